@@ -1,0 +1,122 @@
+//! Chunks: the authoritative pieces of a world, which a game loads.
+
+pub mod patches;
+
+use crate::math::coords::{Block, ChunkCoord};
+use crate::math::position::Position;
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A square of blocks with everything that stands on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chunk {
+    pub(crate) coord: ChunkCoord,
+    pub(crate) size: u32,
+    pub(crate) biomes: Vec<u8>,
+    pub(crate) plants: Vec<Plant>,
+    pub(crate) spawn_plots: Vec<SpawnPlot>,
+}
+
+impl Chunk {
+    pub fn coord(&self) -> ChunkCoord {
+        self.coord
+    }
+
+    /// Blocks on a side.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// The top-left block.
+    pub fn origin(&self) -> Block {
+        self.coord.origin(self.size)
+    }
+
+    /// Biome ids, row by row, after small patches were removed.
+    pub fn biomes(&self) -> &[u8] {
+        &self.biomes
+    }
+
+    /// The biome id of a block, if this chunk holds it.
+    pub fn biome_at(&self, block: Block) -> Option<u8> {
+        let origin = self.origin();
+        (block.chunk(self.size) == self.coord).then(|| {
+            self.biomes
+                [((block.z - origin.z) * i64::from(self.size) + (block.x - origin.x)) as usize]
+        })
+    }
+
+    /// Plants in order of id.
+    pub fn plants(&self) -> &[Plant] {
+        &self.plants
+    }
+
+    /// Spawn plots, row by row.
+    pub fn spawn_plots(&self) -> &[SpawnPlot] {
+        &self.spawn_plots
+    }
+
+    /// Where in the world one of this chunk's plants stands.
+    pub fn position_of(&self, plant: &Plant) -> Position {
+        Position::corner(self.origin()).moved(plant.x, plant.z)
+    }
+}
+
+/// One plant, rock or other fixed thing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plant {
+    /// Unique within its chunk, and the same on every run.
+    pub id: u32,
+    /// An index into [`World::species`](crate::World::species).
+    pub species: u16,
+    /// Metres from the chunk's left edge.
+    pub x: f64,
+    /// Metres from the chunk's top edge.
+    pub z: f64,
+    /// Width, height and depth in metres.
+    pub size: [f64; 3],
+    /// Radians, from +x toward +z.
+    pub yaw: f64,
+    /// No other plant is closer than this many metres.
+    pub spacing: f64,
+}
+
+/// A plot on which animals can appear.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpawnPlot {
+    /// Its top-left block divided by the plot size. The pair is its identity.
+    pub plot: [i64; 2],
+    pub biome: u8,
+    /// The sum of its biome's animal weights.
+    pub weight: f64,
+}
+
+/// The chunks that a game has loaded.
+#[derive(Clone, Debug, Default)]
+pub struct LoadedChunks(BTreeMap<ChunkCoord, Arc<Chunk>>);
+
+impl LoadedChunks {
+    pub fn insert(&mut self, chunk: Arc<Chunk>) {
+        self.0.insert(chunk.coord, chunk);
+    }
+
+    pub fn remove(&mut self, coord: ChunkCoord) -> Option<Arc<Chunk>> {
+        self.0.remove(&coord)
+    }
+
+    pub fn get(&self, coord: ChunkCoord) -> Option<&Arc<Chunk>> {
+        self.0.get(&coord)
+    }
+
+    /// The chunks in order of their coordinates.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Arc<Chunk>> {
+        self.0.values()
+    }
+
+    /// The biome id of a block, if its chunk is loaded.
+    pub fn biome_at(&self, block: Block) -> Option<u8> {
+        let size = self.0.values().next()?.size;
+        self.get(block.chunk(size))?.biome_at(block)
+    }
+}

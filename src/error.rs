@@ -1,0 +1,23 @@
+/// Why a call was refused. Each message names the cause and what is allowed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A world file or preset could not be loaded. The message lists every problem with its line.
+    #[error("{0}")]
+    World(String),
+    /// A seed was empty, or a number that does not fit 64 bits.
+    #[error("{0}")]
+    Seed(String),
+    /// The world has no such layer, or the layer holds another type of sample.
+    #[error("{0}")]
+    Layer(String),
+    /// A coordinate, level or size lies past its limit.
+    #[error("{0}")]
+    OutOfRange(String),
+    /// A buffer's length does not match its region.
+    #[error("the buffer holds {given} items, but the region needs {needed}")]
+    Buffer { needed: usize, given: usize },
+    /// The system refused to start a worker thread.
+    #[error("could not start a worker thread: {0}")]
+    Thread(String),
+}

@@ -1,0 +1,136 @@
+//! The CPU's fast path: culling where samples are close, and eight lanes at once elsewhere.
+
+use super::field::{CellField, Output};
+use crate::math::coords::{Region, sample_block};
+use crate::noise::culled;
+use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Narrow, Spans, cell_offsets, store};
+use crate::noise::value::{Span, Walk};
+use fearless_simd::{Level, dispatch, i32x8, prelude::*, u16x16};
+
+/// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.
+const PIECE: u32 = 288;
+/// Below this many samples, setting up tables costs more than it saves.
+const FEWEST_SAMPLES: usize = 16;
+
+pub fn fill<T: Narrow>(field: &CellField, region: Region, out: &mut [T]) {
+    if region.samples() < FEWEST_SAMPLES {
+        return field.fill(region, out);
+    }
+    fill_with(Level::new(), field, region, out);
+}
+
+/// Fills with one instruction set.
+pub fn fill_with<T: Narrow>(instructions: Level, field: &CellField, region: Region, out: &mut [T]) {
+    let stride = region.width as usize;
+    for piece in region.pieces(PIECE) {
+        let out = &mut out[region.offset_of(&piece)..];
+        if culled::suits(&field.voronoi, region.level) {
+            let value_of = |cell| field.cell_value(cell);
+            dispatch!(instructions, simd => culled::fill(simd, &field.voronoi, piece, value_of, out, stride));
+        } else {
+            dispatch!(instructions, simd => fill_lanes(simd, field, piece, out, stride));
+        }
+    }
+}
+
+/// One row or column, with the climate of each cell that could own its samples.
+struct Line {
+    axis: Axis,
+    climate: [Span; NEARBY],
+}
+
+impl Line {
+    #[inline(always)]
+    fn new(field: &CellField, keys: [[u32; 2]; 3], index: i64, level: u8) -> Self {
+        let [warp_key, site_key, climate_key] = keys;
+        let block = sample_block(index, level, field.voronoi.cell_size);
+        let axis = Axis::new(&field.voronoi, warp_key, site_key, block);
+        let mut walk = Walk::new(climate_key, axis.cell - 2, field.climate_period);
+        let mut climate = [walk.span(); NEARBY];
+        for span in &mut climate[1..] {
+            walk.advance(1);
+            *span = walk.span();
+        }
+        Self { axis, climate }
+    }
+}
+
+struct Lines<S: Simd> {
+    axes: Axes<S>,
+    climate: [Spans<S>; NEARBY],
+}
+
+impl<S: Simd> Lines<S> {
+    #[inline(always)]
+    fn splat(simd: S, line: &Line) -> Self {
+        let mut climate = [Spans::splat(simd, line.climate[0]); NEARBY];
+        for (spans, span) in climate.iter_mut().zip(line.climate) {
+            *spans = Spans::splat(simd, span);
+        }
+        Self { axes: Axes::splat(simd, &line.axis), climate }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, line: &Line) {
+        self.axes.set(lane, &line.axis);
+        for (spans, span) in self.climate.iter_mut().zip(line.climate) {
+            spans.set(lane, span);
+        }
+    }
+}
+
+#[inline(always)]
+fn fill_lanes<S: Simd, T: Narrow>(
+    simd: S,
+    field: &CellField,
+    region: Region,
+    out: &mut [T],
+    stride: usize,
+) {
+    let keys = [field.voronoi.warp_key, field.voronoi.site_key, field.climate_key];
+    let width = region.width as usize;
+    let mut strips: Vec<Lines<S>> = Vec::with_capacity(width.div_ceil(LANES));
+    for (column, x) in (0..width).zip(region.x..) {
+        let line = Line::new(field, keys.map(|key| key.column), x, region.level);
+        match column % LANES {
+            0 => strips.push(Lines::splat(simd, &line)),
+            lane => strips[column / LANES].set(lane, &line),
+        }
+    }
+    let rules: Vec<([u32; 2], i32)> =
+        field.rules.iter().rev().map(|rule| (rule.packed(), rule.value)).collect();
+    // Two short loops overlap better in the processor than one long chain of multiplications.
+    let mut offsets = vec![[i32x8::splat(simd, 0); 2]; strips.len()];
+
+    for (index, z) in (0..region.height as usize).zip(region.z..) {
+        let row = Lines::splat(simd, &Line::new(field, keys.map(|key| key.row), z, region.level));
+        for (strip, offset) in strips.iter().zip(&mut offsets) {
+            *offset = cell_offsets(simd, &field.voronoi, &strip.axes, &row.axes);
+        }
+        let line = &mut out[index * stride..][..width];
+        for ((strip, offset), out) in strips.iter().zip(&offsets).zip(line.chunks_mut(LANES)) {
+            let climate =
+                Spans::pick(&strip.climate, offset[0]).noise(&Spans::pick(&row.climate, offset[1]));
+            let value = match field.output {
+                Output::Temperature => climate[0],
+                Output::Humidity => climate[1],
+                Output::Rule => classify(simd, &rules, climate),
+            };
+            store(value, out);
+        }
+    }
+}
+
+/// Takes the rules last to first, so that the first match is written last.
+#[inline(always)]
+fn classify<S: Simd>(simd: S, reversed: &[([u32; 2], i32)], climate: [i32x8<S>; 2]) -> i32x8<S> {
+    let both = climate[0] | (climate[1] << 16);
+    let mut value = i32x8::splat(simd, 0);
+    for &([low, high], outcome) in reversed {
+        let low: u16x16<S> = i32x8::splat(simd, low as i32).bitcast();
+        let high: u16x16<S> = i32x8::splat(simd, high as i32).bitcast();
+        let clamped: i32x8<S> = both.bitcast::<u16x16<S>>().max(low).min(high).bitcast();
+        value = clamped.simd_eq(both).select(i32x8::splat(simd, outcome), value);
+    }
+    value
+}

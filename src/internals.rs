@@ -1,0 +1,15 @@
+//! Private modules, opened to this package's own tests and benchmarks. Nothing here is stable.
+
+macro_rules! open {
+    ($($name:ident),*) => {$(
+        pub mod $name {
+            pub use crate::$name::*;
+        }
+    )*};
+}
+
+open!(chunk, flat, kind, layer, life, math, noise, rules, schema, stream, world);
+
+pub fn evaluator(world: &crate::World) -> &kind::evaluate::Evaluator {
+    world.evaluator()
+}

@@ -1,0 +1,131 @@
+//! What a kind of world declares. A kind describes work, and the engines run it.
+
+pub mod evaluate;
+pub mod stage;
+
+use crate::chunk::Chunk;
+use crate::layer::{Layer, biome::Biome};
+use crate::life::{Life, keys::read_biomes};
+use crate::math::coords::{Block, ChunkCoord};
+use crate::math::position::Position;
+use crate::schema::{Field, Type, node::Node, problems::Problems};
+use stage::Stage;
+use std::sync::Arc;
+
+/// A kind's line in the list of kinds.
+pub struct KindEntry {
+    pub name: &'static str,
+    pub keys: &'static [Field],
+    /// Names and world files. The first gives the defaults for every file of this kind.
+    pub presets: &'static [(&'static str, &'static str)],
+    /// Checks between keys. Values that are wrong on their own are missing by now.
+    pub check: fn(&Node, &mut Problems),
+    pub build: fn(&Node, u64) -> Box<dyn Kind>,
+}
+
+/// One checked world with one seed.
+pub trait Kind: Send + Sync {
+    fn catalog(&self) -> &Catalog;
+
+    /// A stage may read only earlier stages, or itself at a coarser level.
+    fn stage(&self, index: usize) -> &dyn Stage;
+
+    fn chunk(&self, coord: ChunkCoord) -> Chunk;
+
+    /// Where the viewer opens.
+    fn start(&self) -> Block {
+        Block::default()
+    }
+
+    /// The side of its Voronoi cells in blocks, if it has any.
+    fn cell_size(&self) -> Option<u32> {
+        None
+    }
+
+    /// The site of a cell.
+    fn site(&self, _cell: [i64; 2]) -> Option<Position> {
+        None
+    }
+}
+
+/// What every kind has.
+pub struct Catalog {
+    /// The first is `biome`.
+    pub layers: Vec<Layer>,
+    pub biomes: Vec<Biome>,
+    pub life: Arc<Life>,
+    pub chunk_size: u32,
+    pub streaming: Streaming,
+    /// The width in blocks of the largest features. Samples further apart are unrelated.
+    pub feature_blocks: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Streaming {
+    pub radius: u32,
+    pub unload_margin: u32,
+    pub chunks_per_frame: usize,
+}
+
+impl Catalog {
+    pub fn read(world: &Node, layers: Vec<Layer>, life: Life, feature_blocks: f64) -> Self {
+        let streaming = Streaming {
+            radius: world.get("streaming.radius").integer() as u32,
+            unload_margin: world.get("streaming.unload_margin").integer() as u32,
+            chunks_per_frame: world.get("streaming.chunks_per_frame").integer() as usize,
+        };
+        let chunk_size = world.get("chunks.size").integer() as u32;
+        Self {
+            layers,
+            biomes: read_biomes(world),
+            life: Arc::new(life),
+            chunk_size,
+            streaming,
+            feature_blocks,
+        }
+    }
+}
+
+pub const FORMAT: Field = Field::new(
+    "format",
+    Type::Integer(1, 1),
+    "",
+    "Pins the meaning of the file, defaults included",
+);
+pub const KIND: Field =
+    Field::new("kind", Type::Text, "", "The generator, whose preset gives the defaults");
+pub const SEED: Field =
+    Field::new("seed", Type::Seed, "", "Chooses one world of the many that the file describes");
+
+pub const CHUNKS: Field = Field::new(
+    "chunks",
+    Type::Table(&[Field::new("size", Type::Integer(16, 256), "blocks", "The side of a chunk")]),
+    "",
+    "What a game loads",
+);
+
+pub const STREAMING: Field = Field::new(
+    "streaming",
+    Type::Table(&[
+        Field::new(
+            "radius",
+            Type::Integer(0, 16),
+            "chunks",
+            "How far around the explorer chunks are loaded",
+        ),
+        Field::new(
+            "unload_margin",
+            Type::Integer(1, 8),
+            "chunks",
+            "How much further they stay loaded",
+        ),
+        Field::new(
+            "chunks_per_frame",
+            Type::Integer(1, 256),
+            "",
+            "The most that one update hands over",
+        ),
+    ]),
+    "",
+    "Loading around the explorer",
+);

@@ -1,0 +1,12 @@
+/// A kind of place, as the world file describes it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Biome {
+    /// What the `biome` layer and chunks hold.
+    pub id: u8,
+    pub name: String,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+    /// Free text for the game, such as the path of a scene.
+    pub data: String,
+}

@@ -1,0 +1,115 @@
+//! Layers, the planes that hold them, and their plain colours.
+
+pub mod biome;
+pub mod color;
+pub mod plane;
+
+use crate::math::coords::MAX_LEVEL;
+use crate::math::fixed::ONE;
+use std::ops::RangeInclusive;
+
+/// How a layer stores one sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// A `u8` that names something, such as a biome.
+    Id,
+    /// An `i32`; multiplied by [`Layer::scale`], it is in the layer's unit.
+    Fixed,
+}
+
+impl Encoding {
+    /// Bytes in one sample.
+    pub const fn bytes(self) -> usize {
+        match self {
+            Self::Id => 1,
+            Self::Fixed => 4,
+        }
+    }
+}
+
+/// One named value per sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub(crate) name: &'static str,
+    pub(crate) encoding: Encoding,
+    pub(crate) unit: &'static str,
+    pub(crate) range: [f64; 2],
+    /// Colours from the low end of the range to the high end. Ids take their biome's instead.
+    pub(crate) ramp: &'static [[u8; 3]],
+    pub(crate) stage: usize,
+    pub(crate) plane: usize,
+}
+
+impl Layer {
+    /// A layer of biome ids, held by one plane of one of the kind's stages.
+    pub(crate) fn ids(name: &'static str, stage: usize, plane: usize) -> Self {
+        Self {
+            name,
+            encoding: Encoding::Id,
+            unit: "",
+            range: [0.0, 255.0],
+            ramp: &[],
+            stage,
+            plane,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// What one step of a stored sample is worth.
+    pub fn scale(&self) -> f64 {
+        match self.encoding {
+            Encoding::Id => 1.0,
+            Encoding::Fixed => 1.0 / f64::from(ONE),
+        }
+    }
+
+    /// The unit of scaled values; empty when they have none.
+    pub fn unit(&self) -> &'static str {
+        self.unit
+    }
+
+    /// Bounds on the scaled values in this world.
+    pub fn range(&self) -> RangeInclusive<f64> {
+        self.range[0]..=self.range[1]
+    }
+
+    /// The levels of detail at which the layer exists.
+    pub fn levels(&self) -> RangeInclusive<u8> {
+        0..=MAX_LEVEL
+    }
+
+    /// Where a stored sample lies in the range, from 0 to 1.
+    pub(crate) fn share(&self, stored: i32) -> f64 {
+        let [low, high] = self.range;
+        ((f64::from(stored) * self.scale() - low) / (high - low)).clamp(0.0, 1.0)
+    }
+}
+
+/// A type that samples can be written to: `u8` for [`Encoding::Id`], `i32` for [`Encoding::Fixed`].
+pub trait Sample: sealed::Sealed {}
+impl Sample for u8 {}
+impl Sample for i32 {}
+
+pub mod sealed {
+    use super::Encoding;
+
+    pub trait Sealed: bytemuck::Pod + Send {
+        const ENCODING: Encoding;
+    }
+
+    impl Sealed for u8 {
+        const ENCODING: Encoding = Encoding::Id;
+    }
+
+    impl Sealed for i32 {
+        const ENCODING: Encoding = Encoding::Fixed;
+    }
+}

@@ -1,0 +1,46 @@
+//! Infinite procedural worlds that are the same to the bit on every machine.
+//!
+//! A [`World`] comes from a world file and a seed. Sample it, fill regions of its layers or map
+//! pixels, make its authoritative [`Chunk`]s, keep them loaded around a player with a [`Loader`],
+//! and let a [`Population`] of animals live on them. None of this needs a GPU: a game depends on
+//! this crate with `default-features = false`.
+//!
+//! ```
+//! use vastmap::{ChunkCoord, World};
+//!
+//! let world = World::from_toml("format = 1\nkind = \"flat\"\nseed = \"misty isles\"")?;
+//! for plant in world.chunk(ChunkCoord::new(-3, 8))?.plants() {
+//!     let species = &world.species()[usize::from(plant.species)];
+//!     println!("{} at {:.1}, {:.1}", species.name, plant.x, plant.z);
+//! }
+//! # Ok::<(), vastmap::Error>(())
+//! ```
+
+#![cfg_attr(not(feature = "app"), allow(dead_code, reason = "kinds also describe work for a GPU"))]
+
+mod chunk;
+mod error;
+mod flat;
+mod kind;
+mod layer;
+mod life;
+mod math;
+mod noise;
+mod rules;
+mod schema;
+mod stream;
+mod world;
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+
+pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
+pub use error::Error;
+pub use layer::{Encoding, Layer, Sample, biome::Biome};
+pub use life::population::{Animal, AnimalRules, Population};
+pub use life::species::Species;
+pub use math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, TILE_SIZE, WORLD_LIMIT};
+pub use math::{position::Position, seed::Seed};
+pub use stream::{Changes, Loader};
+pub use world::{World, map::PlantStyle};

@@ -1,0 +1,187 @@
+//! The keys of a world file that describe biomes and their life, and the checks between them.
+
+use super::species::{SHAPES, is_animal_shape};
+use super::{Community, Life};
+use crate::layer::biome::Biome;
+use crate::schema::node::Node;
+use crate::schema::problems::Problems;
+use crate::schema::{Field, Type};
+
+const WEIGHTS: Type = Type::Named { entry: &Type::Decimal(0.0, 1000.0), most: 32, replaces: true };
+const DATA: Field =
+    Field::new("data", Type::Text, "", "Free text for the game, such as a scene's path");
+const COLOR: Field = Field::new("color", Type::Color, "", "Its colour on the map").required();
+
+const BIOME: Type = Type::Table(&[
+    Field::new("id", Type::Integer(0, 254), "", "What layers and chunks hold; unique").required(),
+    COLOR,
+    Field::new("density", Type::Decimal(0.0, 1000.0), "per 100 m²", "Plants and animals together"),
+    Field::new("plants", WEIGHTS, "", "Species of plants, each with a weight from 0 to 1000"),
+    Field::new("animals", WEIGHTS, "", "Species of animals, each with a weight from 0 to 1000"),
+    DATA,
+]);
+pub const BIOMES: Field = Field::new(
+    "biomes",
+    Type::Named { entry: &BIOME, most: 255, replaces: true },
+    "",
+    "Biomes by name. A file's own replace the preset's",
+);
+
+const ONE_SPECIES: Type = Type::Table(&[
+    Field::new(
+        "shape",
+        Type::Choice(&SHAPES),
+        "",
+        "How the map draws it; from `deer` on, an animal",
+    )
+    .required(),
+    COLOR,
+    Field::new(
+        "smallest",
+        Type::Size(0.01, 32.0),
+        "m",
+        "Its least size; the width sets a plant's spacing",
+    )
+    .required(),
+    Field::new("largest", Type::Size(0.01, 32.0), "m", "Its greatest size; `smallest` if left out"),
+    Field::new("speed", Type::Decimal(0.0, 20.0), "m/s", "How fast an animal walks; 1 if left out"),
+    DATA,
+]);
+pub const SPECIES: Field = Field::new(
+    "species",
+    Type::Named { entry: &ONE_SPECIES, most: 255, replaces: false },
+    "",
+    "Plants and animals by name. A file's own add to the preset's, or change them",
+);
+
+pub const PLANTS: Field = Field::new(
+    "plants",
+    Type::Table(&[
+        Field::new(
+            "plot_size",
+            Type::Integer(1, 16),
+            "blocks",
+            "The side of a plot, which holds at most one plant",
+        ),
+        Field::new(
+            "max_per_chunk",
+            Type::Integer(0, 65536),
+            "",
+            "Past this, the smallest plants are dropped",
+        ),
+    ]),
+    "",
+    "Where plants stand",
+);
+
+const DISTANCE: Type = Type::Decimal(0.0, 2048.0);
+pub const ANIMALS: Field = Field::new(
+    "animals",
+    Type::Table(&[
+        Field::new("max_alive", Type::Integer(0, 1024), "", "The most animals at once"),
+        Field::new(
+            "max_per_chunk",
+            Type::Integer(0, 1024),
+            "",
+            "The most that one chunk has spawned at once",
+        ),
+        Field::new(
+            "attempts_per_second",
+            Type::Integer(0, 256),
+            "",
+            "Tries to spawn one, made once a second",
+        ),
+        Field::new("spawn_min", DISTANCE, "m", "None appears closer to the explorer"),
+        Field::new("spawn_max", DISTANCE, "m", "None appears further from the explorer"),
+        Field::new("despawn", DISTANCE, "m", "One that is further is removed"),
+    ]),
+    "",
+    "The live population around the explorer",
+);
+
+/// The biomes of a checked world, in order of id.
+pub fn read_biomes(world: &Node) -> Vec<Biome> {
+    let read = |(name, biome): &(String, Node)| Biome {
+        id: biome.get("id").integer() as u8,
+        name: name.clone(),
+        color: biome.get("color").color(),
+        data: biome.get("data").text().unwrap_or_default().to_owned(),
+    };
+    let mut biomes: Vec<Biome> = world.get("biomes").entries().iter().map(read).collect();
+    biomes.sort_by_key(|biome| biome.id);
+    biomes
+}
+
+pub fn check(world: &Node, problems: &mut Problems) {
+    let life = Life::read(world);
+    let biomes = world.get("biomes").entries();
+    for (index, (name, biome)) in biomes.iter().enumerate() {
+        let id = biome.get("id");
+        let has_same_id = |other: &&(String, Node)| other.1.get("id").number() == id.number();
+        if let Some((twin, other)) =
+            biomes[..index].iter().find(has_same_id).filter(|_| !id.is_missing())
+        {
+            let message =
+                format!("`biomes.{name}.id` is {}, like `biomes.{twin}.id`", id.integer());
+            problems.add_joint(
+                &[&id.origin, &other.get("id").origin],
+                message,
+                "each biome needs its own id",
+            );
+        }
+        check_members(world.get("species"), name, biome, problems);
+
+        let chance = Community::read(biome, &life.species).plant_chance(life.plot_size);
+        if chance > 1 << 32 {
+            let (density, chance) = (biome.get("density"), chance as f64 / (1_u64 << 32) as f64);
+            let most = (density.decimal() / chance * 1000.0).floor() / 1000.0;
+            problems.add_joint(
+                &[&density.origin, &world.get("plants.plot_size").origin],
+                format!("`biomes.{name}.density` gives each plot a plant with probability {chance:.3}, above 1"),
+                format!("the density can be at most {most}; a smaller `plants.plot_size` allows more"),
+            );
+        }
+    }
+    for (name, species) in world.get("species").entries() {
+        let sides = species.get("smallest").items().iter().zip(species.get("largest").items());
+        for (small, large) in sides {
+            let keys = [&format!("species.{name}.smallest"), &format!("species.{name}.largest")];
+            check_order([small, large], keys.map(String::as_str), problems);
+        }
+    }
+    for keys in
+        [["animals.spawn_min", "animals.spawn_max"], ["animals.spawn_max", "animals.despawn"]]
+    {
+        check_order(keys.map(|key| world.get(key)), keys, problems);
+    }
+}
+
+/// Reports when the first number is greater than the second.
+pub fn check_order(nodes: [&Node; 2], keys: [&str; 2], problems: &mut Problems) {
+    if let [Some(small), Some(large)] = nodes.map(Node::number)
+        && small > large
+    {
+        let message = format!("`{}` ({small}) can be at most `{}` ({large})", keys[0], keys[1]);
+        problems.add_joint(&nodes.map(|node| &node.origin), message, "change either");
+    }
+}
+
+fn check_members(species: &Node, biome_name: &str, biome: &Node, problems: &mut Problems) {
+    let known = species.names();
+    for (list, wants_animal) in [("plants", false), ("animals", true)] {
+        for (name, weight) in biome.get(list).entries() {
+            let key = format!("`biomes.{biome_name}.{list}`");
+            if !species.is_missing() && !known.contains(&name.as_str()) {
+                let message = format!("{key} names `{name}`, which is not among the `species`");
+                problems.add_unknown(&weight.key_origin, message, name, &known);
+            }
+            let shape = species.named(name).get("shape");
+            if shape.text().is_some_and(|shape| is_animal_shape(shape) != wants_animal) {
+                let actual = if wants_animal { "a plant" } else { "an animal" };
+                let message = format!("{key} names `{name}`, whose shape makes it {actual}");
+                let help = "move it to the other list, or change its shape";
+                problems.add_joint(&[&weight.key_origin, &shape.origin], message, help);
+            }
+        }
+    }
+}

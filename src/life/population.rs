@@ -1,0 +1,214 @@
+//! The live animals around an explorer. Unlike the world itself, they use run-time randomness.
+
+use super::Life;
+use crate::chunk::{LoadedChunks, SpawnPlot};
+use crate::math::coords::{Block, ChunkCoord};
+use crate::math::position::Position;
+use crate::schema::node::Node;
+use std::f64::consts::{PI, TAU};
+use std::{sync::Arc, time::Duration};
+
+/// Animals move in fixed steps, so that the frame rate changes nothing.
+const TICK: Duration = Duration::from_millis(10);
+const TICKS_PER_SECOND: u32 = 100;
+/// Time beyond this in one update is a pause, and is not made up for.
+const LONGEST_UPDATE: Duration = Duration::from_secs(1);
+const TURN_PER_TICK: f64 = 0.04;
+
+/// The `[animals]` table of a world file. Distances are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AnimalRules {
+    pub max_alive: usize,
+    pub max_per_chunk: usize,
+    pub attempts_per_second: u32,
+    pub spawn_min: f64,
+    pub spawn_max: f64,
+    pub despawn: f64,
+}
+
+impl AnimalRules {
+    pub(crate) fn read(table: &Node) -> Self {
+        Self {
+            max_alive: table.get("max_alive").integer() as usize,
+            max_per_chunk: table.get("max_per_chunk").integer() as usize,
+            attempts_per_second: table.get("attempts_per_second").integer() as u32,
+            spawn_min: table.get("spawn_min").decimal(),
+            spawn_max: table.get("spawn_max").decimal(),
+            despawn: table.get("despawn").decimal(),
+        }
+    }
+}
+
+/// One live animal.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Animal {
+    /// Never reused by its population.
+    pub id: u64,
+    /// An index into [`World::species`](crate::World::species).
+    pub species: u16,
+    pub position: Position,
+    /// The way it faces, in radians from +x toward +z.
+    pub heading: f64,
+    /// Width, height and depth in metres.
+    pub size: [f64; 3],
+    /// The chunk that spawned it.
+    pub home: ChunkCoord,
+    /// Whether it stays however far the explorer goes.
+    pub persistent: bool,
+    /// False while it rests.
+    pub walking: bool,
+    wanted_heading: f64,
+    ticks_to_decision: u32,
+}
+
+/// Spawns, moves and removes animals. Make one with [`World::population`](crate::World::population).
+#[derive(Clone, Debug)]
+pub struct Population {
+    life: Arc<Life>,
+    random: fastrand::Rng,
+    animals: Vec<Animal>,
+    next_id: u64,
+    unspent: Duration,
+    ticks_this_second: u32,
+}
+
+impl Population {
+    pub(crate) fn new(life: Arc<Life>, random_seed: u64) -> Self {
+        let random = fastrand::Rng::with_seed(random_seed);
+        Self {
+            life,
+            random,
+            animals: Vec::new(),
+            next_id: 1,
+            unspent: Duration::ZERO,
+            ticks_this_second: 0,
+        }
+    }
+
+    /// Advances by `elapsed`, or by one second if that is less.
+    pub fn update(&mut self, elapsed: Duration, explorer: Position, chunks: &LoadedChunks) {
+        self.unspent += elapsed.min(LONGEST_UPDATE);
+        self.remove_distant(explorer);
+        while let Some(rest) = self.unspent.checked_sub(TICK) {
+            self.unspent = rest;
+            for animal in &mut self.animals {
+                wander(animal, &self.life, chunks, &mut self.random);
+            }
+            self.remove_distant(explorer);
+            self.ticks_this_second = (self.ticks_this_second + 1) % TICKS_PER_SECOND;
+            if self.ticks_this_second == 0 {
+                self.spawn(explorer, chunks);
+            }
+        }
+    }
+
+    /// The live animals, oldest first.
+    pub fn animals(&self) -> &[Animal] {
+        &self.animals
+    }
+
+    pub fn rules(&self) -> AnimalRules {
+        self.life.animals
+    }
+
+    /// Keeps an animal however far away it is, or stops doing so. False if there is none with `id`.
+    pub fn set_persistent(&mut self, id: u64, persistent: bool) -> bool {
+        let animal = self.animals.iter_mut().find(|animal| animal.id == id);
+        animal.map(|animal| animal.persistent = persistent).is_some()
+    }
+
+    /// Takes an animal out of the world, as when it is caught.
+    pub fn remove(&mut self, id: u64) -> Option<Animal> {
+        let index = self.animals.iter().position(|animal| animal.id == id)?;
+        Some(self.animals.remove(index))
+    }
+
+    fn remove_distant(&mut self, explorer: Position) {
+        let limit = self.life.animals.despawn;
+        self.animals
+            .retain(|animal| animal.persistent || animal.position.distance(explorer) <= limit);
+    }
+
+    fn spawn(&mut self, explorer: Position, chunks: &LoadedChunks) {
+        let (rules, plot_size) = (self.rules(), i64::from(self.life.plot_size));
+        let in_ring =
+            |at: Position| (rules.spawn_min..=rules.spawn_max).contains(&at.distance(explorer));
+        let inside = |plot: &SpawnPlot, x: f64, z: f64| {
+            let corner = Block::new(plot.plot[0] * plot_size, plot.plot[1] * plot_size);
+            Position::corner(corner).moved(x * plot_size as f64, z * plot_size as f64)
+        };
+        let near = chunks.iter().filter(|chunk| {
+            let diagonal = f64::from(chunk.size()) * 1.5;
+            Position::corner(chunk.origin()).distance(explorer) <= rules.spawn_max + diagonal
+        });
+        let plots: Vec<(ChunkCoord, &SpawnPlot)> = near
+            .flat_map(|chunk| chunk.spawn_plots().iter().map(|plot| (chunk.coord(), plot)))
+            .filter(|(_, plot)| in_ring(inside(plot, 0.5, 0.5)))
+            .collect();
+
+        for _ in 0..rules.attempts_per_second {
+            if plots.is_empty() || self.animals.len() >= rules.max_alive {
+                return;
+            }
+            let (home, plot) = plots[self.random.u32(..plots.len() as u32) as usize];
+            let species = self.life.community(plot.biome).animals.pick(self.random.u32(..));
+            let position = inside(plot, self.random.f64(), self.random.f64());
+            let siblings = self.animals.iter().filter(|animal| animal.home == home).count();
+            if let Some(species) = species
+                && siblings < rules.max_per_chunk
+                && in_ring(position)
+                && can_stand(&self.life, chunks, species, position.block)
+            {
+                self.add(species, position, home);
+            }
+        }
+    }
+
+    fn add(&mut self, species: u16, position: Position, home: ChunkCoord) {
+        let (heading, growth) = (self.random.f64() * TAU, self.random.f64());
+        let kind = &self.life.species[usize::from(species)];
+        let side =
+            |axis: usize| kind.smallest[axis] + (kind.largest[axis] - kind.smallest[axis]) * growth;
+        self.animals.push(Animal {
+            id: self.next_id,
+            species,
+            position,
+            heading,
+            size: std::array::from_fn(side),
+            home,
+            persistent: false,
+            walking: false,
+            wanted_heading: heading,
+            ticks_to_decision: 0,
+        });
+        self.next_id += 1;
+    }
+}
+
+fn can_stand(life: &Life, chunks: &LoadedChunks, species: u16, block: Block) -> bool {
+    chunks.biome_at(block).is_some_and(|biome| life.community(biome).animals.contains(species))
+}
+
+fn wander(animal: &mut Animal, life: &Life, chunks: &LoadedChunks, random: &mut fastrand::Rng) {
+    if animal.ticks_to_decision == 0 {
+        animal.ticks_to_decision = random.u32(TICKS_PER_SECOND..4 * TICKS_PER_SECOND);
+        animal.walking = random.f64() < 0.7;
+        animal.wanted_heading = animal.heading + (random.f64() - 0.5) * PI;
+    }
+    animal.ticks_to_decision -= 1;
+    if !animal.walking {
+        return;
+    }
+    let turn = (animal.wanted_heading - animal.heading + PI).rem_euclid(TAU) - PI;
+    animal.heading = (animal.heading + turn.clamp(-TURN_PER_TICK, TURN_PER_TICK)).rem_euclid(TAU);
+    let step = life.species[usize::from(animal.species)].speed * TICK.as_secs_f64();
+    let next = animal.position.moved(step * animal.heading.cos(), step * animal.heading.sin());
+    if next.block == animal.position.block || can_stand(life, chunks, animal.species, next.block) {
+        animal.position = next;
+    } else {
+        // Keep turning one way until the way is clear.
+        animal.wanted_heading = animal.heading + PI / 2.0;
+    }
+}

@@ -1,0 +1,89 @@
+//! Kinds of plants and animals.
+
+use super::{from_thousandths, thousandths};
+use crate::schema::node::Node;
+
+/// The shapes that the map can draw: plants first, then animals.
+pub const SHAPES: [&str; 24] = [
+    "broadleaf",
+    "conifer",
+    "willow",
+    "palm",
+    "dead_tree",
+    "shrub",
+    "cactus",
+    "agave",
+    "fern",
+    "grass",
+    "reed",
+    "flower",
+    "mushroom",
+    "rock",
+    "deer",
+    "sheep",
+    "boar",
+    "fox",
+    "bear",
+    "camel",
+    "rabbit",
+    "lizard",
+    "frog",
+    "bird",
+];
+const PLANT_SHAPES: usize = 14;
+const DEFAULT_SPEED: f64 = 1.0;
+
+pub fn is_animal_shape(shape: &str) -> bool {
+    SHAPES[PLANT_SHAPES..].contains(&shape)
+}
+
+/// A kind of plant or animal, as the world file describes it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Species {
+    pub name: String,
+    /// How the map draws it, such as `conifer` or `deer`.
+    pub shape: String,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+    /// Width, height and depth in metres. An animal faces along its width.
+    pub smallest: [f64; 3],
+    pub largest: [f64; 3],
+    /// An animal's walking speed in metres per second.
+    pub speed: f64,
+    /// Free text for the game, such as the path of a scene.
+    pub data: String,
+}
+
+impl Species {
+    pub(crate) fn read(name: &str, node: &Node) -> Self {
+        let size = |key: &str| {
+            let [width, height, depth] = node.get(key).items() else { return None };
+            Some([width, height, depth].map(|side| from_thousandths(thousandths(side.decimal()))))
+        };
+        let smallest = size("smallest").unwrap_or_default();
+        Self {
+            name: name.to_owned(),
+            shape: node.get("shape").text().unwrap_or_default().to_owned(),
+            color: node.get("color").color(),
+            smallest,
+            largest: size("largest").unwrap_or(smallest),
+            speed: node.get("speed").number().unwrap_or(DEFAULT_SPEED),
+            data: node.get("data").text().unwrap_or_default().to_owned(),
+        }
+    }
+
+    pub fn is_animal(&self) -> bool {
+        is_animal_shape(&self.shape)
+    }
+
+    /// The room that a plant of this species keeps around itself, in millimetres.
+    pub(crate) fn spacing(&self) -> i32 {
+        match thousandths(self.smallest[0]) {
+            1200.. => 3500,
+            650.. => 2000,
+            380.. => 1000,
+            _ => 400,
+        }
+    }
+}

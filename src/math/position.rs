@@ -1,0 +1,59 @@
+//! Places between blocks, for things that move.
+
+use super::coords::{Block, WORLD_LIMIT};
+
+/// A point in the world, as exact at its edge as at its origin: a block and a place inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Position {
+    pub block: Block,
+    /// Metres from the block's top-left corner along x and z, each in `0.0..1.0`.
+    pub fraction: [f64; 2],
+}
+
+impl Position {
+    /// The top-left corner of a block.
+    pub const fn corner(block: Block) -> Self {
+        Self { block, fraction: [0.0; 2] }
+    }
+
+    /// The centre of a block.
+    pub const fn centre(block: Block) -> Self {
+        Self { block, fraction: [0.5; 2] }
+    }
+
+    /// The point that lies `dx` and `dz` metres away. It stops at the edge of the world.
+    #[must_use]
+    pub fn moved(self, dx: f64, dz: f64) -> Self {
+        let (x, fraction_x) = move_axis(self.block.x, self.fraction[0], dx);
+        let (z, fraction_z) = move_axis(self.block.z, self.fraction[1], dz);
+        Self { block: Block::new(x, z), fraction: [fraction_x, fraction_z] }
+    }
+
+    /// Metres from `origin` to this point, along x and z.
+    pub fn offset_from(self, origin: Self) -> [f64; 2] {
+        let blocks = |to: i64, from: i64| (i128::from(to) - i128::from(from)) as f64;
+        [
+            blocks(self.block.x, origin.block.x) + (self.fraction[0] - origin.fraction[0]),
+            blocks(self.block.z, origin.block.z) + (self.fraction[1] - origin.fraction[1]),
+        ]
+    }
+
+    /// Metres between two points.
+    pub fn distance(self, other: Self) -> f64 {
+        let [dx, dz] = self.offset_from(other);
+        (dx * dx + dz * dz).sqrt()
+    }
+}
+
+fn move_axis(block: i64, fraction: f64, metres: f64) -> (i64, f64) {
+    const ALMOST_ONE: f64 = 1.0 - f64::EPSILON;
+    let total = fraction + metres;
+    let total = if total.is_nan() { 0.0 } else { total.clamp(-1e19, 1e19) };
+    let whole = total.floor();
+    match i128::from(block) + whole as i128 {
+        moved if moved > i128::from(WORLD_LIMIT) => (WORLD_LIMIT, ALMOST_ONE),
+        moved if moved < i128::from(-WORLD_LIMIT) => (-WORLD_LIMIT, 0.0),
+        moved => (moved as i64, (total - whole).min(ALMOST_ONE)),
+    }
+}

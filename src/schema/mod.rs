@@ -1,0 +1,79 @@
+//! World files: one description of each key drives validation, `--set` and the documentation.
+
+pub mod check;
+pub mod node;
+pub mod problems;
+pub mod text;
+
+/// One key of a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub key: &'static str,
+    pub ty: Type,
+    pub unit: &'static str,
+    pub help: &'static str,
+    /// Keys that a preset cannot supply, inside the entries of a list, may be required.
+    pub required: bool,
+}
+
+impl Field {
+    pub const fn new(key: &'static str, ty: Type, unit: &'static str, help: &'static str) -> Self {
+        Self { key, ty, unit, help, required: false }
+    }
+
+    pub const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Type {
+    Integer(i64, i64),
+    Decimal(f64, f64),
+    /// Width, height and depth, each within this range.
+    Size(f64, f64),
+    Choice(&'static [&'static str]),
+    Color,
+    Text,
+    Seed,
+    Table(&'static [Field]),
+    /// A table whose keys the user names. With `replaces`, a file's entries replace the preset's.
+    Named {
+        entry: &'static Type,
+        most: usize,
+        replaces: bool,
+    },
+    List {
+        entry: &'static Type,
+        most: usize,
+    },
+}
+
+pub const MOST_TEXT_BYTES: usize = 4096;
+pub const MOST_NAME_CHARS: usize = 64;
+
+impl Type {
+    /// What the type accepts, as a phrase.
+    pub fn allowed(&self) -> String {
+        match self {
+            Self::Integer(least, most) if least == most => least.to_string(),
+            Self::Integer(least, most) => format!("a whole number from {least} to {most}"),
+            Self::Decimal(least, most) => format!("a number from {least} to {most}"),
+            Self::Size(least, most) => {
+                format!("[width, height, depth], each from {least} to {most}")
+            }
+            Self::Choice([only]) => format!("\"{only}\""),
+            Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
+            Self::Color => "a colour in quotes, such as \"#2f7040\" or \"#abc\"".into(),
+            Self::Text => format!("text in quotes, up to {MOST_TEXT_BYTES} bytes"),
+            Self::Seed => "a whole number, or text in quotes".into(),
+            Self::Table(fields) => format!("a table with the keys {}", keys(fields).join(", ")),
+            Self::Named { most, .. } => format!("a table of up to {most} names"),
+            Self::List { most, .. } => format!("a list of up to {most} tables"),
+        }
+    }
+}
+
+pub fn keys(fields: &[Field]) -> Vec<&'static str> {
+    fields.iter().map(|field| field.key).collect()
+}

@@ -1,0 +1,184 @@
+//! A world file as a tree in which every value remembers where it came from.
+
+use super::Type;
+use std::{ops::Range, sync::Arc};
+use toml_edit::{Item, TableLike};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Preset,
+    File(Range<usize>),
+    /// The whole `KEY=VALUE` of an override.
+    Override(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub origin: Origin,
+    pub key_origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// Absent, or already reported as wrong.
+    Missing,
+    Integer(i64),
+    Decimal(f64),
+    Text(String),
+    /// A boolean or a date, which no key takes.
+    Other,
+    List(Vec<Node>),
+    Table(Vec<(String, Node)>),
+}
+
+static MISSING: Node =
+    Node { value: Value::Missing, origin: Origin::Preset, key_origin: Origin::Preset };
+
+type Locate<'a> = &'a dyn Fn(Range<usize>) -> Origin;
+
+impl Node {
+    pub fn new(value: Value, origin: Origin) -> Self {
+        Self { value, key_origin: origin.clone(), origin }
+    }
+
+    /// `locate` turns a span into an origin; `fallback` is the span of an item that has none.
+    pub fn from_toml(item: &Item, fallback: Range<usize>, locate: Locate) -> Self {
+        let span = item.span().unwrap_or(fallback);
+        let value = match item {
+            Item::None => Value::Missing,
+            Item::Value(value) => return Self::from_value(value, span, locate),
+            Item::Table(table) => table_value(table, &span, locate),
+            Item::ArrayOfTables(tables) => {
+                let entry = |table: &toml_edit::Table| {
+                    let span = table.span().unwrap_or(span.clone());
+                    Self::new(table_value(table, &span, locate), locate(span))
+                };
+                Value::List(tables.iter().map(entry).collect())
+            }
+        };
+        Self::new(value, locate(span))
+    }
+
+    pub fn from_value(value: &toml_edit::Value, fallback: Range<usize>, locate: Locate) -> Self {
+        use toml_edit::Value as Toml;
+        let span = value.span().unwrap_or(fallback);
+        let value = match value {
+            Toml::String(text) => Value::Text(text.value().clone()),
+            Toml::Integer(number) => Value::Integer(*number.value()),
+            Toml::Float(number) => Value::Decimal(*number.value()),
+            Toml::Boolean(_) | Toml::Datetime(_) => Value::Other,
+            Toml::InlineTable(table) => table_value(table, &span, locate),
+            Toml::Array(items) => Value::List(
+                items.iter().map(|item| Self::from_value(item, span.clone(), locate)).collect(),
+            ),
+        };
+        Self::new(value, locate(span))
+    }
+
+    /// The node at a dotted path of fixed keys, or a missing one.
+    pub fn get(&self, path: &str) -> &Self {
+        path.split('.').fold(self, |node, key| node.named(key))
+    }
+
+    /// The entry with exactly this key, which may hold dots.
+    pub fn named(&self, key: &str) -> &Self {
+        self.entries().iter().find(|entry| entry.0 == key).map_or(&MISSING, |entry| &entry.1)
+    }
+
+    pub fn entries(&self) -> &[(String, Self)] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.entries().iter().map(|entry| entry.0.as_str()).collect()
+    }
+
+    pub fn items(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self.value, Value::Missing)
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.value {
+            Value::Integer(number) => Some(number as f64),
+            Value::Decimal(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// A checked whole number, colour or seed; zero when left out.
+    pub fn integer(&self) -> i64 {
+        if let Value::Integer(number) = self.value { number } else { 0 }
+    }
+
+    /// A checked number; zero when left out.
+    pub fn decimal(&self) -> f64 {
+        self.number().unwrap_or(0.0)
+    }
+
+    pub fn color(&self) -> [u8; 3] {
+        let [.., red, green, blue] = self.integer().to_be_bytes();
+        [red, green, blue]
+    }
+
+    /// Takes from `preset` whatever this node leaves out.
+    pub fn inherit(&mut self, preset: &Self, ty: &Type) {
+        let Value::Table(entries) = &mut self.value else { return };
+        for (key, default) in preset.entries() {
+            let inner = match ty {
+                Type::Table(fields) => fields.iter().find(|field| field.key == key).map(|f| &f.ty),
+                Type::Named { entry, replaces: false, .. } => Some(*entry),
+                _ => None,
+            };
+            let Some(inner) = inner else { continue };
+            match entries.iter_mut().find(|entry| entry.0 == *key) {
+                Some((_, own)) => own.inherit(default, inner),
+                None => entries.push((key.clone(), default.clone())),
+            }
+        }
+    }
+
+    /// Puts `new` at `path`, making tables on the way. A list is entered by a number from 0.
+    pub fn set(&mut self, path: &[String], new: Self) -> Result<(), String> {
+        let Some((key, rest)) = path.split_first() else {
+            *self = new;
+            return Ok(());
+        };
+        match &mut self.value {
+            Value::Table(entries) => {
+                let at = entries.iter().position(|entry| entry.0 == *key).unwrap_or_else(|| {
+                    let table = Self::new(Value::Table(Vec::new()), new.origin.clone());
+                    entries.push((key.clone(), table));
+                    entries.len() - 1
+                });
+                entries[at].1.set(rest, new)
+            }
+            Value::List(items) => {
+                let count = items.len();
+                match key.parse().ok().and_then(|index: usize| items.get_mut(index)) {
+                    Some(item) => item.set(rest, new),
+                    None => Err(format!("`{key}` must number one of {count} entries, from 0")),
+                }
+            }
+            _ => Err(format!("the key before `{key}` holds a value, not a table")),
+        }
+    }
+}
+
+fn table_value(table: &dyn TableLike, span: &Range<usize>, locate: Locate) -> Value {
+    let entry = |(key, item): (&str, &Item)| {
+        let key_span = table.key(key).and_then(toml_edit::Key::span).unwrap_or(span.clone());
+        let mut node = Node::from_toml(item, key_span.clone(), locate);
+        node.key_origin = locate(key_span);
+        (key.to_owned(), node)
+    };
+    Value::Table(table.iter().map(entry).collect())
+}

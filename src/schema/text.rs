@@ -1,0 +1,115 @@
+//! From the bytes that editors save, and from overrides, to a tree.
+
+use super::node::{Node, Origin, Value};
+use super::problems::Problems;
+use std::ops::Range;
+use toml_edit::Document;
+
+/// The largest world file, in bytes.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and any style of line ending.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err("it is larger than 1 MiB, the limit for a world file".into());
+    }
+    let text = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            return Err("it is UTF-32; save it as UTF-8".into());
+        }
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+            let valid = &bytes[..error.utf8_error().valid_up_to()];
+            let line = valid.split(|byte| *byte == b'\n').count();
+            format!("line {line} is in an encoding other than UTF-8; save the file as UTF-8")
+        })?,
+    };
+    // DOS tools end a file with Ctrl-Z.
+    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, rest) = bytes.as_chunks();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    let text = text.ok().filter(|_| rest.is_empty());
+    text.ok_or_else(|| "it starts like UTF-16 but is damaged; save it as UTF-8".into())
+}
+
+/// Parses TOML. A seed too large for a TOML integer gets quotes in `text`, so that it reads as it
+/// does on the command line.
+pub fn parse(text: &mut String, is_preset: bool, problems: &mut Problems) -> Option<Node> {
+    let locate = |span| if is_preset { Origin::Preset } else { Origin::File(span) };
+    let (span, message) = match Document::parse(text.as_str()) {
+        Ok(document) => return Some(Node::from_toml(document.as_item(), 0..0, &locate)),
+        Err(error) => (error.span().unwrap_or(0..0), error.message().to_owned()),
+    };
+    let line = line_around(text, span.start);
+    let literal = text.get(span.clone()).unwrap_or_default().replace('_', "");
+    let digits = literal.trim_start_matches(['-', '+']);
+    let is_seed = text[line.clone()].split('=').next().is_some_and(|key| key.trim() == "seed");
+    if is_seed && digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        let mut quoted = text.clone();
+        quoted.replace_range(span.clone(), &format!("\"{literal}\""));
+        if let Ok(document) = Document::parse(quoted.as_str()) {
+            let tree = Node::from_toml(document.as_item(), 0..0, &locate);
+            *text = quoted;
+            return Some(tree);
+        }
+    }
+    problems.add(&locate(span), format!("this is not valid TOML: {message}"), hint(&text[line]));
+    None
+}
+
+fn line_around(text: &str, at: usize) -> Range<usize> {
+    let at = text.floor_char_boundary(at);
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    start..text[at..].find('\n').map_or(text.len(), |end| at + end)
+}
+
+/// Names the usual causes of a line that looks right but does not parse.
+fn hint(line: &str) -> &'static str {
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim_start());
+    let is_invisible =
+        |c: char| (c.is_whitespace() && !c.is_ascii()) || "\u{200B}\u{FEFF}".contains(c);
+    if line.contains(['“', '”', '‘', '’', '„']) {
+        "this line has curly quotes; use straight ones (\")"
+    } else if line.contains(is_invisible) {
+        "this line has a no-break or invisible space; retype its spaces"
+    } else if value.starts_with('#') {
+        "a colour needs quotes, or its # starts a comment"
+    } else if value.starts_with(|c: char| c.is_ascii_digit()) && value.contains(',') {
+        "write numbers with a decimal point and no commas, such as 0.35 or 1024"
+    } else if value.contains('\\') {
+        "put a path with backslashes in single quotes"
+    } else if line.trim_start().starts_with('[') && !line.is_ascii() {
+        "put a name with other letters than a to z in quotes, such as [biomes.\"forêt\"]"
+    } else {
+        ""
+    }
+}
+
+/// Applies one `KEY=VALUE`. A value that is not TOML is taken as text.
+pub fn apply_override(tree: &mut Node, setting: &str, problems: &mut Problems) {
+    let origin = Origin::Override(setting.into());
+    let Some((key, value)) = setting.split_once('=').filter(|(key, _)| !key.trim().is_empty())
+    else {
+        let message = "an override needs a key and a value".into();
+        return problems.add(&origin, message, "for example: --set cells.size=48");
+    };
+    let path: Vec<String> = match toml_edit::Key::parse(key.trim()) {
+        Ok(keys) => keys.iter().map(|key| key.get().to_owned()).collect(),
+        Err(_) => key.trim().splitn(8, '.').map(str::to_owned).collect(),
+    };
+    let node = match value.trim().parse::<toml_edit::Value>() {
+        // A seed follows the rules of `--seed`, under which `1.5` and `true` are words.
+        Ok(parsed) if path != ["seed"] || parsed.is_str() => {
+            Node::from_value(&parsed, 0..0, &|_| origin.clone())
+        }
+        _ => Node::new(Value::Text(value.trim().to_owned()), origin.clone()),
+    };
+    if let Err(help) = tree.set(&path, node) {
+        problems.add(&origin, format!("cannot set `{}`", key.trim()), help);
+    }
+}

@@ -1,0 +1,72 @@
+//! Turns a world file and its overrides into a world, or into every reason why not.
+
+use super::{KINDS, World};
+use crate::error::Error;
+use crate::kind::KindEntry;
+use crate::schema::Type;
+use crate::schema::check::check;
+use crate::schema::node::{Node, Origin};
+use crate::schema::problems::{Problems, shorten, suggest};
+use crate::schema::text::{apply_override, decode, parse};
+use std::sync::Arc;
+
+pub fn preset_text(name: &str) -> Result<&'static str, Error> {
+    let preset = KINDS.iter().flat_map(|kind| kind.presets).find(|preset| preset.0 == name);
+    preset.map(|preset| preset.1).ok_or_else(|| {
+        let help = suggest(name, &World::presets().collect::<Vec<_>>());
+        Error::World(format!("there is no preset `{}`; {help}", shorten(name)))
+    })
+}
+
+/// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults.
+pub fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<World, Error> {
+    let mut text =
+        decode(bytes).map_err(|why| Error::World(format!("cannot read {file_name}: {why}")))?;
+    let mut problems = Problems::default();
+    match define(&mut text, overrides, &mut problems) {
+        Some((entry, tree)) if problems.is_empty() => {
+            let seed = tree.get("seed").integer() as u64;
+            Ok(World::new(entry, Arc::new(tree), seed.into()))
+        }
+        _ => Err(Error::World(problems.render(file_name, &text))),
+    }
+}
+
+fn define(
+    text: &mut String,
+    overrides: &[String],
+    problems: &mut Problems,
+) -> Option<(&'static KindEntry, Node)> {
+    let mut tree = parse(text, false, problems)?;
+    let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+    for (key, line) in
+        [("format", "format = 1".into()), ("kind", format!("kind = \"{}\"", names[0]))]
+    {
+        if !tree.names().contains(&key) {
+            let help = format!("put `{line}` at the top of the file, before any [table]");
+            problems.add(&Origin::File(0..0), format!("`{key}` is missing"), help);
+        }
+    }
+    let format = tree.get("format");
+    if let Some(newer) = format.number().filter(|number| *number >= 2.0) {
+        let message = format!("`format` is {newer}, but this vastmap reads format 1");
+        problems.add(&format.origin, message, "a newer vastmap may have written the file");
+        return None;
+    }
+    // Without a usable kind, the first one still finds most other problems.
+    let entry =
+        KINDS.iter().find(|kind| tree.get("kind").text() == Some(kind.name)).unwrap_or(&KINDS[0]);
+    let schema = Type::Table(entry.keys);
+    tree.inherit(&parse(&mut entry.presets[0].1.to_owned(), true, problems)?, &schema);
+    for setting in overrides {
+        apply_override(&mut tree, setting, problems);
+    }
+    let kind = tree.get("kind");
+    if let Some(name) = kind.text().filter(|name| *name != entry.name) {
+        let message = format!("`kind` cannot be \"{}\"", shorten(name));
+        problems.add_unknown(&kind.origin, message, name, &names);
+    }
+    check(&mut tree, &schema, "", problems);
+    (entry.check)(&tree, problems);
+    Some((entry, tree))
+}

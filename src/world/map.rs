@@ -1,0 +1,160 @@
+//! Map pixels made on the CPU, for games and for machines without a GPU.
+
+use super::{World, check_length, check_region, request};
+use crate::chunk::Chunk;
+use crate::error::Error;
+use crate::kind::stage::Kernel;
+use crate::layer::color::{self, Palette, Rgb, mix, opaque, rgb};
+use crate::layer::{Encoding, Layer};
+use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
+use crate::math::position::Position;
+
+/// The coarsest level at which single plants are drawn.
+const DOTS_LEVEL: u8 = 1;
+
+/// How [`World::fill_rgba`] shows plants on the `biome` layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlantStyle {
+    /// The sampled biomes in their own colours.
+    #[default]
+    Hidden,
+    /// Each biome tinted by the plants that cover it.
+    Tint,
+    /// At levels 0 and 1, the authoritative chunks with a dot for each plant; further out, the tint.
+    Dots,
+}
+
+impl World {
+    /// Writes a layer's colours row by row, four bytes a sample: red, green, blue and 255.
+    ///
+    /// Once a sample spans whole features, the colours calm toward the world's mean.
+    pub fn fill_rgba(
+        &self,
+        layer: &str,
+        region: Region,
+        plants: PlantStyle,
+        out: &mut [u8],
+    ) -> Result<(), Error> {
+        let layer = self.layer(layer)?;
+        check_region(layer, region)?;
+        check_length(region.samples().saturating_mul(4), out.len())?;
+        let dots =
+            plants == PlantStyle::Dots && region.level <= DOTS_LEVEL && layer.name == "biome";
+        let palette =
+            self.palette(layer, if plants == PlantStyle::Hidden || dots { 0.0 } else { 1.0 });
+        let mean = palette.mean(self.shares(layer));
+        let calm = color::calm(f64::from(region.level), self.catalog().feature_blocks);
+        let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
+
+        let pixels = out.as_chunks_mut::<4>().0;
+        if dots {
+            self.paint_chunks(region, &colors, pixels);
+            return Ok(());
+        }
+        for piece in region.pieces(TILE_SIZE) {
+            let plane = self.evaluator().plane(request(layer, piece), Kernel::Tuned);
+            let (width, lines) = (piece.width as usize, &mut pixels[region.offset_of(&piece)..]);
+            for (row, line) in
+                (0..piece.height as usize).zip(lines.chunks_mut(region.width as usize))
+            {
+                for (pixel, index) in line[..width].iter_mut().zip(row * width..) {
+                    *pixel = colors[color::entry(layer, plane.get(index))];
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A layer's colours, with `tint` of the plants' cover on biomes.
+    pub(crate) fn palette(&self, layer: &Layer, tint: f32) -> Palette {
+        if layer.encoding != Encoding::Id {
+            return Palette::from_ramp(layer.ramp);
+        }
+        let life = &self.catalog().life;
+        Palette::from_fn(|id| {
+            self.biome(id).map_or(Rgb::default(), |it| life.tinted(id, rgb(it.color), tint))
+        })
+    }
+
+    /// How much of the world each entry of a layer's palette covers, from 16,384 distant samples.
+    pub(crate) fn shares(&self, layer: &Layer) -> &[f32; 256] {
+        let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
+        self.0.shares[index].get_or_init(|| {
+            let region = Region::new(*layer.levels().end(), -64, -64, 128, 128);
+            let mut shares = Box::new([0.0; 256]);
+            for stored in self.evaluator().plane(request(layer, region), Kernel::Tuned).values() {
+                shares[color::entry(layer, stored)] += 1.0 / region.samples() as f32;
+            }
+            shares
+        })
+    }
+
+    /// Every chunk that overlaps a region of level 0, row by row.
+    pub(crate) fn chunks_over(&self, blocks: Region) -> impl Iterator<Item = Chunk> {
+        let first = Block::new(blocks.x, blocks.z).chunk(self.chunk_size());
+        let last = Block::new(
+            blocks.x + i64::from(blocks.width) - 1,
+            blocks.z + i64::from(blocks.height) - 1,
+        );
+        let last = last.chunk(self.chunk_size());
+        (first.z..=last.z).flat_map(move |z| {
+            (first.x..=last.x).map(move |x| self.generator().chunk(ChunkCoord::new(x, z)))
+        })
+    }
+
+    /// The furthest that any plant reaches from where it stands, in whole blocks.
+    pub(crate) fn plant_reach(&self) -> u32 {
+        let widths =
+            self.species().iter().map(|species| species.largest[0].max(species.largest[2]));
+        (widths.fold(0.0, f64::max) / 2.0).ceil() as u32
+    }
+
+    fn paint_chunks(&self, region: Region, colors: &[[u8; 4]; 256], pixels: &mut [[u8; 4]]) {
+        let Region { width, height, level, .. } = region;
+        let blocks =
+            Region::new(0, region.x << level, region.z << level, width << level, height << level);
+        let corner = Block::new(blocks.x, blocks.z);
+        let mut dots = Vec::new();
+        for chunk in self.chunks_over(blocks.grown(self.plant_reach() + 2)) {
+            let (origin, size) = (chunk.origin(), i64::from(chunk.size()));
+            // Each pixel shows the block at its sample's centre, as the sampler does.
+            let covered = |start: i64, count: u32| {
+                let centres = (start.max(0)..start + size)
+                    .filter(|at| at & ((1 << level) - 1) == (1 << level) >> 1);
+                centres
+                    .map(move |at| ((at >> level) as usize, (at - start) as usize))
+                    .take_while(move |at| at.0 < count as usize)
+            };
+            for (row, z) in covered(origin.z - corner.z, height) {
+                for (column, x) in covered(origin.x - corner.x, width) {
+                    pixels[row * width as usize + column] =
+                        colors[usize::from(chunk.biomes()[z * size as usize + x])];
+                }
+            }
+            let offset = Position::corner(origin).offset_from(Position::corner(corner));
+            dots.extend(chunk.plants().iter().map(|plant| (offset, *plant)));
+        }
+        dots.sort_by(|a, b| a.1.size[1].total_cmp(&b.1.size[1]));
+        let scale = f64::from(1_u32 << level);
+        for (offset, plant) in dots {
+            let radius = (plant.size[0] + plant.size[2]) / 4.0 / scale;
+            let color = rgb(self.species()[usize::from(plant.species)].color);
+            // Whole blocks are subtracted before the fraction is added, so any cut gives equal pixels.
+            let axis = |offset: f64, place: f64, count: u32| {
+                let centre = (offset + place) / scale;
+                let near = (centre - radius - 1.0).max(0.0) as usize
+                    ..((centre + radius + 2.0).max(0.0) as usize).min(count as usize);
+                near.map(move |at| (at, (((at as f64 + 0.5) * scale - offset) - place) / scale))
+            };
+            for (row, dz) in axis(offset[1], plant.z, height) {
+                for (column, dx) in axis(offset[0], plant.x, width) {
+                    let cover = (radius + 0.5 - dx.hypot(dz)).clamp(0.0, (2.0 * radius).min(1.0));
+                    let [red, green, blue, _] = pixels[row * width as usize + column];
+                    pixels[row * width as usize + column] =
+                        opaque(mix(rgb([red, green, blue]), color, cover as f32));
+                }
+            }
+        }
+    }
+}

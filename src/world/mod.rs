@@ -1,0 +1,231 @@
+//! The facade over every kind of world.
+
+pub mod load;
+pub mod map;
+
+use crate::chunk::Chunk;
+use crate::error::Error;
+use crate::kind::evaluate::{Evaluator, MEMO_BYTES};
+use crate::kind::stage::{Input, Kernel};
+use crate::kind::{Catalog, Kind, KindEntry};
+use crate::layer::{Encoding, Layer, Sample, biome::Biome};
+use crate::life::{population::Population, species::Species};
+use crate::math::coords::{Block, ChunkCoord, Region};
+use crate::math::seed::Seed;
+use crate::schema::node::Node;
+use crate::schema::problems::{shorten, suggest};
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY];
+
+/// The most samples on a side of one region.
+pub const MAX_REGION_SIDE: u32 = 65_536;
+
+/// One infinite world: a checked world file and a seed. Clones are cheap and share one world.
+///
+/// ```
+/// use vastmap::{Block, Region, World};
+///
+/// let world = World::preset("flat")?.with_seed(7);
+/// let far = Block::new(1 << 60, -5);
+/// let mut ids = vec![0_u8; 64 * 64];
+/// world.fill("biome", Region::from_block(0, far, 64, 64), &mut ids)?;
+/// assert_eq!(ids[0], world.biome_at(far)?.id);
+/// # Ok::<(), vastmap::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct World(Arc<Shared>);
+
+struct Shared {
+    entry: &'static KindEntry,
+    definition: Arc<Node>,
+    seed: Seed,
+    evaluator: Evaluator,
+    /// For each layer, how much of the world each palette entry covers.
+    shares: Vec<OnceLock<Box<[f32; 256]>>>,
+}
+
+impl World {
+    /// A world that ships with the library, by one of the names in [`World::presets`].
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        load::load(name, load::preset_text(name)?.as_bytes(), &[])
+    }
+
+    /// The names of the presets.
+    pub fn presets() -> impl Iterator<Item = &'static str> {
+        KINDS.iter().flat_map(|kind| kind.presets).map(|preset| preset.0)
+    }
+
+    /// Loads the text of a world file.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        Self::from_bytes("world file", text.as_bytes())
+    }
+
+    /// Loads a world file as it was saved, in UTF-8 or UTF-16. Messages call it `file_name`.
+    pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        load::load(file_name, bytes, &[])
+    }
+
+    /// The same definition with another seed.
+    #[must_use]
+    pub fn with_seed(&self, seed: impl Into<Seed>) -> Self {
+        Self::new(self.0.entry, self.0.definition.clone(), seed.into())
+    }
+
+    fn new(entry: &'static KindEntry, definition: Arc<Node>, seed: Seed) -> Self {
+        let kind = (entry.build)(&definition, seed.bits());
+        let shares = kind.catalog().layers.iter().map(|_| OnceLock::new()).collect();
+        Self(Arc::new(Shared {
+            entry,
+            definition,
+            seed,
+            evaluator: Evaluator::new(kind, MEMO_BYTES),
+            shares,
+        }))
+    }
+
+    /// The name of its generator, such as `flat`.
+    pub fn kind(&self) -> &'static str {
+        self.0.entry.name
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.0.seed
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        &self.catalog().layers
+    }
+
+    pub fn layer(&self, name: &str) -> Result<&Layer, Error> {
+        self.layers().iter().find(|layer| layer.name == name).ok_or_else(|| {
+            let names: Vec<&str> = self.layers().iter().map(Layer::name).collect();
+            Error::Layer(format!(
+                "this world has no layer `{}`; {}",
+                shorten(name),
+                suggest(name, &names)
+            ))
+        })
+    }
+
+    /// The biomes in order of id. Ids may have gaps.
+    pub fn biomes(&self) -> &[Biome] {
+        &self.catalog().biomes
+    }
+
+    pub fn biome(&self, id: u8) -> Option<&Biome> {
+        let index = self.biomes().binary_search_by_key(&id, |biome| biome.id).ok()?;
+        self.biomes().get(index)
+    }
+
+    /// The plants and animals in order of name.
+    pub fn species(&self) -> &[Species] {
+        &self.catalog().life.species
+    }
+
+    /// Blocks on a side of a chunk.
+    pub fn chunk_size(&self) -> u32 {
+        self.catalog().chunk_size
+    }
+
+    /// Blocks on a side of a plot.
+    pub fn plot_size(&self) -> u32 {
+        self.catalog().life.plot_size
+    }
+
+    /// One layer's value at a block, in the layer's unit.
+    pub fn sample(&self, layer: &str, at: Block) -> Result<f64, Error> {
+        let (layer, region) = (self.layer(layer)?, Region::from_block(0, at, 1, 1));
+        let mut word = [0_i32];
+        let bytes = &mut bytemuck::cast_slice_mut(&mut word)[..layer.encoding.bytes()];
+        self.fill_bytes(layer, region, bytes)?;
+        let stored = if layer.encoding == Encoding::Id { i32::from(bytes[0]) } else { word[0] };
+        Ok(f64::from(stored) * layer.scale())
+    }
+
+    /// The sampled biome at a block. In a chunk, a tiny patch of it may have been removed.
+    pub fn biome_at(&self, at: Block) -> Result<&Biome, Error> {
+        let id = self.sample("biome", at)? as u8;
+        self.biome(id).ok_or_else(|| Error::Layer(format!("this world has no biome with id {id}")))
+    }
+
+    /// Writes a layer's stored samples row by row. Regions over 256 rows use rayon's threads.
+    pub fn fill<S: Sample>(&self, layer: &str, region: Region, out: &mut [S]) -> Result<(), Error> {
+        let layer = self.layer(layer)?;
+        if layer.encoding != S::ENCODING {
+            let holds = if layer.encoding == Encoding::Id { "8-bit ids" } else { "32-bit numbers" };
+            return Err(Error::Layer(format!("the layer `{}` holds {holds}", layer.name)));
+        }
+        self.fill_bytes(layer, region, bytemuck::cast_slice_mut(out))
+    }
+
+    fn fill_bytes(&self, layer: &Layer, region: Region, out: &mut [u8]) -> Result<(), Error> {
+        check_region(layer, region)?;
+        check_length(region.samples(), out.len() / layer.encoding.bytes())?;
+        self.evaluator().fill(request(layer, region), Kernel::Tuned, out);
+        Ok(())
+    }
+
+    /// Makes an authoritative chunk on the calling thread.
+    pub fn chunk(&self, coord: ChunkCoord) -> Result<Chunk, Error> {
+        if !coord.is_in_world(self.chunk_size()) {
+            let ChunkCoord { x, z } = coord;
+            return Err(Error::OutOfRange(format!("chunk {x},{z} lies outside {LIMIT}")));
+        }
+        Ok(self.generator().chunk(coord))
+    }
+
+    /// An empty population of this world's animals. Equal seeds and updates give equal animals.
+    pub fn population(&self, random_seed: u64) -> Population {
+        Population::new(self.catalog().life.clone(), random_seed)
+    }
+
+    pub(crate) fn evaluator(&self) -> &Evaluator {
+        &self.0.evaluator
+    }
+
+    pub(crate) fn generator(&self) -> &dyn Kind {
+        &*self.0.evaluator.kind
+    }
+
+    pub(crate) fn catalog(&self) -> &Catalog {
+        self.generator().catalog()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("World")
+            .field("kind", &self.kind())
+            .field("seed", &self.seed())
+            .finish()
+    }
+}
+
+const LIMIT: &str = "the world, which ends at ±2^62 (±4611686018427387904) blocks";
+
+/// The plane that holds a layer.
+pub fn request(layer: &Layer, region: Region) -> Input {
+    Input { stage: layer.stage, plane: layer.plane, region }
+}
+
+pub fn check_region(layer: &Layer, region: Region) -> Result<(), Error> {
+    let Region { x, z, width, height, level } = region;
+    let fault = if !layer.levels().contains(&level) {
+        let (first, last) = layer.levels().into_inner();
+        format!("the layer `{}` has levels {first} to {last}, not {level}", layer.name)
+    } else if width.max(height) > MAX_REGION_SIDE {
+        format!("{width}x{height} samples is over the limit of {MAX_REGION_SIDE} a side")
+    } else if !region.is_in_world() {
+        format!("{width}x{height} samples from {x},{z} at level {level} reach outside {LIMIT}")
+    } else {
+        return Ok(());
+    };
+    Err(Error::OutOfRange(fault))
+}
+
+fn check_length(needed: usize, given: usize) -> Result<(), Error> {
+    if needed == given { Ok(()) } else { Err(Error::Buffer { needed, given }) }
+}

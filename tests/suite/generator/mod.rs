@@ -1,0 +1,1 @@
+//! What a game links: worlds, chunks and their life. None of it needs a GPU.
