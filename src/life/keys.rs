@@ -3,8 +3,8 @@
 use super::species::{SHAPES, is_animal_shape};
 use super::{Community, Life};
 use crate::layer::biome::Biome;
-use crate::schema::node::Node;
-use crate::schema::problems::Problems;
+use crate::schema::node::{Node, Origin};
+use crate::schema::problems::{Problems, shorten};
 use crate::schema::{Field, Type};
 
 const WEIGHTS: Type = Type::Named { entry: &Type::Decimal(0.0, 1000.0), most: 32, replaces: true };
@@ -116,11 +116,12 @@ pub fn check(world: &Node, problems: &mut Problems) {
     let life = Life::read(world);
     let biomes = world.get("biomes").entries();
     for (index, (name, biome)) in biomes.iter().enumerate() {
-        let id = biome.get("id");
+        let (name, id) = (&shorten(name), biome.get("id"));
         let has_same_id = |other: &&(String, Node)| other.1.get("id").number() == id.number();
         if let Some((twin, other)) =
             biomes[..index].iter().find(has_same_id).filter(|_| !id.is_missing())
         {
+            let twin = shorten(twin);
             let message =
                 format!("`biomes.{name}.id` is {}, like `biomes.{twin}.id`", id.integer());
             problems.add_joint(
@@ -135,6 +136,8 @@ pub fn check(world: &Node, problems: &mut Problems) {
         if chance > 1 << 32 {
             let (density, chance) = (biome.get("density"), chance as f64 / (1_u64 << 32) as f64);
             let most = (density.decimal() / chance * 1000.0).floor() / 1000.0;
+            // Rounded up, so that it never reads as 1.000.
+            let chance = (chance * 1000.0).ceil() / 1000.0;
             problems.add_joint(
                 &[&density.origin, &world.get("plants.plot_size").origin],
                 format!("`biomes.{name}.density` gives each plot a plant with probability {chance:.3}, above 1"),
@@ -144,9 +147,10 @@ pub fn check(world: &Node, problems: &mut Problems) {
     }
     for (name, species) in world.get("species").entries() {
         let sides = species.get("smallest").items().iter().zip(species.get("largest").items());
-        for (small, large) in sides {
-            let keys = [&format!("species.{name}.smallest"), &format!("species.{name}.largest")];
-            check_order([small, large], keys.map(String::as_str), problems);
+        for (side, (small, large)) in sides.enumerate() {
+            let keys = ["smallest", "largest"]
+                .map(|key| format!("species.{}.{key}.{side}", shorten(name)));
+            check_order([small, large], keys.each_ref().map(String::as_str), problems);
         }
     }
     for keys in
@@ -162,7 +166,11 @@ pub fn check_order(nodes: [&Node; 2], keys: [&str; 2], problems: &mut Problems) 
         && small > large
     {
         let message = format!("`{}` ({small}) can be at most `{}` ({large})", keys[0], keys[1]);
-        problems.add_joint(&nodes.map(|node| &node.origin), message, "change either");
+        let help = match nodes.iter().position(|node| node.origin == Origin::Preset) {
+            Some(inherited) => format!("`{}` comes from the preset; set it too", keys[inherited]),
+            None => "change either".into(),
+        };
+        problems.add_joint(&nodes.map(|node| &node.origin), message, help);
     }
 }
 
@@ -170,15 +178,15 @@ fn check_members(species: &Node, biome_name: &str, biome: &Node, problems: &mut 
     let known = species.names();
     for (list, wants_animal) in [("plants", false), ("animals", true)] {
         for (name, weight) in biome.get(list).entries() {
-            let key = format!("`biomes.{biome_name}.{list}`");
+            let (key, shown) = (format!("`biomes.{biome_name}.{list}`"), shorten(name));
             if !species.is_missing() && !known.contains(&name.as_str()) {
-                let message = format!("{key} names `{name}`, which is not among the `species`");
+                let message = format!("{key} names `{shown}`, which is not among the `species`");
                 problems.add_unknown(&weight.key_origin, message, name, &known);
             }
             let shape = species.named(name).get("shape");
             if shape.text().is_some_and(|shape| is_animal_shape(shape) != wants_animal) {
                 let actual = if wants_animal { "a plant" } else { "an animal" };
-                let message = format!("{key} names `{name}`, whose shape makes it {actual}");
+                let message = format!("{key} names `{shown}`, whose shape makes it {actual}");
                 let help = "move it to the other list, or change its shape";
                 problems.add_joint(&[&weight.key_origin, &shape.origin], message, help);
             }

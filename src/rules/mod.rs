@@ -1,7 +1,7 @@
 //! Ordered rules that choose a biome from temperature and humidity.
 
 use crate::math::fixed::ONE;
-use crate::schema::node::Node;
+use crate::schema::node::{Node, Origin};
 use crate::schema::problems::{Problems, shorten};
 use crate::schema::{Field, Type};
 
@@ -83,13 +83,14 @@ pub fn check(world: &Node, problems: &mut Problems) {
             && !biomes.is_missing()
             && !biomes.names().contains(&name)
         {
-            let message =
-                format!("`rules.{index}.biome` names an unknown biome, `{}`", shorten(name));
-            if biome.origin == crate::schema::node::Origin::Preset {
+            if biome.origin == Origin::Preset {
+                let message = format!("the preset's `rules` need `biomes.{name}`, which is gone");
                 let help = "a file's biomes replace the preset's, so list its own [[rules]] too";
                 problems.add(&biomes.origin, message, help);
                 break;
             }
+            let message =
+                format!("`rules.{index}.biome` names an unknown biome, `{}`", shorten(name));
             problems.add_unknown(&biome.origin, message, name, &biomes.names());
         }
         for axis in AXES {

@@ -1,27 +1,46 @@
 //! Checks a tree against its schema, and brings each value into its one canonical form.
 
-use super::node::{Node, Value};
-use super::problems::{Problems, shorten, suggest};
+use super::node::{Node, Origin, Value};
+use super::problems::{Problems, nearest, shorten, suggest};
 use super::{Field, MOST_NAME_CHARS, MOST_TEXT_BYTES, Type, keys};
 use crate::math::seed::Seed;
 
 /// Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
 pub fn check(node: &mut Node, ty: &Type, path: &str, problems: &mut Problems) {
+    check_among(node, ty, path, &|| None, problems);
+}
+
+/// `look_alike` finds a neighbour whose name this node's may be a misspelling of.
+fn check_among(
+    node: &mut Node,
+    ty: &Type,
+    path: &str,
+    look_alike: &dyn Fn() -> Option<String>,
+    problems: &mut Problems,
+) {
     let origin = node.origin.clone();
     let help = match (ty, &mut node.value) {
         (Type::Table(fields), Value::Table(entries)) => {
             for field in fields.iter().filter(|field| field.required) {
                 if !entries.iter().any(|entry| entry.0 == field.key) {
-                    let help = format!("`{}` is {}", field.key, field.ty.allowed());
+                    let mut help = format!("`{}` is {}", field.key, field.ty.allowed());
+                    if let Some(name) = problems.has_room().then(look_alike).flatten() {
+                        help += &format!("; or did you mean `{name}`?");
+                    }
                     problems.add(&origin, format!("`{}` is missing", child(path, field.key)), help);
                 }
             }
             return check_fields(entries, fields, path, problems);
         }
         (Type::Named { entry, most, .. }, Value::Table(entries)) if entries.len() <= *most => {
+            let names: Vec<String> = entries.iter().map(|entry| entry.0.clone()).collect();
             for (name, inner) in entries {
+                let look_alike = || {
+                    let others = names.iter().filter(|other| *other != name).map(String::as_str);
+                    nearest(name, &others.collect::<Vec<_>>()).map(|other| child(path, other))
+                };
                 check_name(name, inner, path, problems);
-                check(inner, entry, &child(path, name), problems);
+                check_among(inner, entry, &child(path, name), &look_alike, problems);
             }
             return;
         }
@@ -32,37 +51,50 @@ pub fn check(node: &mut Node, ty: &Type, path: &str, problems: &mut Problems) {
             return;
         }
         (Type::Size(least, most), Value::List(items)) if items.len() == 3 => {
-            for item in items {
-                check(item, &Type::Decimal(*least, *most), path, problems);
+            for (index, item) in items.iter_mut().enumerate() {
+                check(item, &Type::Decimal(*least, *most), &format!("{path}.{index}"), problems);
             }
             return;
         }
         (Type::List { .. }, Value::Table(_)) => format!("write [[{path}]], with double brackets"),
+        (Type::Named { .. }, Value::List(_)) => format!("give each a name, as in [{path}.NAME]"),
         _ => match canonical(node, ty) {
             Ok(value) => return node.value = value,
             Err(help) => help,
         },
     };
-    let message = format!("`{path}` must be {}, not {}", ty.allowed(), describe(&node.value));
+    let message = match (ty, &node.value) {
+        (Type::Seed, Value::Text(_)) => format!("`{path}` cannot be used"),
+        (_, value) => format!("`{path}` must be {}, not {}", ty.allowed(), describe(value)),
+    };
     problems.add(&origin, message, help);
     node.value = Value::Missing;
 }
 
 fn check_fields(entries: &mut [(String, Node)], fields: &[Field], path: &str, out: &mut Problems) {
     for (key, inner) in entries {
-        let path = child(path, key);
-        match fields.iter().find(|field| field.key == key) {
-            Some(field) => check(inner, &field.ty, &path, out),
-            None => {
-                out.add_unknown(
-                    &inner.key_origin,
-                    format!("unknown key `{path}`"),
-                    key,
-                    &keys(fields),
-                );
-            }
+        let inner_path = child(path, key);
+        if let Some(field) = fields.iter().find(|field| field.key == key) {
+            check(inner, &field.ty, &inner_path, out);
+            continue;
+        }
+        let message = format!("unknown key `{inner_path}`");
+        match proper_place(key, fields, path) {
+            Some(help) => out.add(&inner.key_origin, message, help),
+            None => out.add_unknown(&inner.key_origin, message, key, &keys(fields)),
         }
     }
+}
+
+/// Where a key belongs that is spelt right but stands in the wrong table.
+fn proper_place(key: &str, fields: &[Field], path: &str) -> Option<String> {
+    if ["format", "kind", "seed"].contains(&key) {
+        return Some(format!("`{key}` belongs at the top of the file, before any [table]"));
+    }
+    let holds_key = |field: &&Field| matches!(field.ty, Type::Table(it) if keys(it).contains(&key));
+    let full_key = |field: &Field| format!("`{}.{key}`", child(path, field.key));
+    let places: Vec<String> = fields.iter().filter(holds_key).map(full_key).collect();
+    (!places.is_empty()).then(|| format!("did you mean {}?", places.join(" or ")))
 }
 
 fn check_name(name: &str, node: &Node, path: &str, problems: &mut Problems) {
@@ -88,7 +120,7 @@ fn canonical(node: &Node, ty: &Type) -> Result<Value, String> {
     let whole = node.number().filter(|number| number.fract() == 0.0 && number.abs() < EXACT);
     let value = match (ty, &node.value) {
         (Type::Integer(..) | Type::Decimal(..), Value::Text(text))
-            if text.trim().parse::<f64>().is_ok() =>
+            if matches!(node.origin, Origin::File(_)) && text.trim().parse::<f64>().is_ok() =>
         {
             return Err("write the number without quotes".into());
         }

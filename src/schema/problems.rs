@@ -1,7 +1,8 @@
 //! Collects everything wrong with a world file and prints it with the lines at fault.
 
 use super::node::Origin;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use std::ops::Range;
 
 /// More than this would bury the first ones, which usually cause the rest.
 const MOST_SHOWN: usize = 50;
@@ -21,7 +22,7 @@ struct Problem {
 impl Problems {
     pub fn add(&mut self, origin: &Origin, message: String, help: impl Into<String>) {
         self.count += 1;
-        if self.shown.len() < MOST_SHOWN {
+        if self.has_room() {
             self.shown.push(Problem { origin: origin.clone(), message, help: help.into() });
         }
     }
@@ -33,8 +34,13 @@ impl Problems {
     }
 
     pub fn add_unknown(&mut self, origin: &Origin, message: String, name: &str, known: &[&str]) {
-        let help = if self.shown.len() < MOST_SHOWN { suggest(name, known) } else { String::new() };
+        let help = if self.has_room() { suggest(name, known) } else { String::new() };
         self.add(origin, message, help);
+    }
+
+    /// Whether another problem would be shown, and so is worth a search for a spelling.
+    pub fn has_room(&self) -> bool {
+        self.shown.len() < MOST_SHOWN
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,15 +55,9 @@ impl Problems {
         let render = |problem: &Problem| {
             let mut group = Group::with_title(Level::ERROR.primary_title(problem.message.as_str()));
             group = match &problem.origin {
-                Origin::File(span) => {
-                    let start = text.floor_char_boundary(span.start);
-                    let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
-                    let end = text.ceil_char_boundary(span.end.clamp(start, line_end));
-                    let mark = AnnotationKind::Primary.span(start..end);
-                    group.element(Snippet::source(text).path(file_name).annotation(mark))
-                }
+                Origin::File(span) => group.element(excerpt(text, span).path(file_name)),
                 Origin::Override(setting) => {
-                    group.element(Level::NOTE.message(format!("in --set {setting}")))
+                    group.element(Level::NOTE.message(format!("in --set {}", shorten(setting))))
                 }
                 Origin::Preset => group.element(
                     Level::NOTE.message(format!("{file_name} takes this from its preset")),
@@ -76,25 +76,53 @@ impl Problems {
     }
 }
 
+/// The line on which `span` starts, with the span marked. Of a very long line, only the part near it.
+fn excerpt<'a>(text: &'a str, span: &Range<usize>) -> Snippet<'a, Annotation<'a>> {
+    const CONTEXT_BYTES: usize = 400;
+    let start = text.floor_char_boundary(span.start);
+    let line = line_around(text, start);
+    let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line.start);
+    let to = text.ceil_char_boundary(start + CONTEXT_BYTES).min(line.end);
+    let end = text.ceil_char_boundary(span.end.clamp(start, to));
+    let line_number = 1 + text[..start].bytes().filter(|byte| *byte == b'\n').count();
+    let mark = AnnotationKind::Primary.span(start - from..end - from);
+    Snippet::source(&text[from..to]).line_start(line_number).annotation(mark)
+}
+
+pub fn line_around(text: &str, at: usize) -> Range<usize> {
+    let at = text.floor_char_boundary(at);
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    start..text[at..].find('\n').map_or(text.len(), |end| at + end)
+}
+
 /// Offers the nearest spelling, if one is near, and lists what is known.
 pub fn suggest(name: &str, known: &[&str]) -> String {
     const MOST_LISTED: usize = 32;
-    let name = shorten(name).to_lowercase();
-    let scored =
-        known.iter().map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other));
-    let nearest = scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0));
     let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| shorten(name)).collect();
     let list = listed.join(", ") + if known.len() > MOST_LISTED { ", ..." } else { "" };
-    match nearest {
-        Some((_, nearest)) => format!("did you mean `{}`? Known: {list}", shorten(nearest)),
+    match nearest(name, known) {
+        Some(nearest) => format!("did you mean `{}`? Known: {list}", shorten(nearest)),
         None => format!("known: {list}"),
     }
 }
 
-/// Users' text, cut to a length that suits a message.
+/// The known name that is the fewest slips away, if they are few or one name holds the other.
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name = shorten(name).to_lowercase();
+    let holds = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
+    let slips = |other: &str| {
+        let other = shorten(other).to_lowercase();
+        let slips = strsim::osa_distance(&name, &other);
+        let is_typo = slips <= (name.chars().count() + 1) / 3;
+        (is_typo || holds(&name, &other) || holds(&other, &name)).then_some(slips)
+    };
+    known.iter().filter_map(|other| Some((slips(other)?, *other))).min().map(|best| best.1)
+}
+
+/// Users' text, cut to a length that suits a message, with nothing that would steer a terminal.
 pub fn shorten(text: &str) -> String {
-    match text.char_indices().nth(70) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
+    let mut letters =
+        text.chars().map(|letter| if letter.is_control() { '\u{FFFD}' } else { letter });
+    let kept: String = letters.by_ref().take(70).collect();
+    if letters.next().is_some() { kept + "..." } else { kept }
 }

@@ -1,7 +1,8 @@
 //! From the bytes that editors save, and from overrides, to a tree.
 
+use super::MOST_NAME_CHARS;
 use super::node::{Node, Origin, Value};
-use super::problems::Problems;
+use super::problems::{Problems, line_around, shorten};
 use std::ops::Range;
 use toml_edit::Document;
 
@@ -37,35 +38,40 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String
     text.ok_or_else(|| "it starts like UTF-16 but is damaged; save it as UTF-8".into())
 }
 
-/// Parses TOML. A seed too large for a TOML integer gets quotes in `text`, so that it reads as it
-/// does on the command line.
+/// Parses TOML, and also a seed that is too large for a TOML integer. `text` ends as it began.
 pub fn parse(text: &mut String, is_preset: bool, problems: &mut Problems) -> Option<Node> {
     let locate = |span| if is_preset { Origin::Preset } else { Origin::File(span) };
-    let (span, message) = match Document::parse(text.as_str()) {
-        Ok(document) => return Some(Node::from_toml(document.as_item(), 0..0, &locate)),
-        Err(error) => (error.span().unwrap_or(0..0), error.message().to_owned()),
+    let read = |text: &str| match Document::parse(text) {
+        Ok(document) => Ok(Node::from_toml(document.as_item(), 0..0, &locate)),
+        Err(error) => Err((error.span().unwrap_or(0..0), error.message().to_owned())),
     };
-    let line = line_around(text, span.start);
-    let literal = text.get(span.clone()).unwrap_or_default().replace('_', "");
-    let digits = literal.trim_start_matches(['-', '+']);
-    let is_seed = text[line.clone()].split('=').next().is_some_and(|key| key.trim() == "seed");
-    if is_seed && digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        let mut quoted = text.clone();
-        quoted.replace_range(span.clone(), &format!("\"{literal}\""));
-        if let Ok(document) = Document::parse(quoted.as_str()) {
-            let tree = Node::from_toml(document.as_item(), 0..0, &locate);
-            *text = quoted;
-            return Some(tree);
-        }
-    }
-    problems.add(&locate(span), format!("this is not valid TOML: {message}"), hint(&text[line]));
-    None
+    let outcome = read(text).or_else(|fault| {
+        let span = fault.0.clone();
+        let literal = text.get(span.clone()).unwrap_or_default().to_owned();
+        let Some(digits) = large_number(&literal) else { return Err(fault) };
+        // A string of the same length stands in, which keeps every span true to the file.
+        text.replace_range(span.clone(), &format!("'{}'", " ".repeat(span.len() - 2)));
+        let retried = read(text);
+        text.replace_range(span.clone(), &literal);
+        let (mut tree, seed) = (retried?, Node::new(Value::Text(digits), locate(span)));
+        let is_seed = tree.get("seed").origin == seed.origin;
+        if is_seed && tree.set(&["seed".into()], seed).is_ok() { Ok(tree) } else { Err(fault) }
+    });
+    let report = |(span, message): (Range<usize>, String)| {
+        let help = hint(&text[line_around(text, span.start)]);
+        problems.add(&locate(span), format!("this is not valid TOML: {message}"), help);
+    };
+    outcome.map_err(report).ok()
 }
 
-fn line_around(text: &str, at: usize) -> Range<usize> {
-    let at = text.floor_char_boundary(at);
-    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-    start..text[at..].find('\n').map_or(text.len(), |end| at + end)
+/// The decimal digits of a literal that is long enough to overflow a TOML integer.
+fn large_number(literal: &str) -> Option<String> {
+    let literal = literal.replace('_', "");
+    if let Some(hex) = literal.strip_prefix("0x").filter(|hex| hex.len() >= 16) {
+        return u128::from_str_radix(hex, 16).ok().map(|number| number.to_string());
+    }
+    let digits = literal.strip_prefix(['-', '+']).unwrap_or(&literal);
+    (digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(literal)
 }
 
 /// Names the usual causes of a line that looks right but does not parse.
@@ -81,6 +87,8 @@ fn hint(line: &str) -> &'static str {
         "a colour needs quotes, or its # starts a comment"
     } else if value.starts_with(|c: char| c.is_ascii_digit()) && value.contains(',') {
         "write numbers with a decimal point and no commas, such as 0.35 or 1024"
+    } else if value.starts_with('.') {
+        "write a digit before the decimal point, such as 0.35"
     } else if value.contains('\\') {
         "put a path with backslashes in single quotes"
     } else if line.trim_start().starts_with('[') && !line.is_ascii() {
@@ -93,8 +101,11 @@ fn hint(line: &str) -> &'static str {
 /// Applies one `KEY=VALUE`. A value that is not TOML is taken as text.
 pub fn apply_override(tree: &mut Node, setting: &str, problems: &mut Problems) {
     let origin = Origin::Override(setting.into());
-    let Some((key, value)) = setting.split_once('=').filter(|(key, _)| !key.trim().is_empty())
-    else {
+    // A name in quotes may hold an equals sign of its own.
+    let cuts = setting.match_indices('=').map(|(at, _)| (&setting[..at], &setting[at + 1..]));
+    let after_key = cuts.take(MOST_NAME_CHARS).find(|(key, _)| toml_edit::Key::parse(key).is_ok());
+    let cut = after_key.or(setting.split_once('='));
+    let Some((key, value)) = cut.filter(|(key, _)| !key.trim().is_empty()) else {
         let message = "an override needs a key and a value".into();
         return problems.add(&origin, message, "for example: --set cells.size=48");
     };
@@ -110,6 +121,6 @@ pub fn apply_override(tree: &mut Node, setting: &str, problems: &mut Problems) {
         _ => Node::new(Value::Text(value.trim().to_owned()), origin.clone()),
     };
     if let Err(help) = tree.set(&path, node) {
-        problems.add(&origin, format!("cannot set `{}`", key.trim()), help);
+        problems.add(&origin, format!("cannot set `{}`", shorten(key.trim())), help);
     }
 }

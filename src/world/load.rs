@@ -57,9 +57,12 @@ fn define(
     let entry =
         KINDS.iter().find(|kind| tree.get("kind").text() == Some(kind.name)).unwrap_or(&KINDS[0]);
     let schema = Type::Table(entry.keys);
-    tree.inherit(&parse(&mut entry.presets[0].1.to_owned(), true, problems)?, &schema);
+    let preset = parse(&mut entry.presets[0].1.to_owned(), true, problems)?;
+    tree.inherit(&preset, &schema);
     for setting in overrides {
         apply_override(&mut tree, setting, problems);
+        // An override can put in a whole table that leaves keys out.
+        tree.inherit(&preset, &schema);
     }
     let kind = tree.get("kind");
     if let Some(name) = kind.text().filter(|name| *name != entry.name) {
