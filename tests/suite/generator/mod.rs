@@ -1,5 +1,21 @@
 //! What a game links: worlds, chunks and their life. None of it needs a GPU.
 
+mod arithmetic;
+mod biomes;
+mod cases;
+mod damaged_files;
+mod digests;
+mod hash;
 mod key_reference;
+mod layout;
+mod limits;
+mod loader;
+mod messages;
 mod page;
+mod patches;
+mod plants;
+mod population;
+mod sampling;
+mod seeds;
 mod spec;
+mod world_files;
