@@ -8,7 +8,7 @@ macro_rules! open {
     )*};
 }
 
-open!(chunk, flat, kind, layer, life, math, noise, rules, schema, stream, world);
+open!(chunk, ffi, flat, kind, layer, life, math, noise, rules, schema, stream, world);
 
 pub fn evaluator(world: &crate::World) -> &kind::evaluate::Evaluator {
     world.evaluator()

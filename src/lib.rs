@@ -20,6 +20,7 @@
 
 mod chunk;
 mod error;
+mod ffi;
 mod flat;
 mod kind;
 mod layer;

@@ -1,1 +1,87 @@
-//! The C interface.
+//! The C interface, called as C would call it. `tests/c-interface` and `tests/csharp` run it from
+//! those languages.
+
+#![allow(unsafe_code, reason = "the interface takes and gives raw pointers")]
+
+mod answers;
+mod header;
+mod refusals;
+mod streaming;
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+use vastmap::World;
+use vastmap::internals::ffi::*;
+
+/// A world file that differs from the preset wherever a wrapper might assume the preset.
+const ISLES: &str = include_str!("isles.toml");
+
+fn isles() -> World {
+    World::from_toml(ISLES).unwrap()
+}
+
+/// Calls a function that must succeed, and returns what it wrote to `out`.
+#[track_caller]
+fn result_of<T>(call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> VastmapStatus) -> T {
+    let mut out = MaybeUninit::uninit();
+    succeeds(call(Some(&mut out)));
+    // SAFETY: a call that succeeds has written its result.
+    unsafe { out.assume_init() }
+}
+
+#[track_caller]
+fn succeeds(status: VastmapStatus) {
+    assert_eq!(status, VastmapStatus::Ok, "{}", last_error());
+}
+
+fn load(file: &str) -> Box<VastmapWorld> {
+    let (name, bytes) = (c"test.toml".as_ptr(), file.as_ptr());
+    // SAFETY: the name ends in NUL, and the length is that of the bytes.
+    result_of(|out| unsafe { vastmap_world_load(name, bytes, file.len(), out) }).unwrap()
+}
+
+fn last_error() -> String {
+    text(vastmap_last_error())
+}
+
+fn text(pointer: *const c_char) -> String {
+    // SAFETY: tests pass only text from the interface, while its owner lives.
+    unsafe { CStr::from_ptr(pointer) }.to_str().unwrap().to_owned()
+}
+
+fn list<T: Copy>(first: *const T, count: usize) -> Vec<T> {
+    // SAFETY: tests pass only lists from the interface, while their owner lives.
+    unsafe { std::slice::from_raw_parts(first, count) }.to_vec()
+}
+
+fn position(x: i64, z: i64) -> VastmapPosition {
+    VastmapPosition { block: VastmapBlock { x, z }, dx: 0.5, dz: 0.5 }
+}
+
+/// Checks every field of a chunk from the interface against the Rust API's.
+#[track_caller]
+fn check_chunk(handle: &VastmapChunk, world: &World) -> VastmapChunkCoord {
+    let info = result_of(|out| vastmap_chunk_info(Some(handle), out));
+    let chunk = world.chunk(info.coord.into()).unwrap();
+    assert_eq!((info.size, info.origin), (chunk.size(), chunk.origin().into()));
+    assert_eq!(list(info.biomes, info.size.pow(2) as usize), chunk.biomes());
+
+    let plants = list(info.plants, info.plant_count);
+    let plants =
+        plants.iter().map(|it| (it.id, it.species, it.x, it.z, it.size, it.yaw, it.spacing));
+    let expected = chunk.plants().iter();
+    assert!(plants.eq(expected.map(|it| (
+        it.id,
+        u32::from(it.species),
+        it.x,
+        it.z,
+        it.size,
+        it.yaw,
+        it.spacing
+    ))));
+
+    let plots = list(info.spawn_plots, info.spawn_plot_count);
+    let plots = plots.iter().map(|it| ([it.x, it.z], it.biome, it.weight));
+    assert!(plots.eq(chunk.spawn_plots().iter().map(|it| (it.plot, it.biome, it.weight))));
+    info.coord
+}

@@ -1,0 +1,119 @@
+// Checks the shared library from C: bad input gives errors, and eight threads can share a world.
+
+#include "open_world.h"
+#include <math.h>
+#include <pthread.h>
+
+#define CHECK(condition) check(condition, #condition, __LINE__)
+#define REFUSED(call, status, words) \
+    CHECK((call) == VASTMAP_STATUS_##status && strstr(vastmap_last_error(), words))
+
+enum { THREADS = 8, SIDE = 64, SAMPLES = SIDE * SIDE };
+
+static void check(bool holds, const char *condition, int line) {
+    if (!holds) {
+        fprintf(stderr, "checks.c:%d: %s\nlast error: %s\n", line, condition, vastmap_last_error());
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void bad_worlds_are_refused(VastmapWorld *good) {
+    const char *typo = "format = 1\nkind = \"flat\"\n[cells]\nsise = 3\n", *latin1 = "# caf\xE9";
+    VastmapWorld *world = good;
+    REFUSED(vastmap_world_load("a.toml", (const uint8_t *)typo, strlen(typo), &world), BAD_WORLD,
+            "a.toml:4");
+    CHECK(world == NULL);
+    REFUSED(vastmap_world_load("a.toml", (const uint8_t *)latin1, 6, &world), BAD_WORLD, "UTF-8");
+    REFUSED(vastmap_world_load("a.toml", NULL, 6, &world), BAD_POINTER, "`bytes`");
+    REFUSED(vastmap_world_preset("fl\xFF", &world), BAD_TEXT, "`name`");
+    REFUSED(vastmap_world_preset("flat", NULL), BAD_POINTER, "`out`");
+    uint64_t seed;
+    REFUSED(vastmap_seed_parse("18446744073709551616", &seed), BAD_SEED, "out of range");
+}
+
+static void bad_fills_are_refused(const VastmapWorld *world) {
+    VastmapRegion region = {.width = 4, .height = 4};
+    // From the heap, where valgrind would notice a write past the end.
+    uint8_t *bytes = malloc(15);
+    REFUSED(vastmap_world_fill_ids(world, "biome", region, bytes, 15), SHORT_BUFFER, "needs 16");
+    REFUSED(vastmap_world_fill_rgba(world, "biome", region, 0, bytes, 15), SHORT_BUFFER, "needs 64");
+    REFUSED(vastmap_world_fill_ids(world, "biome", region, NULL, 16), BAD_POINTER, "`out`");
+    REFUSED(vastmap_world_fill_ids(NULL, "biome", region, bytes, 15), BAD_POINTER, "`world`");
+    REFUSED(vastmap_world_fill_ids(world, NULL, region, bytes, 15), BAD_POINTER, "`layer`");
+    REFUSED(vastmap_world_fill_ids(world, "humidity", region, bytes, 15), BAD_LAYER, "32-bit");
+    region.x = VASTMAP_WORLD_LIMIT;
+    REFUSED(vastmap_world_fill_ids(world, "biome", region, bytes, 15), OUT_OF_RANGE, "2^62");
+    free(bytes);
+}
+
+static void bad_updates_are_refused(const VastmapWorld *world) {
+    VastmapLoader *loader;
+    VastmapPopulation *population;
+    VastmapChanges changes;
+    VastmapPosition here = {{0, 0}, 0, 0}, nowhere = {{0, 0}, NAN, 0};
+    must(vastmap_loader_new(world, 1, &loader));
+    must(vastmap_population_new(world, 1, &population));
+    REFUSED(vastmap_loader_update(loader, nowhere, &changes), OUT_OF_RANGE, "finite");
+    REFUSED(vastmap_population_update(population, -1, here, loader), OUT_OF_RANGE, "`seconds`");
+    REFUSED(vastmap_population_update(population, 1, here, NULL), BAD_POINTER, "`loader`");
+    REFUSED(vastmap_population_remove(population, 7), NOT_FOUND, "id 7");
+    vastmap_population_free(population);
+    vastmap_loader_free(loader);
+}
+
+typedef struct {
+    const VastmapWorld *world;
+    uint32_t level;
+    uint8_t ids[SAMPLES], pixels[4 * SAMPLES];
+    int32_t humidity[SAMPLES];
+} Survey;
+
+static void *take_survey(void *argument) {
+    Survey *survey = argument;
+    const VastmapWorld *world = survey->world;
+    int64_t edge = -(VASTMAP_WORLD_LIMIT >> survey->level);
+    VastmapRegion region = {edge, edge, SIDE, SIDE, survey->level};
+    must(vastmap_world_fill_rgba(world, "biome", region, VASTMAP_PLANTS_DOTS, survey->pixels,
+                                 sizeof survey->pixels));
+    must(vastmap_world_fill_ids(world, "biome", region, survey->ids, SAMPLES));
+    must(vastmap_world_fill_fixed(world, "humidity", region, survey->humidity, SAMPLES));
+    REFUSED(vastmap_world_fill_ids(world, "biome", region, NULL, 1), BAD_POINTER, "`out`");
+    return NULL;
+}
+
+static void eight_threads_get_what_one_gets(const VastmapWorld *shared, const VastmapWorld *twin) {
+    static Survey together[THREADS], alone;
+    pthread_t threads[THREADS];
+    for (uint32_t i = 0; i < THREADS; i++) {
+        together[i].world = shared;
+        together[i].level = i;
+        CHECK(pthread_create(&threads[i], NULL, take_survey, &together[i]) == 0);
+    }
+    for (uint32_t i = 0; i < THREADS; i++) {
+        CHECK(pthread_join(threads[i], NULL) == 0);
+        alone.world = twin;
+        alone.level = i;
+        take_survey(&alone);
+        CHECK(memcmp(alone.ids, together[i].ids, sizeof alone.ids) == 0);
+        CHECK(memcmp(alone.pixels, together[i].pixels, sizeof alone.pixels) == 0);
+        CHECK(memcmp(alone.humidity, together[i].humidity, sizeof alone.humidity) == 0);
+    }
+}
+
+int main(void) {
+    CHECK(vastmap_abi_version() == VASTMAP_ABI_VERSION);
+    VastmapWorld *world = open_world("flat", "7"), *twin = open_world("flat", "7");
+    bad_worlds_are_refused(world);
+    bad_fills_are_refused(world);
+    bad_updates_are_refused(world);
+    eight_threads_get_what_one_gets(world, twin);
+
+    vastmap_world_free(world);
+    vastmap_world_free(twin);
+    vastmap_world_free(NULL);
+    vastmap_chunk_free(NULL);
+    vastmap_loader_free(NULL);
+    vastmap_population_free(NULL);
+    printf("vastmap %s passed the checks from C\n", vastmap_version());
+    return 0;
+}

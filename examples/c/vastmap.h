@@ -1,0 +1,420 @@
+// The C interface of vastmap: infinite procedural worlds, the same to the bit on every machine.
+//
+// - A call that can fail returns a status, and vastmap_last_error() says why. It then leaves its
+//   results as they were, except that a handle becomes null.
+// - A null pointer is an error, except that freeing null does nothing and an empty buffer may be
+//   null. Any other pointer must be valid for its type, and for the length that comes with it.
+// - Text is UTF-8 and ends in NUL. The library keeps no pointer that it is given.
+// - Free each handle once, with its own function, when no other thread is using it.
+// - Structs and signatures never change. Later releases add new ones.
+
+#ifndef VASTMAP_H
+#define VASTMAP_H
+
+// Generated from src/ffi. After a change there, run:
+//     VASTMAP_WRITE_HEADER=1 cargo test --no-default-features --test suite header
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Rises only if a program built against an older header could break.
+#define VASTMAP_ABI_VERSION 1
+
+// Blocks lie within plus and minus this, 2^62, on both axes.
+#define VASTMAP_WORLD_LIMIT 4611686018427387904
+
+// The coarsest level of detail. One sample of level L stands for 2^L by 2^L blocks.
+#define VASTMAP_MAX_LEVEL 40
+
+// For `vastmap_world_fill_rgba`: the biomes in their own colours.
+#define VASTMAP_PLANTS_HIDDEN 0
+
+// Each biome tinted by the plants that cover it.
+#define VASTMAP_PLANTS_TINT 1
+
+// At levels 0 and 1, the authoritative chunks with a dot for each plant; further out, the tint.
+#define VASTMAP_PLANTS_DOTS 2
+
+// The outcome of a call. Later releases may add codes, so compare with `VASTMAP_STATUS_OK`.
+enum VastmapStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    VASTMAP_STATUS_OK = 0,
+    // A pointer was null, or a buffer was misaligned.
+    VASTMAP_STATUS_BAD_POINTER = 1,
+    // Text was not UTF-8.
+    VASTMAP_STATUS_BAD_TEXT = 2,
+    // A world file or preset could not be loaded. The message lists every problem.
+    VASTMAP_STATUS_BAD_WORLD = 3,
+    // A seed was empty, or a number that does not fit 64 bits.
+    VASTMAP_STATUS_BAD_SEED = 4,
+    // The world has no such layer, or the layer holds another type of sample.
+    VASTMAP_STATUS_BAD_LAYER = 5,
+    // A coordinate, level, size or other number lies past its limit.
+    VASTMAP_STATUS_OUT_OF_RANGE = 6,
+    // A buffer is too short for its region.
+    VASTMAP_STATUS_SHORT_BUFFER = 7,
+    // That animal is not alive, or that chunk is not loaded.
+    VASTMAP_STATUS_NOT_FOUND = 8,
+    // The system refused to start a thread.
+    VASTMAP_STATUS_NO_THREAD = 9,
+    // A bug in vastmap. Free the loader or population that the call was changing.
+    VASTMAP_STATUS_INTERNAL = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VastmapStatus VastmapStatus;
+#else
+typedef int32_t VastmapStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a layer stores one sample.
+enum VastmapEncoding
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A `uint8_t` that names something, such as a biome. Read it with `vastmap_world_fill_ids`.
+    VASTMAP_ENCODING_ID = 0,
+    // An `int32_t`, to be multiplied by `scale`. Read it with `vastmap_world_fill_fixed`.
+    VASTMAP_ENCODING_FIXED = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VastmapEncoding VastmapEncoding;
+#else
+typedef uint32_t VastmapEncoding;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A square of blocks with everything that stands on it. Any number of threads may read one.
+typedef struct VastmapChunk VastmapChunk;
+
+// Makes the chunks around a focus on worker threads. Use it from one thread at a time.
+typedef struct VastmapLoader VastmapLoader;
+
+// Spawns, moves and removes animals. Use it from one thread at a time.
+typedef struct VastmapPopulation VastmapPopulation;
+
+// A checked world file and a seed. Any number of threads may use one at once.
+typedef struct VastmapWorld VastmapWorld;
+
+// A chunk's place: its top-left block divided by the chunk size.
+typedef struct VastmapChunkCoord {
+    int64_t x;
+    int64_t z;
+} VastmapChunkCoord;
+
+// One square metre of the world. `x` grows to the right and `z` down the map.
+typedef struct VastmapBlock {
+    int64_t x;
+    int64_t z;
+} VastmapBlock;
+
+// One plant, rock or other fixed thing.
+typedef struct VastmapPlant {
+    // Unique within its chunk, and the same on every run.
+    uint32_t id;
+    // An index into the world's `species`.
+    uint32_t species;
+    // Metres from the chunk's left edge.
+    double x;
+    // Metres from the chunk's top edge.
+    double z;
+    // Width, height and depth in metres.
+    double size[3];
+    // Radians, from +x toward +z.
+    double yaw;
+    // No other plant is closer than this many metres.
+    double spacing;
+} VastmapPlant;
+
+// A plot on which animals can appear.
+typedef struct VastmapSpawnPlot {
+    // Its top-left block divided by the plot size. The pair is its identity.
+    int64_t x;
+    int64_t z;
+    // The sum of its biome's animal weights.
+    double weight;
+    // The id of its biome.
+    uint8_t biome;
+} VastmapSpawnPlot;
+
+// What a chunk holds. Every pointer in it is valid as long as that chunk.
+typedef struct VastmapChunkInfo {
+    struct VastmapChunkCoord coord;
+    // The top-left block.
+    struct VastmapBlock origin;
+    // size * size biome ids, row by row, after small patches were removed.
+    const uint8_t *biomes;
+    // In order of id.
+    const struct VastmapPlant *plants;
+    size_t plant_count;
+    // Row by row.
+    const struct VastmapSpawnPlot *spawn_plots;
+    size_t spawn_plot_count;
+    // Blocks on a side.
+    uint32_t size;
+} VastmapChunkInfo;
+
+// A point `dx` and `dz` metres from a block's top-left corner. Results keep both from 0 to below 1.
+// Arguments may have any finite offset, so a game can pass its floating origin and a local place.
+typedef struct VastmapPosition {
+    struct VastmapBlock block;
+    double dx;
+    double dz;
+} VastmapPosition;
+
+// What one update did. The loader owns the lists and their chunks, until its next update.
+typedef struct VastmapChanges {
+    // At most `streaming.chunks_per_frame`, the most urgent first.
+    const struct VastmapChunk *const *loaded;
+    size_t loaded_count;
+    // The chunks that left the range. This is the moment to save what a game keeps for them.
+    const struct VastmapChunk *const *unloaded;
+    size_t unloaded_count;
+    // The chunks in range that have not been handed over yet, the most urgent first.
+    const struct VastmapChunkCoord *pending;
+    size_t pending_count;
+} VastmapChanges;
+
+// One live animal.
+typedef struct VastmapAnimal {
+    // Never reused by its population.
+    uint64_t id;
+    struct VastmapPosition position;
+    // The way it faces, in radians from +x toward +z.
+    double heading;
+    // Width, height and depth in metres. It faces along its width.
+    double size[3];
+    // The chunk that spawned it.
+    struct VastmapChunkCoord home;
+    // An index into the world's `species`.
+    uint32_t species;
+    // Whether it stays however far the explorer goes.
+    bool persistent;
+    // False while it rests.
+    bool walking;
+} VastmapAnimal;
+
+// A population's animals and rules. Distances are in metres from the explorer.
+typedef struct VastmapPopulationInfo {
+    // Oldest first. Valid until the next call that changes or frees the population.
+    const struct VastmapAnimal *animals;
+    size_t animal_count;
+    // Animals appear between these two distances.
+    double spawn_min;
+    double spawn_max;
+    // They vanish beyond this one.
+    double despawn;
+    uint32_t max_alive;
+    uint32_t max_per_chunk;
+} VastmapPopulationInfo;
+
+// One named value per sample.
+typedef struct VastmapLayer {
+    const char *name;
+    // The unit of scaled values; "" when they have none.
+    const char *unit;
+    // What one step of a stored sample is worth.
+    double scale;
+    // Bounds on the scaled values in this world.
+    double least;
+    double most;
+    VastmapEncoding encoding;
+    // The levels of detail at which the layer exists, both included.
+    uint32_t first_level;
+    uint32_t last_level;
+} VastmapLayer;
+
+// A kind of place.
+typedef struct VastmapBiome {
+    const char *name;
+    // Free text from the world file, such as the path of a scene.
+    const char *data;
+    // What the `biome` layer and chunks hold. Ids may have gaps, so this is no index.
+    uint8_t id;
+    // Red, green and blue, in sRGB.
+    uint8_t color[3];
+} VastmapBiome;
+
+// A kind of plant or animal.
+typedef struct VastmapSpecies {
+    const char *name;
+    // How the map draws it, such as "conifer" or "deer".
+    const char *shape;
+    // Free text from the world file, such as the path of a scene.
+    const char *data;
+    // Width, height and depth in metres.
+    double smallest[3];
+    double largest[3];
+    // An animal's walking speed in metres per second.
+    double speed;
+    // Red, green and blue, in sRGB.
+    uint8_t color[3];
+    bool is_animal;
+} VastmapSpecies;
+
+// What a world holds. Every pointer in it is valid until that world is freed.
+typedef struct VastmapWorldInfo {
+    // The name of its generator, such as "flat".
+    const char *kind;
+    uint64_t seed;
+    // Blocks on a side of a chunk.
+    uint32_t chunk_size;
+    // Blocks on a side of a plot.
+    uint32_t plot_size;
+    // The first is "biome".
+    const struct VastmapLayer *layers;
+    size_t layer_count;
+    // In order of id.
+    const struct VastmapBiome *biomes;
+    size_t biome_count;
+    // In order of name.
+    const struct VastmapSpecies *species;
+    size_t species_count;
+} VastmapWorldInfo;
+
+// A rectangle of samples at one level of detail, at most 65,536 a side.
+typedef struct VastmapRegion {
+    // The index of the leftmost sample: its block divided by 2^level, rounded down.
+    int64_t x;
+    // The index of the topmost sample.
+    int64_t z;
+    uint32_t width;
+    uint32_t height;
+    uint32_t level;
+} VastmapRegion;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The `VASTMAP_ABI_VERSION` that the library was built with.
+uint32_t vastmap_abi_version(void);
+
+// The library's release, such as "0.1.0". The text lives as long as the library.
+const char *vastmap_version(void);
+
+// Makes a chunk on the calling thread.
+VastmapStatus vastmap_world_chunk(const struct VastmapWorld *world,
+                                  struct VastmapChunkCoord coord,
+                                  struct VastmapChunk **out);
+
+// Gives a chunk's biomes, plants and spawn plots.
+VastmapStatus vastmap_chunk_info(const struct VastmapChunk *chunk, struct VastmapChunkInfo *out);
+
+// Frees a chunk from `vastmap_world_chunk` or `vastmap_loader_chunk`.
+void vastmap_chunk_free(struct VastmapChunk *chunk);
+
+// Starts a loader with 1 to 64 worker threads.
+VastmapStatus vastmap_loader_new(const struct VastmapWorld *world,
+                                 uint32_t workers,
+                                 struct VastmapLoader **out);
+
+// Call once a frame. It never waits for a chunk.
+VastmapStatus vastmap_loader_update(struct VastmapLoader *loader,
+                                    struct VastmapPosition focus,
+                                    struct VastmapChanges *out);
+
+// Gives the caller its own handle to a loaded chunk, or `VASTMAP_STATUS_NOT_FOUND`.
+VastmapStatus vastmap_loader_chunk(const struct VastmapLoader *loader,
+                                   struct VastmapChunkCoord coord,
+                                   struct VastmapChunk **out);
+
+// Frees a loader, after its workers have finished the chunks that they are making.
+void vastmap_loader_free(struct VastmapLoader *loader);
+
+// Makes an empty population. Equal seeds, updates and loaded chunks give equal animals.
+VastmapStatus vastmap_population_new(const struct VastmapWorld *world,
+                                     uint64_t random_seed,
+                                     struct VastmapPopulation **out);
+
+// Advances by `seconds`, or by one second if that is less, on the chunks that a loader of the
+// same world holds.
+VastmapStatus vastmap_population_update(struct VastmapPopulation *population,
+                                        double seconds,
+                                        struct VastmapPosition explorer,
+                                        const struct VastmapLoader *loader);
+
+// Gives the live animals, and the rules from the world file's `[animals]`.
+VastmapStatus vastmap_population_info(const struct VastmapPopulation *population,
+                                      struct VastmapPopulationInfo *out);
+
+// Keeps an animal however far away it is, or stops doing so.
+VastmapStatus vastmap_population_set_persistent(struct VastmapPopulation *population,
+                                                uint64_t id,
+                                                bool persistent);
+
+// Takes an animal out of the world, as when it is caught.
+VastmapStatus vastmap_population_remove(struct VastmapPopulation *population, uint64_t id);
+
+// Frees a population.
+void vastmap_population_free(struct VastmapPopulation *population);
+
+// Why this thread's latest failed call failed, or "" if none has. Never null.
+// The text is valid until another call fails on this thread.
+const char *vastmap_last_error(void);
+
+// Loads a world that ships with the library, such as "flat".
+VastmapStatus vastmap_world_preset(const char *name, struct VastmapWorld **out);
+
+// Loads the bytes of a world file, in UTF-8 or UTF-16. `file_name` only labels the messages.
+VastmapStatus vastmap_world_load(const char *file_name,
+                                 const uint8_t *bytes,
+                                 size_t length,
+                                 struct VastmapWorld **out);
+
+// Reads a seed as the viewer does: a whole number is those 64 bits, and other text is hashed.
+VastmapStatus vastmap_seed_parse(const char *seed, uint64_t *out);
+
+// Makes a second world from the same world file, with another seed.
+VastmapStatus vastmap_world_with_seed(const struct VastmapWorld *world,
+                                      uint64_t seed,
+                                      struct VastmapWorld **out);
+
+// Frees a world. The chunks, loaders and populations made from it go on working.
+void vastmap_world_free(struct VastmapWorld *world);
+
+// Describes a world: its seed, and its tables of layers, biomes and species.
+VastmapStatus vastmap_world_info(const struct VastmapWorld *world, struct VastmapWorldInfo *out);
+
+// One layer's value at a block, in the layer's unit. For "biome" it is the id.
+VastmapStatus vastmap_world_sample(const struct VastmapWorld *world,
+                                   const char *layer,
+                                   struct VastmapBlock at,
+                                   double *out);
+
+// Writes a layer of ids row by row. `capacity` counts items, at least width * height.
+VastmapStatus vastmap_world_fill_ids(const struct VastmapWorld *world,
+                                     const char *layer,
+                                     struct VastmapRegion region,
+                                     uint8_t *out,
+                                     size_t capacity);
+
+// Writes a layer of fixed-point numbers row by row. `capacity` counts items, at least
+// width * height.
+VastmapStatus vastmap_world_fill_fixed(const struct VastmapWorld *world,
+                                       const char *layer,
+                                       struct VastmapRegion region,
+                                       int32_t *out,
+                                       size_t capacity);
+
+// Writes any layer's map colours row by row: red, green, blue and 255. `plants` is one of
+// `VASTMAP_PLANTS_*`. `capacity` counts bytes, at least 4 * width * height.
+VastmapStatus vastmap_world_fill_rgba(const struct VastmapWorld *world,
+                                      const char *layer,
+                                      struct VastmapRegion region,
+                                      uint32_t plants,
+                                      uint8_t *out,
+                                      size_t capacity);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* VASTMAP_H */

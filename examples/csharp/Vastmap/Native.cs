@@ -1,0 +1,126 @@
+#nullable enable
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Vastmap;
+
+/// <summary>vastmap.h in C#. It has no unsafe code, so a game's project needs no setting for it.</summary>
+internal static class Native
+{
+    public const string Name = "vastmap";
+
+    [DllImport(Name)] public static extern uint vastmap_abi_version();
+    [DllImport(Name)] public static extern nint vastmap_version();
+    [DllImport(Name)] private static extern nint vastmap_last_error();
+    [DllImport(Name)] public static extern VastmapStatus vastmap_seed_parse(byte[] seed, out ulong result);
+
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_preset(byte[] name, out WorldHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_load(
+        byte[] fileName, ref byte bytes, nint length, out WorldHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_with_seed(
+        WorldHandle world, ulong seed, out WorldHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_info(WorldHandle world, out WorldInfo result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_sample(
+        WorldHandle world, byte[] layer, Block at, out double result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_fill_ids(
+        WorldHandle world, byte[] layer, Region region, ref byte result, nint capacity);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_fill_fixed(
+        WorldHandle world, byte[] layer, Region region, ref int result, nint capacity);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_fill_rgba(
+        WorldHandle world, byte[] layer, Region region, PlantStyle plants, ref byte result, nint capacity);
+    [DllImport(Name)] private static extern void vastmap_world_free(nint world);
+
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_chunk(
+        WorldHandle world, ChunkCoord coord, out ChunkHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_info(nint chunk, out ChunkInfo result);
+    [DllImport(Name)] private static extern void vastmap_chunk_free(nint chunk);
+
+    [DllImport(Name)] public static extern VastmapStatus vastmap_loader_new(
+        WorldHandle world, int workers, out LoaderHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_loader_update(
+        LoaderHandle loader, WorldPosition focus, out Changes result);
+    [DllImport(Name)] private static extern void vastmap_loader_free(nint loader);
+
+    [DllImport(Name)] public static extern VastmapStatus vastmap_population_new(
+        WorldHandle world, ulong randomSeed, out PopulationHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_population_update(
+        PopulationHandle population, double seconds, WorldPosition explorer, LoaderHandle loader);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_population_info(
+        PopulationHandle population, out PopulationInfo result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_population_set_persistent(
+        PopulationHandle population, ulong id, [MarshalAs(UnmanagedType.U1)] bool persistent);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_population_remove(
+        PopulationHandle population, ulong id);
+    [DllImport(Name)] private static extern void vastmap_population_free(nint population);
+
+    public static void Check(VastmapStatus status)
+    {
+        if (status != VastmapStatus.Ok) throw new VastmapException(status, Text(vastmap_last_error()));
+    }
+
+    public static string Text(nint text) => Marshal.PtrToStringUTF8(text) ?? "";
+
+    public static byte[] Utf8(string text) => text.Contains('\0')
+        ? throw new VastmapException(VastmapStatus.BadText, "text cannot hold a NUL character")
+        : Encoding.UTF8.GetBytes(text + '\0');
+
+    /// <summary>Copies a list out of the library's memory. Keep its owner alive until this returns.</summary>
+    public static TResult[] Read<T, TResult>(nint first, nint count, Func<T, TResult> convert) where T : struct
+    {
+        var items = MemoryMarshal.Cast<byte, T>(ReadBytes(first, (int)count * Unsafe.SizeOf<T>()));
+        var results = new TResult[count];
+        for (int i = 0; i < results.Length; i++) results[i] = convert(items[i]);
+        return results;
+    }
+
+    public static byte[] ReadBytes(nint first, int count)
+    {
+        var bytes = new byte[count];
+        Marshal.Copy(first, bytes, 0, count);
+        return bytes;
+    }
+
+    public readonly record struct WorldInfo(
+        nint Kind, ulong Seed, int ChunkSize, int PlotSize,
+        nint Layers, nint LayerCount, nint Biomes, nint BiomeCount, nint Species, nint SpeciesCount);
+    public readonly record struct Layer(
+        nint Name, nint Unit, double Scale, double Least, double Most,
+        LayerEncoding Encoding, int FirstLevel, int LastLevel);
+    public readonly record struct Biome(nint Name, nint Data, byte Id, Rgb Color);
+    public readonly record struct Species(
+        nint Name, nint Shape, nint Data, Extent Smallest, Extent Largest, double Speed, Rgb Color, byte IsAnimal);
+    public readonly record struct ChunkInfo(
+        ChunkCoord Coord, Block Origin, nint Biomes,
+        nint Plants, nint PlantCount, nint SpawnPlots, nint SpawnPlotCount, int Size);
+    public readonly record struct Plant(
+        uint Id, int Species, double X, double Z, Extent Size, double Yaw, double Spacing);
+    public readonly record struct SpawnPlot(long X, long Z, double Weight, byte Biome);
+    public readonly record struct Changes(
+        nint Loaded, nint LoadedCount, nint Unloaded, nint UnloadedCount, nint Pending, nint PendingCount);
+    public readonly record struct Animal(
+        ulong Id, WorldPosition Position, double Heading, Extent Size, ChunkCoord Home,
+        int Species, byte Persistent, byte Walking);
+    public readonly record struct PopulationInfo(nint Animals, nint AnimalCount, AnimalRules Rules);
+
+    public abstract class Handle : SafeHandle
+    {
+        private readonly Action<nint> free;
+
+        protected Handle(Action<nint> free) : base(0, ownsHandle: true) => this.free = free;
+
+        public override bool IsInvalid => handle == 0;
+
+        protected override bool ReleaseHandle()
+        {
+            free(handle);
+            return true;
+        }
+    }
+
+    public sealed class WorldHandle() : Handle(vastmap_world_free);
+    public sealed class ChunkHandle() : Handle(vastmap_chunk_free);
+    public sealed class LoaderHandle() : Handle(vastmap_loader_free);
+    public sealed class PopulationHandle() : Handle(vastmap_population_free);
+}

@@ -1,0 +1,39 @@
+//! The C interface. `examples/c/vastmap.h` is generated from this module, comments included.
+//!
+//! To keep built games working, a struct or a signature never changes. What is new gets new
+//! functions, structs and status codes, and more data about a list comes as a parallel array.
+//!
+//! Handles and results cross as `Option`s of references and boxes, which have the layout of
+//! nullable pointers. Only text and buffers need raw pointers, and `arguments` alone reads those.
+
+#![allow(unsafe_code, reason = "C needs unmangled names, and passes text and buffers as pointers")]
+#![allow(clippy::missing_safety_doc, reason = "the header states one contract for all functions")]
+
+mod arguments;
+mod chunk;
+mod loader;
+mod places;
+mod population;
+mod status;
+mod tables;
+mod world;
+
+#[cfg(feature = "internals")]
+pub use {chunk::*, loader::*, places::*, population::*, status::*, tables::*, world::*};
+
+use std::ffi::c_char;
+
+/// Rises only if a program built against an older header could break.
+pub const VASTMAP_ABI_VERSION: u32 = 1;
+
+/// The `VASTMAP_ABI_VERSION` that the library was built with.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_abi_version() -> u32 {
+    VASTMAP_ABI_VERSION
+}
+
+/// The library's release, such as "0.1.0". The text lives as long as the library.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

@@ -1,0 +1,179 @@
+//! A world's layers, biomes and species, laid out for C once when its handle is made.
+
+use super::status::c_text;
+use crate::layer::{Encoding, Layer, biome::Biome};
+use crate::life::species::Species;
+use crate::world::World;
+use std::ffi::{CString, c_char};
+
+/// How a layer stores one sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum VastmapEncoding {
+    /// A `uint8_t` that names something, such as a biome. Read it with `vastmap_world_fill_ids`.
+    Id = 0,
+    /// An `int32_t`, to be multiplied by `scale`. Read it with `vastmap_world_fill_fixed`.
+    Fixed = 1,
+}
+
+/// One named value per sample.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapLayer {
+    pub name: *const c_char,
+    /// The unit of scaled values; "" when they have none.
+    pub unit: *const c_char,
+    /// What one step of a stored sample is worth.
+    pub scale: f64,
+    /// Bounds on the scaled values in this world.
+    pub least: f64,
+    pub most: f64,
+    pub encoding: VastmapEncoding,
+    /// The levels of detail at which the layer exists, both included.
+    pub first_level: u32,
+    pub last_level: u32,
+}
+
+/// A kind of place.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapBiome {
+    pub name: *const c_char,
+    /// Free text from the world file, such as the path of a scene.
+    pub data: *const c_char,
+    /// What the `biome` layer and chunks hold. Ids may have gaps, so this is no index.
+    pub id: u8,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+}
+
+/// A kind of plant or animal.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapSpecies {
+    pub name: *const c_char,
+    /// How the map draws it, such as "conifer" or "deer".
+    pub shape: *const c_char,
+    /// Free text from the world file, such as the path of a scene.
+    pub data: *const c_char,
+    /// Width, height and depth in metres.
+    pub smallest: [f64; 3],
+    pub largest: [f64; 3],
+    /// An animal's walking speed in metres per second.
+    pub speed: f64,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+    pub is_animal: bool,
+}
+
+/// What a world holds. Every pointer in it is valid until that world is freed.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapWorldInfo {
+    /// The name of its generator, such as "flat".
+    pub kind: *const c_char,
+    pub seed: u64,
+    /// Blocks on a side of a chunk.
+    pub chunk_size: u32,
+    /// Blocks on a side of a plot.
+    pub plot_size: u32,
+    /// The first is "biome".
+    pub layers: *const VastmapLayer,
+    pub layer_count: usize,
+    /// In order of id.
+    pub biomes: *const VastmapBiome,
+    pub biome_count: usize,
+    /// In order of name.
+    pub species: *const VastmapSpecies,
+    pub species_count: usize,
+}
+
+pub(super) struct Tables {
+    kind: *const c_char,
+    layers: Vec<VastmapLayer>,
+    biomes: Vec<VastmapBiome>,
+    species: Vec<VastmapSpecies>,
+    _texts: Texts,
+}
+
+// SAFETY: the pointers lead into `_texts`, which the tables own and never change.
+unsafe impl Send for Tables {}
+// SAFETY: as above.
+unsafe impl Sync for Tables {}
+
+impl Tables {
+    pub(super) fn new(world: &World) -> Self {
+        let mut texts = Texts::default();
+        Self {
+            kind: texts.keep(world.kind()),
+            layers: world.layers().iter().map(|layer| texts.layer(layer)).collect(),
+            biomes: world.biomes().iter().map(|biome| texts.biome(biome)).collect(),
+            species: world.species().iter().map(|species| texts.species(species)).collect(),
+            _texts: texts,
+        }
+    }
+
+    pub(super) fn info(&self, world: &World) -> VastmapWorldInfo {
+        VastmapWorldInfo {
+            kind: self.kind,
+            seed: world.seed().bits(),
+            chunk_size: world.chunk_size(),
+            plot_size: world.plot_size(),
+            layers: self.layers.as_ptr(),
+            layer_count: self.layers.len(),
+            biomes: self.biomes.as_ptr(),
+            biome_count: self.biomes.len(),
+            species: self.species.as_ptr(),
+            species_count: self.species.len(),
+        }
+    }
+}
+
+/// Owns the text that the tables point to. Each has its own allocation, which never moves.
+#[derive(Default)]
+struct Texts(Vec<CString>);
+
+impl Texts {
+    fn keep(&mut self, text: &str) -> *const c_char {
+        self.0.push(c_text(text));
+        self.0[self.0.len() - 1].as_ptr()
+    }
+
+    fn layer(&mut self, layer: &Layer) -> VastmapLayer {
+        VastmapLayer {
+            name: self.keep(layer.name()),
+            unit: self.keep(layer.unit()),
+            scale: layer.scale(),
+            least: *layer.range().start(),
+            most: *layer.range().end(),
+            encoding: match layer.encoding() {
+                Encoding::Id => VastmapEncoding::Id,
+                Encoding::Fixed => VastmapEncoding::Fixed,
+            },
+            first_level: u32::from(*layer.levels().start()),
+            last_level: u32::from(*layer.levels().end()),
+        }
+    }
+
+    fn biome(&mut self, biome: &Biome) -> VastmapBiome {
+        VastmapBiome {
+            name: self.keep(&biome.name),
+            data: self.keep(&biome.data),
+            id: biome.id,
+            color: biome.color,
+        }
+    }
+
+    fn species(&mut self, species: &Species) -> VastmapSpecies {
+        VastmapSpecies {
+            name: self.keep(&species.name),
+            shape: self.keep(&species.shape),
+            data: self.keep(&species.data),
+            smallest: species.smallest,
+            largest: species.largest,
+            speed: species.speed,
+            color: species.color,
+            is_animal: species.is_animal(),
+        }
+    }
+}
