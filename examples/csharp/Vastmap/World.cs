@@ -1,0 +1,133 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Text;
+using static Vastmap.Native;
+
+namespace Vastmap;
+
+/// <summary>One infinite world: a checked world file and a seed. Threads may share one.</summary>
+public sealed class World : IDisposable
+{
+    private readonly Dictionary<byte, Biome> biomesById;
+
+    private World(WorldHandle handle)
+    {
+        Handle = handle;
+        Check(vastmap_world_info(handle, out var info));
+        (Kind, Seed, ChunkSize, PlotSize) = (Text(info.Kind), info.Seed, info.ChunkSize, info.PlotSize);
+        Layers = Read(info.Layers, info.LayerCount, (Native.Layer it) => new Layer(
+            Text(it.Name), Text(it.Unit), it.Encoding, it.Scale, it.Least, it.Most, it.FirstLevel, it.LastLevel));
+        Biomes = Read(info.Biomes, info.BiomeCount, (Native.Biome it) => new Biome(
+            it.Id, Text(it.Name), it.Color, Text(it.Data)));
+        Species = Read(info.Species, info.SpeciesCount, (Native.Species it) => new Species(
+            Text(it.Name), Text(it.Shape), it.IsAnimal != 0, it.Color, it.Smallest, it.Largest, it.Speed,
+            Text(it.Data)));
+        GC.KeepAlive(handle);
+        biomesById = Biomes.ToDictionary(biome => biome.Id);
+    }
+
+    /// <summary>A world that ships with the library, such as "flat".</summary>
+    public static World Preset(string name)
+    {
+        Library.CheckAbi();
+        Check(vastmap_world_preset(Utf8(name), out var handle));
+        return new World(handle);
+    }
+
+    /// <summary>Loads a world file as it was saved. The name only labels the messages.</summary>
+    public static World FromBytes(ReadOnlySpan<byte> file, string fileName = "world file")
+    {
+        Library.CheckAbi();
+        Check(vastmap_world_load(Utf8(fileName), ref MemoryMarshal.GetReference(file), file.Length, out var handle));
+        return new World(handle);
+    }
+
+    /// <summary>Loads the text of a world file.</summary>
+    public static World FromToml(string text) => FromBytes(Encoding.UTF8.GetBytes(text));
+
+    /// <summary>A second world from the same file. Dispose of each on its own.</summary>
+    public World WithSeed(ulong seed)
+    {
+        Check(vastmap_world_with_seed(Handle, seed, out var handle));
+        return new World(handle);
+    }
+
+    /// <summary>Reads the seed as the viewer does: a whole number is itself, and other text is hashed.</summary>
+    public World WithSeed(string seed)
+    {
+        Check(vastmap_seed_parse(Utf8(seed), out ulong bits));
+        return WithSeed(bits);
+    }
+
+    /// <summary>The name of its generator, such as "flat".</summary>
+    public string Kind { get; }
+    public ulong Seed { get; }
+    /// <summary>Blocks on a side of a chunk.</summary>
+    public int ChunkSize { get; }
+    /// <summary>Blocks on a side of a plot.</summary>
+    public int PlotSize { get; }
+    /// <summary>The first is "biome".</summary>
+    public IReadOnlyList<Layer> Layers { get; }
+    /// <summary>In order of id. Ids may have gaps, so look them up with <see cref="BiomeById"/>.</summary>
+    public IReadOnlyList<Biome> Biomes { get; }
+    /// <summary>The plants and animals in order of name.</summary>
+    public IReadOnlyList<Species> Species { get; }
+
+    internal WorldHandle Handle { get; }
+
+    public Biome BiomeById(byte id) => biomesById[id];
+
+    /// <summary>The sampled biome at a block. In a chunk, a tiny patch of it may have been removed.</summary>
+    public Biome BiomeAt(Block at) => BiomeById((byte)Sample("biome", at));
+
+    /// <summary>One layer's value at a block, in the layer's unit.</summary>
+    public double Sample(string layer, Block at)
+    {
+        Check(vastmap_world_sample(Handle, Utf8(layer), at, out double value));
+        return value;
+    }
+
+    /// <summary>Writes a layer of ids row by row.</summary>
+    public void Fill(string layer, Region region, Span<byte> ids) =>
+        Check(vastmap_world_fill_ids(Handle, Utf8(layer), region, ref MemoryMarshal.GetReference(ids), ids.Length));
+
+    /// <summary>Writes a layer of numbers row by row. Multiply them by <see cref="Layer.Scale"/>.</summary>
+    public void Fill(string layer, Region region, Span<int> values) => Check(vastmap_world_fill_fixed(
+        Handle, Utf8(layer), region, ref MemoryMarshal.GetReference(values), values.Length));
+
+    /// <summary>Writes any layer's map colours row by row: red, green, blue and 255.</summary>
+    public void FillRgba(string layer, Region region, PlantStyle plants, Span<byte> pixels) =>
+        Check(vastmap_world_fill_rgba(
+            Handle, Utf8(layer), region, plants, ref MemoryMarshal.GetReference(pixels), pixels.Length));
+
+    /// <summary>Makes a chunk on the calling thread. A <see cref="Loader"/> does so in the background.</summary>
+    public Chunk MakeChunk(ChunkCoord coord)
+    {
+        Check(vastmap_world_chunk(Handle, coord, out var chunk));
+        using (chunk) return new Chunk(this, chunk.DangerousGetHandle());
+    }
+
+    /// <summary>Frees the world. Its tables, chunks, loaders and populations go on working.</summary>
+    public void Dispose() => Handle.Dispose();
+}
+
+/// <summary>Whether a layer fills a span of bytes or a span of ints.</summary>
+public enum LayerEncoding { Id, Fixed }
+
+/// <summary>How map colours show plants. Dots appear at levels 0 and 1, and give way to the tint.</summary>
+public enum PlantStyle { Hidden, Tint, Dots }
+
+/// <summary>One named value per sample. Least and Most bound its scaled values.</summary>
+public sealed record Layer(
+    string Name, string Unit, LayerEncoding Encoding, double Scale, double Least, double Most,
+    int FirstLevel, int LastLevel);
+
+/// <summary>A kind of place. Data is free text from the world file, such as the path of a scene.</summary>
+public sealed record Biome(byte Id, string Name, Rgb Color, string Data);
+
+/// <summary>A kind of plant or animal. Speed is in metres per second; Data is free text.</summary>
+public sealed record Species(
+    string Name, string Shape, bool IsAnimal, Rgb Color, Extent Smallest, Extent Largest, double Speed, string Data);
