@@ -70,18 +70,19 @@ public sealed class Fog
         return fog;
     }
 
-    internal bool IsSeen(int shift, long x, long z) =>
-        (pages.GetValueOrDefault((shift, x >> 3, z >> 3)) & Bit(x, z)) != 0;
+    /// <summary>Eight squares of a row from a multiple of 8, the leftmost in the lowest bit.</summary>
+    internal byte SeenRun(int shift, long x, long z) =>
+        (byte)(pages.GetValueOrDefault((shift, x >> 3, z >> 3)) >> (int)((z & 7) * 8));
+
+    private bool IsSeen(int shift, long x, long z) => (SeenRun(shift, x, z) >> (int)(x & 7) & 1) != 0;
 
     private void Mark(long x, long z)
     {
         for (int shift = FinestShift; shift <= CoarsestShift && !IsSeen(shift, x, z); shift++, x >>= 1, z >>= 1)
         {
             var page = (shift, x >> 3, z >> 3);
-            pages[page] = pages.GetValueOrDefault(page) | Bit(x, z);
+            pages[page] = pages.GetValueOrDefault(page) | 1UL << (int)((z & 7) * 8 + (x & 7));
             Revision++;
         }
     }
-
-    private static ulong Bit(long x, long z) => 1UL << (int)((z & 7) * 8 + (x & 7));
 }

@@ -116,10 +116,14 @@ public sealed class MapView(TileCache tiles)
         public MapImage Paint()
         {
             var rgba = new byte[4 * Columns * Rows];
-            for (int at = 0; at < Columns * Rows; at++)
+            for (int run = 0; run < Columns * Rows; run += 8)
             {
-                (rgba[4 * at], rgba[4 * at + 1], rgba[4 * at + 2]) = Color;
-                rgba[4 * at + 3] = Fog.IsSeen(Shift, Left + at % Columns, Top + at / Columns) ? (byte)0 : Opacity;
+                int seen = Fog.SeenRun(Shift, Left + run % Columns, Top + run / Columns);
+                for (int at = run; at < run + 8; at++, seen >>= 1)
+                {
+                    (rgba[4 * at], rgba[4 * at + 1], rgba[4 * at + 2]) = Color;
+                    rgba[4 * at + 3] = (seen & 1) == 1 ? (byte)0 : Opacity;
+                }
             }
             return new MapImage(Columns, Rows, rgba);
         }
