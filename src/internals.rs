@@ -9,6 +9,8 @@ macro_rules! open {
 }
 
 open!(chunk, ffi, flat, kind, layer, life, math, noise, rules, schema, stream, world);
+#[cfg(feature = "app")]
+open!(export, gpu, paint, tiles, viewer);
 
 pub fn evaluator(world: &crate::World) -> &kind::evaluate::Evaluator {
     world.evaluator()

@@ -32,6 +32,19 @@ mod schema;
 mod stream;
 mod world;
 
+#[cfg(feature = "app")]
+mod cli;
+#[cfg(feature = "app")]
+mod export;
+#[cfg(feature = "app")]
+mod gpu;
+#[cfg(feature = "app")]
+mod paint;
+#[cfg(feature = "app")]
+mod tiles;
+#[cfg(feature = "app")]
+mod viewer;
+
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
@@ -45,3 +58,7 @@ pub use math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, TILE_SIZE, WORLD_LI
 pub use math::{position::Position, seed::Seed};
 pub use stream::{Changes, Loader};
 pub use world::{World, map::PlantStyle};
+
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use cli::run_command_line;

@@ -22,6 +22,7 @@ pub static PROGRAM: Program = Program {
         include_str!("../../shaders/flat/tuned.wgsl"),
         include_str!("../../shaders/flat/culled.wgsl"),
     ],
+    entries: &["direct", "patches", "cull", "refine"],
 };
 
 /// Samples on a side of what one invocation of the tuned kernels writes.

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::stage::{Input, Kernel};
 use crate::layer::plane::Plane;
-use crate::math::coords::TILE_SIZE;
+use crate::math::coords::{Region, TILE_SIZE};
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -49,31 +49,32 @@ impl Evaluator {
     /// Writes one plane into `out` on the calling thread.
     pub fn fill_here(&self, wanted: Input, kernel: Kernel, out: &mut [u8]) {
         if self.kind.stage(wanted.stage).planes().len() == 1 {
-            self.run(wanted, kernel, &mut [out]);
+            self.run(wanted.stage, wanted.region, kernel, &mut [out]);
         } else {
-            out.copy_from_slice(self.all_planes(wanted, kernel)[wanted.plane].bytes());
+            out.copy_from_slice(
+                self.all_planes(wanted.stage, wanted.region, kernel)[wanted.plane].bytes(),
+            );
         }
     }
 
-    fn run(&self, wanted: Input, kernel: Kernel, planes: &mut [&mut [u8]]) {
-        let stage = self.kind.stage(wanted.stage);
-        let inputs =
-            stage.inputs(wanted.region).into_iter().map(|input| self.recall(input, kernel));
-        stage.fill(wanted.region, kernel, &inputs.collect::<Vec<Plane>>(), planes);
+    fn run(&self, stage: usize, region: Region, kernel: Kernel, planes: &mut [&mut [u8]]) {
+        let stage = self.kind.stage(stage);
+        let inputs = stage.inputs(region).into_iter().map(|input| self.recall(input, kernel));
+        stage.fill(region, kernel, &inputs.collect::<Vec<Plane>>(), planes);
     }
 
-    fn all_planes(&self, wanted: Input, kernel: Kernel) -> Vec<Plane> {
-        let encodings = self.kind.stage(wanted.stage).planes().iter();
-        let mut planes: Vec<Plane> =
-            encodings.map(|encoding| Plane::new(wanted.region, *encoding)).collect();
-        self.run(wanted, kernel, &mut planes.iter_mut().map(Plane::bytes_mut).collect::<Vec<_>>());
+    pub fn all_planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
+        let encodings = self.kind.stage(stage).planes().iter();
+        let mut planes: Vec<Plane> = encodings.map(|it| Plane::new(region, *it)).collect();
+        let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
+        self.run(stage, region, kernel, &mut bytes);
         planes
     }
 
     fn recall(&self, wanted: Input, kernel: Kernel) -> Plane {
         // The reference must not be handed what a tuned kernel made.
         if kernel == Kernel::Reference {
-            return self.all_planes(wanted, kernel).swap_remove(wanted.plane);
+            return self.all_planes(wanted.stage, wanted.region, kernel).swap_remove(wanted.plane);
         }
         let lock = || self.memo.lock().unwrap_or_else(PoisonError::into_inner);
         let covers = |(stage, planes): &(usize, Arc<[Plane]>)| {
@@ -84,7 +85,10 @@ impl Evaluator {
             let mut memo = lock();
             memo.iter().position(covers).and_then(|at| memo.remove(at))
         };
-        let planes = known.map_or_else(|| self.all_planes(wanted, kernel).into(), |entry| entry.1);
+        let planes = known.map_or_else(
+            || self.all_planes(wanted.stage, wanted.region, kernel).into(),
+            |entry| entry.1,
+        );
         let plane = planes[wanted.plane].cropped(wanted.region);
 
         let mut memo = lock();

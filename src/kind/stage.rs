@@ -60,6 +60,8 @@ pub struct Input {
 pub struct Program {
     pub name: &'static str,
     pub sources: &'static [&'static str],
+    /// Its kernels. All are compiled together, so that no later request has to wait for one.
+    pub entries: &'static [&'static str],
 }
 
 #[derive(Clone, Debug)]

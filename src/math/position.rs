@@ -25,8 +25,17 @@ impl Position {
     /// The point that lies `dx` and `dz` metres away. It stops at the edge of the world.
     #[must_use]
     pub fn moved(self, dx: f64, dz: f64) -> Self {
-        let (x, fraction_x) = move_axis(self.block.x, self.fraction[0], dx);
-        let (z, fraction_z) = move_axis(self.block.z, self.fraction[1], dz);
+        self.moved_within(WORLD_LIMIT, dx, dz)
+    }
+
+    /// Like [`Position::moved`], for drawing: a view can look past the edge.
+    pub(crate) fn shifted(self, dx: f64, dz: f64) -> Self {
+        self.moved_within(WORLD_LIMIT + WORLD_LIMIT / 2, dx, dz)
+    }
+
+    fn moved_within(self, limit: i64, dx: f64, dz: f64) -> Self {
+        let (x, fraction_x) = move_axis(limit, self.block.x, self.fraction[0], dx);
+        let (z, fraction_z) = move_axis(limit, self.block.z, self.fraction[1], dz);
         Self { block: Block::new(x, z), fraction: [fraction_x, fraction_z] }
     }
 
@@ -46,14 +55,14 @@ impl Position {
     }
 }
 
-fn move_axis(block: i64, fraction: f64, metres: f64) -> (i64, f64) {
+fn move_axis(limit: i64, block: i64, fraction: f64, metres: f64) -> (i64, f64) {
     const ALMOST_ONE: f64 = 1.0 - f64::EPSILON;
     let total = fraction + metres;
     let total = if total.is_nan() { 0.0 } else { total.clamp(-1e19, 1e19) };
     let whole = total.floor();
     match i128::from(block) + whole as i128 {
-        moved if moved > i128::from(WORLD_LIMIT) => (WORLD_LIMIT, ALMOST_ONE),
-        moved if moved < i128::from(-WORLD_LIMIT) => (-WORLD_LIMIT, 0.0),
+        moved if moved > i128::from(limit) => (limit, ALMOST_ONE),
+        moved if moved < i128::from(-limit) => (-limit, 0.0),
         moved => (moved as i64, (total - whole).min(ALMOST_ONE)),
     }
 }

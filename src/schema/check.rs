@@ -7,15 +7,17 @@ use crate::math::seed::Seed;
 
 /// Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
 pub fn check(node: &mut Node, ty: &Type, path: &str, problems: &mut Problems) {
-    check_among(node, ty, path, &|| None, problems);
+    check_among(node, ty, path, &|| None, "", problems);
 }
 
-/// `look_alike` finds a neighbour whose name this node's may be a misspelling of.
+/// `look_alike` finds a neighbour whose name this node's may be a misspelling of. `meaning` is
+/// offered as help when there is no better hint.
 fn check_among(
     node: &mut Node,
     ty: &Type,
     path: &str,
     look_alike: &dyn Fn() -> Option<String>,
+    meaning: &str,
     problems: &mut Problems,
 ) {
     let origin = node.origin.clone();
@@ -40,7 +42,7 @@ fn check_among(
                     nearest(name, &others.collect::<Vec<_>>()).map(|other| child(path, other))
                 };
                 check_name(name, inner, path, problems);
-                check_among(inner, entry, &child(path, name), &look_alike, problems);
+                check_among(inner, entry, &child(path, name), &look_alike, "", problems);
             }
             return;
         }
@@ -67,7 +69,7 @@ fn check_among(
         (Type::Seed, Value::Text(_)) => format!("`{path}` cannot be used"),
         (_, value) => format!("`{path}` must be {}, not {}", ty.allowed(), describe(value)),
     };
-    problems.add(&origin, message, help);
+    problems.add(&origin, message, if help.is_empty() { meaning } else { &help });
     node.value = Value::Missing;
 }
 
@@ -75,7 +77,7 @@ fn check_fields(entries: &mut [(String, Node)], fields: &[Field], path: &str, ou
     for (key, inner) in entries {
         let inner_path = child(path, key);
         if let Some(field) = fields.iter().find(|field| field.key == key) {
-            check(inner, &field.ty, &inner_path, out);
+            check_among(inner, &field.ty, &inner_path, &|| None, &field.meaning(), out);
             continue;
         }
         let message = format!("unknown key `{inner_path}`");

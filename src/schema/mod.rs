@@ -21,6 +21,15 @@ impl Field {
         Self { key, ty, unit, help, required: false }
     }
 
+    /// The help with the unit.
+    pub fn meaning(&self) -> String {
+        if self.unit.is_empty() {
+            self.help.into()
+        } else {
+            format!("{} ({})", self.help, self.unit)
+        }
+    }
+
     pub const fn required(self) -> Self {
         Self { required: true, ..self }
     }

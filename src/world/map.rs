@@ -39,6 +39,18 @@ impl World {
         let layer = self.layer(layer)?;
         check_region(layer, region)?;
         check_length(region.samples().saturating_mul(4), out.len())?;
+        self.paint(layer, region, plants, out.as_chunks_mut().0);
+        Ok(())
+    }
+
+    /// [`World::fill_rgba`] without its checks, for views that look past the edge of the world.
+    pub(crate) fn paint(
+        &self,
+        layer: &Layer,
+        region: Region,
+        plants: PlantStyle,
+        pixels: &mut [[u8; 4]],
+    ) {
         let dots =
             plants == PlantStyle::Dots && region.level <= DOTS_LEVEL && layer.name == "biome";
         let palette =
@@ -47,10 +59,8 @@ impl World {
         let calm = color::calm(f64::from(region.level), self.catalog().feature_blocks);
         let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
 
-        let pixels = out.as_chunks_mut::<4>().0;
         if dots {
-            self.paint_chunks(region, &colors, pixels);
-            return Ok(());
+            return self.paint_chunks(region, &colors, pixels);
         }
         for piece in region.pieces(TILE_SIZE) {
             let plane = self.evaluator().plane(request(layer, piece), Kernel::Tuned);
@@ -63,7 +73,6 @@ impl World {
                 }
             }
         }
-        Ok(())
     }
 
     /// A layer's colours, with `tint` of the plants' cover on biomes.

@@ -1,5 +1,9 @@
 //! Every test, linked as one program because linking the GPU stack is slow.
 
 mod generator;
+#[cfg(feature = "app")]
+mod graphics;
 mod interface;
+#[cfg(feature = "app")]
+mod program;
 mod worlds;

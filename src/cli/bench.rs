@@ -1,0 +1,120 @@
+use super::backend::BackendFlags;
+use super::say;
+use crate::gpu::GpuError;
+use crate::gpu::device::{Gpu, describe, is_software};
+use crate::kind::stage::Kernel;
+use crate::paint::map::Source;
+use crate::tiles::engine::{CACHE_BYTES, Engine};
+use crate::tiles::throughput::{TILES, Worker, scattered_tiles};
+use crate::viewer::flight::fly;
+use crate::viewer::launch::{Recipe, parse_level};
+use crate::world::World;
+use serde_json::json;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+/// Each figure is the best of the rounds that fit in this time, and of at least two.
+const TIME_PER_FIGURE: Duration = Duration::from_millis(400);
+
+#[derive(clap::Args)]
+pub struct Bench {
+    #[command(flatten)]
+    recipe: Recipe,
+    /// The levels to measure
+    #[arg(long, value_name = "L,L,...", value_delimiter = ',', default_value = "0,2,4,8,20,40", value_parser = parse_level)]
+    levels: Vec<u8>,
+    /// Measure a scripted flight of this many laps at 1920x1080 instead
+    #[arg(long, value_name = "LAPS", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = clap::value_parser!(u8).range(1..=100))]
+    flight: Option<u8>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: BackendFlags,
+}
+
+impl Bench {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let world = self.recipe.load()?;
+        if let Some(laps) = self.flight {
+            let gpu = announce(self.flags.require_gpu()?);
+            let report = fly(&gpu, &Source::new(world, "biome")?, laps.into())?;
+            return Ok(writeln!(
+                out,
+                "{}",
+                if self.json { serde_json::to_string(&report)? } else { report.to_string() }
+            )?);
+        }
+        let mut engine = self
+            .flags
+            .gpu("measuring the CPU alone")?
+            .map(|gpu| Engine::new(&announce(gpu), CACHE_BYTES));
+        let mut figures = Vec::new();
+        if !self.json {
+            writeln!(
+                out,
+                "Tiles of 256x256 biome samples per second, over {TILES} scattered tiles\n"
+            )?;
+            writeln!(out, "level  backend  threads   reference       tuned   ratio")?;
+        }
+        for &level in &self.levels {
+            let mut workers: Vec<_> =
+                engine.iter_mut().map(|engine| ("gpu", 1, Worker::Gpu(engine))).collect();
+            workers.push(("cpu", 1, Worker::OneThread));
+            workers.extend(
+                Some(("cpu", rayon::current_num_threads(), Worker::AllThreads))
+                    .filter(|all| all.1 > 1),
+            );
+            for (backend, threads, mut worker) in workers {
+                let [reference, tuned] = measure(&mut worker, &world, level)?;
+                figures.extend([("reference", reference), ("tuned", tuned)].map(
+                    |(kernel, rate)| {
+                        json!({
+                            "world": self.recipe.name(), "backend": backend, "kernel": kernel,
+                            "level": level, "threads": threads, "tiles_per_second": rate,
+                        })
+                    },
+                ));
+                if !self.json {
+                    writeln!(
+                        out,
+                        "{level:5}  {backend:7}  {threads:7}{reference:12.0}{tuned:12.0}{:8.1}",
+                        tuned / reference
+                    )?;
+                    out.flush()?;
+                }
+            }
+        }
+        if self.json {
+            writeln!(out, "{}", json!(figures))?;
+        }
+        Ok(())
+    }
+}
+
+fn announce(gpu: Gpu) -> Gpu {
+    let warning = if is_software(&gpu.adapter) {
+        ", a software adapter: its figures say little about real GPUs"
+    } else {
+        ""
+    };
+    say(format!("adapter: {}{warning}", describe(&gpu.adapter)));
+    gpu
+}
+
+/// Tiles per second of the reference and the tuned kernel.
+fn measure(worker: &mut Worker, world: &World, level: u8) -> Result<[f64; 2], GpuError> {
+    let (tiles, mut rates) = (scattered_tiles(level), [0.0; 2]);
+    for (kernel, best) in [Kernel::Reference, Kernel::Tuned].into_iter().zip(&mut rates) {
+        // The first use compiles shaders and starts threads.
+        worker.make(world, kernel, &tiles[..2])?;
+        let (start, mut rounds) = (Instant::now(), 0);
+        while rounds < 2 || start.elapsed() < TIME_PER_FIGURE {
+            let began = Instant::now();
+            worker.make(world, kernel, &tiles)?;
+            *best = f64::max(*best, tiles.len() as f64 / began.elapsed().as_secs_f64());
+            rounds += 1;
+        }
+    }
+    Ok(rates)
+}

@@ -1,0 +1,70 @@
+use crate::layer::{Layer, biome::Biome};
+use crate::life::species::Species;
+use crate::viewer::launch::Recipe;
+use crate::world::World;
+use serde_json::{Value, json};
+use std::io::Write;
+
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    recipe: Recipe,
+    /// Describe it as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let world = self.recipe.load()?;
+        let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
+        if self.json {
+            return Ok(writeln!(out, "{}", to_json(&world, &layers))?);
+        }
+        writeln!(
+            out,
+            "{} is a valid {} world with seed {}",
+            self.recipe.name(),
+            world.kind(),
+            world.seed()
+        )?;
+        writeln!(out, "layers:  {}", layers.join(", "))?;
+        for (label, is_animal) in [("plants: ", false), ("animals:", true)] {
+            let species = world.species().iter().filter(|species| species.is_animal() == is_animal);
+            writeln!(
+                out,
+                "{label} {}",
+                species.map(|species| species.name.as_str()).collect::<Vec<_>>().join(", ")
+            )?;
+        }
+        writeln!(out, "\n id  colour   about  biome")?;
+        let shares = world.shares(&world.layers()[0]);
+        for Biome { id, name, color, .. } in world.biomes() {
+            writeln!(
+                out,
+                "{id:3}  {} {:5.1}%  {name}",
+                hex(*color),
+                100.0 * shares[usize::from(*id)]
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn to_json(world: &World, layers: &[&str]) -> Value {
+    let biome = |it: &Biome| json!({ "id": it.id, "name": it.name, "color": hex(it.color), "data": it.data });
+    let species = |it: &Species| json!({ "name": it.name, "shape": it.shape, "animal": it.is_animal(), "color": hex(it.color), "data": it.data });
+    json!({
+        "kind": world.kind(),
+        "seed": world.seed().to_string(),
+        "layers": layers,
+        "biomes": world.biomes().iter().map(biome).collect::<Value>(),
+        "species": world.species().iter().map(species).collect::<Value>(),
+        "chunk_size": world.chunk_size(),
+        "plot_size": world.plot_size(),
+    })
+}
+
+fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,120 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod adapters;
+mod backend;
+mod bench;
+mod check;
+mod chunk;
+mod export;
+mod new;
+mod progress;
+mod render;
+mod sample;
+mod verify;
+mod view;
+
+use crate::error::Error;
+use crate::export::ExportError;
+use crate::gpu::GpuError;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// A map of infinite procedural worlds. With no command, it opens the viewer.
+#[derive(Parser)]
+#[command(name = "vastmap", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    view: view::View,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the viewer
+    View(view::View),
+    /// Save the map as the viewer draws it; needs no display
+    Render(render::Render),
+    /// Save one layer's data as .npy or .png
+    Export(export::Export),
+    /// Print every layer at one block as JSON
+    Sample(sample::Sample),
+    /// Print authoritative chunks as JSON Lines
+    Chunk(chunk::Chunks),
+    /// Validate a world file and describe it
+    Check(check::Check),
+    /// Write a commented world file to start from
+    New(new::New),
+    /// Compare this machine's GPU with the CPU, byte for byte
+    Verify(verify::Verify),
+    /// Measure tile throughput on this machine
+    Bench(bench::Bench),
+    /// List the GPUs found
+    Adapters,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// A mistake in the arguments that shows only once they are put together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// The whole `vastmap` program.
+pub fn run_command_line() -> ExitCode {
+    env_logger::init_from_env(env_logger::Env::new().filter_or("VASTMAP_LOG", "vastmap=warn"));
+    let arguments = Arguments::parse();
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let ran = run(arguments.command.unwrap_or(Command::View(arguments.view)), &mut out);
+    let Err(error) = ran.and(out.flush().map_err(Into::into)) else { return ExitCode::SUCCESS };
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let message = format!("{error:#}");
+    say(if message.starts_with("error") { message } else { format!("error: {message}") });
+    let is_bad_input = error.is::<Usage>()
+        || error.is::<Error>()
+        || matches!(error.downcast_ref(), Some(ExportError::World(_)))
+        || matches!(error.downcast_ref(), Some(GpuError::UnknownAdapter { .. }));
+    ExitCode::from(if is_bad_input { 2 } else { 1 })
+}
+
+fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
+    match command {
+        Command::View(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Sample(command) => command.run(out),
+        Command::Chunk(command) => command.run(out),
+        Command::Check(command) => command.run(out),
+        Command::New(command) => command.run(),
+        Command::Verify(command) => command.run(out),
+        Command::Bench(command) => command.run(out),
+        Command::Adapters => adapters::run(out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "vastmap", &mut script);
+            Ok(out.write_all(&script)?)
+        }
+    }
+}
+
+/// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
+fn say(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Reads `WxH`.
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    const MOST: u32 = crate::world::MAX_REGION_SIDE;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MOST).contains(side));
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides
+        .ok_or_else(|| format!("give a width and a height, each from 1 to {MOST}, such as 512x256"))
+}

@@ -1,0 +1,29 @@
+use super::{Usage, say};
+use crate::export::file::{NewFile, writing};
+use crate::world::load::preset_text;
+use std::{io::Write, path::PathBuf};
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The preset to start from
+    preset: String,
+    /// The file to write; it must not exist yet
+    file: PathBuf,
+}
+
+impl New {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (text, name) = (preset_text(&self.preset)?, self.file.display());
+        if self.file.symlink_metadata().is_ok() {
+            return Err(Usage(format!(
+                "{name} already exists, and `new` never overwrites; choose another name"
+            ))
+            .into());
+        }
+        let mut file = NewFile::create(&self.file)?;
+        file.write_all(text.as_bytes()).map_err(writing(&self.file))?;
+        file.finish_new()?;
+        say(format!("wrote {name}; open it with: vastmap {name}"));
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+use super::backend::{Backend, BackendFlags};
+use super::{Usage, parse_size, progress, say};
+use crate::export::Format;
+use crate::export::image::{save_plain_view, save_view};
+use crate::paint::{Look, map::Source, picture::Offscreen};
+use crate::tiles::{engine::Maker, view::View};
+use crate::viewer::launch::Launch;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Render {
+    #[command(flatten)]
+    launch: Launch,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: [u32; 2],
+    /// Leave out plants, ground texture and border lines
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    flags: BackendFlags,
+}
+
+impl Render {
+    pub fn run(self) -> anyhow::Result<()> {
+        if Format::of(&self.output) != Some(Format::Png) {
+            return Err(Usage(format!(
+                "`render` writes PNG, so {} must end in .png",
+                self.output.display()
+            ))
+            .into());
+        }
+        let sight = &self.launch.sight;
+        let source = Source::new(self.launch.recipe.load()?, sight.layer_name())?;
+        let at = sight.at.unwrap_or(source.world.generator().start());
+        let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
+        let look = Look { highlight: None, texture: !self.plain, plants: !self.plain };
+        if self.flags.backend == Backend::Cpu {
+            say("note: drawing plain colours on the CPU");
+        }
+        let gpu = self.flags.gpu("drawing plain colours on the CPU")?;
+        let watcher = &mut progress::watch(self.size[1]);
+        Ok(match gpu {
+            Some(gpu) => save_view(
+                &self.output,
+                &mut Offscreen::new(&gpu, Maker::Gpu, &source),
+                &source,
+                look,
+                &view,
+                watcher,
+            ),
+            None => save_plain_view(&self.output, &source, look, &view, watcher),
+        }?)
+    }
+}

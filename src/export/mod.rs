@@ -1,0 +1,93 @@
+//! Files of samples and pictures. They are written in bands, and appear whole or not at all.
+
+pub mod file;
+pub mod image;
+pub mod npy;
+
+use crate::gpu::GpuError;
+use crate::kind::stage::Kernel;
+use crate::layer::{Layer, plane::Plane};
+use crate::math::coords::{Region, TILE_SIZE};
+use crate::tiles::engine::Engine;
+use crate::world::{World, request};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: std::io::Error },
+    #[error("stopped; no file was written")]
+    Cancelled,
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(transparent)]
+    World(#[from] crate::error::Error),
+}
+
+/// Hears how many rows are done, and says whether to go on.
+pub type Watcher<'a> = &'a mut dyn FnMut(u32) -> bool;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Npy,
+    Png,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "npy" => Some(Self::Npy),
+            "png" => Some(Self::Png),
+            _ => None,
+        }
+    }
+}
+
+/// One layer over one region, made by the GPU if there is an engine and by the CPU if not.
+pub struct Samples<'a> {
+    pub world: &'a World,
+    pub layer: &'a Layer,
+    pub region: Region,
+    pub engine: Option<Engine>,
+}
+
+impl Samples<'_> {
+    pub fn save(
+        mut self,
+        path: &Path,
+        format: Format,
+        watcher: Watcher,
+    ) -> Result<(), ExportError> {
+        let Self { world, layer, region, .. } = self;
+        let band = |first: u32, count: u32| self.band(region.part(0, first, region.width, count));
+        match format {
+            Format::Npy => npy::save(path, layer, region, watcher, band),
+            Format::Png => image::save_layer(path, world, layer, region, watcher, band),
+        }
+    }
+
+    fn band(&mut self, region: Region) -> Result<Plane, ExportError> {
+        let wanted = request(self.layer, region);
+        Ok(match &mut self.engine {
+            Some(engine) => engine.read(self.world.generator(), wanted, Kernel::Tuned)?,
+            None => self.world.evaluator().plane(wanted, Kernel::Tuned),
+        })
+    }
+}
+
+/// Calls `write` with the first row and the row count of each band.
+fn for_each_band(
+    [width, height]: [u32; 2],
+    watcher: Watcher,
+    mut write: impl FnMut(u32, u32) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    let band_rows = ((1 << 24) / width.max(1)).next_multiple_of(TILE_SIZE).min(8 * TILE_SIZE);
+    for first in (0..height).step_by(band_rows as usize) {
+        let count = band_rows.min(height - first);
+        write(first, count)?;
+        if !watcher(first + count) {
+            return Err(ExportError::Cancelled);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,268 @@
+//! Choosing an adapter, and noticing when its device fails.
+
+use super::GpuError;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+/// A driver that is silent for this long has hung.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error or loss. wgpu would panic on these by default.
+    fault: Arc<OnceLock<String>>,
+}
+
+/// An instance for work without a window. It honours `WGPU_BACKEND`.
+pub fn headless_instance() -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+/// The adapters that can run compute shaders, the most promising first.
+pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    found.retain(|it| {
+        it.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+    });
+    found.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        let speed = match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        };
+        (speed, info.backend == wgpu::Backend::Gl)
+    });
+    found
+}
+
+/// What `--adapter` is matched against.
+pub fn describe(adapter: &wgpu::Adapter) -> String {
+    let info = adapter.get_info();
+    format!("{} on {:?}", info.name, info.backend)
+}
+
+pub fn is_software(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
+impl Gpu {
+    /// Opens the best adapter whose description contains `name` and that can draw to `surface`.
+    pub fn open(
+        instance: &wgpu::Instance,
+        name: Option<&str>,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<Self, GpuError> {
+        let mut found = adapters(instance);
+        found.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        let mut failure = GpuError::no_adapter();
+        if let Some(wanted) = name.filter(|_| !found.is_empty()) {
+            let names = found.iter().map(describe).collect::<Vec<_>>().join("; ");
+            failure = GpuError::UnknownAdapter { wanted: wanted.into(), found: names };
+            found.retain(|adapter| {
+                describe(adapter).to_lowercase().contains(&wanted.to_lowercase())
+            });
+        }
+        for adapter in found {
+            match Self::on(adapter) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
+    }
+
+    pub fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("vastmap"),
+            required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+                GpuError::Open { adapter: describe(&adapter), cause: cause.to_string() }
+            })?;
+        let fault = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (fault.clone(), fault.clone());
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss
+                .get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        Ok(Self { adapter, device, queue, fault })
+    }
+
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |cause| Err(GpuError::Lost(cause.clone())))
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<(), GpuError> {
+        self.wait_for(None)
+    }
+
+    pub fn wait_for(
+        &self,
+        submission_index: Option<wgpu::SubmissionIndex>,
+    ) -> Result<(), GpuError> {
+        let wait = wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
+        // wgpu panics here when the driver reports a loss.
+        let failure = match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(Ok(_)) => return self.check(),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the driver reported a loss".into(),
+        };
+        Err(GpuError::Lost(self.fault.get_or_init(|| failure).clone()))
+    }
+
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    /// A buffer that can also be written to.
+    pub fn buffer(&self, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: bytes as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture that can also be copied to and from.
+    pub fn texture(
+        &self,
+        label: &str,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        mip_levels: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: extent(size),
+            mip_level_count: mip_levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        })
+    }
+
+    /// Writes rows without gaps into a rectangle of one mip level.
+    pub fn write_texture(
+        &self,
+        texture: &wgpu::Texture,
+        mip_level: u32,
+        corner: [u32; 2],
+        size: [u32; 2],
+        bytes: &[u8],
+    ) {
+        let target = wgpu::TexelCopyTextureInfo { mip_level, ..texels(texture, corner) };
+        self.queue.write_texture(
+            target,
+            bytes,
+            rows(0, bytes.len() / size[1] as usize),
+            extent(size),
+        );
+    }
+
+    pub fn shader(&self, label: &str, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// A layout whose bindings are numbered in order.
+    pub fn layout(
+        &self,
+        label: &str,
+        visibility: wgpu::ShaderStages,
+        types: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(ty, binding): (&wgpu::BindingType, u32)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: *ty,
+            count: None,
+        };
+        let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some(label),
+            entries: &entries,
+        })
+    }
+
+    pub fn bind(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entries = resources
+            .iter()
+            .cloned()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
+        let entries: Vec<_> = entries.collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &entries,
+        })
+    }
+
+    pub fn pipeline_layout(
+        &self,
+        label: &str,
+        groups: &[&wgpu::BindGroupLayout],
+    ) -> wgpu::PipelineLayout {
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts: &groups.iter().copied().map(Some).collect::<Vec<_>>(),
+            immediate_size: 0,
+        })
+    }
+}
+
+pub const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform, false);
+
+pub const fn buffer_binding(
+    ty: wgpu::BufferBindingType,
+    has_dynamic_offset: bool,
+) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None }
+}
+
+pub const fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
+    wgpu::BindingType::Texture {
+        sample_type,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    }
+}
+
+pub fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
+    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
+}
+
+pub fn texels(texture: &wgpu::Texture, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {
+    wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() }
+}
+
+pub fn rows(offset: usize, row_bytes: usize) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout {
+        offset: offset as u64,
+        bytes_per_row: Some(row_bytes as u32),
+        rows_per_image: None,
+    }
+}

@@ -1,0 +1,32 @@
+//! The device, and running a stage's passes on it.
+
+pub mod device;
+pub mod readback;
+pub mod runner;
+
+/// Why work on a GPU could not be done. Each message says what to try.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error(
+        "no graphics adapter with compute shaders was found{0}. Install or update your graphics \
+         driver; on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1"
+    )]
+    NoAdapter(String),
+    #[error("no adapter's name contains \"{wanted}\"; found: {found}")]
+    UnknownAdapter { wanted: String, found: String },
+    #[error(
+        "could not open {adapter}: {cause}. Update its driver, or choose another with --adapter"
+    )]
+    Open { adapter: String, cause: String },
+    #[error(
+        "the graphics device stopped working ({0}). Try again, update its driver, or use --backend cpu"
+    )]
+    Lost(String),
+}
+
+impl GpuError {
+    pub fn no_adapter() -> Self {
+        let backend = std::env::var("WGPU_BACKEND").map(|name| format!(" for WGPU_BACKEND={name}"));
+        Self::NoAdapter(backend.unwrap_or_default())
+    }
+}

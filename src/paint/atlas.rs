@@ -1,0 +1,131 @@
+//! Draws each species once, at a size that suits it, into one texture with mip levels.
+
+use super::art;
+use crate::gpu::device::Gpu;
+use crate::life::species::Species;
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+use std::cmp::Reverse;
+
+/// A world has at most 255 species, which leaves this picture free.
+pub const EXPLORER: u32 = 255;
+pub const PICTURES: usize = 256;
+const EXPLORER_COLOR: [u8; 3] = [232, 84, 52];
+const WIDTH: u32 = 2048;
+const SMALLEST_SIDE: u32 = 64;
+const MIP_LEVELS: u32 = 7;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Picture {
+    pub area: [f32; 4],
+    pub dot_and_side: [f32; 4],
+}
+
+pub struct Atlas {
+    pub texture: wgpu::Texture,
+    pub pictures: Vec<Picture>,
+}
+
+struct Drawing<'a> {
+    index: usize,
+    shape: &'a str,
+    color: [u8; 3],
+    side: u32,
+    corner: [u32; 2],
+}
+
+impl Atlas {
+    pub fn new(gpu: &Gpu, species: &[Species]) -> Self {
+        let mut drawings = vec![Drawing {
+            index: EXPLORER as usize,
+            shape: "explorer",
+            color: EXPLORER_COLOR,
+            side: 128,
+            corner: [0; 2],
+        }];
+        drawings.extend(species.iter().enumerate().map(|(index, it)| {
+            let closest_px = (it.largest[0].max(it.largest[2]) * 64.0) as u32;
+            let side = closest_px.next_power_of_two().clamp(SMALLEST_SIDE, 512);
+            Drawing { index, shape: &it.shape, color: it.color, side, corner: [0; 2] }
+        }));
+        let most_height = gpu.device.limits().max_texture_dimension_2d.min(4096);
+        let mut height = pack(&mut drawings);
+        while height > most_height {
+            drawings
+                .iter_mut()
+                .for_each(|drawing| drawing.side = (drawing.side / 2).max(SMALLEST_SIDE));
+            height = pack(&mut drawings);
+        }
+
+        let (format, usage) =
+            (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
+        let texture = gpu.texture("species", [WIDTH, height], format, MIP_LEVELS, usage);
+        let mut pictures = vec![Picture::zeroed(); PICTURES];
+        for (drawing, mips) in
+            drawings.iter().zip(drawings.par_iter().map(Drawing::mips).collect::<Vec<_>>())
+        {
+            for (level, texels) in (0..).zip(&mips) {
+                gpu.write_texture(
+                    &texture,
+                    level,
+                    drawing.corner.map(|at| at >> level),
+                    [drawing.side >> level; 2],
+                    texels,
+                );
+            }
+            let ([x, y], side) = (drawing.corner.map(|at| at as f32), drawing.side as f32);
+            let [red, green, blue] = mean_color(&mips[mips.len() - 1]);
+            pictures[drawing.index] = Picture {
+                area: [
+                    x / WIDTH as f32,
+                    y / height as f32,
+                    side / WIDTH as f32,
+                    side / height as f32,
+                ],
+                dot_and_side: [red, green, blue, side],
+            };
+        }
+        Self { texture, pictures }
+    }
+}
+
+/// Places the drawings on shelves, the largest first, and gives the height that they need.
+fn pack(drawings: &mut [Drawing]) -> u32 {
+    drawings.sort_by_key(|drawing| Reverse(drawing.side));
+    let (mut x, mut y, mut shelf) = (WIDTH, 0, 0);
+    for drawing in drawings {
+        if x + drawing.side > WIDTH {
+            (x, y, shelf) = (0, y + shelf, drawing.side);
+        }
+        drawing.corner = [x, y];
+        x += drawing.side;
+    }
+    y + shelf
+}
+
+impl Drawing<'_> {
+    fn mips(&self) -> Vec<Vec<u8>> {
+        let mut mips = vec![art::draw(self.shape, self.color, self.side)];
+        for level in 1..MIP_LEVELS as usize {
+            let (finer, side) = (&mips[level - 1], self.side as usize >> level);
+            let mean = |index: usize| {
+                let first = index / (4 * side) * 16 * side + index % (4 * side) / 4 * 8 + index % 4;
+                let sum: u32 = [0, 4, 8 * side, 8 * side + 4]
+                    .iter()
+                    .map(|step| u32::from(finer[first + step]))
+                    .sum();
+                ((sum + 2) / 4) as u8
+            };
+            mips.push((0..4 * side * side).map(mean).collect());
+        }
+        mips
+    }
+}
+
+fn mean_color(premultiplied: &[u8]) -> [f32; 3] {
+    let sum = |channel: usize| {
+        premultiplied[channel..].iter().step_by(4).map(|byte| f32::from(*byte)).sum::<f32>()
+    };
+    [0, 1, 2].map(|channel| sum(channel) / sum(3).max(1.0))
+}

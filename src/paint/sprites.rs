@@ -1,0 +1,186 @@
+//! Draws plants, animals and the explorer as instances.
+
+use super::atlas::{Atlas, PICTURES, Picture};
+use super::{Quads, write_instances};
+use crate::gpu::device::{Gpu, UNIFORM, texture_binding};
+use crate::layer::color::smoothstep;
+use crate::life::species::Species;
+use crate::math::position::Position;
+use crate::tiles::view::View;
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BindingResource, BufferUsages};
+
+pub const SHADER: &str = include_str!("../../shaders/paint/sprites.wgsl");
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Scene {
+    pub centre_block: [i32; 2],
+    pub centre_fraction: [f32; 2],
+    pub clip_per_block: [f32; 2],
+    pub px_per_block: f32,
+    pub plant_opacity: f32,
+    pub seconds: f32,
+    pub fade_seconds: f32,
+    pub shadow_opacity: f32,
+    pub padding: f32,
+}
+
+impl Scene {
+    pub fn new(view: &View, plant_opacity: f32, seconds: f32, fade_seconds: f32) -> Self {
+        let px_per_block = view.blocks_per_px().recip() as f32;
+        let (centre_block, centre_fraction) = narrow(view.centre);
+        Self {
+            centre_block,
+            centre_fraction,
+            clip_per_block: (glam::Vec2::new(2.0, -2.0) * px_per_block / view.size_px.as_vec2())
+                .into(),
+            px_per_block,
+            plant_opacity,
+            seconds,
+            fade_seconds,
+            shadow_opacity: 0.3 * (1.0 - smoothstep(-1.5, -0.5, view.zoom)),
+            padding: 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sprite {
+    block: [i32; 2],
+    fraction: [f32; 2],
+    size: [f32; 3],
+    yaw: f32,
+    picture: u32,
+    pub born_seconds: f32,
+    pub least_px: f32,
+}
+
+impl Sprite {
+    pub fn new(position: Position, size: [f64; 3], yaw: f64, picture: u32) -> Self {
+        let (block, fraction) = narrow(position);
+        let size = size.map(|side| side as f32);
+        Self { block, fraction, size, yaw: yaw as f32, picture, born_seconds: -1e6, least_px: 0.0 }
+    }
+}
+
+/// Sprites are drawn only near the camera, so the low 32 bits of a block tell them apart.
+fn narrow(position: Position) -> ([i32; 2], [f32; 2]) {
+    ([position.block.x as i32, position.block.z as i32], position.fraction.map(|part| part as f32))
+}
+
+/// Sprites on the GPU.
+#[derive(Clone)]
+pub struct Sprites {
+    buffer: wgpu::Buffer,
+    pub count: u32,
+}
+
+impl Sprites {
+    pub fn new(gpu: &Gpu, sprites: &[Sprite]) -> Self {
+        let buffer =
+            gpu.buffer("sprites", size_of::<Sprite>() * sprites.len().max(1), BufferUsages::VERTEX);
+        let mut new = Self { buffer, count: 0 };
+        new.write(gpu, sprites);
+        new
+    }
+
+    fn write(&mut self, gpu: &Gpu, sprites: &[Sprite]) {
+        write_instances(gpu, &mut self.buffer, bytemuck::cast_slice(sprites));
+        self.count = sprites.len() as u32;
+    }
+}
+
+pub struct SpritePainter {
+    layout: wgpu::BindGroupLayout,
+    body: wgpu::RenderPipeline,
+    shadow: wgpu::RenderPipeline,
+    scene: wgpu::Buffer,
+    /// The species that the atlas was drawn for, and its binding.
+    atlas: Option<(Vec<Species>, wgpu::BindGroup)>,
+    plants: Vec<Sprites>,
+    movers: Sprites,
+    has_shadows: bool,
+}
+
+impl SpritePainter {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let atlas = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
+        let types = [
+            UNIFORM,
+            UNIFORM,
+            atlas,
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        ];
+        let layout = gpu.layout("sprites", wgpu::ShaderStages::VERTEX_FRAGMENT, &types);
+        let quads = Quads {
+            module: &gpu.shader("sprites", SHADER),
+            groups: &[&layout],
+            instance_bytes: size_of::<Sprite>(),
+            attributes: &wgpu::vertex_attr_array![
+                0 => Sint32x2, 1 => Float32x2, 2 => Float32x3, 3 => Float32, 4 => Uint32, 5 => Float32, 6 => Float32
+            ],
+            format,
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        };
+        Self {
+            body: quads.pipeline(gpu, "place_body", "body"),
+            shadow: quads.pipeline(gpu, "place_shadow", "shadow"),
+            layout,
+            scene: gpu.buffer("scene", size_of::<Scene>(), BufferUsages::UNIFORM),
+            atlas: None,
+            plants: Vec::new(),
+            movers: Sprites::new(gpu, &[]),
+            has_shadows: false,
+        }
+    }
+
+    /// Draws a new atlas, unless the present one is for the same species.
+    pub fn set_species(&mut self, gpu: &Gpu, species: &[Species]) {
+        if self.atlas.as_ref().is_some_and(|atlas| atlas.0 == species) {
+            return;
+        }
+        let atlas = Atlas::new(gpu, species);
+        let pictures =
+            gpu.buffer("pictures", PICTURES * size_of::<Picture>(), BufferUsages::UNIFORM);
+        gpu.queue.write_buffer(&pictures, 0, bytemuck::cast_slice(&atlas.pictures));
+        let smoothly = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        let resources = [
+            self.scene.as_entire_binding(),
+            pictures.as_entire_binding(),
+            BindingResource::TextureView(&atlas.texture.create_view(&Default::default())),
+            BindingResource::Sampler(&smoothly),
+        ];
+        self.atlas = Some((species.to_vec(), gpu.bind("sprites", &self.layout, &resources)));
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, scene: Scene, plants: Vec<Sprites>, movers: &[Sprite]) {
+        gpu.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&scene));
+        self.movers.write(gpu, movers);
+        self.plants = plants;
+        self.has_shadows = scene.shadow_opacity > 0.0;
+    }
+
+    /// Things that move come last, so that no tree hides them.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        let Some((_, binding)) = &self.atlas else { return };
+        pass.set_bind_group(0, binding, &[]);
+        for group in [&self.plants, std::slice::from_ref(&self.movers)] {
+            for pipeline in
+                [&self.shadow, &self.body].into_iter().skip(usize::from(!self.has_shadows))
+            {
+                pass.set_pipeline(pipeline);
+                for sprites in group.iter().filter(|sprites| sprites.count > 0) {
+                    pass.set_vertex_buffer(0, sprites.buffer.slice(..));
+                    pass.draw(0..4, 0..sprites.count);
+                }
+            }
+        }
+    }
+}

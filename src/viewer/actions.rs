@@ -1,0 +1,120 @@
+//! Everything that a key does. The menu and the help are drawn from this table too.
+
+use egui::{Context, Event, Key};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    ZoomIn,
+    ZoomOut,
+    GoTo,
+    GoHome,
+    OpenWorld,
+    EditSeed,
+    RandomSeed,
+    NextLayer,
+    NextHighlight,
+    ToggleExplorer,
+    CopyView,
+    PasteView,
+    SavePicture,
+    Cancel,
+    Toggle(Switch),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Switch {
+    Plants,
+    Texture,
+    ChunkGrid,
+    CellGrid,
+    TileGrid,
+    Streaming,
+    Legend,
+    Minimap,
+    Performance,
+    Panels,
+    Help,
+}
+
+pub struct Binding {
+    pub action: Action,
+    keys: &'static [Key],
+    /// As the help shows it. With `Ctrl+`, the key needs Ctrl, or Command on a Mac.
+    pub shortcut: &'static str,
+    pub label: &'static str,
+}
+
+const fn bind(
+    action: Action,
+    keys: &'static [Key],
+    shortcut: &'static str,
+    label: &'static str,
+) -> Binding {
+    Binding { action, keys, shortcut, label }
+}
+
+pub const BINDINGS: &[Binding] = &[
+    bind(Action::ZoomIn, &[Key::Plus, Key::Equals], "+", "Zoom in"),
+    bind(Action::ZoomOut, &[Key::Minus], "-", "Zoom out"),
+    bind(Action::GoTo, &[Key::G], "G", "Go to coordinates"),
+    bind(Action::GoHome, &[Key::Home, Key::Num0], "Home", "Fly to the start"),
+    bind(Action::OpenWorld, &[Key::O], "Ctrl+O", "Open a world file"),
+    bind(Action::EditSeed, &[Key::N], "N", "Type a seed"),
+    bind(Action::RandomSeed, &[Key::R], "R", "Random seed"),
+    bind(Action::NextLayer, &[Key::L], "L", "Next layer"),
+    bind(Action::NextHighlight, &[Key::B], "B", "Highlight the next biome"),
+    bind(Action::ToggleExplorer, &[Key::E], "E", "Drop or remove the explorer"),
+    bind(Action::CopyView, &[], "Ctrl+C", "Copy the view as text"),
+    bind(Action::PasteView, &[], "Ctrl+V", "Paste a view or coordinates"),
+    bind(Action::SavePicture, &[Key::S], "Ctrl+S", "Save a picture"),
+    bind(Action::Cancel, &[Key::Escape], "Esc", "Close, or clear the highlight"),
+    bind(Action::Toggle(Switch::Plants), &[Key::P], "P", "Plants"),
+    bind(Action::Toggle(Switch::Texture), &[Key::X], "X", "Ground texture"),
+    bind(Action::Toggle(Switch::ChunkGrid), &[Key::C], "C", "Chunk grid"),
+    bind(Action::Toggle(Switch::CellGrid), &[Key::V], "V", "Cell grid and sites"),
+    bind(Action::Toggle(Switch::TileGrid), &[Key::T], "T", "Tile grid"),
+    bind(Action::Toggle(Switch::Streaming), &[Key::O], "O", "Explorer's chunks and distances"),
+    bind(Action::Toggle(Switch::Legend), &[Key::K], "K", "Legend"),
+    bind(Action::Toggle(Switch::Minimap), &[Key::M], "M", "Minimap"),
+    bind(Action::Toggle(Switch::Performance), &[Key::F3], "F3", "Performance"),
+    bind(Action::Toggle(Switch::Panels), &[Key::H], "H", "All panels"),
+    bind(Action::Toggle(Switch::Help), &[Key::Questionmark, Key::F1], "?", "Keys"),
+];
+
+impl Action {
+    fn opens_a_field(self) -> bool {
+        matches!(self, Self::GoTo | Self::EditSeed | Self::OpenWorld)
+    }
+}
+
+/// This frame's actions. Keys typed into a field stay there.
+pub fn pressed(ctx: &Context) -> Vec<Action> {
+    let mut actions = Vec::new();
+    if ctx.egui_wants_keyboard_input() {
+        return actions;
+    }
+    ctx.input_mut(|input| {
+        for index in 0..input.events.len() {
+            let action = match &input.events[index] {
+                Event::Copy => Some(Action::CopyView),
+                Event::Key { key, pressed: true, modifiers, repeat, .. } => BINDINGS
+                    .iter()
+                    .find(|it| {
+                        it.keys.contains(key)
+                            && it.shortcut.starts_with("Ctrl+") == modifiers.command
+                    })
+                    .map(|binding| binding.action)
+                    .filter(|action| !repeat || matches!(action, Action::ZoomIn | Action::ZoomOut)),
+                _ => None,
+            };
+            actions.extend(action);
+            if action.is_some_and(Action::opens_a_field) {
+                // What follows belongs to the field, but not the key's own letter.
+                let has_letter = matches!(input.events.get(index + 1), Some(Event::Text(_)));
+                input.events.drain(..=index + usize::from(has_letter));
+                return;
+            }
+        }
+    });
+    actions
+}

@@ -1,0 +1,293 @@
+//! The viewer's state, and what each frame of input does to it.
+
+use super::actions::{self, Action, Switch};
+use super::camera::Camera;
+use super::controls::{Controls, held_direction};
+use super::explorer::Explorer;
+use super::launch::{Launch, Recipe, Sight};
+use super::panels::{self, Fields, Readings};
+use super::place::parse_place;
+use crate::error::Error;
+use crate::math::{position::Position, seed::Seed};
+use crate::paint::{Look, map::Source};
+use crate::tiles::view::View;
+use egui::Context;
+use glam::UVec2;
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+const FLYING_POINTS_PER_SECOND: f64 = 700.0;
+/// Far enough out to show what kind of world it is.
+const OPENING_LEVEL: u8 = 2;
+const RECENT_FILES: usize = 8;
+
+pub struct App {
+    pub recipe: Recipe,
+    pub source: Source,
+    pub camera: Camera,
+    pub controls: Controls,
+    pub explorer: Option<Explorer>,
+    pub highlight: Option<u8>,
+    pub fields: Fields,
+    pub recent_files: Vec<PathBuf>,
+    /// The minimap's view and its top-left pixel, as last laid out.
+    pub minimap: Option<(View, UVec2)>,
+    /// What only the window can do.
+    pub errands: Vec<Action>,
+    switches: HashSet<Switch>,
+}
+
+impl App {
+    pub fn new(launch: &Launch) -> Result<Self, Error> {
+        let source = load(launch)?;
+        let at = launch.sight.at.unwrap_or(source.world.generator().start());
+        let view = View::centred_on(
+            at,
+            launch.sight.view_zoom().unwrap_or(OPENING_LEVEL.into()),
+            UVec2::ZERO,
+        );
+        let on = [
+            Switch::Plants,
+            Switch::Texture,
+            Switch::Streaming,
+            Switch::Legend,
+            Switch::Minimap,
+            Switch::Panels,
+        ];
+        let mut app = Self {
+            recipe: launch.recipe.clone(),
+            camera: Camera::new(view, source.world.catalog().feature_blocks),
+            source: source.clone(),
+            controls: Controls::default(),
+            explorer: None,
+            highlight: None,
+            fields: Fields::default(),
+            recent_files: Vec::new(),
+            minimap: None,
+            errands: Vec::new(),
+            switches: on.into(),
+        };
+        app.adopt(launch.recipe.clone(), source);
+        Ok(app)
+    }
+
+    /// Runs one frame, `seconds` after the last.
+    pub fn update(&mut self, ctx: &Context, size_px: UVec2, seconds: f64, readings: &Readings) {
+        self.camera.view.size_px = size_px;
+        for action in actions::pressed(ctx) {
+            self.perform(ctx, action);
+        }
+        self.receive(ctx);
+        self.travel(ctx, seconds);
+        panels::show(ctx, self, readings);
+        if self.camera.is_moving() || self.explorer.is_some() || !self.errands.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+
+    pub fn is_on(&self, switch: Switch) -> bool {
+        self.switches.contains(&switch)
+    }
+
+    pub fn look(&self) -> Look {
+        Look {
+            highlight: self.highlight,
+            texture: self.is_on(Switch::Texture),
+            plants: self.is_on(Switch::Plants),
+        }
+    }
+
+    /// What would open this view again.
+    pub fn launch(&self) -> Launch {
+        let view = &self.camera.view;
+        let level = Some(view.zoom as u8).filter(|level| f64::from(*level) == view.zoom);
+        let pixels = format!("{:.4e}", view.blocks_per_px().recip()).parse().ok();
+        let layer = Some(self.source.layer.name.to_owned()).filter(|name| name != "biome");
+        let sight = Sight {
+            at: Some(view.centre.moved(0.0, 0.0).block),
+            level,
+            zoom: pixels.filter(|_| level.is_none()),
+            layer,
+        };
+        Launch { recipe: Recipe { seed: Some(self.seed_text()), ..self.recipe.clone() }, sight }
+    }
+
+    pub fn seed_text(&self) -> String {
+        self.recipe.seed.clone().unwrap_or_else(|| self.source.world.seed().to_string())
+    }
+
+    pub fn perform(&mut self, ctx: &Context, action: Action) {
+        let world = self.source.world.clone();
+        match action {
+            Action::ZoomIn => self.camera.ease_zoom(self.camera.middle_px(), -1.0),
+            Action::ZoomOut => self.camera.ease_zoom(self.camera.middle_px(), 1.0),
+            Action::GoHome => self.fly(&Sight {
+                at: Some(world.generator().start()),
+                level: Some(OPENING_LEVEL),
+                ..Sight::default()
+            }),
+            Action::GoTo | Action::EditSeed | Action::OpenWorld => {
+                self.switches.insert(Switch::Panels);
+                self.fields.focus(ctx, action);
+            }
+            Action::RandomSeed => self.reseed(&fastrand::u32(..).to_string()),
+            Action::NextLayer => {
+                let later =
+                    world.layers().iter().skip_while(|layer| **layer != self.source.layer).nth(1);
+                self.source.layer = later.unwrap_or(&world.layers()[0]).clone();
+            }
+            Action::NextHighlight => {
+                self.highlight = world
+                    .biomes()
+                    .iter()
+                    .map(|biome| biome.id)
+                    .find(|id| Some(*id) > self.highlight);
+            }
+            Action::ToggleExplorer if self.explorer.is_some() => self.explorer = None,
+            Action::ToggleExplorer => self.drop_explorer(ctx),
+            Action::CopyView => {
+                ctx.copy_text(self.launch().to_line());
+                self.fields.tell("Copied the view. Paste it here or into a terminal.");
+            }
+            Action::PasteView | Action::SavePicture => self.errands.push(action),
+            Action::Cancel => {
+                if !self.fields.dismiss() && !self.switches.remove(&Switch::Help) {
+                    self.highlight = None;
+                }
+            }
+            Action::Toggle(switch) => {
+                if !self.switches.remove(&switch) {
+                    self.switches.insert(switch);
+                }
+            }
+        }
+    }
+
+    /// Opens a copied view, or flies to coordinates.
+    pub fn go(&mut self, text: &str) {
+        if !text.trim_start().starts_with("vastmap") {
+            return match parse_place(text) {
+                Ok(block) => self.fly(&Sight { at: Some(block), ..Sight::default() }),
+                Err(why) => self.fields.tell(format!("Cannot go there: {why}")),
+            };
+        }
+        match Launch::from_line(text) {
+            Ok(launch) => self.open(&launch),
+            Err(why) => self.fields.tell(format!("Cannot open this view: {why}")),
+        }
+    }
+
+    /// Shows another world. If it has problems they are shown instead, and this world stays.
+    pub fn open(&mut self, launch: &Launch) {
+        match load(launch) {
+            Ok(source) => {
+                self.adopt(launch.recipe.clone(), source);
+                self.highlight = None;
+                self.fly(&launch.sight);
+            }
+            Err(error) => self.fields.problems = Some(error.to_string()),
+        }
+    }
+
+    pub fn open_world(&mut self, world: impl Into<PathBuf>) {
+        self.open(&Launch { recipe: Recipe::of(world), sight: Sight::default() });
+    }
+
+    pub fn reseed(&mut self, text: &str) {
+        match text.parse::<Seed>() {
+            Ok(seed) => {
+                let source = Source {
+                    world: self.source.world.with_seed(seed),
+                    layer: self.source.layer.clone(),
+                };
+                self.adopt(
+                    Recipe { seed: Some(text.trim().to_owned()), ..self.recipe.clone() },
+                    source,
+                );
+            }
+            Err(error) => self.fields.tell(format!("The seed stays as it was: {error}")),
+        }
+    }
+
+    fn adopt(&mut self, recipe: Recipe, source: Source) {
+        if let Some(path) = std::path::absolute(recipe.path()).ok().filter(|_| !recipe.is_preset())
+        {
+            self.recent_files.retain(|recent| *recent != path);
+            self.recent_files.insert(0, path);
+            self.recent_files.truncate(RECENT_FILES);
+        }
+        self.camera.set_feature_size(source.world.catalog().feature_blocks);
+        (self.recipe, self.source, self.fields.problems) = (recipe, source, None);
+        if let Some(old) = self.explorer.take() {
+            self.place_explorer(old.position, old.is_followed);
+        }
+    }
+
+    pub fn fly(&mut self, sight: &Sight) {
+        let view = self.camera.view;
+        if sight.at.is_some() || sight.view_zoom().is_some() {
+            self.camera.fly_to(
+                sight.at.unwrap_or(view.centre.block),
+                sight.view_zoom().unwrap_or(view.zoom),
+            );
+            self.explorer.iter_mut().for_each(|explorer| explorer.is_followed = false);
+        }
+    }
+
+    fn drop_explorer(&mut self, ctx: &Context) {
+        let view = self.camera.view;
+        let at = view
+            .position_at(self.controls.pointer_px.unwrap_or(self.camera.middle_px()))
+            .moved(0.0, 0.0)
+            .block;
+        // Close enough to see animals, with most of their range in the window.
+        let range = 1.7 * self.source.world.catalog().life.animals.despawn.max(16.0);
+        let fitting = (range / f64::from(view.size_px.min_element().max(64))).log2();
+        self.camera.fly_to(at, view.zoom.min(fitting));
+        self.place_explorer(Position::centre(at), true);
+        self.fields.tell("Walk with W A S D or the arrows. Shift runs.");
+        ctx.request_repaint();
+    }
+
+    fn place_explorer(&mut self, position: Position, is_followed: bool) {
+        match Explorer::new(&self.source.world, position) {
+            Ok(explorer) => self.explorer.insert(explorer).is_followed = is_followed,
+            Err(error) => self.fields.tell(error.to_string()),
+        }
+    }
+
+    /// Takes what was pasted or dropped onto the map.
+    fn receive(&mut self, ctx: &Context) {
+        let (events, dropped) =
+            ctx.input(|input| (input.events.clone(), input.raw.dropped_files.clone()));
+        for event in events.iter().filter(|_| !ctx.egui_wants_keyboard_input()) {
+            if let egui::Event::Paste(text) = event {
+                self.go(text);
+            }
+        }
+        if let Some(file) = dropped.first() {
+            self.open_world(file.path());
+        }
+    }
+
+    fn travel(&mut self, ctx: &Context, seconds: f64) {
+        let is_following = self.explorer.as_ref().is_some_and(|explorer| explorer.is_followed);
+        let dragged = self.controls.point(ctx, &mut self.camera, is_following);
+        let direction = held_direction(ctx);
+        if let Some(explorer) = &mut self.explorer {
+            explorer.is_followed &= !dragged;
+            explorer.advance(direction, seconds);
+            if explorer.is_followed {
+                self.camera.follow(explorer.position, seconds);
+            }
+        } else if direction != glam::DVec2::ZERO {
+            self.camera
+                .steer(direction * FLYING_POINTS_PER_SECOND * f64::from(ctx.pixels_per_point()));
+        }
+        self.camera.advance(seconds);
+    }
+}
+
+fn load(launch: &Launch) -> Result<Source, Error> {
+    Source::new(launch.recipe.load()?, launch.sight.layer_name())
+}

@@ -1,0 +1,110 @@
+//! Turns the pointer and held keys into camera motion.
+
+use super::camera::Camera;
+use egui::{Context, Event, Key, MouseWheelUnit, Order, PointerButton, Pos2};
+use glam::DVec2;
+
+const LEVELS_PER_NOTCH: f64 = 0.5;
+const POINTS_PER_LEVEL: f64 = 160.0;
+
+#[derive(Default)]
+pub struct Controls {
+    /// Where the pointer last held the map.
+    grip_px: Option<DVec2>,
+    /// Where the pointer is, while it is over the map and not over a panel.
+    pub pointer_px: Option<DVec2>,
+}
+
+pub fn to_px(ctx: &Context, point: Pos2) -> DVec2 {
+    DVec2::new(point.x.into(), point.y.into()) * f64::from(ctx.pixels_per_point())
+}
+
+pub fn to_point(ctx: &Context, px: DVec2) -> Pos2 {
+    Pos2::new(px.x as f32, px.y as f32) / ctx.pixels_per_point()
+}
+
+impl Controls {
+    pub fn is_dragging(&self) -> bool {
+        self.grip_px.is_some()
+    }
+
+    /// Takes events one by one, so that nothing is lost when many arrive in one slow frame.
+    /// Says whether the map was dragged. With `zooms_on_middle`, zooming ignores the pointer.
+    pub fn point(&mut self, ctx: &Context, camera: &mut Camera, zooms_on_middle: bool) -> bool {
+        let is_on_map = |point: Pos2| {
+            ctx.layer_id_at(point).is_none_or(|layer| layer.order == Order::Background)
+        };
+        let (events, pointer) = ctx.input(|input| (input.events.clone(), input.pointer.clone()));
+        self.pointer_px =
+            pointer.hover_pos().filter(|point| is_on_map(*point)).map(|point| to_px(ctx, point));
+        let anchor_px =
+            self.pointer_px.map(|px| if zooms_on_middle { camera.middle_px() } else { px });
+        let (mut dragged, mut at_once) = (false, 0.0);
+        for event in events {
+            match (event, self.grip_px, anchor_px) {
+                (
+                    Event::PointerButton {
+                        pos,
+                        button: PointerButton::Primary | PointerButton::Middle,
+                        pressed,
+                        ..
+                    },
+                    grip,
+                    _,
+                ) => {
+                    self.grip_px = (pressed && is_on_map(pos)).then(|| to_px(ctx, pos));
+                    if self.grip_px.is_some() {
+                        camera.stop();
+                    } else if grip.is_some()
+                        && !pointer.any_click()
+                        && pointer.time_since_last_movement() < 0.1
+                    {
+                        camera.throw(-to_px(ctx, pointer.velocity().to_pos2()));
+                    }
+                }
+                (Event::PointerMoved(pos), Some(grip_px), _) => {
+                    camera.pan(grip_px - to_px(ctx, pos));
+                    (self.grip_px, dragged) = (Some(to_px(ctx, pos)), true);
+                }
+                (Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. }, _, Some(_)) => {
+                    at_once -= f64::from(delta.y) / POINTS_PER_LEVEL;
+                }
+                (Event::MouseWheel { delta, .. }, _, Some(anchor_px)) if delta.y.is_finite() => {
+                    camera.ease_zoom(anchor_px, -f64::from(delta.y) * LEVELS_PER_NOTCH);
+                }
+                (Event::Zoom(factor), _, Some(_)) => at_once -= f64::from(factor).log2(),
+                (Event::WindowFocused(false), ..) => self.grip_px = None,
+                _ => {}
+            }
+        }
+        if let Some(anchor_px) = anchor_px {
+            at_once -= ctx.multi_touch().map_or(0.0, |touch| f64::from(touch.zoom_delta).log2());
+            if at_once != 0.0 && !at_once.is_nan() {
+                camera.zoom_about(anchor_px, at_once.clamp(-1.0, 1.0));
+            }
+            if pointer.button_double_clicked(PointerButton::Primary) {
+                camera.ease_zoom(anchor_px, -1.0);
+            }
+        }
+        if self.is_dragging() {
+            ctx.set_cursor_icon(egui::CursorIcon::Grabbing);
+        }
+        dragged
+    }
+}
+
+/// The direction that WASD or the arrows point in, three times as long with Shift.
+pub fn held_direction(ctx: &Context) -> DVec2 {
+    if ctx.egui_wants_keyboard_input() {
+        return DVec2::ZERO;
+    }
+    ctx.input(|input| {
+        let is_held = |key: &Key| {
+            !input.modifiers.command && (input.key_down(*key) || input.key_pressed(*key))
+        };
+        let held = |keys: [Key; 2]| f64::from(u8::from(keys.iter().any(is_held)));
+        let x = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
+        let z = held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp]);
+        DVec2::new(x, z).normalize_or_zero() * if input.modifiers.shift { 3.0 } else { 1.0 }
+    })
+}

@@ -1,0 +1,234 @@
+//! A scripted flight that measures the map as the viewer drives it, without a window.
+
+use crate::gpu::{GpuError, device::Gpu};
+use crate::kind::stage::Kernel;
+use crate::math::coords::{Block, Region, WORLD_LIMIT};
+use crate::paint::map::{Frame, Progress, Source};
+use crate::paint::{Look, picture::Offscreen};
+use crate::tiles::{engine::Maker, schedule::allowance, view::View};
+use glam::{DVec2, UVec2};
+use std::fmt;
+use std::time::{Duration, Instant};
+
+pub const SIZE_PX: UVec2 = UVec2::new(1920, 1080);
+const PAN_PX_PER_FRAME: DVec2 = DVec2::new(56.0, 21.0);
+/// One view in this many is drawn again at the end with everything cached.
+const REVISIT: usize = 6;
+
+#[derive(Debug, serde::Serialize)]
+pub struct Report {
+    pub frames: usize,
+    /// The median, the 95th and the 99th percentile.
+    pub frame_ms: [f64; 3],
+    /// The same over the flight's views with everything cached.
+    pub cached_frame_ms: [f64; 3],
+    pub jumps: Vec<Jump>,
+    pub peak_memory_mib_by_lap: Vec<f64>,
+    /// How many plants a view at the far end of their range holds.
+    pub plants: usize,
+    /// The median time to prepare and record that view's map, with them and without.
+    pub plant_frame_cpu_ms: [f64; 2],
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct Jump {
+    pub level: u8,
+    pub sharp_after_ms: f64,
+    /// The part of that which was not drawing.
+    pub making_ms: f64,
+    /// What the view's tiles cost when made in one go.
+    pub batch_ms: f64,
+}
+
+struct Pilot<'a> {
+    screen: Offscreen,
+    source: &'a Source,
+    drawing: Duration,
+}
+
+struct Timing {
+    progress: Progress,
+    whole: Duration,
+    /// Until the commands were handed to the driver.
+    on_cpu: Duration,
+}
+
+impl<'a> Pilot<'a> {
+    fn new(gpu: &Gpu, source: &'a Source) -> Self {
+        Self {
+            screen: Offscreen::new(gpu, Maker::Gpu, source),
+            source,
+            drawing: Duration::from_millis(16),
+        }
+    }
+
+    /// Draws one frame to the end.
+    fn frame(&mut self, view: View, velocity_px: DVec2, look: Look) -> Result<Timing, GpuError> {
+        let began = Instant::now();
+        let frame = Frame {
+            velocity_px,
+            allowance: allowance(self.drawing),
+            ..Frame::still(self.source, look, view)
+        };
+        let progress = self.screen.map.prepare(&frame)?;
+        let commands = self.screen.draw(view.size_px).0.finish();
+        let (on_cpu, gpu) = (began.elapsed(), &self.screen.map.engine.gpu);
+        gpu.queue.submit([commands]);
+        gpu.wait()?;
+        self.drawing = (self.drawing * 3 + began.elapsed().saturating_sub(progress.tile_time)) / 4;
+        Ok(Timing { progress, whole: began.elapsed(), on_cpu })
+    }
+
+    /// Makes everything in a view, and draws it.
+    fn settle(&mut self, view: View, look: Look) -> Result<Timing, GpuError> {
+        while !self.screen.map.prepare(&Frame::still(self.source, look, view))?.is_settled() {
+            self.screen.map.details.wait();
+        }
+        let unhurried =
+            Frame { allowance: Duration::from_secs(1), ..Frame::still(self.source, look, view) };
+        while self.screen.map.prepare(&unhurried)?.tiles_queued > 0 {}
+        std::thread::sleep(crate::paint::map::FADE);
+        self.frame(view, DVec2::ZERO, look)?;
+        self.frame(view, DVec2::ZERO, look)
+    }
+
+    fn plants_cost(&mut self, view: View) -> Result<(usize, [f64; 2]), GpuError> {
+        let plants = self.settle(view, Look::default())?.progress.plants;
+        let mut times = [Vec::new(), Vec::new()];
+        for round in 0..42 {
+            let look = Look { plants: round % 2 == 0, ..Look::default() };
+            times[round % 2].push(milliseconds(self.frame(view, DVec2::ZERO, look)?.on_cpu));
+        }
+        Ok((plants, times.map(|times| percentiles(times)[0])))
+    }
+
+    fn batch_ms(&mut self, view: &View) -> Result<f64, GpuError> {
+        let tiles: Vec<Region> =
+            view.tiles(view.level(), 0.0).iter().map(|tile| tile.stored_region()).collect();
+        let began = Instant::now();
+        self.screen.map.engine.generate(
+            self.source.world.generator(),
+            self.source.layer.stage,
+            Kernel::Tuned,
+            &tiles,
+        )?;
+        Ok(milliseconds(began.elapsed()))
+    }
+}
+
+/// Each lap pans fast at three zooms, zooms through 20 levels, and jumps far at four.
+pub fn fly(gpu: &Gpu, source: &Source, laps: usize) -> Result<Report, GpuError> {
+    let (mut pilot, look, mut random) =
+        (Pilot::new(gpu, source), Look::default(), fastrand::Rng::with_seed(1));
+    let mut far_view = |zoom: f64| {
+        let mut far = || random.i64(-WORLD_LIMIT / 2..WORLD_LIMIT / 2);
+        View::centred_on(Block::new(far(), far()), zoom, SIZE_PX)
+    };
+    // Drivers compile shaders on first use, which belongs to start-up.
+    for view in [-3.0, 2.0, 6.0].map(&mut far_view) {
+        pilot.frame(view, DVec2::ZERO, look)?;
+        pilot.settle(view, look)?;
+    }
+
+    let (mut frames, mut jumps, mut peaks) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..laps {
+        let mut peak = 0;
+        let mut frame = |pilot: &mut Pilot, view: View, velocity_px: DVec2| {
+            let timing = pilot.frame(view, velocity_px, look)?;
+            frames.push((view, milliseconds(timing.whole)));
+            peak = peak.max(memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem));
+            Ok::<_, GpuError>(timing)
+        };
+        for mut view in [0.0, 2.0, 5.0].map(&mut far_view) {
+            for _ in 0..40 {
+                view.centre = view.position_at(SIZE_PX.as_dvec2() / 2.0 + PAN_PX_PER_FRAME);
+                frame(&mut pilot, view, PAN_PX_PER_FRAME * 60.0)?;
+            }
+        }
+        let start = far_view(14.0);
+        for step in 0..=120 {
+            frame(&mut pilot, View { zoom: 14.0 - f64::from(step) / 6.0, ..start }, DVec2::ZERO)?;
+        }
+        for view in [0.0, 2.0, 4.0, 8.0].map(&mut far_view) {
+            let mut jump =
+                Jump { level: view.level(), sharp_after_ms: 0.0, making_ms: 0.0, batch_ms: 0.0 };
+            let mut is_sharp = false;
+            while !is_sharp {
+                let timing = frame(&mut pilot, view, DVec2::ZERO)?;
+                jump.sharp_after_ms += milliseconds(timing.whole);
+                jump.making_ms += milliseconds(timing.progress.tile_time);
+                is_sharp = timing.progress.is_sharp;
+            }
+            while !frame(&mut pilot, view, DVec2::ZERO)?.progress.is_settled() {}
+            jumps.push(Jump { batch_ms: pilot.batch_ms(&view)?, ..jump });
+        }
+        peaks.push(peak as f64 / f64::from(1 << 20));
+    }
+
+    let revisited = frames
+        .iter()
+        .step_by(REVISIT * laps)
+        .map(|(view, _)| Ok(milliseconds(pilot.settle(*view, look)?.whole)));
+    let cached_frame_ms = percentiles(revisited.collect::<Result<_, GpuError>>()?);
+    jumps.truncate(4);
+    let (plants, plant_frame_cpu_ms) = pilot.plants_cost(far_view(0.7))?;
+    let frame_ms = percentiles(frames.iter().map(|frame| frame.1).collect());
+    Ok(Report {
+        frames: frames.len(),
+        frame_ms,
+        cached_frame_ms,
+        jumps,
+        peak_memory_mib_by_lap: peaks,
+        plants,
+        plant_frame_cpu_ms,
+    })
+}
+
+fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e3
+}
+
+fn percentiles(mut times: Vec<f64>) -> [f64; 3] {
+    times.sort_by(f64::total_cmp);
+    [50, 95, 99].map(|percent| times[(times.len() * percent).div_ceil(100) - 1])
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            out,
+            "{} frames at {}x{}\n\nframe, ms     median    95th    99th",
+            self.frames, SIZE_PX.x, SIZE_PX.y
+        )?;
+        for (name, [median, high, highest]) in
+            [("in flight", self.frame_ms), ("all cached", self.cached_frame_ms)]
+        {
+            writeln!(out, "{name:12}{median:8.2}{high:8.2}{highest:8.2}")?;
+        }
+        writeln!(
+            out,
+            "99th in flight / median cached: {:.2}",
+            self.frame_ms[2] / self.cached_frame_ms[0]
+        )?;
+        writeln!(
+            out,
+            "\njump to level   sharp after, ms   not drawing, ms   one batch, ms   ratio"
+        )?;
+        for Jump { level, sharp_after_ms, making_ms, batch_ms } in &self.jumps {
+            writeln!(
+                out,
+                "{level:13}{sharp_after_ms:18.1}{making_ms:18.2}{batch_ms:16.2}{:8.2}",
+                making_ms / batch_ms
+            )?;
+        }
+        let [with, without] = self.plant_frame_cpu_ms;
+        writeln!(
+            out,
+            "\nCPU time with {} plants: {with:.3} ms; without: {without:.3} ms",
+            self.plants
+        )?;
+        let peaks: Vec<String> =
+            self.peak_memory_mib_by_lap.iter().map(|peak| format!("{peak:.0}")).collect();
+        write!(out, "peak memory by lap, MiB: {}", peaks.join(" "))
+    }
+}

@@ -1,0 +1,166 @@
+//! Which world to open and where to look, as arguments. A copied view is these as one line.
+
+use super::place::parse_pair;
+use crate::error::Error;
+use crate::math::coords::{Block, MAX_LEVEL};
+use crate::math::seed::Seed;
+use crate::schema::problems::suggest;
+use crate::schema::text::MAX_FILE_BYTES;
+use crate::tiles::view::CLOSEST_ZOOM;
+use crate::world::{World, load};
+use clap::Parser;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub const DEFAULT_WORLD: &str = "flat";
+
+/// Where a world comes from.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct Recipe {
+    /// A preset, or the path of a world file [default: flat]
+    pub world: Option<PathBuf>,
+    /// A whole number or any text, instead of the world file's seed
+    #[arg(long, allow_hyphen_values = true, value_parser = check_seed)]
+    pub seed: Option<String>,
+    /// Change one key of the world file, such as cells.size=48
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub overrides: Vec<String>,
+}
+
+fn check_seed(text: &str) -> Result<String, Error> {
+    text.parse::<Seed>().map(|_| text.trim().to_owned())
+}
+
+impl Recipe {
+    pub fn of(world: impl Into<PathBuf>) -> Self {
+        Self { world: Some(world.into()), ..Self::default() }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.world.as_deref().unwrap_or(Path::new(DEFAULT_WORLD))
+    }
+
+    pub fn name(&self) -> String {
+        self.path().display().to_string()
+    }
+
+    pub fn is_preset(&self) -> bool {
+        World::presets().any(|preset| preset == self.path().as_os_str())
+    }
+
+    pub fn load(&self) -> Result<World, Error> {
+        let name = self.name();
+        let bytes = if self.is_preset() {
+            load::preset_text(&name)?.into()
+        } else {
+            read_file(self.path())?
+        };
+        let world = load::load(&name, &bytes, &self.overrides)?;
+        Ok(match &self.seed {
+            Some(seed) => world.with_seed(seed.parse::<Seed>()?),
+            None => world,
+        })
+    }
+}
+
+/// Reads one byte past the limit at most, so that a huge file is refused at once.
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|cause| {
+        let name = path.display().to_string();
+        let mut message = format!("cannot read the world file {name}: {cause}");
+        if path.extension().is_none() {
+            let help = suggest(&name, &World::presets().collect::<Vec<_>>());
+            message += &format!("\nIt is not a preset either; {help}");
+        }
+        Error::World(message)
+    })
+}
+
+/// A place on the map, and what is shown there.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct Sight {
+    /// The block at the centre
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_pair)]
+    pub at: Option<Block>,
+    /// Level of detail, 0 to 40: one pixel shows 2^L × 2^L blocks
+    #[arg(long, value_name = "L", allow_negative_numbers = true, value_parser = parse_level)]
+    pub level: Option<u8>,
+    /// Pixels per block, up to 64, instead of --level
+    #[arg(long, value_name = "PIXELS", conflicts_with = "level", allow_negative_numbers = true, value_parser = parse_zoom)]
+    pub zoom: Option<f64>,
+    /// The layer to show [default: biome]
+    #[arg(long, value_name = "NAME")]
+    pub layer: Option<String>,
+}
+
+pub fn parse_level(text: &str) -> Result<u8, String> {
+    let level = text.trim().parse().ok().filter(|level| *level <= MAX_LEVEL);
+    level.ok_or_else(|| format!("a level is a whole number from 0 to {MAX_LEVEL}"))
+}
+
+fn parse_zoom(text: &str) -> Result<f64, String> {
+    let allowed = CLOSEST_ZOOM..=f64::from(MAX_LEVEL) + 1e-9;
+    let pixels = text.trim().parse::<f64>().ok().filter(|pixels| allowed.contains(&-pixels.log2()));
+    pixels.ok_or_else(|| format!("pixels per block must be from 2^-{MAX_LEVEL} to 64"))
+}
+
+impl Sight {
+    /// Log2 of blocks per pixel, if either flag gave it.
+    pub fn view_zoom(&self) -> Option<f64> {
+        self.level.map(f64::from).or(self.zoom.map(|pixels| (-pixels.log2()).min(MAX_LEVEL.into())))
+    }
+
+    pub fn layer_name(&self) -> &str {
+        self.layer.as_deref().unwrap_or("biome")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Parser)]
+#[command(about = None, long_about = None)]
+pub struct Launch {
+    #[command(flatten)]
+    pub recipe: Recipe,
+    #[command(flatten)]
+    pub sight: Sight,
+}
+
+impl Launch {
+    /// A command that opens this view.
+    pub fn to_line(&self) -> String {
+        let (Recipe { seed, overrides, .. }, sight) = (&self.recipe, &self.sight);
+        // A file's full path works from any folder.
+        let path =
+            std::path::absolute(self.recipe.path()).ok().filter(|_| !self.recipe.is_preset());
+        let mut words =
+            vec![quote(&path.map_or(self.recipe.name(), |path| path.display().to_string()))];
+        words.extend(seed.iter().map(|seed| format!("--seed {}", quote(seed))));
+        words.extend(overrides.iter().map(|setting| format!("--set {}", quote(setting))));
+        words.extend(sight.at.map(|at| format!("--at {},{}", at.x, at.z)));
+        words.extend(sight.level.map(|level| format!("--level {level}")));
+        words.extend(sight.zoom.map(|pixels| {
+            if pixels < 1e-4 { format!("--zoom {pixels:e}") } else { format!("--zoom {pixels}") }
+        }));
+        words.extend(sight.layer.iter().map(|layer| format!("--layer {}", quote(layer))));
+        format!("vastmap {}", words.join(" "))
+    }
+
+    pub fn from_line(line: &str) -> Result<Self, String> {
+        let mut words =
+            shlex::split(line.trim()).ok_or("this view has a quote that is not closed")?;
+        if words.first().is_none_or(|first| first != "vastmap") {
+            return Err("a view starts with `vastmap`".into());
+        }
+        if words.get(1).is_some_and(|second| second == "view") {
+            words.remove(1);
+        }
+        Self::try_parse_from(words)
+            .map_err(|error| error.to_string().lines().next().unwrap_or_default().to_owned())
+    }
+}
+
+fn quote(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+}

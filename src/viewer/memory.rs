@@ -1,0 +1,41 @@
+//! What the viewer remembers from one start to the next.
+
+use crate::export::file::NewFile;
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// In logical pixels.
+    pub window_size: Option<[f64; 2]>,
+    /// As a copied view.
+    pub view: Option<String>,
+    pub recent_files: Vec<PathBuf>,
+}
+
+/// The user's data folder for vastmap, unless `VASTMAP_HOME` names another.
+fn home() -> Option<PathBuf> {
+    let chosen = std::env::var_os("VASTMAP_HOME").filter(|folder| !folder.is_empty());
+    chosen
+        .map(PathBuf::from)
+        .or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir().join("vastmap")))
+}
+
+impl Memory {
+    /// A missing or damaged file is a first start.
+    pub fn load() -> Self {
+        let bytes = home().and_then(|home| std::fs::read(home.join("viewer.json")).ok());
+        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    }
+
+    pub fn save(&self) -> anyhow::Result<()> {
+        let home =
+            home().ok_or_else(|| anyhow::anyhow!("there is no home folder; set VASTMAP_HOME"))?;
+        std::fs::create_dir_all(&home)?;
+        let mut file = NewFile::create(&home.join("viewer.json"))?;
+        serde_json::to_writer_pretty(&mut file, self)?;
+        Ok(file.finish()?)
+    }
+}

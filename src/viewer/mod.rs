@@ -1,0 +1,16 @@
+//! The window. `app` is all its behaviour and needs no device; `window` and `screen` drive it.
+
+pub mod actions;
+pub mod app;
+pub mod arc;
+pub mod camera;
+pub mod controls;
+pub mod explorer;
+pub mod flight;
+pub mod grids;
+pub mod launch;
+pub mod memory;
+pub mod panels;
+pub mod place;
+pub mod screen;
+pub mod window;

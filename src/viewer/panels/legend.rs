@@ -1,0 +1,104 @@
+//! What the colours mean: the biomes with their shares, or a layer's scale.
+
+use super::theme::{GAP, TEXT, card, color, spoken};
+use crate::layer::{Encoding, Layer};
+use crate::viewer::app::App;
+use egui::{Align2, Context, FontId, Mesh, Rect, RichText, Sense, Ui, vec2};
+use std::ops::Range;
+
+pub const WIDTH: f32 = 164.0;
+
+/// `room` is the stretch of the window's right edge that is free.
+pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
+    card(ctx, "legend", Align2::RIGHT_TOP, room.start, |ui| {
+        ui.set_width(WIDTH);
+        if app.source.layer.encoding == Encoding::Id {
+            let height = room.end - room.start - 2.0 * GAP - 20.0;
+            ui.set_max_height(height);
+            egui::ScrollArea::vertical().max_height(height).show(ui, |ui| biomes(ui, app));
+        } else {
+            scale(ui, &app.source.layer);
+        }
+    });
+}
+
+fn biomes(ui: &mut Ui, app: &mut App) {
+    let world = app.source.world.clone();
+    let shares = world.shares(&app.source.layer);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for biome in world.biomes() {
+        let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
+        let (painter, is_highlighted) = (ui.painter(), app.highlight == Some(biome.id));
+        if is_highlighted || response.hovered() {
+            painter.rect_filled(
+                row,
+                5.0,
+                ui.style().interact_selectable(&response, is_highlighted).weak_bg_fill,
+            );
+        }
+        let inside = row.shrink2(vec2(5.0, 0.0));
+        painter.rect_filled(
+            Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), vec2(14.0, 14.0)),
+            4.0,
+            color(biome.color),
+        );
+        let name = painter.with_clip_rect(inside.with_max_x(inside.right() - 34.0));
+        name.text(
+            inside.left_center() + vec2(22.0, 0.0),
+            Align2::LEFT_CENTER,
+            spoken(&biome.name),
+            FontId::proportional(14.0),
+            TEXT,
+        );
+        let percent = 100.0 * shares[usize::from(biome.id)];
+        let share = if percent < 1.0 { "<1%".into() } else { format!("{percent:.0}%") };
+        painter.text(
+            inside.right_center(),
+            Align2::RIGHT_CENTER,
+            share,
+            FontId::proportional(12.0),
+            ui.visuals().weak_text_color(),
+        );
+        let tip = format!(
+            "{} (id {}) and its share of the world. Click to highlight it.",
+            biome.name, biome.id
+        );
+        if response.on_hover_text(tip).clicked() {
+            app.highlight = (!is_highlighted).then_some(biome.id);
+        }
+    }
+}
+
+fn scale(ui: &mut Ui, layer: &Layer) {
+    ui.horizontal(|ui| {
+        ui.label(spoken(layer.name));
+        ui.label(RichText::new(layer.unit).weak().small());
+    });
+    let (area, _) = ui.allocate_exact_size(vec2(WIDTH, 32.0), Sense::hover());
+    let mut ramp = Mesh::default();
+    for (index, stop) in (0_u32..).zip(layer.ramp) {
+        let top = area.min + vec2(WIDTH * index as f32 / (layer.ramp.len() - 1) as f32, 0.0);
+        ramp.colored_vertex(top, color(*stop));
+        ramp.colored_vertex(top + vec2(0.0, 13.0), color(*stop));
+        if let Some(before) = (2 * index).checked_sub(2) {
+            ramp.add_triangle(before, before + 1, before + 2);
+            ramp.add_triangle(before + 1, before + 2, before + 3);
+        }
+    }
+    ui.painter().add(ramp);
+    let [low, high] = layer.range;
+    for (anchor, value) in [
+        (Align2::LEFT_BOTTOM, low),
+        (Align2::CENTER_BOTTOM, (low + high) / 2.0),
+        (Align2::RIGHT_BOTTOM, high),
+    ] {
+        let text = ((value * 100.0).round() / 100.0).to_string();
+        ui.painter().text(
+            anchor.pos_in_rect(&area),
+            anchor,
+            text,
+            FontId::proportional(12.0),
+            ui.visuals().weak_text_color(),
+        );
+    }
+}

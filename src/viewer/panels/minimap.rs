@@ -1,0 +1,78 @@
+//! The frame and markers of the minimap. Its ground is painted with the map, from the same tiles.
+
+use super::theme::{CARD, GAP, color};
+use crate::math::coords::MAX_LEVEL;
+use crate::tiles::view::View;
+use crate::viewer::controls::{to_point, to_px};
+use crate::viewer::{app::App, launch::Sight};
+use egui::{Align2, Color32, Context, Id, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
+use glam::DVec2;
+
+const SIDE: f32 = 184.0;
+const BORDER: f32 = 4.0;
+/// How many of the window's widths the minimap shows.
+const WINDOWS_ACROSS: f64 = 3.0;
+
+pub fn show(ctx: &Context, app: &mut App) -> Rect {
+    let area = egui::Area::new(Id::unique("minimap"))
+        .anchor(Align2::RIGHT_BOTTOM, Vec2::splat(-GAP))
+        .fade_in(false);
+    let shown = area.show(ctx, |ui| {
+        let (frame, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
+        // The ground reaches under the frame, which rounds its corners.
+        let ground = frame.shrink(BORDER - 1.0);
+        let (origin_px, size_px) =
+            (to_px(ctx, ground.min).round(), to_px(ctx, ground.size().to_pos2()).round());
+        let main = app.camera.view;
+        let followed = app.explorer.as_ref().filter(|explorer| explorer.is_followed);
+        let blocks_across = match followed {
+            Some(explorer) => 2.6 * explorer.population.rules().despawn.max(16.0),
+            None => {
+                WINDOWS_ACROSS * f64::from(main.size_px.max_element().max(1)) * main.blocks_per_px()
+            }
+        };
+        let zoom = (blocks_across / size_px.x).log2().min(MAX_LEVEL.into());
+        let view = View { centre: main.centre, zoom, size_px: size_px.as_uvec2() };
+        app.minimap = Some((view, origin_px.as_uvec2()));
+
+        let painter = ui.painter().with_clip_rect(ground);
+        let point_of = |position| to_point(ctx, origin_px + view.px_of(position));
+        let window = Rect::from_min_max(
+            point_of(main.position_at(DVec2::ZERO)),
+            point_of(main.position_at(main.size_px.as_dvec2())),
+        );
+        painter.rect_stroke(
+            window,
+            2.0,
+            Stroke::new(3.0, Color32::from_black_alpha(70)),
+            StrokeKind::Middle,
+        );
+        painter.rect_stroke(window, 2.0, Stroke::new(1.2, Color32::WHITE), StrokeKind::Middle);
+        if let Some(explorer) = &app.explorer {
+            for animal in explorer.population.animals() {
+                let fill = app.source.world.species()[usize::from(animal.species)].color;
+                painter.circle(point_of(animal.position), 2.4, color(fill), Stroke::new(1.0, CARD));
+            }
+            let marker = ground.shrink(8.0).clamp(point_of(explorer.position));
+            painter.circle(
+                marker,
+                4.0,
+                Color32::from_rgb(232, 84, 52),
+                Stroke::new(1.5, Color32::WHITE),
+            );
+        }
+        ui.painter().rect_stroke(frame, 9.0, Stroke::new(BORDER, CARD), StrokeKind::Inside);
+        ui.painter().rect_stroke(
+            frame.shrink2(vec2(BORDER, BORDER)),
+            5.0,
+            Stroke::new(1.0, Color32::from_black_alpha(60)),
+            StrokeKind::Inside,
+        );
+
+        if let Some(click) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            let at = view.position_at(to_px(ctx, click) - origin_px).moved(0.0, 0.0).block;
+            app.fly(&Sight { at: Some(at), ..Sight::default() });
+        }
+    });
+    shown.response.rect
+}

@@ -1,0 +1,58 @@
+//! How hard the viewer is working.
+
+use super::theme::card;
+use crate::paint::map::Progress;
+use crate::viewer::app::App;
+use egui::{Align2, Context, RichText};
+use std::time::Duration;
+
+#[derive(Clone, Debug, Default)]
+pub struct Performance {
+    pub adapter: String,
+    pub frame_time: Duration,
+    /// While tiles were last being made.
+    pub tiles_per_second: f64,
+    pub cached_tiles: usize,
+    pub cached_bytes: usize,
+    pub progress: Progress,
+}
+
+pub fn show(ctx: &Context, app: &App, performance: &Performance, top: f32) {
+    let Performance { adapter, frame_time, tiles_per_second, cached_tiles, cached_bytes, progress } =
+        performance;
+    let mut rows = vec![
+        ("adapter", adapter.clone()),
+        ("frame", format!("{:.1} ms", frame_time.as_secs_f64() * 1e3)),
+        ("level", app.camera.view.level().to_string()),
+        ("tiles made", format!("{tiles_per_second:.0} per second")),
+        (
+            "cache",
+            format!("{cached_tiles} tiles, {:.1} MiB", *cached_bytes as f64 / f64::from(1 << 20)),
+        ),
+        (
+            "queue",
+            format!("{} tiles, {} with chunks", progress.tiles_queued, progress.details_queued),
+        ),
+        ("plants", progress.plants.to_string()),
+    ];
+    if let Some(explorer) = &app.explorer {
+        rows.push((
+            "chunks",
+            format!(
+                "{} loaded, {} pending",
+                explorer.loader.chunks().iter().len(),
+                explorer.loader.pending().len()
+            ),
+        ));
+        rows.push(("animals", explorer.population.animals().len().to_string()));
+    }
+    card(ctx, "performance", Align2::LEFT_TOP, top - 4.0, |ui| {
+        egui::Grid::new("figures").min_row_height(14.0).spacing([14.0, 3.0]).show(ui, |ui| {
+            for (name, value) in rows {
+                ui.label(RichText::new(name).weak().small());
+                ui.label(RichText::new(value).small());
+                ui.end_row();
+            }
+        });
+    });
+}

@@ -1,0 +1,127 @@
+//! The scale bar, and what lies under the cursor.
+
+use super::theme::{TEXT, card, spoken, swatch};
+use crate::layer::Encoding;
+use crate::paint::detail::Details;
+use crate::viewer::app::App;
+use crate::viewer::controls::to_point;
+use egui::{Align2, Context, FontId, Id, RichText, Sense, Stroke, Ui, vec2};
+
+const LONGEST_BAR: f32 = 110.0;
+
+pub fn show(ctx: &Context, app: &App, details: Option<&Details>) {
+    let (view, world, layer) = (&app.camera.view, &app.source.world, &app.source.layer);
+    let block = view.position_at(app.controls.pointer_px.unwrap_or(app.camera.middle_px())).block;
+    let is_narrow = ctx.content_rect().width() < 1100.0;
+    card(ctx, "status", Align2::LEFT_BOTTOM, 0.0, |ui| {
+        ui.horizontal(|ui| {
+            scale_bar(ui, view.blocks_per_px() * f64::from(ctx.pixels_per_point()));
+            ui.separator();
+            let cleaned =
+                details.and_then(|details| details.biome_at(block)).and_then(|id| world.biome(id));
+            let Ok(sampled) = world.biome_at(block) else {
+                ui.label(RichText::new("beyond the edge of the world").weak());
+                return;
+            };
+            let chunk = block.chunk(world.chunk_size());
+            let mut places = vec![
+                ("block", format!("{}, {}", block.x, block.z)),
+                ("chunk", format!("{}, {}", chunk.x, chunk.z)),
+            ];
+            let is_stacked = places[0].1.len() > if is_narrow { 10 } else { 26 };
+            let mut list = |ui: &mut Ui| {
+                for (name, place) in places.drain(..) {
+                    ui.horizontal(|ui| (ui.label(RichText::new(name).weak()), ui.label(place)));
+                }
+            };
+            if is_stacked {
+                ui.vertical(|ui| {
+                    ui.spacing_mut().interact_size.y = 12.0;
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    list(ui);
+                });
+            } else {
+                list(ui);
+            }
+            ui.separator();
+            let biome = cleaned.unwrap_or(sampled);
+            swatch(ui, biome.color);
+            ui.label(spoken(&biome.name));
+            if let Some(value) =
+                world.sample(layer.name, block).ok().filter(|_| layer.encoding != Encoding::Id)
+            {
+                ui.label(RichText::new(spoken(layer.name)).weak());
+                ui.label(format!("{value:.3}"));
+            }
+        });
+    });
+}
+
+fn scale_bar(ui: &mut Ui, metres_per_point: f64) {
+    let most = metres_per_point * f64::from(LONGEST_BAR);
+    let power = 10_f64.powf(most.log10().floor());
+    let metres = [5.0, 2.0]
+        .into_iter()
+        .map(|step| step * power)
+        .find(|metres| *metres <= most)
+        .unwrap_or(power);
+    let text = match metres {
+        1e9.. => format!("{:.0} million km", metres / 1e9),
+        1e3.. => format!("{:.0} km", metres / 1e3),
+        _ => format!("{metres} m"),
+    };
+    let (area, _) = ui.allocate_exact_size(vec2(LONGEST_BAR, 24.0), Sense::hover());
+    let (left, right) = (
+        area.left_bottom() - vec2(0.0, 2.0),
+        area.left_bottom() + vec2((metres / metres_per_point) as f32, -2.0),
+    );
+    ui.painter().line(
+        vec![left - vec2(0.0, 6.0), left, right, right - vec2(0.0, 6.0)],
+        Stroke::new(1.5, TEXT),
+    );
+    ui.painter().text(
+        left + vec2(6.0, -4.0),
+        Align2::LEFT_BOTTOM,
+        text,
+        FontId::proportional(12.0),
+        TEXT,
+    );
+}
+
+/// Names the animal or the plant under the cursor.
+pub fn name_what_is_hovered(ctx: &Context, app: &App, details: Option<&Details>) {
+    let (view, Some(pointer_px)) = (&app.camera.view, app.controls.pointer_px) else { return };
+    let (at, metres_per_point) =
+        (view.position_at(pointer_px), view.blocks_per_px() * f64::from(ctx.pixels_per_point()));
+    let animal =
+        app.explorer.as_ref().and_then(|explorer| explorer.animal_at(at, 11.0 * metres_per_point));
+    let shows_plants = app.look().plants && app.source.layer.name == "biome" && view.zoom <= -1.0;
+    let plant = || {
+        details
+            .filter(|_| shows_plants)?
+            .plant_at(at, 3.0 * metres_per_point)
+            .map(|it| (it.species, it.size))
+    };
+    let Some((index, [width, height, _])) = animal.map(|it| (it.species, it.size)).or_else(plant)
+    else {
+        return;
+    };
+    let Some(species) = app.source.world.species().get(usize::from(index)) else { return };
+
+    let area =
+        egui::Area::new(Id::unique("hovered")).order(egui::Order::Tooltip).interactable(false);
+    area.fixed_pos(to_point(ctx, pointer_px) + vec2(14.0, 14.0)).show(ctx, |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(vec2(9.0, 3.0)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                swatch(ui, species.color);
+                ui.label(spoken(&species.name));
+                let across = if species.is_animal() { "long" } else { "wide" };
+                ui.label(
+                    RichText::new(format!("{width:.1} m {across}, {height:.1} m tall"))
+                        .weak()
+                        .small(),
+                );
+            });
+        });
+    });
+}

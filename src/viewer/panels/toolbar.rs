@@ -1,0 +1,185 @@
+//! The world, seed, layer and place, and the menu of everything else.
+
+use super::field_id;
+use super::theme::{CARD, GAP, TEXT, card, spoken};
+use crate::viewer::actions::{Action, BINDINGS, Switch};
+use crate::viewer::app::App;
+use crate::world::World;
+use egui::{Align2, Button, ComboBox, Context, Key, Rect, RichText, TextEdit, Ui};
+use std::path::Path;
+
+/// Under this width the toolbar takes two rows.
+const ONE_ROW: f32 = 860.0;
+
+pub fn show(ctx: &Context, app: &mut App) -> Rect {
+    let is_wide = ctx.content_rect().width() >= ONE_ROW + 2.0 * GAP;
+    let contents = |ui: &mut Ui| {
+        ui.horizontal(|ui| {
+            world_row(ui, app);
+            if is_wide {
+                ui.separator();
+                travel_row(ui, app);
+            }
+        });
+        if !is_wide {
+            ui.horizontal(|ui| travel_row(ui, app));
+        }
+    };
+    card(ctx, "toolbar", Align2::LEFT_TOP, 0.0, contents).response.rect
+}
+
+fn world_row(ui: &mut Ui, app: &mut App) {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    ComboBox::from_id_salt("world").width(84.0).selected_text(stem(app.recipe.path())).show_ui(
+        ui,
+        |ui| {
+            let presets = World::presets().map(std::path::PathBuf::from);
+            for world in presets.chain(app.recent_files.clone()) {
+                let entry = ui.selectable_label(world == app.recipe.path(), stem(&world));
+                if entry.on_hover_text(world.display().to_string()).clicked() {
+                    app.open_world(world);
+                }
+            }
+            if ui.selectable_label(false, "Open a file…").clicked() {
+                app.perform(ui.ctx(), Action::OpenWorld);
+            }
+        },
+    );
+
+    ui.label(RichText::new("Seed").weak());
+    let current = app.seed_text();
+    if field(ui, Action::EditSeed, &mut app.fields.seed, &current, 96.0).is_left() {
+        let typed = app.fields.seed.clone();
+        if typed.trim() != current && !typed.is_empty() {
+            app.reseed(&typed);
+        }
+    }
+    if !ui.memory(|memory| memory.has_focus(field_id(Action::EditSeed))) {
+        app.fields.seed = app.seed_text();
+    }
+    let die = button(ui, app, Button::new("").min_size(egui::vec2(28.0, 24.0)), Action::RandomSeed)
+        .center();
+    ui.painter().rect_filled(Rect::from_center_size(die, egui::Vec2::splat(15.0)), 3.5, TEXT);
+    for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (0.0, 0.0), (-1.0, 1.0), (1.0, 1.0)] {
+        ui.painter().circle_filled(die + 3.8 * egui::vec2(x, y), 1.5, CARD);
+    }
+
+    let world = app.source.world.clone();
+    ComboBox::from_id_salt("layer")
+        .width(112.0)
+        .selected_text(spoken(app.source.layer.name))
+        .show_ui(ui, |ui| {
+            for layer in world.layers() {
+                ui.selectable_value(&mut app.source.layer, layer.clone(), spoken(layer.name));
+            }
+        });
+}
+
+fn travel_row(ui: &mut Ui, app: &mut App) {
+    if field(ui, Action::GoTo, &mut app.fields.place, "Go to x, z", 150.0) == Typing::Entered
+        && !app.fields.place.is_empty()
+    {
+        let text = app.fields.place.clone();
+        app.go(&text);
+    }
+    button(
+        ui,
+        app,
+        Button::new("Explore").selected(app.explorer.is_some()),
+        Action::ToggleExplorer,
+    );
+    ui.menu_button("View", |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let in_menu = |action: Action| {
+            matches!(
+                action,
+                Action::Toggle(_)
+                    | Action::CopyView
+                    | Action::PasteView
+                    | Action::SavePicture
+                    | Action::GoHome
+            )
+        };
+        for binding in BINDINGS.iter().filter(|binding| in_menu(binding.action)) {
+            let is_on = matches!(binding.action, Action::Toggle(switch) if app.is_on(switch));
+            let entry = ui.add(
+                Button::new(format!("      {}", binding.label)).shortcut_text(binding.shortcut),
+            );
+            if is_on {
+                let tick = [(4.0, 0.0), (7.5, 3.5), (14.0, -4.0)]
+                    .map(|at| entry.rect.left_center() + at.into());
+                ui.painter().line(tick.into(), egui::Stroke::new(1.8, TEXT));
+            }
+            if entry.clicked() {
+                app.perform(ui.ctx(), binding.action);
+            }
+        }
+    });
+    button(
+        ui,
+        app,
+        Button::new("?").selected(app.is_on(Switch::Help)),
+        Action::Toggle(Switch::Help),
+    );
+}
+
+pub fn open_dialog(ctx: &Context, app: &mut App) {
+    let Some(mut path) = app.fields.path.take() else { return };
+    card(ctx, "open", Align2::CENTER_TOP, 90.0, |ui| {
+        ui.heading("Open a world file");
+        ui.label(RichText::new("Type its path, or drop the file on the window.").weak());
+        ui.horizontal(|ui| {
+            let typing = field(ui, Action::OpenWorld, &mut path, "my-world.toml", 340.0);
+            let opens = ui.button("Open").clicked() || typing == Typing::Entered;
+            let cancels =
+                ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape));
+            if opens && !path.trim().is_empty() {
+                app.open_world(path.trim().trim_matches(['"', '\'']));
+            } else if !cancels {
+                ui.memory_mut(|memory| memory.request_focus(field_id(Action::OpenWorld)));
+                app.fields.path = Some(path.clone());
+            }
+        });
+    });
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Typing {
+    Unfinished,
+    Entered,
+    ClickedAway,
+}
+
+impl Typing {
+    fn is_left(self) -> bool {
+        self != Self::Unfinished
+    }
+}
+
+fn field(ui: &mut Ui, action: Action, text: &mut String, hint: &str, width: f32) -> Typing {
+    let edit = TextEdit::singleline(text)
+        .id(field_id(action))
+        .hint_text(hint)
+        .desired_width(width)
+        .margin(egui::vec2(7.0, 4.0));
+    match (
+        ui.add(edit).lost_focus(),
+        ui.input(|input| [Key::Enter, Key::Escape].map(|key| input.key_pressed(key))),
+    ) {
+        (true, [true, _]) => Typing::Entered,
+        (true, [_, false]) => Typing::ClickedAway,
+        _ => Typing::Unfinished,
+    }
+}
+
+fn button(ui: &mut Ui, app: &mut App, button: Button, action: Action) -> Rect {
+    let tip = BINDINGS
+        .iter()
+        .find(|binding| binding.action == action)
+        .map(|it| format!("{}  ({})", it.label, it.shortcut));
+    let response = ui.add(button).on_hover_text(tip.unwrap_or_default());
+    if response.clicked() {
+        app.perform(ui.ctx(), action);
+    }
+    response.rect
+}

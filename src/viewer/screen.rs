@@ -1,0 +1,267 @@
+//! Everything that belongs to one device. When that is lost, all of this is made anew.
+
+use super::actions::Action;
+use super::app::App;
+use super::panels::{Performance, Readings, apply_theme};
+use crate::export::image::save_view;
+use crate::gpu::GpuError;
+use crate::gpu::device::{Gpu, describe};
+use crate::paint::map::{Frame, Map, Source};
+use crate::paint::{begin_pass, picture::Offscreen};
+use crate::tiles::{engine::Maker, schedule::allowance};
+use anyhow::Context;
+use glam::UVec2;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use wgpu::CurrentSurfaceTexture;
+use winit::{event_loop::OwnedDisplayHandle, window::Window};
+
+/// When to try again if the surface has no texture to give.
+const RETRY: Duration = Duration::from_millis(100);
+
+/// Which adapter draws, and what makes the tiles.
+#[derive(Clone, Debug)]
+pub struct Hardware {
+    pub adapter: Option<String>,
+    pub maker: Maker,
+}
+
+pub struct Screen {
+    pub input: egui_winit::State,
+    pub gpu: Gpu,
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    /// `None` once it has been lost.
+    pub surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    maker: Maker,
+    map: Map,
+    renderer: egui_wgpu::Renderer,
+    performance: Performance,
+    /// What drawing a frame takes, waiting for the display included.
+    drawing: Duration,
+    /// When the last frame began, if it asked for this one at once.
+    last_frame: Option<Instant>,
+}
+
+impl Screen {
+    pub fn new(
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+        hardware: &Hardware,
+        source: &Source,
+    ) -> anyhow::Result<Self> {
+        let instance = wgpu::Instance::new(
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
+        );
+        // With no driver there is no surface either, and the missing driver is the better message.
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::open(&instance, hardware.adapter.as_deref(), surface.as_ref().ok())?;
+        let surface = surface
+            .context("cannot draw to this window; try WGPU_BACKEND=gl or WGPU_BACKEND=vulkan")?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .context("this adapter cannot draw to the window; choose another with --adapter")?;
+        // Colours are blended as they are written in a world file, without conversion.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format =
+            plain.into_iter().find(|format| formats.contains(format)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let ctx = egui::Context::default();
+        apply_theme(&ctx);
+        let (scale, most) =
+            (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Ok(Self {
+            input: egui_winit::State::new(
+                ctx,
+                egui::ViewportId::ROOT,
+                &window,
+                Some(scale),
+                None,
+                Some(most),
+            ),
+            map: Map::new(&gpu, config.format, hardware.maker, source),
+            renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
+            performance: Performance { adapter: describe(&gpu.adapter), ..Performance::default() },
+            maker: hardware.maker,
+            drawing: Duration::from_millis(16),
+            last_frame: None,
+            surface: Some(surface),
+            is_configured: false,
+            gpu,
+            window,
+            instance,
+            config,
+        })
+    }
+
+    /// Draws a frame, and says how long the next can wait.
+    pub fn frame(&mut self, app: &mut App) -> anyhow::Result<Duration> {
+        let began = Instant::now();
+        let most = self.gpu.device.limits().max_texture_dimension_2d;
+        let size_px =
+            UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(UVec2::splat(most));
+        if size_px.min_element() == 0 {
+            return Ok(Duration::MAX);
+        }
+        let Some(target) = self.acquire(size_px)? else { return Ok(RETRY) };
+        let seconds =
+            self.last_frame.map_or(1.0 / 60.0, |last| (began - last).as_secs_f64().min(0.25));
+        self.run_errands(app);
+
+        let ctx = self.input.egui_ctx().clone();
+        let readings =
+            Readings { details: Some(&self.map.details), performance: self.performance.clone() };
+        // egui may lay out twice in one frame, but time passes once.
+        let mut unspent = seconds;
+        let input = self.input.take_egui_input(&self.window);
+        let mut output = ctx.run_pass(input, |ctx| {
+            app.update(ctx, size_px, std::mem::take(&mut unspent), &readings)
+        });
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        let mut wait = output
+            .viewport_output
+            .get(&egui::ViewportId::ROOT)
+            .map_or(Duration::MAX, |it| it.repaint_delay);
+
+        let prepared = self.prepare_map(app, output.pixels_per_point);
+        self.draw(&ctx, output, &target.texture, size_px);
+        self.window.pre_present_notify();
+        self.gpu.queue.present(target);
+        prepared?;
+        self.gpu.check()?;
+
+        let progress = self.performance.progress;
+        if !progress.is_settled() {
+            wait = Duration::ZERO;
+        }
+        self.performance.frame_time = began.elapsed();
+        self.drawing = (self.drawing * 3 + began.elapsed().saturating_sub(progress.tile_time)) / 4;
+        self.last_frame = wait.is_zero().then_some(began);
+        Ok(wait)
+    }
+
+    /// The texture to draw into, after mending whatever is wrong with the surface.
+    fn acquire(&mut self, size_px: UVec2) -> anyhow::Result<Option<wgpu::SurfaceTexture>> {
+        self.gpu.check()?;
+        let surface = match &self.surface {
+            Some(surface) => surface,
+            None => {
+                self.is_configured = false;
+                self.surface.insert(self.instance.create_surface(self.window.clone())?)
+            }
+        };
+        if !self.is_configured || [self.config.width, self.config.height] != size_px.to_array() {
+            [self.config.width, self.config.height] = size_px.to_array();
+            surface.configure(&self.gpu.device, &self.config);
+            self.gpu.check()?;
+            self.is_configured = true;
+        }
+        match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => return Ok(Some(texture)),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.is_configured = false;
+                return Ok(Some(texture));
+            }
+            CurrentSurfaceTexture::Outdated => self.is_configured = false,
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => self.surface = None,
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+        }
+        self.gpu.check()?;
+        Ok(None)
+    }
+
+    fn prepare_map(&mut self, app: &App, pixels_per_point: f32) -> Result<(), GpuError> {
+        let view = app.camera.view;
+        let movers =
+            app.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
+        let made_before = self.map.engine.tiles_made;
+        let progress = self.map.prepare(&Frame {
+            source: &app.source,
+            look: app.look(),
+            view,
+            velocity_px: app.camera.velocity_px(),
+            inset: app.minimap,
+            movers: &movers.unwrap_or_default(),
+            // A display that paces frames hides its wait from this clock, so assume half a frame.
+            allowance: allowance(self.drawing.max(Duration::from_millis(8))),
+        })?;
+        let (made, performance) = (self.map.engine.tiles_made - made_before, &mut self.performance);
+        if made > 0 {
+            performance.tiles_per_second = made as f64 / progress.tile_time.as_secs_f64();
+        }
+        (performance.cached_tiles, performance.cached_bytes) = self.map.engine.cache.usage();
+        performance.progress = progress;
+        Ok(())
+    }
+
+    fn draw(
+        &mut self,
+        ctx: &egui::Context,
+        mut output: egui::FullOutput,
+        target: &wgpu::Texture,
+        size_px: UVec2,
+    ) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+        }
+        let shapes = ctx.tessellate(output.shapes, output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: size_px.into(),
+            pixels_per_point: output.pixels_per_point,
+        };
+        let mut encoder = self.gpu.encoder("frame");
+        let uploads = self.renderer.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+        let mut pass = begin_pass(&mut encoder, target);
+        self.map.draw(&mut pass);
+        self.renderer.render(&mut pass, &shapes, &screen);
+        drop(pass);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        for id in output.textures_delta.free.drain() {
+            self.renderer.free_texture(&id);
+        }
+    }
+
+    fn run_errands(&mut self, app: &mut App) {
+        for errand in std::mem::take(&mut app.errands) {
+            if errand == Action::PasteView {
+                app.go(&self.input.clipboard_text().unwrap_or_default());
+                continue;
+            }
+            let (path, mut painter) =
+                (picture_path(), Offscreen::new(&self.gpu, self.maker, &app.source));
+            let saved = save_view(
+                &path,
+                &mut painter,
+                &app.source,
+                app.look(),
+                &app.camera.view,
+                &mut |_| true,
+            );
+            app.fields.tell(
+                saved.map_or_else(
+                    |error| error.to_string(),
+                    |()| format!("Saved {}", path.display()),
+                ),
+            );
+        }
+    }
+}
+
+/// A free name in the user's Pictures folder, or else in the current one.
+fn picture_path() -> PathBuf {
+    let pictures =
+        std::env::home_dir().map(|home| home.join("Pictures")).filter(|folder| folder.is_dir());
+    let folder = pictures.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    (1_u32..)
+        .map(|number| folder.join(format!("vastmap-{number}.png")))
+        .find(|path| !path.exists())
+        .unwrap_or(folder)
+}

@@ -1,0 +1,203 @@
+//! The event loop: opens the window, sleeps when nothing moves, and outlives a lost device.
+
+use super::app::App;
+use super::launch::Launch;
+use super::memory::Memory;
+use super::screen::{Hardware, Screen};
+use anyhow::{Context, anyhow};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
+/// A device that fails this often within a minute will not get better.
+const MOST_FAILURES: usize = 3;
+
+/// With no arguments at all, it opens where the last window was left.
+pub fn run(launch: &Launch, hardware: Hardware) -> anyhow::Result<()> {
+    let memory = Memory::load();
+    let remembered = memory.view.as_deref().filter(|_| *launch == Launch::default());
+    let mut app = match remembered
+        .and_then(|line| Launch::from_line(line).ok())
+        .map(|last| App::new(&last))
+    {
+        Some(Ok(app)) => app,
+        last => {
+            let mut app = App::new(launch)?;
+            app.fields.problems = last.and_then(Result::err).map(|error| error.to_string());
+            app
+        }
+    };
+    let earlier: Vec<_> = memory
+        .recent_files
+        .iter()
+        .filter(|path| !app.recent_files.contains(path))
+        .cloned()
+        .collect();
+    app.recent_files.extend(earlier);
+
+    let event_loop = EventLoop::new().map_err(|cause| {
+        log::debug!("{cause}");
+        anyhow!(
+            "cannot open a window: there is no display. Start vastmap from a desktop, or set DISPLAY or \
+             WAYLAND_DISPLAY. `vastmap render` and `vastmap export` need none"
+        )
+    })?;
+    let mut viewer = Viewer {
+        app,
+        hardware,
+        memory,
+        window: None,
+        screen: None,
+        failures: Vec::new(),
+        outcome: Ok(()),
+    };
+    let ended = event_loop.run_app(&mut viewer);
+    viewer.outcome?;
+    ended.context("the connection to the display was lost")
+}
+
+struct Viewer {
+    app: App,
+    hardware: Hardware,
+    memory: Memory,
+    screen: Option<Screen>,
+    window: Option<Arc<Window>>,
+    failures: Vec<Instant>,
+    outcome: anyhow::Result<()>,
+}
+
+impl Viewer {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
+        let window = match &self.window {
+            Some(window) => window.clone(),
+            None => {
+                let size = self
+                    .memory
+                    .window_size
+                    .filter(|size| size.iter().all(|side| (200.0..=16384.0).contains(side)));
+                let size = LogicalSize::<f64>::from(size.unwrap_or(FIRST_SIZE));
+                let attributes = Window::default_attributes()
+                    .with_title("vastmap")
+                    .with_inner_size(size)
+                    .with_visible(false);
+                self.window
+                    .insert(Arc::new(
+                        event_loop.create_window(attributes).context("cannot open a window")?,
+                    ))
+                    .clone()
+            }
+        };
+        // A window has one surface at a time, so the old one goes first.
+        self.screen = None;
+        self.screen = Some(Screen::new(
+            window.clone(),
+            event_loop.owned_display_handle(),
+            &self.hardware,
+            &self.app.source,
+        )?);
+        window.set_visible(true);
+        window.request_redraw();
+        Ok(())
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
+        let (Some(screen), Some(window)) = (&mut self.screen, &self.window) else { return Ok(()) };
+        match screen.frame(&mut self.app) {
+            Ok(Duration::ZERO) => window.request_redraw(),
+            Ok(wait) => {
+                event_loop.set_control_flow(
+                    Instant::now()
+                        .checked_add(wait)
+                        .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+                );
+                self.remember();
+            }
+            Err(error) => {
+                self.failures.retain(|failure| failure.elapsed() < Duration::from_secs(60));
+                self.failures.push(Instant::now());
+                if self.failures.len() > MOST_FAILURES {
+                    return Err(error);
+                }
+                log::warn!("starting the graphics device again: {error}");
+                self.open(event_loop)?;
+                self.app.fields.tell("The graphics device was lost and has been started again.");
+            }
+        }
+        Ok(())
+    }
+
+    /// Saves whenever the view comes to rest somewhere new, so that even a killed viewer returns there.
+    fn remember(&mut self) {
+        let Some(window) = &self.window else { return };
+        let memory = Memory {
+            window_size: Some(window.inner_size().to_logical::<f64>(window.scale_factor()).into()),
+            view: Some(self.app.launch().to_line()),
+            recent_files: self.app.recent_files.clone(),
+        };
+        if memory != self.memory && !self.app.controls.is_dragging() {
+            if let Err(error) = memory.save() {
+                log::info!("cannot remember this view: {error:#}");
+            }
+            self.memory = memory;
+        }
+    }
+
+    fn end_on_failure(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Viewer {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let opened = self.open(event_loop);
+        self.end_on_failure(event_loop, opened);
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if let (StartCause::ResumeTimeReached { .. }, Some(window)) = (cause, &self.window) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let (Some(screen), Some(window)) = (&mut self.screen, &self.window) else { return };
+        #[cfg(feature = "internals")]
+        inject_fault(screen, &event);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+                let drawn = self.redraw(event_loop);
+                self.end_on_failure(event_loop, drawn);
+            }
+            _ if screen.input.on_window_event(window, &event).repaint => window.request_redraw(),
+            _ => {}
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if self.screen.take().is_some() {
+            self.remember();
+        }
+    }
+}
+
+/// In builds for tests, F9 loses the device and F10 the surface.
+#[cfg(feature = "internals")]
+fn inject_fault(screen: &mut Screen, event: &WindowEvent) {
+    use winit::keyboard::NamedKey;
+    let WindowEvent::KeyboardInput { event, .. } = event else { return };
+    if event.state.is_pressed() && event.logical_key == NamedKey::F9 {
+        screen.gpu.device.destroy();
+    } else if event.state.is_pressed() && event.logical_key == NamedKey::F10 {
+        screen.surface = None;
+    }
+}

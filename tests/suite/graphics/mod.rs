@@ -1,0 +1,1 @@
+//! Shaders, tiles and painting, on every adapter that is present.

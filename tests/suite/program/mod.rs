@@ -1,0 +1,1 @@
+//! The viewer and the command line, as users drive them.
