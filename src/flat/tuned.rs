@@ -3,7 +3,7 @@
 use super::field::{CellField, Output};
 use crate::math::coords::{Region, sample_block};
 use crate::noise::culled;
-use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Narrow, Spans, cell_offsets, store};
+use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Narrow, Rim, Spans, cell_offsets, store};
 use crate::noise::value::{Span, Walk};
 use fearless_simd::{Level, dispatch, i32x8, prelude::*, u16x16};
 
@@ -99,13 +99,20 @@ fn fill_lanes<S: Simd, T: Narrow>(
     }
     let rules: Vec<([u32; 2], i32)> =
         field.rules.iter().rev().map(|rule| (rule.packed(), rule.value)).collect();
-    // Two short loops overlap better in the processor than one long chain of multiplications.
+    let (mut rims, mut rim_halves) = (vec![Rim::zero(simd); strips.len()], None);
+    // Short loops overlap better in the processor than one long chain of multiplications.
     let mut offsets = vec![[i32x8::splat(simd, 0); 2]; strips.len()];
 
     for (index, z) in (0..region.height as usize).zip(region.z..) {
-        let row = Lines::splat(simd, &Line::new(field, keys.map(|key| key.row), z, region.level));
-        for (strip, offset) in strips.iter().zip(&mut offsets) {
-            *offset = cell_offsets(simd, &field.voronoi, &strip.axes, &row.axes);
+        let line = Line::new(field, keys.map(|key| key.row), z, region.level);
+        let row = Lines::splat(simd, &line);
+        if rim_halves.replace(line.axis.warp.halves) != Some(line.axis.warp.halves) {
+            for (strip, rim) in strips.iter().zip(&mut rims) {
+                *rim = strip.axes.warp.rim(row.axes.warp.halves);
+            }
+        }
+        for ((strip, rim), offset) in strips.iter().zip(&rims).zip(&mut offsets) {
+            *offset = cell_offsets(simd, &field.voronoi, &strip.axes, &row.axes, rim);
         }
         let line = &mut out[index * stride..][..width];
         for ((strip, offset), out) in strips.iter().zip(&offsets).zip(line.chunks_mut(LANES)) {

@@ -4,7 +4,7 @@
 //! A site that another beats everywhere inside those bounds cannot win. Where all that remain carry
 //! one value the rectangle is filled with it, and elsewhere only they are measured.
 
-use super::lanes::{LANES, Narrow, Spans, lerp, spread, store};
+use super::lanes::{LANES, Narrow, Rim, Spans, spread, store};
 use super::value::{Span, Walk};
 use super::voronoi::{CELL, CELL_BITS, Voronoi};
 use crate::math::coords::{Region, sample_block};
@@ -18,7 +18,7 @@ const MOST_BAND_ROWS: usize = 24;
 
 /// Whether samples at this level are close enough together for culling to pay.
 pub fn suits(voronoi: &Voronoi, level: u8) -> bool {
-    (LANES as u64) << level <= u64::from(voronoi.cell_size)
+    (2 * LANES as u64) << level <= u64::from(voronoi.cell_size)
 }
 
 /// Writes `value_of(cell)` for each sample's cell. Rows of `out` are `stride` samples apart.
@@ -219,8 +219,7 @@ fn common_value(sites: &[Site]) -> Option<i32> {
 struct Strip<S: Simd> {
     place: i32x8<S>,
     warp: Spans<S>,
-    top: [i32x8<S>; 2],
-    bottom: [i32x8<S>; 2],
+    rim: Rim<S>,
 }
 
 impl<S: Simd> Strip<S> {
@@ -228,7 +227,7 @@ impl<S: Simd> Strip<S> {
     fn new(simd: S, steps: &[Step]) -> Self {
         let zero = i32x8::splat(simd, 0);
         let warp = Spans::splat(simd, Span::default());
-        let mut strip = Self { place: zero, warp, top: [zero; 2], bottom: [zero; 2] };
+        let mut strip = Self { place: zero, warp, rim: Rim::zero(simd) };
         for (lane, step) in steps.iter().enumerate() {
             strip.place[lane] = step.place;
             strip.warp.set(lane, step.warp);
@@ -238,13 +237,12 @@ impl<S: Simd> Strip<S> {
 
     #[inline(always)]
     fn enter(&mut self, simd: S, row_halves: [u32; 2]) {
-        self.top = self.warp.along(i32x8::splat(simd, row_halves[0] as i32));
-        self.bottom = self.warp.along(i32x8::splat(simd, row_halves[1] as i32));
+        self.rim = self.warp.rim(Spans::splat(simd, Span { halves: row_halves, weight: 0 }).halves);
     }
 
     #[inline(always)]
     fn shift(&self, simd: S, axis: usize, weight: i32, reach: i32) -> i32x8<S> {
-        spread(lerp(self.top[axis], self.bottom[axis], i32x8::splat(simd, weight)), reach)
+        spread(self.rim.at(i32x8::splat(simd, weight))[axis], reach)
     }
 }
 

@@ -14,12 +14,20 @@ pub const NEARBY: usize = 5;
 /// A sample type that a lane can be narrowed to.
 pub trait Narrow: Copy {
     fn narrow(lane: i32) -> Self;
+    fn narrow_all<S: Simd>(lanes: i32x8<S>) -> [Self; LANES];
 }
 
 impl Narrow for u8 {
     #[inline(always)]
     fn narrow(lane: i32) -> Self {
         lane as u8
+    }
+
+    #[inline(always)]
+    fn narrow_all<S: Simd>(lanes: i32x8<S>) -> [Self; LANES] {
+        let (low, high) = lanes.bitcast::<u32x8<S>>().split();
+        let halves = low.relaxed_narrow(high);
+        bytemuck::cast::<_, [[u8; LANES]; 2]>(halves.relaxed_narrow(halves).to_array())[0]
     }
 }
 
@@ -28,18 +36,40 @@ impl Narrow for i32 {
     fn narrow(lane: i32) -> Self {
         lane
     }
+
+    #[inline(always)]
+    fn narrow_all<S: Simd>(lanes: i32x8<S>) -> [Self; LANES] {
+        lanes.to_array()
+    }
 }
 
 /// Writes as many lanes as `out` has room for.
 #[inline(always)]
 pub fn store<S: Simd, T: Narrow>(lanes: i32x8<S>, out: &mut [T]) {
-    let mut narrowed = [T::narrow(0); LANES];
-    for (sample, lane) in narrowed.iter_mut().zip(lanes.to_array()) {
-        *sample = T::narrow(lane);
-    }
+    let narrowed = T::narrow_all(lanes);
     match out.first_chunk_mut() {
         Some(whole) => *whole = narrowed,
         None => out.copy_from_slice(&narrowed[..out.len()]),
+    }
+}
+
+/// Two noises on the lattice rows above and below. Every row between those shares it.
+#[derive(Clone, Copy)]
+pub struct Rim<S: Simd> {
+    top: [i32x8<S>; 2],
+    bottom: [i32x8<S>; 2],
+}
+
+impl<S: Simd> Rim<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        let zero = [i32x8::splat(simd, 0); 2];
+        Self { top: zero, bottom: zero }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, weight: i32x8<S>) -> [i32x8<S>; 2] {
+        [lerp(self.top[0], self.bottom[0], weight), lerp(self.top[1], self.bottom[1], weight)]
     }
 }
 
@@ -69,7 +99,7 @@ impl<S: Simd> Spans<S> {
 
     /// Both noises along one lattice row, blended between the columns' two lattice lines.
     #[inline(always)]
-    pub fn along(&self, row_half: i32x8<S>) -> [i32x8<S>; 2] {
+    fn along(&self, row_half: i32x8<S>) -> [i32x8<S>; 2] {
         let (left, right) = (join(self.halves[0], row_half), join(self.halves[1], row_half));
         [
             lerp((left & 0xFFFF).bitcast(), (right & 0xFFFF).bitcast(), self.weight),
@@ -79,8 +109,12 @@ impl<S: Simd> Spans<S> {
 
     #[inline(always)]
     pub fn noise(&self, row: &Self) -> [i32x8<S>; 2] {
-        let (top, bottom) = (self.along(row.halves[0]), self.along(row.halves[1]));
-        [lerp(top[0], bottom[0], row.weight), lerp(top[1], bottom[1], row.weight)]
+        self.rim(row.halves).at(row.weight)
+    }
+
+    #[inline(always)]
+    pub fn rim(&self, row_halves: [i32x8<S>; 2]) -> Rim<S> {
+        Rim { top: self.along(row_halves[0]), bottom: self.along(row_halves[1]) }
     }
 
     /// In each lane, `options[offset + 2]`.
@@ -105,7 +139,7 @@ fn join<S: Simd>(column: i32x8<S>, row: i32x8<S>) -> u32x8<S> {
 }
 
 #[inline(always)]
-pub fn lerp<S: Simd>(from: i32x8<S>, to: i32x8<S>, weight: i32x8<S>) -> i32x8<S> {
+fn lerp<S: Simd>(from: i32x8<S>, to: i32x8<S>, weight: i32x8<S>) -> i32x8<S> {
     from + (((to - from) * weight) >> 15)
 }
 
@@ -119,7 +153,7 @@ pub fn spread<S: Simd>(value: i32x8<S>, reach: i32) -> i32x8<S> {
 pub struct Axis {
     pub cell: i64,
     inside: i32,
-    warp: Span,
+    pub warp: Span,
     site_halves: [u32; NEARBY],
 }
 
@@ -139,7 +173,7 @@ impl Axis {
 #[derive(Clone, Copy)]
 pub struct Axes<S: Simd> {
     inside: i32x8<S>,
-    warp: Spans<S>,
+    pub warp: Spans<S>,
     site_halves: [i32x8<S>; NEARBY],
 }
 
@@ -183,8 +217,9 @@ pub fn cell_offsets<S: Simd>(
     voronoi: &Voronoi,
     columns: &Axes<S>,
     row: &Axes<S>,
+    warp_rim: &Rim<S>,
 ) -> [i32x8<S>; 2] {
-    let warp = columns.warp.noise(&row.warp);
+    let warp = warp_rim.at(row.warp.weight);
     let moved_x = columns.inside + spread(warp[0], voronoi.warp_reach);
     let moved_z = row.inside + spread(warp[1], voronoi.warp_reach);
     let (home_x, home_z) = (moved_x >> CELL_BITS, moved_z >> CELL_BITS);
@@ -211,9 +246,24 @@ pub fn cell_offsets<S: Simd>(
 
 #[inline(always)]
 fn multiply_high<S: Simd>(simd: S, left: u16x16<S>, right: u16x16<S>) -> u16x16<S> {
+    // The portable form widens and narrows around the one instruction that does this.
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return u16x16::load_array(simd, multiply_high_avx2(avx2, left.to_array(), right.to_array()));
+    }
     let mut product = left.to_array();
     for (lane, factor) in product.iter_mut().zip(right.to_array()) {
         *lane = ((u32::from(*lane) * u32::from(factor)) >> 16) as u16;
     }
     u16x16::load_array(simd, product)
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn multiply_high_avx2(avx2: Avx2, left: [u16; 16], right: [u16; 16]) -> [u16; 16] {
+        let (left, right) = (u16x16::load_array(avx2, left), u16x16::load_array(avx2, right));
+        let product = std::arch::x86_64::_mm256_mulhi_epu16(left.into(), right.into());
+        u16x16::simd_from(avx2, product).to_array()
+    }
+);
