@@ -6,13 +6,17 @@ const WARP_SLACK = 32i;
 // Offsets to sites are clamped to this, so that two squares add up within 32 bits.
 const FURTHEST = 40000i;
 
+fn advance(square: vec2<u32>, distance: u32, period: Divisor) -> Split {
+    let whole = divide(distance, period);
+    return Split(offset_by(square, i32(whole.x)), whole.y);
+}
+
 // An axis at levels whose samples are evenly spaced, counted from the job's start in 32 bits.
 fn axis_from(start: Start, index: u32, warp_key: vec2<u32>) -> Axis {
     let distance = index << (batch.level & 31u);
-    let cell = advance(Split(start.cell, start.remainders & 0xFFFFu), distance, params.cell_size);
-    let warp = advance(Split(start.warp_line, start.remainders >> 16u), distance, params.warp_period);
-    let climate = advance(Split(start.climate_line, start.climate_remainder), cell.square.x - start.cell.x, params.climate_period);
-    return axis_of(cell, warp, climate, warp_key);
+    let cell = advance(start.cell, start.cell_remainder + distance, params.cell_size);
+    let warp = advance(start.warp_line, start.warp_remainder + distance, params.warp_period);
+    return axis_of(cell, warp, warp_key);
 }
 
 // A square's side. It crosses at most one line of the warp's lattice.
@@ -143,9 +147,7 @@ fn judge(field: Field, xs: Side, zs: Side) -> Verdict {
     var value = -1;
     loop {
         let index = i32(firstTrailingBit(bits) & 15u);
-        // A cell further than two away owns no sample, so a nearer one may stand in for it.
-        let offset = max(first + vec2(index & 3, index >> 2u), vec2(-2));
-        let climate = climate_near(field, xs.first, zs.first, offset);
+        let climate = climate_near(field, xs.first, zs.first, first + vec2(index & 3, index >> 2u));
         let own = cell_values(climate, climate, climate, climate).x;
         is_mixed = is_mixed || (value >= 0 && own != value);
         value = own;

@@ -18,9 +18,9 @@ struct Params {
 struct Start {
     cell: vec2<u32>,
     warp_line: vec2<u32>,
-    climate_line: vec2<u32>,
-    remainders: u32,
-    climate_remainder: u32,
+    cell_remainder: u32,
+    warp_remainder: u32,
+    padding: vec2<u32>,
 }
 
 struct Job {

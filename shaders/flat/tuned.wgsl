@@ -2,39 +2,34 @@
 
 const PATCH = 4u;
 
-// All that a sample needs to know about one of its coordinates.
+// What a sample needs to know about one of its coordinates. Four columns are held at once, and
+// anything more in here would cost a real GPU over half of its waves.
 struct Axis {
     cell: vec2<u32>,
     inside: i32,
     warp: Span,
-    // The climate lattice at the first cell that could own the sample, two before `cell`.
-    climate: Split,
 }
 
-fn axis_of(cell: Split, warp: Split, climate: Split, warp_key: vec2<u32>) -> Axis {
+fn axis_of(cell: Split, warp: Split, warp_key: vec2<u32>) -> Axis {
     let inside = i32(divide(cell.remainder << CELL_BITS, params.cell_size).x);
-    return Axis(cell.square, inside, span_of(warp_key, warp.square, fade_fast(warp.remainder, params.warp_period)), climate);
+    return Axis(cell.square, inside, span_of(warp_key, warp.square, fade_fast(warp.remainder, params.warp_period)));
 }
 
 fn axis_at(block: vec2<u32>, warp_key: vec2<u32>) -> Axis {
-    let cell = split_fast(block, params.cell_size);
-    let climate = split_fast(offset_by(cell.square, -2), params.climate_period);
-    return axis_of(cell, split_fast(block, params.warp_period), climate, warp_key);
+    return axis_of(split_fast(block, params.cell_size), split_fast(block, params.warp_period), warp_key);
 }
 
-fn advance(start: Split, distance: u32, period: Divisor) -> Split {
-    let whole = divide(start.remainder + distance, period);
-    return Split(offset_by(start.square, i32(whole.x)), whole.y);
-}
-
-// The climate of the cell `offset` cells from an axis's own.
-fn climate_span(axis: Axis, key: vec2<u32>, offset: i32) -> Span {
-    let lattice = advance(axis.climate, u32(offset + 2), params.climate_period);
+fn climate_span(key: vec2<u32>, cell: vec2<u32>) -> Span {
+    let lattice = split_fast(cell, params.climate_period);
     return span_of(key, lattice.square, fade_fast(lattice.remainder, params.climate_period));
 }
 
+// The climate of the cell at an offset from the one that holds a sample.
 fn climate_near(field: Field, column: Axis, row: Axis, offset: vec2<i32>) -> vec2<i32> {
-    return blend(climate_span(column, field.climate_key.column, offset.x), climate_span(row, field.climate_key.row, offset.y));
+    return blend(
+        climate_span(field.climate_key.column, offset_by(column.cell, offset.x)),
+        climate_span(field.climate_key.row, offset_by(row.cell, offset.y)),
+    );
 }
 
 fn climate_of(field: Field, column: Axis, row: Axis) -> vec2<i32> {

@@ -13,8 +13,8 @@ use serde_json::json;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-/// Each figure is the best of the rounds that fit in this time, and of at least two.
-const TIME_PER_FIGURE: Duration = Duration::from_millis(400);
+const TIME_PER_ROW: Duration = Duration::from_millis(1500);
+const TIME_PER_TURN: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -102,18 +102,21 @@ fn announce(gpu: Gpu) -> Gpu {
     gpu
 }
 
-/// Tiles per second of the reference and the tuned kernel.
+/// Tiles per second of the reference and the tuned kernel, each at its best. They take turns, so
+/// that their ratio holds on a machine whose speed drifts.
 fn measure(worker: &mut Worker, world: &World, level: u8) -> Result<[f64; 2], GpuError> {
-    let (tiles, mut rates) = (scattered_tiles(level), [0.0; 2]);
-    for (kernel, best) in [Kernel::Reference, Kernel::Tuned].into_iter().zip(&mut rates) {
-        // The first use compiles shaders and starts threads.
-        worker.make(world, kernel, &tiles[..2])?;
-        let (start, mut rounds) = (Instant::now(), 0);
-        while rounds < 2 || start.elapsed() < TIME_PER_FIGURE {
-            let began = Instant::now();
-            worker.make(world, kernel, &tiles)?;
-            *best = f64::max(*best, tiles.len() as f64 / began.elapsed().as_secs_f64());
-            rounds += 1;
+    let (tiles, mut rates, start) = (scattered_tiles(level), [0.0; 2], Instant::now());
+    // The first use compiles shaders and starts threads.
+    worker.make(world, Kernel::Reference, &tiles[..2])?;
+    worker.make(world, Kernel::Tuned, &tiles[..2])?;
+    while rates[0] == 0.0 || start.elapsed() < TIME_PER_ROW {
+        for (kernel, best) in [Kernel::Reference, Kernel::Tuned].into_iter().zip(&mut rates) {
+            let turn = Instant::now();
+            while *best == 0.0 || turn.elapsed() < TIME_PER_TURN {
+                let began = Instant::now();
+                worker.make(world, kernel, &tiles)?;
+                *best = f64::max(*best, tiles.len() as f64 / began.elapsed().as_secs_f64());
+            }
         }
     }
     Ok(rates)

@@ -65,11 +65,9 @@ pub struct Params {
 pub struct Start {
     pub cell: [u32; 2],
     pub warp_line: [u32; 2],
-    /// The climate lattice line at or before the cell two before `cell`.
-    pub climate_line: [u32; 2],
-    /// The remainders of the cell and of the warp line, 16 bits each.
-    pub remainders: u32,
-    pub climate_remainder: u32,
+    pub cell_remainder: u32,
+    pub warp_remainder: u32,
+    pub padding: [u32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -126,13 +124,12 @@ impl FlatStage {
         let block = sample_block(index, level, voronoi.cell_size);
         let (cell, cell_remainder) = split(block, voronoi.cell_size);
         let (warp_line, warp_remainder) = split(block, voronoi.warp_period);
-        let (climate_line, climate_remainder) = split(cell - 2, self.field.climate_period);
         Start {
             cell: words(cell as u64),
             warp_line: words(warp_line as u64),
-            climate_line: words(climate_line as u64),
-            remainders: cell_remainder | (warp_remainder << 16),
-            climate_remainder,
+            cell_remainder,
+            warp_remainder,
+            padding: [0; 2],
         }
     }
 

@@ -249,7 +249,10 @@ fn multiply_high<S: Simd>(simd: S, left: u16x16<S>, right: u16x16<S>) -> u16x16<
     // The portable form widens and narrows around the one instruction that does this.
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        return u16x16::load_array(simd, multiply_high_avx2(avx2, left.to_array(), right.to_array()));
+        return u16x16::load_array(
+            simd,
+            multiply_high_avx2(avx2, left.to_array(), right.to_array()),
+        );
     }
     let mut product = left.to_array();
     for (lane, factor) in product.iter_mut().zip(right.to_array()) {
