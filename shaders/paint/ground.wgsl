@@ -63,7 +63,8 @@ fn color_of(stored: u32) -> vec3<f32> {
 }
 
 fn shade(samples: texture_2d<u32>, at: vec2<f32>, crispness: f32, calm: f32) -> vec3<f32> {
-    let first = floor(at - 0.5);
+    // The nudge keeps rounding from choosing sides when pixels sit exactly on samples.
+    let first = floor(at - 0.498);
     let corner = vec2<i32>(first);
     let a = textureLoad(samples, corner, 0).r;
     let b = textureLoad(samples, corner + vec2(1, 0), 0).r;
@@ -74,7 +75,9 @@ fn shade(samples: texture_2d<u32>, at: vec2<f32>, crispness: f32, calm: f32) -> 
     let color = mix(mix(color_of(a), color_of(b), weight.x), mix(color_of(c), color_of(d), weight.x), weight.y);
 
     let differs = select(vec4(0.0), vec4(1.0), vec4(a, a, c, b) != vec4(b, c, d, d));
-    let nearness = saturate(1.0 - abs(past_edge) / min(1.6, 0.5 * crispness));
+    // Where samples are about a pixel wide, no pixel need be near their edge, so the line is widened.
+    let least_nearness = 0.6 * saturate(2.2 - crispness);
+    let nearness = max(1.0 - abs(past_edge) / min(1.6, 0.5 * crispness), vec2(least_nearness));
     let border = mix(differs.xy, differs.zw, weight.yx) * nearness;
     return mix(color * (1.0 - ground.border_strength * max(border.x, border.y)), ground.mean.rgb, calm);
 }

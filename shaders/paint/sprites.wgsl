@@ -43,7 +43,8 @@ struct Fragment {
     @location(0) in_atlas: vec2<f32>,
     // From -1 to 1 across the sprite, along the screen's axes.
     @location(1) across: vec2<f32>,
-    @location(2) @interpolate(flat) dot_color: vec3<f32>,
+    // Its colour as a dot, and how much lighter and warmer it is than its species.
+    @location(2) @interpolate(flat) dot_and_tone: vec4<f32>,
     // Opacity, how far from dot to shape, radius in pixels, and mip level.
     @location(3) @interpolate(flat) looks: vec4<f32>,
 }
@@ -70,7 +71,7 @@ fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
         vec4(blocks * scene.clip_per_block, 0.0, 1.0),
         picture.area.xy + corner * picture.area.zw,
         turn * (corner * 2.0 - 1.0),
-        picture.dot_and_side.rgb,
+        vec4(picture.dot_and_side.rgb, select(fract(sprite.yaw * 7.3) - 0.5, 0.0, sprite.least_px > 0.0)),
         vec4(opacity, shape, drawn_px / 2.0, mip),
     );
 }
@@ -88,8 +89,8 @@ fn place_shadow(@builtin(vertex_index) index: u32, sprite: Sprite) -> Fragment {
 @fragment
 fn body(in: Fragment) -> @location(0) vec4<f32> {
     let disc = saturate((1.0 - length(in.across)) * in.looks.z + 0.35);
-    let drawn = mix(vec4(in.dot_color, 1.0) * disc, textureSampleLevel(atlas, smoothly, in.in_atlas, in.looks.w), in.looks.y);
-    let light = 1.0 - 0.16 * dot(in.across, SUNLIGHT);
+    let drawn = mix(vec4(in.dot_and_tone.rgb, 1.0) * disc, textureSampleLevel(atlas, smoothly, in.in_atlas, in.looks.w), in.looks.y);
+    let light = 1.0 - 0.18 * dot(in.across, SUNLIGHT) + in.dot_and_tone.w * vec3(0.3, 0.18, 0.1);
     return vec4(min(drawn.rgb * light, vec3(drawn.a)), drawn.a) * in.looks.x;
 }
 

@@ -50,7 +50,7 @@ pub fn entry(layer: &Layer, stored: i32) -> usize {
 /// whole features, neighbouring samples are unrelated and would look like static.
 pub fn calm(zoom: f64, feature_blocks: f64) -> f32 {
     let features_per_pixel = zoom - feature_blocks.log2();
-    1.0 - (-(features_per_pixel + 2.5).max(0.0) * 0.95).exp2() as f32
+    1.0 - (-(features_per_pixel + 3.0).max(0.0) * 1.25).exp2() as f32
 }
 
 /// How much of the plants' tint the ground shows at a zoom. Closer in, they are drawn one by one.

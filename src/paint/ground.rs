@@ -223,7 +223,7 @@ impl Subject<'_> {
         let (octave, between) =
             (view.zoom.floor() as i32 + 10, (view.zoom - view.zoom.floor()) as f32);
         let strength = 0.17 * textured * (1.0 - 0.5 * smoothstep(1.0, 5.0, view.zoom));
-        let blocks = self.mottle(12, 0.035 * textured * (1.0 - smoothstep(-3.5, -1.5, view.zoom)));
+        let blocks = self.mottle(12, 0.045 * textured * (1.0 - smoothstep(-3.5, -1.5, view.zoom)));
         let cell_px =
             self.world.generator().cell_size().map_or(f64::MAX, f64::from) / view.blocks_per_px();
         let steps = if is_ids { 1.0 } else { 255.0 / (layer.range[1] - layer.range[0]) };
@@ -241,7 +241,7 @@ impl Subject<'_> {
             },
             entry_scale: (layer.scale() * steps) as f32,
             entry_offset: (0.5 - layer.range[0] * steps) as f32,
-            border_strength: 0.26 * textured * smoothstep(1.0, 5.0, cell_px.log2()),
+            border_strength: 0.3 * textured * smoothstep(1.0, 5.0, cell_px.log2()),
             padding: 0.0,
         }
     }

@@ -6,7 +6,7 @@ use crate::noise::value::value_noise;
 pub const SIDE: u32 = 256;
 /// Periods in texels, each with its weight.
 const OCTAVES: [(u32, f32); 6] =
-    [(64, 0.34), (32, 0.32), (16, 0.28), (8, 0.24), (4, 0.2), (2, 0.14)];
+    [(64, 0.34), (32, 0.32), (16, 0.28), (8, 0.24), (4, 0.24), (2, 0.24)];
 
 /// One byte a texel, around 128.
 pub fn texels() -> Vec<u8> {
