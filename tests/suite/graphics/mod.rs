@@ -1,1 +1,16 @@
 //! Shaders, tiles and painting, on every adapter that is present.
+
+mod art;
+mod devices;
+mod layouts;
+mod loops;
+mod motion;
+mod painting;
+mod parity;
+mod pictures;
+mod portability;
+mod pyramid;
+mod schedule;
+mod seam;
+mod shaders;
+mod view;

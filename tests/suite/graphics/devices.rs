@@ -1,0 +1,118 @@
+//! The first adapter of each backend, opened once and lent to one test at a time.
+//!
+//! `VASTMAP_REQUIRE_BACKENDS=vulkan,gl` makes a missing backend a failure.
+//! `VASTMAP_SKIP_GPU_TESTS=1` skips what needs an adapter, unless a backend is required.
+
+use crate::worlds::preset;
+use std::io::Write;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use vastmap::internals::gpu::device::{Gpu, adapters, describe, extent, headless_instance, rows};
+use vastmap::internals::gpu::{GpuError, readback::Readback};
+use vastmap::internals::kind::Kind;
+use vastmap::internals::kind::evaluate::Evaluator;
+use vastmap::internals::kind::stage::{Input, Kernel};
+use vastmap::internals::layer::plane::Plane;
+use vastmap::internals::paint::{map::Source, picture::Offscreen};
+use vastmap::internals::tiles::cache::Cache;
+use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
+use vastmap::internals::tiles::parity::{Difference, compare};
+use vastmap::internals::tiles::{STORED_SIZE, Tile};
+
+/// A GL context serves one thread at a time, and wgpu panics after waiting a few seconds for it.
+/// Sharing the painter and its engine also compiles each shader only once.
+static PAINTERS: LazyLock<Result<Vec<Mutex<Offscreen>>, String>> = LazyLock::new(open_all);
+
+fn open_all() -> Result<Vec<Mutex<Offscreen>>, String> {
+    let required = std::env::var("VASTMAP_REQUIRE_BACKENDS").unwrap_or_default().to_lowercase();
+    if required.is_empty() && std::env::var("VASTMAP_SKIP_GPU_TESTS").is_ok_and(|it| it == "1") {
+        // Unlike `eprintln!`, this is shown when the tests pass.
+        let note =
+            b"\nnote: VASTMAP_SKIP_GPU_TESTS=1, so tests that need an adapter check nothing\n";
+        std::io::stderr().write_all(note).unwrap();
+        return Ok(Vec::new());
+    }
+    let mut chosen: Vec<wgpu::Adapter> = Vec::new();
+    for adapter in adapters(&headless_instance()) {
+        if chosen.iter().all(|it| it.get_info().backend != adapter.get_info().backend) {
+            chosen.push(adapter);
+        }
+    }
+    let found: Vec<&str> = chosen.iter().map(|it| it.get_info().backend.to_str()).collect();
+    let mut names = required.split(',').map(str::trim).filter(|name| !name.is_empty());
+    if let Some(missing) = names.find(|name| !found.contains(name)) {
+        return Err(format!(
+            "VASTMAP_REQUIRE_BACKENDS asks for {missing}, but only {found:?} were found. On Debian \
+             or Ubuntu: apt install mesa-vulkan-drivers libvulkan1 libegl1 libegl-mesa0 libgl1-mesa-dri"
+        ));
+    }
+    if chosen.is_empty() {
+        let error = GpuError::no_adapter();
+        return Err(format!("{error}\nTo skip these tests, set VASTMAP_SKIP_GPU_TESTS=1"));
+    }
+    let source = Source::new(preset(), "biome").unwrap();
+    let open = |adapter| {
+        let gpu = Gpu::on(adapter).map_err(|error| error.to_string())?;
+        Ok(Mutex::new(Offscreen::new(&gpu, Maker::Gpu, &source)))
+    };
+    chosen.into_iter().map(open).collect()
+}
+
+/// Runs `test` on each adapter, with an empty cache.
+pub fn with_each_painter(mut test: impl FnMut(&mut Offscreen)) {
+    for painter in PAINTERS.as_ref().unwrap_or_else(|why| panic!("{why}")) {
+        let painter = &mut *painter.lock().unwrap_or_else(PoisonError::into_inner);
+        println!("adapter: {}", describe(&painter.map.engine.gpu.adapter));
+        empty_cache(&mut painter.map.engine, CACHE_BYTES);
+        test(painter);
+        painter.map.engine.gpu.wait().unwrap();
+    }
+}
+
+pub fn with_each_engine(mut test: impl FnMut(&mut Engine)) {
+    with_each_painter(|painter| test(&mut painter.map.engine));
+}
+
+pub fn empty_cache(engine: &mut Engine, budget: usize) {
+    engine.cache = Cache::new(&engine.gpu, budget);
+}
+
+#[track_caller]
+pub fn assert_parity(engine: &mut Engine, evaluator: &Evaluator, wanted: Input) {
+    if let Some(difference) = compare(engine, evaluator, wanted).unwrap() {
+        panic!("{wanted:?}: {difference}");
+    }
+}
+
+#[track_caller]
+pub fn assert_same(path: &'static str, expected: &Plane, found: Plane) {
+    if let Some(difference) = Difference::between(path, expected, found) {
+        panic!("{difference}");
+    }
+}
+
+/// Reads a tile's textures back, apron included, and compares them with the CPU's reference.
+#[track_caller]
+pub fn assert_cached(engine: &mut Engine, evaluator: &Evaluator, stage: usize, tile: Tile) {
+    let planes = evaluator.all_planes(stage, tile.stored_region(), Kernel::Reference);
+    for (index, expected) in planes.iter().enumerate() {
+        assert_same("the cache", expected, cached(engine, &*evaluator.kind, stage, index, tile));
+    }
+}
+
+fn cached(engine: &mut Engine, kind: &dyn Kind, stage: usize, index: usize, tile: Tile) -> Plane {
+    let Engine { gpu, cache, .. } = engine;
+    let entry = cache.get(key(kind, stage, index, tile)).expect("the tile is cached");
+    let mut plane = Plane::new(tile.stored_region(), kind.stage(stage).planes()[index]);
+    let row_bytes = (STORED_SIZE as usize * plane.encoding.bytes())
+        .next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+    let buffer = Readback::buffer(gpu, row_bytes * STORED_SIZE as usize);
+    let mut encoder = gpu.encoder("cached tile");
+    encoder.copy_texture_to_buffer(
+        entry.texture.texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows(0, row_bytes) },
+        extent([STORED_SIZE; 2]),
+    );
+    let paste = |bytes: &[u8]| plane.paste(tile.stored_region(), bytes, row_bytes);
+    Readback::submit(gpu, encoder, buffer).read(gpu, paste).unwrap();
+    plane
+}

@@ -1,0 +1,152 @@
+//! Rust and WGSL agree on the structs and constants that they share.
+
+use super::shaders::{Shader, for_each_stage, programs};
+use naga::{Expression, Literal, TypeInner};
+use vastmap::internals::flat::{field::Output, shader as flat};
+use vastmap::internals::gpu::runner::{self, MOST_JOBS, WORKGROUP};
+use vastmap::internals::kind::stage::{JOB_BYTES, Kernel, MOST_INPUTS, MOST_PLANES, PARAMS_BYTES};
+use vastmap::internals::math::{fixed, hash};
+use vastmap::internals::noise::voronoi;
+use vastmap::internals::paint::{atlas, ground, sprites};
+use vastmap::internals::rules::MOST_RULES;
+use vastmap::{MAX_LEVEL, Region};
+
+/// Compares a Rust struct with the WGSL struct of its name: size, members and their offsets.
+macro_rules! assert_layout {
+    ($shader:expr, $module:ident::$name:ident: $($field:ident),+) => {
+        let offsets = vec![$((stringify!($field), std::mem::offset_of!($module::$name, $field))),+];
+        let name = stringify!($name);
+        assert_eq!(layout(&$shader, name), (size_of::<$module::$name>(), offsets), "{name}");
+    };
+}
+
+fn members<'a>(shader: &'a Shader, name: &str) -> (usize, &'a [naga::StructMember]) {
+    let found = shader.module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
+    match found.map(|(_, ty)| &ty.inner) {
+        Some(TypeInner::Struct { members, span }) => (*span as usize, members),
+        _ => panic!("there is no struct {name}"),
+    }
+}
+
+fn layout<'a>(shader: &'a Shader, name: &str) -> (usize, Vec<(&'a str, usize)>) {
+    let (size, members) = members(shader, name);
+    (size, members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect())
+}
+
+fn size_of_type(shader: &Shader, ty: naga::Handle<naga::Type>) -> usize {
+    shader.module.types[ty].inner.size(shader.module.to_ctx()) as usize
+}
+
+#[track_caller]
+fn assert_constants(shader: &Shader, expected: &[(&str, i64)]) {
+    let module = &shader.module;
+    for &(name, value) in expected {
+        let constant = module.constants.iter().find(|(_, it)| it.name.as_deref() == Some(name));
+        let found = match constant.map(|(_, it)| &module.global_expressions[it.init]) {
+            Some(Expression::Literal(Literal::U32(value))) => i64::from(*value),
+            Some(Expression::Literal(Literal::I32(value))) => i64::from(*value),
+            other => panic!("{name} is {other:?}"),
+        };
+        assert_eq!(found, value, "{name}");
+    }
+}
+
+#[test]
+fn every_program_fits_the_engine() {
+    let programs = programs();
+    for program in &programs {
+        let shader = Shader::of(program);
+        assert_layout!(shader, runner::Placement: offset, stride, holds_ids, padding);
+        assert_layout!(shader, runner::Batch: level, width, height, job_words, scratch, planes, inputs);
+        assert_constants(
+            &shader,
+            &[("MOST_JOBS", MOST_JOBS as i64), ("WORKGROUP", WORKGROUP.into())],
+        );
+        assert_eq!(layout(&shader, "PassInfo").1, [("argument", 0)]);
+        assert_eq!(layout(&shader, "Job").0, JOB_BYTES);
+        assert!(layout(&shader, "Params").0 <= PARAMS_BYTES);
+
+        let kernels = &shader.module.entry_points;
+        assert_eq!(kernels.len(), program.entries.len());
+        for kernel in kernels {
+            assert!(program.entries.contains(&kernel.name.as_str()), "{}", kernel.name);
+            assert_eq!(kernel.workgroup_size, [WORKGROUP, 1, 1], "{}", kernel.name);
+        }
+        // The runner keeps pipelines by name.
+        assert_eq!(programs.iter().filter(|other| other.name == program.name).count(), 1);
+    }
+}
+
+#[test]
+fn every_stage_fits_its_program() {
+    for_each_stage(|stage| {
+        assert_eq!(stage.params().len(), layout(&Shader::of(stage.program()), "Params").0);
+        assert!((1..=MOST_PLANES).contains(&stage.planes().len()));
+        for region in (0..=MAX_LEVEL).map(|level| Region::tile(level, 0, 0)) {
+            assert!(stage.inputs(region).len() <= MOST_INPUTS);
+            for kernel in [Kernel::Reference, Kernel::Tuned] {
+                let passes = stage.plan(region, kernel).passes;
+                assert!(passes.iter().all(|pass| stage.program().entries.contains(&pass.entry)));
+            }
+        }
+    });
+}
+
+#[test]
+fn the_flat_world_shares_its_structs_and_constants() {
+    let shader = Shader::of(&flat::PROGRAM);
+    assert_layout!(shader, hash::Key: column, row);
+    assert_layout!(shader, flat::Divisor: value, reciprocal, padding);
+    assert_layout!(shader, flat::Start: cell, warp_line, cell_remainder, warp_remainder, padding);
+    assert_layout!(shader, flat::Job: warp_key, site_key, climate_key, first_x, first_z, start_x, start_z);
+    assert_layout!(
+        shader,
+        flat::Params: cell_size, warp_period, climate_period, warp_reach, site_reach, output,
+        rule_count, rules
+    );
+    let constants = [
+        ("MIX_A", hash::MIX_A.into()),
+        ("MIX_B", hash::MIX_B.into()),
+        ("GOLDEN_32", hash::GOLDEN_32.into()),
+        // The shader takes the 64-bit constant's high word from the 32-bit one.
+        ("GOLDEN_32", (hash::GOLDEN_64 >> 32) as i64),
+        ("GOLDEN_LOW", (hash::GOLDEN_64 as u32).into()),
+        ("WEIGHT_ONE", fixed::WEIGHT_ONE.into()),
+        ("CELL_BITS", voronoi::CELL_BITS.into()),
+        ("CELL", voronoi::CELL.into()),
+        ("MOST_RULES", MOST_RULES as i64),
+        ("OUTPUT_TEMPERATURE", Output::Temperature as i64),
+        ("OUTPUT_RULE", Output::Rule as i64),
+        ("PATCH", flat::PATCH.into()),
+    ];
+    assert_constants(&shader, &constants);
+}
+
+#[test]
+fn the_ground_shares_its_structs() {
+    let shader = Shader::new(ground::SHADER);
+    assert_layout!(shader, ground::Mottle: start, per_px, strength);
+    assert_layout!(
+        shader,
+        ground::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, entry_scale,
+        entry_offset, border_strength, padding
+    );
+}
+
+#[test]
+fn sprites_share_their_structs() {
+    let shader = Shader::new(sprites::SHADER);
+    assert_layout!(shader, atlas::Picture: area, dot_and_side);
+    assert_layout!(
+        shader,
+        sprites::Scene: centre_block, centre_fraction, clip_per_block, px_per_block, plant_opacity,
+        seconds, fade_seconds, shadow_opacity, padding
+    );
+    // Vertex attributes lie end to end, whatever WGSL's alignment would be.
+    let attributes = members(&shader, "Sprite").1.iter().map(|it| size_of_type(&shader, it.ty));
+    assert_eq!(attributes.sum::<usize>(), size_of::<sprites::Sprite>());
+
+    let mut globals = shader.module.global_variables.iter();
+    let (_, pictures) = globals.find(|(_, it)| it.name.as_deref() == Some("pictures")).unwrap();
+    assert_eq!(size_of_type(&shader, pictures.ty), atlas::PICTURES * size_of::<atlas::Picture>());
+}

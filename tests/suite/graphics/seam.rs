@@ -1,0 +1,195 @@
+//! The engines run a kind that they have never heard of: see `pyramid`.
+
+use super::devices::{assert_cached, assert_parity, assert_same, empty_cache, with_each_engine};
+use super::pyramid::{HEIGHTS, SLOPES, TOP_LEVEL, pyramid};
+use crate::worlds::region_around;
+use std::collections::HashSet;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+use vastmap::internals::kind::Kind;
+use vastmap::internals::kind::evaluate::MEMO_BYTES;
+use vastmap::internals::kind::stage::{Input, Kernel};
+use vastmap::internals::layer::plane::Plane;
+use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
+use vastmap::internals::tiles::parity::compare;
+use vastmap::internals::tiles::{STORED_SIZE, Tile};
+use vastmap::{Encoding, Region, WORLD_LIMIT};
+
+/// Both planes of one stage.
+const TILE_BYTES: usize = STORED_SIZE.pow(2) as usize * 5;
+
+fn slopes(region: Region) -> Input {
+    Input { stage: SLOPES, plane: 1, region }
+}
+
+/// Puts a region together from uneven pieces.
+fn from_pieces(whole: Region, mut make: impl FnMut(Region) -> Plane) -> Plane {
+    let mut plane = Plane::new(whole, Encoding::Fixed);
+    let cuts = |length: u32| [(0_u32, 1), (1, 36), (37, length - 37)];
+    for (row, height) in cuts(whole.height) {
+        for (column, width) in cuts(whole.width) {
+            let piece = Region::new(
+                whole.level,
+                whole.x + i64::from(column),
+                whole.z + i64::from(row),
+                width,
+                height,
+            );
+            plane.paste(piece, make(piece).bytes(), 4 * width as usize);
+        }
+    }
+    plane
+}
+
+fn is_cached(engine: &mut Engine, kind: &dyn Kind, (stage, tile): (usize, Tile)) -> bool {
+    (0..2).all(|plane| engine.cache.get(key(kind, stage, plane, tile)).is_some())
+}
+
+fn read_by(kind: &dyn Kind, (stage, tile): (usize, Tile)) -> Vec<(usize, Tile)> {
+    let inputs = kind.stage(stage).inputs(tile.stored_region()).into_iter();
+    inputs.flat_map(|it| Tile::over(it.region).map(move |tile| (it.stage, tile))).collect()
+}
+
+/// A tile and all that it is made from.
+fn lineage(kind: &dyn Kind, task: (usize, Tile)) -> HashSet<(usize, Tile)> {
+    let (mut found, mut open) = (HashSet::new(), vec![task]);
+    while let Some(task) = open.pop() {
+        if found.insert(task) {
+            open.extend(read_by(kind, task));
+        }
+    }
+    found
+}
+
+#[test]
+fn every_plane_of_every_stage_and_level_agrees() {
+    let (evaluator, _) = pyramid(1, MEMO_BYTES);
+    with_each_engine(|engine| {
+        for (x, z) in [(0, 0), (WORLD_LIMIT - 1001, -(1 << 32) - 777)] {
+            for level in 0..=TOP_LEVEL {
+                for (stage, plane) in [(HEIGHTS, 0), (HEIGHTS, 1), (SLOPES, 0), (SLOPES, 1)] {
+                    let region = region_around(level, x, z, 270, 27);
+                    assert_parity(engine, &evaluator, Input { stage, plane, region });
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn a_wrong_ancestor_in_the_cache_fails_the_comparison() {
+    let (evaluator, _) = pyramid(1, MEMO_BYTES);
+    let wanted = slopes(Region::new(TOP_LEVEL - 1, 100, 100, 40, 40));
+    with_each_engine(|engine| {
+        assert_parity(engine, &evaluator, wanted);
+        let top = key(&*evaluator.kind, HEIGHTS, 0, Tile { level: TOP_LEVEL, x: 0, z: 0 });
+        let texture = engine.cache.get(top).unwrap().texture.texture.clone();
+        engine.gpu.write_texture(&texture, 0, [60, 60], [1, 1], &50_000_i32.to_le_bytes());
+        let child = Input { stage: HEIGHTS, plane: 0, ..wanted };
+        let difference = compare(engine, &evaluator, child).unwrap().expect("a difference");
+        assert!(difference.path.contains("GPU"), "{difference}");
+    });
+}
+
+#[test]
+fn any_cut_gives_the_same_samples() {
+    let (evaluator, _) = pyramid(2, MEMO_BYTES);
+    let whole = Region::new(0, 1003, -1070, 300, 290);
+    let expected = evaluator.all_planes(SLOPES, whole, Kernel::Reference).swap_remove(1);
+    assert!(expected.values().collect::<HashSet<_>>().len() > 1000);
+    assert_same("bands", &expected, evaluator.plane(slopes(whole), Kernel::Tuned));
+    let on_cpu = from_pieces(whole, |piece| evaluator.plane(slopes(piece), Kernel::Tuned));
+    assert_same("the CPU's pieces", &expected, on_cpu);
+    with_each_engine(|engine| {
+        let read = |piece| engine.read(&*evaluator.kind, slopes(piece), Kernel::Tuned).unwrap();
+        assert_same("the GPU's pieces", &expected, from_pieces(whole, read));
+    });
+}
+
+#[test]
+fn a_smaller_memo_costs_work_and_changes_nothing() {
+    let regions = [0, 500, -900, 0, 500, 3].map(|x| Region::new(0, x, -x, 50, 40));
+    let fills = [0, 30_000, MEMO_BYTES].map(|memo_bytes| {
+        let ((evaluator, fills), (plain, _)) = (pyramid(3, memo_bytes), pyramid(3, 0));
+        for wanted in regions.map(slopes) {
+            let expected = plain.plane(wanted, Kernel::Reference);
+            assert_same("the memo", &expected, evaluator.plane(wanted, Kernel::Tuned));
+        }
+        fills.load(Ordering::Relaxed)
+    });
+    assert!(fills[0] > fills[1] && fills[1] > fills[2], "{fills:?}");
+}
+
+#[test]
+fn a_smaller_cache_costs_tiles_and_changes_nothing() {
+    let (evaluator, _) = pyramid(4, MEMO_BYTES);
+    let regions = [100, 5220, 100].map(|x| Region::new(TOP_LEVEL - 1, x, 100, 50, 40));
+    with_each_engine(|engine| {
+        let made = [0, CACHE_BYTES].map(|budget| {
+            empty_cache(engine, budget);
+            let before = engine.tiles_made;
+            for wanted in regions.map(slopes) {
+                let found = engine.read(&*evaluator.kind, wanted, Kernel::Tuned).unwrap();
+                assert_same("the GPU", &evaluator.plane(wanted, Kernel::Reference), found);
+            }
+            engine.tiles_made - before
+        });
+        assert!(made[0] > made[1], "{made:?}");
+    });
+}
+
+#[test]
+fn with_no_time_to_spare_tiles_come_one_by_one_and_ancestors_first() {
+    let (evaluator, _) = pyramid(5, MEMO_BYTES);
+    let (kind, tile) = (&*evaluator.kind, Tile { level: 1, x: 5, z: -7 });
+    let needed = lineage(kind, (SLOPES, tile));
+    assert!(needed.iter().any(|task| task.1.level == TOP_LEVEL));
+    with_each_engine(|engine| {
+        for done in 1..=needed.len() {
+            engine.cache.next_round();
+            let missing = engine.make(&evaluator, SLOPES, &[tile], Maker::Gpu, Duration::ZERO);
+            assert_eq!(missing.unwrap(), needed.len() - done);
+            let mut cached = needed.clone();
+            cached.retain(|task| is_cached(engine, kind, *task));
+            assert_eq!(cached.len(), done);
+            let mut inputs = cached.iter().flat_map(|task| read_by(kind, *task));
+            assert!(inputs.all(|input| cached.contains(&input)));
+        }
+        assert_cached(engine, &evaluator, SLOPES, tile);
+    });
+}
+
+#[test]
+fn the_cache_stays_within_its_budget_and_drops_the_oldest() {
+    let (evaluator, _) = pyramid(6, MEMO_BYTES);
+    let kind = &*evaluator.kind;
+    let walk = [0, 8, 16, 24, 32].map(|x| Tile { level: TOP_LEVEL - 1, x, z: 3 });
+    let budget = (2 * lineage(kind, (HEIGHTS, walk[0])).len() + 1) * TILE_BYTES;
+    with_each_engine(|engine| {
+        empty_cache(engine, budget);
+        for tile in walk {
+            engine.cache.next_round();
+            engine.make(&evaluator, HEIGHTS, &[tile], Maker::Gpu, Duration::MAX).unwrap();
+            assert!(engine.cache.usage().1 <= budget);
+            assert_cached(engine, &evaluator, HEIGHTS, tile);
+        }
+        assert!(engine.cache.usage().1 > budget - TILE_BYTES);
+        let kept = [0, 1, 3, 4].map(|step| is_cached(engine, kind, (HEIGHTS, walk[step])));
+        assert_eq!(kept, [false, false, true, true]);
+    });
+}
+
+#[test]
+fn the_gpu_builds_on_tiles_that_the_cpu_made() {
+    let (evaluator, _) = pyramid(7, MEMO_BYTES);
+    let tile = Tile { level: 0, x: -3, z: 1 << 40 };
+    let parents: HashSet<_> = read_by(&*evaluator.kind, (HEIGHTS, tile)).into_iter().collect();
+    let parents: Vec<Tile> = parents.into_iter().map(|task| task.1).collect();
+    with_each_engine(|engine| {
+        let before = engine.tiles_made;
+        engine.make(&evaluator, HEIGHTS, &parents, Maker::Cpu, Duration::MAX).unwrap();
+        engine.make(&evaluator, HEIGHTS, &[tile], Maker::Gpu, Duration::MAX).unwrap();
+        assert_eq!(engine.tiles_made - before, parents.len() as u64 + 1);
+        assert_cached(engine, &evaluator, HEIGHTS, tile);
+    });
+}

@@ -1,0 +1,92 @@
+//! The shaders as the app compiles them, parsed without a device.
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use vastmap::internals::evaluator;
+use vastmap::internals::gpu::runner::assemble;
+use vastmap::internals::kind::stage::{Program, Stage};
+use vastmap::internals::paint::{ground, sprites};
+use vastmap::internals::world::request;
+use vastmap::{Region, World};
+
+pub const PAINT_SHADERS: [(&str, &str); 2] =
+    [("ground", ground::SHADER), ("sprites", sprites::SHADER)];
+
+pub struct Shader {
+    pub module: naga::Module,
+    pub info: ModuleInfo,
+}
+
+impl Shader {
+    /// Valid on an adapter with no optional feature.
+    pub fn new(source: &str) -> Self {
+        Self::with(source, Capabilities::empty())
+    }
+
+    pub fn of(program: &Program) -> Self {
+        Self::new(&assemble(program))
+    }
+
+    pub fn with(source: &str, capabilities: Capabilities) -> Self {
+        let module = naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        let info = Validator::new(ValidationFlags::all(), capabilities)
+            .validate(&module)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        Self { module, info }
+    }
+
+    /// Helpers and entry points alike.
+    pub fn functions(&self) -> impl Iterator<Item = (&naga::Function, &naga::valid::FunctionInfo)> {
+        let helpers = self.module.functions.iter().map(|(handle, it)| (it, &self.info[handle]));
+        let entries = self.module.entry_points.iter().enumerate();
+        helpers.chain(entries.map(|(index, it)| (&it.function, self.info.get_entry_point(index))))
+    }
+}
+
+/// Every statement of a block, however deeply nested.
+pub fn statements(block: &naga::Block) -> Vec<&naga::Statement> {
+    use naga::Statement::{Block, If, Loop, Switch};
+    let mut all = Vec::new();
+    for statement in block.iter() {
+        let inner = match statement {
+            Block(block) => vec![block],
+            If { accept, reject, .. } => vec![accept, reject],
+            Loop { body, continuing, .. } => vec![body, continuing],
+            Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            _ => Vec::new(),
+        };
+        all.push(statement);
+        all.extend(inner.into_iter().flat_map(statements));
+    }
+    all
+}
+
+/// Visits each stage that a layer of a preset is made by or from.
+pub fn for_each_stage(mut visit: impl FnMut(&dyn Stage)) {
+    for world in World::presets().map(|name| World::preset(name).unwrap()) {
+        let first_tile = |layer: &vastmap::Layer| Region::tile(*layer.levels().start(), 0, 0);
+        let mut open: Vec<_> =
+            world.layers().iter().map(|it| request(it, first_tile(it))).collect();
+        let mut seen = Vec::new();
+        while let Some(input) = open.pop() {
+            if !seen.contains(&input.stage) {
+                seen.push(input.stage);
+                let stage = evaluator(&world).kind.stage(input.stage);
+                open.extend(stage.inputs(input.region));
+                visit(stage);
+            }
+        }
+    }
+}
+
+/// Every program that generates a preset.
+pub fn programs() -> Vec<&'static Program> {
+    let mut found: Vec<&'static Program> = Vec::new();
+    for_each_stage(|stage| {
+        if !found.iter().any(|it| std::ptr::eq(*it, stage.program())) {
+            found.push(stage.program());
+        }
+    });
+    assert!(!found.is_empty());
+    found
+}
