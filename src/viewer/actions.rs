@@ -1,5 +1,6 @@
 //! Everything that a key does. The menu and the help are drawn from this table too.
 
+use super::panels::is_typing;
 use egui::{Context, Event, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,10 +88,11 @@ impl Action {
     }
 }
 
-/// This frame's actions. Keys typed into a field stay there.
-pub fn pressed(ctx: &Context) -> Vec<Action> {
+/// This frame's actions. Keys typed into a field stay there. Those that follow the key that opens
+/// one move to `typed_ahead`, since a field takes no input in the frame in which it appears.
+pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
     let mut actions = Vec::new();
-    if ctx.egui_wants_keyboard_input() {
+    if is_typing(ctx) {
         return actions;
     }
     ctx.input_mut(|input| {
@@ -111,7 +113,13 @@ pub fn pressed(ctx: &Context) -> Vec<Action> {
             if action.is_some_and(Action::opens_a_field) {
                 // What follows belongs to the field, but not the key's own letter.
                 let has_letter = matches!(input.events.get(index + 1), Some(Event::Text(_)));
-                input.events.drain(..=index + usize::from(has_letter));
+                let is_typed = |event: &mut Event| {
+                    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+                };
+                let typed = input.events.extract_if(index.., is_typed);
+                typed_ahead.extend(typed.skip(1 + usize::from(has_letter)));
+                // Nor do the keys before it, which have had their effect.
+                input.events.retain_mut(|event| !is_typed(event));
                 return;
             }
         }

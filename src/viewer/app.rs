@@ -1,11 +1,12 @@
 //! The viewer's state, and what each frame of input does to it.
 
 use super::actions::{self, Action, Switch};
-use super::camera::Camera;
+use super::camera::{Camera, view_of};
 use super::controls::{Controls, held_direction};
 use super::explorer::Explorer;
+use super::grids::Grid;
 use super::launch::{Launch, Recipe, Sight};
-use super::panels::{self, Fields, Readings};
+use super::panels::{self, Fields, Readings, is_typing};
 use super::place::parse_place;
 use crate::error::Error;
 use crate::math::{position::Position, seed::Seed};
@@ -19,7 +20,7 @@ use std::path::PathBuf;
 const FLYING_POINTS_PER_SECOND: f64 = 700.0;
 /// Far enough out to show what kind of world it is.
 const OPENING_LEVEL: u8 = 2;
-const RECENT_FILES: usize = 8;
+pub const RECENT_FILES: usize = 8;
 
 pub struct App {
     pub recipe: Recipe,
@@ -41,11 +42,8 @@ impl App {
     pub fn new(launch: &Launch) -> Result<Self, Error> {
         let source = load(launch)?;
         let at = launch.sight.at.unwrap_or(source.world.generator().start());
-        let view = View::centred_on(
-            at,
-            launch.sight.view_zoom().unwrap_or(OPENING_LEVEL.into()),
-            UVec2::ZERO,
-        );
+        let view =
+            view_of(at, launch.sight.view_zoom().unwrap_or(OPENING_LEVEL.into()), UVec2::ZERO);
         let on = [
             Switch::Plants,
             Switch::Texture,
@@ -74,7 +72,8 @@ impl App {
     /// Runs one frame, `seconds` after the last.
     pub fn update(&mut self, ctx: &Context, size_px: UVec2, seconds: f64, readings: &Readings) {
         self.camera.view.size_px = size_px;
-        for action in actions::pressed(ctx) {
+        self.fields.catch_up(ctx);
+        for action in actions::pressed(ctx, &mut self.fields.typed_ahead) {
             self.perform(ctx, action);
         }
         self.receive(ctx);
@@ -137,6 +136,7 @@ impl App {
                 self.source.layer = later.unwrap_or(&world.layers()[0]).clone();
             }
             Action::NextHighlight => {
+                self.source.layer = world.layers()[0].clone();
                 self.highlight = world
                     .biomes()
                     .iter()
@@ -158,6 +158,9 @@ impl App {
             Action::Toggle(switch) => {
                 if !self.switches.remove(&switch) {
                     self.switches.insert(switch);
+                    if Grid::of(ctx, self, switch).is_some_and(|grid| grid.is_too_fine()) {
+                        self.fields.tell("Zoom in to see this grid.");
+                    }
                 }
             }
         }
@@ -165,6 +168,7 @@ impl App {
 
     /// Opens a copied view, or flies to coordinates.
     pub fn go(&mut self, text: &str) {
+        self.fields.notice = None;
         if !text.trim_start().starts_with("vastmap") {
             return match parse_place(text) {
                 Ok(block) => self.fly(&Sight { at: Some(block), ..Sight::default() }),
@@ -185,7 +189,7 @@ impl App {
                 self.highlight = None;
                 self.fly(&launch.sight);
             }
-            Err(error) => self.fields.problems = Some(error.to_string()),
+            Err(error) => self.fields.problems = Some((launch.clone(), error.to_string())),
         }
     }
 
@@ -260,7 +264,7 @@ impl App {
     fn receive(&mut self, ctx: &Context) {
         let (events, dropped) =
             ctx.input(|input| (input.events.clone(), input.raw.dropped_files.clone()));
-        for event in events.iter().filter(|_| !ctx.egui_wants_keyboard_input()) {
+        for event in events.iter().filter(|_| !is_typing(ctx)) {
             if let egui::Event::Paste(text) = event {
                 self.go(text);
             }

@@ -4,7 +4,7 @@ use super::arc::Arc;
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::math::position::Position;
 use crate::tiles::view::{CLOSEST_ZOOM, View};
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
 /// Time constants in seconds: after three of them, a motion is 95% done.
 const ZOOM_EASE: f64 = 0.065;
@@ -13,6 +13,8 @@ const STEERING: f64 = 0.08;
 const FOLLOWING: f64 = 0.15;
 const SLOWEST_PX: f64 = 12.0;
 const FASTEST_PX: f64 = 6000.0;
+/// Something to follow that is further off is flown to, since panning would be a blur.
+const FARTHEST_PAN_PX: f64 = 4000.0;
 
 #[derive(Clone, Debug)]
 pub struct Camera {
@@ -96,17 +98,19 @@ impl Camera {
     }
 
     pub fn fly_to(&mut self, block: Block, zoom: f64) {
-        let to = View::centred_on(block, zoom, self.view.size_px);
+        let to = view_of(block, zoom, self.view.size_px);
         (self.glide_px, self.easing.0) = (DVec2::ZERO, 0.0);
         let farthest = self.farthest_zoom.max(self.view.zoom).max(zoom);
-        self.arc =
-            Some(Arc::new(self.view, View { centre: to.centre.moved(0.0, 0.0), ..to }, farthest));
+        self.arc = Some(Arc::new(self.view, to, farthest));
     }
 
     /// Closes in on a moving point, unless a flight is under way.
     pub fn follow(&mut self, target: Position, seconds: f64) {
-        if self.arc.is_none() {
-            self.pan((self.view.px_of(target) - self.middle_px()) * closed(seconds, FOLLOWING));
+        let gap_px = self.view.px_of(target) - self.middle_px();
+        match self.arc {
+            Some(_) => {}
+            None if gap_px.length() > FARTHEST_PAN_PX => self.fly_to(target.block, self.view.zoom),
+            None => self.pan(gap_px * closed(seconds, FOLLOWING)),
         }
     }
 
@@ -120,6 +124,10 @@ impl Camera {
             let step = if left.abs() < 0.002 { left } else { left * closed(seconds, ZOOM_EASE) };
             self.zoom_about(anchor_px, step);
             self.easing.0 -= step;
+            // The steps' rounding must not leave the zoom a hair off a whole level.
+            if self.easing.0 == 0.0 && (self.view.zoom - self.view.zoom.round()).abs() < 1e-9 {
+                self.view.zoom = self.view.zoom.round();
+            }
         }
         // The exact integral of the velocity's approach to its goal, so frame rate does not matter.
         let (goal, ease) =
@@ -139,6 +147,16 @@ impl Camera {
 
     pub fn is_moving(&self) -> bool {
         self.arc.is_some() || self.easing.0 != 0.0 || self.glide_px != DVec2::ZERO
+    }
+}
+
+/// A view whose centre lies in `block` at any zoom, so that zooming in arrives there.
+pub fn view_of(block: Block, zoom: f64, size_px: UVec2) -> View {
+    let aligned = View::centred_on(block, zoom, size_px);
+    if aligned.centre.block == block {
+        aligned
+    } else {
+        View { centre: Position::corner(block), ..aligned }
     }
 }
 

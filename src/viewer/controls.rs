@@ -1,6 +1,7 @@
 //! Turns the pointer and held keys into camera motion.
 
 use super::camera::Camera;
+use super::panels::is_typing;
 use egui::{Context, Event, Key, MouseWheelUnit, Order, PointerButton, Pos2};
 use glam::DVec2;
 
@@ -62,7 +63,7 @@ impl Controls {
                         camera.throw(-to_px(ctx, pointer.velocity().to_pos2()));
                     }
                 }
-                (Event::PointerMoved(pos), Some(grip_px), _) => {
+                (Event::PointerMoved(pos), Some(grip_px), _) if grip_px != to_px(ctx, pos) => {
                     camera.pan(grip_px - to_px(ctx, pos));
                     (self.grip_px, dragged) = (Some(to_px(ctx, pos)), true);
                 }
@@ -95,13 +96,19 @@ impl Controls {
 
 /// The direction that WASD or the arrows point in, three times as long with Shift.
 pub fn held_direction(ctx: &Context) -> DVec2 {
-    if ctx.egui_wants_keyboard_input() {
+    if is_typing(ctx) {
         return DVec2::ZERO;
     }
     ctx.input(|input| {
-        let is_held = |key: &Key| {
-            !input.modifiers.command && (input.key_down(*key) || input.key_pressed(*key))
+        // A tap can begin and end within one slow frame, and so can Ctrl+S.
+        let was_tapped = |wanted: &Key| {
+            input.events.iter().any(|event| {
+                matches!(event, Event::Key { key, pressed: true, modifiers, .. }
+                    if key == wanted && !modifiers.command)
+            })
         };
+        let is_held =
+            |key: &Key| (input.key_down(*key) && !input.modifiers.command) || was_tapped(key);
         let held = |keys: [Key; 2]| f64::from(u8::from(keys.iter().any(is_held)));
         let x = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
         let z = held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp]);

@@ -1,14 +1,17 @@
 //! Grids of chunks, cells and tiles over the map.
 
-use super::controls::to_point;
+use super::{actions::Switch, app::App, controls::to_point};
 use crate::kind::Kind;
 use crate::layer::color::smoothstep;
-use crate::math::coords::{Block, TILE_SIZE};
+use crate::math::coords::{Block, TILE_SIZE, WORLD_LIMIT};
 use crate::math::position::Position;
 use crate::tiles::view::View;
 use egui::{Color32, Context, Shape, Stroke};
 use glam::DVec2;
 use std::ops::RangeInclusive;
+
+/// Lines this many points apart have faded out.
+const FINEST_POINTS: f64 = 4.0;
 
 pub struct Grid<'a> {
     ctx: &'a Context,
@@ -17,17 +20,25 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(ctx: &'a Context, view: &'a View, spacing: impl Into<i64>) -> Self {
-        Self { ctx, view, spacing: spacing.into() }
+    /// The grid that a switch shows, if it is on and the world has such a grid.
+    pub fn of(ctx: &'a Context, app: &'a App, switch: Switch) -> Option<Self> {
+        let (view, world) = (&app.camera.view, &app.source.world);
+        let spacing = match switch {
+            Switch::ChunkGrid => world.chunk_size().into(),
+            Switch::CellGrid => world.generator().cell_size()?.into(),
+            Switch::TileGrid => i64::from(TILE_SIZE) << view.level(),
+            _ => return None,
+        };
+        app.is_on(switch).then_some(Self { ctx, view, spacing })
     }
 
-    pub fn of_tiles(ctx: &'a Context, view: &'a View) -> Self {
-        Self::new(ctx, view, i64::from(TILE_SIZE) << view.level())
+    pub fn is_too_fine(&self) -> bool {
+        self.visible(FINEST_POINTS).is_none()
     }
 
     /// Lines that come too close together fade out.
     pub fn lines(&self, color: Color32, shapes: &mut Vec<Shape>) {
-        let Some((opacity, [columns, rows])) = self.visible(7.0) else { return };
+        let Some((opacity, [columns, rows])) = self.visible(FINEST_POINTS) else { return };
         let stroke = Stroke::new(1.0, color.gamma_multiply(opacity));
         let px = |index: i64| {
             self.view
@@ -38,14 +49,19 @@ impl<'a> Grid<'a> {
         let line = |from: DVec2, to: DVec2| {
             Shape::line_segment([from, to].map(|end| to_point(self.ctx, end)), stroke)
         };
-        let size = self.view.size_px.as_dvec2();
-        shapes.extend(columns.map(|x| line(DVec2::new(px(x).x, 0.0), DVec2::new(px(x).x, size.y))));
-        shapes.extend(rows.map(|z| line(DVec2::new(0.0, px(z).y), DVec2::new(size.x, px(z).y))));
+        let [near, far] = [-WORLD_LIMIT, WORLD_LIMIT + 1].map(|edge| {
+            let corner_px = self.view.px_of(Position::corner(Block::new(edge, edge)));
+            corner_px.clamp(DVec2::ZERO, self.view.size_px.as_dvec2())
+        });
+        shapes.extend(columns.map(|x| line(near.with_x(px(x).x), far.with_x(px(x).x))));
+        shapes.extend(rows.map(|z| line(near.with_y(px(z).y), far.with_y(px(z).y))));
     }
 
     pub fn sites(&self, kind: &dyn Kind, shapes: &mut Vec<Shape>) {
-        let Some((opacity, [columns, rows])) = self.visible(16.0) else { return };
-        for site in rows.flat_map(|z| columns.clone().filter_map(move |x| kind.site([x, z]))) {
+        let Some((opacity, [columns, rows])) = self.visible(10.0) else { return };
+        let sites = rows.flat_map(|z| columns.clone().filter_map(move |x| kind.site([x, z])));
+        // A site past the edge of the world is reported on the edge, where it does not belong.
+        for site in sites.filter(|it| it.block.x.abs().max(it.block.z.abs()) < WORLD_LIMIT) {
             let centre = to_point(self.ctx, self.view.px_of(site));
             shapes.push(Shape::circle_filled(
                 centre,
@@ -65,8 +81,8 @@ impl<'a> Grid<'a> {
             self.view.position_at(DVec2::ZERO).block,
             self.view.position_at(self.view.size_px.as_dvec2()).block,
         );
-        let squares =
-            |from: i64, to: i64| from.div_euclid(self.spacing)..=to.div_euclid(self.spacing);
+        let square = |at: i64| at.clamp(-WORLD_LIMIT, WORLD_LIMIT).div_euclid(self.spacing);
+        let squares = |from: i64, to: i64| square(from)..=square(to);
         let opacity = smoothstep(least_points, 2.0 * least_points, points);
         (opacity > 0.0).then(|| (opacity, [squares(first.x, last.x), squares(first.z, last.z)]))
     }

@@ -20,7 +20,7 @@ pub struct Recipe {
     /// A preset, or the path of a world file [default: flat]
     pub world: Option<PathBuf>,
     /// A whole number or any text, instead of the world file's seed
-    #[arg(long, allow_hyphen_values = true, value_parser = check_seed)]
+    #[arg(long, allow_negative_numbers = true, value_parser = check_seed)]
     pub seed: Option<String>,
     /// Change one key of the world file, such as cells.size=48
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -136,14 +136,14 @@ impl Launch {
             std::path::absolute(self.recipe.path()).ok().filter(|_| !self.recipe.is_preset());
         let mut words =
             vec![quote(&path.map_or(self.recipe.name(), |path| path.display().to_string()))];
-        words.extend(seed.iter().map(|seed| format!("--seed {}", quote(seed))));
-        words.extend(overrides.iter().map(|setting| format!("--set {}", quote(setting))));
+        words.extend(seed.iter().map(|seed| flag("seed", seed)));
+        words.extend(overrides.iter().map(|setting| flag("set", setting)));
         words.extend(sight.at.map(|at| format!("--at {},{}", at.x, at.z)));
         words.extend(sight.level.map(|level| format!("--level {level}")));
         words.extend(sight.zoom.map(|pixels| {
             if pixels < 1e-4 { format!("--zoom {pixels:e}") } else { format!("--zoom {pixels}") }
         }));
-        words.extend(sight.layer.iter().map(|layer| format!("--layer {}", quote(layer))));
+        words.extend(sight.layer.iter().map(|layer| flag("layer", layer)));
         format!("vastmap {}", words.join(" "))
     }
 
@@ -156,9 +156,16 @@ impl Launch {
         if words.get(1).is_some_and(|second| second == "view") {
             words.remove(1);
         }
-        Self::try_parse_from(words)
-            .map_err(|error| error.to_string().lines().next().unwrap_or_default().to_owned())
+        Self::try_parse_from(words).map_err(|error| {
+            let message = error.to_string();
+            message.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
+        })
     }
+}
+
+/// A value that looks like a flag is joined to its own with `=`.
+fn flag(name: &str, value: &str) -> String {
+    format!("--{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quote(value))
 }
 
 fn quote(word: &str) -> String {

@@ -11,6 +11,7 @@ use crate::paint::{begin_pass, picture::Offscreen};
 use crate::tiles::{engine::Maker, schedule::allowance};
 use anyhow::Context;
 use glam::UVec2;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -76,15 +77,12 @@ impl Screen {
         let (scale, most) =
             (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let root = egui::ViewportId::ROOT;
+        let mut input = egui_winit::State::new(ctx, root, &window, Some(scale), None, Some(most));
+        // After a lost device the window already has the focus, and no event will say so.
+        input.egui_input_mut().focused = window.has_focus();
         Ok(Self {
-            input: egui_winit::State::new(
-                ctx,
-                egui::ViewportId::ROOT,
-                &window,
-                Some(scale),
-                None,
-                Some(most),
-            ),
+            input,
             map: Map::new(&gpu, config.format, hardware.maker, source),
             renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
             performance: Performance { adapter: describe(&gpu.adapter), ..Performance::default() },
@@ -102,6 +100,14 @@ impl Screen {
 
     /// Draws a frame, and says how long the next can wait.
     pub fn frame(&mut self, app: &mut App) -> anyhow::Result<Duration> {
+        // wgpu and egui panic in places if the device goes in the middle of a frame.
+        catch_unwind(AssertUnwindSafe(|| self.unguarded_frame(app))).unwrap_or_else(|panic| {
+            self.gpu.wait()?;
+            resume_unwind(panic)
+        })
+    }
+
+    fn unguarded_frame(&mut self, app: &mut App) -> anyhow::Result<Duration> {
         let began = Instant::now();
         let most = self.gpu.device.limits().max_texture_dimension_2d;
         let size_px =
@@ -160,7 +166,8 @@ impl Screen {
         if !self.is_configured || [self.config.width, self.config.height] != size_px.to_array() {
             [self.config.width, self.config.height] = size_px.to_array();
             surface.configure(&self.gpu.device, &self.config);
-            self.gpu.check()?;
+            // On a lost device that fails in silence, and only waiting brings the loss to light.
+            self.gpu.wait()?;
             self.is_configured = true;
         }
         match surface.get_current_texture() {

@@ -1,6 +1,6 @@
 //! The event loop: opens the window, sleeps when nothing moves, and outlives a lost device.
 
-use super::app::App;
+use super::app::{App, RECENT_FILES};
 use super::launch::Launch;
 use super::memory::Memory;
 use super::screen::{Hardware, Screen};
@@ -21,16 +21,13 @@ const MOST_FAILURES: usize = 3;
 pub fn run(launch: &Launch, hardware: Hardware) -> anyhow::Result<()> {
     let memory = Memory::load();
     let remembered = memory.view.as_deref().filter(|_| *launch == Launch::default());
-    let mut app = match remembered
-        .and_then(|line| Launch::from_line(line).ok())
-        .map(|last| App::new(&last))
-    {
-        Some(Ok(app)) => app,
-        last => {
+    let mut app = match remembered.and_then(|line| Launch::from_line(line).ok()) {
+        None => App::new(launch)?,
+        Some(last) => App::new(&last).or_else(|problems| {
             let mut app = App::new(launch)?;
-            app.fields.problems = last.and_then(Result::err).map(|error| error.to_string());
-            app
-        }
+            app.fields.problems = Some((last, problems.to_string()));
+            anyhow::Ok(app)
+        })?,
     };
     let earlier: Vec<_> = memory
         .recent_files
@@ -39,6 +36,7 @@ pub fn run(launch: &Launch, hardware: Hardware) -> anyhow::Result<()> {
         .cloned()
         .collect();
     app.recent_files.extend(earlier);
+    app.recent_files.truncate(RECENT_FILES);
 
     let event_loop = EventLoop::new().map_err(|cause| {
         log::debug!("{cause}");
@@ -134,8 +132,12 @@ impl Viewer {
     /// Saves whenever the view comes to rest somewhere new, so that even a killed viewer returns there.
     fn remember(&mut self) {
         let Some(window) = &self.window else { return };
+        // The last size drawn: a minimised window has none, and asking a destroyed one panics.
+        let size = self.app.camera.view.size_px.as_dvec2() / window.scale_factor();
         let memory = Memory {
-            window_size: Some(window.inner_size().to_logical::<f64>(window.scale_factor()).into()),
+            window_size: (size.min_element() > 0.0)
+                .then_some(size.into())
+                .or(self.memory.window_size),
             view: Some(self.app.launch().to_line()),
             recent_files: self.app.recent_files.clone(),
         };

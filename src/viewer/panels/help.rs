@@ -19,7 +19,7 @@ pub fn show(ctx: &Context, app: &mut App) {
         bindings.map(|binding| (binding.shortcut, binding.label))
     };
     card(ctx, "help", Align2::CENTER_CENTER, 0.0, |ui| {
-        let height = ctx.content_rect().height() - 90.0;
+        let height = (ctx.content_rect().height() - 90.0).max(0.0);
         ui.set_max_height(height + 40.0);
         egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
             ui.horizontal_top(|ui| {

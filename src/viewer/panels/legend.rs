@@ -3,6 +3,7 @@
 use super::theme::{GAP, TEXT, card, color, spoken};
 use crate::layer::{Encoding, Layer};
 use crate::viewer::app::App;
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Context, FontId, Mesh, Rect, RichText, Sense, Ui, vec2};
 use std::ops::Range;
 
@@ -13,7 +14,7 @@ pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
     card(ctx, "legend", Align2::RIGHT_TOP, room.start, |ui| {
         ui.set_width(WIDTH);
         if app.source.layer.encoding == Encoding::Id {
-            let height = room.end - room.start - 2.0 * GAP - 20.0;
+            let height = (room.end - room.start - 2.0 * GAP - 20.0).max(0.0);
             ui.set_max_height(height);
             egui::ScrollArea::vertical().max_height(height).show(ui, |ui| biomes(ui, app));
         } else {
@@ -42,14 +43,11 @@ fn biomes(ui: &mut Ui, app: &mut App) {
             4.0,
             color(biome.color),
         );
-        let name = painter.with_clip_rect(inside.with_max_x(inside.right() - 34.0));
-        name.text(
-            inside.left_center() + vec2(22.0, 0.0),
-            Align2::LEFT_CENTER,
-            spoken(&biome.name),
-            FontId::proportional(14.0),
-            TEXT,
-        );
+        let mut name =
+            LayoutJob::simple_singleline(spoken(&biome.name), FontId::proportional(14.0), TEXT);
+        name.wrap = TextWrapping::truncate_at_width(inside.width() - 54.0);
+        let name = painter.layout_job(name);
+        painter.galley(inside.left_center() + vec2(22.0, -name.size().y / 2.0), name, TEXT);
         let percent = 100.0 * shares[usize::from(biome.id)];
         let share = if percent < 1.0 { "<1%".into() } else { format!("{percent:.0}%") };
         painter.text(
@@ -57,7 +55,7 @@ fn biomes(ui: &mut Ui, app: &mut App) {
             Align2::RIGHT_CENTER,
             share,
             FontId::proportional(12.0),
-            ui.visuals().weak_text_color(),
+            if is_highlighted { TEXT } else { ui.visuals().weak_text_color() },
         );
         let tip = format!(
             "{} (id {}) and its share of the world. Click to highlight it.",

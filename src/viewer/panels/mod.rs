@@ -1,5 +1,6 @@
 //! The panels around the map, and the lines drawn over it.
 
+mod fonts;
 mod help;
 mod legend;
 mod minimap;
@@ -12,7 +13,7 @@ pub use performance::Performance;
 pub use theme::apply as apply_theme;
 
 use super::actions::{Action, Switch};
-use super::{app::App, grids::Grid};
+use super::{app::App, grids::Grid, launch::Launch};
 use crate::paint::detail::Details;
 use egui::{Align2, Color32, Context, Id, LayerId, Rect, RichText};
 use std::time::{Duration, Instant};
@@ -34,14 +35,23 @@ pub struct Fields {
     place: String,
     /// The path in the Open dialog, while that is up.
     path: Option<String>,
+    /// The field that the last frame opened, and what was typed for it then.
+    opened: Option<Action>,
+    pub typed_ahead: Vec<egui::Event>,
     pub notice: Option<(String, Instant)>,
-    /// Why the last world could not be opened.
-    pub problems: Option<String>,
+    /// The last world that could not be opened, and why.
+    pub problems: Option<(Launch, String)>,
 }
 
 /// The text field that an action opens.
 fn field_id(action: Action) -> Id {
     Id::unique(format!("{action:?}"))
+}
+
+/// Whether keys go to a text field. A button that Tab has reached leaves them to the map.
+pub fn is_typing(ctx: &Context) -> bool {
+    let fields = [Action::GoTo, Action::EditSeed, Action::OpenWorld].map(field_id);
+    ctx.memory(|memory| memory.focused()).is_some_and(|id| fields.contains(&id))
 }
 
 impl Fields {
@@ -51,7 +61,16 @@ impl Fields {
             Action::EditSeed => self.seed.clear(),
             _ => self.place.clear(),
         }
+        self.opened = Some(action);
         ctx.memory_mut(|memory| memory.request_focus(field_id(action)));
+        ctx.request_repaint();
+    }
+
+    /// Gives a field that has just opened the keys that were typed before it could take them.
+    pub fn catch_up(&mut self, ctx: &Context) {
+        let Some(action) = self.opened.take() else { return };
+        ctx.memory_mut(|memory| memory.request_focus(field_id(action)));
+        ctx.input_mut(|input| drop(input.events.splice(..0, self.typed_ahead.drain(..))));
     }
 
     pub fn tell(&mut self, message: impl Into<String>) {
@@ -66,7 +85,7 @@ impl Fields {
 
 pub fn show(ctx: &Context, app: &mut App, readings: &Readings) {
     let screen = ctx.content_rect();
-    let has_room = screen.width() >= 560.0 && screen.height() >= 400.0;
+    let has_room = screen.width() >= 640.0 && screen.height() >= 400.0;
     let is_shown =
         |app: &App, switch: Switch| app.is_on(Switch::Panels) && app.is_on(switch) && has_room;
     app.minimap = None;
@@ -92,21 +111,22 @@ pub fn show(ctx: &Context, app: &mut App, readings: &Readings) {
     if app.is_on(Switch::Help) {
         help::show(ctx, app);
     }
-    messages(ctx, &mut app.fields);
+    notice(ctx, &mut app.fields);
+    problems(ctx, app);
 }
 
 fn overlays(ctx: &Context, app: &App, minimap: Option<Rect>) {
-    let (view, world, mut shapes) = (&app.camera.view, &app.source.world, Vec::new());
-    if app.is_on(Switch::ChunkGrid) {
-        Grid::new(ctx, view, world.chunk_size()).lines(Color32::from_black_alpha(80), &mut shapes);
+    let (view, mut shapes) = (&app.camera.view, Vec::new());
+    if let Some(grid) = Grid::of(ctx, app, Switch::ChunkGrid) {
+        grid.lines(Color32::from_black_alpha(70), &mut shapes);
     }
-    if let Some(size) = world.generator().cell_size().filter(|_| app.is_on(Switch::CellGrid)) {
-        let grid = Grid::new(ctx, view, size);
-        grid.lines(Color32::from_white_alpha(150), &mut shapes);
-        grid.sites(world.generator(), &mut shapes);
+    if let Some(grid) = Grid::of(ctx, app, Switch::CellGrid) {
+        // Blue shows on snow and on forest alike, where white or black would not.
+        grid.lines(Color32::from_rgba_unmultiplied(50, 110, 255, 190), &mut shapes);
+        grid.sites(app.source.world.generator(), &mut shapes);
     }
-    if app.is_on(Switch::TileGrid) {
-        Grid::of_tiles(ctx, view).lines(Color32::from_rgb(255, 96, 200), &mut shapes);
+    if let Some(grid) = Grid::of(ctx, app, Switch::TileGrid) {
+        grid.lines(Color32::from_rgb(255, 96, 200), &mut shapes);
     }
     if let Some(explorer) = app.explorer.as_ref().filter(|_| app.is_on(Switch::Streaming)) {
         explorer.overlay(ctx, view, &mut shapes);
@@ -119,26 +139,36 @@ fn overlays(ctx: &Context, app: &App, minimap: Option<Rect>) {
     painter.with_clip_rect(screen.with_min_y(corner.y).with_max_x(corner.x)).extend(shapes);
 }
 
-fn messages(ctx: &Context, fields: &mut Fields) {
+fn notice(ctx: &Context, fields: &mut Fields) {
     fields.notice.take_if(|notice| notice.1.elapsed() >= NOTICE);
-    if let Some((text, since)) = &fields.notice {
-        card(ctx, "notice", Align2::CENTER_BOTTOM, 76.0, |ui| ui.label(text));
-        ctx.request_repaint_after(NOTICE.saturating_sub(since.elapsed()));
-    }
-    if let Some(problems) = fields.problems.clone() {
-        card(ctx, "problems", Align2::CENTER_CENTER, 0.0, |ui| {
-            ui.label(
-                RichText::new("This world could not be opened").heading().color(theme::WARNING),
-            );
-            egui::ScrollArea::both()
-                .max_height(ctx.content_rect().height() * 0.6)
-                .max_width(760.0)
-                .show(ui, |ui| {
-                    ui.add(egui::Label::new(RichText::new(problems).monospace()).extend());
-                });
+    let Some((text, since)) = &fields.notice else { return };
+    card(ctx, "notice", Align2::CENTER_BOTTOM, 96.0, |ui| {
+        ui.set_max_width(widest_dialog(ctx));
+        ui.add(egui::Label::new(text).wrap());
+    });
+    ctx.request_repaint_after(NOTICE.saturating_sub(since.elapsed()));
+}
+
+fn problems(ctx: &Context, app: &mut App) {
+    let Some((launch, text)) = app.fields.problems.clone() else { return };
+    card(ctx, "problems", Align2::CENTER_CENTER, 0.0, |ui| {
+        let height = ctx.content_rect().height() * 0.6;
+        ui.set_max_size(egui::vec2(widest_dialog(ctx), height + 80.0));
+        ui.label(RichText::new("This world could not be opened").heading().color(theme::WARNING));
+        egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
+            ui.add(egui::Label::new(RichText::new(text).monospace()).wrap());
+        });
+        ui.horizontal(|ui| {
+            if ui.button("Try again").on_hover_text("Read the file once more").clicked() {
+                app.open(&launch);
+            }
             if ui.button("Keep the present world").clicked() {
-                fields.problems = None;
+                app.fields.problems = None;
             }
         });
-    }
+    });
+}
+
+fn widest_dialog(ctx: &Context) -> f32 {
+    (ctx.content_rect().width() - 48.0).clamp(80.0, 820.0)
 }

@@ -2,59 +2,70 @@
 
 use super::theme::{TEXT, card, spoken, swatch};
 use crate::layer::Encoding;
+use crate::math::coords::Block;
 use crate::paint::detail::Details;
 use crate::viewer::app::App;
 use crate::viewer::controls::to_point;
 use egui::{Align2, Context, FontId, Id, RichText, Sense, Stroke, Ui, vec2};
 
 const LONGEST_BAR: f32 = 110.0;
+const ROW_HEIGHT: f32 = 30.0;
+/// Under this width the card takes several rows, to keep clear of the minimap.
+const ONE_ROW: f32 = 1040.0;
 
 pub fn show(ctx: &Context, app: &App, details: Option<&Details>) {
-    let (view, world, layer) = (&app.camera.view, &app.source.world, &app.source.layer);
+    let view = &app.camera.view;
     let block = view.position_at(app.controls.pointer_px.unwrap_or(app.camera.middle_px())).block;
-    let is_narrow = ctx.content_rect().width() < 1100.0;
+    let is_wide = ctx.content_rect().width() >= ONE_ROW;
     card(ctx, "status", Align2::LEFT_BOTTOM, 0.0, |ui| {
         ui.horizontal(|ui| {
+            ui.set_height(ROW_HEIGHT);
             scale_bar(ui, view.blocks_per_px() * f64::from(ctx.pixels_per_point()));
             ui.separator();
-            let cleaned =
-                details.and_then(|details| details.biome_at(block)).and_then(|id| world.biome(id));
-            let Ok(sampled) = world.biome_at(block) else {
-                ui.label(RichText::new("beyond the edge of the world").weak());
-                return;
-            };
-            let chunk = block.chunk(world.chunk_size());
-            let mut places = vec![
-                ("block", format!("{}, {}", block.x, block.z)),
-                ("chunk", format!("{}, {}", chunk.x, chunk.z)),
-            ];
-            let is_stacked = places[0].1.len() > if is_narrow { 10 } else { 26 };
-            let mut list = |ui: &mut Ui| {
-                for (name, place) in places.drain(..) {
-                    ui.horizontal(|ui| (ui.label(RichText::new(name).weak()), ui.label(place)));
-                }
-            };
-            if is_stacked {
-                ui.vertical(|ui| {
-                    ui.spacing_mut().interact_size.y = 12.0;
-                    ui.spacing_mut().item_spacing.y = 0.0;
-                    list(ui);
-                });
-            } else {
-                list(ui);
+            if is_wide && block.is_in_world() {
+                place(ui, app, block);
+                ui.separator();
             }
-            ui.separator();
-            let biome = cleaned.unwrap_or(sampled);
-            swatch(ui, biome.color);
-            ui.label(spoken(&biome.name));
-            if let Some(value) =
-                world.sample(layer.name, block).ok().filter(|_| layer.encoding != Encoding::Id)
-            {
-                ui.label(RichText::new(spoken(layer.name)).weak());
-                ui.label(format!("{value:.3}"));
-            }
+            ground(ui, app, details, block);
         });
+        if !is_wide && block.is_in_world() {
+            place(ui, app, block);
+        }
     });
+}
+
+/// The block above its chunk. The width changes in steps, so that what follows seldom moves.
+fn place(ui: &mut Ui, app: &App, block: Block) {
+    const NAMES_WIDTH: f32 = 44.0;
+    let (chunk, font) = (block.chunk(app.source.world.chunk_size()), FontId::proportional(13.0));
+    let rows = [("block", block.x, block.z), ("chunk", chunk.x, chunk.z)].map(|(name, x, z)| {
+        (name, ui.painter().layout_no_wrap(format!("{x}, {z}"), font.clone(), TEXT))
+    });
+    let width = (rows[0].1.size().x / 48.0).ceil().max(2.0) * 48.0;
+    let (area, _) = ui.allocate_exact_size(vec2(NAMES_WIDTH + width, ROW_HEIGHT), Sense::hover());
+    for ((name, numbers), corner) in rows.into_iter().zip([area.left_top(), area.left_center()]) {
+        let weak = ui.visuals().weak_text_color();
+        ui.painter().text(corner, Align2::LEFT_TOP, name, font.clone(), weak);
+        ui.painter().galley(corner + vec2(NAMES_WIDTH, 0.0), numbers, TEXT);
+    }
+}
+
+fn ground(ui: &mut Ui, app: &App, details: Option<&Details>, block: Block) {
+    let (world, layer) = (&app.source.world, &app.source.layer);
+    let Ok(sampled) = world.biome_at(block) else {
+        ui.label(RichText::new("beyond the edge of the world").weak());
+        return;
+    };
+    let cleaned = details.and_then(|details| details.biome_at(block));
+    let biome = cleaned.and_then(|id| world.biome(id)).unwrap_or(sampled);
+    swatch(ui, biome.color);
+    ui.label(spoken(&biome.name));
+    if layer.encoding != Encoding::Id
+        && let Ok(value) = world.sample(layer.name, block)
+    {
+        ui.label(RichText::new(spoken(layer.name)).weak());
+        ui.label(format!("{value:.3}"));
+    }
 }
 
 fn scale_bar(ui: &mut Ui, metres_per_point: f64) {

@@ -13,6 +13,7 @@ pub const GAP: f32 = 12.0;
 
 pub fn apply(ctx: &Context) {
     ctx.set_theme(egui::Theme::Dark);
+    ctx.add_font_provider(std::sync::Arc::new(super::fonts::SystemFonts::default()));
     // The map has its own zoom keys.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.all_styles_mut(|style| {

@@ -6,10 +6,11 @@ use crate::viewer::actions::{Action, BINDINGS, Switch};
 use crate::viewer::app::App;
 use crate::world::World;
 use egui::{Align2, Button, ComboBox, Context, Key, Rect, RichText, TextEdit, Ui};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Under this width the toolbar takes two rows.
-const ONE_ROW: f32 = 860.0;
+const ONE_ROW: f32 = 930.0;
+const LONGEST_NAME: usize = 18;
 
 pub fn show(ctx: &Context, app: &mut App) -> Rect {
     let is_wide = ctx.content_rect().width() >= ONE_ROW + 2.0 * GAP;
@@ -29,11 +30,10 @@ pub fn show(ctx: &Context, app: &mut App) -> Rect {
 }
 
 fn world_row(ui: &mut Ui, app: &mut App) {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     ComboBox::from_id_salt("world").width(84.0).selected_text(stem(app.recipe.path())).show_ui(
         ui,
         |ui| {
-            let presets = World::presets().map(std::path::PathBuf::from);
+            let presets = World::presets().map(PathBuf::from);
             for world in presets.chain(app.recent_files.clone()) {
                 let entry = ui.selectable_label(world == app.recipe.path(), stem(&world));
                 if entry.on_hover_text(world.display().to_string()).clicked() {
@@ -48,7 +48,8 @@ fn world_row(ui: &mut Ui, app: &mut App) {
 
     ui.label(RichText::new("Seed").weak());
     let current = app.seed_text();
-    if field(ui, Action::EditSeed, &mut app.fields.seed, &current, 96.0).is_left() {
+    let width = if current.chars().count() > 10 { 174.0 } else { 96.0 };
+    if field(ui, Action::EditSeed, &mut app.fields.seed, &current, width).is_left() {
         let typed = app.fields.seed.clone();
         if typed.trim() != current && !typed.is_empty() {
             app.reseed(&typed);
@@ -66,7 +67,7 @@ fn world_row(ui: &mut Ui, app: &mut App) {
 
     let world = app.source.world.clone();
     ComboBox::from_id_salt("layer")
-        .width(112.0)
+        .width(120.0)
         .selected_text(spoken(app.source.layer.name))
         .show_ui(ui, |ui| {
             for layer in world.layers() {
@@ -75,12 +76,34 @@ fn world_row(ui: &mut Ui, app: &mut App) {
         });
 }
 
+/// A world's name, cut so that the toolbar keeps its size.
+fn stem(path: &Path) -> String {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    match name.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.into_owned(),
+    }
+}
+
+/// A path as people paste it: in quotes, or from `~`.
+fn typed_path(text: &str) -> PathBuf {
+    let path = Path::new(text.trim().trim_matches(['"', '\'']));
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
 fn travel_row(ui: &mut Ui, app: &mut App) {
     if field(ui, Action::GoTo, &mut app.fields.place, "Go to x, z", 150.0) == Typing::Entered
         && !app.fields.place.is_empty()
     {
-        let text = app.fields.place.clone();
+        let text = std::mem::take(&mut app.fields.place);
         app.go(&text);
+        // What was refused stays, to be corrected.
+        if app.fields.notice.is_some() {
+            app.fields.place = text;
+        }
     }
     button(
         ui,
@@ -101,6 +124,9 @@ fn travel_row(ui: &mut Ui, app: &mut App) {
             )
         };
         for binding in BINDINGS.iter().filter(|binding| in_menu(binding.action)) {
+            if matches!(binding.action, Action::Toggle(Switch::Plants | Switch::Legend)) {
+                ui.separator();
+            }
             let is_on = matches!(binding.action, Action::Toggle(switch) if app.is_on(switch));
             let entry = ui.add(
                 Button::new(format!("      {}", binding.label)).shortcut_text(binding.shortcut),
@@ -134,7 +160,7 @@ pub fn open_dialog(ctx: &Context, app: &mut App) {
             let cancels =
                 ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape));
             if opens && !path.trim().is_empty() {
-                app.open_world(path.trim().trim_matches(['"', '\'']));
+                app.open_world(typed_path(&path));
             } else if !cancels {
                 ui.memory_mut(|memory| memory.request_focus(field_id(Action::OpenWorld)));
                 app.fields.path = Some(path.clone());
@@ -162,8 +188,11 @@ fn field(ui: &mut Ui, action: Action, text: &mut String, hint: &str, width: f32)
         .hint_text(hint)
         .desired_width(width)
         .margin(egui::vec2(7.0, 4.0));
+    // egui reports a loss only if an earlier frame ended with the focus here.
+    let has_focus = |ui: &Ui| ui.memory(|memory| memory.has_focus(field_id(action)));
+    let had_focus = has_focus(ui);
     match (
-        ui.add(edit).lost_focus(),
+        ui.add(edit).lost_focus() || (had_focus && !has_focus(ui)),
         ui.input(|input| [Key::Enter, Key::Escape].map(|key| input.key_pressed(key))),
     ) {
         (true, [true, _]) => Typing::Entered,
