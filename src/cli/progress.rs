@@ -7,8 +7,9 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Hears how many of `rows` are done, and answers false once the user has interrupted.
 pub fn watch(rows: u32) -> impl FnMut(u32) -> bool {
-    // Without the handler an interrupt still ends the program; it only leaves a partial file behind.
-    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    // This declines where a signal is already ignored, so an export under `nohup` outlives its
+    // terminal. Another signal then ends the program at once, and leaves only a hidden part file.
+    let _ = ctrlc::try_set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
     let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(rows.into()).with_style(style).with_finish(ProgressFinish::AndClear);

@@ -1,6 +1,8 @@
 use super::backend::{Backend, BackendFlags};
+use super::{Arguments, Usage};
 use crate::tiles::engine::Maker;
 use crate::viewer::{launch::Launch, screen::Hardware, window};
+use clap::CommandFactory;
 
 #[derive(clap::Args)]
 pub struct View {
@@ -12,7 +14,25 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> anyhow::Result<()> {
+        self.refuse_a_misplaced_command()?;
         let maker = if self.flags.backend == Backend::Cpu { Maker::Cpu } else { Maker::Gpu };
         window::run(&self.launch, Hardware { adapter: self.flags.adapter, maker })
+    }
+
+    /// Any word that is not a command is taken for a world file, which would hide a typing slip.
+    fn refuse_a_misplaced_command(&self) -> Result<(), Usage> {
+        let (recipe, program) = (&self.launch.recipe, Arguments::command());
+        if recipe.is_preset() || recipe.path().exists() {
+            return Ok(());
+        }
+        let word = recipe.name();
+        let commands = program.get_subcommands().map(|command| command.get_name());
+        match commands.map(|name| (strsim::damerau_levenshtein(name, &word), name)).min() {
+            Some((0, name)) => Err(Usage(format!("the command comes first: vastmap {name} ..."))),
+            Some((1, name)) => Err(Usage(format!(
+                "`{word}` is not a command, a preset or a file; did you mean `vastmap {name}`?"
+            ))),
+            _ => Ok(()),
+        }
     }
 }
