@@ -1,0 +1,65 @@
+//! Commands that choose between GPU and CPU.
+
+use super::Shell;
+use serde_json::Value;
+
+const EXPORT: &str = "export -o a.npy --from 0,0 --size 8x8";
+
+#[test]
+fn without_an_adapter_auto_falls_back_and_says_so() {
+    let shell = Shell::without_adapter();
+    let printed = shell.run(EXPORT);
+    assert!(printed.err.contains("using the CPU") && printed.err.contains("no graphics adapter"));
+    assert_eq!((printed.out.as_str(), shell.files()), ("", vec!["a.npy".to_owned()]));
+    assert_eq!(shell.run(&format!("{EXPORT} --backend cpu")).err, "");
+}
+
+#[test]
+fn without_an_adapter_gpu_fails_and_says_what_to_install() {
+    let shell = Shell::without_adapter();
+    for line in [EXPORT, "render -o a.png", "bench", "verify flat"] {
+        shell.fails(1, &format!("{line} --backend gpu"), "mesa-vulkan-drivers");
+    }
+    shell.fails(1, "verify flat", "no graphics adapter");
+    shell.fails(0, "adapters", "no graphics adapter");
+    assert_eq!(shell.files(), [""; 0]);
+}
+
+#[test]
+fn each_listed_adapter_can_be_chosen_by_name() {
+    let shell = Shell::new();
+    let listed = shell.run("adapters").out;
+    assert!(!listed.is_empty());
+    for line in listed.lines() {
+        let name = shlex::try_quote(line.split("  [").next().unwrap()).unwrap();
+        let said = shell.run(&format!("{EXPORT} --adapter {name}")).err;
+        assert!(!said.contains("using the CPU"), "{said}");
+    }
+}
+
+#[test]
+fn verify_finds_every_layer_identical() {
+    let out = Shell::new().run("verify flat --seed 3").out;
+    for layer in crate::worlds::preset().layers() {
+        assert!(out.contains(&format!("flat, {}: identical", layer.name())), "{out}");
+    }
+}
+
+#[test]
+fn bench_gives_a_figure_for_each_backend_and_kernel() {
+    let figures = Shell::new().json("bench flat --json --levels 0");
+    let figures = figures.as_array().unwrap();
+    for figure in figures {
+        let keys: Vec<_> = figure.as_object().unwrap().keys().collect();
+        assert_eq!(keys, ["world", "backend", "kernel", "level", "threads", "tiles_per_second"]);
+        assert!(figure["world"] == "flat" && figure["level"] == 0);
+        assert!(figure["threads"].as_u64() >= Some(1));
+        assert!(figure["tiles_per_second"].as_f64() > Some(0.0));
+    }
+    for backend in ["gpu", "cpu"] {
+        for kernel in ["reference", "tuned"] {
+            let is_it = |it: &Value| it["backend"] == backend && it["kernel"] == kernel;
+            assert!(figures.iter().any(is_it), "{backend} {kernel}");
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The viewer's behaviour, with no device and no window.
+
+mod camera;
+mod keys;
+mod pointer;
+mod text;
+mod user;
+mod worlds;

@@ -1,0 +1,95 @@
+//! Opening worlds while the viewer runs.
+
+use super::user::User;
+use egui::{Event, FontId, Key, Modifiers};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const BROKEN: &str = "format = 1\nkind = \"flat\"\n[cells]\nsise = 48\n";
+const MENDED: &str = "format = 1\nkind = \"flat\"\nseed = 9\n";
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+fn drop_file(user: &mut User, path: &Path) {
+    let mut input = egui::RawInput::default();
+    input.dropped_files.push(Arc::new(Dropped(path.into())));
+    user.frame_with(input);
+    user.idle(3);
+}
+
+#[test]
+fn a_bad_world_never_replaces_a_good_one_however_it_arrives() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my world.toml");
+    fs::write(&path, BROKEN).unwrap();
+    let mut user = User::new("--seed 5");
+    let (world, launch) = (user.app.source.world.clone(), user.app.launch());
+    let ways: [&dyn Fn(&mut User); 3] = [
+        &|user| drop_file(user, &path),
+        &|user| user.frame([Event::Paste("vastmap --set cells.sise=48 --at 900,900".into())]),
+        &|user| {
+            user.chord(Modifiers::COMMAND, Key::O);
+            user.enter(&format!("\"{}\"", path.display()));
+        },
+    ];
+    for open in ways {
+        open(&mut user);
+        user.settle();
+        assert!(user.sees("did you mean `size`"));
+        assert!(user.app.source.world == world && user.app.launch() == launch);
+        user.tap(Key::Escape);
+        assert!(!user.sees("did you mean") && user.app.recent_files.is_empty());
+    }
+}
+
+#[test]
+fn a_mended_file_opens_on_trying_again_and_joins_the_picker() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut user) = (folder.path().join("isles.toml"), User::new(""));
+    fs::write(&path, BROKEN).unwrap();
+    drop_file(&mut user, &path);
+    fs::write(&path, MENDED).unwrap();
+    user.click_on("Try again");
+    assert_eq!(user.app.seed_text(), "9");
+    for (shown, picked, seed) in [("isles", "flat", "42"), ("flat", "isles", "9")] {
+        user.click_on(shown);
+        user.click_on(picked);
+        assert_eq!(user.app.seed_text(), seed);
+    }
+}
+
+#[test]
+fn a_new_seed_changes_the_world_and_keeps_the_view() {
+    let mut user = User::new("--at 70,80 --layer humidity");
+    let before = user.app.launch();
+    user.enter("n -1 ");
+    assert_eq!(user.app.source.world.seed(), u64::MAX.into());
+    user.tap(Key::R);
+    assert_ne!(user.app.source.world.seed(), u64::MAX.into());
+    assert!(user.sees(&user.app.seed_text()));
+    assert_eq!(user.app.launch().sight, before.sight);
+}
+
+#[test]
+#[ignore = "needs the DejaVu fonts; tests/run installs them"]
+fn names_in_scripts_that_the_built_in_font_lacks_use_the_systems_fonts() {
+    let can_write = |ctx: &egui::Context| {
+        ctx.fonts_mut(|fonts| fonts.has_glyphs(&FontId::proportional(14.0), "ტყեանտառ"))
+    };
+    let bare = egui::Context::default();
+    bare.run_pass(egui::RawInput::default(), |_| {}).drop_without_applying_deltas();
+    assert!(!can_write(&bare));
+    assert!(can_write(&User::new("").ctx));
+}
