@@ -10,7 +10,11 @@ struct Scene {
     seconds: f32,
     fade_seconds: f32,
     shadow_opacity: f32,
+    // A biome whose plants stay while the others fade, or 255.
+    highlight: u32,
+    least_plant_px: f32,
     padding: f32,
+    more_padding: vec2<f32>,
 }
 
 struct Picture {
@@ -32,6 +36,7 @@ struct Sprite {
     @location(1) fraction: vec2<f32>,
     @location(2) size: vec3<f32>,
     @location(3) yaw: f32,
+    // The picture in the low byte, and a plant's biome in the next.
     @location(4) picture: u32,
     @location(5) born_seconds: f32,
     // Things that move are drawn at least this long, whatever the zoom. Zero for plants.
@@ -54,8 +59,9 @@ fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
     let true_px = max(sprite.size.x, sprite.size.z) * scene.px_per_block;
     let drawn_px = max(true_px, max(sprite.least_px, 2.0));
     let age = saturate((scene.seconds - sprite.born_seconds) / scene.fade_seconds);
-    // A plant smaller than the smallest dot gets fainter instead.
-    let faintness = saturate(true_px * true_px / 4.0);
+    // A plant smaller than the smallest dot gets fainter instead, and then is left out.
+    let is_dimmed = scene.highlight != 255u && scene.highlight != (sprite.picture >> 8u);
+    let faintness = saturate(true_px - scene.least_plant_px) * select(1.0, 0.15, is_dimmed);
     let shape = smoothstep(4.0, 10.0, drawn_px);
     let opacity = age * select(scene.plant_opacity * faintness, 1.0, sprite.least_px > 0.0) * select(1.0, scene.shadow_opacity * shape, is_shadow);
 

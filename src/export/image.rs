@@ -10,6 +10,8 @@ use crate::world::{World, map::PlantStyle};
 use glam::{DVec2, UVec2};
 use std::{io::Write, path::Path};
 
+const BEYOND_THE_EDGE: [u8; 4] = [18, 20, 26, 255];
+
 /// Ids are indices into the biomes' colours. Numbers span the layer's range from black to white.
 pub fn save_layer(
     path: &Path,
@@ -75,7 +77,7 @@ pub fn save_plain_view(
             block if block.is_in_world() => {
                 samples[region.offset_of(&Region::from_block(level, block, 1, 1))]
             }
-            _ => [0, 0, 0, 255],
+            _ => BEYOND_THE_EDGE,
         };
         Ok((0..count)
             .map(|px| block_at(px).z)

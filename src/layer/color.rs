@@ -55,7 +55,7 @@ pub fn calm(zoom: f64, feature_blocks: f64) -> f32 {
 
 /// How much of the plants' tint the ground shows at a zoom. Closer in, they are drawn one by one.
 pub fn plant_tint(zoom: f64) -> f32 {
-    smoothstep(0.1, 0.9, zoom)
+    smoothstep(0.0, 0.8, zoom)
 }
 
 pub fn smoothstep(from: f64, to: f64, value: f64) -> f32 {

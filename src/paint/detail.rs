@@ -16,18 +16,32 @@ use std::time::Duration;
 const BUDGET_BYTES: usize = 32 << 20;
 /// The view's outer tiles get no plants beyond this, which only extreme densities reach.
 const MOST_PLANTS: usize = 1_000_000;
+const WIDTH_STEP: f64 = 0.25;
+const WIDTH_STEPS: usize = 24;
 
 pub struct Detail {
     /// Its biomes, for use in place of the tile's.
     pub binding: wgpu::BindGroup,
-    pub sprites: Sprites,
+    sprites: Sprites,
     biomes: Plane,
-    /// The shortest first, as they are drawn.
+    /// The narrowest first, as they are drawn.
     plants: Vec<(Position, Plant)>,
+    /// How many plants are narrower than each step. Searching them on every frame is slow.
+    narrower: [u32; WIDTH_STEPS],
     last_wanted: u64,
 }
 
 impl Detail {
+    pub fn plant_count(&self) -> usize {
+        self.plants.len()
+    }
+
+    /// Every plant wider than `metres`, and perhaps a few more.
+    pub fn sprites_wider_than(&self, metres: f64) -> Sprites {
+        let step = ((metres / WIDTH_STEP) as usize).min(WIDTH_STEPS - 1);
+        self.sprites.without_first(self.narrower[step])
+    }
+
     fn bytes(&self) -> usize {
         2 * self.biomes.bytes().len()
             + self.plants.len() * (size_of::<Sprite>() + size_of::<(Position, Plant)>())
@@ -106,9 +120,8 @@ impl Details {
 
     /// A block's biome as its chunk has it, if that is on screen.
     pub fn biome_at(&self, block: Block) -> Option<u8> {
-        let sample = Region::from_block(0, block, 1, 1);
-        let biomes = &self.get(Tile::over(sample).next()?)?.biomes;
-        Some(biomes.bytes()[biomes.region.offset_of(&sample)])
+        let tile = Tile::over(Region::from_block(0, block, 1, 1)).next()?;
+        Some(id_at(&self.get(tile)?.biomes, block))
     }
 
     /// The plant under a point, or within `slack` metres of it. Of several, the most central wins.
@@ -118,7 +131,7 @@ impl Details {
         let plants =
             Tile::over(near).filter_map(|tile| self.get(tile)).flat_map(|detail| &detail.plants);
         let scored = plants.map(|(position, plant)| {
-            (position.distance(at) / (plant.size[0].max(plant.size[2]) / 2.0).max(slack), *plant)
+            (position.distance(at) / (width(plant) / 2.0).max(slack), *plant)
         });
         scored.filter(|it| it.0 <= 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
@@ -137,10 +150,14 @@ impl Details {
         let sprite = |(position, plant): &(Position, Plant)| {
             let mut sprite = Sprite::new(*position, plant.size, plant.yaw, plant.species.into());
             sprite.born_seconds = seconds;
-            sprite
+            sprite.in_biome(id_at(&made.biomes, position.block))
         };
         let sprites = Sprites::new(gpu, &made.plants.iter().map(sprite).collect::<Vec<_>>());
+        let narrower = |step: usize| {
+            made.plants.partition_point(|it| width(&it.1) < step as f64 * WIDTH_STEP) as u32
+        };
         let detail = Detail {
+            narrower: std::array::from_fn(narrower),
             binding: texture.binding,
             biomes: made.biomes,
             sprites,
@@ -163,6 +180,14 @@ impl Details {
     }
 }
 
+fn width(plant: &Plant) -> f64 {
+    plant.size[0].max(plant.size[2])
+}
+
+fn id_at(biomes: &Plane, block: Block) -> u8 {
+    biomes.bytes()[biomes.region.offset_of(&Region::from_block(0, block, 1, 1))]
+}
+
 fn make(world: &World, tile: Tile) -> Made {
     let mut biomes = Plane::new(tile.stored_region(), Encoding::Id);
     let mut plants = Vec::new();
@@ -180,6 +205,6 @@ fn make(world: &World, tile: Tile) -> Made {
         let placed = chunk.plants().iter().map(|plant| (chunk.position_of(plant), *plant));
         plants.extend(placed.filter(|(position, _)| is_here(position)));
     }
-    plants.sort_by(|a, b| a.1.size[1].total_cmp(&b.1.size[1]));
+    plants.sort_by(|a, b| width(&a.1).total_cmp(&width(&b.1)));
     Made { tile, biomes, plants }
 }

@@ -210,14 +210,14 @@ impl Map {
         tiles.sort_by_key(|tile| (tile.z, tile.x));
         let details =
             tiles.iter().filter(|_| opacity > 0.0).filter_map(|tile| self.details.get(*tile));
-        let plants: Vec<_> = details.map(|detail| detail.sprites.clone()).collect();
-        progress.plants = plants.iter().map(|sprites| sprites.count as usize).sum();
-        self.sprites.prepare(
-            gpu,
-            Scene::new(view, opacity, seconds, FADE.as_secs_f32()),
-            plants,
-            frame.movers,
-        );
+        let scene = Scene::new(view, opacity, frame.look.highlight, seconds, FADE.as_secs_f32());
+        let least_width = f64::from(scene.least_plant_px) * view.blocks_per_px();
+        let mut plants = Vec::new();
+        for detail in details {
+            progress.plants += detail.plant_count();
+            plants.push(detail.sprites_wider_than(least_width));
+        }
+        self.sprites.prepare(gpu, scene, plants, frame.movers);
     }
 
     /// Says whether any tile is still fading in.

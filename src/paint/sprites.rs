@@ -8,6 +8,7 @@ use crate::life::species::Species;
 use crate::math::position::Position;
 use crate::tiles::view::View;
 use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
 use wgpu::{BindingResource, BufferUsages};
 
 pub const SHADER: &str = include_str!("../../shaders/paint/sprites.wgsl");
@@ -23,11 +24,21 @@ pub struct Scene {
     pub seconds: f32,
     pub fade_seconds: f32,
     pub shadow_opacity: f32,
+    pub highlight: u32,
+    /// Narrower plants are left out. As the tint takes over, the small ones go first.
+    pub least_plant_px: f32,
     pub padding: f32,
+    pub more_padding: [f32; 2],
 }
 
 impl Scene {
-    pub fn new(view: &View, plant_opacity: f32, seconds: f32, fade_seconds: f32) -> Self {
+    pub fn new(
+        view: &View,
+        plant_opacity: f32,
+        highlight: Option<u8>,
+        seconds: f32,
+        fade_seconds: f32,
+    ) -> Self {
         let px_per_block = view.blocks_per_px().recip() as f32;
         let (centre_block, centre_fraction) = narrow(view.centre);
         Self {
@@ -40,7 +51,10 @@ impl Scene {
             seconds,
             fade_seconds,
             shadow_opacity: 0.3 * (1.0 - smoothstep(-1.5, -0.5, view.zoom)),
+            highlight: highlight.unwrap_or(u8::MAX).into(),
+            least_plant_px: 3.0 - 2.0 * plant_opacity,
             padding: 0.0,
+            more_padding: [0.0; 2],
         }
     }
 }
@@ -63,6 +77,11 @@ impl Sprite {
         let size = size.map(|side| side as f32);
         Self { block, fraction, size, yaw: yaw as f32, picture, born_seconds: -1e6, least_px: 0.0 }
     }
+
+    /// A plant that fades unless its biome is the highlighted one.
+    pub fn in_biome(self, biome: u8) -> Self {
+        Self { picture: self.picture | (u32::from(biome) << 8), ..self }
+    }
 }
 
 /// Sprites are drawn only near the camera, so the low 32 bits of a block tell them apart.
@@ -74,21 +93,25 @@ fn narrow(position: Position) -> ([i32; 2], [f32; 2]) {
 #[derive(Clone)]
 pub struct Sprites {
     buffer: wgpu::Buffer,
-    pub count: u32,
+    drawn: Range<u32>,
 }
 
 impl Sprites {
     pub fn new(gpu: &Gpu, sprites: &[Sprite]) -> Self {
         let buffer =
             gpu.buffer("sprites", size_of::<Sprite>() * sprites.len().max(1), BufferUsages::VERTEX);
-        let mut new = Self { buffer, count: 0 };
+        let mut new = Self { buffer, drawn: 0..0 };
         new.write(gpu, sprites);
         new
     }
 
     fn write(&mut self, gpu: &Gpu, sprites: &[Sprite]) {
         write_instances(gpu, &mut self.buffer, bytemuck::cast_slice(sprites));
-        self.count = sprites.len() as u32;
+        self.drawn = 0..sprites.len() as u32;
+    }
+
+    pub fn without_first(&self, count: u32) -> Self {
+        Self { buffer: self.buffer.clone(), drawn: count..self.drawn.end }
     }
 }
 
@@ -176,9 +199,9 @@ impl SpritePainter {
                 [&self.shadow, &self.body].into_iter().skip(usize::from(!self.has_shadows))
             {
                 pass.set_pipeline(pipeline);
-                for sprites in group.iter().filter(|sprites| sprites.count > 0) {
+                for sprites in group.iter().filter(|sprites| !sprites.drawn.is_empty()) {
                     pass.set_vertex_buffer(0, sprites.buffer.slice(..));
-                    pass.draw(0..4, 0..sprites.count);
+                    pass.draw(0..4, sprites.drawn.clone());
                 }
             }
         }

@@ -40,7 +40,9 @@ impl Wanted {
 
 /// The time that a frame may spend on tiles, given what drawing one takes on this adapter.
 pub fn allowance(drawing: Duration) -> Duration {
-    drawing.mul_f64(0.4).min(Duration::from_millis(40))
+    // However fast the GPU, a display shows a frame for about this long.
+    const SHORTEST_FRAME: Duration = Duration::from_millis(8);
+    drawing.max(SHORTEST_FRAME).mul_f64(0.4).min(Duration::from_millis(40))
 }
 
 /// A rectangle of pixels and what to draw in it. A view's pieces cover each pixel exactly once.

@@ -48,7 +48,7 @@ impl Camera {
     }
 
     pub fn set_feature_size(&mut self, feature_blocks: f64) {
-        self.farthest_zoom = (feature_blocks.log2() + 5.0).min(MAX_LEVEL.into());
+        self.farthest_zoom = (feature_blocks.log2() + 3.0).min(MAX_LEVEL.into());
     }
 
     pub fn middle_px(&self) -> DVec2 {

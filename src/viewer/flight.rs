@@ -171,7 +171,7 @@ pub fn fly(gpu: &Gpu, source: &Source, laps: usize) -> Result<Report, GpuError> 
         .map(|(view, _)| Ok(milliseconds(pilot.settle(*view, look)?.whole)));
     let cached_frame_ms = percentiles(revisited.collect::<Result<_, GpuError>>()?);
     jumps.truncate(4);
-    let (plants, plant_frame_cpu_ms) = pilot.plants_cost(far_view(0.7))?;
+    let (plants, plant_frame_cpu_ms) = pilot.plants_cost(far_view(0.55))?;
     let frame_ms = percentiles(frames.iter().map(|frame| frame.1).collect());
     Ok(Report {
         frames: frames.len(),

@@ -196,8 +196,7 @@ impl Screen {
             velocity_px: app.camera.velocity_px(),
             inset: app.minimap,
             movers: &movers.unwrap_or_default(),
-            // A display that paces frames hides its wait from this clock, so assume half a frame.
-            allowance: allowance(self.drawing.max(Duration::from_millis(8))),
+            allowance: allowance(self.drawing),
         })?;
         let (made, performance) = (self.map.engine.tiles_made - made_before, &mut self.performance);
         if made > 0 {

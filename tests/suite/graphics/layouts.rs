@@ -140,7 +140,7 @@ fn sprites_share_their_structs() {
     assert_layout!(
         shader,
         sprites::Scene: centre_block, centre_fraction, clip_per_block, px_per_block, plant_opacity,
-        seconds, fade_seconds, shadow_opacity, padding
+        seconds, fade_seconds, shadow_opacity, highlight, least_plant_px, padding, more_padding
     );
     // Vertex attributes lie end to end, whatever WGSL's alignment would be.
     let attributes = members(&shader, "Sprite").1.iter().map(|it| size_of_type(&shader, it.ty));
