@@ -92,10 +92,14 @@ fn compare_tiles(world: &World, level: u8, is_detailed: bool) {
             quick.time_each(&windows, |window| fill(*window, black_box(out)));
         }
         reference.time_each(&regions[share], |region| fill_reference(world, *region, out));
-        parallel.time(TILES, || {
-            let fill = |out: &mut Vec<u8>, region: &Region| fill_tuned(world, *region, out);
-            regions.par_iter().for_each_init(|| vec![0; SAMPLES], fill);
-        });
+        // These two are brief, so they need more turns to find every core free.
+        for _ in 0..ROUNDS {
+            tuned.time_each(&regions, |region| fill_tuned(world, *region, out));
+            parallel.time(TILES, || {
+                let fill = |out: &mut Vec<u8>, region: &Region| fill_tuned(world, *region, out);
+                regions.par_iter().with_max_len(4).for_each_init(|| vec![0; SAMPLES], fill);
+            });
+        }
     }
     print_row([
         &level.to_string(),

@@ -1,6 +1,6 @@
 //! Tiles per second on the best adapter and on the CPU, with the reference and the tuned kernels.
 //!
-//! `cargo bench --bench tiles` takes about two minutes. An element is one tile of the flat preset's
+//! `cargo bench --bench tiles` takes about four minutes. An element is one tile of the flat preset's
 //! `biome` layer, and `WGPU_BACKEND` chooses the backend.
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
@@ -11,9 +11,7 @@ use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
 use vastmap::internals::tiles::throughput::{Worker, scattered_tiles};
 use vastmap::{MAX_LEVEL, World};
 
-const LEVELS: [u8; 6] = [0, 2, 4, 6, 12, MAX_LEVEL];
-/// Ten rounds of the slowest case must fit into a few seconds.
-const REFERENCE_TILES: usize = 32;
+const LEVELS: [u8; 4] = [0, 2, 4, MAX_LEVEL];
 
 fn main() {
     let mut criterion = Criterion::default()
@@ -41,10 +39,7 @@ fn measure(criterion: &mut Criterion, name: &str, mut worker: Worker) {
     group.sampling_mode(SamplingMode::Flat);
     for (label, kernel) in [("reference", Kernel::Reference), ("tuned", Kernel::Tuned)] {
         for level in LEVELS {
-            let mut tiles = scattered_tiles(level);
-            if kernel == Kernel::Reference {
-                tiles.truncate(REFERENCE_TILES);
-            }
+            let tiles = scattered_tiles(level);
             group.throughput(Throughput::Elements(tiles.len() as u64));
             group.bench_function(BenchmarkId::new(label, format!("level {level}")), |bencher| {
                 bencher.iter(|| worker.make(&world, kernel, &tiles).expect("the device works"));

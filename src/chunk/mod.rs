@@ -55,9 +55,10 @@ impl Chunk {
         &self.spawn_plots
     }
 
-    /// Where in the world one of this chunk's plants stands.
+    /// Where in the world one of this chunk's plants stands. In the last chunk, that can be
+    /// past the edge.
     pub fn position_of(&self, plant: &Plant) -> Position {
-        Position::corner(self.origin()).moved(plant.x, plant.z)
+        Position::corner(self.origin()).shifted(plant.x, plant.z)
     }
 }
 

@@ -14,7 +14,6 @@ mod verify;
 mod view;
 
 use crate::error::Error;
-use crate::export::ExportError;
 use crate::gpu::GpuError;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::io::{self, Write};
@@ -78,7 +77,6 @@ pub fn run_command_line() -> ExitCode {
     say(if message.starts_with("error") { message } else { format!("error: {message}") });
     let is_bad_input = error.is::<Usage>()
         || error.is::<Error>()
-        || matches!(error.downcast_ref(), Some(ExportError::World(_)))
         || matches!(error.downcast_ref(), Some(GpuError::UnknownAdapter { .. }));
     ExitCode::from(if is_bad_input { 2 } else { 1 })
 }

@@ -1,7 +1,7 @@
 //! PNG files: layers as indexed or 16-bit grey data, and painted maps.
 
 use super::file::{NewFile, writing};
-use super::{ExportError, Watcher, for_each_band};
+use super::{ExportError, Watcher, data_band_rows, for_each_band};
 use crate::layer::{Encoding, Layer, color::opaque, plane::Plane};
 use crate::math::coords::{Block, Region};
 use crate::paint::{Look, map::Source, picture::Offscreen};
@@ -10,6 +10,8 @@ use crate::world::{World, map::PlantStyle};
 use glam::{DVec2, UVec2};
 use std::{io::Write, path::Path};
 
+/// Few, because all the plants of a band are held at once.
+const PICTURE_BAND_ROWS: u32 = 256;
 const BEYOND_THE_EDGE: [u8; 4] = [18, 20, 26, 255];
 
 /// Ids are indices into the biomes' colours. Numbers span the layer's range from black to white.
@@ -32,14 +34,21 @@ pub fn save_layer(
             encoder.set_depth(png::BitDepth::Sixteen);
         }
     };
-    save(path, [region.width, region.height], set_up, watcher, |first, count| {
-        let plane = band(first, count)?;
-        let grey = |stored: i32| ((layer.share(stored) * 65535.0).round() as u16).to_be_bytes();
-        Ok(match layer.encoding {
-            Encoding::Id => plane.bytes().to_vec(),
-            Encoding::Fixed => plane.values().flat_map(grey).collect(),
-        })
-    })
+    save(
+        path,
+        [region.width, region.height],
+        data_band_rows(region),
+        set_up,
+        watcher,
+        |first, count| {
+            let plane = band(first, count)?;
+            let grey = |stored: i32| ((layer.share(stored) * 65535.0).round() as u16).to_be_bytes();
+            Ok(match layer.encoding {
+                Encoding::Id => plane.bytes().to_vec(),
+                Encoding::Fixed => plane.values().flat_map(grey).collect(),
+            })
+        },
+    )
 }
 
 /// The map as the viewer draws it.
@@ -96,6 +105,7 @@ fn save_rgba(
     save(
         path,
         size,
+        PICTURE_BAND_ROWS,
         |encoder| encoder.set_color(png::ColorType::Rgb),
         watcher,
         |first, count| {
@@ -112,6 +122,7 @@ fn save_rgba(
 fn save(
     path: &Path,
     size: [u32; 2],
+    band_rows: u32,
     set_up: impl FnOnce(&mut png::Encoder<&mut NewFile>),
     watcher: Watcher,
     mut band: impl FnMut(u32, u32) -> Result<Vec<u8>, ExportError>,
@@ -122,7 +133,7 @@ fn save(
     set_up(&mut encoder);
     let mut writer = encoder.write_header().map_err(writing(path))?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(writing(path))?;
-    for_each_band(size, watcher, |first, count| {
+    for_each_band(size[1], band_rows, watcher, |first, count| {
         stream.write_all(&band(first, count)?).map_err(writing(path))
     })?;
     stream.finish().map_err(writing(path))?;

@@ -20,8 +20,6 @@ pub enum ExportError {
     Cancelled,
     #[error(transparent)]
     Gpu(#[from] GpuError),
-    #[error(transparent)]
-    World(#[from] crate::error::Error),
 }
 
 /// Hears how many rows are done, and says whether to go on.
@@ -75,13 +73,18 @@ impl Samples<'_> {
     }
 }
 
+/// Enough rows of samples to keep every thread or a GPU busy, in memory that the width bounds.
+fn data_band_rows(region: Region) -> u32 {
+    ((1 << 24) / region.width.max(1)).next_multiple_of(TILE_SIZE).min(8 * TILE_SIZE)
+}
+
 /// Calls `write` with the first row and the row count of each band.
 fn for_each_band(
-    [width, height]: [u32; 2],
+    height: u32,
+    band_rows: u32,
     watcher: Watcher,
     mut write: impl FnMut(u32, u32) -> Result<(), ExportError>,
 ) -> Result<(), ExportError> {
-    let band_rows = ((1 << 24) / width.max(1)).next_multiple_of(TILE_SIZE).min(8 * TILE_SIZE);
     for first in (0..height).step_by(band_rows as usize) {
         let count = band_rows.min(height - first);
         write(first, count)?;

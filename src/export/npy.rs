@@ -1,7 +1,7 @@
 //! NumPy arrays: `uint8` for ids, and `float64` in natural units for the rest.
 
 use super::file::{NewFile, writing};
-use super::{ExportError, Watcher, for_each_band};
+use super::{ExportError, Watcher, data_band_rows, for_each_band};
 use crate::layer::{Encoding, Layer, plane::Plane};
 use crate::math::coords::Region;
 use std::{io::Write, path::Path};
@@ -15,7 +15,7 @@ pub fn save(
 ) -> Result<(), ExportError> {
     let mut file = NewFile::create(path)?;
     file.write_all(&header(layer.encoding, region)).map_err(writing(path))?;
-    for_each_band([region.width, region.height], watcher, |first, count| {
+    for_each_band(region.height, data_band_rows(region), watcher, |first, count| {
         let plane = band(first, count)?;
         let written = match layer.encoding {
             Encoding::Id => file.write_all(plane.bytes()),

@@ -17,6 +17,8 @@ pub const WORKGROUP: u32 = 64;
 const WORK_BYTES: usize = 16 << 20;
 /// Rows that are copied to or from textures, and dynamic offsets, are aligned to this.
 const ALIGNMENT: usize = 256;
+/// Direct3D 12 copies through a temporary buffer unless a plane starts at a multiple of 512 bytes.
+const PLANE_ALIGNMENT_WORDS: u32 = 128;
 
 /// A stage's whole shader, as the app compiles it.
 pub fn assemble(program: &Program) -> String {
@@ -83,7 +85,7 @@ impl Batch {
     fn place(&mut self, encoding: Encoding, width: u32, height: u32) -> Placement {
         let stride = ((width as usize * encoding.bytes()).next_multiple_of(ALIGNMENT) / 4) as u32;
         let offset = self.job_words;
-        self.job_words += stride * height;
+        self.job_words += (stride * height).next_multiple_of(PLANE_ALIGNMENT_WORDS);
         Placement { offset, stride, holds_ids: u32::from(encoding == Encoding::Id), padding: 0 }
     }
 

@@ -10,12 +10,19 @@ use crate::tiles::{STORED_SIZE, Tile, cache::Cache};
 use crate::world::World;
 use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+
+/// Apart from rayon's own pool, so that a frame that uses that never queues behind chunks.
+static WORKERS: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    rayon::ThreadPoolBuilder::new()
+        .thread_name(|index| format!("vastmap chunks {index}"))
+        .build()
+        .ok()
+});
 
 /// Tiles out of view are dropped beyond this.
 const BUDGET_BYTES: usize = 32 << 20;
-/// The view's outer tiles get no plants beyond this, which only extreme densities reach.
-const MOST_PLANTS: usize = 1_000_000;
 const WIDTH_STEP: f64 = 0.25;
 const WIDTH_STEPS: usize = 24;
 
@@ -32,10 +39,6 @@ pub struct Detail {
 }
 
 impl Detail {
-    pub fn plant_count(&self) -> usize {
-        self.plants.len()
-    }
-
     /// Every plant wider than `metres`, and perhaps a few more.
     pub fn sprites_wider_than(&self, metres: f64) -> Sprites {
         let step = ((metres / WIDTH_STEP) as usize).min(WIDTH_STEPS - 1);
@@ -59,7 +62,7 @@ pub struct Details {
     ready: HashMap<Tile, Detail>,
     /// Few at a time, so that what has left the view is never started.
     in_flight: HashSet<Tile>,
-    sender: Sender<Made>,
+    sender: Arc<Sender<Made>>,
     receiver: Receiver<Made>,
     arrived: Vec<Made>,
     round: u64,
@@ -68,7 +71,7 @@ pub struct Details {
 impl Details {
     pub fn new(world: &World) -> Self {
         let (sender, receiver) = channel();
-        let world = world.clone();
+        let (world, sender) = (world.clone(), Arc::new(sender));
         Self {
             world,
             ready: HashMap::new(),
@@ -81,7 +84,15 @@ impl Details {
     }
 
     /// Takes in what is finished and starts on the first missing tiles. Returns how many are missing.
-    pub fn update(&mut self, gpu: &Gpu, cache: &Cache, wanted: &[Tile], seconds: f32) -> usize {
+    /// Tiles after the first `most_plants` plants are left out.
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        cache: &Cache,
+        wanted: &[Tile],
+        seconds: f32,
+        most_plants: usize,
+    ) -> usize {
         self.round += 1;
         self.arrived.extend(self.receiver.try_iter());
         for made in std::mem::take(&mut self.arrived) {
@@ -91,7 +102,7 @@ impl Details {
         let (mut plants, mut missing) = (0, 0);
         for &tile in wanted {
             match self.ready.get_mut(&tile) {
-                _ if plants > MOST_PLANTS => break,
+                _ if plants > most_plants => break,
                 Some(detail) => {
                     detail.last_wanted = self.round;
                     plants += detail.plants.len();
@@ -137,10 +148,16 @@ impl Details {
     }
 
     fn start(&mut self, tile: Tile) {
-        if self.in_flight.len() < 4 * rayon::current_num_threads() && self.in_flight.insert(tile) {
-            let (world, sender) = (self.world.clone(), self.sender.clone());
-            // Nobody listens once the world has been replaced.
-            rayon::spawn(move || drop(sender.send(make(&world, tile))));
+        if self.in_flight.len() >= 4 * rayon::current_num_threads() || !self.in_flight.insert(tile)
+        {
+            return;
+        }
+        let (world, sender) = (self.world.clone(), Arc::downgrade(&self.sender));
+        // The sender is gone once the world has been replaced, and its tiles are then skipped.
+        let job = move || drop(sender.upgrade().map(|sender| sender.send(make(&world, tile))));
+        match &*WORKERS {
+            Some(workers) => workers.spawn_fifo(job),
+            None => rayon::spawn(job),
         }
     }
 

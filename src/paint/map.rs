@@ -3,7 +3,7 @@
 use super::Look;
 use super::detail::Details;
 use super::ground::{Canvas, GroundPainter, Subject};
-use super::sprites::{Scene, Sprite, SpritePainter};
+use super::sprites::{Scene, Sprite, SpritePainter, Sprites};
 use crate::error::Error;
 use crate::gpu::{GpuError, device::Gpu};
 use crate::layer::{Layer, color};
@@ -17,6 +17,9 @@ use std::time::{Duration, Instant};
 pub const FADE: Duration = Duration::from_millis(160);
 /// A new world that is covered but not yet sharp replaces the old one after this long.
 const LONGEST_HOLD: Duration = Duration::from_millis(250);
+
+/// In a window, the outer tiles get no plants beyond this, which only extreme densities reach.
+const MOST_LIVE_PLANTS: usize = 1_000_000;
 
 /// A layer of a world.
 #[derive(Clone, PartialEq)]
@@ -66,6 +69,7 @@ pub struct Progress {
     /// Every tile in the main view is of the right world and level.
     pub is_sharp: bool,
     pub is_fading: bool,
+    /// How many are drawn, counting those just outside the view.
     pub plants: usize,
     pub tile_time: Duration,
 }
@@ -197,8 +201,10 @@ impl Map {
 
         let seconds = self.epoch.elapsed().as_secs_f32();
         let is_still = frame.allowance == Duration::MAX;
-        let born = if is_still { -1e6 } else { seconds };
-        progress.details_queued = self.details.update(gpu, &self.engine.cache, &tiles, born);
+        let (born, most_plants) =
+            if is_still { (-1e6, usize::MAX) } else { (seconds, MOST_LIVE_PLANTS) };
+        progress.details_queued =
+            self.details.update(gpu, &self.engine.cache, &tiles, born, most_plants);
         if progress.details_queued > 0 {
             self.details_missing_at = Instant::now();
         }
@@ -212,11 +218,8 @@ impl Map {
             tiles.iter().filter(|_| opacity > 0.0).filter_map(|tile| self.details.get(*tile));
         let scene = Scene::new(view, opacity, frame.look.highlight, seconds, FADE.as_secs_f32());
         let least_width = f64::from(scene.least_plant_px) * view.blocks_per_px();
-        let mut plants = Vec::new();
-        for detail in details {
-            progress.plants += detail.plant_count();
-            plants.push(detail.sprites_wider_than(least_width));
-        }
+        let plants: Vec<_> = details.map(|detail| detail.sprites_wider_than(least_width)).collect();
+        progress.plants = plants.iter().map(Sprites::count).sum();
         self.sprites.prepare(gpu, scene, plants, frame.movers);
     }
 

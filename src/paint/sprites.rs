@@ -110,6 +110,10 @@ impl Sprites {
         self.drawn = 0..sprites.len() as u32;
     }
 
+    pub fn count(&self) -> usize {
+        self.drawn.len()
+    }
+
     pub fn without_first(&self, count: u32) -> Self {
         Self { buffer: self.buffer.clone(), drawn: count..self.drawn.end }
     }

@@ -37,6 +37,13 @@ pub struct Cache {
     round: u64,
 }
 
+pub fn format_of(encoding: Encoding) -> wgpu::TextureFormat {
+    match encoding {
+        Encoding::Id => wgpu::TextureFormat::R8Uint,
+        Encoding::Fixed => wgpu::TextureFormat::R32Uint,
+    }
+}
+
 fn bytes_of(encoding: Encoding) -> usize {
     STORED_SIZE.pow(2) as usize * encoding.bytes()
 }
@@ -82,10 +89,7 @@ impl Cache {
 
     /// A texture like a tile's, outside the cache.
     pub fn new_texture(&self, encoding: Encoding) -> Texture {
-        let format = match encoding {
-            Encoding::Id => wgpu::TextureFormat::R8Uint,
-            Encoding::Fixed => wgpu::TextureFormat::R32Uint,
-        };
+        let format = format_of(encoding);
         let texture = self.gpu.texture(
             "tile",
             [STORED_SIZE; 2],

@@ -1,6 +1,6 @@
 //! Makes tiles and regions on the GPU, after whatever their stages read.
 
-use super::cache::{Cache, Key};
+use super::cache::{Cache, Key, format_of};
 use super::{STORED_SIZE, Tile};
 use crate::gpu::device::{Gpu, extent, rows, texels};
 use crate::gpu::runner::{Batch, Runner};
@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 pub const CACHE_BYTES: usize = 96 << 20;
-/// No submission is planned to take longer, since systems reset a GPU that stays busy.
+/// No submission of cached tiles is planned to take longer, since systems reset a GPU that stays busy.
 const LONGEST_SUBMISSION: Duration = Duration::from_millis(40);
 
 /// What makes the tiles that go into the cache.
@@ -80,10 +80,10 @@ impl Engine {
             let group = (first.stage, first.tile.level);
             let left =
                 allowance.saturating_sub(start.elapsed()).min(LONGEST_SUBMISSION).as_secs_f64();
-            let affordable = self
-                .costs
-                .get(&group)
-                .map_or(usize::from(left > 0.0), |cost| (left / cost) as usize);
+            let affordable = self.costs.get(&group).map_or(usize::from(left > 0.0), |cost| {
+                // Rounding up lets batches grow where the wait for a submission is most of the cost.
+                if left < *cost { 0 } else { (left / cost).ceil() as usize }
+            });
             if affordable == 0 && done > 0 && allowance != Duration::MAX {
                 break;
             }
@@ -266,30 +266,44 @@ impl Engine {
             for (input, placement) in
                 kind.stage(stage).inputs(*region).into_iter().zip(batch.inputs)
             {
-                let sample_bytes = kind.stage(input.stage).planes()[input.plane].bytes();
-                for tile in Tile::over(input.region) {
-                    let cached = self.cache.get(key(kind, input.stage, input.plane, tile));
-                    let entry = cached.expect("inputs were just made, and stay for the round");
-                    let Some(shared) = tile.region().intersection(&input.region) else { continue };
-                    let inside =
-                        |outer: Region| [(shared.x - outer.x) as u32, (shared.z - outer.z) as u32];
-                    let [column, row] = inside(input.region).map(|at| at as usize);
-                    let start = batch.start_of(job, placement)
-                        + row * placement.row_bytes()
-                        + column * sample_bytes;
-                    encoder.copy_texture_to_buffer(
-                        texels(&entry.texture.texture, inside(tile.stored_region())),
-                        wgpu::TexelCopyBufferInfo {
-                            buffer,
-                            layout: rows(start, placement.row_bytes()),
-                        },
-                        extent([shared.width, shared.height]),
-                    );
-                }
+                let gathered = self.gather(&mut encoder, kind, input);
+                let layout = rows(batch.start_of(job, placement), placement.row_bytes());
+                let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+                encoder.copy_texture_to_buffer(
+                    gathered.as_image_copy(),
+                    destination,
+                    gathered.size(),
+                );
             }
         }
         self.runner.record(&mut encoder, kind.stage(stage), kernel, batch, regions);
         encoder
+    }
+
+    /// Joins an input's pieces from cached tiles. They cannot go into the buffer one by one:
+    /// Direct3D 12 overwrites the gaps between rows when a copy's offset is not aligned.
+    fn gather(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        kind: &dyn Kind,
+        input: Input,
+    ) -> wgpu::Texture {
+        let format = format_of(kind.stage(input.stage).planes()[input.plane]);
+        let size = [input.region.width, input.region.height];
+        let gathered =
+            self.gpu.texture("input", size, format, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        for tile in Tile::over(input.region) {
+            let cached = self.cache.get(key(kind, input.stage, input.plane, tile));
+            let entry = cached.expect("inputs were just made, and stay for the round");
+            let Some(shared) = tile.region().intersection(&input.region) else { continue };
+            let inside = |outer: Region| [(shared.x - outer.x) as u32, (shared.z - outer.z) as u32];
+            encoder.copy_texture_to_texture(
+                texels(&entry.texture.texture, inside(tile.stored_region())),
+                texels(&gathered, inside(input.region)),
+                extent([shared.width, shared.height]),
+            );
+        }
+        gathered
     }
 }
 

@@ -38,11 +38,31 @@ impl Wanted {
     }
 }
 
-/// The time that a frame may spend on tiles, given what drawing one takes on this adapter.
-pub fn allowance(drawing: Duration) -> Duration {
-    // However fast the GPU, a display shows a frame for about this long.
+/// Learns what drawing a frame takes on this adapter, and so how long one may spend on tiles.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pace {
+    /// Follows quick frames at once and slow ones gradually.
+    usual: Duration,
+    last: Duration,
+}
+
+impl Pace {
+    /// However fast the GPU, a display shows a frame for about this long.
     const SHORTEST_FRAME: Duration = Duration::from_millis(8);
-    drawing.max(SHORTEST_FRAME).mul_f64(0.4).min(Duration::from_millis(40))
+    const LONGEST_FRAME: Duration = Duration::from_millis(100);
+
+    /// Takes the time of a frame without its tiles.
+    pub fn record(&mut self, drawing: Duration) {
+        self.last = drawing.clamp(Self::SHORTEST_FRAME, Self::LONGEST_FRAME);
+        let risen = self.usual + self.last.saturating_sub(self.usual) / 32;
+        self.usual = if self.usual.is_zero() { self.last } else { risen.min(self.last) };
+    }
+
+    /// Tiles may stretch a frame to 1.4 usual ones. A frame that is slow already gets little more.
+    pub fn allowance(&self) -> Duration {
+        let usual = self.usual.max(Self::SHORTEST_FRAME);
+        usual.mul_f64(1.4).saturating_sub(self.last.max(usual)).max(usual / 6)
+    }
 }
 
 /// A rectangle of pixels and what to draw in it. A view's pieces cover each pixel exactly once.

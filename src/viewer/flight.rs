@@ -5,15 +5,17 @@ use crate::kind::stage::Kernel;
 use crate::math::coords::{Block, Region, WORLD_LIMIT};
 use crate::paint::map::{Frame, Progress, Source};
 use crate::paint::{Look, picture::Offscreen};
-use crate::tiles::{engine::Maker, schedule::allowance, view::View};
+use crate::tiles::{engine::Maker, schedule::Pace, view::View};
 use glam::{DVec2, UVec2};
 use std::fmt;
 use std::time::{Duration, Instant};
 
 pub const SIZE_PX: UVec2 = UVec2::new(1920, 1080);
+/// At a block to a pixel, the preset draws over 50,000 plants in a view this large.
+const CROWDED_PX: UVec2 = UVec2::new(3200, 1800);
 const PAN_PX_PER_FRAME: DVec2 = DVec2::new(56.0, 21.0);
-/// One view in this many is drawn again at the end with everything cached.
-const REVISIT: usize = 6;
+/// One view in this many is drawn again after its lap with everything cached.
+const REVISIT: usize = 9;
 
 #[derive(Debug, serde::Serialize)]
 pub struct Report {
@@ -24,7 +26,7 @@ pub struct Report {
     pub cached_frame_ms: [f64; 3],
     pub jumps: Vec<Jump>,
     pub peak_memory_mib_by_lap: Vec<f64>,
-    /// How many plants a view at the far end of their range holds.
+    /// How many plants a very large view at level 0 draws.
     pub plants: usize,
     /// The median time to prepare and record that view's map, with them and without.
     pub plant_frame_cpu_ms: [f64; 2],
@@ -43,7 +45,7 @@ pub struct Jump {
 struct Pilot<'a> {
     screen: Offscreen,
     source: &'a Source,
-    drawing: Duration,
+    pace: Pace,
 }
 
 struct Timing {
@@ -55,11 +57,7 @@ struct Timing {
 
 impl<'a> Pilot<'a> {
     fn new(gpu: &Gpu, source: &'a Source) -> Self {
-        Self {
-            screen: Offscreen::new(gpu, Maker::Gpu, source),
-            source,
-            drawing: Duration::from_millis(16),
-        }
+        Self { screen: Offscreen::new(gpu, Maker::Gpu, source), source, pace: Pace::default() }
     }
 
     /// Draws one frame to the end.
@@ -67,7 +65,7 @@ impl<'a> Pilot<'a> {
         let began = Instant::now();
         let frame = Frame {
             velocity_px,
-            allowance: allowance(self.drawing),
+            allowance: self.pace.allowance(),
             ..Frame::still(self.source, look, view)
         };
         let progress = self.screen.map.prepare(&frame)?;
@@ -75,7 +73,7 @@ impl<'a> Pilot<'a> {
         let (on_cpu, gpu) = (began.elapsed(), &self.screen.map.engine.gpu);
         gpu.queue.submit([commands]);
         gpu.wait()?;
-        self.drawing = (self.drawing * 3 + began.elapsed().saturating_sub(progress.tile_time)) / 4;
+        self.pace.record(began.elapsed().saturating_sub(progress.tile_time));
         Ok(Timing { progress, whole: began.elapsed(), on_cpu })
     }
 
@@ -131,8 +129,9 @@ pub fn fly(gpu: &Gpu, source: &Source, laps: usize) -> Result<Report, GpuError> 
     }
 
     let (mut frames, mut jumps, mut peaks) = (Vec::new(), Vec::new(), Vec::new());
+    let mut cached = Vec::new();
     for _ in 0..laps {
-        let mut peak = 0;
+        let (mut peak, first) = (0, frames.len());
         let mut frame = |pilot: &mut Pilot, view: View, velocity_px: DVec2| {
             let timing = pilot.frame(view, velocity_px, look)?;
             frames.push((view, milliseconds(timing.whole)));
@@ -163,15 +162,15 @@ pub fn fly(gpu: &Gpu, source: &Source, laps: usize) -> Result<Report, GpuError> 
             jumps.push(Jump { batch_ms: pilot.batch_ms(&view)?, ..jump });
         }
         peaks.push(peak as f64 / f64::from(1 << 20));
+        for (view, _) in frames[first..].iter().step_by(REVISIT) {
+            cached.push(milliseconds(pilot.settle(*view, look)?.whole));
+        }
     }
 
-    let revisited = frames
-        .iter()
-        .step_by(REVISIT * laps)
-        .map(|(view, _)| Ok(milliseconds(pilot.settle(*view, look)?.whole)));
-    let cached_frame_ms = percentiles(revisited.collect::<Result<_, GpuError>>()?);
+    let cached_frame_ms = percentiles(cached);
     jumps.truncate(4);
-    let (plants, plant_frame_cpu_ms) = pilot.plants_cost(far_view(0.55))?;
+    let (plants, plant_frame_cpu_ms) =
+        pilot.plants_cost(View { size_px: CROWDED_PX, ..far_view(0.0) })?;
     let frame_ms = percentiles(frames.iter().map(|frame| frame.1).collect());
     Ok(Report {
         frames: frames.len(),

@@ -8,7 +8,7 @@ use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe};
 use crate::paint::map::{Frame, Map, Source};
 use crate::paint::{begin_pass, picture::Offscreen};
-use crate::tiles::{engine::Maker, schedule::allowance};
+use crate::tiles::{engine::Maker, schedule::Pace};
 use anyhow::Context;
 use glam::UVec2;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -41,8 +41,7 @@ pub struct Screen {
     map: Map,
     renderer: egui_wgpu::Renderer,
     performance: Performance,
-    /// What drawing a frame takes, waiting for the display included.
-    drawing: Duration,
+    pace: Pace,
     /// When the last frame began, if it asked for this one at once.
     last_frame: Option<Instant>,
 }
@@ -87,7 +86,7 @@ impl Screen {
             renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
             performance: Performance { adapter: describe(&gpu.adapter), ..Performance::default() },
             maker: hardware.maker,
-            drawing: Duration::from_millis(16),
+            pace: Pace::default(),
             last_frame: None,
             surface: Some(surface),
             is_configured: false,
@@ -148,7 +147,7 @@ impl Screen {
             wait = Duration::ZERO;
         }
         self.performance.frame_time = began.elapsed();
-        self.drawing = (self.drawing * 3 + began.elapsed().saturating_sub(progress.tile_time)) / 4;
+        self.pace.record(began.elapsed().saturating_sub(progress.tile_time));
         self.last_frame = wait.is_zero().then_some(began);
         Ok(wait)
     }
@@ -196,7 +195,7 @@ impl Screen {
             velocity_px: app.camera.velocity_px(),
             inset: app.minimap,
             movers: &movers.unwrap_or_default(),
-            allowance: allowance(self.drawing),
+            allowance: self.pace.allowance(),
         })?;
         let (made, performance) = (self.map.engine.tiles_made - made_before, &mut self.performance);
         if made > 0 {

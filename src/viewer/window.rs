@@ -134,11 +134,13 @@ impl Viewer {
         let Some(window) = &self.window else { return };
         // The last size drawn: a minimised window has none, and asking a destroyed one panics.
         let size = self.app.camera.view.size_px.as_dvec2() / window.scale_factor();
+        // Unlike a copied view, this names no seed that came from the file, which may be edited.
+        let last = Launch { recipe: self.app.recipe.clone(), ..self.app.launch() };
         let memory = Memory {
             window_size: (size.min_element() > 0.0)
                 .then_some(size.into())
                 .or(self.memory.window_size),
-            view: Some(self.app.launch().to_line()),
+            view: Some(last.to_line()),
             recent_files: self.app.recent_files.clone(),
         };
         if memory != self.memory && !self.app.controls.is_dragging() {

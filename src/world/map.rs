@@ -59,18 +59,17 @@ impl World {
         let calm = color::calm(f64::from(region.level), self.catalog().feature_blocks);
         let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
 
-        if dots {
-            return self.paint_chunks(region, &colors, pixels);
-        }
+        // Piece by piece, so that memory does not grow with the region or its plants.
         for piece in region.pieces(TILE_SIZE) {
-            let plane = self.evaluator().plane(request(layer, piece), Kernel::Tuned);
-            let (width, lines) = (piece.width as usize, &mut pixels[region.offset_of(&piece)..]);
-            for (row, line) in
-                (0..piece.height as usize).zip(lines.chunks_mut(region.width as usize))
-            {
-                for (pixel, index) in line[..width].iter_mut().zip(row * width..) {
-                    *pixel = colors[color::entry(layer, plane.get(index))];
-                }
+            let painted = if dots {
+                self.paint_chunks(piece, &colors)
+            } else {
+                let plane = self.evaluator().plane(request(layer, piece), Kernel::Tuned);
+                plane.values().map(|stored| colors[color::entry(layer, stored)]).collect()
+            };
+            let lines = pixels[region.offset_of(&piece)..].chunks_mut(region.width as usize);
+            for (line, part) in lines.zip(painted.chunks(piece.width as usize)) {
+                line[..part.len()].copy_from_slice(part);
             }
         }
     }
@@ -119,7 +118,8 @@ impl World {
         (widths.fold(0.0, f64::max) / 2.0).ceil() as u32
     }
 
-    fn paint_chunks(&self, region: Region, colors: &[[u8; 4]; 256], pixels: &mut [[u8; 4]]) {
+    fn paint_chunks(&self, region: Region, colors: &[[u8; 4]; 256]) -> Vec<[u8; 4]> {
+        let mut pixels = vec![[0; 4]; region.samples()];
         let Region { width, height, level, .. } = region;
         let blocks =
             Region::new(0, region.x << level, region.z << level, width << level, height << level);
@@ -165,5 +165,6 @@ impl World {
                 }
             }
         }
+        pixels
     }
 }

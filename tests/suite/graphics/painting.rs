@@ -4,7 +4,7 @@ use super::devices::with_each_painter;
 use super::pictures::{PLAIN, Picture, biomes, distance};
 use crate::worlds::{flat, preset};
 use glam::{DVec2, UVec2};
-use vastmap::internals::paint::{Look, map::Frame, map::Source};
+use vastmap::internals::paint::{Look, map::Frame, map::Source, picture::Offscreen};
 use vastmap::internals::tiles::view::View;
 use vastmap::internals::world::load::{load, preset_text};
 use vastmap::{Block, ChunkCoord, PlantStyle, Position, Region, WORLD_LIMIT, World};
@@ -207,10 +207,7 @@ fn plants_are_drawn_where_chunks_say_and_nowhere_else() {
     with_each_painter(|painter| {
         for place in PLACES.into_iter().chain([Block::new(1 << 31, -(1 << 32))]) {
             let view = askew(place, -3.0, UVec2::new(400, 300));
-            let [bare, planted] = [false, true].map(|plants| {
-                Picture::still(painter, &biomes(&world), Look { plants, ..PLAIN }, &view)
-            });
-            let changed = planted.differences(&bare, 0);
+            let changed = plant_pixels(painter, &world, &view);
             let middle = place.chunk(world.chunk_size());
             let mut plants = Vec::new();
             for (x, z) in (-2..2).flat_map(|z| (-2..2).map(move |x| (middle.x + x, middle.z + z))) {
@@ -236,4 +233,44 @@ fn plants_are_drawn_where_chunks_say_and_nowhere_else() {
             }
         }
     });
+}
+
+#[test]
+fn plants_past_the_edge_of_the_world_are_not_drawn() {
+    let world = lawn();
+    let view = View::centred_on(Block::new(WORLD_LIMIT, 0), -3.0, UVec2::new(200, 100));
+    let chunk = world.chunk(view.centre.block.chunk(world.chunk_size())).unwrap();
+    let outside = chunk.plants().iter().filter(|it| !chunk.position_of(it).block.is_in_world());
+    assert!(outside.count() > chunk.plants().len() / 2);
+    with_each_painter(|painter| {
+        let changed = plant_pixels(painter, &world, &view);
+        assert!(!changed.is_empty() && changed.iter().all(|px| px.x < 112));
+    });
+}
+
+#[test]
+fn a_picture_with_over_a_million_plants_has_them_in_its_corners_too() {
+    let view = View::centred_on(Block::new(0, 0), 0.0, UVec2::new(1536, 1024));
+    with_each_painter(|painter| {
+        let changed = plant_pixels(painter, &lawn(), &view);
+        assert!(changed.iter().any(|px| px.max_element() < 32));
+        assert!(changed.iter().any(|px| (view.size_px - *px).max_element() < 32));
+    });
+}
+
+/// A candidate on every block. Few grow wide enough to be drawn at a block to a pixel.
+fn lawn() -> World {
+    flat(
+        r##"plants = { plot_size = 1, max_per_chunk = 65536 }
+        rules = [{ biome = "lawn" }]
+        biomes.lawn = { id = 0, color = "#fff", density = 100, plants = { tuft = 1 } }
+        species.tuft = { shape = "rock", color = "#000", smallest = [0.1, 1, 0.1], largest = [1.2, 1, 1.2] }"##,
+    )
+}
+
+/// The pixels that showing plants changes.
+fn plant_pixels(painter: &mut Offscreen, world: &World, view: &View) -> Vec<UVec2> {
+    let [bare, planted] = [false, true]
+        .map(|plants| Picture::still(painter, &biomes(world), Look { plants, ..PLAIN }, view));
+    planted.differences(&bare, 0)
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use glam::{DVec2, UVec2};
 use std::collections::HashMap;
 use std::time::Duration;
-use vastmap::internals::tiles::schedule::{COVER_LEVELS, Piece, Wanted, allowance, pieces};
+use vastmap::internals::tiles::schedule::{COVER_LEVELS, Pace, Piece, Wanted, pieces};
 use vastmap::internals::tiles::{Tile, view::View};
 use vastmap::{Block, MAX_LEVEL, Position};
 
@@ -59,10 +59,24 @@ fn tiles_ahead_lie_in_the_direction_of_motion_and_near_at_any_speed() {
     }
 }
 
+fn pace_after(frames_ms: &[u64]) -> Pace {
+    let mut pace = Pace::default();
+    frames_ms.iter().for_each(|millis| pace.record(Duration::from_millis(*millis)));
+    pace
+}
+
+#[test]
+fn a_slow_frame_leaves_less_for_tiles_until_slow_frames_are_usual() {
+    let usual = pace_after(&[20; 10]).allowance();
+    let after_a_slow_one = pace_after(&[20, 20, 20, 40]).allowance();
+    assert!(Duration::ZERO < after_a_slow_one && after_a_slow_one < usual / 2);
+    assert!(pace_after(&[&[20][..], &[40; 200]].concat()).allowance() > usual);
+}
+
 #[test]
 fn the_allowance_follows_the_adapter_up_to_a_limit() {
     let [fast, slow, stalled, dead] =
-        [2, 20, 2000, 200_000].map(|millis| allowance(Duration::from_millis(millis)));
+        [2, 20, 2000, 200_000].map(|millis| pace_after(&[millis]).allowance());
     assert!(Duration::ZERO < fast && fast < slow && slow < stalled);
     assert!(stalled == dead && dead < Duration::from_millis(100));
 }

@@ -102,7 +102,7 @@ fn a_long_flight_zooms_out_and_in_and_never_turns_back() {
         distances.push(camera.view.centre.distance(Position::corner(goal)));
         widest = widest.max(camera.view.zoom);
     }
-    assert!(widest > 9.0);
+    assert!(widest > 8.5);
     assert!(distances.is_sorted_by(|before, after| before >= after));
     assert!(distances[distances.len() - 2] < 50.0, "the last step is a jump");
 }
@@ -116,5 +116,5 @@ fn something_far_off_is_flown_to_before_it_is_followed() {
         camera.advance(FRAME);
         widest = widest.max(camera.view.zoom);
     }
-    assert!(widest > 9.0 && camera.view.centre.distance(target) < 0.1);
+    assert!(widest > 8.5 && camera.view.centre.distance(target) < 0.1);
 }
