@@ -37,7 +37,7 @@ fn zoom_runs_from_64_pixels_a_block_to_where_features_are_lost() {
     run_out(&mut camera, FRAME);
     assert_eq!(camera.view.blocks_per_px(), 1.0 / 64.0);
     camera.zoom_about(DVec2::ZERO, 100.0);
-    assert_eq!(camera.view.blocks_per_px(), 32.0 * 64.0);
+    assert_eq!(camera.view.blocks_per_px(), 8.0 * 64.0);
 }
 
 #[test]
