@@ -14,10 +14,10 @@ fn drag_zoom_and_go_far(backend: &'static str) {
     desktop.start_bare("flat --level 2");
     desktop.wait_for_map(ORIGIN, 2);
 
-    // The button stays down until the map has caught up, so the drag ends without a glide.
+    // The pointer rests after the map has caught up, because a release in motion starts a glide.
     desktop.act("mousemove --window WINDOW 300 200 mousedown 1 mousemove --window WINDOW 420 150");
     desktop.wait_for_map(Block::new(-480, 200), 2);
-    desktop.act("mouseup 1 key plus");
+    desktop.act("sleep 0.4 mouseup 1 key plus");
     desktop.wait_for_map(Block::new(-480, 200), 1);
 
     // The cursor is 100 pixels right of the middle and 50 above it.
