@@ -11,7 +11,6 @@ pub const TILE_SIZE: u32 = 256;
 
 /// One square metre of the world. `x` grows to the right and `z` down the map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C)]
 pub struct Block {
     pub x: i64,
     pub z: i64,
@@ -36,7 +35,6 @@ impl Block {
 
 /// A chunk's place: its top-left block divided by the chunk size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(C)]
 pub struct ChunkCoord {
     pub x: i64,
     pub z: i64,
@@ -66,7 +64,6 @@ impl ChunkCoord {
 
 /// A rectangle of samples at one level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C)]
 pub struct Region {
     /// The index of the leftmost sample: its block shifted right by `level`.
     pub x: i64,

@@ -4,7 +4,6 @@ use super::coords::{Block, WORLD_LIMIT};
 
 /// A point in the world, as exact at its edge as at its origin: a block and a place inside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
 pub struct Position {
     pub block: Block,
     /// Metres from the block's top-left corner along x and z, each in `0.0..1.0`.
