@@ -49,9 +49,11 @@ mod viewer;
 #[doc(hidden)]
 pub mod internals;
 
+pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
 pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
 pub use error::Error;
-pub use layer::{Encoding, Layer, Sample, biome::Biome};
+pub use kind::marker::Marker;
+pub use layer::{Encoding, Label, Layer, Sample, biome::Biome};
 pub use life::population::{Animal, AnimalRules, Population};
 pub use life::species::Species;
 pub use math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, TILE_SIZE, WORLD_LIMIT};

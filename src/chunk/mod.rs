@@ -1,10 +1,12 @@
 //! Chunks: the authoritative pieces of a world, which a game loads.
 
 pub mod patches;
+pub mod surface;
 
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
 use std::{collections::BTreeMap, sync::Arc};
+use surface::Surface;
 
 /// A square of blocks with everything that stands on it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,9 +16,15 @@ pub struct Chunk {
     pub(crate) biomes: Vec<u8>,
     pub(crate) plants: Vec<Plant>,
     pub(crate) spawn_plots: Vec<SpawnPlot>,
+    pub(crate) surface: Option<Surface>,
 }
 
 impl Chunk {
+    /// A chunk with nothing on it.
+    pub(crate) fn bare(coord: ChunkCoord, size: u32, biomes: Vec<u8>) -> Self {
+        Self { coord, size, biomes, plants: Vec::new(), spawn_plots: Vec::new(), surface: None }
+    }
+
     pub fn coord(&self) -> ChunkCoord {
         self.coord
     }
@@ -55,6 +63,11 @@ impl Chunk {
         &self.spawn_plots
     }
 
+    /// Heights, water, blends and buildings, in a world that has relief.
+    pub fn surface(&self) -> Option<&Surface> {
+        self.surface.as_ref()
+    }
+
     /// Where in the world one of this chunk's plants stands. In the last chunk, that can be
     /// past the edge.
     pub fn position_of(&self, plant: &Plant) -> Position {
@@ -72,6 +85,8 @@ pub struct Plant {
     pub species: u16,
     /// Metres from the chunk's left edge.
     pub x: f64,
+    /// The height of the ground or water that it stands on; zero in a world without relief.
+    pub y: f64,
     /// Metres from the chunk's top edge.
     pub z: f64,
     /// Width, height and depth in metres.

@@ -35,7 +35,7 @@ impl Render {
         }
         let sight = &self.launch.sight;
         let source = Source::new(self.launch.recipe.load()?, sight.layer_name())?;
-        let at = sight.at.unwrap_or(source.world.generator().start());
+        let at = sight.at.unwrap_or_else(|| source.world.start());
         let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
         let look = Look { highlight: None, texture: !self.plain, plants: !self.plain };
         if self.flags.backend == Backend::Cpu {

@@ -6,8 +6,8 @@ pub mod tuned;
 
 use crate::chunk::Chunk;
 use crate::chunk::patches::{PATCHES, Patches};
-use crate::kind::stage::Stage;
 use crate::kind::{CHUNKS, Catalog, FORMAT, KIND, Kind, KindEntry, SEED, STREAMING};
+use crate::kind::{evaluate::Evaluator, stage::Stage};
 use crate::layer::{Encoding, Layer, color, plane::Plane};
 use crate::life::keys::{ANIMALS, BIOMES, PLANTS, SPECIES, check_order};
 use crate::life::{Community, Life, plants::Planter};
@@ -107,11 +107,14 @@ impl Flat {
             (by_biome(Community::plant_density), by_biome(Community::habitat));
 
         let number = |stage: usize, name, unit, most: i32, ramp| Layer {
-            encoding: Encoding::Fixed,
             unit,
-            range: [0.0, f64::from(if most > 0 { most } else { ONE }) / f64::from(ONE)],
-            ramp,
-            ..Layer::ids(name, stage, 0)
+            ..Layer::numbers(
+                name,
+                stage,
+                0,
+                [0.0, f64::from(if most > 0 { most } else { ONE }) / f64::from(ONE)],
+                ramp,
+            )
         };
         let most = |field: &CellField| field.rules.iter().map(|rule| rule.value).max().unwrap_or(0);
         let layers = vec![
@@ -147,7 +150,7 @@ impl Kind for Flat {
         &self.stages[index]
     }
 
-    fn chunk(&self, coord: ChunkCoord) -> Chunk {
+    fn chunk(&self, coord: ChunkCoord, _: &Evaluator) -> Chunk {
         let (size, life) = (self.catalog.chunk_size, &*self.catalog.life);
         let origin = coord.origin(size);
         let area = Region::from_block(0, origin, size, size);
@@ -166,7 +169,11 @@ impl Kind for Flat {
         let mut cleaned = sampled.cropped(area.grown(self.patches.margin()));
         let width = cleaned.region.width as usize;
         self.patches.clean(cleaned.bytes_mut(), width);
-        Chunk { coord, size, biomes: cleaned.cropped(area).bytes().to_vec(), plants, spawn_plots }
+        Chunk {
+            plants,
+            spawn_plots,
+            ..Chunk::bare(coord, size, cleaned.cropped(area).bytes().to_vec())
+        }
     }
 
     fn cell_size(&self) -> Option<u32> {

@@ -1,6 +1,7 @@
 //! What a kind of world declares. A kind describes work, and the engines run it.
 
 pub mod evaluate;
+pub mod marker;
 pub mod stage;
 
 use crate::chunk::Chunk;
@@ -9,6 +10,8 @@ use crate::life::{Life, keys::read_biomes};
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
 use crate::schema::{Field, Type, node::Node, problems::Problems};
+use evaluate::Evaluator;
+use marker::Marker;
 use stage::Stage;
 use std::sync::Arc;
 
@@ -30,11 +33,27 @@ pub trait Kind: Send + Sync {
     /// A stage may read only earlier stages, or itself at a coarser level.
     fn stage(&self, index: usize) -> &dyn Stage;
 
-    fn chunk(&self, coord: ChunkCoord) -> Chunk;
+    /// `evaluator` runs this kind's own stages, here and below.
+    fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk;
 
     /// Where the viewer opens.
-    fn start(&self) -> Block {
+    fn start(&self, _evaluator: &Evaluator) -> Block {
         Block::default()
+    }
+
+    /// The level of detail at which the viewer opens: far enough out to show what the world is.
+    fn start_level(&self) -> u8 {
+        2
+    }
+
+    /// The side in blocks of the squares that hold at most one marker each, if there are any.
+    fn marker_spacing(&self) -> Option<u32> {
+        None
+    }
+
+    /// The markers whose centres lie in the squares from `first` to `last`, row by row.
+    fn markers(&self, _first: [i64; 2], _last: [i64; 2], _evaluator: &Evaluator) -> Vec<Marker> {
+        Vec::new()
     }
 
     /// The side of its Voronoi cells in blocks, if it has any.

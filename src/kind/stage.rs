@@ -27,6 +27,12 @@ pub trait Stage: Send + Sync {
     /// What it writes.
     fn planes(&self) -> &[Encoding];
 
+    /// Whether a region of any size takes long to make, because of its margin, its passes and its
+    /// ancestors. Such a stage is always made in pieces that are kept and shared.
+    fn is_costly(&self) -> bool {
+        false
+    }
+
     /// What it reads to make `region`.
     fn inputs(&self, _region: Region) -> Vec<Input> {
         Vec::new()

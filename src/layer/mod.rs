@@ -6,7 +6,7 @@ pub mod plane;
 
 use crate::math::coords::MAX_LEVEL;
 use crate::math::fixed::ONE;
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
 /// How a layer stores one sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,12 +33,25 @@ impl Encoding {
 pub struct Layer {
     pub(crate) name: &'static str,
     pub(crate) encoding: Encoding,
+    pub(crate) scale: f64,
     pub(crate) unit: &'static str,
+    /// What each id stands for, unless they are biomes.
+    pub(crate) labels: Option<Arc<[Label]>>,
     pub(crate) range: [f64; 2],
     /// Colours from the low end of the range to the high end. Ids take their biome's instead.
     pub(crate) ramp: &'static [[u8; 3]],
     pub(crate) stage: usize,
     pub(crate) plane: usize,
+}
+
+/// The meaning of one id in a layer that does not hold biomes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Label {
+    pub id: u8,
+    pub name: String,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
 }
 
 impl Layer {
@@ -47,12 +60,31 @@ impl Layer {
         Self {
             name,
             encoding: Encoding::Id,
+            scale: 1.0,
             unit: "",
+            labels: None,
             range: [0.0, 255.0],
             ramp: &[],
             stage,
             plane,
         }
+    }
+
+    /// A layer of numbers in fixed point.
+    pub(crate) fn numbers(
+        name: &'static str,
+        stage: usize,
+        plane: usize,
+        range: [f64; 2],
+        ramp: &'static [[u8; 3]],
+    ) -> Self {
+        let scale = 1.0 / f64::from(ONE);
+        Self { encoding: Encoding::Fixed, scale, range, ramp, ..Self::ids(name, stage, plane) }
+    }
+
+    /// What the ids stand for, in order of id. It is empty for `biome` and for layers of numbers.
+    pub fn labels(&self) -> &[Label] {
+        self.labels.as_deref().unwrap_or_default()
     }
 
     pub fn name(&self) -> &'static str {
@@ -65,10 +97,7 @@ impl Layer {
 
     /// What one step of a stored sample is worth.
     pub fn scale(&self) -> f64 {
-        match self.encoding {
-            Encoding::Id => 1.0,
-            Encoding::Fixed => 1.0 / f64::from(ONE),
-        }
+        self.scale
     }
 
     /// The unit of scaled values; empty when they have none.

@@ -142,6 +142,7 @@ impl Planter {
                 id: ((z - rows.start) * (columns.end - columns.start) + (x - columns.start)) as u32,
                 species: index,
                 x: from_thousandths(disc.place[0]),
+                y: 0.0,
                 z: from_thousandths(disc.place[1]),
                 size: [side(0), side(1), side(2)],
                 yaw: f64::from(hash(self.yaw, x, z) >> 16) * (std::f64::consts::TAU / 65536.0),

@@ -58,7 +58,15 @@ fn check_among(
             }
             return;
         }
-        (Type::List { .. }, Value::Table(_)) => format!("write [[{path}]], with double brackets"),
+        (Type::Tuple(entry, names), Value::List(items)) if items.len() == names.len() => {
+            for (index, item) in items.iter_mut().enumerate() {
+                check(item, entry, &format!("{path}.{index}"), problems);
+            }
+            return;
+        }
+        (Type::List { entry: Type::Table(_), .. }, Value::Table(_)) => {
+            format!("write [[{path}]], with double brackets")
+        }
         (Type::Named { .. }, Value::List(_)) => format!("give each a name, as in [{path}.NAME]"),
         _ => match canonical(node, ty) {
             Ok(value) => return node.value = value,
@@ -125,6 +133,9 @@ fn canonical(node: &Node, ty: &Type) -> Result<Value, String> {
             if matches!(node.origin, Origin::File(_)) && text.trim().parse::<f64>().is_ok() =>
         {
             return Err("write the number without quotes".into());
+        }
+        (Type::Integer(least, most), Value::Integer(number)) => {
+            (least..=most).contains(&number).then_some(Value::Integer(*number))
         }
         (Type::Integer(least, most), _) => whole
             .map(|number| number as i64)

@@ -41,6 +41,8 @@ pub enum Type {
     Decimal(f64, f64),
     /// Width, height and depth, each within this range.
     Size(f64, f64),
+    /// A short list of numbers, with the name of each.
+    Tuple(&'static Type, &'static [&'static str]),
     Choice(&'static [&'static str]),
     Color,
     Text,
@@ -78,7 +80,13 @@ impl Type {
             Self::Seed => "a whole number, or text in quotes".into(),
             Self::Table(fields) => format!("a table with the keys {}", keys(fields).join(", ")),
             Self::Named { most, .. } => format!("a table of up to {most} names"),
-            Self::List { most, .. } => format!("a list of up to {most} tables"),
+            Self::Tuple(entry, names) => {
+                format!("[{}], each {}", names.join(", "), entry.allowed())
+            }
+            Self::List { entry: Self::Table(_), most } => format!("a list of up to {most} tables"),
+            Self::List { entry, most } => {
+                format!("a list of up to {most} entries, each {}", entry.allowed())
+            }
         }
     }
 }

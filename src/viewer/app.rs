@@ -18,8 +18,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 const FLYING_POINTS_PER_SECOND: f64 = 700.0;
-/// Far enough out to show what kind of world it is.
-const OPENING_LEVEL: u8 = 2;
 pub const RECENT_FILES: usize = 8;
 
 pub struct App {
@@ -41,9 +39,12 @@ pub struct App {
 impl App {
     pub fn new(launch: &Launch) -> Result<Self, Error> {
         let source = load(launch)?;
-        let at = launch.sight.at.unwrap_or(source.world.generator().start());
-        let view =
-            view_of(at, launch.sight.view_zoom().unwrap_or(OPENING_LEVEL.into()), UVec2::ZERO);
+        let at = launch.sight.at.unwrap_or_else(|| source.world.start());
+        let view = view_of(
+            at,
+            launch.sight.view_zoom().unwrap_or(source.world.generator().start_level().into()),
+            UVec2::ZERO,
+        );
         let on = [
             Switch::Plants,
             Switch::Texture,
@@ -121,8 +122,8 @@ impl App {
             Action::ZoomIn => self.camera.ease_zoom(self.camera.middle_px(), -1.0),
             Action::ZoomOut => self.camera.ease_zoom(self.camera.middle_px(), 1.0),
             Action::GoHome => self.fly(&Sight {
-                at: Some(world.generator().start()),
-                level: Some(OPENING_LEVEL),
+                at: Some(world.start()),
+                level: Some(world.generator().start_level()),
                 ..Sight::default()
             }),
             Action::GoTo | Action::EditSeed | Action::OpenWorld => {

@@ -79,6 +79,10 @@ impl World {
         if layer.encoding != Encoding::Id {
             return Palette::from_ramp(layer.ramp);
         }
+        if let Some(labels) = &layer.labels {
+            let label = |id: u8| labels.iter().find(|label| label.id == id);
+            return Palette::from_fn(|id| label(id).map_or(Rgb::default(), |it| rgb(it.color)));
+        }
         let life = &self.catalog().life;
         Palette::from_fn(|id| {
             self.biome(id).map_or(Rgb::default(), |it| life.tinted(id, rgb(it.color), tint))
@@ -107,7 +111,8 @@ impl World {
         );
         let last = last.chunk(self.chunk_size());
         (first.z..=last.z).flat_map(move |z| {
-            (first.x..=last.x).map(move |x| self.generator().chunk(ChunkCoord::new(x, z)))
+            (first.x..=last.x)
+                .map(move |x| self.generator().chunk(ChunkCoord::new(x, z), self.evaluator()))
         })
     }
 

@@ -7,7 +7,7 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::evaluate::{Evaluator, MEMO_BYTES};
 use crate::kind::stage::{Input, Kernel};
-use crate::kind::{Catalog, Kind, KindEntry};
+use crate::kind::{Catalog, Kind, KindEntry, marker::Marker};
 use crate::layer::{Encoding, Layer, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};
@@ -21,6 +21,7 @@ pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY];
 
 /// The most samples on a side of one region.
 pub const MAX_REGION_SIDE: u32 = 65_536;
+const MOST_MARKER_SQUARES: u64 = 65_536;
 
 /// One infinite world: a checked world file and a seed. Clones are cheap and share one world.
 ///
@@ -42,6 +43,7 @@ struct Shared {
     definition: Arc<Node>,
     seed: Seed,
     evaluator: Evaluator,
+    start: OnceLock<Block>,
     /// For each layer, how much of the world each palette entry covers.
     shares: Vec<OnceLock<Box<[f32; 256]>>>,
 }
@@ -81,6 +83,7 @@ impl World {
             definition,
             seed,
             evaluator: Evaluator::new(kind, MEMO_BYTES),
+            start: OnceLock::new(),
             shares,
         }))
     }
@@ -173,7 +176,39 @@ impl World {
             let ChunkCoord { x, z } = coord;
             return Err(Error::OutOfRange(format!("chunk {x},{z} lies outside {LIMIT}")));
         }
-        Ok(self.generator().chunk(coord))
+        Ok(self.generator().chunk(coord, self.evaluator()))
+    }
+
+    /// Where a game begins and the viewer opens.
+    pub fn start(&self) -> Block {
+        *self.0.start.get_or_init(|| self.generator().start(self.evaluator()))
+    }
+
+    /// The cities or structures whose centres lie in a rectangle of blocks, both corners included.
+    ///
+    /// The rectangle may span 65,536 of the squares that hold one each.
+    pub fn markers(&self, from: Block, to: Block) -> Result<Vec<Marker>, Error> {
+        if !from.is_in_world() || !to.is_in_world() {
+            return Err(Error::OutOfRange(format!("the rectangle reaches outside {LIMIT}")));
+        }
+        let Some(spacing) = self.generator().marker_spacing() else { return Ok(Vec::new()) };
+        let (low, high) = (
+            Block::new(from.x.min(to.x), from.z.min(to.z)),
+            Block::new(from.x.max(to.x), from.z.max(to.z)),
+        );
+        let (first, last) = (low.chunk(spacing), high.chunk(spacing));
+        let squares = (first.x.abs_diff(last.x) + 1).saturating_mul(first.z.abs_diff(last.z) + 1);
+        if squares > MOST_MARKER_SQUARES {
+            return Err(Error::OutOfRange(format!(
+                "the rectangle spans {squares} squares of {spacing} blocks, over the limit of {MOST_MARKER_SQUARES}"
+            )));
+        }
+        let mut markers =
+            self.generator().markers([first.x, first.z], [last.x, last.z], self.evaluator());
+        markers.retain(|it| {
+            (low.x..=high.x).contains(&it.at.x) && (low.z..=high.z).contains(&it.at.z)
+        });
+        Ok(markers)
     }
 
     /// An empty population of this world's animals. Equal seeds and updates give equal animals.

@@ -70,8 +70,8 @@ impl Kind for Limited {
         self
     }
 
-    fn chunk(&self, coord: ChunkCoord) -> Chunk {
-        evaluator(&self.world).kind.chunk(coord)
+    fn chunk(&self, coord: ChunkCoord, _: &Evaluator) -> Chunk {
+        self.world.chunk(coord).unwrap()
     }
 }
 

@@ -49,8 +49,8 @@ impl Kind for Pyramid {
         [&self.heights as &dyn Stage, &self.slopes][index]
     }
 
-    fn chunk(&self, coord: ChunkCoord) -> Chunk {
-        evaluator(&self.flat).kind.chunk(coord)
+    fn chunk(&self, coord: ChunkCoord, _: &Evaluator) -> Chunk {
+        self.flat.chunk(coord).unwrap()
     }
 }
 

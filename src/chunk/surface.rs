@@ -1,0 +1,82 @@
+//! What a chunk of a world with relief holds besides its biomes and plants.
+
+/// The ground of one chunk, and what is built on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    pub(crate) heights: Vec<f64>,
+    pub(crate) normals: Vec<[f32; 3]>,
+    pub(crate) water: Vec<f64>,
+    pub(crate) blends: Vec<Blend>,
+    pub(crate) buildings: Vec<Building>,
+}
+
+impl Surface {
+    /// Metres above sea level, row by row, with one more row and column than the chunk has blocks.
+    /// Those are its neighbours' first, so that meshes meet.
+    pub fn heights(&self) -> &[f64] {
+        &self.heights
+    }
+
+    /// A unit vector for each height: along x, upward, and along z.
+    pub fn normals(&self) -> &[[f32; 3]] {
+        &self.normals
+    }
+
+    /// The depth of water over each height in metres, which is zero on dry land.
+    pub fn water(&self) -> &[f64] {
+        &self.water
+    }
+
+    /// The mix of biomes in each block, row by row.
+    pub fn blends(&self) -> &[Blend] {
+        &self.blends
+    }
+
+    /// Buildings in order of id. Each lies wholly inside the chunk.
+    pub fn buildings(&self) -> &[Building] {
+        &self.buildings
+    }
+}
+
+/// The four biomes that have most of a say in a block, the strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blend {
+    /// A biome with no weight repeats the first.
+    pub biomes: [u8; 4],
+    /// They add up to 255.
+    pub weights: [u8; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Building {
+    /// Unique within its chunk, and the same on every run.
+    pub id: u32,
+    pub kind: BuildingKind,
+    /// Metres from the chunk's left edge to its centre.
+    pub x: f64,
+    /// The height of the lowest ground under it.
+    pub y: f64,
+    /// Metres from the chunk's top edge to its centre.
+    pub z: f64,
+    /// Width, height and depth in metres.
+    pub size: [f64; 3],
+    /// Radians, from +x toward +z.
+    pub yaw: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuildingKind {
+    House,
+    Tower,
+}
+
+impl BuildingKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::House => "house",
+            Self::Tower => "tower",
+        }
+    }
+}
