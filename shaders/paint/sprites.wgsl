@@ -25,7 +25,7 @@ struct Picture {
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
-@group(0) @binding(1) var<uniform> pictures: array<Picture, 256>;
+@group(0) @binding(1) var<uniform> pictures: array<Picture, 288>;
 @group(0) @binding(2) var atlas: texture_2d<f32>;
 @group(0) @binding(3) var smoothly: sampler;
 
@@ -36,11 +36,12 @@ struct Sprite {
     @location(1) fraction: vec2<f32>,
     @location(2) size: vec3<f32>,
     @location(3) yaw: f32,
-    // The picture in the low byte, and a plant's biome in the next.
+    // The picture in the low 16 bits, and a plant's biome above them.
     @location(4) picture: u32,
     @location(5) born_seconds: f32,
     // Things that move are drawn at least this long, whatever the zoom. Zero for plants.
     @location(6) least_px: f32,
+    @location(7) opacity: f32,
 }
 
 struct Fragment {
@@ -55,15 +56,15 @@ struct Fragment {
 }
 
 fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
-    let picture = pictures[sprite.picture & 255u];
+    let picture = pictures[sprite.picture & 0xFFFFu];
     let true_px = max(sprite.size.x, sprite.size.z) * scene.px_per_block;
     let drawn_px = max(true_px, max(sprite.least_px, 2.0));
     let age = saturate((scene.seconds - sprite.born_seconds) / scene.fade_seconds);
     // A plant smaller than the smallest dot gets fainter instead, and then is left out.
-    let is_dimmed = scene.highlight != 255u && scene.highlight != (sprite.picture >> 8u);
+    let is_dimmed = scene.highlight != 255u && scene.highlight != (sprite.picture >> 16u);
     let faintness = saturate(true_px - scene.least_plant_px) * select(1.0, 0.15, is_dimmed);
     let shape = smoothstep(4.0, 10.0, drawn_px);
-    let opacity = age * select(scene.plant_opacity * faintness, 1.0, sprite.least_px > 0.0) * select(1.0, scene.shadow_opacity * shape, is_shadow);
+    let opacity = sprite.opacity * age * select(scene.plant_opacity * faintness, 1.0, sprite.least_px > 0.0) * select(1.0, scene.shadow_opacity * shape, is_shadow);
 
     let corner = vec2(f32(index & 1u), f32((index >> 1u) & 1u));
     let turn = mat2x2(cos(sprite.yaw), sin(sprite.yaw), -sin(sprite.yaw), cos(sprite.yaw));

@@ -2,7 +2,7 @@ use super::backend::{Backend, BackendFlags};
 use super::{Usage, parse_size, progress, say};
 use crate::export::Format;
 use crate::export::image::{save_plain_view, save_view};
-use crate::paint::{Look, map::Source, picture::Offscreen};
+use crate::paint::{Look, picture::Offscreen};
 use crate::tiles::{engine::Maker, view::View};
 use crate::viewer::launch::Launch;
 use std::path::PathBuf;
@@ -34,10 +34,10 @@ impl Render {
             .into());
         }
         let sight = &self.launch.sight;
-        let source = Source::new(self.launch.recipe.load()?, sight.layer_name())?;
+        let (source, style) = self.launch.load()?;
         let at = sight.at.unwrap_or_else(|| source.world.start());
         let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
-        let look = Look { highlight: None, texture: !self.plain, plants: !self.plain };
+        let look = Look { style, ..if self.plain { Look::PLAIN } else { Look::default() } };
         if self.flags.backend == Backend::Cpu {
             say("note: drawing plain colours on the CPU");
         }

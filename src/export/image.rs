@@ -2,6 +2,7 @@
 
 use super::file::{NewFile, writing};
 use super::{ExportError, Watcher, data_band_rows, for_each_band};
+use crate::kind::style::Effect;
 use crate::layer::{Encoding, Layer, color::opaque, plane::Plane};
 use crate::math::coords::{Block, Region};
 use crate::paint::{Look, map::Source, picture::Offscreen};
@@ -73,8 +74,10 @@ pub fn save_plain_view(
     view: &View,
     watcher: Watcher,
 ) -> Result<(), ExportError> {
-    let (level, plants) =
-        (view.level(), if look.plants { PlantStyle::Dots } else { PlantStyle::Hidden });
+    let (level, plants) = (
+        view.level(),
+        if look.has(Effect::Plants) { PlantStyle::Dots } else { PlantStyle::Hidden },
+    );
     save_rgba(path, view.size_px.into(), watcher, |first, count| {
         let band = view.part(UVec2::new(0, first), UVec2::new(view.size_px.x, count));
         let region = band.region(level, 1.0);

@@ -7,7 +7,7 @@ pub mod tuned;
 use crate::chunk::Chunk;
 use crate::chunk::patches::{PATCHES, Patches};
 use crate::kind::{CHUNKS, Catalog, FORMAT, KIND, Kind, KindEntry, SEED, STREAMING};
-use crate::kind::{evaluate::Evaluator, stage::Stage};
+use crate::kind::{evaluate::Evaluator, stage::Stage, style::CloseUp};
 use crate::layer::{Encoding, Layer, color, plane::Plane};
 use crate::life::keys::{ANIMALS, BIOMES, PLANTS, SPECIES, check_order};
 use crate::life::{Community, Life, plants::Planter};
@@ -174,6 +174,10 @@ impl Kind for Flat {
             spawn_plots,
             ..Chunk::bare(coord, size, cleaned.cropped(area).bytes().to_vec())
         }
+    }
+
+    fn close_up(&self) -> Option<CloseUp> {
+        Some(CloseUp { layer: "biome", coarsest_level: 0, ids: Chunk::biomes })
     }
 
     fn cell_size(&self) -> Option<u32> {

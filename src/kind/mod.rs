@@ -3,17 +3,19 @@
 pub mod evaluate;
 pub mod marker;
 pub mod stage;
+pub mod style;
 
 use crate::chunk::Chunk;
-use crate::layer::{Layer, biome::Biome};
+use crate::layer::{Layer, biome::Biome, plane::Plane};
 use crate::life::{Life, keys::read_biomes};
-use crate::math::coords::{Block, ChunkCoord};
+use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::position::Position;
 use crate::schema::{Field, Type, node::Node, problems::Problems};
 use evaluate::Evaluator;
 use marker::Marker;
 use stage::Stage;
 use std::sync::Arc;
+use style::{CloseUp, Style};
 
 /// A kind's line in the list of kinds.
 pub struct KindEntry {
@@ -44,6 +46,27 @@ pub trait Kind: Send + Sync {
     /// The level of detail at which the viewer opens: far enough out to show what the world is.
     fn start_level(&self) -> u8 {
         2
+    }
+
+    /// The layer that the viewer and `render` show unless another is asked for.
+    fn opening_layer(&self) -> &'static str {
+        "biome"
+    }
+
+    /// Its own ways to paint layers. Build them once, with the world: the painter asks on every frame.
+    fn styles(&self) -> &[Style] {
+        &[]
+    }
+
+    /// The layer that the map takes from chunks close up, if there is one.
+    fn close_up(&self) -> Option<CloseUp> {
+        None
+    }
+
+    /// That layer as chunks have it, for a kind that can tell faster than by making every chunk.
+    /// The region is a tile with its apron, at a level up to [`CloseUp::coarsest_level`].
+    fn close_up_plane(&self, _region: Region, _evaluator: &Evaluator) -> Option<Plane> {
+        None
     }
 
     /// The side in blocks of the squares that hold at most one marker each, if there are any.

@@ -37,6 +37,13 @@ impl Palette {
     }
 }
 
+impl Layer {
+    /// Whether its samples are biome ids, and not numbers or ids with labels of their own.
+    pub(crate) fn holds_biomes(&self) -> bool {
+        self.encoding == Encoding::Id && self.labels.is_none()
+    }
+}
+
 /// The palette entry of a stored sample.
 #[inline]
 pub fn entry(layer: &Layer, stored: i32) -> usize {

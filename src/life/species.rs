@@ -4,7 +4,7 @@ use super::{from_thousandths, thousandths};
 use crate::schema::node::Node;
 
 /// The shapes that the map can draw: plants first, then animals.
-pub const SHAPES: [&str; 24] = [
+pub const SHAPES: [&str; 26] = [
     "broadleaf",
     "conifer",
     "willow",
@@ -19,6 +19,8 @@ pub const SHAPES: [&str; 24] = [
     "flower",
     "mushroom",
     "rock",
+    "lily",
+    "mangrove",
     "deer",
     "sheep",
     "boar",
@@ -30,7 +32,7 @@ pub const SHAPES: [&str; 24] = [
     "frog",
     "bird",
 ];
-const PLANT_SHAPES: usize = 14;
+const PLANT_SHAPES: usize = 16;
 const DEFAULT_SPEED: f64 = 1.0;
 
 pub fn is_animal_shape(shape: &str) -> bool {

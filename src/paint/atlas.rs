@@ -1,6 +1,6 @@
 //! Draws each species once, at a size that suits it, into one texture with mip levels.
 
-use super::art;
+use super::art::{self, BADGES};
 use crate::gpu::device::Gpu;
 use crate::life::species::Species;
 use bytemuck::{Pod, Zeroable};
@@ -9,7 +9,8 @@ use std::cmp::Reverse;
 
 /// A world has at most 255 species, which leaves this picture free.
 pub const EXPLORER: u32 = 255;
-pub const PICTURES: usize = 256;
+const FIRST_BADGE: usize = 256;
+pub const PICTURES: usize = 288;
 const EXPLORER_COLOR: [u8; 3] = [232, 84, 52];
 const WIDTH: u32 = 2048;
 const SMALLEST_SIDE: u32 = 64;
@@ -48,6 +49,13 @@ impl Atlas {
             let closest_px = (it.largest[0].max(it.largest[2]) * 64.0) as u32;
             let side = closest_px.next_power_of_two().clamp(SMALLEST_SIDE, 512);
             Drawing { index, shape: &it.shape, color: it.color, side, corner: [0; 2] }
+        }));
+        drawings.extend((FIRST_BADGE..).zip(BADGES).map(|(index, (shape, color))| Drawing {
+            index,
+            shape,
+            color,
+            side: SMALLEST_SIDE,
+            corner: [0; 2],
         }));
         let most_height = gpu.device.limits().max_texture_dimension_2d.min(4096);
         let mut height = pack(&mut drawings);
@@ -88,6 +96,11 @@ impl Atlas {
         }
         Self { texture, pictures }
     }
+}
+
+pub fn badge_picture(marker: &str) -> u32 {
+    let own = BADGES.iter().position(|badge| badge.0 == marker);
+    (FIRST_BADGE + own.unwrap_or(BADGES.len() - 1)) as u32
 }
 
 /// Places the drawings on shelves, the largest first, and gives the height that they need.

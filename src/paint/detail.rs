@@ -1,25 +1,15 @@
-//! What chunks add to a tile of level 0: the cleaned biomes and the plants. Worker threads make it.
+//! What chunks add to tiles: ids that differ from the samples, and plants. Worker threads make it.
 
 use super::sprites::{Sprite, Sprites};
+use super::{jobs::Jobs, markers::Markers};
 use crate::chunk::Plant;
 use crate::gpu::device::Gpu;
-use crate::layer::{Encoding, plane::Plane};
+use crate::layer::{Encoding, Layer, plane::Plane};
 use crate::math::coords::{Block, Region, TILE_SIZE};
 use crate::math::position::Position;
-use crate::tiles::{STORED_SIZE, Tile, cache::Cache};
-use crate::world::World;
-use std::collections::{HashMap, HashSet};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
-
-/// Apart from rayon's own pool, so that a frame that uses that never queues behind chunks.
-static WORKERS: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-    rayon::ThreadPoolBuilder::new()
-        .thread_name(|index| format!("vastmap chunks {index}"))
-        .build()
-        .ok()
-});
+use crate::tiles::{STORED_SIZE, Tile};
+use crate::world::{World, map::paste_chunk};
+use std::collections::HashMap;
 
 /// Tiles out of view are dropped beyond this.
 const BUDGET_BYTES: usize = 32 << 20;
@@ -27,10 +17,10 @@ const WIDTH_STEP: f64 = 0.25;
 const WIDTH_STEPS: usize = 24;
 
 pub struct Detail {
-    /// Its biomes, for use in place of the tile's.
-    pub binding: wgpu::BindGroup,
+    /// The kind's close-up layer, for use in place of the tile's.
+    pub texture: Option<wgpu::Texture>,
+    ids: Option<Plane>,
     sprites: Sprites,
-    biomes: Plane,
     /// The narrowest first, as they are drawn.
     plants: Vec<(Position, Plant)>,
     /// How many plants are narrower than each step. Searching them on every frame is slow.
@@ -46,39 +36,32 @@ impl Detail {
     }
 
     fn bytes(&self) -> usize {
-        2 * self.biomes.bytes().len()
+        self.ids.as_ref().map_or(1024, |ids| 2 * ids.bytes().len())
             + self.plants.len() * (size_of::<Sprite>() + size_of::<(Position, Plant)>())
     }
 }
 
 struct Made {
-    tile: Tile,
-    biomes: Plane,
-    plants: Vec<(Position, Plant)>,
+    ids: Option<Plane>,
+    /// Each with its biome.
+    plants: Vec<(Position, Plant, u8)>,
 }
 
 pub struct Details {
+    pub markers: Markers,
     world: World,
     ready: HashMap<Tile, Detail>,
-    /// Few at a time, so that what has left the view is never started.
-    in_flight: HashSet<Tile>,
-    sender: Arc<Sender<Made>>,
-    receiver: Receiver<Made>,
-    arrived: Vec<Made>,
+    jobs: Jobs<Tile, Made>,
     round: u64,
 }
 
 impl Details {
     pub fn new(world: &World) -> Self {
-        let (sender, receiver) = channel();
-        let (world, sender) = (world.clone(), Arc::new(sender));
         Self {
-            world,
+            markers: Markers::new(world),
+            world: world.clone(),
             ready: HashMap::new(),
-            in_flight: HashSet::new(),
-            sender,
-            receiver,
-            arrived: Vec::new(),
+            jobs: Jobs::default(),
             round: 0,
         }
     }
@@ -88,16 +71,13 @@ impl Details {
     pub fn update(
         &mut self,
         gpu: &Gpu,
-        cache: &Cache,
         wanted: &[Tile],
         seconds: f32,
         most_plants: usize,
     ) -> usize {
         self.round += 1;
-        self.arrived.extend(self.receiver.try_iter());
-        for made in std::mem::take(&mut self.arrived) {
-            self.in_flight.remove(&made.tile);
-            self.upload(gpu, cache, made, seconds);
+        for (tile, made) in self.jobs.finished() {
+            self.upload(gpu, tile, made, seconds);
         }
         let (mut plants, mut missing) = (0, 0);
         for &tile in wanted {
@@ -109,7 +89,8 @@ impl Details {
                 }
                 None => {
                     missing += 1;
-                    self.start(tile);
+                    let world = self.world.clone();
+                    self.jobs.start(tile, move || make(&world, tile));
                 }
             }
         }
@@ -117,11 +98,9 @@ impl Details {
         missing
     }
 
-    /// Blocks until a worker finishes a tile. For pictures, not for windows.
+    /// Blocks until a worker finishes something. For pictures, not for windows.
     pub fn wait(&mut self) {
-        if !self.in_flight.is_empty() {
-            self.arrived.extend(self.receiver.recv_timeout(Duration::from_secs(1)));
-        }
+        if self.jobs.is_idle() { self.markers.jobs.wait() } else { self.jobs.wait() }
     }
 
     /// A tile's detail, if the last update wanted it and it is ready.
@@ -129,10 +108,12 @@ impl Details {
         self.ready.get(&tile).filter(|detail| detail.last_wanted == self.round)
     }
 
-    /// A block's biome as its chunk has it, if that is on screen.
-    pub fn biome_at(&self, block: Block) -> Option<u8> {
-        let tile = Tile::over(Region::from_block(0, block, 1, 1)).next()?;
-        Some(id_at(&self.get(tile)?.biomes, block))
+    /// A block's id in a layer as its chunk has it, if that is on screen.
+    pub fn id_at(&self, layer: &Layer, block: Block) -> Option<u8> {
+        self.world.generator().close_up().filter(|close_up| close_up.layer == layer.name)?;
+        let at = Region::from_block(0, block, 1, 1);
+        let ids = self.get(Tile::over(at).next()?)?.ids.as_ref()?;
+        Some(ids.bytes()[ids.region.offset_of(&at)])
     }
 
     /// The plant under a point, or within `slack` metres of it. Of several, the most central wins.
@@ -147,27 +128,17 @@ impl Details {
         scored.filter(|it| it.0 <= 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
 
-    fn start(&mut self, tile: Tile) {
-        if self.in_flight.len() >= 4 * rayon::current_num_threads() || !self.in_flight.insert(tile)
-        {
-            return;
-        }
-        let (world, sender) = (self.world.clone(), Arc::downgrade(&self.sender));
-        // The sender is gone once the world has been replaced, and its tiles are then skipped.
-        let job = move || drop(sender.upgrade().map(|sender| sender.send(make(&world, tile))));
-        match &*WORKERS {
-            Some(workers) => workers.spawn_fifo(job),
-            None => rayon::spawn(job),
-        }
-    }
-
-    fn upload(&mut self, gpu: &Gpu, cache: &Cache, made: Made, seconds: f32) {
-        let texture = cache.new_texture(Encoding::Id);
-        gpu.write_texture(&texture.texture, 0, [0; 2], [STORED_SIZE; 2], made.biomes.bytes());
-        let sprite = |(position, plant): &(Position, Plant)| {
+    fn upload(&mut self, gpu: &Gpu, tile: Tile, made: Made, seconds: f32) {
+        let texture = made.ids.as_ref().map(|ids| {
+            let (size, usage) = ([STORED_SIZE; 2], wgpu::TextureUsages::TEXTURE_BINDING);
+            let texture = gpu.texture("close up", size, wgpu::TextureFormat::R8Uint, 1, usage);
+            gpu.write_texture(&texture, 0, [0; 2], size, ids.bytes());
+            texture
+        });
+        let sprite = |(position, plant, biome): &(Position, Plant, u8)| {
             let mut sprite = Sprite::new(*position, plant.size, plant.yaw, plant.species.into());
             sprite.born_seconds = seconds;
-            sprite.in_biome(id_at(&made.biomes, position.block))
+            sprite.in_biome(*biome)
         };
         let sprites = Sprites::new(gpu, &made.plants.iter().map(sprite).collect::<Vec<_>>());
         let narrower = |step: usize| {
@@ -175,13 +146,13 @@ impl Details {
         };
         let detail = Detail {
             narrower: std::array::from_fn(narrower),
-            binding: texture.binding,
-            biomes: made.biomes,
+            texture,
+            ids: made.ids,
             sprites,
-            plants: made.plants,
+            plants: made.plants.iter().map(|it| (it.0, it.1)).collect(),
             last_wanted: self.round - 1,
         };
-        self.ready.insert(made.tile, detail);
+        self.ready.insert(tile, detail);
     }
 
     fn evict(&mut self) {
@@ -201,27 +172,34 @@ fn width(plant: &Plant) -> f64 {
     plant.size[0].max(plant.size[2])
 }
 
-fn id_at(biomes: &Plane, block: Block) -> u8 {
-    biomes.bytes()[biomes.region.offset_of(&Region::from_block(0, block, 1, 1))]
-}
-
 fn make(world: &World, tile: Tile) -> Made {
-    let mut biomes = Plane::new(tile.stored_region(), Encoding::Id);
+    let (kind, stored) = (world.generator(), tile.stored_region());
+    let known = kind.close_up_plane(stored, world.evaluator());
+    let from_chunks = kind.close_up().filter(|_| known.is_none());
+    let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
+    let has_plants = tile.level == 0 && world.plant_reach() > 0;
+    let area = match from_chunks {
+        Some(_) => stored,
+        None if has_plants => tile.region(),
+        None => return Made { ids, plants: Vec::new() },
+    };
+
     let mut plants = Vec::new();
     let is_here = |at: &Position| {
         at.block.is_in_world()
             && [at.block.x, at.block.z].map(|it| it.div_euclid(TILE_SIZE.into()))
                 == [tile.x, tile.z]
     };
-    for chunk in world.chunks_over(biomes.region) {
-        biomes.paste(
-            Region::from_block(0, chunk.origin(), chunk.size(), chunk.size()),
-            chunk.biomes(),
-            chunk.size() as usize,
-        );
-        let placed = chunk.plants().iter().map(|plant| (chunk.position_of(plant), *plant));
-        plants.extend(placed.filter(|(position, _)| is_here(position)));
+    for chunk in world.chunks_over(area) {
+        if let Some((close_up, ids)) = from_chunks.zip(ids.as_mut()) {
+            paste_chunk(ids, &chunk, (close_up.ids)(&chunk));
+        }
+        for plant in chunk.plants().iter().filter(|_| has_plants) {
+            let at = chunk.position_of(plant);
+            plants
+                .extend(is_here(&at).then(|| (at, *plant, chunk.biome_at(at.block).unwrap_or(0))));
+        }
     }
     plants.sort_by(|a, b| width(&a.1).total_cmp(&width(&b.1)));
-    Made { tile, biomes, plants }
+    Made { ids, plants }
 }

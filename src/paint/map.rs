@@ -1,16 +1,18 @@
 //! One world on screen: decides what to make each frame, and draws what there is.
 
+pub use super::source::Source;
+
 use super::Look;
 use super::detail::Details;
-use super::ground::{Canvas, GroundPainter, Subject};
+use super::ground::{Canvas, GroundPainter};
 use super::sprites::{Scene, Sprite, SpritePainter, Sprites};
-use crate::error::Error;
+use super::subject::Subject;
 use crate::gpu::{GpuError, device::Gpu};
-use crate::layer::{Layer, color};
+use crate::kind::style::Effect;
+use crate::layer::color;
 use crate::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
 use crate::tiles::schedule::{Wanted, pieces};
 use crate::tiles::{Tile, view::View};
-use crate::world::World;
 use glam::{DVec2, UVec2};
 use std::time::{Duration, Instant};
 
@@ -21,18 +23,8 @@ const LONGEST_HOLD: Duration = Duration::from_millis(250);
 /// In a window, the outer tiles get no plants beyond this, which only extreme densities reach.
 const MOST_LIVE_PLANTS: usize = 1_000_000;
 
-/// A layer of a world.
-#[derive(Clone, PartialEq)]
-pub struct Source {
-    pub world: World,
-    pub layer: Layer,
-}
-
-impl Source {
-    pub fn new(world: World, layer: &str) -> Result<Self, Error> {
-        Ok(Self { layer: world.layer(layer)?.clone(), world })
-    }
-}
+/// Animation starts again after this long, so that its clock stays exact in a shader.
+const ANIMATION_SECONDS: f64 = 600.0;
 
 /// What one frame shows.
 pub struct Frame<'a> {
@@ -43,6 +35,7 @@ pub struct Frame<'a> {
     /// A second view, drawn over the first with its top-left corner at this pixel.
     pub inset: Option<(View, UVec2)>,
     pub movers: &'a [Sprite],
+    pub pixels_per_point: f32,
     /// The time to spend on tiles. With `Duration::MAX`, all are made and nothing fades.
     pub allowance: Duration,
 }
@@ -57,6 +50,7 @@ impl<'a> Frame<'a> {
             velocity_px: DVec2::ZERO,
             inset: None,
             movers: &[],
+            pixels_per_point: 1.0,
             allowance: Duration::MAX,
         }
     }
@@ -69,13 +63,15 @@ pub struct Progress {
     /// Every tile in the main view is of the right world and level.
     pub is_sharp: bool,
     pub is_fading: bool,
+    /// Something on screen is animated, so later frames differ even once this one is settled.
+    pub is_animated: bool,
     /// How many are drawn, counting those just outside the view.
     pub plants: usize,
     pub tile_time: Duration,
 }
 
 impl Progress {
-    /// Whether another frame would look the same.
+    /// Whether nothing is left to make or to fade in.
     pub fn is_settled(&self) -> bool {
         self.is_sharp && !self.is_fading && self.tiles_queued + self.details_queued == 0
     }
@@ -95,13 +91,15 @@ pub struct Map {
     /// Tiles made before this do not fade in: they replaced another source's all at once.
     shown_since: Instant,
     details_missing_at: Instant,
+    /// The view and look of the last settled frame, and whether it has motion, once that is known.
+    at_rest: Option<(View, Look, Option<bool>)>,
     epoch: Instant,
 }
 
 impl Map {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, maker: Maker, source: &Source) -> Self {
         let engine = Engine::new(gpu, CACHE_BYTES);
-        let ground = GroundPainter::new(gpu, format, &engine.cache);
+        let ground = GroundPainter::new(gpu, format);
         let mut sprites = SpritePainter::new(gpu, format);
         sprites.set_species(gpu, source.world.species());
         let now = Instant::now();
@@ -117,6 +115,7 @@ impl Map {
             outdated_since: None,
             shown_since: now,
             details_missing_at: now,
+            at_rest: None,
             epoch: now,
         }
     }
@@ -136,9 +135,7 @@ impl Map {
         // Looking at the tiles on screen keeps them from being evicted for new ones.
         let shown = self.shown.clone();
         pieces(&frame.view, |tile| self.made_at(&shown, tile).map(|_| 1.0));
-        let (evaluator, stage) = (frame.source.world.evaluator(), frame.source.layer.stage);
-        let tiles_queued =
-            self.engine.make(evaluator, stage, &tiles, self.maker, frame.allowance)?;
+        let tiles_queued = self.make(frame, &tiles)?;
         let mut has_all =
             |tiles: &[Tile]| tiles.iter().all(|tile| self.made_at(frame.source, *tile).is_some());
         let (is_covered, is_sharp) = (has_all(&wanted[0].cover), has_all(&wanted[0].sharp));
@@ -146,6 +143,7 @@ impl Map {
 
         let mut progress =
             Progress { tiles_queued, is_sharp, tile_time: began.elapsed(), ..Progress::default() };
+        let frame = &Frame { look: self.shown.narrowed(frame.look), ..*frame };
         self.prepare_sprites(frame, &mut progress);
         self.has_inset = frame.inset.is_some();
         for (index, (view, origin_px)) in
@@ -153,21 +151,53 @@ impl Map {
         {
             progress.is_fading |= self.prepare_ground(frame, index, view, origin_px);
         }
+        progress.is_animated = !is_still && self.is_animated(frame, &progress)?;
         self.engine.gpu.check()?;
         Ok(progress)
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        self.ground.draw(pass, &self.canvases[0]);
+        self.canvases[0].draw(pass);
         self.sprites.draw(pass);
         if self.has_inset {
-            self.ground.draw(pass, &self.canvases[1]);
+            self.canvases[1].draw(pass);
         }
     }
 
+    fn make(&mut self, frame: &Frame, tiles: &[Tile]) -> Result<usize, GpuError> {
+        let mut stages: Vec<usize> = frame.source.planes().iter().map(|plane| plane.0).collect();
+        stages.dedup();
+        let (evaluator, mut queued) = (frame.source.world.evaluator(), 0);
+        for stage in stages.into_iter().rev() {
+            if queued == 0 {
+                queued = self.engine.make(evaluator, stage, tiles, self.maker, frame.allowance)?;
+            }
+        }
+        Ok(queued)
+    }
+
+    /// When the last of a tile's planes was made, if all were.
     fn made_at(&mut self, source: &Source, tile: Tile) -> Option<Instant> {
-        let key = key(source.world.generator(), source.layer.stage, source.layer.plane, tile);
-        self.engine.cache.get(key).map(|entry| entry.made)
+        let made = source.planes().into_iter().map(|(stage, plane)| {
+            let key = key(source.world.generator(), stage, plane, tile);
+            self.engine.cache.get(key).map(|entry| entry.made)
+        });
+        made.collect::<Option<Vec<_>>>()?.into_iter().max()
+    }
+
+    /// Asking the GPU means waiting for it, so that is done once, when the view has come to rest.
+    fn is_animated(&mut self, frame: &Frame, progress: &Progress) -> Result<bool, GpuError> {
+        let earlier = self.at_rest.take().filter(|it| (it.0, it.1) == (frame.view, frame.look));
+        if !frame.look.has(Effect::Animation) || !progress.is_settled() {
+            return Ok(false);
+        }
+        let has_motion = match earlier {
+            Some((.., None)) => Some(self.canvases[0].has_motion(&self.engine.gpu)?),
+            Some((.., known)) => known,
+            None => None,
+        };
+        self.at_rest = Some((frame.view, frame.look, has_motion));
+        Ok(has_motion != Some(false))
     }
 
     /// The old source stays up until the new one can take its place without a gap.
@@ -182,35 +212,39 @@ impl Map {
                 self.details = Details::new(&source.world);
                 self.sprites.set_species(&self.engine.gpu, source.world.species());
             }
+            self.at_rest = None;
             (self.shown, self.shown_since, self.outdated_since) =
                 (source.clone(), Instant::now(), None);
         }
     }
 
-    fn shows_biomes(&self) -> bool {
-        self.shown.layer.name == "biome"
-    }
-
     fn prepare_sprites(&mut self, frame: &Frame, progress: &mut Progress) {
         let (gpu, view) = (&self.engine.gpu, &frame.view);
-        let shows_plants = frame.look.plants && self.shows_biomes();
+        let shows_plants = frame.look.has(Effect::Plants);
         let opacity = if shows_plants { 1.0 - color::plant_tint(view.zoom) } else { 0.0 };
-        let needs_chunks = opacity > 0.0 || (view.level() == 0 && self.shows_biomes());
         let reach_px = 1.5 * f64::from(self.shown.world.plant_reach()) / view.blocks_per_px();
-        let mut tiles = if needs_chunks { view.tiles(0, reach_px) } else { Vec::new() };
+        let mut tiles = if opacity > 0.0 { view.tiles(0, reach_px) } else { Vec::new() };
+        let is_close = self.shown.close_up().is_some_and(|it| view.level() <= it.coarsest_level);
+        if is_close && (tiles.is_empty() || view.level() > 0) {
+            tiles.extend(view.tiles(view.level(), 0.0));
+        }
 
         let seconds = self.epoch.elapsed().as_secs_f32();
         let is_still = frame.allowance == Duration::MAX;
         let (born, most_plants) =
             if is_still { (-1e6, usize::MAX) } else { (seconds, MOST_LIVE_PLANTS) };
-        progress.details_queued =
-            self.details.update(gpu, &self.engine.cache, &tiles, born, most_plants);
+        progress.details_queued = self.details.update(gpu, &tiles, born, most_plants);
         if progress.details_queued > 0 {
             self.details_missing_at = Instant::now();
         }
         // The last tile arrives a frame after it was last missing, and then fades in.
         progress.is_fading =
             !is_still && opacity > 0.0 && self.details_missing_at.elapsed() < 3 * FADE;
+
+        let marked = frame.look.has(Effect::Markers).then_some(view);
+        progress.details_queued +=
+            self.details.markers.update(marked, frame.pixels_per_point.into());
+        let movers = self.details.markers.sprites(view).chain(frame.movers.iter().copied());
 
         // A fixed order keeps overlapping crowns from swapping as the view moves.
         tiles.sort_by_key(|tile| (tile.z, tile.x));
@@ -220,7 +254,7 @@ impl Map {
         let least_width = f64::from(scene.least_plant_px) * view.blocks_per_px();
         let plants: Vec<_> = details.map(|detail| detail.sprites_wider_than(least_width)).collect();
         progress.plants = plants.iter().map(Sprites::count).sum();
-        self.sprites.prepare(gpu, scene, plants, frame.movers);
+        self.sprites.prepare(gpu, scene, plants, &movers.collect::<Vec<_>>());
     }
 
     /// Says whether any tile is still fading in.
@@ -237,30 +271,33 @@ impl Map {
             let fades = made > shown_since && frame.allowance != Duration::MAX;
             Some(if fades { made.elapsed().div_duration_f32(FADE).min(1.0) } else { 1.0 })
         });
-        let tint = match (frame.look.plants, index) {
+        let tint = match (frame.look.has(Effect::Plants), index) {
             (false, _) => 0.0,
             (true, 0) => color::plant_tint(view.zoom),
             (true, _) => 1.0,
         };
-        let Source { world, layer } = &source;
+        let is_still = frame.allowance == Duration::MAX || index > 0;
+        let seconds = self.epoch.elapsed().as_secs_f64() % ANIMATION_SECONDS;
         let subject = Subject {
-            world,
-            layer,
+            source: &source,
             look: frame.look,
             tint,
+            seconds: if is_still { 0.0 } else { seconds as f32 },
             view,
             origin_px,
             target_px: frame.view.size_px,
         };
-        let (shows_biomes, Engine { gpu, cache, .. }) = (self.shows_biomes(), &mut self.engine);
+        let (replaced, Engine { gpu, cache, .. }) =
+            (source.close_up().map(|_| source.plane()), &mut self.engine);
         // Close up, the chunks replace the sampled tile, so what is inspected is what a game gets.
-        let binding_of = |tile: Tile| match self.details.get(tile).filter(|_| shows_biomes) {
-            Some(detail) => Some(detail.binding.clone()),
-            None => cache
-                .get(key(world.generator(), layer.stage, layer.plane, tile))
-                .map(|it| it.texture.binding.clone()),
+        let texture_of = |tile: Tile, (stage, plane): (usize, usize)| {
+            let detail = self.details.get(tile).filter(|_| replaced == Some((stage, plane)));
+            detail.and_then(|detail| detail.texture.clone()).or_else(|| {
+                let entry = cache.get(key(source.world.generator(), stage, plane, tile))?;
+                Some(entry.texture.texture.clone())
+            })
         };
-        self.ground.prepare(gpu, &mut self.canvases[index], &subject, &pieces, binding_of);
+        self.ground.prepare(gpu, &mut self.canvases[index], &subject, &pieces, texture_of);
         pieces.iter().any(|piece| piece.opacity < 1.0)
     }
 }

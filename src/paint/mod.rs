@@ -4,30 +4,23 @@ pub mod art;
 pub mod atlas;
 pub mod detail;
 pub mod ground;
+pub mod jobs;
 pub mod map;
+pub mod markers;
 pub mod mottling;
 pub mod picture;
+pub mod program;
+pub mod source;
 pub mod sprites;
+pub mod subject;
 
-use crate::gpu::device::Gpu;
+pub use source::Look;
 
-/// The choices that change a map's colours and make no new tiles.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
-    /// A biome that keeps its colour while the others fade.
-    pub highlight: Option<u8>,
-    /// Mottling and border lines.
-    pub texture: bool,
-    pub plants: bool,
-}
-
-impl Default for Look {
-    fn default() -> Self {
-        Self { highlight: None, texture: true, plants: true }
-    }
-}
+use crate::gpu::device::{Gpu, rows};
+use crate::gpu::{GpuError, readback::Readback};
 
 /// A pipeline that draws one quad for each instance.
+#[derive(Clone, Copy)]
 struct Quads<'a> {
     module: &'a wgpu::ShaderModule,
     groups: &'a [&'a wgpu::BindGroupLayout],
@@ -104,4 +97,23 @@ pub fn begin_pass(
         ..Default::default()
     };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
+}
+
+/// Submits `encoder`, and waits for the texels that it leaves in `texture`.
+fn read_texture(
+    gpu: &Gpu,
+    mut encoder: wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+) -> Result<Vec<u8>, GpuError> {
+    let line_bytes =
+        (texture.format().block_copy_size(None).unwrap_or(4) * texture.width()) as usize;
+    let row_bytes = line_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+    let buffer = Readback::buffer(gpu, row_bytes * texture.height() as usize);
+    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows(0, row_bytes) };
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    let mut texels = Vec::with_capacity(line_bytes * texture.height() as usize);
+    Readback::submit(gpu, encoder, buffer).read(gpu, |bytes| {
+        bytes.chunks(row_bytes).for_each(|row| texels.extend_from_slice(&row[..line_bytes]));
+    })?;
+    Ok(texels)
 }

@@ -1,9 +1,9 @@
 //! Paints a map without a window.
 
 use super::map::{Frame, Map, Source};
-use super::{Look, begin_pass};
-use crate::gpu::device::{Gpu, extent, rows};
-use crate::gpu::{GpuError, readback::Readback};
+use super::{Look, begin_pass, read_texture};
+use crate::gpu::GpuError;
+use crate::gpu::device::{Gpu, extent};
 use crate::tiles::{engine::Maker, view::View};
 use glam::UVec2;
 
@@ -70,17 +70,7 @@ impl Offscreen {
 
     /// Draws the frame that was prepared last, and reads its RGBA pixels.
     pub fn capture(&mut self, size_px: UVec2) -> Result<Vec<u8>, GpuError> {
-        let (mut encoder, target) = self.draw(size_px);
-        let gpu = &self.map.engine.gpu;
-        let line_bytes = 4 * size_px.x as usize;
-        let row_bytes = line_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let buffer = Readback::buffer(gpu, row_bytes * size_px.y as usize);
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows(0, row_bytes) };
-        encoder.copy_texture_to_buffer(target.as_image_copy(), destination, target.size());
-        let mut pixels = Vec::with_capacity(line_bytes * size_px.y as usize);
-        Readback::submit(gpu, encoder, buffer).read(gpu, |bytes| {
-            bytes.chunks(row_bytes).for_each(|row| pixels.extend_from_slice(&row[..line_bytes]));
-        })?;
-        Ok(pixels)
+        let (encoder, target) = self.draw(size_px);
+        read_texture(&self.map.engine.gpu, encoder, &target)
     }
 }

@@ -1,4 +1,4 @@
-//! Draws plants, animals and the explorer as instances.
+//! Draws plants, animals, the explorer and badges as instances.
 
 use super::atlas::{Atlas, PICTURES, Picture};
 use super::{Quads, write_instances};
@@ -8,6 +8,7 @@ use crate::life::species::Species;
 use crate::math::position::Position;
 use crate::tiles::view::View;
 use bytemuck::{Pod, Zeroable};
+use glam::DVec2;
 use std::ops::Range;
 use wgpu::{BindingResource, BufferUsages};
 
@@ -69,18 +70,41 @@ pub struct Sprite {
     picture: u32,
     pub born_seconds: f32,
     pub least_px: f32,
+    opacity: f32,
 }
 
 impl Sprite {
     pub fn new(position: Position, size: [f64; 3], yaw: f64, picture: u32) -> Self {
         let (block, fraction) = narrow(position);
         let size = size.map(|side| side as f32);
-        Self { block, fraction, size, yaw: yaw as f32, picture, born_seconds: -1e6, least_px: 0.0 }
+        Self {
+            block,
+            fraction,
+            size,
+            yaw: yaw as f32,
+            picture,
+            born_seconds: -1e6,
+            least_px: 0.0,
+            opacity: 1.0,
+        }
+    }
+
+    /// An upright picture of a fixed size on screen. It is placed from the view's centre, since 32
+    /// bits of blocks do not span a far view.
+    pub fn badge(view: &View, centre_px: DVec2, width_px: f64, picture: u32, opacity: f32) -> Self {
+        let offset = (centre_px - view.size_px.as_dvec2() / 2.0) * view.blocks_per_px();
+        let width = width_px * view.blocks_per_px();
+        Self {
+            fraction: (DVec2::from(view.centre.fraction) + offset).as_vec2().into(),
+            least_px: width_px as f32,
+            opacity,
+            ..Self::new(view.centre, [width, 0.0, width], 0.0, picture)
+        }
     }
 
     /// A plant that fades unless its biome is the highlighted one.
     pub fn in_biome(self, biome: u8) -> Self {
-        Self { picture: self.picture | (u32::from(biome) << 8), ..self }
+        Self { picture: self.picture | (u32::from(biome) << 16), ..self }
     }
 }
 
@@ -146,7 +170,8 @@ impl SpritePainter {
             groups: &[&layout],
             instance_bytes: size_of::<Sprite>(),
             attributes: &wgpu::vertex_attr_array![
-                0 => Sint32x2, 1 => Float32x2, 2 => Float32x3, 3 => Float32, 4 => Uint32, 5 => Float32, 6 => Float32
+                0 => Sint32x2, 1 => Float32x2, 2 => Float32x3, 3 => Float32, 4 => Uint32, 5 => Float32, 6 => Float32,
+                7 => Float32
             ],
             format,
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),

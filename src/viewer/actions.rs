@@ -1,6 +1,7 @@
 //! Everything that a key does. The menu and the help are drawn from this table too.
 
 use super::panels::is_typing;
+use crate::kind::style::Effect;
 use egui::{Context, Event, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +14,7 @@ pub enum Action {
     EditSeed,
     RandomSeed,
     NextLayer,
+    NextStyle,
     NextHighlight,
     ToggleExplorer,
     CopyView,
@@ -24,8 +26,7 @@ pub enum Action {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Switch {
-    Plants,
-    Texture,
+    Effect(Effect),
     ChunkGrid,
     CellGrid,
     TileGrid,
@@ -54,6 +55,10 @@ const fn bind(
     Binding { action, keys, shortcut, label }
 }
 
+const fn toggle(effect: Effect) -> Action {
+    Action::Toggle(Switch::Effect(effect))
+}
+
 pub const BINDINGS: &[Binding] = &[
     bind(Action::ZoomIn, &[Key::Plus, Key::Equals], "+", "Zoom in"),
     bind(Action::ZoomOut, &[Key::Minus], "-", "Zoom out"),
@@ -63,14 +68,20 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::EditSeed, &[Key::N], "N", "Type a seed"),
     bind(Action::RandomSeed, &[Key::R], "R", "Random seed"),
     bind(Action::NextLayer, &[Key::L], "L", "Next layer"),
-    bind(Action::NextHighlight, &[Key::B], "B", "Highlight the next biome"),
+    bind(Action::NextStyle, &[Key::Y], "Y", "Next style"),
+    bind(Action::NextHighlight, &[Key::B], "B", "Highlight the next in the legend"),
     bind(Action::ToggleExplorer, &[Key::E], "E", "Drop or remove the explorer"),
     bind(Action::CopyView, &[], "Ctrl+C", "Copy the view as text"),
     bind(Action::PasteView, &[], "Ctrl+V", "Paste a view or coordinates"),
     bind(Action::SavePicture, &[Key::S], "Ctrl+S", "Save a picture"),
     bind(Action::Cancel, &[Key::Escape], "Esc", "Close, or clear the highlight"),
-    bind(Action::Toggle(Switch::Plants), &[Key::P], "P", "Plants"),
-    bind(Action::Toggle(Switch::Texture), &[Key::X], "X", "Ground texture"),
+    bind(toggle(Effect::Hillshade), &[Key::I], "I", "Hillshade"),
+    bind(toggle(Effect::Contours), &[Key::U], "U", "Contour lines"),
+    bind(toggle(Effect::Ecotones), &[Key::J], "J", "Ecotones"),
+    bind(toggle(Effect::Textures), &[Key::X], "X", "Textures"),
+    bind(toggle(Effect::Animation), &[Key::Z], "Z", "Animation"),
+    bind(toggle(Effect::Plants), &[Key::P], "P", "Plants"),
+    bind(toggle(Effect::Markers), &[Key::F], "F", "Markers"),
     bind(Action::Toggle(Switch::ChunkGrid), &[Key::C], "C", "Chunk grid"),
     bind(Action::Toggle(Switch::CellGrid), &[Key::V], "V", "Cell grid and sites"),
     bind(Action::Toggle(Switch::TileGrid), &[Key::T], "T", "Tile grid"),

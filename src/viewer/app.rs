@@ -9,6 +9,7 @@ use super::launch::{Launch, Recipe, Sight};
 use super::panels::{self, Fields, Readings, is_typing};
 use super::place::parse_place;
 use crate::error::Error;
+use crate::layer::Encoding;
 use crate::math::{position::Position, seed::Seed};
 use crate::paint::{Look, map::Source};
 use crate::tiles::view::View;
@@ -26,33 +27,29 @@ pub struct App {
     pub camera: Camera,
     pub controls: Controls,
     pub explorer: Option<Explorer>,
-    pub highlight: Option<u8>,
+    /// A layer, and the id in it that is highlighted.
+    pub highlight: Option<(&'static str, u8)>,
     pub fields: Fields,
     pub recent_files: Vec<PathBuf>,
     /// The minimap's view and its top-left pixel, as last laid out.
     pub minimap: Option<(View, UVec2)>,
     /// What only the window can do.
     pub errands: Vec<Action>,
+    /// Its style and effects. They stay from one world and layer to the next.
+    pub chosen: Look,
     switches: HashSet<Switch>,
 }
 
 impl App {
     pub fn new(launch: &Launch) -> Result<Self, Error> {
-        let source = load(launch)?;
+        let (source, style) = launch.load()?;
         let at = launch.sight.at.unwrap_or_else(|| source.world.start());
         let view = view_of(
             at,
             launch.sight.view_zoom().unwrap_or(source.world.generator().start_level().into()),
             UVec2::ZERO,
         );
-        let on = [
-            Switch::Plants,
-            Switch::Texture,
-            Switch::Streaming,
-            Switch::Legend,
-            Switch::Minimap,
-            Switch::Panels,
-        ];
+        let on = [Switch::Streaming, Switch::Legend, Switch::Minimap, Switch::Panels];
         let mut app = Self {
             recipe: launch.recipe.clone(),
             camera: Camera::new(view, source.world.catalog().feature_blocks),
@@ -64,6 +61,7 @@ impl App {
             recent_files: Vec::new(),
             minimap: None,
             errands: Vec::new(),
+            chosen: Look { style, ..Look::default() },
             switches: on.into(),
         };
         app.adopt(launch.recipe.clone(), source);
@@ -86,15 +84,25 @@ impl App {
     }
 
     pub fn is_on(&self, switch: Switch) -> bool {
-        self.switches.contains(&switch)
+        match switch {
+            Switch::Effect(effect) => self.chosen.has(effect),
+            _ => self.switches.contains(&switch),
+        }
+    }
+
+    /// Whether an action means anything for this world, layer and style.
+    pub fn offers(&self, action: Action) -> bool {
+        match action {
+            Action::Toggle(Switch::Effect(effect)) => self.source.effects(self.chosen).has(effect),
+            Action::Toggle(Switch::CellGrid) => self.source.world.generator().cell_size().is_some(),
+            Action::NextStyle => self.source.styles().count() > 1,
+            _ => true,
+        }
     }
 
     pub fn look(&self) -> Look {
-        Look {
-            highlight: self.highlight,
-            texture: self.is_on(Switch::Texture),
-            plants: self.is_on(Switch::Plants),
-        }
+        let highlight = self.highlight.filter(|it| it.0 == self.source.layer.name).map(|it| it.1);
+        self.source.narrowed(Look { highlight, ..self.chosen })
     }
 
     /// What would open this view again.
@@ -102,12 +110,15 @@ impl App {
         let view = &self.camera.view;
         let level = Some(view.zoom as u8).filter(|level| f64::from(*level) == view.zoom);
         let pixels = format!("{:.4e}", view.blocks_per_px().recip()).parse().ok();
-        let layer = Some(self.source.layer.name.to_owned()).filter(|name| name != "biome");
+        let kind = self.source.world.generator();
+        let layer = Some(self.source.layer.name).filter(|name| *name != kind.opening_layer());
+        let style = kind.styles().iter().skip(1).find(|style| style.name == self.chosen.style);
         let sight = Sight {
             at: Some(view.centre.moved(0.0, 0.0).block),
             level,
             zoom: pixels.filter(|_| level.is_none()),
-            layer,
+            layer: layer.map(str::to_owned),
+            style: style.map(|style| style.name.to_owned()),
         };
         Launch { recipe: Recipe { seed: Some(self.seed_text()), ..self.recipe.clone() }, sight }
     }
@@ -119,6 +130,7 @@ impl App {
     pub fn perform(&mut self, ctx: &Context, action: Action) {
         let world = self.source.world.clone();
         match action {
+            _ if !self.offers(action) => self.fields.tell("This map has no such choice."),
             Action::ZoomIn => self.camera.ease_zoom(self.camera.middle_px(), -1.0),
             Action::ZoomOut => self.camera.ease_zoom(self.camera.middle_px(), 1.0),
             Action::GoHome => self.fly(&Sight {
@@ -136,13 +148,19 @@ impl App {
                     world.layers().iter().skip_while(|layer| **layer != self.source.layer).nth(1);
                 self.source.layer = later.unwrap_or(&world.layers()[0]).clone();
             }
+            Action::NextStyle => {
+                let shown = self.source.style(self.chosen).map(|style| style.name);
+                let names = || self.source.styles().map(|style| style.name);
+                let later = names().skip_while(|name| Some(*name) != shown).nth(1);
+                self.chosen.style = later.or(names().next()).unwrap_or_default();
+            }
             Action::NextHighlight => {
-                self.source.layer = world.layers()[0].clone();
-                self.highlight = world
-                    .biomes()
-                    .iter()
-                    .map(|biome| biome.id)
-                    .find(|id| Some(*id) > self.highlight);
+                if self.source.layer.encoding != Encoding::Id {
+                    self.source.layer = world.layers()[0].clone();
+                }
+                let (layer, last) = (&self.source.layer, self.look().highlight);
+                let next = world.legend(layer).into_iter().find(|label| Some(label.id) > last);
+                self.highlight = next.map(|label| (layer.name, label.id));
             }
             Action::ToggleExplorer if self.explorer.is_some() => self.explorer = None,
             Action::ToggleExplorer => self.drop_explorer(ctx),
@@ -155,6 +173,9 @@ impl App {
                 if !self.fields.dismiss() && !self.switches.remove(&Switch::Help) {
                     self.highlight = None;
                 }
+            }
+            Action::Toggle(Switch::Effect(effect)) => {
+                self.chosen = self.chosen.with(effect, !self.chosen.has(effect));
             }
             Action::Toggle(switch) => {
                 if !self.switches.remove(&switch) {
@@ -184,8 +205,9 @@ impl App {
 
     /// Shows another world. If it has problems they are shown instead, and this world stays.
     pub fn open(&mut self, launch: &Launch) {
-        match load(launch) {
-            Ok(source) => {
+        match launch.load() {
+            Ok((source, style)) => {
+                self.chosen.style = style;
                 self.adopt(launch.recipe.clone(), source);
                 self.highlight = None;
                 self.fly(&launch.sight);
@@ -291,8 +313,4 @@ impl App {
         }
         self.camera.advance(seconds);
     }
-}
-
-fn load(launch: &Launch) -> Result<Source, Error> {
-    Source::new(launch.recipe.load()?, launch.sight.layer_name())
 }

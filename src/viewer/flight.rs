@@ -1,7 +1,7 @@
 //! A scripted flight that measures the map as the viewer drives it, without a window.
 
 use crate::gpu::{GpuError, device::Gpu};
-use crate::kind::stage::Kernel;
+use crate::kind::{stage::Kernel, style::Effect};
 use crate::math::coords::{Block, Region, WORLD_LIMIT};
 use crate::paint::map::{Frame, Progress, Source};
 use crate::paint::{Look, picture::Offscreen};
@@ -94,7 +94,7 @@ impl<'a> Pilot<'a> {
         let plants = self.settle(view, Look::default())?.progress.plants;
         let mut times = [Vec::new(), Vec::new()];
         for round in 0..42 {
-            let look = Look { plants: round % 2 == 0, ..Look::default() };
+            let look = Look::default().with(Effect::Plants, round % 2 == 0);
             times[round % 2].push(milliseconds(self.frame(view, DVec2::ZERO, look)?.on_cpu));
         }
         Ok((plants, times.map(|times| percentiles(times)[0])))

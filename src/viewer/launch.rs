@@ -4,7 +4,8 @@ use super::place::parse_pair;
 use crate::error::Error;
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::math::seed::Seed;
-use crate::schema::problems::suggest;
+use crate::paint::source::Source;
+use crate::schema::problems::{shorten, suggest};
 use crate::schema::text::MAX_FILE_BYTES;
 use crate::tiles::view::CLOSEST_ZOOM;
 use crate::world::{World, load};
@@ -91,9 +92,12 @@ pub struct Sight {
     /// Pixels per block, up to 64, instead of --level
     #[arg(long, value_name = "PIXELS", conflicts_with = "level", allow_negative_numbers = true, value_parser = parse_zoom)]
     pub zoom: Option<f64>,
-    /// The layer to show [default: biome]
+    /// The layer to show [default: biome, or block in a side world]
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
+    /// How to paint it: atlas or storybook in a terrain world
+    #[arg(long, value_name = "NAME")]
+    pub style: Option<String>,
 }
 
 pub fn parse_level(text: &str) -> Result<u8, String> {
@@ -112,10 +116,6 @@ impl Sight {
     pub fn view_zoom(&self) -> Option<f64> {
         self.level.map(f64::from).or(self.zoom.map(|pixels| (-pixels.log2()).min(MAX_LEVEL.into())))
     }
-
-    pub fn layer_name(&self) -> &str {
-        self.layer.as_deref().unwrap_or("biome")
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Parser)]
@@ -128,6 +128,24 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// The layer to show, and the name of its style, which is empty if none was asked for.
+    pub fn load(&self) -> Result<(Source, &'static str), Error> {
+        let (world, sight) = (self.recipe.load()?, &self.sight);
+        let names: Vec<_> = world.generator().styles().iter().map(|style| style.name).collect();
+        let style = sight.style.as_deref().map_or(Ok(""), |name| {
+            names.iter().copied().find(|known| *known == name).ok_or_else(|| {
+                let help = if names.is_empty() {
+                    "leave out --style".into()
+                } else {
+                    suggest(name, &names)
+                };
+                Error::Layer(format!("this world has no style `{}`; {help}", shorten(name)))
+            })
+        })?;
+        let layer = sight.layer.as_deref().unwrap_or(world.generator().opening_layer());
+        Ok((Source::new(world, layer)?, style))
+    }
+
     /// A command that opens this view.
     pub fn to_line(&self) -> String {
         let (Recipe { seed, overrides, .. }, sight) = (&self.recipe, &self.sight);
@@ -144,6 +162,7 @@ impl Launch {
             if pixels < 1e-4 { format!("--zoom {pixels:e}") } else { format!("--zoom {pixels}") }
         }));
         words.extend(sight.layer.iter().map(|layer| flag("layer", layer)));
+        words.extend(sight.style.iter().map(|style| flag("style", style)));
         format!("vastmap {}", words.join(" "))
     }
 

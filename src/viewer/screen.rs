@@ -20,6 +20,8 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 /// When to try again if the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(100);
+/// The rest between frames in which only an animation moves.
+const ANIMATION_STEP: Duration = Duration::from_millis(30);
 
 /// Which adapter draws, and what makes the tiles.
 #[derive(Clone, Debug)]
@@ -145,6 +147,8 @@ impl Screen {
         let progress = self.performance.progress;
         if !progress.is_settled() {
             wait = Duration::ZERO;
+        } else if progress.is_animated {
+            wait = wait.min(ANIMATION_STEP);
         }
         self.performance.frame_time = began.elapsed();
         self.pace.record(began.elapsed().saturating_sub(progress.tile_time));
@@ -195,6 +199,7 @@ impl Screen {
             velocity_px: app.camera.velocity_px(),
             inset: app.minimap,
             movers: &movers.unwrap_or_default(),
+            pixels_per_point,
             allowance: self.pace.allowance(),
         })?;
         let (made, performance) = (self.map.engine.tiles_made - made_before, &mut self.performance);

@@ -5,7 +5,7 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::stage::Kernel;
 use crate::layer::color::{self, Palette, Rgb, mix, opaque, rgb};
-use crate::layer::{Encoding, Layer};
+use crate::layer::{Encoding, Label, Layer, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
 use crate::math::position::Position;
 
@@ -51,8 +51,7 @@ impl World {
         plants: PlantStyle,
         pixels: &mut [[u8; 4]],
     ) {
-        let dots =
-            plants == PlantStyle::Dots && region.level <= DOTS_LEVEL && layer.name == "biome";
+        let dots = plants == PlantStyle::Dots && region.level <= DOTS_LEVEL && layer.holds_biomes();
         let palette =
             self.palette(layer, if plants == PlantStyle::Hidden || dots { 0.0 } else { 1.0 });
         let mean = palette.mean(self.shares(layer));
@@ -89,6 +88,15 @@ impl World {
         })
     }
 
+    /// What the ids of a layer stand for, in order, whether they are biomes or have labels.
+    pub(crate) fn legend(&self, layer: &Layer) -> Vec<Label> {
+        if !layer.holds_biomes() {
+            return layer.labels().to_vec();
+        }
+        let biomes = self.biomes().iter();
+        biomes.map(|it| Label { id: it.id, name: it.name.clone(), color: it.color }).collect()
+    }
+
     /// How much of the world each entry of a layer's palette covers, from 16,384 distant samples.
     pub(crate) fn shares(&self, layer: &Layer) -> &[f32; 256] {
         let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
@@ -102,8 +110,9 @@ impl World {
         })
     }
 
-    /// Every chunk that overlaps a region of level 0, row by row.
-    pub(crate) fn chunks_over(&self, blocks: Region) -> impl Iterator<Item = Chunk> {
+    /// Every chunk that overlaps a region, row by row.
+    pub(crate) fn chunks_over(&self, region: Region) -> impl Iterator<Item = Chunk> {
+        let blocks = blocks_of(region);
         let first = Block::new(blocks.x, blocks.z).chunk(self.chunk_size());
         let last = Block::new(
             blocks.x + i64::from(blocks.width) - 1,
@@ -124,31 +133,16 @@ impl World {
     }
 
     fn paint_chunks(&self, region: Region, colors: &[[u8; 4]; 256]) -> Vec<[u8; 4]> {
-        let mut pixels = vec![[0; 4]; region.samples()];
-        let Region { width, height, level, .. } = region;
-        let blocks =
-            Region::new(0, region.x << level, region.z << level, width << level, height << level);
+        let mut ids = Plane::new(region, Encoding::Id);
+        let (Region { width, height, level, .. }, blocks) = (region, blocks_of(region));
         let corner = Block::new(blocks.x, blocks.z);
         let mut dots = Vec::new();
         for chunk in self.chunks_over(blocks.grown(self.plant_reach() + 2)) {
-            let (origin, size) = (chunk.origin(), i64::from(chunk.size()));
-            // Each pixel shows the block at its sample's centre, as the sampler does.
-            let covered = |start: i64, count: u32| {
-                let centres = (start.max(0)..start + size)
-                    .filter(|at| at & ((1 << level) - 1) == (1 << level) >> 1);
-                centres
-                    .map(move |at| ((at >> level) as usize, (at - start) as usize))
-                    .take_while(move |at| at.0 < count as usize)
-            };
-            for (row, z) in covered(origin.z - corner.z, height) {
-                for (column, x) in covered(origin.x - corner.x, width) {
-                    pixels[row * width as usize + column] =
-                        colors[usize::from(chunk.biomes()[z * size as usize + x])];
-                }
-            }
-            let offset = Position::corner(origin).offset_from(Position::corner(corner));
+            paste_chunk(&mut ids, &chunk, chunk.biomes());
+            let offset = Position::corner(chunk.origin()).offset_from(Position::corner(corner));
             dots.extend(chunk.plants().iter().map(|plant| (offset, *plant)));
         }
+        let mut pixels: Vec<_> = ids.bytes().iter().map(|id| colors[usize::from(*id)]).collect();
         dots.sort_by(|a, b| a.1.size[1].total_cmp(&b.1.size[1]));
         let scale = f64::from(1_u32 << level);
         for (offset, plant) in dots {
@@ -171,5 +165,29 @@ impl World {
             }
         }
         pixels
+    }
+}
+
+fn blocks_of(Region { x, z, width, height, level }: Region) -> Region {
+    Region::new(0, x << level, z << level, width << level, height << level)
+}
+
+/// Gives each sample in the chunk the id of the block at its centre, as the sampler does.
+pub fn paste_chunk(plane: &mut Plane, chunk: &Chunk, ids: &[u8]) {
+    let (region, origin, size) = (plane.region, chunk.origin(), chunk.size() as usize);
+    if region.level == 0 {
+        return plane.paste(Region::from_block(0, origin, chunk.size(), chunk.size()), ids, size);
+    }
+    let covered = |origin: i64, first: i64, count: u32| {
+        let step = 1_i64 << region.level;
+        let centres = ((step / 2 - origin).rem_euclid(step) as usize..size).step_by(step as usize);
+        let samples = centres.map(move |at| (((origin + at as i64) >> region.level) - first, at));
+        samples.filter(move |it| (0..count.into()).contains(&it.0)).map(|it| (it.0 as usize, it.1))
+    };
+    let samples = plane.bytes_mut();
+    for (row, z) in covered(origin.z, region.z, region.height) {
+        for (column, x) in covered(origin.x, region.x, region.width) {
+            samples[row * region.width as usize + column] = ids[z * size + x];
+        }
     }
 }

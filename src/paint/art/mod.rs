@@ -1,8 +1,9 @@
-//! The pictures of plants, animals and the explorer, seen from straight above.
+//! The pictures of plants, animals and the explorer, seen from straight above, and of markers.
 //!
 //! Each is drawn in its natural proportions and then fitted to a square, which the shader
 //! stretches back. The shader also turns and lights it, so the shading here has no direction.
 
+mod badges;
 mod figure;
 mod foliage;
 mod large_animals;
@@ -13,6 +14,9 @@ mod small_animals;
 mod small_plants;
 mod tone;
 mod trees;
+mod water_plants;
+
+pub use badges::BADGES;
 
 use self::{pen::Pen, shape::Shape, tone::Tone};
 
@@ -36,6 +40,8 @@ pub fn draw(shape: &str, color: [u8; 3], side: u32) -> Vec<u8> {
         "flower" => small_plants::flower,
         "mushroom" => small_plants::mushroom,
         "rock" => small_plants::rock,
+        "lily" => water_plants::lily,
+        "mangrove" => water_plants::mangrove,
         "deer" => large_animals::deer,
         "sheep" => large_animals::sheep,
         "boar" => large_animals::boar,
@@ -47,6 +53,13 @@ pub fn draw(shape: &str, color: [u8; 3], side: u32) -> Vec<u8> {
         "lizard" => small_animals::lizard,
         "frog" => small_animals::frog,
         "bird" => small_animals::bird,
+        "city" => badges::city,
+        "portal_temple" => badges::portal_temple,
+        "portal_eye" => badges::portal_eye,
+        "tentacle_rock" => badges::tentacle_rock,
+        "four_fort" => badges::four_fort,
+        "diamond_boulder" => badges::diamond_boulder,
+        "marker" => badges::marker,
         _ => disc,
     };
     let color = Tone::from(color).above_black();

@@ -13,9 +13,10 @@ const MOTIONS: [(&str, &str); 4] = [
 ];
 
 pub fn show(ctx: &Context, app: &mut App) {
+    let offered: Vec<_> = BINDINGS.iter().filter(|it| app.offers(it.action)).collect();
     let rows = |switches: bool| {
         let bindings =
-            BINDINGS.iter().filter(move |it| matches!(it.action, Action::Toggle(_)) == switches);
+            offered.iter().filter(move |it| matches!(it.action, Action::Toggle(_)) == switches);
         bindings.map(|binding| (binding.shortcut, binding.label))
     };
     card(ctx, "help", Align2::CENTER_CENTER, 0.0, |ui| {

@@ -1,4 +1,4 @@
-//! What the colours mean: the biomes with their shares, or a layer's scale.
+//! What the colours mean: the ids with their shares, or a layer's scale.
 
 use super::theme::{GAP, TEXT, card, color, spoken};
 use crate::layer::{Encoding, Layer};
@@ -16,20 +16,20 @@ pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
         if app.source.layer.encoding == Encoding::Id {
             let height = (room.end - room.start - 2.0 * GAP - 20.0).max(0.0);
             ui.set_max_height(height);
-            egui::ScrollArea::vertical().max_height(height).show(ui, |ui| biomes(ui, app));
+            egui::ScrollArea::vertical().max_height(height).show(ui, |ui| labels(ui, app));
         } else {
             scale(ui, &app.source.layer);
         }
     });
 }
 
-fn biomes(ui: &mut Ui, app: &mut App) {
+fn labels(ui: &mut Ui, app: &mut App) {
     let world = app.source.world.clone();
     let shares = world.shares(&app.source.layer);
     ui.spacing_mut().item_spacing.y = 0.0;
-    for biome in world.biomes() {
+    for label in world.legend(&app.source.layer) {
         let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
-        let (painter, is_highlighted) = (ui.painter(), app.highlight == Some(biome.id));
+        let (painter, is_highlighted) = (ui.painter(), app.look().highlight == Some(label.id));
         if is_highlighted || response.hovered() {
             painter.rect_filled(
                 row,
@@ -41,14 +41,14 @@ fn biomes(ui: &mut Ui, app: &mut App) {
         painter.rect_filled(
             Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), vec2(14.0, 14.0)),
             4.0,
-            color(biome.color),
+            color(label.color),
         );
         let mut name =
-            LayoutJob::simple_singleline(spoken(&biome.name), FontId::proportional(14.0), TEXT);
+            LayoutJob::simple_singleline(spoken(&label.name), FontId::proportional(14.0), TEXT);
         name.wrap = TextWrapping::truncate_at_width(inside.width() - 54.0);
         let name = painter.layout_job(name);
         painter.galley(inside.left_center() + vec2(22.0, -name.size().y / 2.0), name, TEXT);
-        let percent = 100.0 * shares[usize::from(biome.id)];
+        let percent = 100.0 * shares[usize::from(label.id)];
         let share = if percent < 1.0 { "<1%".into() } else { format!("{percent:.0}%") };
         painter.text(
             inside.right_center(),
@@ -59,10 +59,10 @@ fn biomes(ui: &mut Ui, app: &mut App) {
         );
         let tip = format!(
             "{} (id {}) and its share of the world. Click to highlight it.",
-            biome.name, biome.id
+            label.name, label.id
         );
         if response.on_hover_text(tip).clicked() {
-            app.highlight = (!is_highlighted).then_some(biome.id);
+            app.highlight = (!is_highlighted).then_some((app.source.layer.name, label.id));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod fonts;
 mod help;
+mod hovered;
 mod legend;
 mod minimap;
 mod performance;
@@ -106,7 +107,7 @@ pub fn show(ctx: &Context, app: &mut App, readings: &Readings) {
             performance::show(ctx, app, &readings.performance, toolbar.bottom());
         }
     }
-    status::name_what_is_hovered(ctx, app, readings.details);
+    hovered::show(ctx, app, readings.details);
     toolbar::open_dialog(ctx, app);
     if app.is_on(Switch::Help) {
         help::show(ctx, app);

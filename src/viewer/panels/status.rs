@@ -5,8 +5,7 @@ use crate::layer::Encoding;
 use crate::math::coords::Block;
 use crate::paint::detail::Details;
 use crate::viewer::app::App;
-use crate::viewer::controls::to_point;
-use egui::{Align2, Context, FontId, Id, RichText, Sense, Stroke, Ui, vec2};
+use egui::{Align2, Context, FontId, RichText, Sense, Stroke, Ui, vec2};
 
 const LONGEST_BAR: f32 = 110.0;
 const ROW_HEIGHT: f32 = 30.0;
@@ -52,19 +51,26 @@ fn place(ui: &mut Ui, app: &App, block: Block) {
 
 fn ground(ui: &mut Ui, app: &App, details: Option<&Details>, block: Block) {
     let (world, layer) = (&app.source.world, &app.source.layer);
-    let Ok(sampled) = world.biome_at(block) else {
+    if !block.is_in_world() {
         ui.label(RichText::new("beyond the edge of the world").weak());
         return;
-    };
-    let cleaned = details.and_then(|details| details.biome_at(block));
-    let biome = cleaned.and_then(|id| world.biome(id)).unwrap_or(sampled);
-    swatch(ui, biome.color);
-    ui.label(spoken(&biome.name));
-    if layer.encoding != Encoding::Id
-        && let Ok(value) = world.sample(layer.name, block)
-    {
-        ui.label(RichText::new(spoken(layer.name)).weak());
-        ui.label(format!("{value:.3}"));
+    }
+    let biomes = &world.layers()[0];
+    for layer in [Some(biomes), (layer != biomes).then_some(layer)].into_iter().flatten() {
+        let in_chunk = details.and_then(|details| details.id_at(layer, block)).map(f64::from);
+        let Some(value) = in_chunk.or_else(|| world.sample(layer.name, block).ok()) else {
+            continue;
+        };
+        if layer != biomes {
+            ui.label(RichText::new(spoken(layer.name)).weak());
+        }
+        if layer.encoding != Encoding::Id {
+            ui.label(format!("{value:.3}"));
+        } else if let Some(label) = world.legend(layer).iter().find(|it| f64::from(it.id) == value)
+        {
+            swatch(ui, label.color);
+            ui.label(spoken(&label.name));
+        }
     }
 }
 
@@ -97,42 +103,4 @@ fn scale_bar(ui: &mut Ui, metres_per_point: f64) {
         FontId::proportional(12.0),
         TEXT,
     );
-}
-
-/// Names the animal or the plant under the cursor.
-pub fn name_what_is_hovered(ctx: &Context, app: &App, details: Option<&Details>) {
-    let (view, Some(pointer_px)) = (&app.camera.view, app.controls.pointer_px) else { return };
-    let (at, metres_per_point) =
-        (view.position_at(pointer_px), view.blocks_per_px() * f64::from(ctx.pixels_per_point()));
-    let animal =
-        app.explorer.as_ref().and_then(|explorer| explorer.animal_at(at, 11.0 * metres_per_point));
-    let shows_plants = app.look().plants && app.source.layer.name == "biome" && view.zoom <= -1.0;
-    let plant = || {
-        details
-            .filter(|_| shows_plants)?
-            .plant_at(at, 3.0 * metres_per_point)
-            .map(|it| (it.species, it.size))
-    };
-    let Some((index, [width, height, _])) = animal.map(|it| (it.species, it.size)).or_else(plant)
-    else {
-        return;
-    };
-    let Some(species) = app.source.world.species().get(usize::from(index)) else { return };
-
-    let area =
-        egui::Area::new(Id::unique("hovered")).order(egui::Order::Tooltip).interactable(false);
-    area.fixed_pos(to_point(ctx, pointer_px) + vec2(14.0, 14.0)).show(ctx, |ui| {
-        egui::Frame::popup(ui.style()).inner_margin(vec2(9.0, 3.0)).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                swatch(ui, species.color);
-                ui.label(spoken(&species.name));
-                let across = if species.is_animal() { "long" } else { "wide" };
-                ui.label(
-                    RichText::new(format!("{width:.1} m {across}, {height:.1} m tall"))
-                        .weak()
-                        .small(),
-                );
-            });
-        });
-    });
 }

@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 
 /// Under this width the toolbar takes two rows.
 const ONE_ROW: f32 = 930.0;
+const STYLES_WIDTH: f32 = 110.0;
 const LONGEST_NAME: usize = 18;
 
 pub fn show(ctx: &Context, app: &mut App) -> Rect {
-    let is_wide = ctx.content_rect().width() >= ONE_ROW + 2.0 * GAP;
+    let styles = if app.offers(Action::NextStyle) { STYLES_WIDTH } else { 0.0 };
+    let is_wide = ctx.content_rect().width() >= ONE_ROW + styles + 2.0 * GAP;
     let contents = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             world_row(ui, app);
@@ -74,6 +76,15 @@ fn world_row(ui: &mut Ui, app: &mut App) {
                 ui.selectable_value(&mut app.source.layer, layer.clone(), spoken(layer.name));
             }
         });
+    if let Some(shown) = app.source.style(app.chosen).filter(|_| app.offers(Action::NextStyle)) {
+        ComboBox::from_id_salt("style").width(96.0).selected_text(shown.name).show_ui(ui, |ui| {
+            for style in app.source.styles() {
+                if ui.selectable_label(style.name == shown.name, style.name).clicked() {
+                    app.chosen.style = style.name;
+                }
+            }
+        });
+    }
 }
 
 /// A world's name, cut so that the toolbar keeps its size.
@@ -123,8 +134,16 @@ fn travel_row(ui: &mut Ui, app: &mut App) {
                     | Action::GoHome
             )
         };
-        for binding in BINDINGS.iter().filter(|binding| in_menu(binding.action)) {
-            if matches!(binding.action, Action::Toggle(Switch::Plants | Switch::Legend)) {
+        let offered = BINDINGS.iter().filter(|it| in_menu(it.action) && app.offers(it.action));
+        let mut group = 0;
+        for binding in offered.collect::<Vec<_>>() {
+            let next = match binding.action {
+                Action::Toggle(Switch::Effect(_)) => 1,
+                Action::Toggle(Switch::Legend) => 3,
+                Action::Toggle(_) => group.max(2),
+                _ => 0,
+            };
+            if std::mem::replace(&mut group, next) != next {
                 ui.separator();
             }
             let is_on = matches!(binding.action, Action::Toggle(switch) if app.is_on(switch));

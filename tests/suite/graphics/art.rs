@@ -1,14 +1,14 @@
 //! The pictures of plants and animals.
 
 use vastmap::internals::life::species::SHAPES;
-use vastmap::internals::paint::art::draw;
+use vastmap::internals::paint::art::{BADGES, draw};
 
 const SIDE: usize = 64;
 const GREEN: [u8; 3] = [90, 158, 68];
 
 /// The last one stands for any shape without a drawing.
 fn shapes() -> impl Iterator<Item = &'static str> {
-    SHAPES.into_iter().chain(["explorer", "unknown"])
+    SHAPES.into_iter().chain(BADGES.map(|badge| badge.0)).chain(["explorer", "unknown"])
 }
 
 fn pixels(shape: &str, color: [u8; 3]) -> Vec<[u8; 4]> {

@@ -7,7 +7,7 @@ use vastmap::internals::gpu::runner::{self, MOST_JOBS, WORKGROUP};
 use vastmap::internals::kind::stage::{JOB_BYTES, Kernel, MOST_INPUTS, MOST_PLANES, PARAMS_BYTES};
 use vastmap::internals::math::{fixed, hash};
 use vastmap::internals::noise::voronoi;
-use vastmap::internals::paint::{atlas, ground, sprites};
+use vastmap::internals::paint::{atlas, program, sprites, subject};
 use vastmap::internals::rules::MOST_RULES;
 use vastmap::{MAX_LEVEL, Region};
 
@@ -124,12 +124,13 @@ fn the_flat_world_shares_its_structs_and_constants() {
 
 #[test]
 fn the_ground_shares_its_structs() {
-    let shader = Shader::new(ground::SHADER);
-    assert_layout!(shader, ground::Mottle: start, per_px, strength);
+    let shader = Shader::new(&program::assemble(None));
+    assert_layout!(shader, subject::Mottle: start, per_px, strength);
     assert_layout!(
         shader,
-        ground::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, entry_scale,
-        entry_offset, border_strength, padding
+        subject::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, pattern,
+        numbers, entry_scale, entry_offset, border_strength, zoom, hillshade, contours, ecotones,
+        textures, plant_tint, seconds, highlight, padding
     );
 }
 

@@ -4,6 +4,7 @@ use super::devices::with_each_painter;
 use super::pictures::{PLAIN, Picture, biomes, distance};
 use crate::worlds::{flat, preset};
 use glam::{DVec2, UVec2};
+use vastmap::internals::kind::style::Effect;
 use vastmap::internals::paint::{Look, map::Frame, map::Source, picture::Offscreen};
 use vastmap::internals::tiles::view::View;
 use vastmap::internals::world::load::{load, preset_text};
@@ -124,7 +125,7 @@ fn at_fractional_zooms_each_pixel_blends_only_the_samples_around_it() {
 #[test]
 fn the_texture_has_no_seam_between_tiles() {
     let world = flat("[biomes.all]\nid = 0\ncolor = \"#888\"\n[[rules]]\nbiome = \"all\"");
-    let look = Look { texture: true, ..PLAIN };
+    let look = PLAIN.with(Effect::Textures, true);
     with_each_painter(|painter| {
         for (place, zoom) in PLACES.into_iter().cycle().zip([-0.6, 0.5, 1.3, 3.8]) {
             let view = askew(place, zoom, SIZE_PX);
@@ -177,8 +178,8 @@ fn colours_highlight_and_texture_change_the_picture_and_make_no_tiles() {
         for (world, look) in [
             (&recoloured, PLAIN),
             (&world, Look { highlight: Some(1), ..PLAIN }),
-            (&world, Look { texture: true, ..PLAIN }),
-            (&world, Look { plants: true, ..PLAIN }),
+            (&world, PLAIN.with(Effect::Textures, true)),
+            (&world, PLAIN.with(Effect::Plants, true)),
         ] {
             let changed = Picture::still(painter, &biomes(world), look, &view);
             assert!(changed.differences(&plain, 0).len() > 1000, "{look:?}");
@@ -270,7 +271,8 @@ fn lawn() -> World {
 
 /// The pixels that showing plants changes.
 fn plant_pixels(painter: &mut Offscreen, world: &World, view: &View) -> Vec<UVec2> {
-    let [bare, planted] = [false, true]
-        .map(|plants| Picture::still(painter, &biomes(world), Look { plants, ..PLAIN }, view));
+    let [bare, planted] = [false, true].map(|plants| {
+        Picture::still(painter, &biomes(world), PLAIN.with(Effect::Plants, plants), view)
+    });
     planted.differences(&bare, 0)
 }

@@ -5,7 +5,7 @@ use vastmap::World;
 use vastmap::internals::paint::{Look, map::Source, picture::Offscreen};
 use vastmap::internals::tiles::view::View;
 
-pub const PLAIN: Look = Look { highlight: None, texture: false, plants: false };
+pub const PLAIN: Look = Look::PLAIN;
 
 pub fn biomes(world: &World) -> Source {
     Source::new(world.clone(), "biome").unwrap()

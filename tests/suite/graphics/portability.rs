@@ -2,7 +2,7 @@
 //! and that every shader translates for every backend.
 
 use super::pyramid;
-use super::shaders::{PAINT_SHADERS, Shader, programs, statements};
+use super::shaders::{Shader, paint_shaders, programs, statements};
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::Capabilities;
 use naga::{AddressSpace, Arena, BinaryOperator, Expression, Handle, Literal, Module};
@@ -162,7 +162,7 @@ fn each_rule_catches_a_bad_shader_and_passes_its_mended_twin() {
 #[test]
 fn every_entry_point_translates_to_spirv_hlsl_msl_and_glsl() {
     let generating = programs().into_iter().map(|it| (it.name, Shader::of(it)));
-    for (name, shader) in generating.chain(PAINT_SHADERS.map(|it| (it.0, Shader::new(it.1)))) {
+    for (name, shader) in generating.chain(paint_shaders()) {
         assert!(!shader.module.entry_points.is_empty(), "{name}");
         for entry in &shader.module.entry_points {
             println!("{name}: {}", entry.name);

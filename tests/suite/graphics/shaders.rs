@@ -4,12 +4,9 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use vastmap::internals::evaluator;
 use vastmap::internals::gpu::runner::assemble;
 use vastmap::internals::kind::stage::{Program, Stage};
-use vastmap::internals::paint::{ground, sprites};
+use vastmap::internals::paint::{program, sprites};
 use vastmap::internals::world::request;
 use vastmap::{Region, World};
-
-pub const PAINT_SHADERS: [(&str, &str); 2] =
-    [("ground", ground::SHADER), ("sprites", sprites::SHADER)];
 
 pub struct Shader {
     pub module: naga::Module,
@@ -89,4 +86,18 @@ pub fn programs() -> Vec<&'static Program> {
     });
     assert!(!found.is_empty());
     found
+}
+
+/// The painter's own shaders, and those of every preset's styles.
+pub fn paint_shaders() -> Vec<(&'static str, Shader)> {
+    let mut sources = vec![("plain", program::assemble(None)), ("sprites", sprites::SHADER.into())];
+    for world in World::presets().map(|name| World::preset(name).unwrap()) {
+        for style in evaluator(&world).kind.styles() {
+            let source = (style.name, program::assemble(Some(style)));
+            if !sources.contains(&source) {
+                sources.push(source);
+            }
+        }
+    }
+    sources.into_iter().map(|(name, source)| (name, Shader::new(&source))).collect()
 }

@@ -1,0 +1,115 @@
+//! How a kind wants the map to look, as plain data. The painter does the rest.
+
+use crate::chunk::Chunk;
+
+pub const MOST_STYLE_PLANES: usize = 8;
+pub const MOST_TABLES: usize = 7;
+
+/// One way to paint one layer. A layer without a style is painted in plain colours.
+///
+/// The painter joins `sources` to `shaders/paint/ground.wgsl`, which lists all that they can use.
+/// They define the colour of one pixel, in sRGB from 0 to 1:
+///
+/// ```wgsl
+/// fn paint(spot: Spot) -> vec3<f32> {
+///     let id = word(plane0, vec2<i32>(spot.at));
+///     return color_of(id) * (1.0 - ground.textures * table(0, id).x * grain(spot));
+/// }
+/// ```
+///
+/// A style with [`Effect::Animation`] also defines `fn moves(spot: Spot) -> bool`. The window
+/// keeps redrawing only while that is true somewhere on screen.
+///
+/// The painter makes the tiles, draws ancestors in place of missing ones, fades between them,
+/// calms far views toward the mean colour and cuts the world off at its edge. With all of a style's
+/// effects off it paints plain colours, and the style's shader does not run.
+#[derive(Clone, Debug)]
+pub struct Style {
+    /// In lower case, as `--style` takes it.
+    pub name: &'static str,
+    /// The layer that it paints. That layer's first style is its default.
+    pub layer: &'static str,
+    /// WGSL files, joined in order.
+    pub sources: &'static [&'static str],
+    /// A stage and one of its planes, for each of the shader's `plane0` to `plane7`. Those of all
+    /// the layer's styles are made together, so changing the style makes no tiles.
+    pub planes: Vec<(usize, usize)>,
+    /// Four bytes for each id, which the shader reads with `table(index, id)`.
+    pub tables: Vec<[[u8; 4]; 256]>,
+    /// The shader's `ground.numbers`.
+    pub numbers: [[f32; 4]; 4],
+    /// The switches that its shader obeys. The viewer offers only these.
+    pub effects: Effects,
+}
+
+impl Style {
+    /// A style with no tables, and textures as its only effect.
+    pub fn new(
+        name: &'static str,
+        layer: &'static str,
+        sources: &'static [&'static str],
+        planes: &[(usize, usize)],
+    ) -> Self {
+        Self {
+            name,
+            layer,
+            sources,
+            planes: planes.to_vec(),
+            tables: Vec::new(),
+            numbers: [[0.0; 4]; 4],
+            effects: Effects::of(&[Effect::Textures]),
+        }
+    }
+}
+
+/// A layer of ids in which chunks differ from samples. Close up, the painter puts the chunks' ids in
+/// place of the layer's plane, for every style, as soon as worker threads have made them.
+#[derive(Clone, Copy, Debug)]
+pub struct CloseUp {
+    pub layer: &'static str,
+    /// Each level takes four times as many chunks as the one below it, unless the kind has
+    /// [`close_up_plane`](super::Kind::close_up_plane).
+    pub coarsest_level: u8,
+    /// One id for each of a chunk's blocks, row by row.
+    pub ids: fn(&Chunk) -> &[u8],
+}
+
+/// Something on the map that can be switched off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effect {
+    Hillshade,
+    Contours,
+    Ecotones,
+    Textures,
+    Animation,
+    /// The painter draws these two itself, so no style lists them.
+    Plants,
+    Markers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects(u8);
+
+impl Effects {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u8::MAX);
+
+    pub fn of(effects: &[Effect]) -> Self {
+        effects.iter().fold(Self::NONE, |all, effect| all.with(*effect, true))
+    }
+
+    pub fn has(self, effect: Effect) -> bool {
+        self.0 & (1 << effect as u8) != 0
+    }
+
+    #[must_use]
+    pub fn with(self, effect: Effect, is_on: bool) -> Self {
+        Self(self.0 & !(1 << effect as u8) | u8::from(is_on) << effect as u8)
+    }
+
+    /// Those that both have.
+    #[must_use]
+    pub fn among(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}

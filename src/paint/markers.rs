@@ -1,0 +1,142 @@
+//! Cities and structures, shown as badges from afar. Worker threads look for them.
+
+use super::atlas::badge_picture;
+use super::{jobs::Jobs, sprites::Sprite};
+use crate::kind::marker::Marker;
+use crate::layer::color::smoothstep;
+use crate::math::hash::{Key, hash};
+use crate::math::position::Position;
+use crate::tiles::view::View;
+use crate::world::World;
+use glam::DVec2;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// Markers are fetched in sheets of this many of the kind's squares a side.
+const SHEET: i64 = 8;
+/// Beyond this, sheets out of view are dropped.
+const MOST_SHEETS: usize = 4096;
+const BADGE_POINTS: f64 = 22.0;
+/// With squares smaller than the first there would be too many to fetch.
+const SQUARE_POINTS: [f64; 2] = [12.0, 18.0];
+/// As its radius grows through these, a place takes over from its badge.
+const RADIUS_POINTS: [f64; 2] = [18.0, 40.0];
+
+pub struct Markers {
+    world: World,
+    sheets: HashMap<[i64; 2], Vec<Marker>>,
+    pub(super) jobs: Jobs<[i64; 2], Vec<Marker>>,
+    shown: Vec<Badge>,
+}
+
+#[derive(Clone, Copy)]
+struct Badge {
+    marker: Marker,
+    centre_px: DVec2,
+    width_px: f64,
+    opacity: f32,
+}
+
+impl Markers {
+    pub fn new(world: &World) -> Self {
+        let (sheets, shown) = (HashMap::new(), Vec::new());
+        Self { world: world.clone(), sheets, jobs: Jobs::default(), shown }
+    }
+
+    /// Chooses the badges for a view, or none. Returns how many sheets are missing.
+    pub fn update(&mut self, view: Option<&View>, pixels_per_point: f64) -> usize {
+        self.sheets.extend(self.jobs.finished());
+        self.shown.clear();
+        let Some((view, spacing)) = view.zip(self.world.generator().marker_spacing()) else {
+            return 0;
+        };
+        let points = |blocks: u32| f64::from(blocks) / view.blocks_per_px() / pixels_per_point;
+        let opacity = smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], points(spacing));
+        if opacity == 0.0 {
+            return 0;
+        }
+        let width_px = BADGE_POINTS * pixels_per_point;
+        // A badge just outside the view can show in it, or hide one that would.
+        let wanted = sheets_under(view, 2.0 * width_px, SHEET * i64::from(spacing));
+        if self.sheets.len() > MOST_SHEETS {
+            let kept = wanted.iter().filter_map(|sheet| self.sheets.remove_entry(sheet));
+            self.sheets = kept.collect();
+        }
+
+        let (mut badges, mut missing) = (Vec::new(), 0);
+        for sheet in wanted {
+            let Some(markers) = self.sheets.get(&sheet) else {
+                let world = self.world.clone();
+                self.jobs.start(sheet, move || fetch(&world, sheet));
+                missing += 1;
+                continue;
+            };
+            badges.extend(markers.iter().map(|marker| {
+                let nearness =
+                    smoothstep(RADIUS_POINTS[0], RADIUS_POINTS[1], points(marker.radius));
+                let centre_px = view.px_of(Position::centre(marker.at));
+                Badge { marker: *marker, centre_px, width_px, opacity: opacity * (1.0 - nearness) }
+            }));
+        }
+        badges.retain(|badge| badge.opacity > 0.0);
+        self.shown = thinned(badges);
+        missing
+    }
+
+    pub fn sprites(&self, view: &View) -> impl Iterator<Item = Sprite> {
+        self.shown.iter().map(|it| {
+            Sprite::badge(
+                view,
+                it.centre_px,
+                it.width_px,
+                badge_picture(it.marker.name),
+                it.opacity,
+            )
+        })
+    }
+
+    /// The marker whose badge covers a pixel.
+    pub fn at(&self, px: DVec2) -> Option<Marker> {
+        let covers = |it: &&Badge| it.centre_px.distance(px) <= it.width_px / 2.0;
+        self.shown.iter().find(covers).map(|badge| badge.marker)
+    }
+}
+
+/// The most central first.
+fn sheets_under(view: &View, margin_px: f64, side: i64) -> Vec<[i64; 2]> {
+    let sheet_at = |px: DVec2| {
+        let block = view.position_at(px).moved(0.0, 0.0).block;
+        [block.x, block.z].map(|at| at.div_euclid(side))
+    };
+    let size_px = view.size_px.as_dvec2();
+    let [first, middle, last] =
+        [DVec2::splat(-margin_px), size_px / 2.0, size_px + margin_px].map(sheet_at);
+    let rows = (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| [x, z]));
+    let mut sheets: Vec<_> = rows.collect();
+    sheets.sort_by_key(|[x, z]| (x - middle[0]).pow(2) + (z - middle[1]).pow(2));
+    sheets
+}
+
+fn fetch(world: &World, sheet: [i64; 2]) -> Vec<Marker> {
+    let first = sheet.map(|at| at * SHEET);
+    let last = first.map(|at| at + SHEET - 1);
+    let mut markers = world.generator().markers(first, last, world.evaluator());
+    markers.retain(|marker| marker.at.is_in_world());
+    markers
+}
+
+/// Leaves out each badge that overlaps that of a larger place, whether that one stays or not, so
+/// that the choice does not depend on where the view ends.
+fn thinned(mut badges: Vec<Badge>) -> Vec<Badge> {
+    let key = Key::new(0, "paint.markers");
+    let rank = |it: &Badge| (Reverse(it.marker.radius), hash(key, it.marker.at.x, it.marker.at.z));
+    badges.sort_by(|a, b| a.centre_px.x.total_cmp(&b.centre_px.x));
+    let is_clear = |badge: &&Badge| {
+        let left_of = |x: f64| badges.partition_point(|it| it.centre_px.x < x);
+        let (x, width) = (badge.centre_px.x, badge.width_px);
+        !badges[left_of(x - width)..left_of(x + width)]
+            .iter()
+            .any(|it| it.centre_px.distance(badge.centre_px) < width && rank(it) < rank(badge))
+    };
+    badges.iter().filter(is_clear).copied().collect()
+}

@@ -1,0 +1,65 @@
+//! The ground's shaders, joined and compiled.
+
+use super::{Quads, subject::Quad};
+use crate::gpu::device::{Gpu, texture_binding};
+use crate::kind::style::{Effect, Style};
+use wgpu::TextureFormat;
+
+const FRAME: &str = include_str!("../../shaders/paint/ground.wgsl");
+const PLAIN: &str = include_str!("../../shaders/paint/plain.wgsl");
+const STYLED: &str = include_str!("../../shaders/paint/styled.wgsl");
+const MOTION: &str = include_str!("../../shaders/paint/motion.wgsl");
+
+pub const MOTION_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+
+/// A style's whole shader, or the one for plain colours.
+pub fn assemble(style: Option<&Style>) -> String {
+    let Some(style) = style else { return [FRAME, PLAIN].join("\n") };
+    let motion = if style.effects.has(Effect::Animation) { MOTION } else { "" };
+    [&[FRAME], style.sources, &[STYLED, motion]].concat().join("\n")
+}
+
+#[derive(Clone)]
+pub struct Program {
+    /// Of one tile's planes.
+    pub layout: wgpu::BindGroupLayout,
+    pub settled: wgpu::RenderPipeline,
+    pub fading: wgpu::RenderPipeline,
+    pub motion: Option<wgpu::RenderPipeline>,
+}
+
+impl Program {
+    pub fn new(
+        gpu: &Gpu,
+        format: TextureFormat,
+        shared: &wgpu::BindGroupLayout,
+        style: Option<&Style>,
+    ) -> Self {
+        let name = style.map_or("plain", |style| style.name);
+        let planes = style.map_or(2, |style| style.planes.len());
+        let types = vec![texture_binding(wgpu::TextureSampleType::Uint); planes];
+        let layout = gpu.layout(name, wgpu::ShaderStages::FRAGMENT, &types);
+        let quads = Quads {
+            module: &gpu.shader(name, &assemble(style)),
+            groups: &[shared, &layout],
+            instance_bytes: size_of::<Quad>(),
+            attributes: &wgpu::vertex_attr_array![
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Sint32x2
+            ],
+            format,
+            blend: None,
+        };
+        let Some(style) = style else {
+            let [settled, fading] =
+                ["settled", "fading"].map(|entry| quads.pipeline(gpu, "place", entry));
+            return Self { settled, fading, motion: None, layout };
+        };
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let settled = Quads { blend, ..quads }.pipeline(gpu, "place", "styled");
+        let motion = style
+            .effects
+            .has(Effect::Animation)
+            .then(|| Quads { format: MOTION_FORMAT, ..quads }.pipeline(gpu, "place", "motion"));
+        Self { fading: settled.clone(), settled, motion, layout }
+    }
+}

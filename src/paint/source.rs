@@ -1,0 +1,94 @@
+//! What a map shows, and the choices that change its looks.
+
+use crate::error::Error;
+use crate::kind::style::{CloseUp, Effect, Effects, Style};
+use crate::layer::{Encoding, Layer};
+use crate::world::World;
+
+/// A layer of a world.
+#[derive(Clone, PartialEq)]
+pub struct Source {
+    pub world: World,
+    pub layer: Layer,
+}
+
+/// The choices that change a map's colours and make no new tiles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    /// An id that keeps its colour while the others fade.
+    pub highlight: Option<u8>,
+    /// A layer that has no style of this name takes its first.
+    pub style: &'static str,
+    pub effects: Effects,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { effects: Effects::ALL, ..Self::PLAIN }
+    }
+}
+
+impl Look {
+    pub const PLAIN: Self = Self { highlight: None, style: "", effects: Effects::NONE };
+
+    #[must_use]
+    pub fn with(self, effect: Effect, is_on: bool) -> Self {
+        Self { effects: self.effects.with(effect, is_on), ..self }
+    }
+
+    pub fn has(&self, effect: Effect) -> bool {
+        self.effects.has(effect)
+    }
+}
+
+impl Source {
+    pub fn new(world: World, layer: &str) -> Result<Self, Error> {
+        Ok(Self { layer: world.layer(layer)?.clone(), world })
+    }
+
+    pub fn styles(&self) -> impl Iterator<Item = &Style> {
+        self.world.generator().styles().iter().filter(|style| style.layer == self.layer.name)
+    }
+
+    pub fn style(&self, look: Look) -> Option<&Style> {
+        self.styles().find(|style| style.name == look.style).or_else(|| self.styles().next())
+    }
+
+    /// The effects that make a difference to this layer in the look's style.
+    pub fn effects(&self, look: Look) -> Effects {
+        let plain = Effects::NONE.with(Effect::Textures, self.layer.encoding == Encoding::Id);
+        let has_plants = self.layer.holds_biomes() && self.world.plant_reach() > 0;
+        self.style(look)
+            .map_or(plain, |style| style.effects)
+            .with(Effect::Plants, has_plants)
+            .with(Effect::Markers, self.world.generator().marker_spacing().is_some())
+    }
+
+    /// The look without the effects that do not apply.
+    pub fn narrowed(&self, look: Look) -> Look {
+        Look { effects: look.effects.among(self.effects(look)), ..look }
+    }
+
+    /// The style whose shader runs, which it does unless all its effects are off.
+    pub fn active_style(&self, look: Look) -> Option<&Style> {
+        self.style(look).filter(|style| style.effects.among(look.effects) != Effects::NONE)
+    }
+
+    /// The stage and plane of the layer itself.
+    pub fn plane(&self) -> (usize, usize) {
+        (self.layer.stage, self.layer.plane)
+    }
+
+    /// Every plane that any look reads, in order of stage.
+    pub fn planes(&self) -> Vec<(usize, usize)> {
+        let mut planes: Vec<_> = self.styles().flat_map(|style| style.planes.clone()).collect();
+        planes.push(self.plane());
+        planes.sort_unstable();
+        planes.dedup();
+        planes
+    }
+
+    pub fn close_up(&self) -> Option<CloseUp> {
+        self.world.generator().close_up().filter(|close_up| close_up.layer == self.layer.name)
+    }
+}
