@@ -68,7 +68,7 @@ pub struct VastmapChunk {
 
 impl From<Arc<Chunk>> for VastmapChunk {
     fn from(chunk: Arc<Chunk>) -> Self {
-        let plant = |&Plant { id, species, x, z, size, yaw, spacing }| VastmapPlant {
+        let plant = |&Plant { id, species, x, z, size, yaw, spacing, .. }| VastmapPlant {
             id,
             species: u32::from(species),
             x,

@@ -61,7 +61,7 @@ impl Shared {
                 continue;
             };
             drop(guard);
-            let chunk = world.generator().chunk(coord);
+            let chunk = world.generator().chunk(coord, world.evaluator());
             guard = self.lock();
             if let Some(plan) = guard.as_mut() {
                 plan.finish(chunk);

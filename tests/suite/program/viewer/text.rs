@@ -82,6 +82,7 @@ fn a_view_survives_its_line_of_text() {
                     overrides: vec!["biomes.forest.color=#abc".into(), "a.b=[1, 2]".into()],
                 },
                 sight: Sight {
+                    style: Some("storybook".into()),
                     at: Some(Block::new(-WORLD_LIMIT, WORLD_LIMIT - 1)),
                     layer: Some("plant_density".into()),
                     level,
