@@ -35,7 +35,7 @@ impl Render {
         }
         let sight = &self.launch.sight;
         let (source, style) = self.launch.load()?;
-        let at = sight.at.unwrap_or_else(|| source.world.start());
+        let at = sight.at.map_or_else(|| source.world.start(), Ok)?;
         let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
         let look = Look { style, ..if self.plain { Look::PLAIN } else { Look::default() } };
         if self.flags.backend == Backend::Cpu {

@@ -6,6 +6,7 @@ pub mod stage;
 pub mod style;
 
 use crate::chunk::Chunk;
+use crate::error::Error;
 use crate::layer::{Layer, biome::Biome, plane::Plane};
 use crate::life::{Life, keys::read_biomes};
 use crate::math::coords::{Block, ChunkCoord, Region};
@@ -38,9 +39,9 @@ pub trait Kind: Send + Sync {
     /// `evaluator` runs this kind's own stages, here and below.
     fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk;
 
-    /// Where the viewer opens.
-    fn start(&self, _evaluator: &Evaluator) -> Block {
-        Block::default()
+    /// Where a game begins and the viewer opens, or why there is no such place.
+    fn start(&self, _evaluator: &Evaluator) -> Result<Block, Error> {
+        Ok(Block::default())
     }
 
     /// The level of detail at which the viewer opens: far enough out to show what the world is.

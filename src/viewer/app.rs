@@ -43,7 +43,7 @@ pub struct App {
 impl App {
     pub fn new(launch: &Launch) -> Result<Self, Error> {
         let (source, style) = launch.load()?;
-        let at = launch.sight.at.unwrap_or_else(|| source.world.start());
+        let at = launch.sight.at.map_or_else(|| source.world.start(), Ok)?;
         let view = view_of(
             at,
             launch.sight.view_zoom().unwrap_or(source.world.generator().start_level().into()),
@@ -134,7 +134,7 @@ impl App {
             Action::ZoomIn => self.camera.ease_zoom(self.camera.middle_px(), -1.0),
             Action::ZoomOut => self.camera.ease_zoom(self.camera.middle_px(), 1.0),
             Action::GoHome => self.fly(&Sight {
-                at: Some(world.start()),
+                at: Some(world.start().unwrap_or_default()),
                 level: Some(world.generator().start_level()),
                 ..Sight::default()
             }),

@@ -43,7 +43,7 @@ struct Shared {
     definition: Arc<Node>,
     seed: Seed,
     evaluator: Evaluator,
-    start: OnceLock<Block>,
+    start: OnceLock<Result<Block, Error>>,
     /// For each layer, how much of the world each palette entry covers.
     shares: Vec<OnceLock<Box<[f32; 256]>>>,
 }
@@ -179,9 +179,10 @@ impl World {
         Ok(self.generator().chunk(coord, self.evaluator()))
     }
 
-    /// Where a game begins and the viewer opens.
-    pub fn start(&self) -> Block {
-        *self.0.start.get_or_init(|| self.generator().start(self.evaluator()))
+    /// Where a game begins and the viewer opens. The first call searches for it, and fails in a
+    /// world that has nowhere to stand.
+    pub fn start(&self) -> Result<Block, Error> {
+        self.0.start.get_or_init(|| self.generator().start(self.evaluator())).clone()
     }
 
     /// The cities or structures whose centres lie in a rectangle of blocks, both corners included.
