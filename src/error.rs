@@ -17,6 +17,9 @@ pub enum Error {
     /// A buffer's length does not match its region.
     #[error("the buffer holds {given} items, but the region needs {needed}")]
     Buffer { needed: usize, given: usize },
+    /// A sapling is not on dirt, or has no room.
+    #[error("{0}")]
+    Sapling(String),
     /// The system refused to start a worker thread.
     #[error("could not start a worker thread: {0}")]
     Thread(String),

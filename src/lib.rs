@@ -29,6 +29,7 @@ mod math;
 mod noise;
 mod rules;
 mod schema;
+mod side;
 mod stream;
 mod world;
 
@@ -49,6 +50,7 @@ mod viewer;
 #[doc(hidden)]
 pub mod internals;
 
+pub use chunk::section::{Section, Structure};
 pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
 pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
 pub use error::Error;

@@ -1,10 +1,12 @@
 //! Chunks: the authoritative pieces of a world, which a game loads.
 
 pub mod patches;
+pub mod section;
 pub mod surface;
 
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
+use section::Section;
 use std::{collections::BTreeMap, sync::Arc};
 use surface::Surface;
 
@@ -17,12 +19,21 @@ pub struct Chunk {
     pub(crate) plants: Vec<Plant>,
     pub(crate) spawn_plots: Vec<SpawnPlot>,
     pub(crate) surface: Option<Surface>,
+    pub(crate) section: Option<Section>,
 }
 
 impl Chunk {
     /// A chunk with nothing on it.
     pub(crate) fn bare(coord: ChunkCoord, size: u32, biomes: Vec<u8>) -> Self {
-        Self { coord, size, biomes, plants: Vec::new(), spawn_plots: Vec::new(), surface: None }
+        Self {
+            coord,
+            size,
+            biomes,
+            plants: Vec::new(),
+            spawn_plots: Vec::new(),
+            surface: None,
+            section: None,
+        }
     }
 
     pub fn coord(&self) -> ChunkCoord {
@@ -46,11 +57,14 @@ impl Chunk {
 
     /// The biome id of a block, if this chunk holds it.
     pub fn biome_at(&self, block: Block) -> Option<u8> {
+        self.index_of(block).map(|index| self.biomes[index])
+    }
+
+    /// Where a block is in this chunk's lists, if the chunk holds it.
+    pub fn index_of(&self, block: Block) -> Option<usize> {
         let origin = self.origin();
-        (block.chunk(self.size) == self.coord).then(|| {
-            self.biomes
-                [((block.z - origin.z) * i64::from(self.size) + (block.x - origin.x)) as usize]
-        })
+        (block.chunk(self.size) == self.coord)
+            .then(|| ((block.z - origin.z) * i64::from(self.size) + (block.x - origin.x)) as usize)
     }
 
     /// Plants in order of id.
@@ -66,6 +80,11 @@ impl Chunk {
     /// Heights, water, blends and buildings, in a world that has relief.
     pub fn surface(&self) -> Option<&Surface> {
         self.surface.as_ref()
+    }
+
+    /// Blocks and structures, in a world that is seen from the side.
+    pub fn section(&self) -> Option<&Section> {
+        self.section.as_ref()
     }
 
     /// Where in the world one of this chunk's plants stands. In the last chunk, that can be

@@ -31,6 +31,8 @@ pub enum VastmapStatus {
     NoThread = 9,
     /// A bug in vastmap. Free the loader or population that the call was changing.
     Internal = 10,
+    /// A sapling is not on dirt, or has no room.
+    BadSapling = 11,
 }
 
 pub struct Failure {
@@ -58,6 +60,7 @@ impl From<Error> for Failure {
             Error::Layer(_) => VastmapStatus::BadLayer,
             Error::OutOfRange(_) => VastmapStatus::OutOfRange,
             Error::Buffer { .. } => VastmapStatus::ShortBuffer,
+            Error::Sapling(_) => VastmapStatus::BadSapling,
             Error::Thread(_) => VastmapStatus::NoThread,
         };
         Self::new(status, error.to_string())

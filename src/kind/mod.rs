@@ -80,6 +80,11 @@ pub trait Kind: Send + Sync {
         Vec::new()
     }
 
+    /// The blocks of the tree that grows from a sapling, or why none does.
+    fn grow_sapling(&self, _at: Block) -> Result<Vec<(Block, u8)>, String> {
+        Err("this kind of world has no dirt".into())
+    }
+
     /// The side of its Voronoi cells in blocks, if it has any.
     fn cell_size(&self) -> Option<u32> {
         None

@@ -2,6 +2,7 @@
 
 pub mod culled;
 pub mod lanes;
+pub mod lattice;
 pub mod scatter;
 pub mod value;
 pub mod voronoi;

@@ -2,6 +2,7 @@
 
 pub mod load;
 pub mod map;
+mod sapling;
 
 use crate::chunk::Chunk;
 use crate::error::Error;
@@ -17,7 +18,7 @@ use crate::schema::problems::{shorten, suggest};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY];
+pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY, crate::side::ENTRY];
 
 /// The most samples on a side of one region.
 pub const MAX_REGION_SIDE: u32 = 65_536;

@@ -1,0 +1,153 @@
+// The twin of src/side/ground.rs.
+
+const PENDING = 128i;
+const FAR_HILLS = 254i;
+const DIAMOND_SQUARE = 8i;
+
+struct Grain {
+    density: i32,
+    broad: vec2<i32>,
+    cave: vec2<i32>,
+    patches: vec2<i32>,
+    fine: vec2<i32>,
+}
+
+struct Owner {
+    biome: Biome,
+    is_level: bool,
+}
+
+struct Draft {
+    block: i32,
+    look: u32,
+}
+
+// One loop serves both cases, so that a kernel holds one copy of the draft.
+fn settle(drafted: i32, x: vec2<u32>, z: vec2<u32>) -> i32 {
+    let block = drafted & (PENDING - 1);
+    var side = vec2(0, 1);
+    var neighbour = AIR;
+    loop {
+        neighbour = draft_at(offset_by(x, side.x), offset_by(z, side.y)).block;
+        continuing {
+            side = vec2(side.y, -side.x);
+            break if block != DIAMOND || neighbour == AIR || side.y == 1;
+        }
+    }
+    let holds = select(neighbour >= STONE && neighbour < PENDING, neighbour == DIRT, block <= FLOWER);
+    return select(select(AIR, block, holds), select(STONE, DIAMOND, neighbour == AIR), block == DIAMOND);
+}
+
+fn draft_at(x: vec2<u32>, z: vec2<u32>) -> Draft {
+    let column = column_at(x);
+    return draft(column, shelf_at(column, x, z), inside_cell(z), grain_at(column, density_at(x, z), z), owner_at(x, z));
+}
+
+fn grain_at(column: Column, density: i32, z: vec2<u32>) -> Grain {
+    return Grain(
+        density,
+        blend(column.broad, lattice_row(params.ground.broad, z)),
+        blend(column.cave, lattice_row(params.ground.cave, z)),
+        blend(column.patch_span, lattice_row(params.ground.patch_noise, z)),
+        blend(column.fine, lattice_row(params.ground.fine, z)),
+    );
+}
+
+fn owner_at(x: vec2<u32>, z: vec2<u32>) -> Owner {
+    let cell = owner_cell(x, z);
+    return Owner(params.biomes[choose(cell.fields)], cell.is_level);
+}
+
+fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Draft {
+    let middle = cell_size() >> 1u;
+    let home = forms_of(shelf.home.forms);
+    let home_strata = strata_of(shelf.home.strata);
+    let horizon = (shelf.land * (middle - abs(y - middle))) >> ((params.fields.cell_bits - 1u) & 31u);
+    let margin = margins(shelf, y, grain, horizon);
+    let depth = y - shelf.top;
+    let is_buried = margin.x > 0;
+    let is_ground = is_buried || (depth >= 0 && margin.y > 0);
+    let near = slice(column, shelf, y);
+    let is_hollow = near.is_near && near.body.role == HOLLOW;
+    let is_in = near.is_near && is_within(y, near.top, near.bottom);
+
+    let is_peak = y < middle && !owner.is_level && !is_buried;
+    let strata = strata_of(select(owner.biome.strata, shelf.home.strata, is_peak));
+    let is_sealed = is_within(y, shelf.level, shelf.hull_end) || (is_hollow && near.is_in_shell && near.is_under_pool);
+    var wall = select(AIR, FAR_HILLS, is_within(y, shelf.skylines.x, middle));
+    wall = select(wall, FAR_HILLS + 1, is_within(y, shelf.skylines.y, middle));
+    var shade = horizon;
+    if is_ground || is_sealed {
+        let bed = select(AIR, home_strata.bed, shelf.shore > -5);
+        let is_rock = is_buried && (bed == AIR || depth < 0);
+        wall = select(layered(strata, grain, depth, middle - shelf.top, y, bed), rock(strata, grain), is_rock);
+        shade = max(margin.x >> 6u, min(margin.y >> 6u, 2 * depth));
+    }
+
+    var block = AIR;
+    let is_in_basin = shelf.shore > 0 && is_within(y, shelf.level, shelf.top);
+    if is_in_basin || (is_hollow && near.is_under_pool && is_in) {
+        let under = y - select(near.pool_level, shelf.level, is_in_basin);
+        shade = 2 * under;
+        block = select(home.fluid, ICE, under < home.frozen);
+    } else if is_sealed || (is_ground && !(is_hollow && is_in) && !is_tunnel(strata, grain, shade)) {
+        block = select(AIR, lining(near, y), is_hollow);
+        block = select(block, wall, block == AIR);
+    } else if !is_ground && !is_hollow && is_in {
+        block = filling(near, home_strata, grain, y);
+        wall = block;
+        shade = select(255 - 12 * (near.bottom - y), 2 * (y - near.top), block >= STONE);
+    } else if depth == -1 || (near.is_near && select(near.top, near.bottom, is_hollow) == y + 1) {
+        block = tuft(forms_of(select(shelf.home.forms, owner.biome.forms, depth == -1 && !is_peak)), column, shelf, y);
+    }
+    if block == STONE && is_diamond_spot(column, shelf, y, grain.density) {
+        block = PENDING | DIAMOND;
+    }
+    let tint = select(shelf.biomes.x, shelf.biomes.y, grain.fine.y < 2 * shelf.neighbour_share);
+    return Draft(block, u32(wall | (grain.density & 0xFF00) | (clamp(shade, 0, 255) << 16u)) | (tint << 24u));
+}
+
+fn margins(shelf: Shelf, y: i32, grain: Grain, horizon: i32) -> vec2<i32> {
+    let middle = cell_size() >> 1u;
+    let lumps = (16 * grain.broad.x + 11 * grain.cave.y + 4 * grain.patches.x + grain.fine.x) >> 5u;
+    let mass = grain.density + (((lumps - FULL_FIELD / 2) * params.ground.roughness) >> 8u);
+    let below = max(y - clamp(shelf.top, middle - 24, middle), 0);
+    let way = min((below * (256 + shelf.teeth)) >> ((params.fields.cell_bits - 1u) & 31u), 256);
+    let least = params.ground.shelves_from;
+    let need = least + (((params.ground.rock_from - least) * ((way * way) >> 8u)) >> 8u);
+    let firm = (shelf.land * params.ground.firmness * (256 - way)) >> 8u;
+    return vec2(mass - params.ground.rock_from - params.ground.clearing * horizon, mass - need + firm);
+}
+
+fn is_tunnel(biome: Strata, grain: Grain, shade: i32) -> bool {
+    let course = (24 * grain.cave.x + 7 * grain.patches.x + grain.fine.y) >> 5u;
+    let mouth = max(grain.broad.y - FULL_FIELD * 3 / 4, 0) >> 7u;
+    let opening = clamp(shade - 20 + mouth, 0, 32);
+    let width = (biome.tunnels * opening * (grain.broad.y - FULL_FIELD / 8)) >> 15u;
+    return abs(course - FULL_FIELD / 2) < width;
+}
+
+fn lining(hollow: Slice, y: i32) -> i32 {
+    let is_floor = hollow.top < hollow.bottom && is_within(y, hollow.bottom, hollow.bottom + 3);
+    return select(select(AIR, hollow.body.block, hollow.is_in_shell), hollow.body.trim, is_floor && hollow.body.trim != AIR);
+}
+
+fn filling(solid: Slice, home: Strata, grain: Grain, y: i32) -> i32 {
+    let own = select(solid.body.block, solid.body.trim, solid.body.trim != AIR && grain.fine.x > FULL_FIELD * 11 / 16);
+    return select(own, layered(home, grain, y - solid.top, 0, y, AIR), solid.body.block == AIR);
+}
+
+fn tuft(biome: Forms, column: Column, shelf: Shelf, y: i32) -> i32 {
+    let draws = bytes(local_hash(shelf.cell_hash, FOR_TUFT, column.inside, y));
+    let block = select(biome.tuft, biome.bloom, draws.y < 40);
+    return select(AIR, PENDING | block, block != AIR && draws.x < full(biome.tufts));
+}
+
+fn is_diamond_spot(column: Column, shelf: Shelf, y: i32, density: i32) -> bool {
+    let at = vec2(column.inside, y);
+    let corner = at & vec2(-DIAMOND_SQUARE);
+    let draws = bytes(local_hash(shelf.cell_hash, FOR_DIAMOND, corner.x, corner.y));
+    let chance = params.ground.diamond_chance;
+    let way = clamp((density - FULL_FIELD / 4) >> 7u, 0, 256);
+    return all(at == corner + (draws.yz & vec2(DIAMOND_SQUARE - 1))) && draws.x < chance.x + (((chance.y - chance.x) * way) >> 8u);
+}

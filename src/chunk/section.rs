@@ -1,0 +1,37 @@
+//! What a chunk of a world seen from the side holds besides its biomes.
+
+use crate::math::coords::Block;
+
+/// The blocks of one chunk, with its trees and structures in them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub(crate) blocks: Vec<u8>,
+    pub(crate) structures: Vec<Structure>,
+    /// By id: what stands for each block in text.
+    pub(crate) letters: &'static [char],
+}
+
+impl Section {
+    /// Block ids, row by row. The labels of the `block` layer name them.
+    pub fn blocks(&self) -> &[u8] {
+        &self.blocks
+    }
+
+    /// The structures whose centres lie in the chunk. Their blocks can reach into other chunks.
+    pub fn structures(&self) -> &[Structure] {
+        &self.structures
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Structure {
+    /// What it is, such as `portal_temple`.
+    pub name: &'static str,
+    /// Its centre, as a block of the world. Its marker is there too.
+    pub at: Block,
+    /// The top-left block of a rectangle that holds all that it changes.
+    pub from: Block,
+    /// That rectangle's width and height.
+    pub size: [u32; 2],
+}

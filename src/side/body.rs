@@ -1,0 +1,116 @@
+//! Bodies: islands, clouds, chambers and spires, each a rough lens inside a plot of its cell.
+
+use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, MOST_BODIES, Params, ROOTED, full};
+use super::shelf::{Column, HULL, Shelf, WHOLE, bytes, ridge};
+use crate::math::fixed::ONE;
+use crate::math::hash::{GOLDEN_32, join};
+use crate::noise::lattice::along;
+
+/// Floating bodies keep this many blocks above the relief of a land biome.
+const HEADROOM: i32 = 26;
+
+/// What a hash of a cell is drawn for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Body = 1,
+    Tuft = 2,
+    Diamond = 3,
+}
+
+/// The hash of one place in a cell. Both coordinates are below 1024.
+#[inline]
+pub fn local_hash(cell_hash: u32, purpose: Purpose, x: i32, y: i32) -> u32 {
+    let index = x as u32 | (y as u32) << 10 | (purpose as u32) << 20;
+    join(cell_hash, index.wrapping_mul(GOLDEN_32))
+}
+
+/// How a body meets one column. Rows are the cell's.
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    pub body: &'a Body,
+    /// The body is the rows from `top` up to `bottom`.
+    pub top: i32,
+    pub bottom: i32,
+    /// Whether the block lies in the smooth lens that wraps the body.
+    pub is_in_shell: bool,
+    /// Whether it is at or below the surface of the body's pool.
+    pub is_under_pool: bool,
+    pub pool_level: i32,
+}
+
+/// The body whose plot holds a block, if it comes near the block.
+#[inline]
+pub fn slice<'a>(params: &'a Params, column: &Column, shelf: &Shelf, y: i32) -> Option<Slice<'a>> {
+    let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
+    let body = &params.bodies[usize::from(home.bodies[usize::from(y >= middle)]) % MOST_BODIES];
+    let [width, height] = body.plot_bits.map(|bits| 1_i32 << bits);
+    let (left, first_row) = (column.inside & -width, y & -height);
+    let hash = local_hash(shelf.cell_hash, Purpose::Body, left, first_row);
+    let [draw, bulk, across, along_rows] = bytes(hash);
+    if draw >= full(body.chance) {
+        return None;
+    }
+    let scaled = |blocks: u8| (i32::from(blocks) * (256 + bulk) + 256) >> 9;
+    let (radius, sway) = (scaled(body.radius).max(1), scaled(body.sway));
+    let (mut up, down) = (scaled(body.up), scaled(body.down));
+    let placed = |room: i32, before: i32, after: i32, share: i32| {
+        BODY_MARGIN + before + (((room - 2 * BODY_MARGIN - before - after) * share) >> 8)
+    };
+    let centre_x = left + placed(width, radius + sway, radius + sway, across);
+    let mut centre_y = first_row + placed(height, up, down, along_rows);
+    if body.role == ROOTED {
+        centre_y = first_row + height - shelf.footing;
+        up = up.min(height - shelf.footing - 1);
+    }
+    let relief: i32 = home.relief.iter().chain([&home.peak]).map(|it| i32::from(*it)).sum();
+    let lowest = middle - shelf.footing - relief / 2 - HEADROOM;
+    if body.role == FLOATING && home.land > 0 && y < middle && centre_y + down > lowest {
+        return None;
+    }
+
+    let rise = (centre_y - y).clamp(0, 127);
+    let bend = (wave(rise * i32::from(body.curl) + along_rows * 4) * rise.min(64) * sway) >> 14;
+    let distance = (column.inside - centre_x - bend).abs();
+    if distance > radius + HULL {
+        return None;
+    }
+    let reciprocal = (WHOLE << 8) / radius + 1;
+    let profiles = |distance: i32| profiles((distance.max(0) * reciprocal) >> 8, body.point);
+    let (inner, outer) = (profiles(distance), profiles(distance - HULL));
+    let (patch, fine) = (along(column.patch, hash), along(column.fine, hash));
+    let extent = |side: usize, blocks: i32| {
+        let tooth = (fine[side] >> 8).pow(2);
+        let cut = ridge(patch[side]) * i32::from(body.rough) + tooth * i32::from(body.teeth);
+        (blocks * ((inner[side] * (ONE - (cut >> 8)).max(0)) >> 16) + WHOLE / 2) >> 12
+    };
+    let shell =
+        centre_y - ((up * outer[0]) >> 12) - HULL..centre_y + ((down * outer[1]) >> 12) + HULL + 1;
+    let has_pool = body.role == HOLLOW && body.pool > 0 && across & 3 != 0;
+    let pool_level = centre_y + down - ((down * full(body.pool)) >> 8);
+    Some(Slice {
+        body,
+        top: centre_y - extent(0, up),
+        bottom: centre_y + extent(1, down),
+        is_in_shell: shell.contains(&y),
+        is_under_pool: has_pool && y >= pool_level,
+        pool_level,
+    })
+}
+
+/// The upper and the lower outline at a share of the radius, between a dome and a spike. Neither
+/// rises away from the centre, which is what makes a pool's hull tight.
+#[inline]
+fn profiles(share: i32, point: [u8; 2]) -> [i32; 2] {
+    let share = share.min(WHOLE);
+    let (square, rest) = ((share * share) >> 12, WHOLE - share);
+    let dome = WHOLE - ((square + ((((square * square) >> 12) * square) >> 12)) >> 1);
+    let spike = (rest + ((rest * rest) >> 12)) >> 1;
+    point.map(|point| (dome * (256 - full(point)) + spike * full(point)) >> 8)
+}
+
+/// Nearly a sine, with a period of 1024 and an amplitude of 256.
+#[inline]
+pub fn wave(phase: i32) -> i32 {
+    let turn = (phase & 1023) - 512;
+    (turn * (512 - turn.abs())) >> 8
+}

@@ -1,0 +1,198 @@
+//! The five structures. Places count to the right of a foot, and upward from it.
+
+use super::blocks::{
+    AIR, BACK_WALL, BASALT, BRICK, CLAY, CRYSTAL, FLESH, GOLD, MAGMA, MARBLE, OBSIDIAN, PORTAL,
+    SLATE, STONE, TENTACLE,
+};
+use super::body::wave;
+use super::mason::Mason;
+
+pub struct Design {
+    pub name: &'static str,
+    pub setting: Setting,
+    /// It changes nothing further to a side, above or below.
+    pub reach: i32,
+    pub up: i32,
+    pub down: i32,
+    pub build: fn(&mut Mason),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    /// On dry and fairly level land.
+    Surface,
+    Sky,
+    /// In a vault that it digs for itself.
+    Rock,
+}
+
+pub static DESIGNS: [Design; 5] = [
+    Design {
+        name: "portal_temple",
+        setting: Setting::Surface,
+        reach: 34,
+        up: 38,
+        down: 18,
+        build: portal_temple,
+    },
+    Design {
+        name: "portal_eye",
+        setting: Setting::Sky,
+        reach: 32,
+        up: 26,
+        down: 26,
+        build: portal_eye,
+    },
+    Design {
+        name: "tentacle_rock",
+        setting: Setting::Surface,
+        reach: 42,
+        up: 52,
+        down: 16,
+        build: tentacle_rock,
+    },
+    Design {
+        name: "four_fort",
+        setting: Setting::Surface,
+        reach: 44,
+        up: 48,
+        down: 18,
+        build: four_fort,
+    },
+    Design {
+        name: "diamond_boulder",
+        setting: Setting::Rock,
+        reach: 34,
+        up: 36,
+        down: 4,
+        build: diamond_boulder,
+    },
+];
+
+/// Marble steps, six columns and a gilded pediment around a portal.
+fn portal_temple(mason: &mut Mason) {
+    mason.level(29, BRICK);
+    for step in 0..4 {
+        mason.pair(0..=28 - 2 * step, step..=step, MARBLE);
+    }
+    mason.pair(0..=20, 4..=22, BACK_WALL);
+    for column in [8, 14, 20] {
+        mason.pair(column..=column + 1, 4..=22, MARBLE);
+        for end in [4, 22] {
+            mason.pair(column - 1..=column + 2, end..=end, MARBLE);
+        }
+    }
+    mason.pair(0..=23, 23..=25, MARBLE);
+    mason.pair(0..=22, 24..=24, GOLD);
+    for rise in 0..10 {
+        let reach = 25 - rise * 5 / 2;
+        mason.pair(0..=reach, 26 + rise..=26 + rise, MARBLE);
+        if rise > 0 {
+            mason.pair(0..=reach - 5, 26 + rise..=26 + rise, CLAY);
+        }
+    }
+    mason.disc([0, 29], 2, GOLD);
+    mason.pair(0..=0, 36..=37, GOLD);
+    for (inset, block) in [(0, OBSIDIAN), (1, PORTAL)] {
+        mason.disc([0, 14], 5 - inset, block);
+        mason.pair(0..=5 - inset, 4 + inset..=14, block);
+    }
+}
+
+/// A floating eye whose iris is a portal, with rays of crystal.
+fn portal_eye(mason: &mut Mason) {
+    for ray in -3_i32..=3 {
+        let (angle, length) = (ray * 62, 25 - 2 * (ray & 1));
+        for out in 12..=length + ray.abs() {
+            let (across, up) = (out * wave(angle + 512) / 256, out * wave(angle + 768) / 256);
+            mason.put(across, up, CRYSTAL);
+            mason.put(across, -up, CRYSTAL);
+        }
+    }
+    let glance = mason.draw(0) / 24 - 5;
+    mason.paint(|across, up| {
+        let inside = 14 - across * across / 64 - up.abs();
+        let from_pupil = (across - glance).pow(2) + up * up;
+        let is_pupil = 16 * (across - glance).pow(2) + up * up < 42;
+        match from_pupil {
+            _ if inside < 0 => None,
+            _ if inside < 2 || is_pupil => Some(OBSIDIAN),
+            0..76 => Some(PORTAL),
+            76..110 => Some(GOLD),
+            _ => Some(MARBLE),
+        }
+    });
+}
+
+/// A black rock with a burning eye, from which tentacles curl.
+fn tentacle_rock(mason: &mut Mason) {
+    const LENGTH: i32 = 46;
+    for arm in 0..6 {
+        // Places are in 256ths of a block, and a turn is 1,024.
+        let (mut at, mut heading) = ([0, 8 * 256], (2 * arm - 5) * 40 + mason.draw(arm) / 8 - 16);
+        let curl = if mason.draw(arm + 8) < 128 { -1 } else { 1 };
+        for step in 0..LENGTH {
+            heading += curl * (step.pow(4) / 44_000 - 4);
+            at = [at[0] + wave(heading + 512), at[1] + wave(heading + 768)];
+            let place = at.map(|it| it >> 8);
+            mason.disc(place, (LENGTH + 6 - step) / 13, TENTACLE);
+            if step % 4 == 0 && step < LENGTH - 10 {
+                mason.put(
+                    place[0] - 2 * wave(heading + 512) / 256,
+                    place[1] - 2 * wave(heading + 768) / 256,
+                    FLESH,
+                );
+            }
+        }
+    }
+    for (centre, radius) in [([0, 5], 13), ([-9, -3], 10), ([9, -4], 11)] {
+        mason.disc(centre, radius, BASALT);
+    }
+    mason.paint(|across, up| {
+        let is_eye = across * across / 14 + (up - 9).abs() < 4;
+        is_eye.then_some(if across == 0 { OBSIDIAN } else { MAGMA })
+    });
+}
+
+/// Four towers, each with a hoard, joined by a hall.
+fn four_fort(mason: &mut Mason) {
+    mason.level(39, BRICK);
+    mason.pair(0..=32, 0..=15, BRICK);
+    (0..=32).step_by(4).for_each(|merlon| mason.pair(merlon..=merlon + 1, 16..=17, BRICK));
+    mason.pair(0..=30, 9..=13, BACK_WALL);
+    for (centre, height) in [(12, 32), (32, 24)] {
+        mason.pair(centre - 5..=centre + 5, 0..=height, BRICK);
+        for floor in (1..height - 5).step_by(8) {
+            mason.pair(centre - 3..=centre + 3, floor..=floor + 5, BACK_WALL);
+            mason.pair(centre..=centre, floor + 2..=floor + 3, AIR);
+        }
+        mason.pair(centre - 3..=centre - 2, height - 7..=height - 7, GOLD);
+        mason.pair(centre - 6..=centre + 6, height..=height + 1, SLATE);
+        for rise in 0..12 {
+            let (reach, up) = (5 - rise / 2, height + 2 + rise);
+            mason.pair(centre - reach..=centre + reach, up..=up, CLAY);
+        }
+        mason.pair(centre..=centre, height + 14..=height + 15, GOLD);
+    }
+    mason.pair(0..=37, 0..=4, BACK_WALL);
+    mason.disc([0, 4], 3, BACK_WALL);
+}
+
+/// A ball of stone in a vault, with a diamond in every square that its face crosses.
+fn diamond_boulder(mason: &mut Mason) {
+    let roof: Vec<i32> = (0..35).map(|index| mason.draw(index).pow(3) >> 21).collect();
+    mason.paint(|across, up| {
+        let height = (33 * 33 - across * across).max(0).isqrt() - roof[(across + 34) as usize / 2];
+        match up {
+            _ if across.abs() > 33 => None,
+            -2..0 => Some(MARBLE),
+            0.. => (up < height).then_some(AIR),
+            _ => None,
+        }
+    });
+    mason.disc([0, 10], 11, STONE);
+    for (index, lump) in (40..).zip([[-6, 5], [6, 6], [-3, 15], [5, 13]]) {
+        mason.disc(lump, 6 + mason.draw(index) / 100, STONE);
+    }
+    mason.stud([0, 10], 18);
+}

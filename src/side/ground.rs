@@ -1,0 +1,220 @@
+//! The definition of the `block` layer.
+//!
+//! A block is first drafted from its own position. Tufts and diamonds are drafted as pending, and
+//! then settled by the drafts of their neighbours.
+
+use super::blocks::{AIR, DIAMOND, DIRT, FLOWER, ICE, STONE, is_solid};
+use super::body::{Purpose, Slice, local_hash, slice};
+use super::params::{Biome, HOLLOW, Params, full};
+use super::shelf::{Column, Shelf, bytes};
+use super::strata::{layered, rock};
+use crate::math::fixed::ONE;
+
+/// Marks a drafted block that its neighbours must confirm.
+pub const PENDING: u8 = 128;
+/// In place of a wall: the far hills, and after them the near ones.
+pub const FAR_HILLS: u8 = 254;
+/// Diamonds are drawn once in each aligned square of this side.
+pub const DIAMOND_SQUARE: i32 = 8;
+
+/// The noises at one block.
+#[derive(Clone, Copy)]
+pub struct Grain {
+    pub density: i32,
+    pub broad: [i32; 2],
+    pub cave: [i32; 2],
+    pub patch: [i32; 2],
+    pub fine: [i32; 2],
+}
+
+/// The cell that owns a block's rectangle.
+#[derive(Clone, Copy, Default)]
+pub struct Owner {
+    pub biome: u8,
+    /// Whether it is in the block's own row of cells.
+    pub is_level: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Draft {
+    pub block: u8,
+    /// For painting only: the wall behind, the density, the depth in ground or fluid (in the open,
+    /// the nearness of the horizon) and the biome that tints foliage.
+    pub look: [u8; 4],
+}
+
+pub fn sample(params: &Params, x: i64, z: i64) -> Draft {
+    let draft = draft_at(params, x, z);
+    Draft { block: settle(params, draft.block, x, z), ..draft }
+}
+
+/// A diamond needs air beside, above or below it, and a tuft needs something to stand on.
+#[inline]
+pub fn settle(params: &Params, drafted: u8, x: i64, z: i64) -> u8 {
+    if drafted & PENDING == 0 {
+        return drafted;
+    }
+    let (block, neighbour) = (drafted & !PENDING, |dx, dz| draft_at(params, x + dx, z + dz).block);
+    if block == DIAMOND {
+        let sides = [(0, 1), (0, -1), (1, 0), (-1, 0)];
+        return if sides.iter().any(|&(dx, dz)| neighbour(dx, dz) == AIR) {
+            DIAMOND
+        } else {
+            STONE
+        };
+    }
+    if holds(neighbour(0, 1), block) { block } else { AIR }
+}
+
+/// Whether a tuft can stand on a block. Grass and flowers need dirt.
+pub fn holds(below: u8, tuft: u8) -> bool {
+    if tuft <= FLOWER { below == DIRT } else { is_solid(below) && below < PENDING }
+}
+
+fn draft_at(params: &Params, x: i64, z: i64) -> Draft {
+    let (fields, ground) = (&params.fields, &params.ground);
+    let (column, (cell_z, y)) = (Column::new(params, x), fields.locate(z));
+    let grain = Grain {
+        density: fields.density_at(x, z),
+        broad: ground.broad.noise(x, z),
+        cave: ground.cave.noise(x, z),
+        patch: ground.patch_noise.noise(x, z),
+        fine: ground.fine.noise(x, z),
+    };
+    let cell = fields.owner_cell(x, z);
+    let owner = Owner { biome: fields.cell_biome(cell), is_level: cell[1] == cell_z };
+    draft(params, &column, &Shelf::at(params, &column, x, cell_z), y, &grain, owner)
+}
+
+/// `y` is the block's row in its cell.
+#[inline]
+pub fn draft(
+    params: &Params,
+    column: &Column,
+    shelf: &Shelf,
+    y: i32,
+    grain: &Grain,
+    owner: Owner,
+) -> Draft {
+    let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
+    let horizon = (shelf.land * (middle - (y - middle).abs())) >> (params.fields.cell_bits - 1);
+    let [in_rock, in_shelf] = margins(params, shelf, y, grain, horizon);
+    let (depth, is_buried) = (y - shelf.top, in_rock > 0);
+    let is_ground = is_buried || (depth >= 0 && in_shelf > 0);
+    let body = slice(params, column, shelf, y);
+    let hollow = body.filter(|it| it.body.role == HOLLOW);
+    let is_in = |body: &Slice| (body.top..body.bottom).contains(&y);
+
+    // A peak keeps its own blocks where it reaches into the biome above.
+    let is_peak = y < middle && !owner.is_level && !is_buried;
+    let biome = if is_peak { home } else { params.biome(owner.biome) };
+    let is_sealed = (shelf.level..shelf.hull_end).contains(&y)
+        || hollow.is_some_and(|it| it.is_in_shell && it.is_under_pool);
+    let hills = shelf.skylines.iter().rposition(|first| (*first..middle).contains(&y));
+    let (mut wall, mut shade) = (hills.map_or(AIR, |near| FAR_HILLS + near as u8), horizon);
+    if is_ground || is_sealed {
+        let bed = (shelf.shore > -5).then_some(home.bed);
+        let height = middle - shelf.top;
+        let is_rock = is_buried && (bed.is_none() || depth < 0);
+        wall =
+            if is_rock { rock(biome, grain) } else { layered(biome, grain, depth, height, y, bed) };
+        shade = (in_rock >> 6).max((in_shelf >> 6).min(2 * depth));
+    }
+
+    let mut block = AIR;
+    if shelf.shore > 0 && (shelf.level..shelf.top).contains(&y) {
+        shade = 2 * (y - shelf.level);
+        block = if y - shelf.level < i32::from(home.frozen) { ICE } else { home.fluid };
+    } else if let Some(pool) = hollow.filter(|it| it.is_under_pool && is_in(it)) {
+        shade = 2 * (y - pool.pool_level);
+        block = if y - pool.pool_level < i32::from(home.frozen) { ICE } else { home.fluid };
+    } else if is_sealed
+        || (is_ground && !hollow.as_ref().is_some_and(is_in) && !is_tunnel(biome, grain, shade))
+    {
+        block = hollow.map_or(AIR, |it| lining(&it, y));
+        block = if block == AIR { wall } else { block };
+    } else if let Some(solid) = body.filter(|it| !is_ground && it.body.role != HOLLOW && is_in(it))
+    {
+        block = filling(&solid, home, grain, y);
+        wall = block;
+        shade = if is_solid(block) { 2 * (y - solid.top) } else { 255 - 12 * (solid.bottom - y) };
+    } else {
+        let floor = body.map(|it| if it.body.role == HOLLOW { it.bottom } else { it.top });
+        if depth == -1 || floor == Some(y + 1) {
+            block = tuft(if depth == -1 { biome } else { home }, column, shelf, y);
+        }
+    }
+    if block == STONE && is_diamond_spot(params, column, shelf, y, grain.density) {
+        block = PENDING | DIAMOND;
+    }
+    let tint = shelf.biomes[usize::from(grain.fine[1] < 2 * shelf.neighbour_share)];
+    Draft { block, look: [wall, (grain.density >> 8) as u8, shade.clamp(0, 255) as u8, tint] }
+}
+
+/// By how much the mass at a block exceeds what solid rock needs, and what its shelf needs.
+#[inline]
+fn margins(params: &Params, shelf: &Shelf, y: i32, grain: &Grain, horizon: i32) -> [i32; 2] {
+    let (ground, middle) = (&params.ground, params.fields.cell_size() / 2);
+    let lumps =
+        (16 * grain.broad[0] + 11 * grain.cave[1] + 4 * grain.patch[0] + grain.fine[0]) >> 5;
+    let mass = grain.density + (((lumps - ONE / 2) * ground.roughness) >> 8);
+    // A shelf needs more the further down it reaches, until that is what rock needs.
+    let below = (y - shelf.top.clamp(middle - 24, middle)).max(0);
+    let way = ((below * (256 + shelf.teeth)) >> (params.fields.cell_bits - 1)).min(256);
+    let need = ground.shelves_from
+        + (((ground.rock_from - ground.shelves_from) * ((way * way) >> 8)) >> 8);
+    let firm = (shelf.land * ground.firmness * (256 - way)) >> 8;
+    [mass - ground.rock_from - ground.clearing * horizon, mass - need + firm]
+}
+
+/// Tunnels follow the middle contour of a noise. They close near the surface, except at mouths.
+#[inline]
+fn is_tunnel(biome: &Biome, grain: &Grain, shade: i32) -> bool {
+    let course = (24 * grain.cave[0] + 7 * grain.patch[0] + grain.fine[1]) >> 5;
+    let mouth = (grain.broad[1] - ONE * 3 / 4).max(0) >> 7;
+    let opening = (shade - 20 + mouth).clamp(0, 32);
+    let width = (i32::from(biome.tunnels) * opening * (grain.broad[1] - ONE / 8)) >> 15;
+    (course - ONE / 2).abs() < width
+}
+
+/// What a hollow puts in place of the ground around it, or air for nothing.
+#[inline]
+fn lining(hollow: &Slice, y: i32) -> u8 {
+    let is_floor = hollow.top < hollow.bottom && (hollow.bottom..hollow.bottom + 3).contains(&y);
+    if is_floor && hollow.body.trim != AIR {
+        hollow.body.trim
+    } else if hollow.is_in_shell {
+        hollow.body.block
+    } else {
+        AIR
+    }
+}
+
+#[inline]
+fn filling(solid: &Slice, home: &Biome, grain: &Grain, y: i32) -> u8 {
+    if solid.body.block == AIR {
+        layered(home, grain, y - solid.top, 0, y, None)
+    } else if solid.body.trim != AIR && grain.fine[0] > ONE * 11 / 16 {
+        solid.body.trim
+    } else {
+        solid.body.block
+    }
+}
+
+#[inline]
+fn tuft(biome: &Biome, column: &Column, shelf: &Shelf, y: i32) -> u8 {
+    let [draw, kind, ..] = bytes(local_hash(shelf.cell_hash, Purpose::Tuft, column.inside, y));
+    let block = if kind < 40 { biome.bloom } else { biome.tuft };
+    if block != AIR && draw < full(biome.tufts) { PENDING | block } else { AIR }
+}
+
+#[inline]
+fn is_diamond_spot(params: &Params, column: &Column, shelf: &Shelf, y: i32, density: i32) -> bool {
+    let (left, top) = (column.inside & -DIAMOND_SQUARE, y & -DIAMOND_SQUARE);
+    let [draw, across, down, _] = bytes(local_hash(shelf.cell_hash, Purpose::Diamond, left, top));
+    let [sparse, dense] = params.ground.diamond_chance;
+    let way = ((density - ONE / 4) >> 7).clamp(0, 256);
+    column.inside == left + across % DIAMOND_SQUARE
+        && y == top + down % DIAMOND_SQUARE
+        && draw < sparse + (((dense - sparse) * way) >> 8)
+}

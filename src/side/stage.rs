@@ -1,0 +1,167 @@
+//! The side world's layers as stages.
+
+use super::fields::Output;
+use super::params::Params;
+use super::{ground, tuned};
+use crate::kind::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use crate::math::hash::{hash_bytes, words};
+use crate::noise::lanes::Narrow;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
+use fearless_simd::Level;
+use std::sync::{Arc, OnceLock};
+
+pub static PROGRAM: Program = Program {
+    name: "side",
+    sources: &[
+        include_str!("../../shaders/math/hash.wgsl"),
+        include_str!("../../shaders/math/fixed.wgsl"),
+        include_str!("../../shaders/math/coords.wgsl"),
+        include_str!("../../shaders/noise/value.wgsl"),
+        include_str!("../../shaders/noise/lattice.wgsl"),
+        include_str!("../../shaders/noise/voronoi.wgsl"),
+        include_str!("../../shaders/side/params.wgsl"),
+        include_str!("../../shaders/side/fields.wgsl"),
+        include_str!("../../shaders/side/shelf.wgsl"),
+        include_str!("../../shaders/side/body.wgsl"),
+        include_str!("../../shaders/side/strata.wgsl"),
+        include_str!("../../shaders/side/ground.wgsl"),
+        include_str!("../../shaders/side/direct.wgsl"),
+        include_str!("../../shaders/side/tuned.wgsl"),
+    ],
+    entries: &[
+        "direct_fields",
+        "direct_blocks",
+        "rectangles",
+        "densities",
+        "drafts",
+        "settle_listed",
+    ],
+};
+
+/// The tuned kernels take four columns of this many rows to an invocation.
+pub const STRIP_ROWS: u32 = 8;
+/// The most words that one invocation of `settle_listed` takes from the list.
+const WORDS_PER_WORKER: u32 = 32;
+/// Below this many samples, setting up the CPU's tables costs more than it saves.
+const FEWEST_SAMPLES: usize = 16;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Job {
+    pub first_x: [u32; 2],
+    pub first_z: [u32; 2],
+    pub padding: [[u32; 4]; 7],
+}
+
+pub struct SideStage {
+    params: Arc<Params>,
+    /// Without one, it makes the blocks and their looks.
+    output: Option<Output>,
+    /// Hashing the tables waits until tiles are wanted, so that a search through seeds stays cheap.
+    digest: OnceLock<u64>,
+}
+
+impl SideStage {
+    pub fn new(params: &Arc<Params>, output: Option<Output>) -> Self {
+        Self { params: params.clone(), output, digest: OnceLock::new() }
+    }
+
+    fn samples(&self, region: Region) -> impl Iterator<Item = (i64, i64)> {
+        let [xs, zs] = tuned::lines(&self.params.fields, region);
+        (0..region.samples()).map(move |at| (xs[at % xs.len()], zs[at / xs.len()]))
+    }
+
+    fn fill_field<T: Narrow>(&self, output: Output, region: Region, is_tuned: bool, out: &mut [T]) {
+        if is_tuned {
+            return tuned::fill_field(Level::new(), &self.params.fields, output, region, out);
+        }
+        for (sample, (x, z)) in out.iter_mut().zip(self.samples(region)) {
+            *sample = T::narrow(self.params.fields.sample(output, x, z));
+        }
+    }
+}
+
+impl Stage for SideStage {
+    fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| match self.output {
+            Some(output) => {
+                hash_bytes(&[b"side", bytes_of(&self.params.fields), &[output as u8]].concat())
+            }
+            None => hash_bytes(&[b"side", bytes_of(&*self.params)].concat()),
+        })
+    }
+
+    fn planes(&self) -> &[Encoding] {
+        match self.output {
+            None => &[Encoding::Id, Encoding::Fixed],
+            Some(Output::Biome) => &[Encoding::Id],
+            Some(_) => &[Encoding::Fixed],
+        }
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, _inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let is_tuned = kernel == Kernel::Tuned && region.samples() >= FEWEST_SAMPLES;
+        let (first, rest) = planes.split_at_mut(1);
+        match self.output {
+            Some(Output::Biome) => self.fill_field::<u8>(Output::Biome, region, is_tuned, first[0]),
+            Some(output) => {
+                self.fill_field::<i32>(output, region, is_tuned, cast_slice_mut(first[0]))
+            }
+            None if is_tuned => {
+                tuned::fill_blocks(
+                    Level::new(),
+                    &self.params,
+                    region,
+                    first[0],
+                    rest[0].as_chunks_mut().0,
+                );
+            }
+            None => {
+                let samples = first[0].iter_mut().zip(rest[0].as_chunks_mut().0);
+                for ((block, look), (x, z)) in samples.zip(self.samples(region)) {
+                    let sample = ground::sample(&self.params, x, z);
+                    (*block, *look) = (sample.block, sample.look);
+                }
+            }
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAM
+    }
+
+    fn params(&self) -> &[u8] {
+        bytes_of(&*self.params)
+    }
+
+    fn job(&self, region: Region, record: &mut [u8; JOB_BYTES]) {
+        let (first_x, first_z) = (words(region.x as u64), words(region.z as u64));
+        *record = bytemuck::cast(Job { first_x, first_z, ..Job::zeroed() });
+    }
+
+    fn plan(&self, region: Region, kernel: Kernel) -> Plan {
+        let fours = region.samples() as u32 / 4;
+        let pass = |entry, invocations, argument| Pass { entry, invocations, argument };
+        let alone = |pass| Plan { scratch_words: 0, passes: vec![pass] };
+        match (kernel, self.output) {
+            (Kernel::Reference, None) => alone(pass("direct_blocks", fours, 0)),
+            (Kernel::Reference, Some(output)) => alone(pass("direct_fields", fours, output as u32)),
+            (Kernel::Tuned, Some(Output::Density)) => {
+                alone(pass("densities", fours / STRIP_ROWS, 0))
+            }
+            (Kernel::Tuned, Some(output)) => {
+                alone(pass("rectangles", fours / STRIP_ROWS, output as u32))
+            }
+            (Kernel::Tuned, None) => {
+                let workers = fours.div_ceil(WORDS_PER_WORKER).next_multiple_of(64);
+                let passes = vec![
+                    pass("drafts", fours / STRIP_ROWS, 0),
+                    pass("settle_listed", workers, workers),
+                ];
+                Plan { scratch_words: fours, passes }
+            }
+        }
+    }
+}
