@@ -19,7 +19,7 @@ struct Batch {
     job_words: u32,
     scratch: Placement,
     planes: array<Placement, 4>,
-    inputs: array<Placement, 8>,
+    inputs: array<Placement, 12>,
 }
 
 struct PassInfo {

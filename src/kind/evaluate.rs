@@ -1,26 +1,30 @@
-//! Runs stages on the CPU, remembering recent inputs so that neighbours share their ancestors.
+//! Runs stages on the CPU.
+//!
+//! A costly stage is always made in pieces that the memo keeps. A cheap one is made on exactly the
+//! rectangle that is asked for, unless the caller has neighbours: see [`Evaluator::planes`].
 
 use super::Kind;
+use super::memo::{Memo, Sheet};
 use super::stage::{Input, Kernel};
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
 use rayon::prelude::*;
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-pub const MEMO_BYTES: usize = 64 << 20;
-const MEMO_ENTRIES: usize = 1024;
+pub const MEMO_BYTES: usize = 128 << 20;
+/// A wider fill is cut up, so that what lies between its stages stays small.
+const WIDEST_FILL: u32 = 1024;
 
+/// Clones share one memo.
+#[derive(Clone)]
 pub struct Evaluator {
-    pub kind: Box<dyn Kind>,
-    memo_bytes: usize,
-    /// Stages with all their planes over one region, the most recently used first.
-    memo: Mutex<VecDeque<(usize, Arc<[Plane]>)>>,
+    pub kind: Arc<dyn Kind>,
+    memo: Arc<Memo>,
 }
 
 impl Evaluator {
     pub fn new(kind: Box<dyn Kind>, memo_bytes: usize) -> Self {
-        Self { kind, memo_bytes, memo: Mutex::default() }
+        Self { kind: kind.into(), memo: Arc::new(Memo::new(memo_bytes)) }
     }
 
     /// Writes one plane into `out`. A region taller than a tile is shared between threads.
@@ -48,58 +52,87 @@ impl Evaluator {
 
     /// Writes one plane into `out` on the calling thread.
     pub fn fill_here(&self, wanted: Input, kernel: Kernel, out: &mut [u8]) {
-        if self.kind.stage(wanted.stage).planes().len() == 1 {
-            self.run(wanted.stage, wanted.region, kernel, &mut [out]);
-        } else {
-            out.copy_from_slice(
-                self.all_planes(wanted.stage, wanted.region, kernel)[wanted.plane].bytes(),
-            );
+        let (stage, region) = (self.kind.stage(wanted.stage), wanted.region);
+        if stage.planes().len() == 1 && !stage.is_costly() && stage.inputs(region).is_empty() {
+            return stage.fill(region, kernel, &[], &mut [out]);
+        }
+        let size = stage.planes()[wanted.plane].bytes();
+        for part in region.pieces(WIDEST_FILL) {
+            let planes = self.all_planes(wanted.stage, part, kernel);
+            let lines =
+                out[region.offset_of(&part) * size..].chunks_mut(region.width as usize * size);
+            let made = planes[wanted.plane].bytes().chunks(part.width as usize * size);
+            lines.zip(made).for_each(|(line, made)| line[..made.len()].copy_from_slice(made));
         }
     }
 
-    fn run(&self, stage: usize, region: Region, kernel: Kernel, planes: &mut [&mut [u8]]) {
-        let stage = self.kind.stage(stage);
-        let inputs = stage.inputs(region).into_iter().map(|input| self.recall(input, kernel));
-        stage.fill(region, kernel, &inputs.collect::<Vec<Plane>>(), planes);
+    /// All planes of a stage on the calling thread. Only costly stages touch the memo.
+    pub fn all_planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
+        Request::new(self, kernel, false).obtain(stage, region)
     }
 
-    pub fn all_planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
-        let encodings = self.kind.stage(stage).planes().iter();
-        let mut planes: Vec<Plane> = encodings.map(|it| Plane::new(region, *it)).collect();
-        let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
-        self.run(stage, region, kernel, &mut bytes);
+    /// All planes of a stage on the calling thread. Cheap stages too are made in pieces and kept,
+    /// so that requests that overlap share their work.
+    pub fn planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
+        let mut planes = self.blank(stage, region);
+        let is_costly = self.kind.stage(stage).is_costly();
+        let sheet = Sheet { stage, level: region.level, kernel, is_costly };
+        self.memo
+            .fill(sheet, &mut planes, |area| Request::new(self, kernel, true).run(stage, area));
         planes
     }
 
-    fn recall(&self, wanted: Input, kernel: Kernel) -> Plane {
-        // The reference must not be handed what a tuned kernel made.
-        if kernel == Kernel::Reference {
-            return self.all_planes(wanted.stage, wanted.region, kernel).swap_remove(wanted.plane);
-        }
-        let lock = || self.memo.lock().unwrap_or_else(PoisonError::into_inner);
-        let covers = |(stage, planes): &(usize, Arc<[Plane]>)| {
-            *stage == wanted.stage
-                && planes[0].region.intersection(&wanted.region) == Some(wanted.region)
-        };
-        let known = {
-            let mut memo = lock();
-            memo.iter().position(covers).and_then(|at| memo.remove(at))
-        };
-        let planes = known.map_or_else(
-            || self.all_planes(wanted.stage, wanted.region, kernel).into(),
-            |entry| entry.1,
-        );
-        let plane = planes[wanted.plane].cropped(wanted.region);
+    /// The bytes that the memo holds.
+    pub fn memo_bytes(&self) -> usize {
+        self.memo.bytes()
+    }
 
-        let mut memo = lock();
-        memo.push_front((wanted.stage, planes));
-        let mut bytes = 0;
-        let fitting = memo.iter().take(MEMO_ENTRIES).take_while(|(_, planes)| {
-            bytes += planes.iter().map(|plane| plane.bytes().len()).sum::<usize>();
-            bytes <= self.memo_bytes
+    fn blank(&self, stage: usize, region: Region) -> Vec<Plane> {
+        self.kind.stage(stage).planes().iter().map(|it| Plane::new(region, *it)).collect()
+    }
+}
+
+/// One call's walk through the stages.
+struct Request<'a> {
+    evaluator: &'a Evaluator,
+    kernel: Kernel,
+    keeps_cheap_stages: bool,
+    /// Every input so far, with all the planes of its stage.
+    inputs: Vec<(usize, Vec<Plane>)>,
+}
+
+impl<'a> Request<'a> {
+    fn new(evaluator: &'a Evaluator, kernel: Kernel, keeps_cheap_stages: bool) -> Self {
+        Self { evaluator, kernel, keeps_cheap_stages, inputs: Vec::new() }
+    }
+
+    fn obtain(&mut self, stage: usize, region: Region) -> Vec<Plane> {
+        if self.keeps_cheap_stages || self.evaluator.kind.stage(stage).is_costly() {
+            self.evaluator.planes(stage, region, self.kernel)
+        } else {
+            self.run(stage, region)
+        }
+    }
+
+    fn run(&mut self, index: usize, region: Region) -> Vec<Plane> {
+        let stage = self.evaluator.kind.stage(index);
+        let inputs: Vec<Plane> = stage.inputs(region).into_iter().map(|it| self.read(it)).collect();
+        let mut planes = self.evaluator.blank(index, region);
+        let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
+        stage.fill(region, self.kernel, &inputs, &mut bytes);
+        planes
+    }
+
+    fn read(&mut self, wanted: Input) -> Plane {
+        let known = self.inputs.iter().position(|(stage, planes)| {
+            *stage == wanted.stage && planes[0].region.contains(&wanted.region)
         });
-        let fitting = fitting.count();
-        memo.truncate(fitting);
-        plane
+        let at = known.unwrap_or_else(|| {
+            let planes = self.obtain(wanted.stage, wanted.region);
+            self.inputs.push((wanted.stage, planes));
+            self.inputs.len() - 1
+        });
+        let plane = &self.inputs[at].1[wanted.plane];
+        if plane.region == wanted.region { plane.clone() } else { plane.cropped(wanted.region) }
     }
 }

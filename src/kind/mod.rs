@@ -2,6 +2,8 @@
 
 pub mod evaluate;
 pub mod marker;
+mod memo;
+pub mod pieces;
 pub mod stage;
 pub mod style;
 

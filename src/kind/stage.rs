@@ -9,11 +9,11 @@ pub const JOB_ALIGNMENT: u32 = 8;
 pub const JOB_BYTES: usize = 128;
 /// The most that the `Params` struct in a stage's shaders may take.
 pub const PARAMS_BYTES: usize = 16384;
-pub const MOST_INPUTS: usize = 8;
+pub const MOST_INPUTS: usize = 12;
 pub const MOST_PLANES: usize = 4;
 
 /// Which of two equal implementations to run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     /// The definition, one sample at a time.
     Reference,
@@ -39,6 +39,8 @@ pub trait Stage: Send + Sync {
     }
 
     /// Writes each plane row by row. `inputs` are in the order that [`Stage::inputs`] gave.
+    ///
+    /// It stays on the calling thread: the threads of a pool may all be waiting for its result.
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]);
 
     fn program(&self) -> &'static Program;
@@ -54,7 +56,7 @@ pub trait Stage: Send + Sync {
 }
 
 /// One plane of a stage over a region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Input {
     pub stage: usize,
     pub plane: usize,

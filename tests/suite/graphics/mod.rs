@@ -4,6 +4,7 @@ mod art;
 mod devices;
 mod layouts;
 mod loops;
+mod memo;
 mod motion;
 mod painting;
 mod parity;

@@ -1,12 +1,12 @@
-//! A kind that uses all that the engine offers and the flat world does not.
+//! A kind that uses all that the engines offer and the flat world does not.
 //!
-//! Heights come from the level above, with noise added and then blurred in several passes. Slopes
-//! are a second stage that reads them. Each stage has a plane of numbers and a plane of ids.
+//! Heights are costly: they come from the level above, with noise added and then blurred in several
+//! passes. Slopes read them with a margin. Shade and cover mix earlier stages, over the same region
+//! and at coarser levels. Each stage has a plane of numbers and a plane of ids.
 
 use crate::worlds::preset;
 use bytemuck::cast_slice;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 use vastmap::internals::evaluator;
 use vastmap::internals::kind::evaluate::Evaluator;
 use vastmap::internals::kind::stage::{Input, JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
@@ -14,28 +14,66 @@ use vastmap::internals::kind::{Catalog, Kind};
 use vastmap::internals::layer::plane::Plane;
 use vastmap::{Chunk, ChunkCoord, Encoding, Region, World};
 
-pub const HEIGHTS: usize = 0;
-pub const SLOPES: usize = 1;
-/// The level that has no parent.
+pub const NOISE: usize = 0;
+pub const HEIGHTS: usize = 1;
+pub const SLOPES: usize = 2;
+pub const SHADE: usize = 3;
+pub const COVER: usize = 4;
+/// The first level that has no parent, in [`pyramid`].
 pub const TOP_LEVEL: u8 = 3;
 
 pub static PROGRAM: Program = Program {
     name: "pyramid",
     sources: &[include_str!("pyramid.wgsl")],
-    entries: &["inherit", "blur", "publish", "slopes"],
+    entries: &["inherit", "blur", "publish", "slopes", "mixture"],
 };
 
-/// Also gives a count of the regions of heights that the CPU has filled.
-pub fn pyramid(seed: u32, memo_bytes: usize) -> (Evaluator, Arc<AtomicUsize>) {
-    let (params, fills) = ([seed, TOP_LEVEL.into()], Arc::<AtomicUsize>::default());
-    let heights = Heights { params, fills: fills.clone() };
-    let kind = Pyramid { heights, slopes: Slopes { params }, flat: preset() };
-    (Evaluator::new(Box::new(kind), memo_bytes), fills)
+pub fn pyramid(seed: u32, memo_bytes: usize) -> (Evaluator, Arc<Probe>) {
+    pyramid_up_to(TOP_LEVEL, seed, memo_bytes)
+}
+
+/// With a top level of 0, heights have no ancestors and no stage is costly.
+pub fn pyramid_up_to(top_level: u8, seed: u32, memo_bytes: usize) -> (Evaluator, Arc<Probe>) {
+    let probe = Arc::<Probe>::default();
+    let shade = vec![(SLOPES, 1, 0), (NOISE, 0, 3)];
+    let both = |stage, up| [(stage, 0, up), (stage, 1, up)];
+    let cover = [(SHADE, 0), (SLOPES, 0), (SLOPES, 2), (SHADE, 2), (NOISE, 0), (NOISE, 1)];
+    let cover = cover.into_iter().flat_map(|(stage, up)| both(stage, up)).collect();
+    let stage = |(index, mixed): (usize, Vec<(usize, usize, u8)>)| {
+        let ups = mixed.iter().rev().fold(0, |ups, input| ups << 2 | u32::from(input.2));
+        let params = [seed + 64 * index as u32, top_level.into(), mixed.len() as u32, ups];
+        Step { index, top_level, mixed, params, probe: probe.clone() }
+    };
+    let stages =
+        [vec![], vec![], vec![], shade, cover].into_iter().enumerate().map(stage).collect();
+    (Evaluator::new(Box::new(Pyramid { stages, flat: preset() }), memo_bytes), probe)
+}
+
+/// Sees what the engines ask of the stages.
+#[derive(Default)]
+pub struct Probe {
+    pub fills: Log,
+    pub jobs: Log,
+    pub before_fill: OnceLock<Box<dyn Fn(usize, Region) + Send + Sync>>,
+}
+
+#[derive(Default)]
+pub struct Log(Mutex<Vec<(usize, Region)>>);
+
+impl Log {
+    /// The stages and regions since the last call.
+    pub fn take(&self) -> Vec<(usize, Region)> {
+        std::mem::take(&mut self.0.lock().unwrap())
+    }
+
+    /// The regions of one stage since the last call.
+    pub fn take_of(&self, stage: usize) -> Vec<Region> {
+        self.take().into_iter().filter(|call| call.0 == stage).map(|call| call.1).collect()
+    }
 }
 
 struct Pyramid {
-    heights: Heights,
-    slopes: Slopes,
+    stages: Vec<Step>,
     /// Lends what the engines never ask for.
     flat: World,
 }
@@ -46,7 +84,7 @@ impl Kind for Pyramid {
     }
 
     fn stage(&self, index: usize) -> &dyn Stage {
-        [&self.heights as &dyn Stage, &self.slopes][index]
+        &self.stages[index]
     }
 
     fn chunk(&self, coord: ChunkCoord, _: &Evaluator) -> Chunk {
@@ -54,48 +92,30 @@ impl Kind for Pyramid {
     }
 }
 
-struct Heights {
-    params: [u32; 2],
-    fills: Arc<AtomicUsize>,
+struct Step {
+    index: usize,
+    top_level: u8,
+    /// What a mixture adds to its noise: stages, planes, and how many levels further up.
+    mixed: Vec<(usize, usize, u8)>,
+    params: [u32; 4],
+    probe: Arc<Probe>,
 }
 
-/// The top level has more passes than the runner has room for at first.
-fn rounds(level: u8) -> u32 {
-    if level == TOP_LEVEL { 15 } else { 2 }
-}
-
-impl Heights {
-    fn noise(&self, level: u8, x: i64, z: i64) -> i32 {
-        let place = (x as u32).wrapping_mul(0x9E37_79B9) ^ (z as u32).wrapping_mul(0x85EB_CA6B);
-        (place ^ (self.params[0] + u32::from(level))).wrapping_mul(0xC2B2_AE35) as i32 >> 20
-    }
-}
-
-impl Stage for Heights {
-    fn digest(&self) -> u64 {
-        2 * u64::from(self.params[0])
-    }
-
-    fn planes(&self) -> &[Encoding] {
-        &[Encoding::Fixed, Encoding::Id]
-    }
-
-    fn inputs(&self, region: Region) -> Vec<Input> {
-        if region.level == TOP_LEVEL {
-            return Vec::new();
+impl Step {
+    /// The top of a pyramid has more passes than the runner has room for at first.
+    fn rounds(&self, level: u8) -> u32 {
+        match self.index {
+            HEIGHTS if level == self.top_level && level > 0 => 15,
+            HEIGHTS => 2,
+            _ => 0,
         }
-        let Region { x, z, width, height, level } = grown(region, rounds(region.level));
-        let halved = |start: i64, count: u32| (count + (start & 1) as u32).div_ceil(2);
-        let region = Region::new(level + 1, x >> 1, z >> 1, halved(x, width), halved(z, height));
-        [0, 1].map(|plane| Input { stage: HEIGHTS, plane, region }).into()
     }
 
-    fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        self.fills.fetch_add(1, Ordering::Relaxed);
-        let rounds = rounds(region.level);
+    fn heights(&self, region: Region, inputs: &[Plane]) -> Plane {
+        let rounds = self.rounds(region.level);
         let mut heights = numbers(grown(region, rounds), |x, z| {
-            let inherited: i32 = inputs.iter().map(|parent| at(parent, x >> 1, z >> 1)).sum();
-            inherited + self.noise(region.level, x, z)
+            let inherited: i32 = inputs[1..].iter().map(|parent| at(parent, x >> 1, z >> 1)).sum();
+            inherited + at(&inputs[0], x, z)
         });
         for round in 1..=rounds {
             heights = numbers(grown(region, rounds - round), |x, z| {
@@ -103,8 +123,62 @@ impl Stage for Heights {
                 (around.map(|(x, z)| at(&heights, x, z)).iter().sum::<i32>() >> 2) + round as i32
             });
         }
-        planes[0].copy_from_slice(heights.bytes());
-        planes[1].iter_mut().zip(heights.values()).for_each(|(id, it)| *id = (it >> 2) as u8);
+        heights
+    }
+
+    fn mixture(&self, level: u8, x: i64, z: i64, inputs: &[Plane]) -> i32 {
+        let place = (x as u32).wrapping_mul(0x9E37_79B9) ^ (z as u32).wrapping_mul(0x85EB_CA6B);
+        let noise = (place ^ (self.params[0] + u32::from(level))).wrapping_mul(0xC2B2_AE35);
+        let terms = inputs.iter().zip(&self.mixed).zip(1..);
+        let terms = terms.map(|((plane, (.., up)), weight)| weight * at(plane, x >> up, z >> up));
+        (noise as i32 >> 20) + terms.sum::<i32>()
+    }
+}
+
+impl Stage for Step {
+    fn digest(&self) -> u64 {
+        u64::from(self.params[0]) << 8 | u64::from(self.top_level)
+    }
+
+    fn planes(&self) -> &[Encoding] {
+        match self.index {
+            SLOPES => &[Encoding::Id, Encoding::Fixed],
+            _ => &[Encoding::Fixed, Encoding::Id],
+        }
+    }
+
+    fn is_costly(&self) -> bool {
+        self.index == HEIGHTS && self.top_level > 0
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let input = |stage, plane, region| Input { stage, plane, region };
+        match self.index {
+            HEIGHTS => {
+                let grid = grown(region, self.rounds(region.level));
+                let parents = if region.level < self.top_level { 0..2 } else { 0..0 };
+                let parents = parents.map(|plane| input(HEIGHTS, plane, coarser(grid, 1)));
+                [input(NOISE, 0, grid)].into_iter().chain(parents).collect()
+            }
+            SLOPES => vec![input(HEIGHTS, 0, grown(region, 1)), input(HEIGHTS, 1, region)],
+            _ => self.mixed.iter().map(|it| input(it.0, it.1, coarser(region, it.2))).collect(),
+        }
+    }
+
+    fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        self.probe.before_fill.get().inspect(|hook| hook(self.index, region));
+        self.probe.fills.0.lock().unwrap().push((self.index, region));
+        let made = match self.index {
+            HEIGHTS => self.heights(region, inputs),
+            SLOPES => numbers(region, |x, z| {
+                at(&inputs[0], x + 1, z + 1) - at(&inputs[0], x - 1, z - 1) + at(&inputs[1], x, z)
+            }),
+            _ => numbers(region, |x, z| self.mixture(region.level, x, z, inputs)),
+        };
+        let (of_numbers, shift) = if self.index == SLOPES { (1, 0) } else { (0, 2) };
+        planes[of_numbers].copy_from_slice(made.bytes());
+        let ids = planes[1 - of_numbers].iter_mut().zip(made.values());
+        ids.for_each(|(id, it)| *id = (it >> shift) as u8);
     }
 
     fn program(&self) -> &'static Program {
@@ -116,65 +190,33 @@ impl Stage for Heights {
     }
 
     fn job(&self, region: Region, record: &mut [u8; JOB_BYTES]) {
-        let margin = rounds(region.level);
+        self.probe.jobs.0.lock().unwrap().push((self.index, region));
+        let margin = self.rounds(region.level);
         let grid = grown(region, margin);
         record[..12].copy_from_slice(cast_slice(&[grid.x as u32, grid.z as u32, margin]));
     }
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {
-        let rounds = rounds(region.level);
-        let grid = grown(region, rounds).samples() as u32;
         let pass = |entry, invocations, argument| Pass { entry, invocations, argument };
+        let (rounds, fours) = (self.rounds(region.level), region.samples() as u32 / 4);
+        if self.index != HEIGHTS {
+            let entry = if self.index == SLOPES { "slopes" } else { "mixture" };
+            return Plan { scratch_words: 0, passes: vec![pass(entry, fours, 0)] };
+        }
+        let grid = grown(region, rounds).samples() as u32;
         let mut passes = vec![pass("inherit", grid, 0)];
         passes.extend((1..=rounds).map(|round| pass("blur", grid, round)));
-        passes.push(pass("publish", region.samples() as u32 / 4, 0));
+        passes.push(pass("publish", fours, 0));
         Plan { scratch_words: 2 * grid, passes }
     }
 }
 
-struct Slopes {
-    params: [u32; 2],
-}
-
-impl Stage for Slopes {
-    fn digest(&self) -> u64 {
-        2 * u64::from(self.params[0]) + 1
-    }
-
-    fn planes(&self) -> &[Encoding] {
-        &[Encoding::Id, Encoding::Fixed]
-    }
-
-    fn inputs(&self, region: Region) -> Vec<Input> {
-        vec![
-            Input { stage: HEIGHTS, plane: 0, region: grown(region, 1) },
-            Input { stage: HEIGHTS, plane: 1, region },
-        ]
-    }
-
-    fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let slopes = numbers(region, |x, z| {
-            at(&inputs[0], x + 1, z + 1) - at(&inputs[0], x - 1, z - 1) + at(&inputs[1], x, z)
-        });
-        planes[0].iter_mut().zip(slopes.values()).for_each(|(id, it)| *id = it as u8);
-        planes[1].copy_from_slice(slopes.bytes());
-    }
-
-    fn program(&self) -> &'static Program {
-        &PROGRAM
-    }
-
-    fn params(&self) -> &[u8] {
-        cast_slice(&self.params)
-    }
-
-    /// Its inputs are all that differs between regions.
-    fn job(&self, _: Region, _: &mut [u8; JOB_BYTES]) {}
-
-    fn plan(&self, region: Region, _: Kernel) -> Plan {
-        let pass = Pass { entry: "slopes", invocations: region.samples() as u32 / 4, argument: 0 };
-        Plan { scratch_words: 0, passes: vec![pass] }
-    }
+/// The samples over a region, `up` levels further up.
+fn coarser(Region { x, z, width, height, level }: Region, up: u8) -> Region {
+    let count = |start: i64, count: u32| {
+        (((start + i64::from(count) - 1) >> up) - (start >> up)) as u32 + 1
+    };
+    Region::new(level + up, x >> up, z >> up, count(x, width), count(z, height))
 }
 
 fn grown(region: Region, margin: u32) -> Region {

@@ -3,6 +3,9 @@
 struct Params {
     seed: u32,
     top_level: u32,
+    // How many inputs a mixture has, and two bits for each: how many levels further up it lies.
+    mixed: u32,
+    ups: u32,
 }
 
 struct Job {
@@ -42,10 +45,10 @@ fn inherit(@builtin(global_invocation_id) id: vec3<u32>) {
     if at.y >= grid_of(id.y).y {
         return;
     }
-    var height = noise(jobs[id.y].first + at);
+    var height = load(id.y, batch.inputs[0], at.x, at.y);
     if batch.level < params.top_level {
         let parent = (at + (jobs[id.y].first & vec2(1u))) >> vec2(1u);
-        height += load(id.y, batch.inputs[0], parent.x, parent.y) + load(id.y, batch.inputs[1], parent.x, parent.y);
+        height += load(id.y, batch.inputs[1], parent.x, parent.y) + load(id.y, batch.inputs[2], parent.x, parent.y);
     }
     work[slot(id.y, 0u, at)] = bitcast<u32>(height);
 }
@@ -90,4 +93,25 @@ fn slopes(@builtin(global_invocation_id) id: vec3<u32>) {
     let four = vec4(slope_at(id.y, at.x, at.y), slope_at(id.y, at.x + 1u, at.y), slope_at(id.y, at.x + 2u, at.y), slope_at(id.y, at.x + 3u, at.y));
     store_four(id.y, batch.planes[0], at.x, at.y, four & vec4(255));
     store_four(id.y, batch.planes[1], at.x, at.y, four);
+}
+
+fn mixture_at(job: u32, at: vec2<u32>) -> i32 {
+    var sum = noise(jobs[job].first + at);
+    for (var index = 0u; index < params.mixed; index += 1u) {
+        let up = (params.ups >> ((2u * index) & 31u)) & 3u;
+        let shifted = at + (jobs[job].first & vec2((1u << (up & 31u)) - 1u));
+        sum += i32(index + 1u) * load(job, batch.inputs[index], shifted.x >> (up & 31u), shifted.y >> (up & 31u));
+    }
+    return sum;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn mixture(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = place_of(id.x * 4u, batch.width);
+    if at.y >= batch.height {
+        return;
+    }
+    let four = vec4(mixture_at(id.y, at), mixture_at(id.y, at + vec2(1u, 0u)), mixture_at(id.y, at + vec2(2u, 0u)), mixture_at(id.y, at + vec2(3u, 0u)));
+    store_four(id.y, batch.planes[0], at.x, at.y, four);
+    store_four(id.y, batch.planes[1], at.x, at.y, (four >> vec4(2u)) & vec4(255));
 }
