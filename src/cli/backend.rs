@@ -3,6 +3,7 @@
 use super::say;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, headless_instance};
+use crate::tiles::engine::Maker;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Backend {
@@ -25,6 +26,14 @@ pub struct BackendFlags {
 }
 
 impl BackendFlags {
+    pub fn maker(&self) -> Maker {
+        match self.backend {
+            Backend::Auto => Maker::Auto,
+            Backend::Gpu => Maker::Gpu,
+            Backend::Cpu => Maker::Cpu,
+        }
+    }
+
     pub fn require_gpu(&self) -> Result<Gpu, GpuError> {
         Gpu::open(&headless_instance(), self.adapter.as_deref(), None)
     }

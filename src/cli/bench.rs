@@ -2,10 +2,11 @@ use super::backend::BackendFlags;
 use super::say;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe, is_software};
+use crate::kind::costly::finest_costly;
 use crate::kind::stage::Kernel;
 use crate::paint::map::Source;
 use crate::tiles::engine::{CACHE_BYTES, Engine};
-use crate::tiles::throughput::{TILES, Worker, scattered_tiles};
+use crate::tiles::throughput::{Course, TILES, Worker};
 use crate::viewer::flight::fly;
 use crate::viewer::launch::{Recipe, parse_level};
 use crate::world::World;
@@ -49,11 +50,12 @@ impl Bench {
             .flags
             .gpu("measuring the CPU alone")?
             .map(|gpu| Engine::new(&announce(gpu), CACHE_BYTES));
+        note_costly_levels(&world, &self.levels);
         let mut figures = Vec::new();
         if !self.json {
             writeln!(
                 out,
-                "Tiles of 256x256 biome samples per second, over {TILES} scattered tiles\n"
+                "Tiles of 256x256 biome samples per second, over up to {TILES} scattered tiles\n"
             )?;
             writeln!(out, "level  backend  threads   reference       tuned   ratio")?;
         }
@@ -78,7 +80,9 @@ impl Bench {
                 if !self.json {
                     writeln!(
                         out,
-                        "{level:5}  {backend:7}  {threads:7}{reference:12.0}{tuned:12.0}{:8.1}",
+                        "{level:5}  {backend:7}  {threads:7}{:>12}{:>12}{:8.1}",
+                        rounded(reference),
+                        rounded(tuned),
                         tuned / reference
                     )?;
                     out.flush()?;
@@ -90,6 +94,22 @@ impl Bench {
         }
         Ok(())
     }
+}
+
+fn note_costly_levels(world: &World, levels: &[u8]) {
+    let is_costly =
+        |level: &&u8| finest_costly(world.generator(), world.layers()[0].stage, **level).is_some();
+    let costly: Vec<String> = levels.iter().filter(is_costly).map(u8::to_string).collect();
+    if !costly.is_empty() {
+        say(format!(
+            "note: a tile on its own would need a chain of coarser ones at level {}. Those figures are for neighbouring tiles whose ancestors are given",
+            costly.join(", ")
+        ));
+    }
+}
+
+fn rounded(rate: f64) -> String {
+    format!("{rate:.*}", usize::from(rate < 100.0))
 }
 
 fn announce(gpu: Gpu) -> Gpu {
@@ -105,17 +125,16 @@ fn announce(gpu: Gpu) -> Gpu {
 /// Tiles per second of the reference and the tuned kernel, each at its best. They take turns, so
 /// that their ratio holds on a machine whose speed drifts.
 fn measure(worker: &mut Worker, world: &World, level: u8) -> Result<[f64; 2], GpuError> {
-    let (tiles, mut rates, start) = (scattered_tiles(level), [0.0; 2], Instant::now());
-    // The first use compiles shaders and starts threads.
-    worker.make(world, Kernel::Reference, &tiles[..2])?;
-    worker.make(world, Kernel::Tuned, &tiles[..2])?;
+    let mut course =
+        |kernel| Course::new(worker, world.evaluator(), world.layers()[0].stage, kernel, level);
+    let courses = [course(Kernel::Reference)?, course(Kernel::Tuned)?];
+    let (mut rates, start) = ([0.0; 2], Instant::now());
     while rates[0] == 0.0 || start.elapsed() < TIME_PER_ROW {
-        for (kernel, best) in [Kernel::Reference, Kernel::Tuned].into_iter().zip(&mut rates) {
+        for (course, best) in courses.iter().zip(&mut rates) {
             let turn = Instant::now();
             while *best == 0.0 || turn.elapsed() < TIME_PER_TURN {
-                let began = Instant::now();
-                worker.make(world, kernel, &tiles)?;
-                *best = f64::max(*best, tiles.len() as f64 / began.elapsed().as_secs_f64());
+                *best =
+                    f64::max(*best, course.tiles.len() as f64 / course.lap(worker)?.as_secs_f64());
             }
         }
     }

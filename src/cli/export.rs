@@ -54,10 +54,8 @@ impl Export {
             say("note: using the CPU, which is faster than this machine's software adapter");
         }
         let engine = gpu.map(|gpu| Engine::new(&gpu, CACHE_BYTES));
-        Ok(Samples { world, layer, region, engine }.save(
-            &self.output,
-            format,
-            &mut progress::watch(region.height),
-        )?)
+        let (mut watcher, pulse) = progress::watch(region.height);
+        let samples = Samples { world, layer, region, engine, pulse };
+        Ok(samples.save(&self.output, format, &mut watcher)?)
     }
 }

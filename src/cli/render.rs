@@ -3,7 +3,7 @@ use super::{Usage, parse_size, progress, say};
 use crate::export::Format;
 use crate::export::image::{save_plain_view, save_view};
 use crate::paint::{Look, picture::Offscreen};
-use crate::tiles::{engine::Maker, view::View};
+use crate::tiles::view::View;
 use crate::viewer::launch::Launch;
 use std::path::PathBuf;
 
@@ -42,17 +42,21 @@ impl Render {
             say("note: drawing plain colours on the CPU");
         }
         let gpu = self.flags.gpu("drawing plain colours on the CPU")?;
-        let watcher = &mut progress::watch(self.size[1]);
-        Ok(match gpu {
-            Some(gpu) => save_view(
-                &self.output,
-                &mut Offscreen::new(&gpu, Maker::Gpu, &source),
-                &source,
-                look,
-                &view,
-                watcher,
-            ),
-            None => save_plain_view(&self.output, &source, look, &view, watcher),
+        let painter = gpu.map(|gpu| Offscreen::new(&gpu, self.flags.maker(), &source));
+        let evaluator = source.world.evaluator();
+        if painter.as_ref().is_some_and(|it| it.map.engine.uses_cpu(evaluator, self.flags.maker()))
+        {
+            say(
+                "note: making tiles on the CPU, which is faster than this machine's software adapter",
+            );
+        }
+        let (mut watcher, pulse) = progress::watch(self.size[1]);
+        Ok(match painter {
+            Some(mut painter) => {
+                painter.map.engine.pulse = Some(pulse);
+                save_view(&self.output, &mut painter, &source, look, &view, &mut watcher)
+            }
+            None => save_plain_view(&self.output, &source, look, &view, &mut watcher, &pulse),
         }?)
     }
 }

@@ -2,13 +2,20 @@ use super::backend::{Backend, BackendFlags};
 use super::{Usage, say};
 use crate::export::image::save_layer;
 use crate::gpu::device::describe;
+use crate::kind::costly::finest_costly;
 use crate::layer::Layer;
 use crate::math::coords::Region;
 use crate::tiles::engine::{CACHE_BYTES, Engine};
-use crate::tiles::parity::{Difference, compare, landmark_regions};
+use crate::tiles::parity::{Difference, compare_planes, places};
 use crate::viewer::launch::Recipe;
-use crate::world::{World, request};
+use crate::world::World;
+use anyhow::Context;
+use std::collections::hash_map::{Entry, HashMap};
 use std::io::Write;
+
+const PLACE_SIZE: [u32; 2] = [72, 40];
+/// A stage with inputs is slower, so its whole tiles are compared only at every so many levels.
+const LEVELS_PER_TILE: u8 = 4;
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -37,16 +44,17 @@ impl Verify {
         writeln!(out, "adapter: {}", describe(&gpu.adapter))?;
         let mut engine = Engine::new(&gpu, CACHE_BYTES);
         for (recipe, world) in recipes.iter().zip(&worlds) {
+            // The layers of one stage are compared together.
+            let mut summaries = HashMap::new();
             for layer in world.layers() {
-                let samples = verify_layer(&mut engine, world, layer)
-                    .map_err(|error| error.context(format!("{}, {}", recipe.name(), layer.name)))?;
-                let (first, last) = layer.levels().into_inner();
-                writeln!(
-                    out,
-                    "{}, {}: identical in {samples} samples of levels {first} to {last}",
-                    recipe.name(),
-                    layer.name
-                )?;
+                let summary = match summaries.entry(layer.stage) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(
+                        verify_stage(&mut engine, world, layer)
+                            .context(recipe.name().to_string())?,
+                    ),
+                };
+                writeln!(out, "{}, {}: {summary}", recipe.name(), layer.name)?;
                 out.flush()?;
             }
         }
@@ -54,23 +62,49 @@ impl Verify {
     }
 }
 
-fn verify_layer(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Result<usize> {
-    let mut samples = 0;
-    for region in layer
-        .levels()
-        .flat_map(|level| landmark_regions(level, 72, 40).chain([Region::tile(level, -3, 2)]))
-    {
-        if let Some(difference) = compare(engine, world.evaluator(), request(layer, region))? {
-            if let Err(error) = save_both(world, layer, &difference) {
-                say(format!("note: could not save pictures of the difference: {error:#}"));
-            }
-            anyhow::bail!(
-                "{difference}. Use --backend cpu on this machine until its driver is mended"
-            );
+/// Compares all planes of a layer's stage, and says what was compared.
+fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Result<String> {
+    let (kind, stage) = (world.generator(), layer.stage);
+    let (mut samples, mut costly_levels) = (0, Vec::new());
+    for level in layer.levels() {
+        let mut regions = places(kind, stage, level, world.start(), PLACE_SIZE);
+        let tile = Region::tile(level, -3, 2);
+        if finest_costly(kind, stage, level).is_some() {
+            costly_levels.push(level);
+        } else if level % LEVELS_PER_TILE == 0 || kind.stage(stage).inputs(tile).is_empty() {
+            regions.push(tile);
         }
-        samples += region.samples();
+        for region in regions {
+            let planes = 0..kind.stage(stage).planes().len();
+            if let Some((plane, difference)) =
+                compare_planes(engine, world.evaluator(), stage, planes, region)?
+            {
+                return Err(explain(world, layer, plane, &difference));
+            }
+            samples += region.samples();
+        }
     }
-    Ok(samples)
+    let (first, last) = layer.levels().into_inner();
+    let mut summary = format!("identical in {samples} samples of levels {first} to {last}");
+    if let Some((first, last)) = costly_levels.first().zip(costly_levels.last()) {
+        summary += &format!(
+            "; levels {first} to {last} are slow to make, and were compared at the start and at the world's edge"
+        );
+    }
+    Ok(summary)
+}
+
+/// The error for a difference in one plane of `first`'s stage, which may be another layer or none.
+fn explain(world: &World, first: &Layer, plane: usize, difference: &Difference) -> anyhow::Error {
+    let layer = world.layers().iter().find(|it| (it.stage, it.plane) == (first.stage, plane));
+    if let Some(Err(error)) = layer.map(|layer| save_both(world, layer, difference)) {
+        say(format!("note: could not save pictures of the difference: {error:#}"));
+    }
+    let name =
+        layer.map_or_else(|| format!("plane {plane} beside {}", first.name), |it| it.name.into());
+    anyhow::anyhow!(
+        "{name}: {difference}. Use --backend cpu on this machine until its driver is mended"
+    )
 }
 
 fn save_both(world: &World, layer: &Layer, difference: &Difference) -> anyhow::Result<()> {

@@ -1,6 +1,5 @@
-use super::backend::{Backend, BackendFlags};
+use super::backend::BackendFlags;
 use super::{Arguments, Usage};
-use crate::tiles::engine::Maker;
 use crate::viewer::{launch::Launch, screen::Hardware, window};
 use clap::CommandFactory;
 
@@ -15,7 +14,7 @@ pub struct View {
 impl View {
     pub fn run(self) -> anyhow::Result<()> {
         self.refuse_a_misplaced_command()?;
-        let maker = if self.flags.backend == Backend::Cpu { Maker::Cpu } else { Maker::Gpu };
+        let maker = self.flags.maker();
         window::run(&self.launch, Hardware { adapter: self.flags.adapter, maker })
     }
 

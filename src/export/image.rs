@@ -1,12 +1,12 @@
 //! PNG files: layers as indexed or 16-bit grey data, and painted maps.
 
 use super::file::{NewFile, writing};
-use super::{ExportError, Watcher, data_band_rows, for_each_band};
+use super::{ExportError, Watcher, data_band_rows, for_each_band, on_cpu};
 use crate::kind::style::Effect;
 use crate::layer::{Encoding, Layer, color::opaque, plane::Plane};
 use crate::math::coords::{Block, Region};
 use crate::paint::{Look, map::Source, picture::Offscreen};
-use crate::tiles::view::View;
+use crate::tiles::{engine::Pulse, view::View};
 use crate::world::{World, map::PlantStyle};
 use glam::{DVec2, UVec2};
 use std::{io::Write, path::Path};
@@ -73,6 +73,7 @@ pub fn save_plain_view(
     look: Look,
     view: &View,
     watcher: Watcher,
+    pulse: &Pulse,
 ) -> Result<(), ExportError> {
     let (level, plants) = (
         view.level(),
@@ -81,8 +82,12 @@ pub fn save_plain_view(
     save_rgba(path, view.size_px.into(), watcher, |first, count| {
         let band = view.part(UVec2::new(0, first), UVec2::new(view.size_px.x, count));
         let region = band.region(level, 1.0);
-        let mut samples = vec![[0; 4]; region.samples()];
-        source.world.paint(&source.layer, region, plants, &mut samples);
+        let (world, layer) = (source.world.clone(), source.layer.clone());
+        let samples = on_cpu(source.world.evaluator(), pulse, move |_| {
+            let mut samples = vec![[0; 4]; region.samples()];
+            world.paint(&layer, region, plants, &mut samples);
+            samples
+        })?;
         let block_at = |px: u32| band.position_at(DVec2::splat(f64::from(px) + 0.5)).block;
         let columns: Vec<i64> = (0..band.size_px.x).map(|px| block_at(px).x).collect();
         let pixel = |x: i64, z: i64| match Block::new(x, z) {

@@ -5,12 +5,16 @@ pub mod image;
 pub mod npy;
 
 use crate::gpu::GpuError;
+use crate::kind::evaluate::Evaluator;
 use crate::kind::stage::Kernel;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::{Region, TILE_SIZE};
-use crate::tiles::engine::Engine;
+use crate::tiles::background::PULSE_PERIOD;
+use crate::tiles::engine::{Engine, Pulse};
 use crate::world::{World, request};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -19,7 +23,13 @@ pub enum ExportError {
     #[error("stopped; no file was written")]
     Cancelled,
     #[error(transparent)]
-    Gpu(#[from] GpuError),
+    Gpu(GpuError),
+}
+
+impl From<GpuError> for ExportError {
+    fn from(error: GpuError) -> Self {
+        if matches!(error, GpuError::Stopped) { Self::Cancelled } else { Self::Gpu(error) }
+    }
 }
 
 /// Hears how many rows are done, and says whether to go on.
@@ -47,6 +57,7 @@ pub struct Samples<'a> {
     pub layer: &'a Layer,
     pub region: Region,
     pub engine: Option<Engine>,
+    pub pulse: Pulse,
 }
 
 impl Samples<'_> {
@@ -57,6 +68,9 @@ impl Samples<'_> {
         watcher: Watcher,
     ) -> Result<(), ExportError> {
         let Self { world, layer, region, .. } = self;
+        if let Some(engine) = &mut self.engine {
+            engine.pulse = Some(self.pulse.clone());
+        }
         let band = |first: u32, count: u32| self.band(region.part(0, first, region.width, count));
         match format {
             Format::Npy => npy::save(path, layer, region, watcher, band),
@@ -68,9 +82,31 @@ impl Samples<'_> {
         let wanted = request(self.layer, region);
         Ok(match &mut self.engine {
             Some(engine) => engine.read(self.world.generator(), wanted, Kernel::Tuned)?,
-            None => self.world.evaluator().plane(wanted, Kernel::Tuned),
+            None => on_cpu(self.world.evaluator(), &self.pulse, move |it| {
+                it.plane(wanted, Kernel::Tuned)
+            })?,
         })
     }
+}
+
+/// Does work that cannot be interrupted on a thread of its own, which is left behind if `pulse` says
+/// to stop. One band of a costly world can take many seconds.
+pub fn on_cpu<T: Send + 'static>(
+    evaluator: &Evaluator,
+    pulse: &Pulse,
+    work: impl FnOnce(&Evaluator) -> T + Send + 'static,
+) -> Result<T, ExportError> {
+    let ((alive, ended), shared) = (channel::<()>(), evaluator.clone());
+    let thread = std::thread::spawn(move || {
+        let _alive = alive;
+        work(&shared)
+    });
+    while ended.recv_timeout(PULSE_PERIOD) == Err(RecvTimeoutError::Timeout) {
+        if !pulse(evaluator.level_in_hand()) {
+            return Err(ExportError::Cancelled);
+        }
+    }
+    Ok(thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
 /// Enough rows of samples to keep every thread or a GPU busy, in memory that the width bounds.

@@ -22,6 +22,8 @@ pub enum GpuError {
         "the graphics device stopped working ({0}). Try again, update its driver, or use --backend cpu"
     )]
     Lost(String),
+    #[error("stopped on request")]
+    Stopped,
 }
 
 impl GpuError {

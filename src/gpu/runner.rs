@@ -3,17 +3,18 @@
 use super::device::{Gpu, UNIFORM, buffer_binding};
 use crate::kind::Kind;
 use crate::kind::stage::{
-    JOB_BYTES, Kernel, MOST_INPUTS, MOST_PLANES, PARAMS_BYTES, Pass, Program,
+    JOB_BYTES, Kernel, MOST_INPUTS, MOST_PLANES, PARAMS_BYTES, Pass, Program, Stage,
 };
 use crate::layer::Encoding;
 use crate::math::coords::Region;
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
+use std::ops::Range;
 use wgpu::BufferUsages;
 
 pub const MOST_JOBS: usize = 128;
 pub const WORKGROUP: u32 = 64;
-/// Batches are cut to fit this, which also keeps each submission short.
+/// Batches are cut to fit this.
 const WORK_BYTES: usize = 16 << 20;
 /// Rows that are copied to or from textures, and dynamic offsets, are aligned to this.
 const ALIGNMENT: usize = 256;
@@ -100,16 +101,67 @@ impl Batch {
     }
 }
 
-pub struct Runner {
-    gpu: Gpu,
-    layout: wgpu::BindGroupLayout,
-    pipelines: HashMap<(&'static str, &'static str), wgpu::ComputePipeline>,
+/// The buffers of one batch. A batch that pauses keeps its own, so that others can run meanwhile.
+pub struct Workspace {
     batch: wgpu::Buffer,
     passes: wgpu::Buffer,
     params: wgpu::Buffer,
     jobs: wgpu::Buffer,
     counters: wgpu::Buffer,
-    work: wgpu::Buffer,
+    /// Inputs, scratch and results.
+    pub work: wgpu::Buffer,
+}
+
+impl Workspace {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            batch: gpu.buffer("batch", size_of::<Batch>(), BufferUsages::UNIFORM),
+            passes: gpu.buffer("passes", 16 * ALIGNMENT, BufferUsages::UNIFORM),
+            params: gpu.buffer("params", PARAMS_BYTES, BufferUsages::UNIFORM),
+            jobs: gpu.buffer("jobs", MOST_JOBS * JOB_BYTES, BufferUsages::UNIFORM),
+            counters: gpu.buffer("counters", 4 * MOST_JOBS, BufferUsages::STORAGE),
+            work: gpu.buffer("work", WORK_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+        }
+    }
+
+    /// Sets up a batch of up to [`Batch::capacity`] jobs. Submit it before loading another.
+    pub fn load(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &dyn Stage,
+        batch: &Batch,
+        regions: &[Region],
+        passes: &[Pass],
+    ) {
+        let mut records = vec![[0; JOB_BYTES]; regions.len()];
+        for (region, record) in regions.iter().zip(&mut records) {
+            stage.job(*region, record);
+        }
+        let mut arguments = vec![0; passes.len() * ALIGNMENT / 4];
+        for (record, pass) in arguments.chunks_mut(ALIGNMENT / 4).zip(passes) {
+            record[0] = pass.argument;
+        }
+        for (label, buffer, bytes) in [
+            ("work", &mut self.work, 4 * batch.job_words as usize),
+            ("passes", &mut self.passes, 4 * arguments.len()),
+        ] {
+            if bytes as u64 > buffer.size() {
+                *buffer = gpu.buffer(label, bytes, buffer.usage());
+            }
+        }
+        gpu.queue.write_buffer(&self.passes, 0, bytemuck::cast_slice(&arguments));
+        gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(batch));
+        gpu.queue.write_buffer(&self.params, 0, stage.params());
+        gpu.queue.write_buffer(&self.jobs, 0, records.as_flattened());
+        encoder.clear_buffer(&self.counters, 0, None);
+    }
+}
+
+pub struct Runner {
+    gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    pipelines: HashMap<(&'static str, &'static str), wgpu::ComputePipeline>,
 }
 
 impl Runner {
@@ -120,23 +172,8 @@ impl Runner {
         Self {
             layout: gpu.layout("stage", wgpu::ShaderStages::COMPUTE, &types),
             pipelines: HashMap::new(),
-            batch: gpu.buffer("batch", size_of::<Batch>(), BufferUsages::UNIFORM),
-            passes: gpu.buffer("passes", 16 * ALIGNMENT, BufferUsages::UNIFORM),
-            params: gpu.buffer("params", PARAMS_BYTES, BufferUsages::UNIFORM),
-            jobs: gpu.buffer("jobs", MOST_JOBS * JOB_BYTES, BufferUsages::UNIFORM),
-            counters: gpu.buffer("counters", 4 * MOST_JOBS, BufferUsages::STORAGE),
-            work: gpu.buffer("work", WORK_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
             gpu: gpu.clone(),
         }
-    }
-
-    /// The buffer that holds a batch's inputs, scratch and results, grown if one job needs more.
-    pub fn work_for(&mut self, batch: &Batch) -> wgpu::Buffer {
-        let needed = 4 * batch.job_words as usize;
-        if needed as u64 > self.work.size() {
-            self.work = self.gpu.buffer("work", needed, self.work.usage());
-        }
-        self.work.clone()
     }
 
     /// Compiles a program's kernels, unless that has been done.
@@ -160,62 +197,35 @@ impl Runner {
         }
     }
 
-    /// Records the passes of up to [`Batch::capacity`] jobs. Submit them before recording more.
+    /// Records a range of the passes of a loaded batch, whose program has been compiled.
     pub fn record(
-        &mut self,
+        &self,
         encoder: &mut wgpu::CommandEncoder,
-        stage: &dyn crate::kind::stage::Stage,
-        kernel: Kernel,
-        batch: &Batch,
-        regions: &[Region],
+        workspace: &Workspace,
+        program: &Program,
+        passes: &[Pass],
+        range: Range<usize>,
+        jobs: usize,
     ) {
-        self.compile(stage.program());
-        let mut records = vec![[0; JOB_BYTES]; regions.len()];
-        for (region, record) in regions.iter().zip(&mut records) {
-            stage.job(*region, record);
-        }
-        let passes = stage.plan(regions[0], kernel).passes;
-        self.write_passes(&passes);
-        self.gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(batch));
-        self.gpu.queue.write_buffer(&self.params, 0, stage.params());
-        self.gpu.queue.write_buffer(&self.jobs, 0, records.as_flattened());
-        encoder.clear_buffer(&self.counters, 0, None);
-
         let one_pass = wgpu::BufferBinding {
-            buffer: &self.passes,
+            buffer: &workspace.passes,
             offset: 0,
             size: wgpu::BufferSize::new(16),
         };
         let resources = [
-            self.batch.as_entire_binding(),
+            workspace.batch.as_entire_binding(),
             wgpu::BindingResource::Buffer(one_pass),
-            self.params.as_entire_binding(),
-            self.jobs.as_entire_binding(),
-            self.work.as_entire_binding(),
-            self.counters.as_entire_binding(),
+            workspace.params.as_entire_binding(),
+            workspace.jobs.as_entire_binding(),
+            workspace.work.as_entire_binding(),
+            workspace.counters.as_entire_binding(),
         ];
         let bindings = self.gpu.bind("stage", &self.layout, &resources);
         let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        for (index, pass) in passes.iter().enumerate() {
-            compute.set_pipeline(&self.pipelines[&(stage.program().name, pass.entry)]);
+        for (index, pass) in range.clone().zip(&passes[range]) {
+            compute.set_pipeline(&self.pipelines[&(program.name, pass.entry)]);
             compute.set_bind_group(0, &bindings, &[(index * ALIGNMENT) as u32]);
-            compute.dispatch_workgroups(
-                pass.invocations.div_ceil(WORKGROUP),
-                regions.len() as u32,
-                1,
-            );
+            compute.dispatch_workgroups(pass.invocations.div_ceil(WORKGROUP), jobs as u32, 1);
         }
-    }
-
-    fn write_passes(&mut self, passes: &[Pass]) {
-        let mut words = vec![0; passes.len() * ALIGNMENT / 4];
-        for (record, pass) in words.chunks_mut(ALIGNMENT / 4).zip(passes) {
-            record[0] = pass.argument;
-        }
-        if (passes.len() * ALIGNMENT) as u64 > self.passes.size() {
-            self.passes =
-                self.gpu.buffer("passes", passes.len() * ALIGNMENT, BufferUsages::UNIFORM);
-        }
-        self.gpu.queue.write_buffer(&self.passes, 0, bytemuck::cast_slice(&words));
     }
 }

@@ -4,12 +4,13 @@
 //! rectangle that is asked for, unless the caller has neighbours: see [`Evaluator::planes`].
 
 use super::Kind;
+use super::costly::has_costly_stage;
 use super::memo::{Memo, Sheet};
 use super::stage::{Input, Kernel};
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub const MEMO_BYTES: usize = 128 << 20;
 /// A wider fill is cut up, so that what lies between its stages stays small.
@@ -20,11 +21,16 @@ const WIDEST_FILL: u32 = 1024;
 pub struct Evaluator {
     pub kind: Arc<dyn Kind>,
     memo: Arc<Memo>,
+    is_costly: OnceLock<bool>,
 }
 
 impl Evaluator {
     pub fn new(kind: Box<dyn Kind>, memo_bytes: usize) -> Self {
-        Self { kind: kind.into(), memo: Arc::new(Memo::new(memo_bytes)) }
+        Self {
+            kind: kind.into(),
+            memo: Arc::new(Memo::new(memo_bytes)),
+            is_costly: OnceLock::new(),
+        }
     }
 
     /// Writes one plane into `out`. A region taller than a tile is shared between threads.
@@ -71,20 +77,48 @@ impl Evaluator {
         Request::new(self, kernel, false).obtain(stage, region)
     }
 
+    /// [`Evaluator::all_planes`] of several stages, which share what they read.
+    pub fn stages(&self, stages: &[usize], region: Region, kernel: Kernel) -> Vec<Vec<Plane>> {
+        let mut request = Request::new(self, kernel, false);
+        let planes = |&stage: &usize| {
+            let planes = 0..self.kind.stage(stage).planes().len();
+            planes.map(|plane| request.read(Input { stage, plane, region })).collect()
+        };
+        stages.iter().map(planes).collect()
+    }
+
     /// All planes of a stage on the calling thread. Cheap stages too are made in pieces and kept,
     /// so that requests that overlap share their work.
     pub fn planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
         let mut planes = self.blank(stage, region);
-        let is_costly = self.kind.stage(stage).is_costly();
-        let sheet = Sheet { stage, level: region.level, kernel, is_costly };
+        let sheet = self.sheet(stage, region, kernel);
         self.memo
             .fill(sheet, &mut planes, |area| Request::new(self, kernel, true).run(stage, area));
         planes
     }
 
+    /// Whether any layer needs a costly stage.
+    pub fn is_costly(&self) -> bool {
+        *self.is_costly.get_or_init(|| has_costly_stage(&*self.kind))
+    }
+
+    /// The coarsest level of a costly stage that some thread is making now.
+    pub fn level_in_hand(&self) -> Option<u8> {
+        self.memo.level_in_hand()
+    }
+
+    /// Drops the kept pieces that overlap a region, so that a benchmark can make them again.
+    pub fn forget(&self, stage: usize, region: Region, kernel: Kernel) {
+        self.memo.forget(self.sheet(stage, region, kernel), region);
+    }
+
     /// The bytes that the memo holds.
     pub fn memo_bytes(&self) -> usize {
         self.memo.bytes()
+    }
+
+    fn sheet(&self, stage: usize, region: Region, kernel: Kernel) -> Sheet {
+        Sheet { stage, level: region.level, kernel, is_costly: self.kind.stage(stage).is_costly() }
     }
 
     fn blank(&self, stage: usize, region: Region) -> Vec<Plane> {

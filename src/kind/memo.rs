@@ -22,6 +22,12 @@ pub struct Sheet {
     pub is_costly: bool,
 }
 
+impl Sheet {
+    fn squares_over(self, region: Region) -> impl Iterator<Item = Region> {
+        pieces_over(region, if self.is_costly { COSTLY_PIECE } else { CHEAP_PIECE })
+    }
+}
+
 type Key = (Sheet, Region);
 /// All planes of a stage over one square.
 type Piece = Arc<[Plane]>;
@@ -62,8 +68,7 @@ impl Memo {
 
     /// Fills all planes of a stage from kept pieces, and calls `make` for those that are missing.
     pub fn fill(&self, sheet: Sheet, planes: &mut [Plane], make: impl Fn(Region) -> Vec<Plane>) {
-        let side = if sheet.is_costly { COSTLY_PIECE } else { CHEAP_PIECE };
-        let mut wanted: Vec<Region> = pieces_over(planes[0].region, side).collect();
+        let mut wanted: Vec<Region> = sheet.squares_over(planes[0].region).collect();
         while !wanted.is_empty() {
             let (found, call) = self.find_or_claim(sheet, &mut wanted);
             found.iter().for_each(|piece| paste(planes, piece));
@@ -78,6 +83,15 @@ impl Memo {
             // The claim takes the lock as it ends.
             drop(state);
         }
+    }
+
+    pub fn level_in_hand(&self) -> Option<u8> {
+        self.lock().claimed.iter().filter(|key| key.0.is_costly).map(|key| key.0.level).max()
+    }
+
+    pub fn forget(&self, sheet: Sheet, region: Region) {
+        let mut state = self.lock();
+        sheet.squares_over(region).for_each(|square| state.remove((sheet, square)));
     }
 
     pub fn bytes(&self) -> usize {
@@ -149,10 +163,16 @@ impl State {
     fn shrink_to(&mut self, budget: usize) {
         while self.bytes() > budget {
             let larger = usize::from(self.queues[1].bytes > self.queues[0].bytes);
-            let queue = &mut self.queues[larger];
-            let oldest = queue.by_turn.pop_first().and_then(|(_, key)| self.pieces.remove(&key));
-            queue.bytes -= bytes_of(&oldest.expect("a queue with bytes has pieces").0);
+            let oldest = self.queues[larger].by_turn.values().next();
+            self.remove(*oldest.expect("a queue with bytes has pieces"));
         }
+    }
+
+    fn remove(&mut self, key: Key) {
+        let Some((piece, turn)) = self.pieces.remove(&key) else { return };
+        let queue = &mut self.queues[usize::from(key.0.is_costly)];
+        queue.by_turn.remove(&turn);
+        queue.bytes -= bytes_of(&piece);
     }
 
     fn bytes(&self) -> usize {

@@ -1,5 +1,6 @@
 //! What a kind of world declares. A kind describes work, and the engines run it.
 
+pub mod costly;
 pub mod evaluate;
 pub mod marker;
 mod memo;

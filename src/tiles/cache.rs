@@ -1,10 +1,19 @@
-//! Tiles kept on the GPU, one texture per plane, within a budget in bytes.
+//! Tiles kept on the GPU, one texture per plane, within a budget in bytes and in planes.
 
+use super::sources::Source;
 use super::{STORED_SIZE, Tile};
 use crate::gpu::device::{Gpu, texture_binding};
+use crate::kind::stage::Stage;
 use crate::layer::Encoding;
-use std::collections::HashMap;
+use crate::math::coords::Region;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 use std::time::Instant;
+
+/// However small its planes are, no view has a use for more.
+pub const MOST_CACHED_PLANES: usize = 1440;
+/// Windows may take one part in this many of the budget, on top of it.
+const WINDOW_SHARE: usize = 8;
 
 /// Tiles go by their stage's digest, so worlds that share a stage share its tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +29,8 @@ pub struct Texture {
     pub texture: wgpu::Texture,
     pub binding: wgpu::BindGroup,
     encoding: Encoding,
+    /// While another holds this, the texture is not reused for a new tile.
+    lease: Arc<()>,
 }
 
 pub struct Entry {
@@ -35,6 +46,11 @@ pub struct Cache {
     budget: usize,
     bytes: usize,
     round: u64,
+    /// What was last used before this round can be evicted.
+    first_kept_round: u64,
+    is_unfinished: bool,
+    /// What small reads made of costly stages, by digest, the most recently used first.
+    windows: VecDeque<(u64, Source)>,
 }
 
 pub fn format_of(encoding: Encoding) -> wgpu::TextureFormat {
@@ -42,6 +58,12 @@ pub fn format_of(encoding: Encoding) -> wgpu::TextureFormat {
         Encoding::Id => wgpu::TextureFormat::R8Uint,
         Encoding::Fixed => wgpu::TextureFormat::R32Uint,
     }
+}
+
+/// One for each of a stage's planes.
+pub(super) fn keys(stage: &dyn Stage, tile: Tile) -> impl Iterator<Item = Key> + use<> {
+    let digest = stage.digest();
+    (0..stage.planes().len()).map(move |plane| Key { digest, plane, tile })
 }
 
 fn bytes_of(encoding: Encoding) -> usize {
@@ -52,12 +74,72 @@ impl Cache {
     pub fn new(gpu: &Gpu, budget: usize) -> Self {
         let types = [texture_binding(wgpu::TextureSampleType::Uint)];
         let layout = gpu.layout("tile", wgpu::ShaderStages::FRAGMENT, &types);
-        Self { gpu: gpu.clone(), layout, entries: HashMap::new(), budget, bytes: 0, round: 0 }
+        Self {
+            gpu: gpu.clone(),
+            layout,
+            entries: HashMap::new(),
+            budget,
+            bytes: 0,
+            round: 0,
+            first_kept_round: 0,
+            is_unfinished: false,
+            windows: VecDeque::new(),
+        }
     }
 
     /// Lets everything used so far be evicted. What one round uses stays, even over the budget.
     pub fn next_round(&mut self) {
+        self.first_kept_round = self.round + u64::from(!std::mem::take(&mut self.is_unfinished));
         self.round += 1;
+    }
+
+    /// Keeps what this round uses through the next one, which goes on with its work.
+    pub(super) fn leave_unfinished(&mut self) {
+        self.is_unfinished = true;
+    }
+
+    pub(super) fn round(&self) -> u64 {
+        self.round
+    }
+
+    /// Whether all of a tile's planes are here. Those that are stay for this round.
+    pub fn has(&mut self, stage: &dyn Stage, tile: Tile) -> bool {
+        keys(stage, tile).filter(|key| self.get(*key).is_none()).count() == 0
+    }
+
+    /// All of a tile's planes, which keep their values for as long as the result lives.
+    pub fn lend(&mut self, stage: &dyn Stage, tile: Tile) -> Option<Source> {
+        self.has(stage, tile).then(|| {
+            let textures = keys(stage, tile).map(|key| &self.entries[&key].texture);
+            let (planes, leases) =
+                textures.map(|it| (it.texture.clone(), it.lease.clone())).unzip();
+            Source { region: tile.stored_region(), planes, _leases: leases }
+        })
+    }
+
+    pub(super) fn window_around(&mut self, stage: &dyn Stage, region: Region) -> Option<Source> {
+        let holds = |it: &(u64, Source)| it.0 == stage.digest() && it.1.region.contains(&region);
+        let window = self.windows.remove(self.windows.iter().position(holds)?)?;
+        self.windows.push_front(window.clone());
+        Some(window.1)
+    }
+
+    pub(super) fn insert_window(&mut self, stage: &dyn Stage, window: Source) {
+        self.windows.push_front((stage.digest(), window));
+        let mut bytes = 0;
+        let fitting = self.windows.iter().take_while(|(_, window)| {
+            bytes += 4 * window.planes.len() * window.region.samples();
+            bytes <= self.budget / WINDOW_SHARE
+        });
+        let fitting = fitting.count();
+        self.windows.truncate(fitting);
+    }
+
+    /// Drops a tile, so that a benchmark can make it again.
+    pub(super) fn forget(&mut self, stage: &dyn Stage, tile: Tile) {
+        for key in keys(stage, tile) {
+            self.remove(key);
+        }
     }
 
     /// Finds a tile and keeps it for this round.
@@ -73,10 +155,13 @@ impl Cache {
             return entry.texture.texture.clone();
         }
         let mut spare = None;
-        while self.bytes + bytes_of(encoding) > self.budget
+        while (self.bytes + bytes_of(encoding) > self.budget
+            || self.entries.len() >= MOST_CACHED_PLANES)
             && let Some(evicted) = self.evict()
         {
-            spare = spare.or(Some(evicted).filter(|evicted| evicted.encoding == encoding));
+            let is_reusable =
+                evicted.encoding == encoding && Arc::strong_count(&evicted.lease) == 1;
+            spare = spare.or(is_reusable.then_some(evicted));
         }
         let texture = spare.unwrap_or_else(|| self.new_texture(encoding));
         self.bytes += bytes_of(encoding);
@@ -100,7 +185,7 @@ impl Cache {
         let view = texture.create_view(&Default::default());
         let binding =
             self.gpu.bind("tile", &self.layout, &[wgpu::BindingResource::TextureView(&view)]);
-        Texture { texture, binding, encoding }
+        Texture { texture, binding, encoding, lease: Arc::default() }
     }
 
     /// How many planes it holds, and their bytes.
@@ -109,9 +194,13 @@ impl Cache {
     }
 
     fn evict(&mut self) -> Option<Texture> {
-        let idle = self.entries.iter().filter(|(_, entry)| entry.last_used < self.round);
+        let idle = self.entries.iter().filter(|(_, entry)| entry.last_used < self.first_kept_round);
         let oldest = *idle.min_by_key(|(_, entry)| entry.last_used)?.0;
-        let texture = self.entries.remove(&oldest)?.texture;
+        self.remove(oldest)
+    }
+
+    fn remove(&mut self, key: Key) -> Option<Texture> {
+        let texture = self.entries.remove(&key)?.texture;
         self.bytes -= bytes_of(texture.encoding);
         Some(texture)
     }

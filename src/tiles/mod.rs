@@ -1,9 +1,16 @@
 //! Which tiles a view needs, making them within a budget, and keeping them on the GPU.
 
+pub mod background;
 pub mod cache;
 pub mod engine;
+mod outline;
 pub mod parity;
+mod queue;
+mod read;
+mod run;
 pub mod schedule;
+pub mod slice;
+mod sources;
 pub mod throughput;
 pub mod view;
 
@@ -31,6 +38,17 @@ impl Tile {
 
     pub fn ancestor(self, levels: u8) -> Self {
         Self { level: self.level + levels, x: self.x >> levels, z: self.z >> levels }
+    }
+
+    /// The fewest tiles whose stored regions hold a region, row by row.
+    pub fn holding(region: Region) -> impl Iterator<Item = Self> {
+        let inner = |start: i64, count: u32| {
+            let margin = APRON.min((count - 1) / 2);
+            (start + i64::from(margin), count.saturating_sub(2 * APRON).max(1))
+        };
+        let ((x, width), (z, height)) =
+            (inner(region.x, region.width), inner(region.z, region.height));
+        Self::over(Region::new(region.level, x, z, width, height))
     }
 
     /// The tiles that overlap a region, row by row.

@@ -2,27 +2,54 @@
 
 use super::engine::Engine;
 use crate::gpu::GpuError;
+use crate::kind::Kind;
+use crate::kind::costly::finest_costly;
 use crate::kind::evaluate::Evaluator;
 use crate::kind::stage::{Input, Kernel};
 use crate::layer::plane::Plane;
-use crate::math::coords::{Region, WORLD_LIMIT};
+use crate::math::coords::{Block, Region, WORLD_LIMIT};
 use std::fmt;
+use std::ops::Range;
 
 /// Blocks at which narrower arithmetic would break.
 const LANDMARKS: [i64; 9] =
     [0, 1 << 31, -(1 << 31), 1 << 32, -(1 << 32), 1 << 53, -(1 << 53), WORLD_LIMIT, -WORLD_LIMIT];
 
+/// At the world's edge on one axis, and beyond what a float can count on the other.
+const FAR_OUT: Block = Block::new(WORLD_LIMIT, -(1 << 53));
+
+/// Where to compare a stage at one level: at the landmarks, unless it needs a costly stage there.
+///
+/// Each place then costs a chain of ancestors. So there are two, `home` and one far out, and they
+/// are the same at every level, which lets levels and stages share their chains.
+pub fn places(
+    kind: &dyn Kind,
+    stage: usize,
+    level: u8,
+    home: Block,
+    [width, height]: [u32; 2],
+) -> Vec<Region> {
+    match finest_costly(kind, stage, level) {
+        Some(_) => [home, FAR_OUT].map(|block| around(block, level, width, height)).into(),
+        None => landmark_regions(level, width, height).collect(),
+    }
+}
+
 /// Regions that straddle each landmark on each axis, or touch it at the edge of the world.
 pub fn landmark_regions(level: u8, width: u32, height: u32) -> impl Iterator<Item = Region> {
-    let limit = WORLD_LIMIT >> level;
-    let start = move |block: i64, count: u32| {
-        ((block >> level) - i64::from(count / 2)).clamp(-limit, limit + 1 - i64::from(count))
-    };
     let turned = LANDMARKS.into_iter().cycle().skip(level.into());
     LANDMARKS
         .into_iter()
         .zip(turned)
-        .map(move |(x, z)| Region::new(level, start(x, width), start(z, height), width, height))
+        .map(move |(x, z)| around(Block::new(x, z), level, width, height))
+}
+
+fn around(Block { x, z }: Block, level: u8, width: u32, height: u32) -> Region {
+    let limit = WORLD_LIMIT >> level;
+    let start = |block: i64, count: u32| {
+        ((block >> level) - i64::from(count / 2)).clamp(-limit, limit + 1 - i64::from(count))
+    };
+    Region::new(level, start(x, width), start(z, height), width, height)
 }
 
 pub struct Difference {
@@ -68,11 +95,37 @@ pub fn compare(
     evaluator: &Evaluator,
     wanted: Input,
 ) -> Result<Option<Difference>, GpuError> {
-    let expected = evaluator.plane(wanted, Kernel::Reference);
+    let Input { stage, plane, region } = wanted;
+    Ok(compare_planes(engine, evaluator, stage, plane..plane + 1, region)?.map(|found| found.1))
+}
+
+/// [`compare`] for several planes of a stage at the price of one. Also says which plane differs.
+pub fn compare_planes(
+    engine: &mut Engine,
+    evaluator: &Evaluator,
+    stage: usize,
+    planes: Range<usize>,
+    region: Region,
+) -> Result<Option<(usize, Difference)>, GpuError> {
+    let on_cpu = |kernel| match region.samples() {
+        0 => planes
+            .clone()
+            .map(|plane| evaluator.plane(Input { stage, plane, region }, kernel))
+            .collect(),
+        _ => evaluator.all_planes(stage, region, kernel)[planes.clone()].to_vec(),
+    };
+    let mut on_gpu =
+        |kernel| engine.read_planes(&*evaluator.kind, stage, planes.clone(), region, kernel);
+    let expected: Vec<Plane> = on_cpu(Kernel::Reference);
     let results = [
-        ("the GPU's reference kernel", engine.read(&*evaluator.kind, wanted, Kernel::Reference)?),
-        ("the GPU's tuned kernel", engine.read(&*evaluator.kind, wanted, Kernel::Tuned)?),
-        ("the CPU's tuned path", evaluator.plane(wanted, Kernel::Tuned)),
+        ("the GPU's tuned kernel", on_gpu(Kernel::Tuned)?),
+        ("the GPU's reference kernel", on_gpu(Kernel::Reference)?),
+        ("the CPU's tuned path", on_cpu(Kernel::Tuned)),
     ];
-    Ok(results.into_iter().find_map(|(path, found)| Difference::between(path, &expected, found)))
+    Ok(results.into_iter().find_map(|(path, found)| {
+        let mut pairs = planes.clone().zip(expected.iter().zip(found));
+        pairs.find_map(|(plane, (expected, found))| {
+            Some((plane, Difference::between(path, expected, found)?))
+        })
+    }))
 }

@@ -1,13 +1,23 @@
-//! Times the making of scattered tiles, with all their set-up and no cache.
+//! Times the making of tiles with all their set-up: scattered ones, or neighbours where that is costly.
 
-use super::engine::Engine;
+use super::Tile;
+use super::engine::{Engine, Maker};
+use super::outline::{Goal, Outline, Output, Step};
 use crate::gpu::GpuError;
-use crate::kind::stage::Kernel;
+use crate::kind::costly::finest_costly;
+use crate::kind::evaluate::Evaluator;
+use crate::kind::stage::{Input, Kernel};
 use crate::math::coords::{Region, TILE_SIZE, WORLD_LIMIT};
-use crate::world::{World, request};
+use crate::world::World;
 use rayon::prelude::*;
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 pub const TILES: usize = 256;
+/// Fewer tiles are taken where more would take longer than this.
+const LONGEST_LAP: Duration = Duration::from_secs(1);
+/// Its bits alternate, so that at every level it lies well inside a tile, and needs few ancestors.
+const NEIGHBOURHOOD: i64 = 0x1555_5555_5555_5555;
 
 /// Tiles from all over the world, the same on every run.
 pub fn scattered_tiles(level: u8) -> Vec<Region> {
@@ -34,18 +44,117 @@ impl Worker<'_> {
         kernel: Kernel,
         tiles: &[Region],
     ) -> Result<(), GpuError> {
-        let layer = &world.layers()[0];
-        let buffer = || vec![0_u8; TILE_SIZE.pow(2) as usize];
-        let fill = |out: &mut Vec<u8>, tile: &Region| {
-            world.evaluator().fill_here(request(layer, *tile), kernel, std::hint::black_box(out));
+        self.make_with(world.evaluator(), world.layers()[0].stage, kernel, tiles)
+    }
+
+    /// The CPU makes all planes of the stage, and hands over the first.
+    fn make_with(
+        &mut self,
+        evaluator: &Evaluator,
+        stage: usize,
+        kernel: Kernel,
+        tiles: &[Region],
+    ) -> Result<(), GpuError> {
+        let size = evaluator.kind.stage(stage).planes()[0].bytes();
+        let buffer = || vec![0_u8; size * TILE_SIZE.pow(2) as usize];
+        let fill = |out: &mut Vec<u8>, &region: &Region| {
+            evaluator.fill_here(
+                Input { stage, plane: 0, region },
+                kernel,
+                std::hint::black_box(out),
+            );
         };
         match self {
-            Self::Gpu(engine) => engine.generate(world.generator(), layer.stage, kernel, tiles)?,
+            Self::Gpu(engine) => engine.generate(&*evaluator.kind, stage, kernel, tiles)?,
             Self::OneThread => {
                 let mut out = buffer();
                 tiles.iter().for_each(|tile| fill(&mut out, tile));
             }
             Self::AllThreads => tiles.par_iter().with_max_len(4).for_each_init(buffer, fill),
+        }
+        Ok(())
+    }
+}
+
+/// Tiles that one worker makes again and again with one kernel.
+pub struct Course<'a> {
+    evaluator: &'a Evaluator,
+    stage: usize,
+    kernel: Kernel,
+    pub tiles: Vec<Region>,
+    /// The finest costly stage that the tiles need, and its tiles under them. Each lap makes those
+    /// again. What lies around and above them is given, as it is to a view that moves.
+    remade: Option<(usize, Vec<Tile>)>,
+}
+
+impl<'a> Course<'a> {
+    /// Finds how many tiles suit the worker. This also compiles shaders and starts threads.
+    pub fn new(
+        worker: &mut Worker,
+        evaluator: &'a Evaluator,
+        stage: usize,
+        kernel: Kernel,
+        level: u8,
+    ) -> Result<Self, GpuError> {
+        let mut course =
+            Self { evaluator, stage, kernel, tiles: scattered_tiles(level), remade: None };
+        let Some((costly, costly_level)) = finest_costly(&*evaluator.kind, stage, level) else {
+            let few = (2 * rayon::current_num_threads()).min(TILES);
+            worker.make_with(evaluator, stage, kernel, &course.tiles[..2])?;
+            let began = Instant::now();
+            worker.make_with(evaluator, stage, kernel, &course.tiles[..few])?;
+            let fitting = few as f64 * LONGEST_LAP.div_duration_f64(began.elapsed());
+            course.tiles.truncate(few.max(fitting as usize));
+            return Ok(course);
+        };
+        // A square of whole costly tiles, so that each is made for as many tiles as it serves.
+        let up = costly_level.saturating_sub(level);
+        let least = 1_u32 << up.clamp(1, 4);
+        for side in [least, 2 * least].into_iter().filter(|side| side.pow(2) as usize <= TILES) {
+            let corner = (NEIGHBOURHOOD >> level) & -i64::from(side * TILE_SIZE);
+            let square = Region::new(level, corner, corner, side * TILE_SIZE, side * TILE_SIZE);
+            let under: HashSet<Tile> = Tile::over(square).map(|tile| tile.ancestor(up)).collect();
+            course.tiles = square.pieces(TILE_SIZE).collect();
+            course.remade = Some((costly, under.into_iter().collect()));
+            course.prepare(worker)?;
+            if 8 * course.lap(worker)? > LONGEST_LAP {
+                break;
+            }
+        }
+        Ok(course)
+    }
+
+    /// Makes the tiles once, and says how long that took.
+    pub fn lap(&self, worker: &mut Worker) -> Result<Duration, GpuError> {
+        for (stage, tile) in self.remade.iter().flat_map(|it| it.1.iter().map(|tile| (it.0, *tile)))
+        {
+            match worker {
+                Worker::Gpu(engine) => engine.cache.forget(self.evaluator.kind.stage(stage), tile),
+                _ => self.evaluator.forget(stage, tile.region(), self.kernel),
+            }
+        }
+        let began = Instant::now();
+        worker.make_with(self.evaluator, self.stage, self.kernel, &self.tiles)?;
+        Ok(began.elapsed())
+    }
+
+    /// Makes what is given, in the quickest way.
+    fn prepare(&self, worker: &mut Worker) -> Result<(), GpuError> {
+        let Self { evaluator, stage, kernel, .. } = *self;
+        let Worker::Gpu(engine) = worker else {
+            return Worker::AllThreads.make_with(evaluator, stage, kernel, &self.tiles);
+        };
+        let step = Step { stage, kernel, jobs: self.tiles.clone(), output: Output::Nowhere };
+        let mut given =
+            Outline::new(&*evaluator.kind, &mut engine.cache, Goal::Step(step), false).lacking;
+        // The tiles that each lap makes need their own parents.
+        if let Some((stage, tiles)) = &self.remade {
+            let goal = Goal::Step(Step::of_tiles(*stage, kernel, tiles.clone()));
+            given.extend(Outline::new(&*evaluator.kind, &mut engine.cache, goal, false).lacking);
+        }
+        for alike in given.chunk_by(|a, b| a.stage == b.stage) {
+            let tiles: Vec<Tile> = alike.iter().map(|task| task.tile).collect();
+            engine.make(evaluator, alike[0].stage, &tiles, Maker::Auto, Duration::MAX)?;
         }
         Ok(())
     }

@@ -60,7 +60,7 @@ fn every_way_of_asking_gives_what_the_stages_define() {
             }
         }
         let nothing = Region::new(0, 5, 5, 0, 9);
-        assert_eq!(evaluator.planes(COVER, nothing, Kernel::Tuned)[0].bytes(), []);
+        assert!(evaluator.planes(COVER, nothing, Kernel::Tuned)[0].bytes().is_empty());
     }
 }
 
@@ -126,7 +126,7 @@ fn missing_pieces_are_split_only_when_their_box_is_wasteful_or_long() {
 
 #[test]
 fn a_smaller_memo_costs_work_and_changes_nothing() {
-    let regions = [0, 500, -900, 0, 500, 3].map(|x| Region::new(0, x, -x, 50, 40));
+    let regions = [0, 3, 500, -900, 0, 500].map(|x| Region::new(0, x, -x, 50, 40));
     let fills = [0, 900_000, MEMO_BYTES].map(|memo_bytes| {
         let ((evaluator, probe), (plain, _)) = (pyramid(3, memo_bytes), pyramid(3, 0));
         for region in regions {

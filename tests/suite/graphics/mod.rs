@@ -2,6 +2,8 @@
 
 mod art;
 mod devices;
+mod frames;
+mod inputs;
 mod layouts;
 mod loops;
 mod memo;
@@ -14,4 +16,5 @@ mod pyramid;
 mod schedule;
 mod seam;
 mod shaders;
+mod slices;
 mod view;

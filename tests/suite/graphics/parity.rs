@@ -3,13 +3,14 @@
 use super::devices::{assert_cached, assert_parity, assert_same, empty_cache, with_each_engine};
 use crate::worlds::{LANDMARKS, flat, preset, random_cells, region_around};
 use fastrand::Rng;
+use std::collections::HashSet;
 use std::time::Duration;
 use vastmap::internals::evaluator;
 use vastmap::internals::gpu::runner::{Batch, MOST_JOBS};
 use vastmap::internals::kind::stage::Kernel;
 use vastmap::internals::tiles::Tile;
 use vastmap::internals::tiles::engine::{CACHE_BYTES, Maker};
-use vastmap::internals::tiles::parity::{Difference, landmark_regions};
+use vastmap::internals::tiles::parity::{Difference, compare_planes, landmark_regions, places};
 use vastmap::internals::world::request;
 use vastmap::{Block, MAX_LEVEL, Region, TILE_SIZE, WORLD_LIMIT, World};
 
@@ -17,9 +18,20 @@ use vastmap::{Block, MAX_LEVEL, Region, TILE_SIZE, WORLD_LIMIT, World};
 fn every_layer_and_level_of_every_preset_agrees_at_the_landmarks() {
     with_each_engine(|engine| {
         for world in World::presets().map(|name| World::preset(name).unwrap()) {
+            let (evaluator, mut stages) = (evaluator(&world), HashSet::new());
             for layer in world.layers() {
-                for region in layer.levels().flat_map(|level| landmark_regions(level, 24, 16)) {
-                    assert_parity(engine, evaluator(&world), request(layer, region));
+                let stage = request(layer, Region::tile(0, 0, 0)).stage;
+                if !stages.insert(stage) {
+                    continue;
+                }
+                let planes = 0..evaluator.kind.stage(stage).planes().len();
+                let places =
+                    |level| places(&*evaluator.kind, stage, level, world.start(), [24, 16]);
+                for region in layer.levels().flat_map(places) {
+                    let found = compare_planes(engine, evaluator, stage, planes.clone(), region);
+                    if let Some((plane, difference)) = found.unwrap() {
+                        panic!("{world:?}, plane {plane} of stage {stage}: {difference}");
+                    }
                 }
             }
         }

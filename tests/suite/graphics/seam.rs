@@ -1,7 +1,7 @@
 //! The engines run a kind that they have never heard of: see `pyramid`.
 
 use super::devices::{assert_cached, assert_parity, assert_same, empty_cache, with_each_engine};
-use super::pyramid::{HEIGHTS, SLOPES, TOP_LEVEL, pyramid};
+use super::pyramid::{COVER, HEIGHTS, SLOPES, TOP_LEVEL, pyramid, pyramid_up_to};
 use crate::worlds::region_around;
 use std::collections::HashSet;
 use std::time::Duration;
@@ -41,12 +41,14 @@ fn from_pieces(whole: Region, mut make: impl FnMut(Region) -> Plane) -> Plane {
 }
 
 fn is_cached(engine: &mut Engine, kind: &dyn Kind, (stage, tile): (usize, Tile)) -> bool {
-    (0..2).all(|plane| engine.cache.get(key(kind, stage, plane, tile)).is_some())
+    engine.cache.has(kind.stage(stage), tile)
 }
 
+/// The costly tiles that a tile of heights or slopes reads.
 fn read_by(kind: &dyn Kind, (stage, tile): (usize, Tile)) -> Vec<(usize, Tile)> {
     let inputs = kind.stage(stage).inputs(tile.stored_region()).into_iter();
-    inputs.flat_map(|it| Tile::over(it.region).map(move |tile| (it.stage, tile))).collect()
+    let inputs = inputs.filter(|it| it.stage == HEIGHTS);
+    inputs.flat_map(|it| Tile::holding(it.region).map(move |tile| (it.stage, tile))).collect()
 }
 
 /// A tile and all that it is made from.
@@ -81,7 +83,10 @@ fn a_wrong_ancestor_in_the_cache_fails_the_comparison() {
     let wanted = slopes(Region::new(TOP_LEVEL - 1, 100, 100, 40, 40));
     with_each_engine(|engine| {
         assert_parity(engine, &evaluator, wanted);
-        let top = key(&*evaluator.kind, HEIGHTS, 0, Tile { level: TOP_LEVEL, x: 0, z: 0 });
+        empty_cache(engine, CACHE_BYTES);
+        let tile = Tile { level: TOP_LEVEL, x: 0, z: 0 };
+        engine.make(&evaluator, HEIGHTS, &[tile], Maker::Gpu, Duration::MAX).unwrap();
+        let top = key(&*evaluator.kind, HEIGHTS, 0, tile);
         let texture = engine.cache.get(top).unwrap().texture.texture.clone();
         engine.gpu.write_texture(&texture, 0, [60, 60], [1, 1], &50_000_i32.to_le_bytes());
         let child = Input { stage: HEIGHTS, plane: 0, ..wanted };
@@ -107,38 +112,61 @@ fn any_cut_gives_the_same_samples() {
 
 #[test]
 fn a_smaller_cache_costs_tiles_and_changes_nothing() {
-    let (evaluator, _) = pyramid(4, MEMO_BYTES);
-    let regions = [100, 5220, 100].map(|x| Region::new(TOP_LEVEL - 1, x, 100, 50, 40));
+    let (evaluator, probe) = pyramid(4, MEMO_BYTES);
+    // Windows serve the narrow ones, and tiles the wide ones.
+    let regions =
+        |width| [100, 5220, 9000, 100].map(|x| Region::new(TOP_LEVEL - 1, x, 100, width, 40));
     with_each_engine(|engine| {
-        let made = [0, CACHE_BYTES].map(|budget| {
-            empty_cache(engine, budget);
-            let before = engine.tiles_made;
-            for wanted in regions.map(slopes) {
-                let found = engine.read(&*evaluator.kind, wanted, Kernel::Tuned).unwrap();
-                assert_same("the GPU", &evaluator.plane(wanted, Kernel::Reference), found);
-            }
-            engine.tiles_made - before
-        });
-        assert!(made[0] > made[1], "{made:?}");
+        for width in [50, 270] {
+            let made = [0, CACHE_BYTES].map(|budget| {
+                empty_cache(engine, budget);
+                for wanted in regions(width).map(slopes) {
+                    let found = engine.read(&*evaluator.kind, wanted, Kernel::Tuned).unwrap();
+                    assert_same("the GPU", &evaluator.plane(wanted, Kernel::Reference), found);
+                }
+                probe.jobs.take_of(HEIGHTS).len()
+            });
+            assert!(made[0] > made[1], "{made:?}");
+        }
     });
 }
 
 #[test]
-fn with_no_time_to_spare_tiles_come_one_by_one_and_ancestors_first() {
+fn twelve_inputs_at_several_levels_agree_with_and_without_a_costly_stage() {
+    with_each_engine(|engine| {
+        for top_level in [0, TOP_LEVEL] {
+            let (evaluator, _) = pyramid_up_to(top_level, 8, MEMO_BYTES);
+            for (plane, width, height) in [(0, 1, 1), (1, 61, 43), (0, 530, 9)] {
+                let region = region_around(1, -WORLD_LIMIT + 5003, 1 << 32, width, height);
+                assert_parity(engine, &evaluator, Input { stage: COVER, plane, region });
+            }
+        }
+    });
+}
+
+#[test]
+fn with_no_time_and_no_room_a_chain_comes_pass_by_pass_and_each_tile_once() {
     let (evaluator, _) = pyramid(5, MEMO_BYTES);
     let (kind, tile) = (&*evaluator.kind, Tile { level: 1, x: 5, z: -7 });
     let needed = lineage(kind, (SLOPES, tile));
     assert!(needed.iter().any(|task| task.1.level == TOP_LEVEL));
     with_each_engine(|engine| {
-        for done in 1..=needed.len() {
+        let mut done = 0;
+        // Each frame runs one pass, so every tile pauses; and nothing may be made twice.
+        empty_cache(engine, 0);
+        let before = engine.tiles_made;
+        for frame in 0.. {
+            assert!(frame < 20 * needed.len());
             engine.cache.next_round();
             let missing = engine.make(&evaluator, SLOPES, &[tile], Maker::Gpu, Duration::ZERO);
+            let made = (engine.tiles_made - before) as usize;
+            assert!(made <= done + 1);
+            done = made;
             assert_eq!(missing.unwrap(), needed.len() - done);
-            let mut cached = needed.clone();
-            cached.retain(|task| is_cached(engine, kind, *task));
-            assert_eq!(cached.len(), done);
-            let mut inputs = cached.iter().flat_map(|task| read_by(kind, *task));
-            assert!(inputs.all(|input| cached.contains(&input)));
+            if done == needed.len() {
+                assert!(frame > 4 * needed.len());
+                break;
+            }
         }
         assert_cached(engine, &evaluator, SLOPES, tile);
     });
@@ -169,12 +197,12 @@ fn the_gpu_builds_on_tiles_that_the_cpu_made() {
     let (evaluator, _) = pyramid(7, MEMO_BYTES);
     let tile = Tile { level: 0, x: -3, z: 1 << 40 };
     let parents: HashSet<_> = read_by(&*evaluator.kind, (HEIGHTS, tile)).into_iter().collect();
-    let parents: Vec<Tile> = parents.iter().filter(|it| it.0 == HEIGHTS).map(|it| it.1).collect();
+    let parents: Vec<Tile> = parents.into_iter().map(|task| task.1).collect();
     with_each_engine(|engine| {
         let before = engine.tiles_made;
         engine.make(&evaluator, HEIGHTS, &parents, Maker::Cpu, Duration::MAX).unwrap();
         engine.make(&evaluator, HEIGHTS, &[tile], Maker::Gpu, Duration::MAX).unwrap();
-        assert_eq!(engine.tiles_made - before, parents.len() as u64 + 10);
+        assert_eq!(engine.tiles_made - before, parents.len() as u64 + 1);
         assert_cached(engine, &evaluator, HEIGHTS, tile);
     });
 }

@@ -1,0 +1,224 @@
+//! Makes tiles on the GPU in order, each after the costly tiles that it reads.
+
+use super::Tile;
+use super::engine::Engine;
+use super::outline::{Goal, Outline, Step, Task};
+use super::run::Run;
+use super::slice::{LONGEST_SLICE, Slice};
+use crate::gpu::{GpuError, runner::Batch};
+use crate::kind::{Kind, stage::Kernel};
+use std::cmp::Reverse;
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Each paused run holds a workspace.
+const MOST_PAUSED: usize = 8;
+
+/// A run that makes tiles of one stage and level.
+struct TileRun {
+    run: Run,
+    stage: usize,
+    tiles: Vec<Tile>,
+}
+
+pub struct Paused {
+    work: TileRun,
+    /// The world that began it. Another that shares its stage may go on with it.
+    kind: Arc<dyn Kind>,
+    /// The last in which it was wanted.
+    pub round: u64,
+}
+
+/// The time that one call has. It does a little work even if that is none.
+struct Allowance {
+    start: Instant,
+    length: Duration,
+    has_worked: bool,
+}
+
+impl Allowance {
+    fn new(length: Duration) -> Self {
+        Self { start: Instant::now(), length, has_worked: false }
+    }
+
+    fn left(&self) -> Duration {
+        self.length.saturating_sub(self.start.elapsed())
+    }
+
+    fn slice(&self) -> Slice {
+        Slice::new(self.left(), !self.has_worked || self.length == Duration::MAX)
+    }
+}
+
+impl Engine {
+    /// Makes tiles and their ancestors now.
+    pub(super) fn complete(
+        &mut self,
+        kind: &dyn Kind,
+        kernel: Kernel,
+        tasks: &[Task],
+    ) -> Result<(), GpuError> {
+        let mut queue = self.with_ancestors(kind, tasks, &mut HashSet::new()).into();
+        self.work_off(kind, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
+    }
+
+    /// Goes on with paused runs first, and returns how many tasks are left.
+    pub(super) fn make_on_gpu(
+        &mut self,
+        kind: &Arc<dyn Kind>,
+        wanted: &[Task],
+        allowance: Duration,
+    ) -> Result<usize, GpuError> {
+        let mut queue = self.in_order(&**kind, wanted, allowance);
+        // Earlier work must not count against the tiles.
+        self.gpu.wait()?;
+        let (mut allowance, round) = (Allowance::new(allowance), self.cache.round());
+        let mut is_blocked = false;
+        for mut paused in std::mem::take(&mut self.paused) {
+            let digest = paused.kind.stage(paused.work.stage).digest();
+            let makes = |it: &Task| {
+                paused.work.tiles.contains(&it.tile) && kind.stage(it.stage).digest() == digest
+            };
+            if queue.iter().any(makes) {
+                let Some(work) = self.advance(&*paused.kind, paused.work, &mut allowance)? else {
+                    continue;
+                };
+                (paused.work, paused.round, is_blocked) = (work, round, true);
+            }
+            self.paused.push(paused);
+        }
+        self.drop_made(&**kind, &mut queue);
+        if !is_blocked
+            && let Some(work) = self.work_off(&**kind, Kernel::Tuned, &mut queue, &mut allowance)?
+        {
+            if self.paused.len() == MOST_PAUSED {
+                self.paused.remove(0);
+            }
+            self.paused.push(Paused { work, kind: kind.clone(), round });
+        }
+        Ok(queue.len())
+    }
+
+    /// Makes the queue's tiles in order, and gives the run that the allowance ended, if any.
+    fn work_off(
+        &mut self,
+        kind: &dyn Kind,
+        kernel: Kernel,
+        queue: &mut VecDeque<Task>,
+        allowance: &mut Allowance,
+    ) -> Result<Option<TileRun>, GpuError> {
+        while let Some(&Task { stage, tile }) = queue.front() {
+            let (region, cost) = (tile.stored_region(), self.costs.get(&(stage, tile.level)));
+            let mut count = affordable(allowance.left(), cost.copied());
+            if !kind.stage(stage).inputs(region).is_empty() {
+                // This bounds the memory that their cheap inputs take.
+                count = count.min(Batch::new(kind, stage, kernel, &[region]).capacity());
+            }
+            let alike =
+                queue.iter().take_while(|it| (it.stage, it.tile.level) == (stage, tile.level));
+            let tiles: Vec<Tile> = alike.take(count).map(|task| task.tile).collect();
+            let goal = Goal::Step(Step::of_tiles(stage, kernel, tiles.clone()));
+            let outline = Outline::new(kind, &mut self.cache, goal, false);
+            // Tiles that were cached since the queue was drawn up can change what is read.
+            if !outline.lacking.is_empty() {
+                self.put_first(kind, queue, &outline.lacking);
+                continue;
+            }
+            let work = TileRun { run: Run::new(self, kind, outline), stage, tiles };
+            let unfinished = self.advance(kind, work, allowance)?;
+            self.drop_made(kind, queue);
+            match unfinished {
+                Some(work) if work.run.spent.is_zero() => {
+                    work.run.end(self);
+                    break;
+                }
+                Some(work) => return Ok(Some(work)),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn put_first(&mut self, kind: &dyn Kind, queue: &mut VecDeque<Task>, tasks: &[Task]) {
+        let mut seen = HashSet::new();
+        let first = self.with_ancestors(kind, tasks, &mut seen);
+        *queue = first.into_iter().chain(queue.drain(..).filter(|it| !seen.contains(it))).collect();
+    }
+
+    /// Gives the work back if the allowance ends first.
+    fn advance(
+        &mut self,
+        kind: &dyn Kind,
+        mut work: TileRun,
+        allowance: &mut Allowance,
+    ) -> Result<Option<TileRun>, GpuError> {
+        while let Some(submitted) = work.run.submit(self, kind, allowance.slice()) {
+            allowance.has_worked = true;
+            work.run.wait(self, submitted)?;
+        }
+        if !work.run.is_done() {
+            return Ok(Some(work));
+        }
+        let cost = work.run.spent.as_secs_f64() / work.tiles.len() as f64;
+        self.costs.insert((work.stage, work.tiles[0].level), cost.max(1e-7));
+        work.run.end(self);
+        Ok(None)
+    }
+
+    fn drop_made(&mut self, kind: &dyn Kind, queue: &mut VecDeque<Task>) {
+        queue.retain(|task| !self.cache.has(kind.stage(task.stage), task.tile));
+    }
+
+    /// Takes the tiles in waves that fit the allowance. Within one, like tiles can share a batch.
+    fn in_order(
+        &mut self,
+        kind: &dyn Kind,
+        wanted: &[Task],
+        allowance: Duration,
+    ) -> VecDeque<Task> {
+        let (mut queue, mut seen, mut rest) = (VecDeque::new(), HashSet::new(), wanted);
+        while let Some(first) = rest.first() {
+            let by_tile = || {
+                rest.chunk_by(|a, b| a.tile == b.tile)
+                    .take_while(|it| it[0].tile.level == first.tile.level)
+            };
+            let cost = |task: &Task| self.costs.get(&(task.stage, task.tile.level));
+            let tiles = affordable(allowance, by_tile().take(1).flatten().map(cost).sum());
+            let length = match allowance == Duration::MAX {
+                true => rest.len(),
+                false => by_tile().take(tiles).map(<[Task]>::len).sum(),
+            };
+            queue.extend(self.with_ancestors(kind, &rest[..length], &mut seen));
+            rest = &rest[length..];
+        }
+        queue
+    }
+
+    /// The tasks that are new to `seen` and the costly tiles that they lack, each after those it reads.
+    fn with_ancestors(
+        &mut self,
+        kind: &dyn Kind,
+        tasks: &[Task],
+        seen: &mut HashSet<Task>,
+    ) -> Vec<Task> {
+        let mut tasks: Vec<Task> =
+            tasks.iter().copied().filter(|task| seen.insert(*task)).collect();
+        let mut next = 0;
+        while let Some(&Task { stage, tile }) = tasks.get(next) {
+            let goal = Goal::Step(Step::of_tiles(stage, Kernel::Tuned, vec![tile]));
+            let lacking = Outline::new(kind, &mut self.cache, goal, false).lacking;
+            tasks.extend(lacking.into_iter().filter(|task| seen.insert(*task)));
+            next += 1;
+        }
+        tasks.sort_by_key(|task| (task.stage, Reverse(task.tile.level)));
+        tasks
+    }
+}
+
+/// How many tiles to begin together.
+fn affordable(time: Duration, seconds_each: Option<f64>) -> usize {
+    let seconds = time.min(LONGEST_SLICE).as_secs_f64();
+    // Rounding up lets batches grow where the wait for a submission is most of the cost.
+    seconds_each.map_or(1, |each| (seconds / each).ceil() as usize).max(1)
+}

@@ -1,0 +1,157 @@
+//! Makes regions on the GPU outside the cache: for files, comparisons and benchmarks.
+
+use super::engine::Engine;
+use super::outline::{Goal, Outline, Output, Step, aligned};
+use super::run::Run;
+use super::slice::{LONGEST_SLICE, Slice};
+use crate::gpu::device::rows;
+use crate::gpu::runner::Batch;
+use crate::gpu::{GpuError, readback::Readback};
+use crate::kind::Kind;
+use crate::kind::stage::{Input, Kernel};
+use crate::layer::plane::Plane;
+use crate::math::coords::{Region, TILE_SIZE};
+use std::ops::Range;
+
+impl Engine {
+    /// Makes one plane and reads it back.
+    pub fn read(
+        &mut self,
+        kind: &dyn Kind,
+        wanted: Input,
+        kernel: Kernel,
+    ) -> Result<Plane, GpuError> {
+        let Input { stage, plane, region } = wanted;
+        Ok(self.read_planes(kind, stage, plane..plane + 1, region, kernel)?.swap_remove(0))
+    }
+
+    /// Makes some planes of a stage and reads them back. Costly inputs always use the tuned kernel.
+    ///
+    /// A region no larger than a tile takes one window of each costly level, and those are kept.
+    pub fn read_planes(
+        &mut self,
+        kind: &dyn Kind,
+        stage: usize,
+        indices: Range<usize>,
+        region: Region,
+        kernel: Kernel,
+    ) -> Result<Vec<Plane>, GpuError> {
+        let encodings = &kind.stage(stage).planes()[indices.clone()];
+        let mut planes: Vec<Plane> = encodings.iter().map(|it| Plane::new(region, *it)).collect();
+        let size = aligned(region.part(0, 0, TILE_SIZE, TILE_SIZE));
+        let jobs: Vec<Region> =
+            region.pieces(TILE_SIZE).map(|it| Region { x: it.x, z: it.z, ..size }).collect();
+        if jobs.is_empty() {
+            return Ok(planes);
+        }
+        let (gpu, batch) = (self.gpu.clone(), Batch::new(kind, stage, kernel, &jobs));
+        let placements = &batch.planes[indices.clone()];
+        let last = placements[placements.len() - 1];
+        let bytes = batch.start_of(0, placements[0])
+            ..batch.start_of(0, last) + last.row_bytes() * size.height as usize;
+        let mut collect = |(readback, regions): (Readback, &[Region])| {
+            readback.read(&gpu, |all| {
+                for (region, job) in regions.iter().zip(all.chunks(bytes.len())) {
+                    for (plane, placement) in planes.iter_mut().zip(placements) {
+                        let start = batch.start_of(0, *placement) - bytes.start;
+                        plane.paste(*region, &job[start..], placement.row_bytes());
+                    }
+                }
+            })
+        };
+
+        let (capacity, is_small) = (batch.capacity().min(jobs.len()), jobs.len() == 1);
+        let is_kept = is_small && kernel == Kernel::Tuned && kind.stage(stage).is_costly();
+        let (mut in_flight, mut spare) = (None, None);
+        for regions in jobs.chunks(capacity) {
+            let buffer =
+                spare.take().unwrap_or_else(|| Readback::buffer(&gpu, capacity * bytes.len()));
+            let goal = || match is_kept {
+                true => Goal::Source(stage, region),
+                false => {
+                    let output = Output::Buffer(buffer.clone(), bytes.clone());
+                    Goal::Step(Step { stage, kernel, jobs: regions.to_vec(), output })
+                }
+            };
+            let mut run = self.begin(kind, Kernel::Tuned, is_small, goal)?;
+            // Each batch is computed while the one before is copied.
+            self.finish(kind, &mut run, || {
+                spare = in_flight.take().map(&mut collect).transpose()?.or(spare.take());
+                Ok(())
+            })?;
+            let mut encoder = gpu.encoder("readback");
+            for ((plane, encoding), placement) in
+                indices.clone().zip(encodings).zip(placements).filter(|_| is_kept)
+            {
+                let layout =
+                    rows(batch.start_of(0, *placement) - bytes.start, placement.row_bytes());
+                let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+                run.sources().copy(
+                    &gpu,
+                    &mut encoder,
+                    Input { stage, plane, region },
+                    *encoding,
+                    to,
+                );
+            }
+            in_flight = Some((Readback::submit(&gpu, encoder, buffer), regions));
+            run.end(self);
+        }
+        in_flight.map(collect).transpose()?;
+        Ok(planes)
+    }
+
+    /// Makes regions of one level and size and leaves them on the GPU, as a benchmark needs.
+    pub fn generate(
+        &mut self,
+        kind: &dyn Kind,
+        stage: usize,
+        kernel: Kernel,
+        regions: &[Region],
+    ) -> Result<(), GpuError> {
+        let together = match kind.stage(stage).inputs(regions[0]).is_empty() {
+            true => regions.len(),
+            false => Batch::new(kind, stage, kernel, regions).capacity(),
+        };
+        for jobs in regions.chunks(together) {
+            let goal =
+                || Goal::Step(Step { stage, kernel, jobs: jobs.to_vec(), output: Output::Nowhere });
+            let mut run = self.begin(kind, kernel, false, goal)?;
+            self.finish(kind, &mut run, || Ok(()))?;
+            run.end(self);
+        }
+        Ok(())
+    }
+
+    /// Makes the costly tiles that a goal lacks with `kernel`, and gives the run that reaches it.
+    fn begin(
+        &mut self,
+        kind: &dyn Kind,
+        kernel: Kernel,
+        uses_windows: bool,
+        goal: impl Fn() -> Goal,
+    ) -> Result<Run, GpuError> {
+        self.cache.next_round();
+        loop {
+            let outline = Outline::new(kind, &mut self.cache, goal(), uses_windows);
+            if outline.lacking.is_empty() {
+                return Ok(Run::new(self, kind, outline));
+            }
+            self.complete(kind, kernel, &outline.lacking)?;
+        }
+    }
+
+    /// Runs to the end, and calls `meanwhile` whenever the GPU is busy.
+    fn finish(
+        &mut self,
+        kind: &dyn Kind,
+        run: &mut Run,
+        mut meanwhile: impl FnMut() -> Result<(), GpuError>,
+    ) -> Result<(), GpuError> {
+        while let Some(submitted) = run.submit(self, kind, Slice::new(LONGEST_SLICE, true)) {
+            meanwhile()?;
+            run.wait(self, submitted)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,208 @@
+//! Runs an outline's steps on the GPU, a slice at a time, and can wait between any two slices.
+
+use super::cache::{format_of, keys};
+use super::engine::Engine;
+use super::outline::{Outline, Output, Step};
+use super::slice::{Load, Slice, Sort};
+use super::sources::{Source, Sources, new_texture};
+use crate::gpu::GpuError;
+use crate::gpu::device::rows;
+use crate::gpu::runner::{Batch, Workspace};
+use crate::kind::Kind;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// A cheap stage with no more passes than this runs them without a pause.
+const FEW_PASSES: usize = 3;
+
+pub struct Run {
+    /// The last is in hand.
+    steps: Vec<Step>,
+    sources: Sources,
+    workspace: Workspace,
+    /// The jobs of that step that are in the workspace. Those before them are done.
+    jobs: Range<usize>,
+    next_load: usize,
+    /// The time that its slices have taken.
+    pub spent: Duration,
+}
+
+/// Work that the GPU has been given.
+pub struct Submitted {
+    slice: Slice,
+    began: Instant,
+    /// The level, if the work is on a costly stage.
+    costly_level: Option<u8>,
+}
+
+impl Run {
+    pub fn new(engine: &mut Engine, kind: &dyn Kind, outline: Outline) -> Self {
+        let Outline { steps, mut sources, .. } = outline;
+        for step in &steps {
+            engine.runner.compile(kind.stage(step.stage).program());
+        }
+        sources.spare = std::mem::take(&mut engine.spare_textures);
+        let workspace =
+            engine.spare_workspace.take().unwrap_or_else(|| Workspace::new(&engine.gpu));
+        Self { steps, sources, workspace, jobs: 0..0, next_load: 0, spent: Duration::ZERO }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// Submits as much as fits the slice, if anything does.
+    pub fn submit(
+        &mut self,
+        engine: &mut Engine,
+        kind: &dyn Kind,
+        slice: Slice,
+    ) -> Option<Submitted> {
+        let mut submitted = Submitted { slice, began: Instant::now(), costly_level: None };
+        let mut has_work = false;
+        while let Some(step) = self.steps.last() {
+            let level = kind.stage(step.stage).is_costly().then_some(step.jobs[0].level);
+            if !self.submit_batch(engine, kind, &mut submitted.slice) {
+                break;
+            }
+            (has_work, submitted.costly_level) = (true, level.or(submitted.costly_level));
+        }
+        has_work.then_some(submitted)
+    }
+
+    /// Waits for a slice, and learns from the time that it took.
+    pub fn wait(&mut self, engine: &mut Engine, submitted: Submitted) -> Result<(), GpuError> {
+        engine.gpu.wait()?;
+        let took = submitted.began.elapsed();
+        engine.speeds.learn(&submitted.slice, took);
+        self.spent += took;
+        engine.report(submitted.costly_level)
+    }
+
+    /// Hands its buffers and textures to the next run.
+    pub fn end(self, engine: &mut Engine) {
+        let Sources { spare, passing, .. } = self.sources;
+        engine.spare_textures = if passing.is_empty() { spare } else { passing };
+        engine.spare_workspace = Some(self.workspace);
+    }
+
+    /// Submits the passes of one batch that fit, and says whether any did.
+    fn submit_batch(&mut self, engine: &mut Engine, kind: &dyn Kind, slice: &mut Slice) -> bool {
+        let Some(step) = self.steps.last() else { return false };
+        let (stage, first) = (kind.stage(step.stage), step.jobs[0]);
+        let passes = stage.plan(first, step.kernel).passes;
+        let can_pause = stage.is_costly() || passes.len() > FEW_PASSES;
+        let passes_per_load = if can_pause { 1 } else { FEW_PASSES };
+        let loads = passes.chunks(passes_per_load).map(|passes| Load {
+            sort: Sort {
+                program: stage.program().name,
+                entry: passes[0].entry,
+                stage: step.stage,
+                level: first.level,
+                kernel: step.kernel,
+            },
+            invocations: passes.iter().map(|pass| u64::from(pass.invocations)).sum(),
+        });
+        let loads: Vec<Load> = loads.collect();
+        let (speeds, from) = (&engine.speeds, self.next_load);
+        if loads.get(from).is_some_and(|load| !slice.admits(speeds, *load, self.jobs.len().max(1)))
+        {
+            return false;
+        }
+
+        let (gpu, mut encoder) = (&engine.gpu, engine.gpu.encoder("stage"));
+        let batch = Batch::new(kind, step.stage, step.kernel, &step.jobs);
+        if self.jobs.is_empty() {
+            let count = slice.room_for(speeds, &loads).min(batch.capacity());
+            self.jobs.end = step.jobs.len().min(self.jobs.start + count);
+            let regions = &step.jobs[self.jobs.clone()];
+            self.workspace.load(gpu, &mut encoder, stage, &batch, regions, &passes);
+            for (job, region) in regions.iter().enumerate() {
+                let inputs = stage.inputs(*region).into_iter().zip(batch.inputs);
+                for (input, placement) in inputs.filter(|it| it.0.region.samples() > 0) {
+                    let layout = rows(batch.start_of(job, placement), placement.row_bytes());
+                    let to = wgpu::TexelCopyBufferInfo { buffer: &self.workspace.work, layout };
+                    let encoding = kind.stage(input.stage).planes()[input.plane];
+                    self.sources.copy(gpu, &mut encoder, input, encoding, to);
+                }
+            }
+        }
+        let jobs = self.jobs.len();
+        while let Some(load) = loads.get(self.next_load)
+            && (self.next_load == from || slice.admits(speeds, *load, jobs))
+        {
+            slice.add(speeds, *load, jobs);
+            self.next_load += 1;
+        }
+        let range = from * passes_per_load..passes.len().min(self.next_load * passes_per_load);
+        engine.runner.record(&mut encoder, &self.workspace, stage.program(), &passes, range, jobs);
+        if self.next_load == loads.len() {
+            self.finish_batch(engine, kind, &mut encoder, &batch);
+        }
+        engine.gpu.queue.submit([encoder.finish()]);
+        true
+    }
+
+    /// Copies the results to where they go, and moves on.
+    fn finish_batch(
+        &mut self,
+        engine: &mut Engine,
+        kind: &dyn Kind,
+        encoder: &mut wgpu::CommandEncoder,
+        batch: &Batch,
+    ) {
+        let Some(step) = self.steps.last() else { return };
+        let (stage, buffer) = (kind.stage(step.stage), &self.workspace.work);
+        for (job, index) in self.jobs.clone().enumerate() {
+            let (region, encodings) = (step.jobs[index], stage.planes().iter().copied());
+            let planes: Vec<wgpu::Texture> = match &step.output {
+                Output::Inputs => encodings
+                    .map(|it| self.sources.texture(&engine.gpu, region, format_of(it)))
+                    .collect(),
+                Output::Window => {
+                    encodings.map(|it| new_texture(&engine.gpu, region, format_of(it))).collect()
+                }
+                Output::Tiles(tiles) => {
+                    engine.tiles_made += 1;
+                    let keys = keys(stage, tiles[index]).zip(encodings);
+                    keys.map(|(key, encoding)| engine.cache.insert(key, encoding)).collect()
+                }
+                Output::Buffer(readback, bytes) => {
+                    let from = (4 * job * batch.job_words as usize + bytes.start) as u64;
+                    let length = bytes.len() as u64;
+                    encoder.copy_buffer_to_buffer(
+                        buffer,
+                        from,
+                        readback,
+                        index as u64 * length,
+                        length,
+                    );
+                    continue;
+                }
+                Output::Nowhere => continue,
+            };
+            for (texture, placement) in planes.iter().zip(batch.planes) {
+                let layout = rows(batch.start_of(job, placement), placement.row_bytes());
+                let from = wgpu::TexelCopyBufferInfo { buffer, layout };
+                encoder.copy_buffer_to_texture(from, texture.as_image_copy(), texture.size());
+            }
+            let source = Source { region, planes, _leases: Vec::new() };
+            if matches!(step.output, Output::Window) {
+                engine.cache.insert_window(stage, source.clone());
+            }
+            if matches!(step.output, Output::Inputs | Output::Window) {
+                self.sources.add(step.stage, source);
+            }
+        }
+        (self.jobs.start, self.next_load) = (self.jobs.end, 0);
+        if self.jobs.end == step.jobs.len() {
+            self.steps.pop();
+            self.jobs = 0..0;
+        }
+    }
+
+    /// Its sources, once it is done.
+    pub fn sources(&mut self) -> &mut Sources {
+        &mut self.sources
+    }
+}
