@@ -67,7 +67,7 @@ fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Re
     let (kind, stage) = (world.generator(), layer.stage);
     let (mut samples, mut costly_levels) = (0, Vec::new());
     for level in layer.levels() {
-        let mut regions = places(kind, stage, level, world.start(), PLACE_SIZE);
+        let mut regions = places(kind, stage, level, world.start().unwrap_or_default(), PLACE_SIZE);
         let tile = Region::tile(level, -3, 2);
         if finest_costly(kind, stage, level).is_some() {
             costly_levels.push(level);

@@ -25,8 +25,15 @@ fn every_layer_and_level_of_every_preset_agrees_at_the_landmarks() {
                     continue;
                 }
                 let planes = 0..evaluator.kind.stage(stage).planes().len();
-                let places =
-                    |level| places(&*evaluator.kind, stage, level, world.start(), [24, 16]);
+                let places = |level| {
+                    places(
+                        &*evaluator.kind,
+                        stage,
+                        level,
+                        world.start().unwrap_or_default(),
+                        [24, 16],
+                    )
+                };
                 for region in layer.levels().flat_map(places) {
                     let found = compare_planes(engine, evaluator, stage, planes.clone(), region);
                     if let Some((plane, difference)) = found.unwrap() {
