@@ -20,7 +20,7 @@ struct Slice {
     pool_level: i32,
 }
 
-fn slice(column: Column, shelf: Shelf, y: i32) -> Slice {
+fn slice(column: Column, shelf: Shelf, y: i32, lump: i32) -> Slice {
     let middle = cell_size() >> 1u;
     let home = forms_of(shelf.home.forms);
     let body = body_of(params.bodies[u32(select(home.bodies.x, home.bodies.y, y >= middle)) & (MOST_BODIES - 1u)]);
@@ -47,11 +47,12 @@ fn slice(column: Column, shelf: Shelf, y: i32) -> Slice {
     let bend = (wave(rise * body.curl + draws.w * 4) * min(rise, 64) * sway) >> 14u;
     let away = abs(column.inside - centre_x - bend);
     let reciprocal = i32(u32(WHOLE << 8u) / u32(radius)) + 1;
-    let inner = profiles((away * reciprocal) >> 8u, body.point);
+    let bite = (((max(lump - FULL_FIELD / 3, 0) * body.rough) >> 8u) * radius) >> 14u;
+    let inner = profiles(((away + bite) * reciprocal) >> 8u, body.point);
     let outer = (vec2(up, down) * profiles((max(away - HULL, 0) * reciprocal) >> 8u, body.point)) >> vec2(12u);
     let patches = along(column.patch_span, hashed);
     let tooth = along(column.fine, hashed) >> vec2(8u);
-    let cut = vec2(ridge(patches.x), ridge(patches.y)) * body.rough + tooth * tooth * body.teeth;
+    let cut = patches * body.rough + tooth * tooth * body.teeth;
     let kept = max(FULL_FIELD - (cut >> vec2(8u)), vec2(0));
     let extent = (vec2(up, down) * ((inner * kept) >> vec2(16u)) + WHOLE / 2) >> vec2(12u);
     let has_pool = body.role == HOLLOW && body.pool > 0 && (draws.z & 3) != 0;

@@ -35,14 +35,18 @@ fn cell_fields(x: vec2<u32>, z: vec2<u32>) -> vec3<i32> {
 }
 
 fn density_at(x: vec2<u32>, z: vec2<u32>) -> i32 {
-    let near = lattice_noise(params.fields.density, x, z).x;
-    let far = lattice_noise(params.fields.continents, x, z).x;
-    return density_of(near, far);
+    return density_of(lattice_noise(params.fields.density, x, z), lattice_noise(params.fields.continents, x, z), tier_phase(z));
 }
 
-fn density_of(near: i32, far: i32) -> i32 {
-    let both = near + (((far - near) * params.fields.continent_share) >> 8u);
-    return levelled(both, params.fields.density_contrast, params.fields.means.z);
+fn density_of(near: vec2<i32>, far: vec2<i32>, row_phase: i32) -> i32 {
+    let both = near.x + (((far.x - near.x) * params.fields.continent_share) >> 8u);
+    let phase = (row_phase + 2 * far.y + (near.y >> 2u)) & (FULL_FIELD - 1);
+    let tier = min(phase + (phase >> 2u), 5 * (FULL_FIELD - phase));
+    return levelled(both, params.fields.density_contrast, params.fields.means.z + (((tier - FULL_FIELD / 2) * params.fields.tiering) >> 8u));
+}
+
+fn tier_phase(z: vec2<u32>) -> i32 {
+    return i32((z.x << ((32u - params.fields.tier_bits) & 31u)) >> 16u);
 }
 
 fn levelled(noise: i32, contrast: i32, mean: i32) -> i32 {

@@ -67,7 +67,7 @@ fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Dr
     let depth = y - shelf.top;
     let is_buried = margin.x > 0;
     let is_ground = is_buried || (depth >= 0 && margin.y > 0);
-    let near = slice(column, shelf, y);
+    let near = slice(column, shelf, y, (grain.cave.y + grain.patches.x) >> 1u);
     let is_hollow = near.is_near && near.body.role == HOLLOW;
     let is_in = near.is_near && is_within(y, near.top, near.bottom);
 

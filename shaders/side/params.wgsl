@@ -30,7 +30,8 @@ struct Fields {
     cell_bits: u32,
     warp_reach: i32,
     site_reach: i32,
-    padding: vec2<u32>,
+    tiering: i32,
+    tier_bits: u32,
     choices: array<vec4<u32>, 500>,
 }
 

@@ -64,18 +64,20 @@ fn rectangles(@builtin(global_invocation_id) id: vec3<u32>) {
 struct DensitySpans {
     near: Span,
     far: Span,
+    // Only a row has one.
+    tier_phase: i32,
 }
 
 fn density_column(x: vec2<u32>) -> DensitySpans {
-    return DensitySpans(lattice_column(params.fields.density, x), lattice_column(params.fields.continents, x));
+    return DensitySpans(lattice_column(params.fields.density, x), lattice_column(params.fields.continents, x), 0);
 }
 
 fn density_row(z: vec2<u32>) -> DensitySpans {
-    return DensitySpans(lattice_row(params.fields.density, z), lattice_row(params.fields.continents, z));
+    return DensitySpans(lattice_row(params.fields.density, z), lattice_row(params.fields.continents, z), tier_phase(z));
 }
 
 fn density_between(column: DensitySpans, row: DensitySpans) -> i32 {
-    return density_of(blend(column.near, row.near).x, blend(column.far, row.far).x);
+    return density_of(blend(column.near, row.near), blend(column.far, row.far), row.tier_phase);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,4 +1,4 @@
-use crate::layer::{Layer, biome::Biome};
+use crate::layer::{Label, Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::viewer::launch::Recipe;
 use crate::world::World;
@@ -18,8 +18,17 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
+        let start = world.start()?;
+        let blocks = world.layer("block").map(Layer::labels).ok();
         if self.json {
-            return Ok(writeln!(out, "{}", to_json(&world, &layers))?);
+            let mut object = to_json(&world, &layers);
+            if let Some(blocks) = blocks {
+                let block =
+                    |it: &Label| json!({ "id": it.id, "name": it.name, "color": hex(it.color) });
+                object["blocks"] = blocks.iter().map(block).collect();
+                object["spawn"] = json!([start.x, start.z]);
+            }
+            return Ok(writeln!(out, "{object}")?);
         }
         writeln!(
             out,
@@ -29,13 +38,16 @@ impl Check {
             world.seed()
         )?;
         writeln!(out, "layers:  {}", layers.join(", "))?;
+        if let Some(blocks) = blocks {
+            let names: Vec<&str> = blocks.iter().map(|block| block.name.as_str()).collect();
+            writeln!(out, "blocks:  {}\nspawn:   {},{}", names.join(", "), start.x, start.z)?;
+        }
         for (label, is_animal) in [("plants: ", false), ("animals:", true)] {
             let species = world.species().iter().filter(|species| species.is_animal() == is_animal);
-            writeln!(
-                out,
-                "{label} {}",
-                species.map(|species| species.name.as_str()).collect::<Vec<_>>().join(", ")
-            )?;
+            let names: Vec<&str> = species.map(|species| species.name.as_str()).collect();
+            if !names.is_empty() {
+                writeln!(out, "{label} {}", names.join(", "))?;
+            }
         }
         writeln!(out, "\n id  colour   about  biome")?;
         let shares = world.shares(&world.layers()[0]);

@@ -1,33 +1,114 @@
 use super::parse_size;
+use crate::chunk::section::{Section, Structure};
+use crate::chunk::surface::{Building, Surface};
 use crate::chunk::{Chunk, Plant, SpawnPlot};
 use crate::math::coords::{Block, ChunkCoord};
 use crate::viewer::{launch::Recipe, place::parse_pair};
 use crate::world::World;
+use clap::ColorChoice;
 use serde_json::{Value, json};
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 
 #[derive(clap::Args)]
 pub struct Chunks {
     #[command(flatten)]
     recipe: Recipe,
-    /// The top-left chunk
+    /// The top-left chunk; with --text, the one where the world starts unless given
     #[arg(long, value_name = "CX,CZ", allow_hyphen_values = true, value_parser = parse_pair)]
-    chunk: Block,
+    #[arg(required_unless_present = "text")]
+    chunk: Option<Block>,
     /// How many chunks across and down
     #[arg(long, value_name = "WxH", default_value = "1x1", value_parser = parse_size)]
     count: [u32; 2],
+    /// Print a character for each block instead: the block's own, or its biome's initial
+    #[arg(long)]
+    text: bool,
+    /// When to colour the text; `auto` does so on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto", requires = "text")]
+    color: ColorChoice,
 }
 
 impl Chunks {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
-        let (first, [width, height]) = (self.chunk, self.count.map(i64::from));
+        let first = match self.chunk {
+            Some(pair) => ChunkCoord::new(pair.x, pair.z),
+            None => world.start()?.chunk(world.chunk_size()),
+        };
+        let [width, height] = self.count.map(i64::from);
         // Refuse a block of chunks that leaves the world before printing any of it.
         world.chunk(ChunkCoord::new(first.x + width - 1, first.z + height - 1))?;
         for z in first.z..first.z + height {
-            for x in first.x..first.x + width {
-                writeln!(out, "{}", to_json(&world, &world.chunk(ChunkCoord::new(x, z))?))?;
+            let row = (first.x..first.x + width).map(|x| world.chunk(ChunkCoord::new(x, z)));
+            if self.text {
+                let glyphs = row.map(|chunk| chunk.map(|chunk| Glyphs::of(&chunk)));
+                Glyphs::write(
+                    &world,
+                    &glyphs.collect::<Result<Vec<_>, _>>()?,
+                    self.is_colored(),
+                    out,
+                )?;
+            } else {
+                for chunk in row {
+                    writeln!(out, "{}", to_json(&world, &chunk?))?;
+                }
             }
+        }
+        Ok(())
+    }
+
+    fn is_colored(&self) -> bool {
+        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        match self.color {
+            ColorChoice::Auto => io::stdout().is_terminal() && !is_declined,
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}
+
+/// What text shows of a chunk.
+struct Glyphs {
+    ids: Vec<u8>,
+    /// By id, if the ids are blocks and not biomes.
+    letters: Option<&'static [char]>,
+}
+
+impl Glyphs {
+    fn of(chunk: &Chunk) -> Self {
+        let ids = chunk.section().map_or(chunk.biomes(), Section::blocks).to_vec();
+        Self { ids, letters: chunk.section().map(|section| section.letters) }
+    }
+
+    /// Chunks side by side.
+    fn write(
+        world: &World,
+        chunks: &[Self],
+        is_colored: bool,
+        out: &mut impl Write,
+    ) -> anyhow::Result<()> {
+        let mut looks = [('?', [0; 3]); 256];
+        if let Some(letters) = chunks[0].letters {
+            for (label, letter) in world.layer("block")?.labels().iter().zip(letters) {
+                looks[usize::from(label.id)] = (*letter, label.color);
+            }
+        } else {
+            for biome in world.biomes() {
+                looks[usize::from(biome.id)] =
+                    (biome.name.chars().next().unwrap_or('?'), biome.color);
+            }
+        }
+        let size = world.chunk_size() as usize;
+        for row in 0..size {
+            let mut shown = None;
+            for id in chunks.iter().flat_map(|chunk| &chunk.ids[row * size..][..size]) {
+                let (letter, color) = looks[usize::from(*id)];
+                if is_colored && shown.replace(color) != Some(color) {
+                    let ([red, green, blue], [r, g, b]) = (color, color.map(|it| it / 3 * 2));
+                    write!(out, "\x1b[38;2;{r};{g};{b};48;2;{red};{green};{blue}m")?;
+                }
+                write!(out, "{letter}")?;
+            }
+            writeln!(out, "{}", if is_colored { "\x1b[0m" } else { "" })?;
         }
         Ok(())
     }
@@ -35,19 +116,42 @@ impl Chunks {
 
 fn to_json(world: &World, chunk: &Chunk) -> Value {
     let plant = |plant: &Plant| {
-        let Plant { id, x, z, size, yaw, spacing, .. } = plant;
+        let Plant { id, x, y, z, size, yaw, spacing, .. } = plant;
         let species = &world.species()[usize::from(plant.species)].name;
-        json!({ "id": id, "species": species, "x": x, "z": z, "size": size, "yaw": yaw, "spacing": spacing })
+        let mut object = json!({ "id": id, "species": species, "x": x, "z": z, "size": size, "yaw": yaw, "spacing": spacing });
+        if chunk.surface().is_some() {
+            object["y"] = json!(y);
+        }
+        object
     };
     let spawn_plot = |it: &SpawnPlot| {
         let name = world.biome(it.biome).map(|biome| &biome.name);
         json!({ "plot": it.plot, "biome": name, "biome_id": it.biome, "weight": it.weight })
     };
-    json!({
+    let mut object = json!({
         "chunk": [chunk.coord().x, chunk.coord().z],
         "size": chunk.size(),
         "biomes": chunk.biomes(),
         "plants": chunk.plants().iter().map(plant).collect::<Value>(),
         "spawn_plots": chunk.spawn_plots().iter().map(spawn_plot).collect::<Value>(),
-    })
+    });
+    if let Some(surface) = chunk.surface() {
+        add_surface(&mut object, surface);
+    }
+    if let Some(section) = chunk.section() {
+        let structure = |Structure { name, at, from, size }: &Structure| json!({ "name": name, "x": at.x, "z": at.z, "from": [from.x, from.z], "size": size });
+        object["blocks"] = json!(section.blocks());
+        object["structures"] = section.structures().iter().map(structure).collect();
+    }
+    object
+}
+
+fn add_surface(object: &mut Value, surface: &Surface) {
+    let building = |Building { id, kind, x, y, z, size, yaw }: &Building| json!({ "id": id, "kind": kind.name(), "x": x, "y": y, "z": z, "size": size, "yaw": yaw });
+    object["heights"] = json!(surface.heights());
+    object["normals"] = json!(surface.normals());
+    object["water"] = json!(surface.water());
+    object["blend_biomes"] = surface.blends().iter().map(|blend| json!(blend.biomes)).collect();
+    object["blend_weights"] = surface.blends().iter().map(|blend| json!(blend.weights)).collect();
+    object["buildings"] = surface.buildings().iter().map(building).collect();
 }

@@ -39,7 +39,7 @@ enum Command {
     Export(export::Export),
     /// Print every layer at one block as JSON
     Sample(sample::Sample),
-    /// Print authoritative chunks as JSON Lines
+    /// Print authoritative chunks as JSON Lines, or as text
     Chunk(chunk::Chunks),
     /// Validate a world file and describe it
     Check(check::Check),

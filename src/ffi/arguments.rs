@@ -77,6 +77,27 @@ pub unsafe fn buffer<'a, T>(
     Ok(unsafe { slice::from_raw_parts_mut(pointer, length) })
 }
 
+/// Writes as many of a list's items as `out` has room for, and the whole list's length to `count`.
+/// `out` must be as for [`buffer`].
+pub unsafe fn list<T>(
+    out: *mut T,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    make: impl FnOnce() -> Result<Vec<T>, Failure>,
+) -> VastmapStatus {
+    guard(|| {
+        let (count, items) = (required(count, "count")?, make()?);
+        // SAFETY: the caller vouches for it, and it need not be initialised.
+        let out =
+            unsafe { buffer(out.cast::<MaybeUninit<T>>(), capacity.min(items.len()), "out") }?;
+        count.write(items.len());
+        for (slot, item) in out.iter_mut().zip(items) {
+            slot.write(item);
+        }
+        Ok(())
+    })
+}
+
 fn check_pointer<T>(pointer: *const T, name: &str) -> Result<(), Failure> {
     required((!pointer.is_null()).then_some(()), name)?;
     if !pointer.is_aligned() {

@@ -2,7 +2,9 @@
 
 use super::arguments::{answer, create, free, required};
 use super::places::{VastmapBlock, VastmapChunkCoord};
+use super::section::VastmapStructure;
 use super::status::VastmapStatus;
+use super::surface::SurfaceLists;
 use super::world::VastmapWorld;
 use crate::chunk::{Chunk, Plant, SpawnPlot};
 use std::{mem::MaybeUninit, sync::Arc};
@@ -61,9 +63,11 @@ pub struct VastmapChunkInfo {
 
 /// A square of blocks with everything that stands on it. Any number of threads may read one.
 pub struct VastmapChunk {
-    chunk: Arc<Chunk>,
+    pub(super) chunk: Arc<Chunk>,
     plants: Vec<VastmapPlant>,
     spawn_plots: Vec<VastmapSpawnPlot>,
+    pub(super) surface: SurfaceLists,
+    pub(super) structures: Vec<VastmapStructure>,
 }
 
 impl From<Arc<Chunk>> for VastmapChunk {
@@ -82,6 +86,8 @@ impl From<Arc<Chunk>> for VastmapChunk {
         Self {
             plants: chunk.plants().iter().map(plant).collect(),
             spawn_plots: chunk.spawn_plots().iter().map(plot).collect(),
+            surface: SurfaceLists::of(&chunk),
+            structures: VastmapStructure::all_of(&chunk),
             chunk,
         }
     }
@@ -104,7 +110,7 @@ pub extern "C" fn vastmap_chunk_info(
     out: Option<&mut MaybeUninit<VastmapChunkInfo>>,
 ) -> VastmapStatus {
     answer(out, || {
-        let VastmapChunk { chunk, plants, spawn_plots } = required(chunk, "chunk")?;
+        let VastmapChunk { chunk, plants, spawn_plots, .. } = required(chunk, "chunk")?;
         Ok(VastmapChunkInfo {
             coord: chunk.coord().into(),
             origin: chunk.origin().into(),

@@ -12,14 +12,20 @@
 mod arguments;
 mod chunk;
 mod loader;
+mod markers;
 mod places;
 mod population;
+mod section;
 mod status;
+mod surface;
 mod tables;
 mod world;
 
 #[cfg(feature = "internals")]
-pub use {chunk::*, loader::*, places::*, population::*, status::*, tables::*, world::*};
+pub use {
+    chunk::*, loader::*, markers::*, places::*, population::*, section::*, status::*, surface::*,
+    tables::*, world::*,
+};
 
 use std::ffi::c_char;
 

@@ -15,7 +15,7 @@ pub enum VastmapStatus {
     BadPointer = 1,
     /// Text was not UTF-8.
     BadText = 2,
-    /// A world file or preset could not be loaded. The message lists every problem.
+    /// A world file or preset could not be loaded, or has no start. The message lists every problem.
     BadWorld = 3,
     /// A seed was empty, or a number that does not fit 64 bits.
     BadSeed = 4,
@@ -25,7 +25,7 @@ pub enum VastmapStatus {
     OutOfRange = 6,
     /// A buffer is too short for its region.
     ShortBuffer = 7,
-    /// That animal is not alive, or that chunk is not loaded.
+    /// That animal is not alive, that chunk is not loaded, or it has no such part.
     NotFound = 8,
     /// The system refused to start a thread.
     NoThread = 9,

@@ -1,7 +1,7 @@
 //! A world's layers, biomes and species, laid out for C once when its handle is made.
 
 use super::status::c_text;
-use crate::layer::{Encoding, Layer, biome::Biome};
+use crate::layer::{Encoding, Label, Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::world::World;
 use std::ffi::{CString, c_char};
@@ -32,6 +32,24 @@ pub struct VastmapLayer {
     /// The levels of detail at which the layer exists, both included.
     pub first_level: u32,
     pub last_level: u32,
+}
+
+/// What one id stands for, in a layer of ids other than "biome".
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapLabel {
+    pub name: *const c_char,
+    pub id: u8,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+}
+
+/// A layer's labels in order of id. They are valid until their world is freed.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapLabels {
+    pub labels: *const VastmapLabel,
+    pub label_count: usize,
 }
 
 /// A kind of place.
@@ -91,6 +109,8 @@ pub struct VastmapWorldInfo {
 pub(super) struct Tables {
     kind: *const c_char,
     layers: Vec<VastmapLayer>,
+    /// For each layer.
+    labels: Vec<Vec<VastmapLabel>>,
     biomes: Vec<VastmapBiome>,
     species: Vec<VastmapSpecies>,
     _texts: Texts,
@@ -107,10 +127,15 @@ impl Tables {
         Self {
             kind: texts.keep(world.kind()),
             layers: world.layers().iter().map(|layer| texts.layer(layer)).collect(),
+            labels: world.layers().iter().map(|layer| texts.labels(layer)).collect(),
             biomes: world.biomes().iter().map(|biome| texts.biome(biome)).collect(),
             species: world.species().iter().map(|species| texts.species(species)).collect(),
             _texts: texts,
         }
+    }
+
+    pub(super) fn labels(&self, layer: usize) -> VastmapLabels {
+        VastmapLabels { labels: self.labels[layer].as_ptr(), label_count: self.labels[layer].len() }
     }
 
     pub(super) fn info(&self, world: &World) -> VastmapWorldInfo {
@@ -153,6 +178,12 @@ impl Texts {
             first_level: u32::from(*layer.levels().start()),
             last_level: u32::from(*layer.levels().end()),
         }
+    }
+
+    fn labels(&mut self, layer: &Layer) -> Vec<VastmapLabel> {
+        let label =
+            |it: &Label| VastmapLabel { name: self.keep(&it.name), id: it.id, color: it.color };
+        layer.labels().iter().map(label).collect()
     }
 
     fn biome(&mut self, biome: &Biome) -> VastmapBiome {

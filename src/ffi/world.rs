@@ -3,7 +3,7 @@
 use super::arguments::{self, answer, buffer, create, free, required, text};
 use super::places::{VastmapBlock, VastmapRegion};
 use super::status::{Failure, VastmapStatus, guard};
-use super::tables::{Tables, VastmapWorldInfo};
+use super::tables::{Tables, VastmapLabels, VastmapWorldInfo};
 use crate::layer::Sample;
 use crate::math::{coords::Region, seed::Seed};
 use crate::schema::text::MAX_FILE_BYTES;
@@ -96,6 +96,31 @@ pub extern "C" fn vastmap_world_info(
     out: Option<&mut MaybeUninit<VastmapWorldInfo>>,
 ) -> VastmapStatus {
     answer(out, || required(world, "world").map(|handle| handle.tables.info(&handle.world)))
+}
+
+/// Names the ids of a layer such as "block". "biome" and layers of numbers have no labels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vastmap_world_labels(
+    world: Option<&VastmapWorld>,
+    layer: *const c_char,
+    out: Option<&mut MaybeUninit<VastmapLabels>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let VastmapWorld { world, tables } = required(world, "world")?;
+        // SAFETY: the header's contract for text.
+        let layer = world.layer(unsafe { text(layer, "layer") }?)?;
+        Ok(tables.labels(world.layers().iter().take_while(|it| it.name != layer.name).count()))
+    })
+}
+
+/// Where a game begins. The first call searches for it. A world that has nowhere to stand gives
+/// `VASTMAP_STATUS_BAD_WORLD`.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_world_start(
+    world: Option<&VastmapWorld>,
+    out: Option<&mut MaybeUninit<VastmapBlock>>,
+) -> VastmapStatus {
+    answer(out, || Ok(required(world, "world")?.world.start()?.into()))
 }
 
 /// One layer's value at a block, in the layer's unit. For "biome" it is the id.

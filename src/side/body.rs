@@ -1,7 +1,7 @@
 //! Bodies: islands, clouds, chambers and spires, each a rough lens inside a plot of its cell.
 
 use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, MOST_BODIES, Params, ROOTED, full};
-use super::shelf::{Column, HULL, Shelf, WHOLE, bytes, ridge};
+use super::shelf::{Column, HULL, Shelf, WHOLE, bytes};
 use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, join};
 use crate::noise::lattice::along;
@@ -38,9 +38,15 @@ pub struct Slice<'a> {
     pub pool_level: i32,
 }
 
-/// The body whose plot holds a block, if it comes near the block.
+/// The body whose plot holds a block, if it comes near the block. `lump` is a noise at the block.
 #[inline]
-pub fn slice<'a>(params: &'a Params, column: &Column, shelf: &Shelf, y: i32) -> Option<Slice<'a>> {
+pub fn slice<'a>(
+    params: &'a Params,
+    column: &Column,
+    shelf: &Shelf,
+    y: i32,
+    lump: i32,
+) -> Option<Slice<'a>> {
     let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
     let body = &params.bodies[usize::from(home.bodies[usize::from(y >= middle)]) % MOST_BODIES];
     let [width, height] = body.plot_bits.map(|bits| 1_i32 << bits);
@@ -76,11 +82,12 @@ pub fn slice<'a>(params: &'a Params, column: &Column, shelf: &Shelf, y: i32) -> 
     }
     let reciprocal = (WHOLE << 8) / radius + 1;
     let profiles = |distance: i32| profiles((distance.max(0) * reciprocal) >> 8, body.point);
-    let (inner, outer) = (profiles(distance), profiles(distance - HULL));
+    let bite = ((((lump - ONE / 3).max(0) * i32::from(body.rough)) >> 8) * radius) >> 14;
+    let (inner, outer) = (profiles(distance + bite), profiles(distance - HULL));
     let (patch, fine) = (along(column.patch, hash), along(column.fine, hash));
     let extent = |side: usize, blocks: i32| {
         let tooth = (fine[side] >> 8).pow(2);
-        let cut = ridge(patch[side]) * i32::from(body.rough) + tooth * i32::from(body.teeth);
+        let cut = patch[side] * i32::from(body.rough) + tooth * i32::from(body.teeth);
         (blocks * ((inner[side] * (ONE - (cut >> 8)).max(0)) >> 16) + WHOLE / 2) >> 12
     };
     let shell =

@@ -15,7 +15,9 @@ const NONE: &str = "none";
 const TALLEST_BODY: i64 = 128 - 2 * BODY_MARGIN as i64;
 
 pub fn check(world: &Node, problems: &mut Problems) {
-    check_power_of_two(world.get("cells.size"), "cells.size", problems);
+    for key in ["cells.size", "density.tier_height"] {
+        check_power_of_two(world.get(key), key, problems);
+    }
     for key in ["climate.period", "density.period"] {
         for (axis, period) in world.get(key).items().iter().enumerate() {
             check_power_of_two(period, &format!("{key}.{axis}"), problems);

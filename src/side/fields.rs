@@ -45,9 +45,22 @@ impl Fields {
     }
 
     pub fn density_at(&self, x: i64, z: i64) -> i32 {
-        let (near, far) = (self.density.noise(x, z)[0], self.continents.noise(x, z)[0]);
-        let both = near + (((far - near) * self.continent_share) >> 8);
-        levelled(both, self.density_contrast, self.means[2])
+        let (near, far) = (self.density.noise(x, z), self.continents.noise(x, z));
+        let both = near[0] + (((far[0] - near[0]) * self.continent_share) >> 8);
+        // A tier gets denser downward, from sky through land to rock, and ends quickly.
+        let phase = (self.tier_phase(z) + 2 * far[1] + (near[1] >> 2)) & (ONE - 1);
+        let tier = (phase + (phase >> 2)).min(5 * (ONE - phase));
+        levelled(
+            both,
+            self.density_contrast,
+            self.means[2] + (((tier - ONE / 2) * self.tiering) >> 8),
+        )
+    }
+
+    /// How far down its tier a row is before noise bends the tiers, out of [`ONE`].
+    #[inline]
+    pub fn tier_phase(&self, z: i64) -> i32 {
+        ((z as u32) << (32 - self.tier_bits) >> 16) as i32
     }
 
     #[inline]

@@ -101,7 +101,7 @@ pub fn draft(
     let [in_rock, in_shelf] = margins(params, shelf, y, grain, horizon);
     let (depth, is_buried) = (y - shelf.top, in_rock > 0);
     let is_ground = is_buried || (depth >= 0 && in_shelf > 0);
-    let body = slice(params, column, shelf, y);
+    let body = slice(params, column, shelf, y, (grain.cave[1] + grain.patch[0]) >> 1);
     let hollow = body.filter(|it| it.body.role == HOLLOW);
     let is_in = |body: &Slice| (body.top..body.bottom).contains(&y);
 

@@ -79,6 +79,18 @@ const DENSITY: Field = table(
         Field::new("contrast", Type::Decimal(0.0, 8.0), "", "How far it strays from its mean"),
         share("mean", "Lower gives more sky, and higher more rock"),
         share("continents", "The share of a second noise, four times as large"),
+        Field::new(
+            "tiering",
+            Type::Decimal(0.0, 2.0),
+            "",
+            "How much it rises from the top of a tier to the bottom",
+        ),
+        Field::new(
+            "tier_height",
+            Type::Integer(512, 16384),
+            "blocks",
+            "The mean height of a tier of sky, land and rock; a power of two",
+        ),
     ],
     "The field that shapes the ground",
 );

@@ -18,12 +18,14 @@ mod spawn;
 pub mod stage;
 pub mod strata;
 mod structures;
+pub mod style;
 pub mod tuned;
 
 use crate::chunk::{Chunk, section::Section};
 use crate::error::Error;
+use crate::kind::style::{CloseUp, Style};
 use crate::kind::{Catalog, Kind, KindEntry, evaluate::Evaluator, marker::Marker, stage::Stage};
-use crate::layer::{Label, Layer, color};
+use crate::layer::{Encoding, Label, Layer, color, plane::Plane};
 use crate::life::Life;
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::hash::{Key, hash};
@@ -58,6 +60,7 @@ pub struct Side {
     growth: Growth,
     structures: Structures,
     spawn_key: Key,
+    styles: [Style; 1],
 }
 
 impl Side {
@@ -94,6 +97,7 @@ impl Side {
             growth: Growth::read(world, seed),
             structures: Structures::read(world, seed),
             spawn_key: Key::new(seed, "spawn"),
+            styles: [style::blocks(world, BLOCK_STAGE)],
             params,
         }
     }
@@ -168,6 +172,30 @@ impl Kind for Side {
 
     fn start_level(&self) -> u8 {
         0
+    }
+
+    fn opening_layer(&self) -> &'static str {
+        "block"
+    }
+
+    fn styles(&self) -> &[Style] {
+        &self.styles
+    }
+
+    fn close_up(&self) -> Option<CloseUp> {
+        let ids: fn(&Chunk) -> &[u8] = |chunk| chunk.section().map_or(&[], Section::blocks);
+        Some(CloseUp { layer: "block", coarsest_level: 2, ids })
+    }
+
+    fn close_up_plane(&self, region: Region, _: &Evaluator) -> Option<Plane> {
+        let Region { x, z, width, height, level } = region;
+        let finished =
+            self.finished(Region::new(0, x << level, z << level, width << level, height << level));
+        let ([xs, zs], mut plane) =
+            (tuned::lines(&self.params.fields, region), Plane::new(region, Encoding::Id));
+        let places = zs.iter().flat_map(|z| xs.iter().map(|x| Block::new(*x, *z)));
+        plane.bytes_mut().iter_mut().zip(places).for_each(|(id, at)| *id = finished.get(at));
+        Some(plane)
     }
 
     fn marker_spacing(&self) -> Option<u32> {

@@ -42,7 +42,8 @@ pub struct Fields {
     pub cell_bits: u32,
     pub warp_reach: i32,
     pub site_reach: i32,
-    pub padding: [u32; 2],
+    pub tiering: i32,
+    pub tier_bits: u32,
     /// The biome for each step of density, humidity and temperature, the last counting fastest.
     pub choices: [[[u8; STEPS]; STEPS]; STEPS],
 }
@@ -178,7 +179,8 @@ impl Fields {
             cell_bits: size.ilog2(),
             warp_reach: voronoi.warp_reach,
             site_reach: voronoi.site_reach,
-            padding: [0; 2],
+            tiering: factor(world.get("density.tiering")),
+            tier_bits: (world.get("density.tier_height").integer() as u32).ilog2(),
             choices: rules::choices(world),
         }
     }

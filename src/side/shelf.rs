@@ -198,7 +198,7 @@ fn forms(broad: [i32; 2], cave: [i32; 2], patch: [i32; 2], fine: [i32; 2]) -> [i
 
 /// Folds a noise at its middle, which becomes a sharp crest.
 #[inline]
-pub fn ridge(noise: i32) -> i32 {
+fn ridge(noise: i32) -> i32 {
     ONE - (2 * noise - ONE).abs()
 }
 

@@ -70,7 +70,8 @@ fn densities<S: Simd, T: Narrow>(
         near.move_to(simd, z);
         far.move_to(simd, z);
         for (strip, out) in line[..xs.len()].chunks_mut(LANES).enumerate() {
-            store(density(fields, near.at(strip)[0], far.at(strip)[0]), out);
+            let phase = i32x8::splat(simd, fields.tier_phase(z));
+            store(density(fields, near.at(strip), far.at(strip), phase), out);
         }
     }
 }
@@ -158,7 +159,8 @@ fn ground<S: Simd>(
             sheet.move_to(simd, z);
         }
         for (strip, xs) in xs.chunks(LANES).enumerate() {
-            let density = density(fields, sheets[0].at(strip)[0], sheets[1].at(strip)[0]);
+            let phase = i32x8::splat(simd, fields.tier_phase(z));
+            let density = density(fields, sheets[0].at(strip), sheets[1].at(strip), phase);
             let noises = [
                 sheets[2].at(strip),
                 sheets[3].at(strip),
@@ -229,6 +231,8 @@ struct Cells<'a, S: Simd> {
     strips: Vec<(Axes<S>, Nearby<Spans<S>>)>,
     row: (Axes<S>, Nearby<Spans<S>>),
     row_middle: Option<i64>,
+    /// At the centre of the row's own cell.
+    tier_phase: i32,
 }
 
 impl<'a, S: Simd> Cells<'a, S> {
@@ -257,7 +261,7 @@ impl<'a, S: Simd> Cells<'a, S> {
                 lanes.set(column % LANES, *span);
             }
         }
-        Self { fields, strips, row, row_middle: None }
+        Self { fields, strips, row, row_middle: None, tier_phase: 0 }
     }
 
     /// Whether that is another row of rectangles than before.
@@ -269,6 +273,7 @@ impl<'a, S: Simd> Cells<'a, S> {
         }
         let axis = Axis::new(&fields.voronoi(), fields.warp.key.row, fields.site_key.row, middle);
         self.row.0 = Axes::splat(simd, &axis);
+        self.tier_phase = fields.tier_phase(fields.centre(axis.cell));
         let spans = nearby(fields, axis.cell, Lattice::row);
         for (lanes, span) in self.row.1.as_flattened_mut().iter_mut().zip(spans.as_flattened()) {
             *lanes = Spans::splat(simd, *span);
@@ -290,7 +295,8 @@ impl<'a, S: Simd> Cells<'a, S> {
         for (n, noise) in noises.iter_mut().enumerate() {
             *noise = Spans::pick(&columns[n], across).noise(&Spans::pick(&rows[n], down));
         }
-        levels(self.fields, noises)
+        let phase_per_cell = ONE << self.fields.cell_bits >> self.fields.tier_bits;
+        levels(self.fields, noises, down * phase_per_cell + self.tier_phase)
     }
 
     /// The biomes of each lane's own cell and of its nearer neighbour.
@@ -305,8 +311,8 @@ impl<'a, S: Simd> Cells<'a, S> {
             home[n] = columns[OWN].noise(&rows[OWN]);
             beside[n] = Spans::pick(columns, sides).noise(&rows[OWN]);
         }
-        let fields = self.fields;
-        [choose(fields, levels(fields, home)), choose(fields, levels(fields, beside))]
+        let (fields, phase) = (self.fields, i32x8::splat(simd, self.tier_phase));
+        [choose(fields, levels(fields, home, phase)), choose(fields, levels(fields, beside, phase))]
     }
 }
 
@@ -317,23 +323,43 @@ fn nearby(fields: &Fields, cell: i64, span: fn(&Lattice, i64) -> Span) -> Nearby
 }
 
 #[inline(always)]
-fn levels<S: Simd>(fields: &Fields, [climate, near, far]: [[i32x8<S>; 2]; 3]) -> [i32x8<S>; 3] {
+fn levels<S: Simd>(
+    fields: &Fields,
+    [climate, near, far]: [[i32x8<S>; 2]; 3],
+    tier_phase: i32x8<S>,
+) -> [i32x8<S>; 3] {
     [
-        levelled(climate[0], fields.climate_contrast, fields.means[0]),
-        levelled(climate[1], fields.climate_contrast, fields.means[1]),
-        density(fields, near[0], far[0]),
+        clamped(stretched(climate[0], fields.climate_contrast) + fields.means[0]),
+        clamped(stretched(climate[1], fields.climate_contrast) + fields.means[1]),
+        density(fields, near, far, tier_phase),
     ]
 }
 
 #[inline(always)]
-fn density<S: Simd>(fields: &Fields, near: i32x8<S>, far: i32x8<S>) -> i32x8<S> {
-    let both = near + (((far - near) * fields.continent_share) >> 8);
-    levelled(both, fields.density_contrast, fields.means[2])
+fn density<S: Simd>(
+    fields: &Fields,
+    near: [i32x8<S>; 2],
+    far: [i32x8<S>; 2],
+    tier_phase: i32x8<S>,
+) -> i32x8<S> {
+    let both = near[0] + (((far[0] - near[0]) * fields.continent_share) >> 8);
+    let phase = (tier_phase + far[1] * 2 + (near[1] >> 2)) & (ONE - 1);
+    let tier = (phase + (phase >> 2)).min((phase - ONE) * -5);
+    clamped(
+        stretched(both, fields.density_contrast)
+            + stretched(tier, fields.tiering)
+            + fields.means[2],
+    )
 }
 
 #[inline(always)]
-fn levelled<S: Simd>(noise: i32x8<S>, contrast: i32, mean: i32) -> i32x8<S> {
-    ((((noise - ONE / 2) * contrast) >> 8) + mean).max(0).min(ONE - 1)
+fn stretched<S: Simd>(noise: i32x8<S>, factor: i32) -> i32x8<S> {
+    ((noise - ONE / 2) * factor) >> 8
+}
+
+#[inline(always)]
+fn clamped<S: Simd>(field: i32x8<S>) -> i32x8<S> {
+    field.max(0).min(ONE - 1)
 }
 
 #[inline(always)]

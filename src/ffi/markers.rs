@@ -1,0 +1,56 @@
+//! Cities and structures, as they show from afar.
+
+use super::arguments::{list, required};
+use super::places::VastmapBlock;
+use super::status::VastmapStatus;
+use super::world::VastmapWorld;
+use crate::kind::marker::Marker;
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+/// The room for a name that a struct holds itself, with its NUL.
+pub const VASTMAP_NAME_BYTES: usize = 32;
+
+/// A place that is worth showing from afar, such as a city or a structure.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapMarker {
+    /// What it is, such as "city".
+    pub name: [c_char; VASTMAP_NAME_BYTES],
+    /// Its centre.
+    pub at: VastmapBlock,
+    /// How many blocks it reaches from there, at most.
+    pub radius: u32,
+}
+
+pub(super) fn held_name(name: &str) -> [c_char; VASTMAP_NAME_BYTES] {
+    let mut held = [0; VASTMAP_NAME_BYTES];
+    for (slot, byte) in held[..VASTMAP_NAME_BYTES - 1].iter_mut().zip(name.bytes()) {
+        *slot = byte as c_char;
+    }
+    held
+}
+
+/// Finds the markers whose centres lie in a rectangle of blocks, both corners included. It writes
+/// up to `capacity` of them, and sets `count` to how many there are, which may be more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vastmap_world_markers(
+    world: Option<&VastmapWorld>,
+    from: VastmapBlock,
+    to: VastmapBlock,
+    out: *mut VastmapMarker,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> VastmapStatus {
+    let marker = |Marker { name, at, radius }| VastmapMarker {
+        name: held_name(name),
+        at: at.into(),
+        radius,
+    };
+    let find = || {
+        let markers = required(world, "world")?.world.markers(from.into(), to.into())?;
+        Ok(markers.into_iter().map(marker).collect())
+    };
+    // SAFETY: the header's contract for buffers.
+    unsafe { list(out, capacity, count, find) }
+}

@@ -1,0 +1,100 @@
+//! What only a world seen from the side has: blocks, structures and saplings.
+
+use super::arguments::{answer, list, required};
+use super::chunk::VastmapChunk;
+use super::markers::{VASTMAP_NAME_BYTES, held_name};
+use super::places::VastmapBlock;
+use super::status::{Failure, VastmapStatus};
+use super::world::VastmapWorld;
+use crate::chunk::Chunk;
+use crate::chunk::section::{Section, Structure};
+use crate::math::coords::Block;
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapStructure {
+    /// What it is, such as "portal_temple".
+    pub name: [c_char; VASTMAP_NAME_BYTES],
+    /// Its centre, as a block of the world.
+    pub at: VastmapBlock,
+    /// The top-left block of a rectangle that holds all that it changes.
+    pub from: VastmapBlock,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl VastmapStructure {
+    pub(super) fn all_of(chunk: &Chunk) -> Vec<Self> {
+        let structure = |&Structure { name, at, from, size: [width, height] }| Self {
+            name: held_name(name),
+            at: at.into(),
+            from: from.into(),
+            width,
+            height,
+        };
+        chunk.section().into_iter().flat_map(Section::structures).map(structure).collect()
+    }
+}
+
+/// A chunk's blocks and structures. Every pointer in it is valid as long as that chunk.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapSection {
+    /// size * size block ids, row by row. The labels of the "block" layer name them.
+    pub blocks: *const u8,
+    /// Those whose centres lie in the chunk. Their blocks can reach into other chunks.
+    pub structures: *const VastmapStructure,
+    pub structure_count: usize,
+}
+
+/// One block of a tree.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapTreeBlock {
+    pub at: VastmapBlock,
+    /// An id of the "block" layer.
+    pub block: u8,
+}
+
+/// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_chunk_section(
+    chunk: Option<&VastmapChunk>,
+    out: Option<&mut MaybeUninit<VastmapSection>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let VastmapChunk { chunk, structures, .. } = required(chunk, "chunk")?;
+        let missing =
+            || Failure::new(VastmapStatus::NotFound, "this world is not seen from the side");
+        Ok(VastmapSection {
+            blocks: chunk.section().ok_or_else(missing)?.blocks().as_ptr(),
+            structures: structures.as_ptr(),
+            structure_count: structures.len(),
+        })
+    })
+}
+
+/// Grows the tree that would stand naturally at `at`, which must be just above dirt. It writes up
+/// to `capacity` of the tree's blocks, and sets `count` to how many there are, which may be more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vastmap_world_grow_sapling(
+    world: Option<&VastmapWorld>,
+    at: VastmapBlock,
+    out: *mut VastmapTreeBlock,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> VastmapStatus {
+    let placed = |(at, block): (Block, u8)| VastmapTreeBlock { at: at.into(), block };
+    let grow = || {
+        Ok(required(world, "world")?
+            .world
+            .grow_sapling(at.into())?
+            .into_iter()
+            .map(placed)
+            .collect())
+    };
+    // SAFETY: the header's contract for buffers.
+    unsafe { list(out, capacity, count, grow) }
+}

@@ -1,0 +1,111 @@
+//! What only a chunk of a world with relief has.
+
+use super::arguments::{answer, required};
+use super::chunk::VastmapChunk;
+use super::markers::{VASTMAP_NAME_BYTES, held_name};
+use super::status::{Failure, VastmapStatus};
+use crate::chunk::Chunk;
+use crate::chunk::surface::{Blend, Building};
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+/// The four biomes that have most of a say in a block, the strongest first.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapBlend {
+    /// A biome with no weight repeats the first.
+    pub biomes: [u8; 4],
+    /// They add up to 255.
+    pub weights: [u8; 4],
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapBuilding {
+    /// What it is, such as "house".
+    pub kind: [c_char; VASTMAP_NAME_BYTES],
+    /// Metres from the chunk's left edge to its centre.
+    pub x: f64,
+    /// The height of the lowest ground under it.
+    pub y: f64,
+    /// Metres from the chunk's top edge to its centre.
+    pub z: f64,
+    /// Width, height and depth in metres.
+    pub size: [f64; 3],
+    /// Radians, from +x toward +z.
+    pub yaw: f64,
+    /// Unique within its chunk, and the same on every run.
+    pub id: u32,
+}
+
+/// A chunk's ground, and what is built on it. Every pointer in it is valid as long as that chunk.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapSurface {
+    /// (size + 1) * (size + 1) metres above sea level, row by row. The last row and column are the
+    /// neighbours' first, so that meshes meet.
+    pub heights: *const f64,
+    /// Three numbers for each height: a unit vector along x, upward and along z.
+    pub normals: *const f32,
+    /// The depth of water over each height in metres.
+    pub water: *const f64,
+    /// size * size, row by row.
+    pub blends: *const VastmapBlend,
+    /// For each of the chunk's `plants`, the height of the ground or water that it stands on.
+    pub plant_heights: *const f64,
+    /// In order of id.
+    pub buildings: *const VastmapBuilding,
+    pub building_count: usize,
+}
+
+/// The lists of a surface that C cannot read where they lie.
+#[derive(Default)]
+pub(super) struct SurfaceLists {
+    blends: Vec<VastmapBlend>,
+    plant_heights: Vec<f64>,
+    buildings: Vec<VastmapBuilding>,
+}
+
+impl SurfaceLists {
+    pub(super) fn of(chunk: &Chunk) -> Self {
+        let Some(surface) = chunk.surface() else { return Self::default() };
+        let blend = |&Blend { biomes, weights }| VastmapBlend { biomes, weights };
+        let building = |&Building { id, kind, x, y, z, size, yaw }| VastmapBuilding {
+            kind: held_name(kind.name()),
+            x,
+            y,
+            z,
+            size,
+            yaw,
+            id,
+        };
+        Self {
+            blends: surface.blends().iter().map(blend).collect(),
+            plant_heights: chunk.plants().iter().map(|plant| plant.y).collect(),
+            buildings: surface.buildings().iter().map(building).collect(),
+        }
+    }
+}
+
+/// Gives a chunk's heights, water, blends and buildings, or `VASTMAP_STATUS_NOT_FOUND` in a world
+/// without relief.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_chunk_surface(
+    chunk: Option<&VastmapChunk>,
+    out: Option<&mut MaybeUninit<VastmapSurface>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let VastmapChunk { chunk, surface: lists, .. } = required(chunk, "chunk")?;
+        let missing = || Failure::new(VastmapStatus::NotFound, "this world has no relief");
+        let surface = chunk.surface().ok_or_else(missing)?;
+        Ok(VastmapSurface {
+            heights: surface.heights().as_ptr(),
+            normals: surface.normals().as_flattened().as_ptr(),
+            water: surface.water().as_ptr(),
+            blends: lists.blends.as_ptr(),
+            plant_heights: lists.plant_heights.as_ptr(),
+            buildings: lists.buildings.as_ptr(),
+            building_count: lists.buildings.len(),
+        })
+    })
+}

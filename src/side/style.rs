@@ -1,0 +1,64 @@
+//! How the map paints blocks: the tables that `shaders/side/style.wgsl` reads.
+
+use super::blocks::*;
+use super::params::share;
+use crate::kind::style::{Effect, Effects, Style};
+use crate::schema::node::Node;
+
+/// What is drawn inside a block.
+#[derive(Clone, Copy)]
+pub enum Pattern {
+    Grains = 0,
+    Cobbles = 1,
+    Layers = 2,
+    Bricks = 3,
+    Fibres = 4,
+    Glaze = 5,
+    Nuggets = 6,
+    Spots = 7,
+}
+
+/// `stage` makes the blocks and their looks.
+pub fn blocks(world: &Node, stage: usize) -> Style {
+    let mut foliage = [[0; 4]; 256];
+    for (_, biome) in world.get("biomes").entries() {
+        let own = biome.get("foliage");
+        let [red, green, blue] =
+            if own.is_missing() { world.get("blocks.leaves") } else { own }.color();
+        foliage[biome.get("id").integer() as usize] = [red, green, blue, share(biome.get("frost"))];
+    }
+    let sources = &[
+        include_str!("../../shaders/side/textures.wgsl"),
+        include_str!("../../shaders/side/style.wgsl"),
+    ];
+    Style {
+        tables: vec![std::array::from_fn(|id| material(id as u8)), foliage],
+        effects: Effects::of(&[Effect::Textures, Effect::Animation]),
+        ..Style::new("blocks", "block", sources, &[(stage, 0), (stage, 1)])
+    }
+}
+
+/// A block's pattern, that pattern's strength, and how much the block glows in the dark.
+fn material(block: u8) -> [u8; 4] {
+    let (pattern, strength) = match block {
+        STONE | GRANITE | BASALT | GRAVEL | MAGMA => (Pattern::Cobbles, 200),
+        SLATE | SANDSTONE | CLAY | OCHRE => (Pattern::Layers, 150),
+        BRICK | BACK_WALL | OBSIDIAN => (Pattern::Bricks, 230),
+        WOOD | STALK | CACTUS => (Pattern::Fibres, 220),
+        ICE | BLUE_ICE | MARBLE => (Pattern::Glaze, 110),
+        CRYSTAL | DIAMOND => (Pattern::Glaze, 255),
+        COAL | COPPER | GOLD => (Pattern::Nuggets, 255),
+        MUSHROOM | CORAL | FLESH | MYCELIUM => (Pattern::Spots, 200),
+        SNOW | CLOUD | STORM_CLOUD => (Pattern::Grains, 40),
+        SAND | RED_SAND => (Pattern::Grains, 100),
+        LEAVES | MOSS => (Pattern::Grains, 255),
+        _ => (Pattern::Grains, 180),
+    };
+    let glow = match block {
+        LAVA | PORTAL | DIAMOND | MAGMA | MUSHROOM | TOADSTOOL | SHARD => 255,
+        CRYSTAL | GOLD | MYCELIUM | STALK => 190,
+        ICE | BLUE_ICE | SNOW | COPPER | CORAL => 110,
+        _ => 0,
+    };
+    [pattern as u8, strength, glow, 0]
+}
