@@ -8,7 +8,9 @@ macro_rules! open {
     )*};
 }
 
-open!(chunk, ffi, flat, kind, layer, life, math, noise, rules, schema, side, stream, world);
+open!(
+    chunk, ffi, flat, kind, layer, life, math, noise, rules, schema, side, stream, terrain, world
+);
 #[cfg(feature = "app")]
 open!(export, gpu, paint, tiles, viewer);
 

@@ -31,6 +31,7 @@ mod rules;
 mod schema;
 mod side;
 mod stream;
+mod terrain;
 mod world;
 
 #[cfg(feature = "app")]

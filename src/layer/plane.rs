@@ -25,6 +25,27 @@ impl Plane {
         &mut bytemuck::cast_slice_mut(&mut self.words)[..length]
     }
 
+    /// The samples of a plane of numbers.
+    pub fn words(&self) -> &[i32] {
+        &self.words
+    }
+
+    pub fn words_mut(&mut self) -> &mut [i32] {
+        &mut self.words
+    }
+
+    /// One row of a plane of numbers, by its index in the world.
+    pub fn row(&self, z: i64) -> &[i32] {
+        let width = self.region.width as usize;
+        &self.words[(z - self.region.z) as usize * width..][..width]
+    }
+
+    /// A stored sample by its indices in the world.
+    #[inline]
+    pub fn at(&self, x: i64, z: i64) -> i32 {
+        self.get(self.region.offset_of(&Region { x, z, ..self.region }))
+    }
+
     /// The stored sample at an index, in either encoding.
     #[inline]
     pub fn get(&self, index: usize) -> i32 {

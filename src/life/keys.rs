@@ -12,22 +12,22 @@ const DATA: Field =
     Field::new("data", Type::Text, "", "Free text for the game, such as a scene's path");
 const COLOR: Field = Field::new("color", Type::Color, "", "Its colour on the map").required();
 
-const BIOME: Type = Type::Table(&[
+pub const BIOME_FIELDS: &[Field] = &[
     Field::new("id", Type::Integer(0, 254), "", "What layers and chunks hold; unique").required(),
     COLOR,
     Field::new("density", Type::Decimal(0.0, 1000.0), "per 100 m²", "Plants and animals together"),
     Field::new("plants", WEIGHTS, "", "Species of plants, each with a weight from 0 to 1000"),
     Field::new("animals", WEIGHTS, "", "Species of animals, each with a weight from 0 to 1000"),
     DATA,
-]);
+];
 pub const BIOMES: Field = Field::new(
     "biomes",
-    Type::Named { entry: &BIOME, most: 255, replaces: true },
+    Type::Named { entry: &Type::Table(BIOME_FIELDS), most: 255, replaces: true },
     "",
     "Biomes by name. A file's own replace the preset's",
 );
 
-const ONE_SPECIES: Type = Type::Table(&[
+pub const SPECIES_FIELDS: &[Field] = &[
     Field::new(
         "shape",
         Type::Choice(&SHAPES),
@@ -46,10 +46,10 @@ const ONE_SPECIES: Type = Type::Table(&[
     Field::new("largest", Type::Size(0.01, 32.0), "m", "Its greatest size; `smallest` if left out"),
     Field::new("speed", Type::Decimal(0.0, 20.0), "m/s", "How fast an animal walks; 1 if left out"),
     DATA,
-]);
+];
 pub const SPECIES: Field = Field::new(
     "species",
-    Type::Named { entry: &ONE_SPECIES, most: 255, replaces: false },
+    Type::Named { entry: &Type::Table(SPECIES_FIELDS), most: 255, replaces: false },
     "",
     "Plants and animals by name. A file's own add to the preset's, or change them",
 );

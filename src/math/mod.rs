@@ -1,7 +1,9 @@
 //! The integer arithmetic that every world is made of.
 
 pub mod coords;
+pub mod curves;
 pub mod fixed;
 pub mod hash;
 pub mod position;
 pub mod seed;
+pub mod vectors;

@@ -91,6 +91,15 @@ impl Type {
     }
 }
 
+/// The fields of two tables as one. `N` is how many they have together.
+pub const fn joined<const N: usize>(first: &[Field], second: &[Field]) -> [Field; N] {
+    let mut fields = [first[0]; N];
+    let (start, end) = fields.split_at_mut(first.len());
+    start.copy_from_slice(first);
+    end.copy_from_slice(second);
+    fields
+}
+
 pub fn keys(fields: &[Field]) -> Vec<&'static str> {
     fields.iter().map(|field| field.key).collect()
 }

@@ -18,7 +18,7 @@ use crate::schema::problems::{shorten, suggest};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY, crate::side::ENTRY];
+pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY, crate::terrain::ENTRY, crate::side::ENTRY];
 
 /// The most samples on a side of one region.
 pub const MAX_REGION_SIDE: u32 = 65_536;

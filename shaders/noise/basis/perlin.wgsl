@@ -1,0 +1,3 @@
+fn basis(u: vec4<u32>, v: vec4<u32>, salt: u32) -> Lanes {
+    return perlin(u, v, salt);
+}

@@ -1,0 +1,55 @@
+// The twin of src/terrain/biomes.rs.
+
+const MOST_OCTAVES = 3u;
+
+struct Params {
+    metric: Metric,
+    charter: Charter,
+    outline: FractalSpan,
+    entries: array<Entry, MOST_ENTRIES>,
+    octaves: array<Octave, MOST_OCTAVES>,
+}
+
+fn choose(spot: Spot, has_cities: bool) {
+    let height = input_four(spot.job, 0u, spot.column, spot.row);
+    let slope = input_four(spot.job, 1u, spot.column, spot.row);
+    let wet = input_four(spot.job, 2u, spot.column, spot.row);
+    let temperature = input_four(spot.job, 3u, spot.column, spot.row);
+    let humidity = input_four(spot.job, 4u, spot.column, spot.row);
+    let elevation = select(max(height, Lanes(0)), wet, wet < Lanes(0));
+    let factors = params.metric.factors;
+    let axes = Axes(down4(elevation, 10u) * factors.x, temperature * factors.y, humidity * factors.z, down4(slope, 8u) * factors.w);
+    var tally = classify(axes, temperature, humidity);
+    if has_cities {
+        let outline = plain_fractal(params.outline, row_at(spot), batch.level);
+        tally = offer_city(tally, params.charter.biome, city_distance(spot, outline, slope, wet));
+    }
+    let mixed = blend_of(tally);
+    store_four(spot.job, batch.planes[0], u32(spot.column), u32(spot.row), tally.winner);
+    put_four(spot, 1u, mixed.biomes);
+    put_four(spot, 2u, mixed.weights);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn survey(@builtin(global_invocation_id) id: vec3<u32>) {
+    let square = spot_of(id, squares_across(id.y), 1u);
+    if u32(square.row) < jobs[id.y].windows[SURVEY].w >> SURVEY_STEPS {
+        set_scratch(id.y, i32(id.x), site(square));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn settled(@builtin(global_invocation_id) id: vec3<u32>) {
+    let spot = spot_of(id, batch.width, 4u);
+    if spot.row < i32(batch.height) {
+        choose(spot, true);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn wild(@builtin(global_invocation_id) id: vec3<u32>) {
+    let spot = spot_of(id, batch.width, 4u);
+    if spot.row < i32(batch.height) {
+        choose(spot, false);
+    }
+}

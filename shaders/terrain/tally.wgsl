@@ -1,0 +1,150 @@
+// The twin of src/terrain/tally.rs. The stage defines `params.metric` and `params.entries`.
+
+const MOST_ENTRIES = 320u;
+const FURTHEST = 268435456i;
+const RANK_FLOOR = 32768i;
+const NOBODY = 0x7FFFFFFFi;
+
+struct Entry {
+    first: vec4<i32>,
+    second: vec4<i32>,
+    biome: i32,
+    lowest: i32,
+    highest: i32,
+    padding: u32,
+}
+
+struct Metric {
+    factors: vec4<i32>,
+    factor: i32,
+    boxes_end: u32,
+    edges_end: u32,
+    points_end: u32,
+}
+
+struct Axes {
+    height: Lanes,
+    temperature: Lanes,
+    humidity: Lanes,
+    slope: Lanes,
+}
+
+struct Ranks {
+    a: Lanes,
+    b: Lanes,
+    c: Lanes,
+    d: Lanes,
+    e: Lanes,
+}
+
+struct Tally {
+    ranks: Ranks,
+    winner: Lanes,
+    best_score: Lanes,
+    depth: Lanes,
+}
+
+struct Blend {
+    biomes: Lanes,
+    weights: Lanes,
+}
+
+fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Tally {
+    let nobody = Lanes(NOBODY);
+    var tally = Tally(Ranks(nobody, nobody, nobody, nobody, nobody), Lanes(0), nobody, Lanes(0));
+    for (var index = 0u; index < params.metric.boxes_end; index += 1u) {
+        let entry = params.entries[index];
+        let climate = max(outside(axes.temperature, entry.first.y, entry.second.y), outside(axes.humidity, entry.first.z, entry.second.z));
+        let ground = max(outside(axes.height, entry.first.x, entry.second.x), outside(axes.slope, entry.first.w, entry.second.w));
+        tally = offer_region(tally, entry, max(max(climate, ground), Lanes(-FURTHEST)), axes.height);
+    }
+    var nearest = Lanes(UNIT);
+    var is_inside = vec4(false);
+    for (var index = params.metric.boxes_end; index < params.metric.edges_end; index += 1u) {
+        let edge = params.entries[index];
+        let x = down4(temperature, 2u) - edge.first.x;
+        let y = down4(humidity, 2u) - edge.first.y;
+        let along = down4(x * edge.second.x + y * edge.second.y, 14u);
+        let across = down4(y * edge.second.x - x * edge.second.y, 14u);
+        nearest = min(nearest, max(max(abs(across), -along), along - edge.second.z));
+        let run = edge.first.zw - edge.first.xy;
+        is_inside = is_inside != (((y < Lanes(0)) != (y < Lanes(run.y))) & ((run.x * y > run.y * x) == vec4(run.y > 0)));
+        if edge.second.w != 0 {
+            let gap = select(nearest + 1, -nearest, is_inside) * params.metric.factor;
+            tally = offer_region(tally, edge, max(gap, outside(axes.height, edge.lowest, edge.highest)), axes.height);
+            nearest = Lanes(UNIT);
+            is_inside = vec4(false);
+        }
+    }
+    for (var index = params.metric.edges_end; index < params.metric.points_end; index += 1u) {
+        let spot = params.entries[index];
+        let square = squared_gap(axes.height, spot.first.x, spot.second.x) + squared_gap(axes.temperature, spot.first.y, spot.second.y)
+            + squared_gap(axes.humidity, spot.first.z, spot.second.z) + squared_gap(axes.slope, spot.first.w, spot.second.w);
+        let gap = root4(vec4<u32>(square)) * params.metric.factor + max(outside(axes.height, spot.lowest, spot.highest), Lanes(0));
+        tally = offer(tally, spot, gap, down4(square, 2u), axes.height);
+    }
+    return tally;
+}
+
+fn outside(values: Lanes, low: i32, high: i32) -> Lanes {
+    return max(low - values, values - high);
+}
+
+fn squared_gap(values: Lanes, place: i32, counts: i32) -> Lanes {
+    let gap = min(down4(abs(values - place), 11u), Lanes(16384)) & Lanes(counts);
+    return gap * gap;
+}
+
+fn offer_region(tally: Tally, entry: Entry, gap: Lanes, height: Lanes) -> Tally {
+    let deeper = Tally(tally.ranks, tally.winner, tally.best_score, max(tally.depth, -gap));
+    return offer(deeper, entry, max(gap, tally.depth), bound4(gap, 0, FURTHEST), height);
+}
+
+fn offer(tally: Tally, entry: Entry, gap: Lanes, plain_score: Lanes, height: Lanes) -> Tally {
+    let score = plain_score + select(Lanes(0), Lanes(2 * FURTHEST), outside(height, entry.lowest, entry.highest) > Lanes(0));
+    let ranks = ranked(tally.ranks, (down4(min(gap, Lanes(FURTHEST)), 6u) + RANK_FLOOR) * 256 + entry.biome);
+    return Tally(ranks, select(tally.winner, Lanes(entry.biome), score < tally.best_score), min(score, tally.best_score), tally.depth);
+}
+
+fn offer_city(tally: Tally, city: i32, gap: Lanes) -> Tally {
+    let ranks = ranked(tally.ranks, (down4(tally.ranks.a, 8u) + down4(gap, 6u)) * 256 + city);
+    return Tally(ranks, select(tally.winner, Lanes(city), gap < Lanes(0)), tally.best_score, tally.depth);
+}
+
+fn ranked(ranks: Ranks, rank: Lanes) -> Ranks {
+    let second = passed_on(ranks.a, rank, rank);
+    let third = passed_on(ranks.b, second, rank);
+    let fourth = passed_on(ranks.c, third, rank);
+    return Ranks(min(ranks.a, rank), min(ranks.b, second), min(ranks.c, third), min(ranks.d, fourth), min(ranks.e, passed_on(ranks.d, fourth, rank)));
+}
+
+fn passed_on(held: Lanes, carried: Lanes, rank: Lanes) -> Lanes {
+    return select(max(held, carried), Lanes(NOBODY), ((held ^ rank) & Lanes(0xFF)) == Lanes(0));
+}
+
+fn blend_of(tally: Tally) -> Blend {
+    let ranks = ranked(tally.ranks, (down4(tally.ranks.a, 8u) - 1) * 256 + tally.winner);
+    let over_b = over_fifth(ranks, ranks.b);
+    let over_c = over_fifth(ranks, ranks.c);
+    let over_d = over_fifth(ranks, ranks.d);
+    let per_strength = Lanes(vec4(255u << 22u) / vec4<u32>(1 + over_fifth(ranks, ranks.a) + over_b + over_c + over_d));
+    let b = down4(over_b * per_strength, 22u);
+    let c = down4(over_c * per_strength, 22u);
+    let d = down4(over_d * per_strength, 22u);
+    let none = Lanes(0);
+    let biomes = four_bytes(ranks.a, select(ranks.a, ranks.b, b > none), select(ranks.a, ranks.c, c > none), select(ranks.a, ranks.d, d > none));
+    return Blend(biomes, four_bytes(255 - b - c - d, b, c, d));
+}
+
+fn over_fifth(ranks: Ranks, rank: Lanes) -> Lanes {
+    return max(strength(ranks.a, rank) - strength(ranks.a, ranks.e), Lanes(0));
+}
+
+fn strength(nearest: Lanes, rank: Lanes) -> Lanes {
+    return decay4(min(down4(rank, 8u) - down4(nearest, 8u), Lanes(16384)) * 46);
+}
+
+fn four_bytes(a: Lanes, b: Lanes, c: Lanes, d: Lanes) -> Lanes {
+    let low = vec4(0xFFu);
+    return bitcast<Lanes>((vec4<u32>(a) & low) | ((vec4<u32>(b) & low) << vec4(8u)) | ((vec4<u32>(c) & low) << vec4(16u)) | (vec4<u32>(d) << vec4(24u)));
+}

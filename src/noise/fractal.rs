@@ -1,0 +1,169 @@
+//! Sums of octaves, each turned by its own angle so that no direction of the lattice shows.
+
+use super::basis::{Basis, perlin, simplex, value};
+use super::octave::{Octave, Row, level_within};
+use crate::math::curves::{UNIT, bound, scale, times};
+use crate::math::fixed::quantize;
+use crate::math::{hash::Key, vectors::Vectors};
+use bytemuck::{Pod, Zeroable};
+
+/// The mean of a noise's absolute value.
+const MEAN_SIZE: i32 = 7200;
+/// Samples worked on together.
+pub const RUN: usize = 96;
+
+/// What a fractal is made from. Lengths are in blocks.
+#[derive(Clone, Copy, Debug)]
+pub struct Spectrum {
+    pub basis: Basis,
+    pub period: f64,
+    pub octaves: u32,
+    pub lacunarity: f64,
+    pub gain: f64,
+    /// From 0 to 1: how far each octave is folded into crests.
+    pub ridged: f64,
+    pub warp: f64,
+    /// How many octaves stay at every level, so that a far map has true shares instead of one value.
+    pub kept: u32,
+}
+
+impl Spectrum {
+    pub fn new(period: f64, octaves: u32) -> Self {
+        Self {
+            basis: Basis::Simplex,
+            period,
+            octaves,
+            lacunarity: 2.0,
+            gain: 0.5,
+            ridged: 0.0,
+            warp: 0.0,
+            kept: 0,
+        }
+    }
+
+    /// Each octave's period, leaving out any that even level 0 could not show.
+    pub fn periods(&self) -> impl Iterator<Item = f64> + use<> {
+        let lacunarity = self.lacunarity;
+        let all = std::iter::successors(Some(self.period), move |period| Some(period / lacunarity));
+        all.take(self.octaves as usize).filter(|period| *period >= 2.0)
+    }
+}
+
+/// Its mean is 0 at every level, and its deviation with all octaves about 0.27 [`UNIT`].
+#[derive(Clone, Debug)]
+pub struct Fractal {
+    basis: Basis,
+    ridged: i32,
+    pub octaves: Vec<Octave>,
+}
+
+/// Where a fractal's octaves lie in a shader's table of them.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct FractalSpan {
+    pub first: u32,
+    pub end: u32,
+    pub ridged: i32,
+    pub padding: u32,
+}
+
+impl Fractal {
+    pub fn new(key: Key, spectrum: Spectrum) -> Self {
+        let gains = std::iter::successors(Some(1.0), |gain| Some(gain * spectrum.gain));
+        let parts: Vec<(f64, f64)> = spectrum.periods().zip(gains).collect();
+        let size = parts.iter().map(|(_, gain)| gain * gain).sum::<f64>().sqrt();
+        let octave = |(index, (period, gain)): (u32, &(f64, f64))| {
+            let mut octave = Octave::new(key, index.into(), spectrum.basis, *period, spectrum.warp);
+            octave.amplitude = quantize(gain / size, 1 << 14) as i32;
+            if index >= spectrum.kept {
+                octave.last_level = level_within(period / 2.0).into();
+            }
+            octave
+        };
+        let ridged = quantize(spectrum.ridged, UNIT as u32) as i32;
+        Self { basis: spectrum.basis, ridged, octaves: (0..).zip(&parts).map(octave).collect() }
+    }
+
+    /// Adds its octaves to a shader's table.
+    pub fn append_to(&self, table: &mut Vec<Octave>) -> FractalSpan {
+        let first = table.len() as u32;
+        table.extend(&self.octaves);
+        FractalSpan { first, end: table.len() as u32, ridged: self.ridged, padding: 0 }
+    }
+
+    /// Its values along a row, within ±[`UNIT`], without the octaves finer than two samples of `level`.
+    /// `warp` moves each sample along x and z.
+    pub fn fill(
+        &self,
+        row: Row,
+        level: u8,
+        warp: Option<&[Vec<i32>; 2]>,
+        vectors: Vectors,
+        out: &mut [i32],
+    ) {
+        vectors.run(
+            #[inline(always)]
+            || {
+                for (run, sums) in out.chunks_mut(RUN).enumerate() {
+                    let start = run * RUN;
+                    let warp = warp.map(|[x, z]| [&x[start..], &z[start..]]);
+                    self.fill_run(row.skip(start), level, warp, sums);
+                }
+            },
+        );
+    }
+
+    pub fn at(&self, x: i64, z: i64, level: u8) -> i32 {
+        let mut value = [0];
+        self.fill(Row { x, z, step: 0 }, level, None, Vectors::Baseline, &mut value);
+        value[0]
+    }
+
+    #[inline(always)]
+    fn fill_run(&self, row: Row, level: u8, warp: Option<[&[i32]; 2]>, sums: &mut [i32]) {
+        let (mut us, mut vs, mut noises) = ([0; RUN], [0; RUN], [0; RUN]);
+        let count = sums.len();
+        let (us, vs, noises) = (&mut us[..count], &mut vs[..count], &mut noises[..count]);
+        sums.fill(0);
+        for &octave in self.octaves.iter().take_while(|it| it.last_level >= level.into()) {
+            octave.places(row, us, vs);
+            if let Some([xs, zs]) = warp {
+                let (xs, zs) = (&xs[..count], &zs[..count]);
+                for n in 0..count {
+                    let [u, v] = octave.moved_by(xs[n], zs[n]);
+                    (us[n], vs[n]) = (us[n].wrapping_add(u), vs[n].wrapping_add(v));
+                }
+            }
+            match self.basis {
+                Basis::Simplex => map(simplex, octave.salt, us, vs, noises),
+                Basis::Perlin => map(perlin, octave.salt, us, vs, noises),
+                Basis::Value => map(value, octave.salt, us, vs, noises),
+            }
+            if self.ridged != 0 {
+                for n in 0..count {
+                    noises[n] = fold(noises[n], sums[n], self.ridged);
+                }
+            }
+            for n in 0..count {
+                sums[n] += (noises[n] * octave.amplitude) >> 5;
+            }
+        }
+        for sum in sums {
+            *sum = bound(*sum >> 9, -UNIT, UNIT);
+        }
+    }
+}
+
+#[inline(always)]
+fn map(noise: impl Fn(u32, u32, u32) -> i32, salt: u32, us: &[u32], vs: &[u32], out: &mut [i32]) {
+    for ((value, u), v) in out.iter_mut().zip(us).zip(vs) {
+        *value = noise(*u, *v, salt);
+    }
+}
+
+/// Folds a noise into crests, which are stronger where the coarser octaves are high.
+#[inline(always)]
+fn fold(noise: i32, sum: i32, ridged: i32) -> i32 {
+    let weight = bound(UNIT + (sum >> 8), UNIT / 4, UNIT * 3 / 2);
+    noise + scale(times(((MEAN_SIZE - noise.abs()) * 3) >> 1, weight) - noise, ridged)
+}

@@ -1,0 +1,120 @@
+//! Lays a lattice over the world at any period and angle, equally well at any distance.
+//!
+//! A lattice coordinate is the top half of the wrapping 64-bit sum `a·x + b·z`. Nothing is divided
+//! and nothing grows with the distance from the origin. The multipliers are odd, so the world does
+//! not repeat within 2^64 blocks.
+
+use super::basis::Basis;
+use crate::math::coords::MAX_LEVEL;
+use crate::math::hash::{Key, hash, words};
+use bytemuck::{Pod, Zeroable};
+
+/// Evenly spaced blocks along x.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub x: i64,
+    pub z: i64,
+    pub step: i64,
+}
+
+impl Row {
+    /// The samples of a level, from the one with these indices.
+    pub fn of_samples(level: u8, x: i64, z: i64) -> Self {
+        let step = 1_i64 << level;
+        Self { x: (x << level) + step / 2, z: (z << level) + step / 2, step }
+    }
+
+    pub fn skip(self, count: usize) -> Self {
+        Self { x: self.x + self.step * count as i64, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Octave {
+    /// What one block along x and along z adds to `u`, in 2^-48 of a square.
+    pub u_rates: [[u32; 2]; 2],
+    pub v_rates: [[u32; 2]; 2],
+    /// What a warp along x and z adds to `u`, and then to `v`, before `warp_shift`.
+    pub warp_rates: [i32; 4],
+    pub offset: [u32; 2],
+    /// The cosine and sine of its angle, in 2^-14.
+    pub turn: [i32; 2],
+    pub salt: u32,
+    pub amplitude: i32,
+    /// The coarsest level that includes it.
+    pub last_level: u32,
+    pub warp_shift: u32,
+}
+
+impl Octave {
+    /// The `index`th octave of a field. A warp of one moves it by `warp` blocks.
+    pub fn new(key: Key, index: i64, basis: Basis, period: f64, warp: f64) -> Self {
+        let random = |purpose: i64| hash(key, index, purpose);
+        // A point on the unit circle without a sine, whose last bits differ between systems.
+        let tangent = f64::from(random(0)) / f64::from(u32::MAX) * 2.0 - 1.0;
+        let [cos, sin] =
+            [1.0 - tangent * tangent, 2.0 * tangent].map(|it| it / (1.0 + tangent * tangent));
+        let skew = if basis == Basis::Simplex { (3.0_f64.sqrt() - 1.0) / 2.0 } else { 0.0 };
+        let (skew_x, skew_z) = (skew * (cos - sin), skew * (sin + cos));
+        let rates = [cos + skew_x, sin + skew_z, skew_x - sin, skew_z + cos].map(|it| it / period);
+
+        let wide = |axis: usize| {
+            let rate = (rates[axis] * (1_u64 << 48) as f64).round() as i64;
+            words(rate as u64 | 1)
+        };
+        let reach = 2.0 * warp * rates.iter().fold(0.0, |most: f64, it| most.max(it.abs()));
+        let warp_shift =
+            (0..31).rev().find(|bits| reach * f64::from(1 << bits) < 16384.0).unwrap_or(0);
+        Self {
+            u_rates: [wide(0), wide(1)],
+            v_rates: [wide(2), wide(3)],
+            warp_rates: rates
+                .map(|it| (2.0 * warp * it * f64::from(1 << warp_shift)).round() as i32),
+            offset: [random(1), random(2)],
+            turn: [cos, sin].map(|it| (it * 16384.0).round() as i32),
+            salt: random(3),
+            amplitude: 0,
+            last_level: MAX_LEVEL.into(),
+            warp_shift,
+        }
+    }
+
+    /// Lattice coordinates along a row.
+    #[inline(always)]
+    pub fn places(&self, row: Row, us: &mut [u32], vs: &mut [u32]) {
+        for (rates, offset, out) in
+            [(self.u_rates, self.offset[0], us), (self.v_rates, self.offset[1], vs)]
+        {
+            let [per_x, per_z] = [long(rates[0]), long(rates[1])];
+            let mut at =
+                per_x.wrapping_mul(row.x as u64).wrapping_add(per_z.wrapping_mul(row.z as u64));
+            let step = per_x.wrapping_mul(row.step as u64);
+            for place in out {
+                *place = ((at >> 32) as u32).wrapping_add(offset);
+                at = at.wrapping_add(step);
+            }
+        }
+    }
+
+    /// How far a warp moves both lattice coordinates. Only an unshifted sum can wrap, as they do.
+    #[inline(always)]
+    pub fn moved_by(&self, x: i32, z: i32) -> [u32; 2] {
+        let [a, b, c, d] = self.warp_rates;
+        let sum = |first: i32, second: i32| {
+            (x.wrapping_mul(first).wrapping_add(z.wrapping_mul(second)) >> (self.warp_shift & 31))
+                as u32
+        };
+        [sum(a, b), sum(c, d)]
+    }
+}
+
+#[inline(always)]
+pub fn long([low, high]: [u32; 2]) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// The coarsest level whose samples are at most `blocks` wide, or 0.
+pub fn level_within(blocks: f64) -> u8 {
+    (blocks as u64).max(1).ilog2() as u8
+}

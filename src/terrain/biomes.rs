@@ -1,0 +1,168 @@
+//! The winning biome of each sample, and the blend around it.
+
+use super::cities::{Charter, Cities, OUT_OF_TOWN, Site};
+use super::classifier::{Classifier, Entry, MOST_ENTRIES};
+use super::climate::{HUMIDITY, TEMPERATURE};
+use super::ground::{HEIGHT, SLOPE, WET};
+use super::program::{Identity, described_by_identity, line, pass, program, rows, vectors};
+use super::{CLIMATE, GROUND, tally::Tally, window::holding};
+use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use crate::noise::octave::Row;
+use crate::schema::node::Node;
+use bytemuck::{Zeroable, bytes_of, cast_slice};
+
+pub const WINNER: usize = 0;
+/// Four biomes in a word, the winner in the low byte.
+pub const BLEND_BIOMES: usize = 1;
+/// Their four weights, which add up to 255.
+pub const BLEND_WEIGHTS: usize = 2;
+
+pub static PROGRAM: Program = program!(
+    "biomes",
+    ["noise/basis/simplex", "noise/fractal", "terrain/tally", "terrain/cities", "terrain/biomes"],
+    &["survey", "settled", "wild"]
+);
+
+pub struct Biomes {
+    pub classifier: Classifier,
+    pub cities: Cities,
+    pub identity: Identity,
+}
+
+impl Biomes {
+    pub fn new(world: &Node, seed: u64, climate: &dyn Stage) -> Self {
+        let (classifier, cities) = (Classifier::read(world), Cities::new(world, seed));
+        let (mut entries, mut octaves) = (classifier.entries.clone(), Vec::new());
+        entries.resize(MOST_ENTRIES, Entry::zeroed());
+        let outline = cities.outline.append_to(&mut octaves);
+        let parts = [
+            bytes_of(&classifier.metric),
+            bytes_of::<Charter>(&cities.charter),
+            bytes_of(&outline),
+            cast_slice(&entries),
+            cast_slice(&octaves),
+        ];
+        let identity = Identity::new(PROGRAM.name, &parts, &[climate.digest()]);
+        Self { classifier, cities, identity }
+    }
+
+    /// The cities of the squares under a region, row by row.
+    fn sites(&self, squares: Region, survey: &[Plane]) -> Vec<Option<Site>> {
+        let site =
+            |it: Region| self.cities.site([it.x, it.z], [&survey[0], &survey[1], &survey[2]]);
+        squares.pieces(1).map(site).collect()
+    }
+}
+
+/// Under water, a classifier sees the depth in place of the height, so lakes are like seas.
+#[inline(always)]
+pub fn elevation(height: i32, wet: i32) -> i32 {
+    if wet < 0 { wet } else { height.max(0) }
+}
+
+impl Stage for Biomes {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Id, Encoding::Fixed, Encoding::Fixed]
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let own = [
+            (GROUND, HEIGHT),
+            (GROUND, SLOPE),
+            (GROUND, WET),
+            (CLIMATE, TEMPERATURE),
+            (CLIMATE, HUMIDITY),
+        ];
+        let mut inputs = own.map(|(stage, plane)| Input { stage, plane, region }).to_vec();
+        if self.cities.show_at(region.level) {
+            inputs.extend(self.cities.survey(holding(region, self.cities.square_level())));
+        }
+        inputs
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let (vectors, cities, width) = (vectors(kernel), &self.cities, region.width as usize);
+        let squares = cities.show_at(region.level).then(|| holding(region, cities.square_level()));
+        let sites = squares.map(|squares| (squares, self.sites(squares, &inputs[5..])));
+        let (mut tally, factors) = (Tally::new(region.width), self.classifier.metric.factors);
+        let [mut outlines, mut distances] = rows(region.width);
+        let [winners, biomes, weights] = planes else { return };
+        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
+            let [heights, slopes, wets, temperatures, humidities] =
+                [0, 1, 2, 3, 4].map(|n| &inputs[n].row(z)[..width]);
+            let row = Row::of_samples(region.level, region.x, z);
+            let mut is_near_city = false;
+            if let Some((squares, sites)) = &sites {
+                let sites = &sites
+                    [((row.z >> squares.level) - squares.z) as usize * squares.width as usize..];
+                let is_near = |site: &Site| {
+                    (site.centre[1] - (row.z & ((1 << squares.level) - 1)) as i32).abs()
+                        < 2 * site.radius
+                };
+                is_near_city = sites[..squares.width as usize].iter().flatten().any(is_near);
+                if is_near_city {
+                    cities.outline.fill(row, region.level, None, vectors, &mut outlines);
+                    for n in 0..width {
+                        let x = row.skip(n).x;
+                        distances[n] = sites[((x >> squares.level) - squares.x) as usize].map_or(
+                            OUT_OF_TOWN,
+                            |site| {
+                                cities.distance(
+                                    cities.remoteness(site, [x, row.z]),
+                                    outlines[n],
+                                    slopes[n],
+                                    wets[n],
+                                )
+                            },
+                        );
+                    }
+                }
+            }
+            vectors.run(
+                #[inline(always)]
+                || {
+                    let [high, warm, damp, steep] =
+                        tally.axes.each_mut().map(|axis| &mut axis[..width]);
+                    for n in 0..width {
+                        high[n] = (elevation(heights[n], wets[n]) >> 10) * factors[0];
+                        warm[n] = temperatures[n] * factors[1];
+                        damp[n] = humidities[n] * factors[2];
+                        steep[n] = (slopes[n] >> 8) * factors[3];
+                    }
+                    tally.classify(&self.classifier, [temperatures, humidities]);
+                    if is_near_city {
+                        tally.offer_city(cities.charter.biome, &distances);
+                    }
+                    tally.blend(
+                        line(biomes, region.width, index),
+                        line(weights, region.width, index),
+                    );
+                },
+            );
+            for (id, winner) in winners[index * width..][..width].iter_mut().zip(&tally.winners) {
+                *id = *winner as u8;
+            }
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAM
+    }
+
+    fn plan(&self, region: Region, _: Kernel) -> Plan {
+        let fours = region.samples() as u32 / 4;
+        if !self.cities.show_at(region.level) {
+            return Plan { scratch_words: 0, passes: vec![pass("wild", fours)] };
+        }
+        let most = |count: u32| (count >> (self.cities.square_level() - region.level)) + 2;
+        let squares = most(region.width) * most(region.height);
+        Plan {
+            scratch_words: squares,
+            passes: vec![pass("survey", squares), pass("settled", fours)],
+        }
+    }
+}

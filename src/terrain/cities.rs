@@ -1,0 +1,165 @@
+//! Where cities lie. Each square of a grid surveys its land at one fixed level, and may found one.
+
+use super::climate::TEMPERATURE;
+use super::ground::{SLOPE, WET};
+use super::{CLIMATE, GROUND, share};
+use crate::kind::stage::Input;
+use crate::layer::plane::Plane;
+use crate::math::coords::{Block, Region};
+use crate::math::curves::{UNIT, bound, times};
+use crate::math::fixed::{ONE, quantize};
+use crate::math::hash::{Key, hash, join};
+use crate::noise::fractal::{Fractal, Spectrum};
+use crate::noise::octave::level_within;
+use crate::schema::node::Node;
+use bytemuck::{Pod, Zeroable};
+
+/// A square is 2^4 samples of the survey wide.
+pub const SURVEY_STEPS: u8 = 4;
+const SURVEY_SIDE: i64 = 1 << SURVEY_STEPS;
+/// No site is closer to its square's edge than this many samples, so no city leaves its square.
+const INSET: i64 = 3;
+/// A distance from a city's edge at which it has no weight left.
+pub const OUT_OF_TOWN: i32 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Charter {
+    pub key: Key,
+    pub biome: i32,
+    pub survey_level: u32,
+    /// The chance of a city on a coast or a river, and away from both.
+    pub chance_by_water: i32,
+    pub chance_inland: i32,
+    /// Of the largest city, in blocks.
+    pub radius: i32,
+    pub steepest: i32,
+    pub coldest: i32,
+    pub hottest: i32,
+}
+
+/// A city in its square.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    /// Blocks from the square's corner.
+    pub centre: [i32; 2],
+    pub radius: i32,
+}
+
+pub struct Cities {
+    pub charter: Charter,
+    pub outline: Fractal,
+}
+
+impl Cities {
+    pub fn new(world: &Node, seed: u64) -> Self {
+        let table = world.get("cities");
+        let number = |key: &str| table.get(key).decimal();
+        let fixed = |key: &str| quantize(number(key), ONE as u32) as i32;
+        let biome = world.get("biomes").named(table.get("biome").text().unwrap_or_default());
+        let chance = if biome.is_missing() { 0.0 } else { number("chance") };
+        let charter = Charter {
+            key: Key::new(seed, "cities.site"),
+            biome: biome.get("id").integer() as i32,
+            survey_level: (level_within(number("spacing")) - SURVEY_STEPS).into(),
+            chance_by_water: share(chance),
+            chance_inland: share(chance * (1.0 - number("by_water"))),
+            radius: number("radius") as i32,
+            steepest: fixed("steepest"),
+            coldest: fixed("coldest"),
+            hottest: fixed("hottest"),
+        };
+        let outline = Spectrum { gain: 0.6, ..Spectrum::new(number("radius") * 1.5, 3) };
+        Self { charter, outline: Fractal::new(Key::new(seed, "cities.outline"), outline) }
+    }
+
+    /// The level whose samples are the grid's squares.
+    pub fn square_level(&self) -> u8 {
+        self.charter.survey_level as u8 + SURVEY_STEPS
+    }
+
+    /// Coarser levels leave cities to their markers.
+    pub fn show_at(&self, level: u8) -> bool {
+        self.charter.chance_by_water > 0 && u32::from(level) <= self.charter.survey_level
+    }
+
+    /// What [`Cities::site`] reads for these squares: slope, wetness and temperature.
+    pub fn survey(&self, squares: Region) -> [Input; 3] {
+        let Region { x, z, width, height, level } = squares;
+        let region = Region::new(
+            level - SURVEY_STEPS,
+            x * SURVEY_SIDE,
+            z * SURVEY_SIDE,
+            width << SURVEY_STEPS,
+            height << SURVEY_STEPS,
+        );
+        [(GROUND, SLOPE), (GROUND, WET), (CLIMATE, TEMPERATURE)].map(|(stage, plane)| Input {
+            stage,
+            plane,
+            region,
+        })
+    }
+
+    /// The city of a square: on its best gentle, temperate land, by water if it can be.
+    pub fn site(&self, [x, z]: [i64; 2], survey: [&Plane; 3]) -> Option<Site> {
+        let (charter, [slopes, wets, temperatures]) = (&self.charter, survey);
+        let fate = hash(charter.key, x, z);
+        let roll = (fate >> 17) as i32;
+        if roll >= charter.chance_by_water {
+            return None;
+        }
+        let mut best = None;
+        for row in INSET..SURVEY_SIDE - INSET {
+            for column in INSET..SURVEY_SIDE - INSET {
+                let (x, z) = (x * SURVEY_SIDE + column, z * SURVEY_SIDE + row);
+                let is_wet = |[dx, dz]: [i64; 2]| {
+                    let wet = wets.at(x + dx, z + dz);
+                    wet < 0 || wet & 0xFF >= 96
+                };
+                let is_by_water =
+                    [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().any(is_wet);
+                let (slope, place) = (slopes.at(x, z), (row * SURVEY_SIDE + column) as i32);
+                let suits = 2 * slope < charter.steepest
+                    && wets.at(x, z) > 3 * ONE
+                    && (charter.coldest..=charter.hottest).contains(&temperatures.at(x, z))
+                    && (is_by_water || roll < charter.chance_inland);
+                let favour = if is_by_water {
+                    (charter.chance_by_water - charter.chance_inland) >> 2
+                } else {
+                    0
+                };
+                let score = 8192 + favour + (join(fate, place as u32) >> 23) as i32 - (slope >> 10);
+                best = best.max(suits.then_some(score << 8 | place));
+            }
+        }
+        let middle = |index: i32| (2 * index + 1) << (charter.survey_level - 1);
+        let size = fate as i32 & (UNIT - 1);
+        let radius = times(charter.radius, UNIT / 2 + times(size, size) / 2);
+        best.map(|best| Site { centre: [middle(best & 15), middle((best >> 4) & 15)], radius })
+    }
+
+    /// Where a square's city lies in the world.
+    pub fn centre(&self, [x, z]: [i64; 2], site: Site) -> Block {
+        let level = self.square_level();
+        Block::new(
+            (x << level) + i64::from(site.centre[0]),
+            (z << level) + i64::from(site.centre[1]),
+        )
+    }
+
+    /// The squared distance from a block to its square's city, in 1/4096 of the radius' square.
+    pub fn remoteness(&self, site: Site, block: [i64; 2]) -> i32 {
+        let [x, z] = [0, 1].map(|axis| {
+            let inside = (block[axis] & ((1 << self.square_level()) - 1)) as i32;
+            ((inside - site.centre[axis]).abs().min(2 * site.radius) << 12) / site.radius
+        });
+        (x * x + z * z) >> 12
+    }
+
+    /// How far a sample lies outside the city: negative inside it. Water and steep ground cut it off.
+    pub fn distance(&self, remoteness: i32, outline: i32, slope: i32, wet: i32) -> i32 {
+        let beyond = (remoteness - 4096 + outline / 5) << 9;
+        let flooded = (192 - (wet >> 8).clamp(-4096, 4096)) << 11;
+        bound(beyond.max(slope - self.charter.steepest).max(flooded), -OUT_OF_TOWN, OUT_OF_TOWN)
+    }
+}

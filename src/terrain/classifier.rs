@@ -1,0 +1,185 @@
+//! Turns any of the three classifiers into one table of regions in climate space.
+
+use crate::math::fixed::{ONE, quantize};
+use crate::schema::node::Node;
+use bytemuck::{Pod, Zeroable};
+
+pub const MOST_ENTRIES: usize = 320;
+pub const AXES: [&str; 4] = ["height", "temperature", "humidity", "slope"];
+/// Steps in a metre, in the whole range of temperature and of humidity, and in a degree.
+const STEPS: [f64; 4] = [64.0, 65536.0, 65536.0, 256.0];
+/// What counts as a distance of one on each axis, before its weight.
+const SPANS: [f64; 4] = [1000.0, 1.0, 1.0, 90.0];
+/// A bound that no value reaches.
+const OPEN: i32 = 1 << 29;
+/// One, in the corners of polygons.
+const CORNER_ONE: u32 = 1 << 14;
+
+/// A box, an edge of a polygon, or a point.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    /// A box's low bounds; an edge's start and end; a point's place.
+    pub first: [i32; 4],
+    /// A box's high bounds; an edge's direction, length and whether it closes its polygon; all
+    /// ones for each axis that a point has.
+    pub second: [i32; 4],
+    pub biome: i32,
+    /// The heights at which it may win.
+    pub lowest: i32,
+    pub highest: i32,
+    pub padding: u32,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Metric {
+    /// Multiplies each axis' steps, so that for boxes a weight falls by e over a distance of 65536.
+    pub factors: [i32; 4],
+    /// The same for distances to edges and to points.
+    pub factor: i32,
+    /// The table holds boxes, then edges, then points.
+    pub boxes_end: u32,
+    pub edges_end: u32,
+    pub points_end: u32,
+}
+
+pub struct Classifier {
+    pub metric: Metric,
+    pub entries: Vec<Entry>,
+}
+
+impl Classifier {
+    pub fn read(world: &Node) -> Self {
+        let method = world.get("classifier.method").text().unwrap_or_default();
+        let sharpness = world.get("classifier.sharpness").decimal();
+        let weights = AXES.map(|axis| world.get("classifier.weights").get(axis).decimal());
+        let heaviest = weights.into_iter().fold(f64::MIN_POSITIVE, f64::max);
+        // Which point is nearest must not depend on the sharpness.
+        let (strength, factor) = match method {
+            "nearest" => (256.0 / heaviest, 8.0 * sharpness * heaviest),
+            _ => (sharpness, 2.0 * sharpness * (weights[1] + weights[2])),
+        };
+        let factors = std::array::from_fn(|axis| {
+            quantize(strength * weights[axis] / SPANS[axis] / STEPS[axis], ONE as u32).max(1) as i32
+        });
+        let reader = Reader { biomes: world.get("biomes"), factors };
+        let (mut boxes, mut edges, mut points) = (Vec::new(), Vec::new(), Vec::new());
+        match method {
+            "nearest" => {
+                points.extend(world.get("points").items().iter().map(|it| reader.point(it)))
+            }
+            "whittaker" => {
+                let mut floor = None;
+                for band in world.get("bands").items() {
+                    let heights = reader.span(0, floor, band.get("below").number());
+                    reader.add_grid(band.get("grid"), heights, &mut boxes);
+                    for polygon in band.get("polygons").items() {
+                        reader.add_polygon(polygon, heights, &mut edges);
+                    }
+                    floor = band.get("below").number();
+                }
+            }
+            _ => boxes.extend(world.get("rules").items().iter().map(|it| reader.rule(it))),
+        }
+        let boxes_end = boxes.len() as u32;
+        let edges_end = boxes_end + edges.len() as u32;
+        let points_end = edges_end + points.len() as u32;
+        let metric = Metric {
+            factors,
+            factor: (factor.round() as i32).max(1),
+            boxes_end,
+            edges_end,
+            points_end,
+        };
+        Self { metric, entries: [boxes, edges, points].concat() }
+    }
+}
+
+struct Reader<'a> {
+    biomes: &'a Node,
+    factors: [i32; 4],
+}
+
+impl Reader<'_> {
+    fn entry(&self, name: &Node, [lowest, highest]: [i32; 2]) -> Entry {
+        let biome = self.biomes.named(name.text().unwrap_or_default()).get("id").integer() as i32;
+        Entry { biome, lowest, highest, ..Entry::zeroed() }
+    }
+
+    /// From `above` to just under `below`.
+    fn span(&self, axis: usize, above: Option<f64>, below: Option<f64>) -> [i32; 2] {
+        let steps = |value: f64| (value * STEPS[axis]).ceil() as i32;
+        [
+            above.map_or(-OPEN, |it| steps(it) * self.factors[axis]),
+            below.map_or(OPEN, |it| (steps(it) - 1) * self.factors[axis]),
+        ]
+    }
+
+    fn bounds(&self, axis: usize, table: &Node) -> [i32; 2] {
+        self.span(axis, table.get("above").number(), table.get("below").number())
+    }
+
+    fn boxed(&self, name: &Node, spans: [[i32; 2]; 4]) -> Entry {
+        Entry {
+            first: spans.map(|it| it[0]),
+            second: spans.map(|it| it[1]),
+            ..self.entry(name, spans[0])
+        }
+    }
+
+    fn rule(&self, rule: &Node) -> Entry {
+        self.boxed(
+            rule.get("biome"),
+            std::array::from_fn(|axis| self.bounds(axis, rule.get(AXES[axis]))),
+        )
+    }
+
+    fn point(&self, point: &Node) -> Entry {
+        let values = AXES.map(|axis| point.get(axis).number());
+        Entry {
+            first: std::array::from_fn(|axis| {
+                (values[axis].unwrap_or(0.0) * STEPS[axis]) as i32 * self.factors[axis]
+            }),
+            second: values.map(|value| -i32::from(value.is_some())),
+            ..self.entry(point.get("biome"), self.bounds(0, point.get("band")))
+        }
+    }
+
+    /// Rows run from cold to hot, and each from dry to wet. Neighbours of one biome share a box.
+    fn add_grid(&self, grid: &Node, heights: [i32; 2], boxes: &mut Vec<Entry>) {
+        let part = |axis: usize, start: usize, end: usize, count: usize| {
+            let inner = |at: usize| (!at.is_multiple_of(count)).then(|| at as f64 / count as f64);
+            self.span(axis, inner(start), inner(end))
+        };
+        for (index, row) in grid.items().iter().enumerate() {
+            let (temperatures, mut start) = (part(1, index, index + 1, grid.items().len()), 0);
+            for run in row.items().chunk_by(|a, b| a.text() == b.text()) {
+                let humidities = part(2, start, start + run.len(), row.items().len());
+                boxes.push(self.boxed(&run[0], [heights, temperatures, humidities, [-OPEN, OPEN]]));
+                start += run.len();
+            }
+        }
+    }
+
+    fn add_polygon(&self, polygon: &Node, heights: [i32; 2], edges: &mut Vec<Entry>) {
+        let corner = |point: &Node| {
+            [0, 1].map(|axis| {
+                quantize(point.items().get(axis).map_or(0.0, Node::decimal), CORNER_ONE) as i32
+            })
+        };
+        let corners: Vec<[i32; 2]> = polygon.get("points").items().iter().map(corner).collect();
+        for (index, start) in corners.iter().enumerate() {
+            let end = corners[(index + 1) % corners.len()];
+            let [dx, dy] = [0, 1].map(|axis| f64::from(end[axis] - start[axis]));
+            let length = (dx * dx + dy * dy).sqrt();
+            let [x, y] = if length > 0.0 { [dx / length, dy / length] } else { [1.0, 0.0] }
+                .map(|it| quantize(it, CORNER_ONE) as i32);
+            edges.push(Entry {
+                first: [start[0], start[1], end[0], end[1]],
+                second: [x, y, length.round() as i32, i32::from(index + 1 == corners.len())],
+                ..self.entry(polygon.get("biome"), heights)
+            });
+        }
+    }
+}

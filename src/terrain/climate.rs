@@ -1,0 +1,201 @@
+//! Temperature and humidity. All but the cooling with height is slow, and lives on a coarser lattice.
+
+use super::program::{Identity, described_by_identity, line, pass, program, rows, vectors};
+use super::window::{Curve, Stretched, around};
+use super::{GROUND, RAIN, ground::HEIGHT, rain::Rain, share};
+use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use crate::math::curves::{UNIT, bound, scale};
+use crate::math::fixed::{ONE, quantize};
+use crate::math::hash::{Key, words};
+use crate::math::vectors::Vectors;
+use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
+use crate::noise::octave::{Row, level_within, long};
+use crate::schema::node::Node;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+
+pub const TEMPERATURE: usize = 0;
+pub const HUMIDITY: usize = 1;
+/// The lattice is this many levels coarser than the samples, while it stays fine enough.
+const LATTICE_STEPS: u8 = 2;
+
+pub static PROGRAM: Program = program!(
+    "climate",
+    ["noise/basis/simplex", "noise/fractal", "terrain/climate"],
+    &["direct", "lattice", "fours"]
+);
+
+/// The start of the shader's `Params`; the octaves follow.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Weather {
+    pub warps: [FractalSpan; 2],
+    pub heat: FractalSpan,
+    pub damp: FractalSpan,
+    pub equator: [u32; 2],
+    /// What one block adds to the latitude, of which 2^64 is the way to the next equator.
+    pub per_block: [u32; 2],
+    pub latitude: i32,
+    pub heat_variation: i32,
+    pub heat_bias: i32,
+    /// Cooling for each 1/256 m.
+    pub lapse: i32,
+    pub damp_variation: i32,
+    pub damp_bias: i32,
+    pub coarsest_lattice: u32,
+    pub rain_level: u32,
+}
+
+pub struct Climate {
+    weather: Weather,
+    warps: [Fractal; 2],
+    heat: Fractal,
+    damp: Fractal,
+    pub identity: Identity,
+}
+
+impl Climate {
+    pub fn new(world: &Node, seed: u64, ground: &dyn Stage, rain: &Rain) -> Self {
+        let number = |key: &str| world.get(key).decimal();
+        let fractal = |name: &str, spectrum| Fractal::new(Key::new(seed, name), spectrum);
+        let warp = Spectrum { gain: 0.6, ..Spectrum::new(number("climate.warp_period"), 6) };
+        let field = |name: &str, octaves: u32| {
+            let spectrum = Spectrum::new(world.get(name).get("period").decimal(), octaves);
+            fractal(name, Spectrum { warp: number("climate.warp"), kept: 2, ..spectrum })
+        };
+        let warps = [fractal("climate.warp.x", warp), fractal("climate.warp.z", warp)];
+        let (heat, damp) = (field("temperature", 4), field("humidity", 5));
+        let [equator, pole] =
+            ["temperature.equator", "temperature.pole"].map(|key| world.get(key).integer());
+        let shortest = number("temperature.period")
+            .min(number("humidity.period"))
+            .min(pole.abs_diff(equator) as f64);
+        let mut octaves = Vec::new();
+        let weather = Weather {
+            warps: [warps[0].append_to(&mut octaves), warps[1].append_to(&mut octaves)],
+            heat: heat.append_to(&mut octaves),
+            damp: damp.append_to(&mut octaves),
+            equator: words(equator as u64),
+            per_block: words((1 << 63) / pole.abs_diff(equator)),
+            latitude: share(number("temperature.latitude")),
+            heat_variation: share(number("temperature.variation")),
+            heat_bias: share(number("temperature.bias")),
+            lapse: quantize(number("temperature.lapse_rate") * 256.0 / 1000.0, UNIT as u32) as i32,
+            damp_variation: share(number("humidity.variation")),
+            damp_bias: share(number("humidity.bias")),
+            coarsest_lattice: level_within(shortest / 32.0).min(rain.level).into(),
+            rain_level: rain.level.into(),
+        };
+        let parts = [bytes_of(&weather), cast_slice(&octaves)];
+        let identity = Identity::new(PROGRAM.name, &parts, &[ground.digest(), rain.digest()]);
+        Self { weather, warps, heat, damp, identity }
+    }
+
+    /// The lattice's nodes around a region, in a size that does not depend on its place.
+    fn lattice(&self, region: Region) -> Region {
+        let level = (region.level + LATTICE_STEPS)
+            .min(self.weather.coarsest_lattice as u8)
+            .max(region.level);
+        let nodes = |count: u32| (count >> (level - region.level)) + 3;
+        Region {
+            width: nodes(region.width).next_multiple_of(4),
+            height: nodes(region.height),
+            ..around(region, level, 0)
+        }
+    }
+
+    /// Temperature at sea level and humidity, at the lattice's nodes.
+    fn nodes(&self, nodes: Region, rain: &Plane, vectors: Vectors) -> [Plane; 2] {
+        let (weather, level) = (self.weather, nodes.level);
+        let mut warps = rows::<2>(nodes.width);
+        let [mut heats, mut damps, mut rains] = rows(nodes.width);
+        let rain = Stretched::new(rain, nodes, rains.len(), Curve::Straight);
+        let [mut warm, mut wet] = [(); 2].map(|()| Plane::new(nodes, Encoding::Fixed));
+        let width = nodes.width as usize;
+        for ((warm, wet), z) in
+            warm.words_mut().chunks_mut(width).zip(wet.words_mut().chunks_mut(width)).zip(nodes.z..)
+        {
+            let row = Row::of_samples(level, nodes.x, z);
+            for (warp, out) in self.warps.iter().zip(&mut warps) {
+                warp.fill(row, level, None, vectors, out);
+            }
+            self.heat.fill(row, level, Some(&warps), vectors, &mut heats);
+            self.damp.fill(row, level, Some(&warps), vectors, &mut damps);
+            rain.row(z, Curve::Straight, vectors, &mut rains);
+            let base = weather.warmth_at(row.z);
+            for n in 0..width {
+                // A shader keeps both in one word, so each has 16 bits.
+                warm[n] = bound(
+                    (base + scale(heats[n], weather.heat_variation)) >> 1,
+                    -UNIT / 2,
+                    UNIT * 3 / 2 - 1,
+                ) << 2;
+                let usual = UNIT / 2 + weather.damp_bias + scale(damps[n], weather.damp_variation);
+                wet[n] = bound(scale(usual, rains[n]), 0, UNIT) << 1;
+            }
+        }
+        [warm, wet]
+    }
+}
+
+impl Weather {
+    fn warmth_at(&self, z: i64) -> i32 {
+        let turn = (z as u64).wrapping_sub(long(self.equator)).wrapping_mul(long(self.per_block));
+        let from_equator = ((turn >> 32) as i32 >> 16).abs();
+        UNIT / 2 + self.heat_bias + scale(UNIT / 2 - from_equator, self.latitude)
+    }
+}
+
+impl Stage for Climate {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Fixed; 2]
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let lattice = self.lattice(region);
+        let rain = around(lattice.grown(1), lattice.level.max(self.weather.rain_level as u8), 1);
+        vec![
+            Input { stage: GROUND, plane: HEIGHT, region },
+            Input { stage: RAIN, plane: 0, region: rain },
+        ]
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let vectors = vectors(kernel);
+        let nodes = self.nodes(around(region, self.lattice(region).level, 1), &inputs[1], vectors);
+        let fields = nodes
+            .map(|plane| Stretched::new(&plane, region, region.width as usize, Curve::Straight));
+        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
+            let temperatures = line(planes[TEMPERATURE], region.width, index);
+            fields[TEMPERATURE].row(z, Curve::Straight, vectors, temperatures);
+            for (temperature, height) in temperatures.iter_mut().zip(inputs[0].row(z)) {
+                *temperature =
+                    bound(*temperature - scale(height.max(&0) >> 8, self.weather.lapse), 0, ONE);
+            }
+            fields[HUMIDITY].row(
+                z,
+                Curve::Straight,
+                vectors,
+                line(planes[HUMIDITY], region.width, index),
+            );
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAM
+    }
+
+    fn plan(&self, region: Region, kernel: Kernel) -> Plan {
+        let (samples, nodes) = (region.samples() as u32, self.lattice(region).samples() as u32);
+        match kernel {
+            Kernel::Reference => Plan { scratch_words: 0, passes: vec![pass("direct", samples)] },
+            Kernel::Tuned => Plan {
+                scratch_words: nodes,
+                passes: vec![pass("lattice", nodes / 4), pass("fours", samples / 4)],
+            },
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The finished ground: heights from either source, with gullies, their slope, and the water on them.
+
+use super::program::{Identity, described_by_identity, line, pass, program, rows, vectors};
+use super::relief::HIGHEST;
+use super::terraces::Terraces;
+use super::window::{Curve, Stretched, around};
+use super::{RELIEF, metres};
+use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use crate::math::curves::{bound, degrees, root, scale};
+use crate::math::{hash::Key, vectors::Vectors};
+use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
+use crate::noise::gullies::{Gullies, STEEPEST};
+use crate::noise::octave::{Row, level_within};
+use crate::schema::node::Node;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+
+pub const HEIGHT: usize = 0;
+pub const SLOPE: usize = 1;
+pub const WATER: usize = 2;
+/// The height above the nearest water in 1/256 m, over a byte for the cover of narrow rivers.
+pub const WET: usize = 3;
+
+/// Finer than this, the relief is interpolated: its own rounding would show in the slope.
+const RELIEF_LEVEL: u8 = 4;
+/// A spline reads one sample further than a straight blend, and a shader's four lanes two more.
+const MARGIN: u32 = 3;
+/// The steepest rise along one axis that counts, in 1/4096.
+const STEEPEST_RISE: i32 = 8 << 12;
+
+pub static PROGRAM: Program = program!(
+    "ground",
+    ["noise/basis/simplex", "noise/fractal", "noise/gullies", "terrain/terraces", "terrain/ground"],
+    &["direct", "coarse_heights", "fine_heights", "finish"]
+);
+
+/// The start of the shader's `Params`; the octaves follow, the gullies' last.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Detail {
+    pub grain: FractalSpan,
+    pub terraces: Terraces,
+    pub gullies_end: u32,
+    pub tilt: i32,
+    pub roughness: i32,
+    /// Finer levels interpolate this one's heights.
+    pub base_level: u32,
+    /// Its slope steers the gullies of all finer levels alike.
+    pub steering_level: u32,
+    /// From these levels outward there are no gullies, and no grain.
+    pub gully_levels: u32,
+    pub grain_levels: u32,
+    pub padding: u32,
+}
+
+pub struct Ground {
+    detail: Detail,
+    gullies: Gullies,
+    grain: Fractal,
+    pub identity: Identity,
+}
+
+impl Ground {
+    pub fn new(world: &Node, seed: u64, relief: &super::relief::Relief) -> Self {
+        let number = |key: &str| world.get(key).decimal();
+        let is_eroded = world.get("erosion.mode").text() != Some("none");
+        let wavelength = number("gullies.wavelength");
+        let gullies = Gullies::new(
+            Key::new(seed, "gullies"),
+            wavelength,
+            if is_eroded { number("gullies.octaves") as u32 } else { 0 },
+            number("gullies.strength"),
+        );
+        let grain = Fractal::new(
+            Key::new(seed, "relief.grain"),
+            Spectrum { gain: 0.55, ..Spectrum::new(40.0, 4) },
+        );
+        let base_level = relief.lattice_level.min(RELIEF_LEVEL);
+        let steering_level = level_within(wavelength / 1.5);
+        let mut octaves = Vec::new();
+        let detail = Detail {
+            grain: grain.append_to(&mut octaves),
+            terraces: Terraces::read(world),
+            gullies_end: (octaves.len() + gullies.octaves.len()) as u32,
+            tilt: gullies.tilt,
+            roughness: metres(number("relief.roughness")),
+            base_level: base_level.into(),
+            steering_level: steering_level.into(),
+            gully_levels: gullies.octaves.first().map_or(0, |it| it.last_level + 1),
+            grain_levels: grain.octaves[0].last_level + 1,
+            padding: 0,
+        };
+        octaves.extend(&gullies.octaves);
+        let identity = Identity::new(
+            PROGRAM.name,
+            &[bytes_of(&detail), cast_slice(&octaves)],
+            &[relief.digest()],
+        );
+        Self { detail, gullies, grain, identity }
+    }
+
+    /// Heights over a region, from the stage's inputs.
+    fn heights(&self, area: Region, vectors: Vectors, inputs: &[Plane]) -> Plane {
+        let (detail, level) = (self.detail, u32::from(area.level));
+        let [mut heights, mut change] = rows(area.width);
+        let mut slopes = rows::<2>(area.width);
+        let stretch = |plane: &Plane, curve| Stretched::new(plane, area, heights.len(), curve);
+        let base = (level < detail.base_level).then(|| stretch(&inputs[0], Curve::Spline));
+        let steering = (level < detail.gully_levels)
+            .then(|| [Curve::SplineSlope, Curve::Spline].map(|curve| stretch(&inputs[1], curve)));
+
+        let mut plane = Plane::new(area, Encoding::Fixed);
+        for (out, z) in plane.words_mut().chunks_mut(area.width as usize).zip(area.z..) {
+            let row = Row::of_samples(area.level, area.x, z);
+            match &base {
+                Some(base) => base.row(z, Curve::Spline, vectors, &mut heights),
+                None => heights[..out.len()].copy_from_slice(
+                    &inputs[0].row(z)[(area.x - inputs[0].region.x) as usize..][..out.len()],
+                ),
+            }
+            out.copy_from_slice(&heights[..out.len()]);
+            if let Some([along_x, along_z]) = &steering {
+                along_x.row(z, Curve::Spline, vectors, &mut slopes[0]);
+                along_z.row(z, Curve::SplineSlope, vectors, &mut slopes[1]);
+                for slope in slopes.iter_mut().flatten() {
+                    *slope = bound(*slope >> (detail.steering_level + 2), -STEEPEST, STEEPEST);
+                }
+                self.gullies.fill(row, area.level, &slopes, vectors, &mut change);
+                out.iter_mut().zip(&change).for_each(|(height, cut)| *height += cut);
+            }
+            if level < detail.grain_levels {
+                self.grain.fill(row, area.level, None, vectors, &mut change);
+                out.iter_mut()
+                    .zip(&change)
+                    .for_each(|(height, grain)| *height += scale(detail.roughness, *grain));
+            }
+            detail.terraces.shape(out);
+            out.iter_mut().for_each(|height| *height = bound(*height, -HIGHEST, HIGHEST));
+        }
+        plane
+    }
+}
+
+/// The slope between heights that lie two samples apart along each axis.
+#[inline(always)]
+fn slope(along_x: i32, along_z: i32, level: u8) -> i32 {
+    let square = |rise: i32| {
+        let tangent = (rise.abs() >> (level + 5).min(31)).min(STEEPEST_RISE) as u32;
+        tangent * tangent
+    };
+    degrees(root(square(along_x) + square(along_z)))
+}
+
+impl Stage for Ground {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Fixed; 4]
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let area = Region { width: region.width + 4, ..region.grown(1) };
+        let heights = |level: u32| Input {
+            stage: RELIEF,
+            plane: 0,
+            region: around(area, region.level.max(level as u8), MARGIN),
+        };
+        let has_gullies = u32::from(region.level) < self.detail.gully_levels;
+        let base = heights(self.detail.base_level);
+        [base].into_iter().chain(has_gullies.then(|| heights(self.detail.steering_level))).collect()
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let (vectors, width) = (vectors(kernel), region.width as usize);
+        let heights = self.heights(region.grown(1), vectors, inputs);
+        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
+            let (north, south) =
+                (&heights.row(z - 1)[1..][..width], &heights.row(z + 1)[1..][..width]);
+            let [west, here, east] = [0, 1, 2].map(|column| &heights.row(z)[column..][..width]);
+            let slopes = line(planes[SLOPE], region.width, index);
+            vectors.run(
+                #[inline(always)]
+                || {
+                    for n in 0..width {
+                        slopes[n] = slope(east[n] - west[n], south[n] - north[n], region.level);
+                    }
+                },
+            );
+            line(planes[HEIGHT], region.width, index).copy_from_slice(here);
+            for (water, height) in line(planes[WATER], region.width, index).iter_mut().zip(here) {
+                *water = (-height).max(0);
+            }
+            for (wet, height) in line(planes[WET], region.width, index).iter_mut().zip(here) {
+                *wet = height & !0xFF;
+            }
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAM
+    }
+
+    fn plan(&self, region: Region, kernel: Kernel) -> Plan {
+        let samples = region.samples() as u32;
+        if kernel == Kernel::Reference {
+            return Plan { scratch_words: 0, passes: vec![pass("direct", samples)] };
+        }
+        let scratch_words = (region.width + 4) * (region.height + 2);
+        let Detail { base_level, gully_levels, grain_levels, .. } = self.detail;
+        let is_fine = u32::from(region.level) < base_level.max(gully_levels).max(grain_levels);
+        let heights =
+            pass(if is_fine { "fine_heights" } else { "coarse_heights" }, scratch_words / 4);
+        Plan { scratch_words, passes: vec![heights, pass("finish", samples / 4)] }
+    }
+}

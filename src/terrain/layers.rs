@@ -1,0 +1,62 @@
+//! The layers that a terrain world offers.
+
+use super::census::{Census, HABITAT, PLANT_DENSITY};
+use super::climate::{HUMIDITY, TEMPERATURE};
+use super::ground::{HEIGHT, SLOPE};
+use super::{BIOME, CENSUS, CLIMATE, GROUND, biomes::WINNER, relief::HIGHEST};
+use crate::layer::{Layer, color};
+use crate::math::fixed::ONE;
+use crate::schema::node::Node;
+
+pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
+    let most = |plane: usize| {
+        let most = census.table.iter().map(|values| values[plane]).max().filter(|most| *most > 0);
+        [0.0, f64::from(most.unwrap_or(ONE)) / f64::from(ONE)]
+    };
+    vec![
+        Layer::ids("biome", BIOME, WINNER),
+        Layer {
+            unit: "m",
+            ..Layer::numbers("height", GROUND, HEIGHT, heights(world), color::HEAT)
+        },
+        Layer {
+            unit: "degrees",
+            ..Layer::numbers("slope", GROUND, SLOPE, [0.0, 90.0], color::AMBER)
+        },
+        Layer::numbers("temperature", CLIMATE, TEMPERATURE, [0.0, 1.0], color::HEAT),
+        Layer::numbers("humidity", CLIMATE, HUMIDITY, [0.0, 1.0], color::WET),
+        Layer {
+            unit: "per 100 m²",
+            ..Layer::numbers(
+                "plant_density",
+                CENSUS,
+                PLANT_DENSITY,
+                most(PLANT_DENSITY),
+                color::GREEN,
+            )
+        },
+        Layer {
+            unit: "weight",
+            ..Layer::numbers("habitat", CENSUS, HABITAT, most(HABITAT), color::AMBER)
+        },
+    ]
+}
+
+/// The lowest and highest that the ground may be, in whole metres. The ground is cut off at them.
+pub fn heights(world: &Node) -> [f64; 2] {
+    let number = |key: &str| world.get(key).decimal();
+    let tallest = |valleys: bool| {
+        let shapes = world
+            .get("shapes")
+            .items()
+            .iter()
+            .filter(|it| (it.get("shape").text() == Some("valley")) == valleys);
+        1.5 * shapes.map(|shape| shape.get("height").decimal()).fold(0.0, f64::max)
+    };
+    let slack = 1.5 * number("relief.hills") + number("relief.roughness") + 16.0;
+    let lowest = -number("continents.depth") - tallest(true).max(tallest(false) / 12.0) - slack;
+    let highest =
+        2.0 * number("continents.height") + number("relief.height") + tallest(false) + slack;
+    let (sea, limit) = (number("shaping.sea_level"), f64::from(HIGHEST / ONE));
+    [(lowest - sea.max(0.0)).floor().max(-limit), (highest - sea.min(0.0)).ceil().min(limit)]
+}

@@ -1,0 +1,222 @@
+//! The terrain world: relief, erosion, climate and biomes, with vegetation and cities on them.
+
+pub mod biome_keys;
+pub mod biomes;
+pub mod buildings;
+pub mod census;
+pub mod check;
+pub mod cities;
+pub mod classifier;
+pub mod climate;
+pub mod ground;
+pub mod keys;
+pub mod layers;
+pub mod pattern;
+pub mod program;
+pub mod rain;
+pub mod relief;
+pub mod shapes;
+pub mod start;
+pub mod surroundings;
+pub mod tally;
+pub mod terraces;
+pub mod vegetation;
+pub mod window;
+
+use crate::chunk::Chunk;
+use crate::error::Error;
+use crate::kind::stage::{Kernel, Stage};
+use crate::kind::{CHUNKS, Catalog, FORMAT, KIND, Kind, KindEntry, SEED, STREAMING};
+use crate::kind::{evaluate::Evaluator, marker::Marker};
+use crate::life::Life;
+use crate::life::keys::{ANIMALS, PLANTS};
+use crate::math::coords::{Block, ChunkCoord, Region};
+use crate::math::curves::UNIT;
+use crate::math::fixed::{ONE, quantize};
+use crate::noise::octave::level_within;
+use crate::schema::node::Node;
+use cities::Site;
+use pattern::Pattern;
+use surroundings::Surroundings;
+use terraces::Terraces;
+
+pub const ENTRY: KindEntry = KindEntry {
+    name: "terrain",
+    keys: &[
+        FORMAT,
+        KIND,
+        SEED,
+        CHUNKS,
+        keys::CONTINENTS,
+        keys::RANGES,
+        keys::RELIEF,
+        keys::SHAPING,
+        keys::SHAPES,
+        keys::EROSION,
+        keys::GULLIES,
+        keys::RIVERS,
+        keys::TEMPERATURE,
+        keys::HUMIDITY,
+        keys::WIND,
+        keys::CLIMATE,
+        biome_keys::CLASSIFIER,
+        biome_keys::RULES,
+        biome_keys::BANDS,
+        biome_keys::POINTS,
+        biome_keys::CITIES,
+        PLANTS,
+        biome_keys::CLEARINGS,
+        ANIMALS,
+        STREAMING,
+        biome_keys::BIOMES,
+        biome_keys::SPECIES,
+    ],
+    presets: &[("terrain", include_str!("../../assets/terrain.toml"))],
+    check: check::check,
+    build: |world, seed| Box::new(Terrain::new(world, seed)),
+};
+
+// The stages, each of which reads only those before it.
+pub const RELIEF: usize = 0;
+/// The relief at a level's samples, with only the detail of the next coarser level.
+pub const PARENT_RELIEF: usize = 1;
+pub const RAIN: usize = 2;
+pub const EROSION: usize = 3;
+pub const GROUND: usize = 4;
+pub const CLIMATE: usize = 5;
+pub const BIOME: usize = 6;
+pub const CENSUS: usize = 7;
+pub const DRAINAGE: usize = 8;
+
+/// Squares whose cities are surveyed together.
+const SURVEY_SQUARES: u32 = 16;
+
+pub struct Terrain {
+    catalog: Catalog,
+    relief: relief::Relief,
+    rain: rain::Rain,
+    ground: ground::Ground,
+    climate: climate::Climate,
+    biomes: biomes::Biomes,
+    census: census::Census,
+    vegetation: vegetation::Vegetation,
+    builder: buildings::Builder,
+    /// By biome id.
+    pub patterns: [Pattern; 256],
+}
+
+impl Terrain {
+    fn new(world: &Node, seed: u64) -> Self {
+        let life = Life::read(world);
+        let relief = relief::Relief::new(world, seed, Terraces::NONE, 0);
+        let rain = rain::Rain::new(world, &relief);
+        let ground = ground::Ground::new(world, seed, &relief);
+        let climate = climate::Climate::new(world, seed, &ground, &rain);
+        let biomes = biomes::Biomes::new(world, seed, &climate);
+        let census = census::Census::new(&life, &biomes);
+        let vegetation = vegetation::Vegetation::new(world, seed, &life);
+        let layers = layers::layers(world, &census);
+        Self {
+            catalog: Catalog::read(world, layers, life, world.get("continents.period").decimal()),
+            builder: buildings::Builder::new(seed),
+            patterns: Pattern::read(world),
+            relief,
+            rain,
+            ground,
+            climate,
+            biomes,
+            census,
+            vegetation,
+        }
+    }
+
+    /// The cities of some of the grid's squares, row by row.
+    fn sites(&self, squares: Region, evaluator: &Evaluator) -> Vec<([i64; 2], Site)> {
+        let cities = &self.biomes.cities;
+        let survey = cities
+            .survey(squares)
+            .map(|it| evaluator.planes(it.stage, it.region, Kernel::Tuned).swap_remove(it.plane));
+        let site = |it: Region| Some(([it.x, it.z], cities.site([it.x, it.z], survey.each_ref())?));
+        squares.pieces(1).filter_map(site).collect()
+    }
+}
+
+impl Kind for Terrain {
+    fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    fn stage(&self, index: usize) -> &dyn Stage {
+        match index {
+            RAIN => &self.rain,
+            GROUND => &self.ground,
+            CLIMATE => &self.climate,
+            BIOME => &self.biomes,
+            CENSUS => &self.census,
+            _ => &self.relief,
+        }
+    }
+
+    fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk {
+        let (size, life, cities) =
+            (self.catalog.chunk_size, &*self.catalog.life, &self.biomes.cities);
+        let origin = coord.origin(size);
+        let around = Surroundings::new(evaluator, origin, size, self.vegetation.margin(life));
+        let biomes = around.biomes();
+        let mut buildings = Vec::new();
+        if cities.show_at(0) && biomes.contains(&(cities.charter.biome as u8)) {
+            let squares =
+                window::holding(Region::from_block(0, origin, size, size), cities.square_level());
+            let sites = self.sites(squares, evaluator);
+            let site_at = |block: [i64; 2]| {
+                sites.iter().find(|it| it.0 == block.map(|at| at >> squares.level)).map(|it| it.1)
+            };
+            buildings = self.builder.buildings(cities, &around, site_at);
+        }
+        Chunk {
+            plants: self.vegetation.plants(life, &around, &buildings),
+            spawn_plots: self
+                .vegetation
+                .planter
+                .spawn_plots(life, origin, size, |x, z| around.biome(x, z)),
+            surface: Some(around.surface(buildings)),
+            ..Chunk::bare(coord, size, biomes)
+        }
+    }
+
+    fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {
+        Ok(start::start(evaluator, self.start_level() + 5, self.start_level().saturating_sub(3)))
+    }
+
+    fn start_level(&self) -> u8 {
+        level_within(self.catalog.feature_blocks / 1000.0)
+    }
+
+    fn marker_spacing(&self) -> Option<u32> {
+        self.biomes.cities.show_at(0).then(|| 1 << self.biomes.cities.square_level())
+    }
+
+    fn markers(&self, first: [i64; 2], last: [i64; 2], evaluator: &Evaluator) -> Vec<Marker> {
+        let cities = &self.biomes.cities;
+        let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32);
+        let squares = Region::new(cities.square_level(), first[0], first[1], width, height);
+        let mut sites: Vec<_> =
+            squares.pieces(SURVEY_SQUARES).flat_map(|piece| self.sites(piece, evaluator)).collect();
+        sites.sort_by_key(|([x, z], _)| (*z, *x));
+        let marker = |(square, site): ([i64; 2], Site)| Marker {
+            name: "city",
+            at: cities.centre(square, site),
+            radius: site.radius as u32 * 7 / 4,
+        };
+        sites.into_iter().map(marker).collect()
+    }
+}
+
+/// A height as it is stored.
+fn metres(value: f64) -> i32 {
+    quantize(value, ONE as u32) as i32
+}
+
+fn share(value: f64) -> i32 {
+    quantize(value, UNIT as u32) as i32
+}

@@ -1,0 +1,103 @@
+//! What the terrain's stages share in describing their work to a GPU.
+
+use crate::kind::stage::{Input, JOB_BYTES, Kernel, Pass};
+use crate::math::coords::Region;
+use crate::math::hash::{hash_bytes, words};
+use crate::math::vectors::{ROW_STEP, Vectors};
+use bytemuck::{Pod, Zeroable};
+
+/// A program of the shared arithmetic and these files of `shaders/`.
+macro_rules! program {
+    ($name:expr, [$($file:expr),*], $entries:expr) => {
+        crate::kind::stage::Program {
+            name: $name,
+            sources: &[
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/hash.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/fixed.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/curves.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/basis.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/octave.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/terrain/window.wgsl")),
+                $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),*
+            ],
+            entries: $entries,
+        }
+    };
+}
+pub(crate) use program;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Job {
+    pub first_x: [u32; 2],
+    pub first_z: [u32; 2],
+    /// For each of the first inputs, the low words of its first sample, its width and its height.
+    pub windows: [[u32; 4]; 7],
+}
+
+pub fn write_job(region: Region, inputs: &[Input], record: &mut [u8; JOB_BYTES]) {
+    let mut job =
+        Job { first_x: words(region.x as u64), first_z: words(region.z as u64), ..Job::zeroed() };
+    for (window, Input { region, .. }) in job.windows.iter_mut().zip(inputs) {
+        *window = [region.x as u32, region.z as u32, region.width, region.height];
+    }
+    *record = bytemuck::cast(job);
+}
+
+/// A stage's `params`, and the digest of those and of the stages that it reads.
+pub struct Identity {
+    pub params: Vec<u8>,
+    pub digest: u64,
+}
+
+impl Identity {
+    pub fn new(program: &str, parts: &[&[u8]], inputs: &[u64]) -> Self {
+        let params = parts.concat();
+        let inputs: Vec<u8> = inputs.iter().flat_map(|digest| digest.to_le_bytes()).collect();
+        Self { digest: hash_bytes(&[program.as_bytes(), &params, &inputs].concat()), params }
+    }
+}
+
+/// The methods of `Stage` that are the same for every stage with an `identity`.
+macro_rules! described_by_identity {
+    () => {
+        fn digest(&self) -> u64 {
+            self.identity.digest
+        }
+
+        fn params(&self) -> &[u8] {
+            &self.identity.params
+        }
+
+        fn job(&self, region: Region, record: &mut [u8; crate::kind::stage::JOB_BYTES]) {
+            crate::terrain::program::write_job(region, &self.inputs(region), record);
+        }
+    };
+}
+pub(crate) use described_by_identity;
+
+pub fn pass(entry: &'static str, invocations: u32) -> Pass {
+    Pass { entry, invocations, argument: 0 }
+}
+
+/// The reference kernel takes one sample at a time, and the tuned one four.
+pub fn over_samples(region: Region, kernel: Kernel, tuned: &'static str) -> Pass {
+    match kernel {
+        Kernel::Reference => pass("direct", region.samples() as u32),
+        Kernel::Tuned => pass(tuned, region.samples() as u32 / 4),
+    }
+}
+
+pub fn vectors(kernel: Kernel) -> Vectors {
+    if kernel == Kernel::Tuned { Vectors::Widest } else { Vectors::Baseline }
+}
+
+/// `N` rows of zeros, each long enough for `width` samples and a whole number of vectors.
+pub fn rows<const N: usize>(width: u32) -> [Vec<i32>; N] {
+    std::array::from_fn(|_| vec![0; (width as usize).next_multiple_of(ROW_STEP)])
+}
+
+/// One row of a plane that is being written.
+pub fn line(plane: &mut [u8], width: u32, row: usize) -> &mut [i32] {
+    &mut bytemuck::cast_slice_mut(plane)[row * width as usize..][..width as usize]
+}

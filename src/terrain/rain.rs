@@ -1,0 +1,122 @@
+//! How much of the usual rain falls: more where ground rises into the wind, less behind a crest.
+
+use super::program::{Identity, described_by_identity, line, pass, program};
+use super::{RELIEF, relief::Relief, share};
+use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use crate::math::curves::{UNIT, bound, decay, scale, times};
+use crate::math::fixed::quantize;
+use crate::noise::octave::level_within;
+use crate::schema::node::Node;
+use bytemuck::{Pod, Zeroable, bytes_of};
+use std::f64::consts::{LOG2_E, PI};
+
+pub static PROGRAM: Program = program!("rain", ["terrain/rain"], &["fours"]);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Wind {
+    pub upwind: [i32; 2],
+    /// In blocks.
+    pub reach: u32,
+    /// Halvings of the rain for each 1/256 m of crest.
+    pub shadow: i32,
+    /// The share of rain added for each 1/256 m of rise.
+    pub lift: i32,
+    pub padding: [u32; 3],
+}
+
+pub struct Rain {
+    wind: Wind,
+    /// Finer levels read this one, so that rain is the same at every zoom.
+    pub level: u8,
+    pub identity: Identity,
+}
+
+impl Rain {
+    pub fn new(world: &Node, relief: &Relief) -> Self {
+        let number = |key: &str| world.get("wind").get(key).decimal();
+        let per_km = |amount: f64| quantize(amount * 128.0 / 1000.0, UNIT as u32) as i32;
+        let wind = Wind {
+            upwind: [share(sine(number("from"))), share(-sine(number("from") + 90.0))],
+            reach: number("reach") as u32,
+            shadow: per_km(number("shadow") * LOG2_E),
+            lift: per_km(number("lift")),
+            padding: [0; 3],
+        };
+        let identity = Identity::new(PROGRAM.name, &[bytes_of(&wind)], &[relief.digest()]);
+        Self { wind, level: level_within(number("reach") / 16.0), identity }
+    }
+}
+
+impl Wind {
+    fn taps(&self, level: u8) -> i32 {
+        (u64::from(self.reach) >> level).min(32) as i32
+    }
+
+    fn tap(&self, steps: i32) -> [i64; 2] {
+        self.upwind.map(|part| i64::from((part * steps + UNIT / 2) >> 15))
+    }
+}
+
+/// A power series, because the system's sine differs in its last bits from one to another.
+pub fn sine(degrees: f64) -> f64 {
+    let angle = (if degrees > 180.0 { degrees - 360.0 } else { degrees }) * PI / 180.0;
+    (1..16)
+        .rev()
+        .fold(1.0, |rest, term| 1.0 - rest * angle * angle / f64::from(2 * term * (2 * term + 1)))
+        * angle
+}
+
+impl Stage for Rain {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Fixed]
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let [x, z] = self.wind.tap(self.wind.taps(region.level));
+        let (width, height) =
+            (region.width + x.unsigned_abs() as u32, region.height + z.unsigned_abs() as u32);
+        let region =
+            Region::new(region.level, region.x + x.min(0), region.z + z.min(0), width, height);
+        vec![Input { stage: RELIEF, plane: 0, region }]
+    }
+
+    fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let (wind, taps, width) = (self.wind, self.wind.taps(region.level), region.width as usize);
+        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
+            let upwind = |steps: i32| {
+                let [dx, dz] = wind.tap(steps);
+                let heights = &inputs[0].row(z + dz)
+                    [(region.x + dx - inputs[0].region.x) as usize..][..width];
+                heights.iter().map(|height| height.max(&0) >> 8)
+            };
+            let crests = line(planes[0], region.width, index);
+            crests.fill(0);
+            for steps in 1..=taps {
+                // A crest's shadow fades over the far half of the reach.
+                let weight = (2 * UNIT * (taps + 1 - steps) / taps).min(UNIT);
+                for ((crest, here), there) in crests.iter_mut().zip(upwind(0)).zip(upwind(steps)) {
+                    *crest = scale(there - here, weight).max(*crest);
+                }
+            }
+            let foot = upwind((taps + 7) / 8).zip(upwind((taps + 3) / 4));
+            for ((rain, here), (near, far)) in crests.iter_mut().zip(upwind(0)).zip(foot) {
+                let lifted =
+                    UNIT + bound(scale(here - ((near + far) >> 1), wind.lift), 0, UNIT * 3 / 4);
+                *rain = times(decay(scale(*rain, wind.shadow)), lifted);
+            }
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAM
+    }
+
+    fn plan(&self, region: Region, _: Kernel) -> Plan {
+        Plan { scratch_words: 0, passes: vec![pass("fours", region.samples() as u32 / 4)] }
+    }
+}

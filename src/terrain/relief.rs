@@ -1,0 +1,226 @@
+//! The large forms of the land before any erosion: continents, ranges, hills and designer's shapes.
+
+use super::program::{Identity, described_by_identity, line, over_samples, program, rows, vectors};
+use super::shapes::{self, MOST_SEGMENTS, Segment};
+use super::terraces::Terraces;
+use super::{metres, share};
+use crate::kind::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use crate::math::curves::{UNIT, bound, ease, scale, times};
+use crate::math::fixed::ONE;
+use crate::math::hash::Key;
+use crate::noise::basis::Basis;
+use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
+use crate::noise::octave::{Row, level_within};
+use crate::schema::node::Node;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+
+/// No ground lies further from sea level, so the difference of two heights fits 32 bits.
+pub const HIGHEST: i32 = 12_000 * ONE;
+
+macro_rules! relief_program {
+    ($name:expr, $basis:expr) => {
+        program!(
+            $name,
+            [$basis, "noise/fractal", "terrain/terraces", "terrain/shapes", "terrain/relief"],
+            &["direct", "fours"]
+        )
+    };
+}
+
+/// One for each basis, since a software adapter would run all three branches.
+pub static PROGRAMS: [Program; 3] = [
+    relief_program!("simplex relief", "noise/basis/simplex"),
+    relief_program!("perlin relief", "noise/basis/perlin"),
+    relief_program!("value relief", "noise/basis/value"),
+];
+
+/// The start of the shader's `Params`; the segments and octaves follow.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Forms {
+    pub warps: [FractalSpan; 2],
+    pub continents: FractalSpan,
+    pub ranges: FractalSpan,
+    pub detail: FractalSpan,
+    pub terraces: Terraces,
+    pub land_bias: i32,
+    pub range_bias: i32,
+    pub lowland: i32,
+    pub depth: i32,
+    pub mountains: i32,
+    pub hills: i32,
+    pub sea_level: i32,
+    pub power: i32,
+    pub segment_count: u32,
+    /// It leaves out the detail that a level this much coarser would.
+    pub extra_levels: u32,
+    pub padding: [u32; 2],
+}
+
+pub struct Relief {
+    pub forms: Forms,
+    warps: [Fractal; 2],
+    continents: Fractal,
+    ranges: Fractal,
+    detail: Fractal,
+    segments: Vec<Segment>,
+    basis: Basis,
+    /// The coarsest level that still has four samples across its finest feature.
+    pub lattice_level: u8,
+    pub identity: Identity,
+}
+
+impl Relief {
+    pub fn new(world: &Node, seed: u64, terraces: Terraces, extra_levels: u32) -> Self {
+        let number = |key: &str| world.get(key).decimal();
+        let basis = match world.get("relief.noise").text() {
+            Some("perlin") => Basis::Perlin,
+            Some("value") => Basis::Value,
+            _ => Basis::Simplex,
+        };
+        let spectrum = |period: &str, octaves: f64| Spectrum {
+            basis,
+            warp: number("relief.warp"),
+            kept: 2,
+            ..Spectrum::new(number(period), octaves as u32)
+        };
+        let warp = Spectrum { warp: 0.0, kept: 3, ..spectrum("relief.warp_period", 3.0) };
+        let continents = Spectrum {
+            gain: number("continents.gain"),
+            ..spectrum("continents.period", number("continents.octaves"))
+        };
+        let ranges = Spectrum { ridged: 1.0, ..spectrum("ranges.period", 2.0) };
+        let detail = Spectrum {
+            lacunarity: number("relief.lacunarity"),
+            gain: number("relief.gain"),
+            ridged: number("relief.ridged"),
+            ..spectrum("relief.period", number("relief.octaves"))
+        };
+        let periods = [warp, continents, ranges, detail].into_iter().flat_map(|it| it.periods());
+        let radii = world.get("shapes").items().iter().map(|shape| shape.get("radius").decimal());
+        let finest = periods.chain(radii).fold(f64::MAX, f64::min);
+
+        let fractal = |name: &str, spectrum| Fractal::new(Key::new(seed, name), spectrum);
+        let warps = [fractal("relief.warp.x", warp), fractal("relief.warp.z", warp)];
+        let (continents, ranges, detail) = (
+            fractal("continents", continents),
+            fractal("ranges", ranges),
+            fractal("relief", detail),
+        );
+        let (segments, mut octaves) = (shapes::read(world), Vec::new());
+        let forms = Forms {
+            warps: [warps[0].append_to(&mut octaves), warps[1].append_to(&mut octaves)],
+            continents: continents.append_to(&mut octaves),
+            ranges: ranges.append_to(&mut octaves),
+            detail: detail.append_to(&mut octaves),
+            terraces,
+            land_bias: bias_for(number("continents.land")),
+            range_bias: bias_for(number("ranges.share")),
+            lowland: metres(number("continents.height")),
+            depth: metres(number("continents.depth")),
+            mountains: metres(number("relief.height")),
+            hills: metres(number("relief.hills")),
+            sea_level: metres(number("shaping.sea_level")),
+            power: share(number("shaping.power")),
+            segment_count: segments.len() as u32,
+            extra_levels,
+            padding: [0; 2],
+        };
+        let mut table = segments.clone();
+        table.resize(MOST_SEGMENTS, Segment::zeroed());
+        let parts = [bytes_of(&forms), cast_slice(&table), cast_slice(&octaves)];
+        let identity = Identity::new(PROGRAMS[basis as usize].name, &parts, &[]);
+        let lattice_level = level_within(finest / 4.0);
+        Self { forms, warps, continents, ranges, detail, segments, basis, lattice_level, identity }
+    }
+
+    /// Whether a level has an octave or a shape that the next coarser one lacks.
+    pub fn gains_detail_at(&self, level: u8) -> bool {
+        let octaves =
+            [&self.continents, &self.ranges, &self.detail].into_iter().flat_map(|it| &it.octaves);
+        let mut last_levels =
+            octaves.map(|it| it.last_level).chain(self.segments.iter().map(|it| it.last_level));
+        last_levels.any(|last| last == u32::from(level))
+    }
+}
+
+impl Forms {
+    #[inline(always)]
+    fn height(&self, continent: i32, range: i32, detail: i32) -> i32 {
+        let inland = continent + self.land_bias;
+        let offshore = bound(-2 * inland, 0, UNIT);
+        let base = scale(self.lowland, bound(2 * inland, 0, 2 * UNIT))
+            - scale(self.depth, (offshore + 3 * ease(offshore)) >> 2);
+        let mask =
+            times(ease(3 * inland + UNIT / 4), ease(2 * (range + self.range_bias) + UNIT / 2));
+        let rise = bound(UNIT * 7 / 16 + ((detail * 5) >> 3), 0, UNIT);
+        let mountains = scale(scale(self.mountains, mask), self.raised(rise));
+        let hills = scale(self.hills, times(detail, UNIT / 2 + ease(2 * inland)));
+        bound(base + mountains + hills, -HIGHEST, HIGHEST)
+    }
+
+    /// A share to the power of `power`: whole powers, and a straight blend between two of them.
+    #[inline(always)]
+    fn raised(&self, rise: i32) -> i32 {
+        let factor =
+            |whole: i32| UNIT - times(UNIT - rise, bound(self.power - whole * UNIT, 0, UNIT));
+        times(times(rise, factor(1)), times(factor(2), factor(3)))
+    }
+}
+
+/// What to add to a fractal for it to be positive over about this share of the world.
+pub fn bias_for(part: f64) -> i32 {
+    let off_centre = 2.0 * part - 1.0;
+    let square = off_centre * off_centre;
+    // Close to the inverse of its distribution, and past its extremes at both ends.
+    let tail = (0..5).fold(square, |power, _| power * power);
+    share(off_centre * (0.35 + square * (0.07 + 0.16 * square) + 0.92 * tail))
+}
+
+impl Stage for Relief {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Fixed]
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, _: &[Plane], planes: &mut [&mut [u8]]) {
+        let (vectors, forms) = (vectors(kernel), self.forms);
+        let level = region.level + forms.extra_levels as u8;
+        let mut warps = rows::<2>(region.width);
+        let [mut continents, mut ranges, mut details] = rows(region.width);
+        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
+            let row = Row::of_samples(region.level, region.x, z);
+            for (warp, out) in self.warps.iter().zip(&mut warps) {
+                warp.fill(row, level, None, vectors, out);
+            }
+            self.continents.fill(row, level, Some(&warps), vectors, &mut continents);
+            self.ranges.fill(row, level, Some(&warps), vectors, &mut ranges);
+            self.detail.fill(row, level, Some(&warps), vectors, &mut details);
+            let heights = line(planes[0], region.width, index);
+            vectors.run(
+                #[inline(always)]
+                || {
+                    for (((height, continent), range), detail) in
+                        heights.iter_mut().zip(&continents).zip(&ranges).zip(&details)
+                    {
+                        *height = forms.height(*continent, *range, *detail) - forms.sea_level;
+                    }
+                },
+            );
+            shapes::blend(&self.segments, row, level, &warps, &details, heights);
+            heights.iter_mut().for_each(|height| *height = bound(*height, -HIGHEST, HIGHEST));
+            forms.terraces.shape(heights);
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAMS[self.basis as usize]
+    }
+
+    fn plan(&self, region: Region, kernel: Kernel) -> Plan {
+        Plan { scratch_words: 0, passes: vec![over_samples(region, kernel, "fours")] }
+    }
+}

@@ -1,0 +1,107 @@
+//! The ground, climate and biomes around one chunk, at level 0.
+
+use super::biomes::{BLEND_BIOMES, BLEND_WEIGHTS, WINNER};
+use super::climate::{HUMIDITY, TEMPERATURE};
+use super::ground::{HEIGHT, SLOPE, WATER, WET};
+use super::{BIOME, CLIMATE, GROUND};
+use crate::chunk::surface::{Blend, Building, Surface};
+use crate::kind::{evaluate::Evaluator, stage::Kernel};
+use crate::layer::plane::Plane;
+use crate::math::coords::{Block, Region};
+use crate::math::fixed::ONE;
+
+/// Its methods take blocks from the chunk's corner.
+pub struct Surroundings {
+    pub origin: Block,
+    pub size: u32,
+    ground: Vec<Plane>,
+    climate: Vec<Plane>,
+    biomes: Vec<Plane>,
+}
+
+/// What decides whether something can grow or stand on a block, in fixed point.
+#[derive(Clone, Copy, Debug)]
+pub struct Conditions {
+    pub height: i32,
+    pub slope: i32,
+    /// Over the nearest water's surface; negative under it.
+    pub above_water: i32,
+    pub temperature: i32,
+    pub humidity: i32,
+}
+
+impl Surroundings {
+    pub fn new(evaluator: &Evaluator, origin: Block, size: u32, margin: u32) -> Self {
+        // Normals at the far edge read two blocks past it.
+        let region = Region::from_block(0, origin, size, size).grown(margin.max(2));
+        let [ground, climate, biomes] =
+            [GROUND, CLIMATE, BIOME].map(|stage| evaluator.planes(stage, region, Kernel::Tuned));
+        Self { origin, size, ground, climate, biomes }
+    }
+
+    fn read(&self, plane: &Plane, x: i64, z: i64) -> i32 {
+        plane.at(self.origin.x + x, self.origin.z + z)
+    }
+
+    pub fn biome(&self, x: i64, z: i64) -> u8 {
+        self.read(&self.biomes[WINNER], x, z) as u8
+    }
+
+    pub fn conditions(&self, x: i64, z: i64) -> Conditions {
+        Conditions {
+            height: self.read(&self.ground[HEIGHT], x, z),
+            slope: self.read(&self.ground[SLOPE], x, z),
+            above_water: self.read(&self.ground[WET], x, z) & !0xFF,
+            temperature: self.read(&self.climate[TEMPERATURE], x, z),
+            humidity: self.read(&self.climate[HUMIDITY], x, z),
+        }
+    }
+
+    fn metres(&self, plane: usize, x: i64, z: i64) -> f64 {
+        f64::from(self.read(&self.ground[plane], x, z)) / f64::from(ONE)
+    }
+
+    /// The height of the mesh, or of the water over it, at a point in metres from the corner.
+    pub fn top(&self, x: f64, z: f64) -> f64 {
+        let at = |dx: i64, dz: i64| {
+            let (x, z) = (x as i64 + dx, z as i64 + dz);
+            self.metres(HEIGHT, x, z) + self.metres(WATER, x, z)
+        };
+        let along = |dz: i64| at(0, dz) + (at(1, dz) - at(0, dz)) * x.fract();
+        along(0) + (along(1) - along(0)) * z.fract()
+    }
+
+    pub fn biomes(&self) -> Vec<u8> {
+        grid(self.size, |x, z| self.biome(x, z))
+    }
+
+    pub fn surface(&self, buildings: Vec<Building>) -> Surface {
+        let normal = |x: i64, z: i64| {
+            let fall = |dx: i64, dz: i64| {
+                self.metres(HEIGHT, x - dx, z - dz) - self.metres(HEIGHT, x + dx, z + dz)
+            };
+            let vector = [fall(1, 0), 2.0, fall(0, 1)];
+            let length = vector.iter().map(|part| part * part).sum::<f64>().sqrt();
+            vector.map(|part| (part / length) as f32)
+        };
+        let blend = |x: i64, z: i64| Blend {
+            biomes: self.read(&self.biomes[BLEND_BIOMES], x, z).to_le_bytes(),
+            weights: self.read(&self.biomes[BLEND_WEIGHTS], x, z).to_le_bytes(),
+        };
+        Surface {
+            heights: grid(self.size + 1, |x, z| self.metres(HEIGHT, x, z)),
+            normals: grid(self.size + 1, normal),
+            water: grid(self.size + 1, |x, z| self.metres(WATER, x, z)),
+            blends: grid(self.size, blend),
+            buildings,
+        }
+    }
+}
+
+fn grid<T>(side: u32, value: impl Fn(i64, i64) -> T) -> Vec<T> {
+    let mut values = Vec::with_capacity(side.pow(2) as usize);
+    for z in 0..side.into() {
+        values.extend((0..side.into()).map(|x| value(x, z)));
+    }
+    values
+}

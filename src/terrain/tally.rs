@@ -1,0 +1,209 @@
+//! Finds the winning biome of each sample in a row, and the softmax over the nearest ones.
+//!
+//! A rank holds a biome in its low byte, and its distance above that.
+
+use super::classifier::{Classifier, Entry};
+use super::program::rows;
+use crate::math::curves::{bound, decay, root};
+
+const FURTHEST: i32 = 1 << 28;
+/// Ranks start from here, which leaves room for a city to come nearer than the nearest.
+const RANK_FLOOR: i32 = 1 << 15;
+const NOBODY: i32 = i32::MAX;
+
+pub struct Tally {
+    /// Height, temperature, humidity and slope, each times its factor.
+    pub axes: [Vec<i32>; 4],
+    pub winners: Vec<i32>,
+    /// The five nearest biomes.
+    ranks: [Vec<i32>; 5],
+    best_scores: Vec<i32>,
+    /// How deep a sample lies inside an earlier region, which later ones yield to.
+    depths: Vec<i32>,
+    /// To the region in hand; zero or less inside it.
+    distances: Vec<i32>,
+    scores: Vec<i32>,
+}
+
+impl Tally {
+    pub fn new(width: u32) -> Self {
+        let [winners, best_scores, depths, distances, scores] = rows(width);
+        Self {
+            axes: rows(width),
+            ranks: rows(width),
+            winners,
+            best_scores,
+            depths,
+            distances,
+            scores,
+        }
+    }
+
+    /// `climate` is the row's temperature and humidity as they are stored.
+    #[inline(always)]
+    pub fn classify(&mut self, classifier: &Classifier, climate: [&[i32]; 2]) {
+        self.ranks.iter_mut().for_each(|ranks| ranks.fill(NOBODY));
+        self.best_scores.fill(NOBODY);
+        self.depths.fill(0);
+        let (boxes, rest) = classifier.entries.split_at(classifier.metric.boxes_end as usize);
+        let (edges, points) = rest.split_at(classifier.metric.edges_end as usize - boxes.len());
+        for entry in boxes {
+            self.distances.fill(-FURTHEST);
+            for (axis, values) in self.axes.iter().enumerate() {
+                let (low, high) = (entry.first[axis], entry.second[axis]);
+                for (distance, value) in self.distances.iter_mut().zip(values) {
+                    *distance = (*distance).max(low - value).max(value - high);
+                }
+            }
+            self.offer_region(entry);
+        }
+        for polygon in edges.split_inclusive(|edge| edge.second[3] != 0) {
+            self.measure_polygon(polygon, classifier.metric.factor, climate);
+            self.offer_region(&polygon[0]);
+        }
+        for point in points {
+            self.measure_point(point, classifier.metric.factor);
+            self.offer(point);
+        }
+    }
+
+    #[inline(always)]
+    fn measure_polygon(
+        &mut self,
+        edges: &[Entry],
+        factor: i32,
+        [temperatures, humidities]: [&[i32]; 2],
+    ) {
+        self.distances.fill(1 << 15);
+        self.scores.fill(0);
+        for edge in edges {
+            let ([start_x, start_y, end_x, end_y], [along_x, along_y, length, _]) =
+                (edge.first, edge.second);
+            let samples =
+                self.distances.iter_mut().zip(&mut self.scores).zip(temperatures).zip(humidities);
+            for (((distance, is_inside), temperature), humidity) in samples {
+                let (x, y) = ((temperature >> 2) - start_x, (humidity >> 2) - start_y);
+                let (along, across) =
+                    ((x * along_x + y * along_y) >> 14, (y * along_x - x * along_y) >> 14);
+                *distance = (*distance).min(across.abs().max(-along).max(along - length));
+                let is_left = (end_x - start_x) * y > (end_y - start_y) * x;
+                *is_inside ^=
+                    i32::from(((y < 0) != (y < end_y - start_y)) & (is_left == (end_y > start_y)));
+            }
+        }
+        for ((distance, is_inside), height) in
+            self.distances.iter_mut().zip(&self.scores).zip(&self.axes[0])
+        {
+            let signed = if *is_inside != 0 { -*distance } else { *distance + 1 };
+            *distance = (signed * factor).max(edges[0].outside_band(*height));
+        }
+    }
+
+    #[inline(always)]
+    fn measure_point(&mut self, point: &Entry, factor: i32) {
+        self.scores.fill(0);
+        for (axis, values) in self.axes.iter().enumerate() {
+            let (place, counts) = (point.first[axis], point.second[axis]);
+            for (square, value) in self.scores.iter_mut().zip(values) {
+                let gap = ((value - place).abs() >> 11).min(1 << 14) & counts;
+                *square += gap * gap;
+            }
+        }
+        for ((distance, square), height) in
+            self.distances.iter_mut().zip(&mut self.scores).zip(&self.axes[0])
+        {
+            *distance = root(*square as u32) * factor + point.outside_band(*height).max(0);
+            *square >>= 2;
+        }
+    }
+
+    #[inline(always)]
+    fn offer_region(&mut self, entry: &Entry) {
+        for ((distance, depth), score) in
+            self.distances.iter_mut().zip(&mut self.depths).zip(&mut self.scores)
+        {
+            *score = bound(*distance, 0, FURTHEST);
+            (*distance, *depth) = ((*distance).max(*depth), (*depth).max(-*distance));
+        }
+        self.offer(entry);
+    }
+
+    /// The first of the lowest scores wins. A region of another band of heights comes last.
+    #[inline(always)]
+    fn offer(&mut self, entry: &Entry) {
+        let entry = *entry;
+        let contest =
+            self.best_scores.iter_mut().zip(&mut self.winners).zip(&self.scores).zip(&self.axes[0]);
+        for (((best, winner), score), height) in contest {
+            let score = score + if entry.outside_band(*height) > 0 { 2 * FURTHEST } else { 0 };
+            *winner = if score < *best { entry.biome } else { *winner };
+            *best = score.min(*best);
+        }
+        for distance in &mut self.distances {
+            *distance = (((*distance).min(FURTHEST) >> 6) + RANK_FLOOR) << 8 | entry.biome;
+        }
+        self.rank();
+    }
+
+    /// Lets a city compete. `distances` are to its edge, and negative inside it.
+    #[inline(always)]
+    pub fn offer_city(&mut self, city: i32, distances: &[i32]) {
+        let samples =
+            self.distances.iter_mut().zip(&mut self.winners).zip(&self.ranks[0]).zip(distances);
+        for (((rank, winner), nearest), distance) in samples {
+            *rank = ((nearest >> 8) + (distance >> 6)) << 8 | city;
+            *winner = if *distance < 0 { city } else { *winner };
+        }
+        self.rank();
+    }
+
+    /// Sorts the ranks in `distances` in among the five. Of two for one biome, the further is dropped.
+    #[inline(always)]
+    fn rank(&mut self) {
+        let [first, second, third, fourth, fifth] = &mut self.ranks;
+        let slots = first.iter_mut().zip(second).zip(third).zip(fourth).zip(fifth);
+        for (((((first, second), third), fourth), fifth), new) in slots.zip(&self.distances) {
+            let sift = |slot: &mut i32, carried: i32| {
+                let held = *slot;
+                *slot = held.min(carried);
+                if (held ^ new) & 0xFF == 0 { NOBODY } else { held.max(carried) }
+            };
+            sift(fifth, sift(fourth, sift(third, sift(second, sift(first, *new)))));
+        }
+    }
+
+    /// Four biomes and four weights to a word, the winner first. The fifth's weight is taken off the
+    /// others, so that nothing jumps where the fourth and fifth change places.
+    #[inline(always)]
+    pub fn blend(&mut self, biomes: &mut [i32], weights: &mut [i32]) {
+        for ((rank, nearest), winner) in
+            self.distances.iter_mut().zip(&self.ranks[0]).zip(&self.winners)
+        {
+            *rank = ((nearest >> 8) - 1) << 8 | winner;
+        }
+        self.rank();
+        let count = biomes.len();
+        let ([a, b, c, d, e], weights) =
+            (self.ranks.each_ref().map(|ranks| &ranks[..count]), &mut weights[..count]);
+        for n in 0..count {
+            let strength = |rank: i32| decay(((rank >> 8) - (a[n] >> 8)).min(1 << 14) * 46);
+            let over = |rank: i32| (strength(rank) - strength(e[n])).max(0);
+            let per_strength =
+                (255 << 22) / (1 + over(a[n]) + over(b[n]) + over(c[n]) + over(d[n]));
+            let part = |rank: i32| (over(rank) * per_strength) >> 22;
+            let biome = |rank: i32| if part(rank) > 0 { rank & 0xFF } else { a[n] & 0xFF };
+            biomes[n] = a[n] & 0xFF | biome(b[n]) << 8 | biome(c[n]) << 16 | biome(d[n]) << 24;
+            weights[n] = (255 - part(b[n]) - part(c[n]) - part(d[n]))
+                | part(b[n]) << 8
+                | part(c[n]) << 16
+                | part(d[n]) << 24;
+        }
+    }
+}
+
+impl Entry {
+    #[inline(always)]
+    fn outside_band(&self, height: i32) -> i32 {
+        (self.lowest - height).max(height - self.highest)
+    }
+}

@@ -1,0 +1,121 @@
+//! Which candidate plants the ground allows, before they compete for room.
+
+use super::surroundings::{Conditions, Surroundings};
+use crate::chunk::{Plant, surface::Building};
+use crate::life::plants::{Candidate, Planter};
+use crate::life::{Life, THOUSAND};
+use crate::math::curves::{UNIT, ease, times};
+use crate::math::fixed::{ONE, quantize};
+use crate::math::hash::{Key, hash};
+use crate::noise::fractal::{Fractal, Spectrum};
+use crate::schema::node::Node;
+
+/// The keys of a species that limit where it grows.
+pub const LIMITS: [&str; 5] = ["height", "slope", "above_water", "temperature", "humidity"];
+/// The share of its plants that a species keeps at the limits of what it bears.
+const AT_THE_LIMIT: i64 = UNIT as i64 / 8;
+/// Plants at least this tall, in metres, leave clearings open.
+const TREE_HEIGHT: f64 = 3.0;
+
+pub struct Vegetation {
+    pub planter: Planter,
+    /// By species.
+    needs: Vec<[Need; 5]>,
+    thinning: Key,
+    woods: Fractal,
+    clearing_level: i32,
+}
+
+/// What a species bears of one condition, and what it likes best.
+#[derive(Clone, Copy, Debug)]
+struct Need {
+    least: Option<i64>,
+    most: Option<i64>,
+    best: Option<i64>,
+}
+
+impl Need {
+    fn read(species: &Node, key: &str) -> Self {
+        let value =
+            |side: &str| species.get(key).get(side).number().map(|it| quantize(it, ONE as u32));
+        // Only a species that asks for water grows in it.
+        let least = value("above").or((key == "above_water").then_some(0));
+        Self { least, most: value("below"), best: value("best") }
+    }
+
+    /// The share of plants that grow: none past a limit, and more toward the best value.
+    fn liking(&self, value: i32) -> i32 {
+        let value = i64::from(value);
+        if self.least.is_some_and(|least| value < least)
+            || self.most.is_some_and(|most| value >= most)
+        {
+            return 0;
+        }
+        let Some(best) = self.best.filter(|best| *best != value) else { return UNIT };
+        let limit = if value < best { self.least } else { self.most };
+        let fall = limit
+            .map_or(0, |limit| (i64::from(UNIT) - AT_THE_LIMIT) * (value - best) / (limit - best));
+        UNIT - fall as i32
+    }
+}
+
+impl Vegetation {
+    pub fn new(world: &Node, seed: u64, life: &Life) -> Self {
+        let needs = life.species.iter().map(|species| {
+            LIMITS.map(|key| Need::read(world.get("species").named(&species.name), key))
+        });
+        let woods = Spectrum::new(world.get("clearings.period").decimal(), 3);
+        Self {
+            planter: Planter::new(seed, life),
+            needs: needs.collect(),
+            thinning: Key::new(seed, "plants.thinning"),
+            woods: Fractal::new(Key::new(seed, "plants.clearings"), woods),
+            clearing_level: super::relief::bias_for(world.get("clearings.share").decimal()),
+        }
+    }
+
+    /// Blocks around a chunk that are read: a plant can stand anywhere in the outermost plots.
+    pub fn margin(&self, life: &Life) -> u32 {
+        self.planter.margin() + life.plot_size / 2 + 1
+    }
+
+    pub fn plants(&self, life: &Life, around: &Surroundings, buildings: &[Building]) -> Vec<Plant> {
+        let mut candidates =
+            self.planter.candidates(life, around.origin, around.size, |x, z| around.biome(x, z));
+        candidates.retain(|candidate| self.thrives(life, around, candidate));
+        let mut plants = self.planter.plants(life, around.origin, around.size, &candidates);
+        plants.retain(|plant| !buildings.iter().any(|building| is_in_the_way(plant, building)));
+        plants.iter_mut().for_each(|plant| plant.y = around.top(plant.x, plant.z));
+        plants
+    }
+
+    fn thrives(&self, life: &Life, around: &Surroundings, candidate: &Candidate) -> bool {
+        let [x, z] = candidate
+            .disc
+            .place
+            .map(|millimetres| i64::from(millimetres.div_euclid(THOUSAND as i32)));
+        let Conditions { height, slope, above_water, temperature, humidity } =
+            around.conditions(x, z);
+        let species = usize::from(candidate.species);
+        let values = [height, slope, above_water, temperature, humidity];
+        let chance = self.needs[species]
+            .iter()
+            .zip(values)
+            .fold(UNIT, |chance, (need, value)| times(chance, need.liking(value)));
+        let roll = (hash(self.thinning, candidate.plot[0], candidate.plot[1]) >> 17) as i32;
+        if roll >= chance || !life.community(around.biome(x, z)).plants.contains(candidate.species)
+        {
+            return false;
+        }
+        let woods =
+            || self.woods.at(around.origin.x + x, around.origin.z + z, 0) - self.clearing_level;
+        life.species[species].smallest[1] < TREE_HEIGHT
+            || roll < times(chance, ease(UNIT / 2 + 6 * woods()))
+    }
+}
+
+fn is_in_the_way(plant: &Plant, building: &Building) -> bool {
+    let (dx, dz, [width, _, depth]) = (plant.x - building.x, plant.z - building.z, building.size);
+    (dx * dx + dz * dz).sqrt()
+        < ((width * width + depth * depth).sqrt() + plant.size[0] / 2.0) / 2.0
+}
