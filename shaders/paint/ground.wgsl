@@ -38,6 +38,8 @@ struct Ground {
     pattern: Mottle,
     // The style's own.
     numbers: array<vec4<f32>, 4>,
+    // With the next two, how numbers spread over the palette.
+    bends: vec4<f32>,
     entry_scale: f32,
     entry_offset: f32,
     border_strength: f32,
@@ -54,7 +56,8 @@ struct Ground {
     seconds: f32,
     // The id that keeps its colour while the others fade, or -1.
     highlight: i32,
-    padding: f32,
+    // The switch for plants.
+    plants: f32,
 }
 
 @group(0) @binding(0) var<uniform> ground: Ground;
@@ -78,7 +81,11 @@ fn word(plane: texture_2d<u32>, at: vec2<i32>) -> i32 {
 
 // The plain colour of a sample of the painted layer, with the highlight and the plants' tint.
 fn color_of(stored: i32) -> vec3<f32> {
-    let entry = clamp(f32(stored) * ground.entry_scale + ground.entry_offset, 0.0, 255.0);
+    let value = f32(stored);
+    let bend = select(ground.bends.zw, -ground.bends.xy, stored < 0);
+    let doublings = f32(bitcast<i32>(1.0 + value * bend.x) - 0x3F800000) / 8388608.0;
+    let bent = doublings * bend.y - select(0.0, 0.01, stored < 0);
+    let entry = clamp(ground.entry_offset + value * ground.entry_scale + bent, 0.0, 255.0);
     return textureLoad(tables, vec2(i32(entry), 0), 0).rgb;
 }
 

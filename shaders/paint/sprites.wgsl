@@ -13,8 +13,10 @@ struct Scene {
     // A biome whose plants stay while the others fade, or 255.
     highlight: u32,
     least_plant_px: f32,
-    padding: f32,
-    more_padding: vec2<f32>,
+    hillshade: f32,
+    building_opacity: f32,
+    // Whether buildings are seen from the front.
+    is_upright: u32,
 }
 
 struct Picture {
@@ -42,6 +44,8 @@ struct Sprite {
     // Things that move are drawn at least this long, whatever the zoom. Zero for plants.
     @location(6) least_px: f32,
     @location(7) opacity: f32,
+    // The light on the ground under it, which is 1 where that is flat.
+    @location(8) light: f32,
 }
 
 struct Fragment {
@@ -53,6 +57,7 @@ struct Fragment {
     @location(2) @interpolate(flat) dot_and_tone: vec4<f32>,
     // Opacity, how far from dot to shape, radius in pixels, and mip level.
     @location(3) @interpolate(flat) looks: vec4<f32>,
+    @location(4) @interpolate(flat) light: f32,
 }
 
 fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
@@ -80,6 +85,7 @@ fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
         turn * (corner * 2.0 - 1.0),
         vec4(picture.dot_and_side.rgb, select(fract(sprite.yaw * 7.3) - 0.5, 0.0, sprite.least_px > 0.0)),
         vec4(opacity, shape, drawn_px / 2.0, mip),
+        1.0 + (sprite.light - 1.0) * select(0.6, 1.2, sprite.light > 1.0) * scene.hillshade,
     );
 }
 
@@ -98,7 +104,7 @@ fn body(in: Fragment) -> @location(0) vec4<f32> {
     let disc = saturate((1.0 - length(in.across)) * in.looks.z + 0.35);
     let drawn = mix(vec4(in.dot_and_tone.rgb, 1.0) * disc, textureSampleLevel(atlas, smoothly, in.in_atlas, in.looks.w), in.looks.y);
     let light = 1.0 - 0.18 * dot(in.across, SUNLIGHT) + in.dot_and_tone.w * vec3(0.3, 0.18, 0.1);
-    return vec4(min(drawn.rgb * light, vec3(drawn.a)), drawn.a) * in.looks.x;
+    return vec4(min(drawn.rgb * light * in.light, vec3(drawn.a)), drawn.a) * in.looks.x;
 }
 
 @fragment

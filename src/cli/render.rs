@@ -2,9 +2,11 @@ use super::backend::{Backend, BackendFlags};
 use super::{Usage, parse_size, progress, say};
 use crate::export::Format;
 use crate::export::image::{save_plain_view, save_view};
+use crate::kind::style::Effect;
 use crate::paint::{Look, picture::Offscreen};
 use crate::tiles::view::View;
 use crate::viewer::launch::Launch;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,9 +19,12 @@ pub struct Render {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
-    /// Leave out plants, ground texture and border lines
+    /// Leave out all that --without can, for pure colours
     #[arg(long)]
     plain: bool,
+    /// What to leave out, such as contours,markers
+    #[arg(long, value_name = "EFFECTS", value_delimiter = ',', value_parser = effect_parser())]
+    without: Vec<Effect>,
     #[command(flatten)]
     flags: BackendFlags,
 }
@@ -38,6 +43,7 @@ impl Render {
         let at = sight.at.map_or_else(|| source.world.start(), Ok)?;
         let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
         let look = Look { style, ..if self.plain { Look::PLAIN } else { Look::default() } };
+        let look = self.without.iter().fold(look, |look, effect| look.with(*effect, false));
         if self.flags.backend == Backend::Cpu {
             say("note: drawing plain colours on the CPU");
         }
@@ -59,4 +65,10 @@ impl Render {
             None => save_plain_view(&self.output, &source, look, &view, &mut watcher, &pulse),
         }?)
     }
+}
+
+fn effect_parser() -> impl TypedValueParser<Value = Effect> {
+    let named =
+        |name: String| Effect::NAMED.iter().find(|it| it.0 == name).map(|it| it.1).ok_or(name);
+    PossibleValuesParser::new(Effect::NAMED.map(|it| it.0)).try_map(named)
 }

@@ -85,7 +85,7 @@ pub fn save_plain_view(
         let (world, layer) = (source.world.clone(), source.layer.clone());
         let samples = on_cpu(source.world.evaluator(), pulse, move |_| {
             let mut samples = vec![[0; 4]; region.samples()];
-            world.paint(&layer, region, plants, &mut samples);
+            world.paint(&layer, region, plants, look.has(Effect::Hillshade), &mut samples);
             samples
         })?;
         let block_at = |px: u32| band.position_at(DVec2::splat(f64::from(px) + 0.5)).block;

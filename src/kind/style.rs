@@ -40,6 +40,18 @@ pub struct Style {
     pub numbers: [[f32; 4]; 4],
     /// The switches that its shader obeys. The viewer offers only these.
     pub effects: Effects,
+    /// While this effect is on, the legend and far views take the ids' colours from this table.
+    pub tints: Option<(Effect, usize)>,
+    /// Whether its shader prepares each sample once, as `shaders/paint/sheets.wgsl` describes.
+    pub has_sheets: bool,
+    /// How the buildings of chunks are drawn, if at all. They are looked for around markers.
+    pub buildings: Option<Buildings>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buildings {
+    FromAbove,
+    FromTheFront,
 }
 
 impl Style {
@@ -58,6 +70,9 @@ impl Style {
             tables: Vec::new(),
             numbers: [[0.0; 4]; 4],
             effects: Effects::of(&[Effect::Textures]),
+            tints: None,
+            has_sheets: false,
+            buildings: None,
         }
     }
 }
@@ -82,9 +97,23 @@ pub enum Effect {
     Ecotones,
     Textures,
     Animation,
-    /// The painter draws these two itself, so no style lists them.
+    /// The painter draws these three itself, so no style lists them.
     Plants,
+    Buildings,
     Markers,
+}
+
+impl Effect {
+    pub const NAMED: [(&str, Self); 8] = [
+        ("hillshade", Self::Hillshade),
+        ("contours", Self::Contours),
+        ("ecotones", Self::Ecotones),
+        ("textures", Self::Textures),
+        ("animation", Self::Animation),
+        ("plants", Self::Plants),
+        ("buildings", Self::Buildings),
+        ("markers", Self::Markers),
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

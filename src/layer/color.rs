@@ -21,14 +21,6 @@ impl Palette {
         Self(Box::new(std::array::from_fn(|index| color(index as u8))))
     }
 
-    pub fn from_ramp(ramp: &[[u8; 3]]) -> Self {
-        Self::from_fn(|index| {
-            let at = f32::from(index) / 255.0 * (ramp.len() - 1) as f32;
-            let stop = (at as usize).min(ramp.len() - 2);
-            mix(rgb(ramp[stop]), rgb(ramp[stop + 1]), at - stop as f32)
-        })
-    }
-
     /// The mean colour of a world in which each entry covers its share of the ground.
     pub fn mean(&self, shares: &[f32; 256]) -> Rgb {
         let channel =
@@ -44,13 +36,11 @@ impl Layer {
     }
 }
 
-/// The palette entry of a stored sample.
-#[inline]
-pub fn entry(layer: &Layer, stored: i32) -> usize {
-    match layer.encoding {
-        Encoding::Id => stored as usize,
-        Encoding::Fixed => (layer.share(stored) * 255.0 + 0.5) as usize,
-    }
+/// The colour at a share of the way along evenly spaced stops.
+pub fn along(ramp: &[[u8; 3]], share: f32) -> Rgb {
+    let at = share.clamp(0.0, 1.0) * (ramp.len() - 1) as f32;
+    let stop = (at as usize).min(ramp.len() - 2);
+    mix(rgb(ramp[stop]), rgb(ramp[stop + 1]), at - stop as f32)
 }
 
 /// How far to blend toward the mean colour at a zoom (log2 of blocks per pixel). Once a pixel spans

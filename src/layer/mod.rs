@@ -2,7 +2,9 @@
 
 pub mod biome;
 pub mod color;
+pub mod light;
 pub mod plane;
+pub mod scale;
 
 use crate::math::coords::MAX_LEVEL;
 use crate::math::fixed::ONE;

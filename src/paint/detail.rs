@@ -1,10 +1,11 @@
-//! What chunks add to tiles: ids that differ from the samples, and plants. Worker threads make it.
+//! What chunks add to tiles: ids that differ from the samples, plants and buildings.
+//! Worker threads make it.
 
 use super::sprites::{Sprite, Sprites};
 use super::{jobs::Jobs, markers::Markers};
-use crate::chunk::Plant;
+use crate::chunk::{Chunk, Plant, surface::BuildingKind};
 use crate::gpu::device::Gpu;
-use crate::layer::{Encoding, Layer, plane::Plane};
+use crate::layer::{Encoding, Layer, light::light_on, plane::Plane};
 use crate::math::coords::{Block, Region, TILE_SIZE};
 use crate::math::position::Position;
 use crate::tiles::{STORED_SIZE, Tile};
@@ -20,6 +21,7 @@ pub struct Detail {
     /// The kind's close-up layer, for use in place of the tile's.
     pub texture: Option<wgpu::Texture>,
     ids: Option<Plane>,
+    pub buildings: Sprites,
     sprites: Sprites,
     /// The narrowest first, as they are drawn.
     plants: Vec<(Position, Plant)>,
@@ -41,10 +43,12 @@ impl Detail {
     }
 }
 
+#[derive(Default)]
 struct Made {
     ids: Option<Plane>,
-    /// Each with its biome.
-    plants: Vec<(Position, Plant, u8)>,
+    plants: Vec<(Position, Plant, Sprite)>,
+    /// From the top of the map down, as they overlap.
+    buildings: Vec<Sprite>,
 }
 
 pub struct Details {
@@ -135,18 +139,21 @@ impl Details {
             gpu.write_texture(&texture, 0, [0; 2], size, ids.bytes());
             texture
         });
-        let sprite = |(position, plant, biome): &(Position, Plant, u8)| {
-            let mut sprite = Sprite::new(*position, plant.size, plant.yaw, plant.species.into());
+        let born = |mut sprite: Sprite| {
             sprite.born_seconds = seconds;
-            sprite.in_biome(*biome)
+            sprite
         };
-        let sprites = Sprites::new(gpu, &made.plants.iter().map(sprite).collect::<Vec<_>>());
+        let sprites =
+            Sprites::new(gpu, &made.plants.iter().map(|it| born(it.2)).collect::<Vec<_>>());
+        let buildings =
+            Sprites::new(gpu, &made.buildings.into_iter().map(born).collect::<Vec<_>>());
         let narrower = |step: usize| {
             made.plants.partition_point(|it| width(&it.1) < step as f64 * WIDTH_STEP) as u32
         };
         let detail = Detail {
             narrower: std::array::from_fn(narrower),
             texture,
+            buildings,
             ids: made.ids,
             sprites,
             plants: made.plants.iter().map(|it| (it.0, it.1)).collect(),
@@ -177,14 +184,15 @@ fn make(world: &World, tile: Tile) -> Made {
     let known = kind.close_up_plane(stored, world.evaluator());
     let from_chunks = kind.close_up().filter(|_| known.is_none());
     let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
-    let has_plants = tile.level == 0 && world.plant_reach() > 0;
+    let has_buildings = kind.styles().iter().any(|style| style.buildings.is_some());
+    let has_things = tile.level == 0 && (world.plant_reach() > 0 || has_buildings);
     let area = match from_chunks {
         Some(_) => stored,
-        None if has_plants => tile.region(),
-        None => return Made { ids, plants: Vec::new() },
+        None if has_things => tile.region(),
+        None => return Made { ids, ..Made::default() },
     };
 
-    let mut plants = Vec::new();
+    let (mut plants, mut buildings) = (Vec::new(), Vec::new());
     let is_here = |at: &Position| {
         at.block.is_in_world()
             && [at.block.x, at.block.z].map(|it| it.div_euclid(TILE_SIZE.into()))
@@ -194,12 +202,32 @@ fn make(world: &World, tile: Tile) -> Made {
         if let Some((close_up, ids)) = from_chunks.zip(ids.as_mut()) {
             paste_chunk(ids, &chunk, (close_up.ids)(&chunk));
         }
-        for plant in chunk.plants().iter().filter(|_| has_plants) {
+        let sprite = |at: Position, size: [f64; 3], yaw: f64, picture: u32| {
+            let biome = chunk.biome_at(at.block).unwrap_or(0);
+            (has_things && is_here(&at))
+                .then(|| Sprite::new(at, size, yaw, picture).in_biome(biome))
+        };
+        for plant in chunk.plants() {
             let at = chunk.position_of(plant);
-            plants
-                .extend(is_here(&at).then(|| (at, *plant, chunk.biome_at(at.block).unwrap_or(0))));
+            if let Some(mut sprite) = sprite(at, plant.size, plant.yaw, plant.species.into()) {
+                sprite.light = light_under(&chunk, plant);
+                plants.push((at, *plant, sprite));
+            }
+        }
+        for it in chunk.surface().iter().flat_map(|surface| surface.buildings()) {
+            let at = Position::corner(chunk.origin()).shifted(it.x, it.z);
+            let picture = u32::from(it.kind == BuildingKind::Tower);
+            buildings.extend(sprite(at, it.size, it.yaw, picture).map(|it| (at.block.z, it)));
         }
     }
     plants.sort_by(|a, b| width(&a.1).total_cmp(&width(&b.1)));
-    Made { ids, plants }
+    buildings.sort_by_key(|building| building.0);
+    Made { ids, plants, buildings: buildings.into_iter().map(|it| it.1).collect() }
+}
+
+/// Woods would hide the relief if their trees did not share its light.
+fn light_under(chunk: &Chunk, plant: &Plant) -> f32 {
+    let index = plant.z as usize * (chunk.size() as usize + 1) + plant.x as usize;
+    let normal = chunk.surface().and_then(|surface| surface.normals().get(index));
+    normal.map_or(1.0, |[x, up, z]| light_on([-x / up, -z / up], 0.0))
 }

@@ -1,8 +1,9 @@
 //! Draws a view's tiles.
 
 use super::program::{MOTION_FORMAT, Program};
+use super::sheets::Sheets;
 use super::subject::{Ground, Quad, Subject};
-use super::{begin_pass, mottling, read_texture, write_instances};
+use super::{begin_pass, begin_pass_over, mottling, read_texture, write_instances};
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, UNIFORM, texture_binding};
 use crate::kind::style::{MOST_TABLES, Style};
@@ -19,6 +20,7 @@ pub struct GroundPainter {
     layout: wgpu::BindGroupLayout,
     /// By their style's sources, which are none for plain colours.
     programs: HashMap<&'static [&'static str], Program>,
+    pub sheets: Sheets,
     mottling: wgpu::TextureView,
     repeating: wgpu::Sampler,
     /// Bound where there is no tile to show.
@@ -33,10 +35,16 @@ pub struct Canvas {
     binding: wgpu::BindGroup,
     quads: wgpu::Buffer,
     program: Option<Program>,
-    /// For each quad, its textures and whether it is fading in.
-    draws: Vec<(wgpu::BindGroup, bool)>,
+    draws: Vec<Draw>,
     /// The last frame's, for the next to use again.
     bindings: HashMap<(wgpu::BindGroupLayout, Vec<wgpu::Texture>), wgpu::BindGroup>,
+}
+
+/// What one quad is drawn with.
+struct Draw {
+    planes: wgpu::BindGroup,
+    sheets: Option<wgpu::BindGroup>,
+    is_fading: bool,
 }
 
 impl GroundPainter {
@@ -55,6 +63,7 @@ impl GroundPainter {
             format,
             layout: gpu.layout("ground", wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
             programs: HashMap::new(),
+            sheets: Sheets::default(),
             mottling: mottling.create_view(&Default::default()),
             repeating: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: wgpu::AddressMode::Repeat,
@@ -121,7 +130,8 @@ impl GroundPainter {
         };
         let earlier = std::mem::take(&mut canvas.bindings);
         canvas.draws.clear();
-        for piece in &pieces {
+        let mut encoder = None;
+        for (index, piece) in (0..).zip(&pieces) {
             let textures: Vec<_> = match style {
                 Some(style) => style.planes.iter().map(|it| texture(piece.tile, *it)).collect(),
                 None => {
@@ -132,7 +142,25 @@ impl GroundPainter {
             let binding = binding.or_insert_with_key(|key| {
                 earlier.get(key).cloned().unwrap_or_else(|| bind_textures(gpu, &key.0, &key.1))
             });
-            canvas.draws.push((binding.clone(), piece.opacity < 1.0));
+            let sheets = program.sheets.as_ref().map(|(pipeline, layout)| {
+                self.sheets.get(gpu, layout, piece.tile, |targets| {
+                    let encoder = encoder.get_or_insert_with(|| gpu.encoder("sheets"));
+                    let mut pass = begin_pass_over(encoder, targets);
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, &canvas.binding, &[]);
+                    pass.set_bind_group(1, &*binding, &[]);
+                    pass.set_vertex_buffer(0, canvas.quads.slice(..));
+                    pass.draw(0..4, index..index + 1);
+                })
+            });
+            canvas.draws.push(Draw {
+                planes: binding.clone(),
+                sheets,
+                is_fading: piece.opacity < 1.0,
+            });
+        }
+        if let Some(encoder) = encoder {
+            gpu.queue.submit([encoder.finish()]);
         }
     }
 }
@@ -159,9 +187,12 @@ impl Canvas {
     fn draw_with(&self, pass: &mut wgpu::RenderPass, pipelines: [&wgpu::RenderPipeline; 2]) {
         pass.set_bind_group(0, &self.binding, &[]);
         pass.set_vertex_buffer(0, self.quads.slice(..));
-        for (index, (textures, is_fading)) in (0..).zip(&self.draws) {
-            pass.set_pipeline(pipelines[usize::from(*is_fading)]);
-            pass.set_bind_group(1, textures, &[]);
+        for (index, draw) in (0..).zip(&self.draws) {
+            pass.set_pipeline(pipelines[usize::from(draw.is_fading)]);
+            pass.set_bind_group(1, &draw.planes, &[]);
+            if let Some(sheets) = &draw.sheets {
+                pass.set_bind_group(2, sheets, &[]);
+            }
             pass.draw(0..4, index..index + 1);
         }
     }

@@ -8,7 +8,7 @@ use super::ground::{Canvas, GroundPainter};
 use super::sprites::{Scene, Sprite, SpritePainter, Sprites};
 use super::subject::Subject;
 use crate::gpu::{GpuError, device::Gpu};
-use crate::kind::style::Effect;
+use crate::kind::style::{Buildings, Effect};
 use crate::layer::color;
 use crate::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
 use crate::tiles::schedule::{Wanted, pieces};
@@ -23,6 +23,10 @@ const LONGEST_HOLD: Duration = Duration::from_millis(250);
 /// In a window, the outer tiles get no plants beyond this, which only extreme densities reach.
 const MOST_LIVE_PLANTS: usize = 1_000_000;
 
+/// Between these zooms, houses of about three pixels fade out.
+const BUILDING_ZOOMS: [f64; 2] = [1.4, 2.0];
+/// How far a tower or its shadow is drawn from where it stands, in blocks.
+const BUILDING_REACH: f64 = 64.0;
 /// Animation starts again after this long, so that its clock stays exact in a shader.
 const ANIMATION_SECONDS: f64 = 600.0;
 
@@ -145,6 +149,7 @@ impl Map {
             Progress { tiles_queued, is_sharp, tile_time: began.elapsed(), ..Progress::default() };
         let frame = &Frame { look: self.shown.narrowed(frame.look), ..*frame };
         self.prepare_sprites(frame, &mut progress);
+        self.ground.sheets.next_round(&self.shown, frame.look);
         self.has_inset = frame.inset.is_some();
         for (index, (view, origin_px)) in
             [(frame.view, UVec2::ZERO)].into_iter().chain(frame.inset).enumerate()
@@ -224,6 +229,18 @@ impl Map {
         let opacity = if shows_plants { 1.0 - color::plant_tint(view.zoom) } else { 0.0 };
         let reach_px = 1.5 * f64::from(self.shown.world.plant_reach()) / view.blocks_per_px();
         let mut tiles = if opacity > 0.0 { view.tiles(0, reach_px) } else { Vec::new() };
+        let planted = tiles.clone();
+
+        let [near, far] = BUILDING_ZOOMS;
+        let building_opacity = f32::from(frame.look.has(Effect::Buildings))
+            * (1.0 - color::smoothstep(near, far, view.zoom));
+        let (markers, has_badges) = (&mut self.details.markers, frame.look.has(Effect::Markers));
+        let marked = (has_badges || building_opacity > 0.0).then_some(view);
+        progress.details_queued = markers.update(marked, has_badges, frame.pixels_per_point.into());
+        if building_opacity > 0.0 {
+            let around = view.tiles(0, BUILDING_REACH / view.blocks_per_px()).into_iter();
+            tiles.extend(around.filter(|tile| markers.reach(*tile) && !planted.contains(tile)));
+        }
         let is_close = self.shown.close_up().is_some_and(|it| view.level() <= it.coarsest_level);
         if is_close && (tiles.is_empty() || view.level() > 0) {
             tiles.extend(view.tiles(view.level(), 0.0));
@@ -233,28 +250,34 @@ impl Map {
         let is_still = frame.allowance == Duration::MAX;
         let (born, most_plants) =
             if is_still { (-1e6, usize::MAX) } else { (seconds, MOST_LIVE_PLANTS) };
-        progress.details_queued = self.details.update(gpu, &tiles, born, most_plants);
+        progress.details_queued += self.details.update(gpu, &tiles, born, most_plants);
         if progress.details_queued > 0 {
             self.details_missing_at = Instant::now();
         }
         // The last tile arrives a frame after it was last missing, and then fades in.
-        progress.is_fading =
-            !is_still && opacity > 0.0 && self.details_missing_at.elapsed() < 3 * FADE;
+        progress.is_fading = !is_still
+            && opacity + building_opacity > 0.0
+            && self.details_missing_at.elapsed() < 3 * FADE;
 
-        let marked = frame.look.has(Effect::Markers).then_some(view);
-        progress.details_queued +=
-            self.details.markers.update(marked, frame.pixels_per_point.into());
         let movers = self.details.markers.sprites(view).chain(frame.movers.iter().copied());
 
         // A fixed order keeps overlapping crowns from swapping as the view moves.
         tiles.sort_by_key(|tile| (tile.z, tile.x));
-        let details =
-            tiles.iter().filter(|_| opacity > 0.0).filter_map(|tile| self.details.get(*tile));
-        let scene = Scene::new(view, opacity, frame.look.highlight, seconds, FADE.as_secs_f32());
+        let details = || tiles.iter().filter_map(|tile| self.details.get(*tile));
+        let drawn = self.shown.style(frame.look).and_then(|style| style.buildings);
+        let scene = Scene {
+            building_opacity,
+            is_upright: (drawn == Some(Buildings::FromTheFront)).into(),
+            ..Scene::new(view, opacity, frame.look, seconds, FADE.as_secs_f32())
+        };
+        let buildings = details().filter(|_| building_opacity > 0.0).map(|it| it.buildings.clone());
         let least_width = f64::from(scene.least_plant_px) * view.blocks_per_px();
-        let plants: Vec<_> = details.map(|detail| detail.sprites_wider_than(least_width)).collect();
+        let plants: Vec<_> = details()
+            .filter(|_| opacity > 0.0)
+            .map(|detail| detail.sprites_wider_than(least_width))
+            .collect();
         progress.plants = plants.iter().map(Sprites::count).sum();
-        self.sprites.prepare(gpu, scene, plants, &movers.collect::<Vec<_>>());
+        self.sprites.prepare(gpu, scene, plants, buildings.collect(), &movers.collect::<Vec<_>>());
     }
 
     /// Says whether any tile is still fading in.

@@ -4,9 +4,10 @@ use super::atlas::badge_picture;
 use super::{jobs::Jobs, sprites::Sprite};
 use crate::kind::marker::Marker;
 use crate::layer::color::smoothstep;
+use crate::math::coords::Region;
 use crate::math::hash::{Key, hash};
 use crate::math::position::Position;
-use crate::tiles::view::View;
+use crate::tiles::{Tile, view::View};
 use crate::world::World;
 use glam::DVec2;
 use std::cmp::Reverse;
@@ -26,6 +27,8 @@ pub struct Markers {
     world: World,
     sheets: HashMap<[i64; 2], Vec<Marker>>,
     pub(super) jobs: Jobs<[i64; 2], Vec<Marker>>,
+    /// Those in and around the view.
+    near: Vec<Marker>,
     shown: Vec<Badge>,
 }
 
@@ -40,13 +43,19 @@ struct Badge {
 impl Markers {
     pub fn new(world: &World) -> Self {
         let (sheets, shown) = (HashMap::new(), Vec::new());
-        Self { world: world.clone(), sheets, jobs: Jobs::default(), shown }
+        Self { world: world.clone(), sheets, jobs: Jobs::default(), near: Vec::new(), shown }
     }
 
-    /// Chooses the badges for a view, or none. Returns how many sheets are missing.
-    pub fn update(&mut self, view: Option<&View>, pixels_per_point: f64) -> usize {
+    /// Finds the markers of a view, if there is one, and chooses their badges. Returns how many sheets are missing.
+    pub fn update(
+        &mut self,
+        view: Option<&View>,
+        has_badges: bool,
+        pixels_per_point: f64,
+    ) -> usize {
         self.sheets.extend(self.jobs.finished());
         self.shown.clear();
+        self.near.clear();
         let Some((view, spacing)) = view.zip(self.world.generator().marker_spacing()) else {
             return 0;
         };
@@ -71,6 +80,7 @@ impl Markers {
                 missing += 1;
                 continue;
             };
+            self.near.extend(markers);
             badges.extend(markers.iter().map(|marker| {
                 let nearness =
                     smoothstep(RADIUS_POINTS[0], RADIUS_POINTS[1], points(marker.radius));
@@ -78,7 +88,7 @@ impl Markers {
                 Badge { marker: *marker, centre_px, width_px, opacity: opacity * (1.0 - nearness) }
             }));
         }
-        badges.retain(|badge| badge.opacity > 0.0);
+        badges.retain(|badge| has_badges && badge.opacity > 0.0);
         self.shown = thinned(badges);
         missing
     }
@@ -92,6 +102,15 @@ impl Markers {
                 badge_picture(it.marker.name),
                 it.opacity,
             )
+        })
+    }
+
+    /// Whether any marked place reaches into a tile of level 0.
+    pub fn reach(&self, tile: Tile) -> bool {
+        let Region { x, z, width, .. } = tile.region();
+        self.near.iter().any(|Marker { at, radius, .. }| {
+            let gap = |at: i64, first: i64| (at - at.clamp(first, first + i64::from(width))) as f64;
+            gap(at.x, x).hypot(gap(at.z, z)) <= f64::from(*radius)
         })
     }
 

@@ -10,6 +10,7 @@ pub mod markers;
 pub mod mottling;
 pub mod picture;
 pub mod program;
+pub mod sheets;
 pub mod source;
 pub mod sprites;
 pub mod subject;
@@ -26,7 +27,7 @@ struct Quads<'a> {
     groups: &'a [&'a wgpu::BindGroupLayout],
     instance_bytes: usize,
     attributes: &'a [wgpu::VertexAttribute],
-    format: wgpu::TextureFormat,
+    formats: &'a [wgpu::TextureFormat],
     blend: Option<wgpu::BlendState>,
 }
 
@@ -37,10 +38,12 @@ impl Quads<'_> {
             step_mode: wgpu::VertexStepMode::Instance,
             attributes: self.attributes,
         };
-        let target = wgpu::ColorTargetState {
-            format: self.format,
-            blend: self.blend,
-            write_mask: wgpu::ColorWrites::ALL,
+        let target = |&format| {
+            Some(wgpu::ColorTargetState {
+                format,
+                blend: self.blend,
+                write_mask: wgpu::ColorWrites::ALL,
+            })
         };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
@@ -55,7 +58,7 @@ impl Quads<'_> {
                 module: self.module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(target)],
+                targets: &self.formats.iter().map(target).collect::<Vec<_>>(),
             }),
             primitive: wgpu::PrimitiveState {
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
@@ -82,8 +85,16 @@ pub fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::Texture,
 ) -> wgpu::RenderPass<'static> {
-    let attachment = wgpu::RenderPassColorAttachment {
-        view: &target.create_view(&Default::default()),
+    begin_pass_over(encoder, std::slice::from_ref(target))
+}
+
+fn begin_pass_over(
+    encoder: &mut wgpu::CommandEncoder,
+    targets: &[wgpu::Texture],
+) -> wgpu::RenderPass<'static> {
+    let views: Vec<_> = targets.iter().map(|it| it.create_view(&Default::default())).collect();
+    let attachment = |view| wgpu::RenderPassColorAttachment {
+        view,
         depth_slice: None,
         resolve_target: None,
         ops: wgpu::Operations {
@@ -93,7 +104,7 @@ pub fn begin_pass(
     };
     let descriptor = wgpu::RenderPassDescriptor {
         label: Some("map"),
-        color_attachments: &[Some(attachment)],
+        color_attachments: &views.iter().map(attachment).map(Some).collect::<Vec<_>>(),
         ..Default::default()
     };
     encoder.begin_render_pass(&descriptor).forget_lifetime()

@@ -1,12 +1,13 @@
 //! The ground's shaders, joined and compiled.
 
-use super::{Quads, subject::Quad};
+use super::{Quads, sheets, subject::Quad};
 use crate::gpu::device::{Gpu, texture_binding};
 use crate::kind::style::{Effect, Style};
 use wgpu::TextureFormat;
 
 const FRAME: &str = include_str!("../../shaders/paint/ground.wgsl");
 const PLAIN: &str = include_str!("../../shaders/paint/plain.wgsl");
+const SHEETS: &str = include_str!("../../shaders/paint/sheets.wgsl");
 const STYLED: &str = include_str!("../../shaders/paint/styled.wgsl");
 const MOTION: &str = include_str!("../../shaders/paint/motion.wgsl");
 
@@ -16,7 +17,8 @@ pub const MOTION_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 pub fn assemble(style: Option<&Style>) -> String {
     let Some(style) = style else { return [FRAME, PLAIN].join("\n") };
     let motion = if style.effects.has(Effect::Animation) { MOTION } else { "" };
-    [&[FRAME], style.sources, &[STYLED, motion]].concat().join("\n")
+    let sheets = if style.has_sheets { SHEETS } else { "" };
+    [&[FRAME, sheets], style.sources, &[STYLED, motion]].concat().join("\n")
 }
 
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub struct Program {
     pub settled: wgpu::RenderPipeline,
     pub fading: wgpu::RenderPipeline,
     pub motion: Option<wgpu::RenderPipeline>,
+    /// What fills a tile's sheets, and their layout.
+    pub sheets: Option<(wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
 }
 
 impl Program {
@@ -46,20 +50,30 @@ impl Program {
             attributes: &wgpu::vertex_attr_array![
                 0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Sint32x2
             ],
-            format,
+            formats: &[format],
             blend: None,
         };
         let Some(style) = style else {
             let [settled, fading] =
                 ["settled", "fading"].map(|entry| quads.pipeline(gpu, "place", entry));
-            return Self { settled, fading, motion: None, layout };
+            return Self { settled, fading, motion: None, sheets: None, layout };
         };
+        let sheets = style.has_sheets.then(|| {
+            let sheet = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
+            let types = sheets::FORMATS.map(|_| sheet);
+            let preparing = Quads { formats: &sheets::FORMATS, ..quads };
+            let layout = gpu.layout("sheets", wgpu::ShaderStages::FRAGMENT, &types);
+            (preparing.pipeline(gpu, "cover", "preparing"), layout)
+        });
+        let groups: Vec<_> =
+            [shared, &layout].into_iter().chain(sheets.as_ref().map(|it| &it.1)).collect();
+        let quads = Quads { groups: &groups, ..quads };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let settled = Quads { blend, ..quads }.pipeline(gpu, "place", "styled");
         let motion = style
             .effects
             .has(Effect::Animation)
-            .then(|| Quads { format: MOTION_FORMAT, ..quads }.pipeline(gpu, "place", "motion"));
-        Self { fading: settled.clone(), settled, motion, layout }
+            .then(|| Quads { formats: &[MOTION_FORMAT], ..quads }.pipeline(gpu, "place", "motion"));
+        Self { fading: settled.clone(), settled, motion, sheets, layout }
     }
 }

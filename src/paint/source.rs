@@ -61,6 +61,10 @@ impl Source {
         self.style(look)
             .map_or(plain, |style| style.effects)
             .with(Effect::Plants, has_plants)
+            .with(
+                Effect::Buildings,
+                self.style(look).is_some_and(|style| style.buildings.is_some()),
+            )
             .with(Effect::Markers, self.world.generator().marker_spacing().is_some())
     }
 
@@ -72,6 +76,13 @@ impl Source {
     /// The style whose shader runs, which it does unless all its effects are off.
     pub fn active_style(&self, look: Look) -> Option<&Style> {
         self.style(look).filter(|style| style.effects.among(look.effects) != Effects::NONE)
+    }
+
+    /// The colours that the style gives to ids, if they are not their own.
+    pub fn tints(&self, look: Look) -> Option<impl Fn(u8) -> [u8; 3]> {
+        let style = self.style(look)?;
+        let table = &style.tables[style.tints.filter(|tints| look.has(tints.0))?.1];
+        Some(|id: u8| std::array::from_fn(|channel| table[usize::from(id)][channel]))
     }
 
     /// The stage and plane of the layer itself.

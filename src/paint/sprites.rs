@@ -1,8 +1,9 @@
-//! Draws plants, animals, the explorer and badges as instances.
+//! Draws plants, buildings, animals, the explorer and badges as instances.
 
 use super::atlas::{Atlas, PICTURES, Picture};
-use super::{Quads, write_instances};
+use super::{Look, Quads, write_instances};
 use crate::gpu::device::{Gpu, UNIFORM, texture_binding};
+use crate::kind::style::Effect;
 use crate::layer::color::smoothstep;
 use crate::life::species::Species;
 use crate::math::position::Position;
@@ -12,7 +13,10 @@ use glam::DVec2;
 use std::ops::Range;
 use wgpu::{BindingResource, BufferUsages};
 
-pub const SHADER: &str = include_str!("../../shaders/paint/sprites.wgsl");
+pub const SHADER: &str = concat!(
+    include_str!("../../shaders/paint/sprites.wgsl"),
+    include_str!("../../shaders/paint/buildings.wgsl")
+);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -28,15 +32,16 @@ pub struct Scene {
     pub highlight: u32,
     /// Narrower plants are left out. As the tint takes over, the small ones go first.
     pub least_plant_px: f32,
-    pub padding: f32,
-    pub more_padding: [f32; 2],
+    pub hillshade: f32,
+    pub building_opacity: f32,
+    pub is_upright: u32,
 }
 
 impl Scene {
     pub fn new(
         view: &View,
         plant_opacity: f32,
-        highlight: Option<u8>,
+        look: Look,
         seconds: f32,
         fade_seconds: f32,
     ) -> Self {
@@ -52,10 +57,11 @@ impl Scene {
             seconds,
             fade_seconds,
             shadow_opacity: 0.3 * (1.0 - smoothstep(-1.5, -0.5, view.zoom)),
-            highlight: highlight.unwrap_or(u8::MAX).into(),
+            highlight: look.highlight.unwrap_or(u8::MAX).into(),
             least_plant_px: 3.0 - 2.0 * plant_opacity,
-            padding: 0.0,
-            more_padding: [0.0; 2],
+            hillshade: look.has(Effect::Hillshade).into(),
+            building_opacity: 0.0,
+            is_upright: 0,
         }
     }
 }
@@ -71,6 +77,7 @@ pub struct Sprite {
     pub born_seconds: f32,
     pub least_px: f32,
     opacity: f32,
+    pub light: f32,
 }
 
 impl Sprite {
@@ -86,6 +93,7 @@ impl Sprite {
             born_seconds: -1e6,
             least_px: 0.0,
             opacity: 1.0,
+            light: 1.0,
         }
     }
 
@@ -147,10 +155,12 @@ pub struct SpritePainter {
     layout: wgpu::BindGroupLayout,
     body: wgpu::RenderPipeline,
     shadow: wgpu::RenderPipeline,
+    building: wgpu::RenderPipeline,
     scene: wgpu::Buffer,
     /// The species that the atlas was drawn for, and its binding.
     atlas: Option<(Vec<Species>, wgpu::BindGroup)>,
     plants: Vec<Sprites>,
+    buildings: Vec<Sprites>,
     movers: Sprites,
     has_shadows: bool,
 }
@@ -171,18 +181,20 @@ impl SpritePainter {
             instance_bytes: size_of::<Sprite>(),
             attributes: &wgpu::vertex_attr_array![
                 0 => Sint32x2, 1 => Float32x2, 2 => Float32x3, 3 => Float32, 4 => Uint32, 5 => Float32, 6 => Float32,
-                7 => Float32
+                7 => Float32, 8 => Float32
             ],
-            format,
+            formats: &[format],
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         };
         Self {
             body: quads.pipeline(gpu, "place_body", "body"),
             shadow: quads.pipeline(gpu, "place_shadow", "shadow"),
+            building: quads.pipeline(gpu, "place_building", "building"),
             layout,
             scene: gpu.buffer("scene", size_of::<Scene>(), BufferUsages::UNIFORM),
             atlas: None,
             plants: Vec::new(),
+            buildings: Vec::new(),
             movers: Sprites::new(gpu, &[]),
             has_shadows: false,
         }
@@ -212,10 +224,17 @@ impl SpritePainter {
         self.atlas = Some((species.to_vec(), gpu.bind("sprites", &self.layout, &resources)));
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, scene: Scene, plants: Vec<Sprites>, movers: &[Sprite]) {
+    pub fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        scene: Scene,
+        plants: Vec<Sprites>,
+        buildings: Vec<Sprites>,
+        movers: &[Sprite],
+    ) {
         gpu.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&scene));
         self.movers.write(gpu, movers);
-        self.plants = plants;
+        (self.plants, self.buildings) = (plants, buildings);
         self.has_shadows = scene.shadow_opacity > 0.0;
     }
 
@@ -223,15 +242,20 @@ impl SpritePainter {
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         let Some((_, binding)) = &self.atlas else { return };
         pass.set_bind_group(0, binding, &[]);
-        for group in [&self.plants, std::slice::from_ref(&self.movers)] {
-            for pipeline in
-                [&self.shadow, &self.body].into_iter().skip(usize::from(!self.has_shadows))
-            {
-                pass.set_pipeline(pipeline);
-                for sprites in group.iter().filter(|sprites| !sprites.drawn.is_empty()) {
-                    pass.set_vertex_buffer(0, sprites.buffer.slice(..));
-                    pass.draw(0..4, sprites.drawn.clone());
-                }
+        let shadow = self.has_shadows.then_some(&self.shadow);
+        let movers = std::slice::from_ref(&self.movers);
+        for (pipeline, group) in [
+            (shadow, &self.plants[..]),
+            (Some(&self.body), &self.plants),
+            (Some(&self.building), &self.buildings),
+            (shadow, movers),
+            (Some(&self.body), movers),
+        ] {
+            let Some(pipeline) = pipeline else { continue };
+            pass.set_pipeline(pipeline);
+            for sprites in group.iter().filter(|sprites| !sprites.drawn.is_empty()) {
+                pass.set_vertex_buffer(0, sprites.buffer.slice(..));
+                pass.draw(0..4, sprites.drawn.clone());
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use super::source::{Look, Source};
 use crate::kind::style::{Effect, Style};
-use crate::layer::Encoding;
-use crate::layer::color::{self, Palette, mix, smoothstep};
+use crate::layer::color::{self, Palette, mix, rgb, smoothstep};
+use crate::layer::{Encoding, scale::Scale};
 use crate::math::coords::{Block, WORLD_LIMIT};
 use crate::math::position::Position;
 use crate::tiles::{APRON, schedule::Piece, view::View};
@@ -42,6 +42,7 @@ pub struct Ground {
     pub blocks: Mottle,
     pub pattern: Mottle,
     pub numbers: [[f32; 4]; 4],
+    pub bends: [[f32; 2]; 2],
     pub entry_scale: f32,
     pub entry_offset: f32,
     pub border_strength: f32,
@@ -53,7 +54,7 @@ pub struct Ground {
     pub plant_tint: f32,
     pub seconds: f32,
     pub highlight: i32,
-    pub padding: f32,
+    pub plants: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -78,7 +79,10 @@ impl Subject<'_> {
     }
 
     pub fn palette(&self) -> Palette {
-        let palette = self.source.world.palette(&self.source.layer, self.tint);
+        self.highlighted(self.source.world.palette(&self.source.layer, self.tint))
+    }
+
+    fn highlighted(&self, palette: Palette) -> Palette {
         let Some(kept) = self.highlight() else { return palette };
         Palette::from_fn(|id| {
             let own = palette.0[usize::from(id)];
@@ -96,7 +100,15 @@ impl Subject<'_> {
         let corner_px =
             |block: i64| view.px_of(Position::corner(Block::new(block, block))).as_vec2();
         let (first, last) = (corner_px(-WORLD_LIMIT), corner_px(WORLD_LIMIT + 1));
-        let [red, green, blue] = palette.mean(world.shares(layer)).map(|channel| channel / 255.0);
+        let tints = self
+            .source
+            .tints(self.look)
+            .map(|tints| self.highlighted(Palette::from_fn(|id| rgb(tints(id)))));
+        let [red, green, blue] = tints
+            .as_ref()
+            .unwrap_or(palette)
+            .mean(world.shares(layer))
+            .map(|channel| channel / 255.0);
         let switch = |effect: Effect| f32::from(self.look.has(effect));
         let textures = switch(Effect::Textures);
 
@@ -106,8 +118,7 @@ impl Subject<'_> {
         let grain = 0.045 * textures * (1.0 - smoothstep(-3.5, -1.5, view.zoom));
         let cell_px =
             world.generator().cell_size().map_or(f64::MAX, f64::from) / view.blocks_per_px();
-        let is_ids = layer.encoding == Encoding::Id;
-        let steps = if is_ids { 1.0 } else { 255.0 / (layer.range[1] - layer.range[0]) };
+        let scale = Scale::of(layer);
         Ground {
             target_px: self.target_px.as_vec2().into(),
             origin_px: self.origin_px.as_vec2().into(),
@@ -118,8 +129,9 @@ impl Subject<'_> {
             blocks: self.mottle(12, 4096.0, grain),
             pattern: self.mottle(octave + 14, 16384.0, between),
             numbers: self.style().map_or_else(Default::default, |style| style.numbers),
-            entry_scale: (layer.scale() * steps) as f32,
-            entry_offset: (0.5 - layer.range[0] * steps) as f32,
+            bends: scale.bends,
+            entry_scale: scale.per_step,
+            entry_offset: scale.offset,
             border_strength: 0.3 * textures * smoothstep(1.0, 5.0, cell_px.log2()),
             zoom: view.zoom as f32,
             hillshade: switch(Effect::Hillshade),
@@ -129,7 +141,7 @@ impl Subject<'_> {
             plant_tint: self.tint,
             seconds: self.seconds * switch(Effect::Animation),
             highlight: self.highlight().map_or(-1, i32::from),
-            padding: 0.0,
+            plants: switch(Effect::Plants),
         }
     }
 

@@ -81,6 +81,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(toggle(Effect::Textures), &[Key::X], "X", "Textures"),
     bind(toggle(Effect::Animation), &[Key::Z], "Z", "Animation"),
     bind(toggle(Effect::Plants), &[Key::P], "P", "Plants"),
+    bind(toggle(Effect::Buildings), &[Key::Q], "Q", "Buildings"),
     bind(toggle(Effect::Markers), &[Key::F], "F", "Markers"),
     bind(Action::Toggle(Switch::ChunkGrid), &[Key::C], "C", "Chunk grid"),
     bind(Action::Toggle(Switch::CellGrid), &[Key::V], "V", "Cell grid and sites"),

@@ -8,8 +8,9 @@ use super::grids::Grid;
 use super::launch::{Launch, Recipe, Sight};
 use super::panels::{self, Fields, Readings, is_typing};
 use super::place::parse_place;
+use super::readout::Readout;
 use crate::error::Error;
-use crate::layer::Encoding;
+use crate::layer::{Encoding, Label, Layer};
 use crate::math::{position::Position, seed::Seed};
 use crate::paint::{Look, map::Source};
 use crate::tiles::view::View;
@@ -30,6 +31,7 @@ pub struct App {
     /// A layer, and the id in it that is highlighted.
     pub highlight: Option<(&'static str, u8)>,
     pub fields: Fields,
+    pub readout: Readout,
     pub recent_files: Vec<PathBuf>,
     /// The minimap's view and its top-left pixel, as last laid out.
     pub minimap: Option<(View, UVec2)>,
@@ -58,6 +60,7 @@ impl App {
             explorer: None,
             highlight: None,
             fields: Fields::default(),
+            readout: Readout::default(),
             recent_files: Vec::new(),
             minimap: None,
             errands: Vec::new(),
@@ -105,6 +108,15 @@ impl App {
         self.source.narrowed(Look { highlight, ..self.chosen })
     }
 
+    /// What the ids of a layer stand for, in the colours that they have on the map.
+    pub fn legend(&self, layer: &Layer) -> Vec<Label> {
+        let mut labels = self.source.world.legend(layer);
+        if let Some(tint) = self.source.tints(self.chosen).filter(|_| *layer == self.source.layer) {
+            labels.iter_mut().for_each(|label| label.color = tint(label.id));
+        }
+        labels
+    }
+
     /// What would open this view again.
     pub fn launch(&self) -> Launch {
         let view = &self.camera.view;
@@ -112,7 +124,7 @@ impl App {
         let pixels = format!("{:.4e}", view.blocks_per_px().recip()).parse().ok();
         let kind = self.source.world.generator();
         let layer = Some(self.source.layer.name).filter(|name| *name != kind.opening_layer());
-        let style = kind.styles().iter().skip(1).find(|style| style.name == self.chosen.style);
+        let style = self.source.styles().skip(1).find(|style| style.name == self.chosen.style);
         let sight = Sight {
             at: Some(view.centre.moved(0.0, 0.0).block),
             level,

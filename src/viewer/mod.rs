@@ -12,5 +12,6 @@ pub mod launch;
 pub mod memory;
 pub mod panels;
 pub mod place;
+pub mod readout;
 pub mod screen;
 pub mod window;

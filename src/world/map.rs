@@ -5,6 +5,8 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::stage::Kernel;
 use crate::layer::color::{self, Palette, Rgb, mix, opaque, rgb};
+use crate::layer::light::{light_on, shaded};
+use crate::layer::scale::{self, Scale};
 use crate::layer::{Encoding, Label, Layer, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
 use crate::math::position::Position;
@@ -28,6 +30,7 @@ pub enum PlantStyle {
 impl World {
     /// Writes a layer's colours row by row, four bytes a sample: red, green, blue and 255.
     ///
+    /// In a world with relief, `biome` and `height` are hillshaded from the north-west.
     /// Once a sample spans whole features, the colours calm toward the world's mean.
     pub fn fill_rgba(
         &self,
@@ -39,7 +42,7 @@ impl World {
         let layer = self.layer(layer)?;
         check_region(layer, region)?;
         check_length(region.samples().saturating_mul(4), out.len())?;
-        self.paint(layer, region, plants, out.as_chunks_mut().0);
+        self.paint(layer, region, plants, true, out.as_chunks_mut().0);
         Ok(())
     }
 
@@ -49,6 +52,7 @@ impl World {
         layer: &Layer,
         region: Region,
         plants: PlantStyle,
+        hillshade: bool,
         pixels: &mut [[u8; 4]],
     ) {
         let dots = plants == PlantStyle::Dots && region.level <= DOTS_LEVEL && layer.holds_biomes();
@@ -57,15 +61,21 @@ impl World {
         let mean = palette.mean(self.shares(layer));
         let calm = color::calm(f64::from(region.level), self.catalog().feature_blocks);
         let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
+        let scale = Scale::of(layer);
+        let heights = self.layer("height").ok();
+        let heights = heights.filter(|it| hillshade && (layer.holds_biomes() || layer == *it));
 
         // Piece by piece, so that memory does not grow with the region or its plants.
         for piece in region.pieces(TILE_SIZE) {
-            let painted = if dots {
+            let mut painted = if dots {
                 self.paint_chunks(piece, &colors)
             } else {
                 let plane = self.evaluator().plane(request(layer, piece), Kernel::Tuned);
-                plane.values().map(|stored| colors[color::entry(layer, stored)]).collect()
+                plane.values().map(|stored| colors[scale.entry(stored)]).collect()
             };
+            if let Some(heights) = heights {
+                self.shade(heights, piece, &mut painted);
+            }
             let lines = pixels[region.offset_of(&piece)..].chunks_mut(region.width as usize);
             for (line, part) in lines.zip(painted.chunks(piece.width as usize)) {
                 line[..part.len()].copy_from_slice(part);
@@ -76,7 +86,7 @@ impl World {
     /// A layer's colours, with `tint` of the plants' cover on biomes.
     pub(crate) fn palette(&self, layer: &Layer, tint: f32) -> Palette {
         if layer.encoding != Encoding::Id {
-            return Palette::from_ramp(layer.ramp);
+            return scale::palette(layer);
         }
         if let Some(labels) = &layer.labels {
             let label = |id: u8| labels.iter().find(|label| label.id == id);
@@ -102,9 +112,9 @@ impl World {
         let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
         self.0.shares[index].get_or_init(|| {
             let region = Region::new(*layer.levels().end(), -64, -64, 128, 128);
-            let mut shares = Box::new([0.0; 256]);
+            let (scale, mut shares) = (Scale::of(layer), Box::new([0.0; 256]));
             for stored in self.evaluator().plane(request(layer, region), Kernel::Tuned).values() {
-                shares[color::entry(layer, stored)] += 1.0 / region.samples() as f32;
+                shares[scale.entry(stored)] += 1.0 / region.samples() as f32;
             }
             shares
         })
@@ -130,6 +140,22 @@ impl World {
         let widths =
             self.species().iter().map(|species| species.largest[0].max(species.largest[2]));
         (widths.fold(0.0, f64::max) / 2.0).ceil() as u32
+    }
+
+    fn shade(&self, heights: &Layer, region: Region, pixels: &mut [[u8; 4]]) {
+        let plane = self.evaluator().plane(request(heights, region.grown(1)), Kernel::Tuned);
+        let (width, zoom) = (region.width as usize, f64::from(region.level));
+        // Relief fades once it is finer than samples.
+        let strength = color::smoothstep(2.5, 6.5, self.catalog().feature_blocks.log2() - zoom);
+        let per_step = (heights.scale() / 2.0 / zoom.exp2()) as f32;
+        for (index, pixel) in pixels.iter_mut().enumerate() {
+            let at = (index / width + 1) * (width + 2) + index % width + 1;
+            let rise = |step: usize| plane.get(at + step).saturating_sub(plane.get(at - step));
+            let light = light_on([1, width + 2].map(|it| rise(it) as f32 * per_step), zoom as f32);
+            let contrast = if plane.get(at) < 0 { 0.15 } else { 0.9 };
+            *pixel =
+                opaque(shaded(rgb([pixel[0], pixel[1], pixel[2]]), light, contrast * strength));
+        }
     }
 
     fn paint_chunks(&self, region: Region, colors: &[[u8; 4]; 256]) -> Vec<[u8; 4]> {

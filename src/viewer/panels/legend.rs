@@ -1,7 +1,8 @@
 //! What the colours mean: the ids with their shares, or a layer's scale.
 
 use super::theme::{GAP, TEXT, card, color, spoken};
-use crate::layer::{Encoding, Layer};
+use crate::layer::scale::{Scale, landmark, palette};
+use crate::layer::{Encoding, Layer, color::opaque};
 use crate::viewer::app::App;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Context, FontId, Mesh, Rect, RichText, Sense, Ui, vec2};
@@ -27,7 +28,7 @@ fn labels(ui: &mut Ui, app: &mut App) {
     let world = app.source.world.clone();
     let shares = world.shares(&app.source.layer);
     ui.spacing_mut().item_spacing.y = 0.0;
-    for label in world.legend(&app.source.layer) {
+    for label in app.legend(&app.source.layer) {
         let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
         let (painter, is_highlighted) = (ui.painter(), app.look().highlight == Some(label.id));
         if is_highlighted || response.hovered() {
@@ -74,10 +75,10 @@ fn scale(ui: &mut Ui, layer: &Layer) {
     });
     let (area, _) = ui.allocate_exact_size(vec2(WIDTH, 32.0), Sense::hover());
     let mut ramp = Mesh::default();
-    for (index, stop) in (0_u32..).zip(layer.ramp) {
-        let top = area.min + vec2(WIDTH * index as f32 / (layer.ramp.len() - 1) as f32, 0.0);
-        ramp.colored_vertex(top, color(*stop));
-        ramp.colored_vertex(top + vec2(0.0, 13.0), color(*stop));
+    for (index, [red, green, blue, _]) in (0_u32..).zip(palette(layer).0.map(opaque)) {
+        let top = area.min + vec2(WIDTH * index as f32 / 255.0, 0.0);
+        ramp.colored_vertex(top, color([red, green, blue]));
+        ramp.colored_vertex(top + vec2(0.0, 13.0), color([red, green, blue]));
         if let Some(before) = (2 * index).checked_sub(2) {
             ramp.add_triangle(before, before + 1, before + 2);
             ramp.add_triangle(before + 1, before + 2, before + 3);
@@ -85,14 +86,17 @@ fn scale(ui: &mut Ui, layer: &Layer) {
     }
     ui.painter().add(ramp);
     let [low, high] = layer.range;
-    for (anchor, value) in [
-        (Align2::LEFT_BOTTOM, low),
-        (Align2::CENTER_BOTTOM, (low + high) / 2.0),
-        (Align2::RIGHT_BOTTOM, high),
+    let middle = landmark(layer);
+    let middle_at = Scale::of(layer).entry((middle / layer.scale()) as i32) as f32 / 255.0;
+    for (anchor, share, value) in [
+        (Align2::LEFT_BOTTOM, 0.0, low),
+        (Align2::CENTER_BOTTOM, middle_at, middle),
+        (Align2::RIGHT_BOTTOM, 1.0, high),
     ] {
-        let text = ((value * 100.0).round() / 100.0).to_string();
+        let steps = if value.abs() < 100.0 { 100.0 } else { 1.0 };
+        let text = ((value * steps).round() / steps).to_string();
         ui.painter().text(
-            anchor.pos_in_rect(&area),
+            area.left_bottom() + vec2(WIDTH * share, 0.0),
             anchor,
             text,
             FontId::proportional(12.0),

@@ -6,15 +6,19 @@ use crate::math::coords::Block;
 use crate::paint::detail::Details;
 use crate::viewer::app::App;
 use egui::{Align2, Context, FontId, RichText, Sense, Stroke, Ui, vec2};
+use std::time::Duration;
 
 const LONGEST_BAR: f32 = 110.0;
 const ROW_HEIGHT: f32 = 30.0;
 /// Under this width the card takes several rows, to keep clear of the minimap.
 const ONE_ROW: f32 = 1040.0;
 
-pub fn show(ctx: &Context, app: &App, details: Option<&Details>) {
-    let view = &app.camera.view;
+pub fn show(ctx: &Context, app: &mut App, details: Option<&Details>) {
+    let view = app.camera.view;
     let block = view.position_at(app.controls.pointer_px.unwrap_or(app.camera.middle_px())).block;
+    if block.is_in_world() && app.readout.update(&app.source, block, view.level()) {
+        ctx.request_repaint_after(Duration::from_millis(50));
+    }
     let is_wide = ctx.content_rect().width() >= ONE_ROW;
     card(ctx, "status", Align2::LEFT_BOTTOM, 0.0, |ui| {
         ui.horizontal(|ui| {
@@ -50,24 +54,20 @@ fn place(ui: &mut Ui, app: &App, block: Block) {
 }
 
 fn ground(ui: &mut Ui, app: &App, details: Option<&Details>, block: Block) {
-    let (world, layer) = (&app.source.world, &app.source.layer);
     if !block.is_in_world() {
         ui.label(RichText::new("beyond the edge of the world").weak());
         return;
     }
-    let biomes = &world.layers()[0];
-    for layer in [Some(biomes), (layer != biomes).then_some(layer)].into_iter().flatten() {
-        let in_chunk = details.and_then(|details| details.id_at(layer, block)).map(f64::from);
-        let Some(value) = in_chunk.or_else(|| world.sample(layer.name, block).ok()) else {
-            continue;
-        };
-        if layer != biomes {
+    for (layer, sampled) in &app.readout.values {
+        let in_chunk = details.and_then(|details| details.id_at(layer, block));
+        let value = in_chunk.map_or(*sampled, f64::from);
+        if !layer.holds_biomes() {
             ui.label(RichText::new(spoken(layer.name)).weak());
         }
         if layer.encoding != Encoding::Id {
-            ui.label(format!("{value:.3}"));
-        } else if let Some(label) = world.legend(layer).iter().find(|it| f64::from(it.id) == value)
-        {
+            let decimals = if matches!(layer.unit, "m" | "degrees") { 1 } else { 3 };
+            ui.label(format!("{value:.decimals$} {}", layer.unit).trim_end());
+        } else if let Some(label) = app.legend(layer).iter().find(|it| f64::from(it.id) == value) {
             swatch(ui, label.color);
             ui.label(spoken(&label.name));
         }

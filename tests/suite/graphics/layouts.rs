@@ -129,8 +129,8 @@ fn the_ground_shares_its_structs() {
     assert_layout!(
         shader,
         subject::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, pattern,
-        numbers, entry_scale, entry_offset, border_strength, zoom, hillshade, contours, ecotones,
-        textures, plant_tint, seconds, highlight, padding
+        numbers, bends, entry_scale, entry_offset, border_strength, zoom, hillshade, contours, ecotones,
+        textures, plant_tint, seconds, highlight, plants
     );
 }
 
@@ -141,7 +141,8 @@ fn sprites_share_their_structs() {
     assert_layout!(
         shader,
         sprites::Scene: centre_block, centre_fraction, clip_per_block, px_per_block, plant_opacity,
-        seconds, fade_seconds, shadow_opacity, highlight, least_plant_px, padding, more_padding
+        seconds, fade_seconds, shadow_opacity, highlight, least_plant_px, hillshade,
+        building_opacity, is_upright
     );
     // Vertex attributes lie end to end, whatever WGSL's alignment would be.
     let attributes = members(&shader, "Sprite").1.iter().map(|it| size_of_type(&shader, it.ty));

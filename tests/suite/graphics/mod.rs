@@ -17,4 +17,5 @@ mod schedule;
 mod seam;
 mod shaders;
 mod slices;
+mod styles;
 mod view;

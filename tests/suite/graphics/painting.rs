@@ -1,7 +1,7 @@
 //! Finished pictures.
 
 use super::devices::with_each_painter;
-use super::pictures::{PLAIN, Picture, biomes, distance};
+use super::pictures::{PLAIN, Picture, askew, biomes, distance};
 use crate::worlds::{flat, preset};
 use glam::{DVec2, UVec2};
 use vastmap::internals::kind::style::Effect;
@@ -24,12 +24,6 @@ fn colors_on_cpu(world: &World, layer: &str, region: Region) -> Picture {
     let mut bytes = vec![0; 4 * region.samples()];
     world.fill_rgba(layer, region, PlantStyle::Hidden, &mut bytes).unwrap();
     Picture::new(UVec2::new(region.width, region.height), &bytes)
-}
-
-/// A view that lines up with neither samples nor pixels.
-fn askew(block: Block, zoom: f64, size_px: UVec2) -> View {
-    let centre = Position::corner(block).moved(3.37 * zoom.exp2(), -7.61 * zoom.exp2());
-    View { centre, zoom, size_px }
 }
 
 #[test]

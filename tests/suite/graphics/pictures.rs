@@ -1,14 +1,20 @@
 //! Painted pixels, and ways to compare them.
 
 use glam::UVec2;
-use vastmap::World;
 use vastmap::internals::paint::{Look, map::Source, picture::Offscreen};
 use vastmap::internals::tiles::view::View;
+use vastmap::{Block, Position, World};
 
 pub const PLAIN: Look = Look::PLAIN;
 
 pub fn biomes(world: &World) -> Source {
     Source::new(world.clone(), "biome").unwrap()
+}
+
+/// A view that lines up with neither samples nor pixels.
+pub fn askew(block: Block, zoom: f64, size_px: UVec2) -> View {
+    let centre = Position::corner(block).moved(3.37 * zoom.exp2(), -7.61 * zoom.exp2());
+    View { centre, zoom, size_px }
 }
 
 pub struct Picture {

@@ -106,30 +106,50 @@ fn saving_a_picture_does_not_fly_south() {
     assert_eq!((user.view(), &user.app.errands[..]), (before, &[Action::SavePicture][..]));
 }
 
+/// Between them, they offer every action.
+const WORLDS: [&str; 2] = ["flat --level 0", "terrain --level 0 --style storybook"];
+
 #[test]
-fn each_switch_flips_with_the_key_that_the_help_names() {
-    let mut user = User::new("--level 0");
-    for binding in BINDINGS {
-        let Action::Toggle(switch) = binding.action else { continue };
-        for _ in 0..2 {
-            let was_on = user.app.is_on(switch);
-            user.tap(Key::from_name(binding.shortcut).unwrap());
-            assert_ne!(user.app.is_on(switch), was_on, "{switch:?}");
+fn each_switch_that_a_world_offers_flips_with_the_key_that_the_help_names() {
+    for mut user in WORLDS.map(User::new) {
+        for binding in BINDINGS {
+            let Action::Toggle(switch) = binding.action else { continue };
+            for _ in 0..2 {
+                let was_on = user.app.is_on(switch);
+                user.tap(Key::from_name(binding.shortcut).unwrap());
+                let has_flipped = user.app.is_on(switch) != was_on;
+                assert_eq!(has_flipped, user.app.offers(binding.action), "{switch:?}");
+            }
         }
     }
 }
 
 #[test]
 fn the_help_and_the_manual_list_every_key() {
-    let mut user = User::new("");
-    user.tap(Key::Questionmark);
+    let mut users = WORLDS.map(User::new);
+    users.iter_mut().for_each(|user| user.tap(Key::Questionmark));
     for binding in BINDINGS {
-        assert!(user.sees(binding.label), "{}", binding.label);
+        assert!(users.iter().any(|user| user.sees(binding.label)), "{}", binding.label);
         let manual = include_str!("../../../../docs/viewer.md");
         assert!(manual.contains(&format!("`{}`", binding.shortcut)), "{}", binding.shortcut);
     }
-    user.tap(Key::Escape);
-    assert!(!user.sees("Random seed"));
+    let [flat, terrain] = &mut users;
+    assert!(!flat.sees("Hillshade") && !terrain.sees("Cell grid"));
+    flat.tap(Key::Escape);
+    assert!(!flat.sees("Random seed"));
+}
+
+#[test]
+fn the_style_changes_with_a_key_and_goes_into_a_copied_view() {
+    let mut user = User::new("terrain");
+    assert!(user.sees("atlas") && user.sees("height") && user.sees(" m"));
+    for line_has_it in [true, false] {
+        user.tap(Key::Y);
+        assert_eq!(user.app.launch().to_line().contains("--style storybook"), line_has_it);
+    }
+    user.app.go("vastmap terrain --style storybok");
+    user.idle(2);
+    assert!(user.sees("has no style `storybok`") && user.sees("`storybook`"));
 }
 
 #[test]

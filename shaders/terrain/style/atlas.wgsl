@@ -1,0 +1,89 @@
+// Shaded relief in the soft tints of a printed atlas. `plane5` is temperature and `plane6` humidity.
+
+const RIVER = vec3(0.3, 0.55, 0.76);
+const SHORE_LINE = vec3(0.25, 0.42, 0.56);
+const ICE = vec3(0.89, 0.945, 0.965);
+const CONTOUR = vec3(0.62, 0.47, 0.33);
+
+fn rgb(red: f32, green: f32, blue: f32) -> vec3<f32> {
+    return vec3(red, green, blue) / 255.0;
+}
+
+fn between(low: f32, high: f32, value: f32) -> f32 {
+    return saturate((value - low) / (high - low));
+}
+
+// Lowlands take their colour from the climate, and all converge on the way up.
+fn land_tint(height: f32, temperature: f32, humidity: f32) -> vec3<f32> {
+    let warmth = smoothstep(0.25, 0.75, temperature);
+    let arid = mix(rgb(200.0, 198.0, 170.0), rgb(234.0, 212.0, 164.0), warmth);
+    let humid = mix(rgb(142.0, 176.0, 150.0), rgb(128.0, 176.0, 118.0), warmth);
+    let up = height / highest();
+    var color = mix(arid, humid, smoothstep(0.15, 0.62, humidity));
+    color = mix(color, rgb(216.0, 210.0, 162.0), 0.8 * between(0.0, 0.26, up));
+    color = mix(color, rgb(212.0, 186.0, 150.0), between(0.22, 0.48, up));
+    color = mix(color, rgb(196.0, 182.0, 170.0), between(0.48, 0.7, up));
+    color = mix(color, rgb(232.0, 230.0, 228.0), between(0.7, 0.95, up));
+    return mix(color, rgb(236.0, 240.0, 242.0), 0.85 * (1.0 - smoothstep(0.04, 0.22, temperature)));
+}
+
+fn water_tint(depth: f32) -> vec3<f32> {
+    let down = sqrt(max(depth, 0.0) / deepest());
+    var color = mix(rgb(190.0, 224.0, 228.0), rgb(160.0, 206.0, 222.0), between(0.0, 0.14, down));
+    color = mix(color, rgb(128.0, 182.0, 212.0), between(0.14, 0.36, down));
+    color = mix(color, rgb(94.0, 146.0, 192.0), between(0.36, 0.7, down));
+    return mix(color, rgb(66.0, 110.0, 164.0), between(0.7, 1.0, down));
+}
+
+// The sheets are land with its share of city, water, the canopy with its cover, and the relief.
+fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
+    let relief = relief_at(at, blocks_per_sample);
+    let blend = blend_at(at);
+    let climate = vec2<f32>(vec2(word(plane5, at), word(plane6, at))) / 65536.0;
+    let city = share_of(blend, blend.dry, STREETS);
+    let tint = rows(TINTS, blend.ids) * blend.dry;
+    // A beach is as wide as a line from afar, so only close views show biomes strongly.
+    let strength = mix(0.62, 0.4, between(1.0, 7.0, log2(blocks_per_sample)));
+    let is_dry = 1.0 - share_of(blend, blend.dry, WAVES);
+    var land = mix(land_tint(relief.height, climate.x, climate.y), tint.rgb, mix(strength, 1.0, max(tint.a, city)) * is_dry);
+
+    let is_inland = relief.height > relief.above_water + 0.01;
+    let depth = -relief.above_water;
+    let fresh = mix(rgb(150.0, 198.0, 220.0), rgb(104.0, 164.0, 206.0), saturate(sqrt(max(depth, 0.0) / 12.0)));
+    var water = mix(select(water_tint(depth), fresh, is_inland), ICE, 0.85 * ice_on(blend, relief));
+    if ground.ecotones == 0.0 {
+        land = table(COLORS, blend.ids.x).rgb;
+        water = select(land, RIVER, is_inland && blend.patterns.x != WAVES);
+    }
+    let dimming = occlusion(relief, blocks_per_sample);
+    let canopy = rows(CANOPIES, blend.ids) * blend.dry;
+    // Few plants hold on to cliffs.
+    let cover = canopy.a * (1.0 - smoothstep(0.6, 1.1, length(relief.numbers.xy)));
+    let leaves = with_highlight(canopy.rgb / max(canopy.a, 0.004), blend);
+    return Sheets(vec4(with_highlight(land * dimming, blend), city), vec4(with_highlight(water, blend), 0.0), vec4(leaves, cover), relief.numbers);
+}
+
+fn paint(spot: Spot) -> vec3<f32> {
+    let at = biome_place(spot);
+    let bare = sheet_at(sheet0, at);
+    let canopy = sheet_at(sheet2, at);
+    let relief = sheet_at(sheet3, spot.at);
+    let height = height_at(spot);
+    let light = light_on(relief.xy);
+    let line = contour(height);
+    let mottled = clouds(spot);
+
+    // Woods are as dark as their trees where they turn into them, and paler from afar.
+    let woods = canopy.a * ground.plant_tint * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
+    var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + 2.0 * woods));
+    land = shaded(land, light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())));
+    land *= mix(vec3(1.0), CONTOUR, 0.42 * line * (1.0 - bare.a));
+
+    let shore_px = relief.z / spot.samples_per_px;
+    var water = shaded(toned(sheet_at(sheet1, at).rgb, 0.2 * mottled), light, 0.15);
+    water *= 1.0 - 0.07 * line * select(0.0, 1.0, height.x < 0.0);
+    let dimmed = select(1.0, 0.3, ground.highlight >= 0);
+    let color = mix(mix(land, RIVER * dimmed, relief.w), water, saturate(0.5 - shore_px));
+    let ink = 0.62 * stroke(shore_px + 0.3, 1.0) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
+    return mix(color, SHORE_LINE * dimmed, ink);
+}

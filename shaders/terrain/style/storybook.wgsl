@@ -1,0 +1,88 @@
+// The biomes' own colours as a wash on paper, with a drawing for each pattern.
+
+const INK = vec3(0.17, 0.16, 0.22);
+const FOAM = vec3(0.93, 0.98, 0.98);
+const STREAM = vec3(0.24, 0.6, 0.9);
+const BEACH = vec3(0.93, 0.85, 0.66);
+
+// The sheets are land, water, the shares of patterns, and the relief. Land's fourth number runs from
+// all grain to all streets, and water's tells how much of it is open.
+fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
+    let relief = relief_at(at, blocks_per_sample);
+    let blend = blend_at(at);
+    let colors = rows(select(COLORS, TINTS, ground.textures > 0.0), blend.ids);
+    // Washes meet in a narrower band than the biomes do, or they would look out of focus.
+    let sharpened = blend.dry * blend.dry / dot(blend.dry, blend.dry);
+    var land = mix((colors * sharpened).rgb, BEACH, share_of(blend, blend.dry, WAVES));
+    let waters = select(vec4(0.0), blend.weights, (blend.patterns == vec4(WAVES)) | (blend.paleness > vec4(0.5)));
+    var water = ((colors * waters).rgb + 0.02 * STREAM) / (dot(waters, vec4(1.0)) + 0.02);
+    let ice = ice_on(blend, relief);
+    if ground.ecotones == 0.0 {
+        land = colors[0].rgb;
+        water = select(water, land, relief.height < relief.above_water + 0.01);
+    }
+    let paving = 0.5 + 0.5 * (share_of(blend, sharpened, STREETS) - share_of(blend, sharpened, GRAIN));
+    let patterns = vec4(share_of(blend, blend.dry, TUFTS), share_of(blend, sharpened, BLOTCHES), share_of(blend, sharpened, RIPPLES), share_of(blend, sharpened, STRATA));
+    return Sheets(vec4(with_highlight(land * occlusion(relief, blocks_per_sample), blend), paving), vec4(with_highlight(water, blend), 1.0 - ice), patterns, relief.numbers);
+}
+
+// Drawings need room: from afar, biomes are smaller than they are.
+fn drawn() -> f32 {
+    return ground.textures * smoothstep(7.2, 8.6, continent_log_px());
+}
+
+fn land_at(spot: Spot, relief: vec4<f32>, height: vec2<f32>, mottled: f32) -> vec3<f32> {
+    let at = biome_place(spot);
+    let wash = sheet_at(sheet0, at);
+    let shares = sheet_at(sheet2, at) * drawn();
+    let streets = saturate(2.0 * wash.a - 1.0) * drawn();
+    let grain = saturate(1.0 - 2.0 * wash.a) * drawn();
+    // Close up, the real trees take over.
+    let woods = shares.x * max(ground.plant_tint, 1.0 - ground.plants) * smoothstep(1.0, 5.0, relief.z / spot.samples_per_px);
+
+    let fine = lattice(spot, 4, false);
+    let coarse = lattice(spot, 4, true);
+    let trees = array(glyph(fine, 0.0, vec2(6.6)), glyph(coarse, 0.0, vec2(6.6)), glyph(fine, 1.0, vec2(6.6)), glyph(coarse, 1.0, vec2(6.6)));
+    let dunes = max(dune(glyph(lattice(spot, 5, false), 0.0, vec2(13.0, 7.0))), dune(glyph(lattice(spot, 5, true), 0.0, vec2(13.0, 7.0))));
+    let blotch = smoothstep(0.006, 0.012, mottled) - smoothstep(0.014, 0.02, -mottled);
+    var tone = 0.7 * mottled + 0.06 * blotch * (shares.y + shares.x - woods);
+    tone -= 0.34 * shares.y * max(blades(trees[0]), blades(trees[1]));
+    tone -= 0.24 * (grain + 0.4 * shares.z) * max(stipple(lattice(spot, 3, false)), stipple(lattice(spot, 3, true)));
+    tone -= 0.27 * shares.z * dunes;
+    tone += 0.3 * shares.w * (strata(height, fine) + strata(height, coarse));
+    tone += 0.2 * streets * cobbles(spot);
+
+    var land = toned(wash.rgb, tone) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
+    land = tuft(tuft(land, wash.rgb, trees[0], woods), wash.rgb, trees[1], woods);
+    land = tuft(tuft(land, wash.rgb, trees[2], woods), wash.rgb, trees[3], woods);
+    return shaded(land, light_on(relief.xy), 0.7);
+}
+
+fn water_at(spot: Spot, shore_px: f32, height: vec2<f32>, mottled: f32) -> vec3<f32> {
+    let wash = sheet_at(sheet1, biome_place(spot));
+    let open = wash.a * drawn() * select(1.0, 0.3, ground.highlight >= 0);
+    let deep = sqrt(saturate(-height.x / deepest()));
+    let clear = smoothstep(8.0, 20.0, -shore_px);
+    let density = mix(0.62, 0.22, deep);
+    let waves = max(wave(glyph(lattice(spot, 5, false), 1.0, vec2(13.0, 4.0)), density), wave(glyph(lattice(spot, 5, true), 1.0, vec2(13.0, 4.0)), density));
+    // Surf follows the shore, and breathes.
+    let swell = sin(TAU * ground.seconds / 5.0 + 90.0 * mottled);
+    let surf = 0.55 * (1.0 - smoothstep(1.5, 3.5, -shore_px - 0.7 * swell)) + 0.22 * (1.0 - smoothstep(2.0, 12.0, -shore_px));
+    let foam = max(waves * clear * mix(0.8, 0.42, deep), surf * select(0.4, 1.0, height.x < 0.5));
+    return mix(toned(wash.rgb, 0.6 * mottled), FOAM, foam * open);
+}
+
+fn paint(spot: Spot) -> vec3<f32> {
+    let relief = sheet_at(sheet3, spot.at);
+    let height = height_at(spot);
+    let mottled = clouds(spot);
+    let shore_px = relief.z / spot.samples_per_px;
+    let land = mix(land_at(spot, relief, height, mottled), STREAM * select(0.9, 0.3, ground.highlight >= 0), relief.w);
+    let color = mix(land, water_at(spot, shore_px, height, mottled), saturate(0.5 - shore_px));
+    let ink = 0.8 * stroke(shore_px - 0.2, 1.3) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
+    return mix(color, INK, ink);
+}
+
+fn moves(spot: Spot) -> bool {
+    return sheet_at(sheet3, spot.at).z < 0.0 && sheet_at(sheet1, spot.at).a * drawn() > 0.1;
+}

@@ -1,0 +1,131 @@
+//! The looks of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
+
+use super::climate::{HUMIDITY, TEMPERATURE};
+use super::ground::{HEIGHT, WET};
+use super::{BIOME, CLIMATE, GROUND, pattern::Pattern};
+use crate::kind::Catalog;
+use crate::kind::style::{Buildings, Effect, Effects, Style};
+use crate::layer::biome::Biome;
+use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
+
+const LIGHT: &str = include_str!("../../shaders/terrain/style/relief.wgsl");
+const BLEND: &str = include_str!("../../shaders/terrain/style/blend.wgsl");
+const ATLAS: &[&str] = &[LIGHT, BLEND, include_str!("../../shaders/terrain/style/atlas.wgsl")];
+const STORYBOOK: &[&str] = &[
+    LIGHT,
+    BLEND,
+    include_str!("../../shaders/terrain/style/patterns.wgsl"),
+    include_str!("../../shaders/terrain/style/storybook.wgsl"),
+];
+const HEIGHTS: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/heights.wgsl")];
+
+/// Each style reads the first few.
+const PLANES: [(usize, usize); 7] = [
+    (GROUND, HEIGHT),
+    (GROUND, WET),
+    (BIOME, 0),
+    (BIOME, 1),
+    (BIOME, 2),
+    (CLIMATE, TEMPERATURE),
+    (CLIMATE, HUMIDITY),
+];
+/// The table of the colours that a style gives to biomes.
+const TINTS: usize = 1;
+
+pub fn styles(catalog: &Catalog, patterns: &[Pattern; 256]) -> Vec<Style> {
+    let table = |row: &dyn Fn(&Biome, Pattern) -> [u8; 4]| {
+        let mut rows = [[0; 4]; 256];
+        for biome in &catalog.biomes {
+            rows[usize::from(biome.id)] = row(biome, patterns[usize::from(biome.id)]);
+        }
+        rows
+    };
+    let colors = table(&|biome, _| opaque(rgb(biome.color)));
+    let traits = table(&|biome, pattern| [pattern as u8, byte(iciness(biome, pattern)), 0, 0]);
+    let canopies = table(&|biome, _| {
+        let [on_black, on_white] = [0.0, 255.0].map(|it| catalog.life.tinted(biome.id, [it; 3], 1.0));
+        let [red, green, blue, _] = opaque(on_black);
+        [red, green, blue, byte(1.0 - (on_white[0] - on_black[0]) / 255.0)]
+    });
+
+    let heights = catalog.layers.iter().find(|layer| layer.name == "height");
+    // The ground seldom comes near its bounds.
+    let [lowest, highest] = heights.map_or([0.0; 2], |layer| layer.range.map(|it| 0.8 * it));
+    let world = [highest.max(1.0), (-lowest).max(1.0), catalog.feature_blocks.log2(), 0.0];
+    let relief = Style {
+        numbers: [world.map(|it| it as f32), [0.0; 4], [0.0; 4], [0.0; 4]],
+        effects: Effects::of(&[Effect::Hillshade, Effect::Contours]),
+        has_sheets: true,
+        ..Style::new("relief", "height", HEIGHTS, &PLANES[..2])
+    };
+    let atlas = Style {
+        name: "atlas",
+        layer: "biome",
+        sources: ATLAS,
+        planes: PLANES.to_vec(),
+        tables: vec![colors, table(&atlas_tint), traits, canopies],
+        tints: Some((Effect::Ecotones, TINTS)),
+        effects: relief.effects.with(Effect::Ecotones, true).with(Effect::Textures, true),
+        buildings: Some(Buildings::FromAbove),
+        ..relief.clone()
+    };
+    let storybook = Style {
+        name: "storybook",
+        sources: STORYBOOK,
+        planes: PLANES[..5].to_vec(),
+        tables: vec![colors, table(&wash), traits],
+        tints: Some((Effect::Textures, TINTS)),
+        effects: atlas.effects.with(Effect::Animation, true),
+        buildings: Some(Buildings::FromTheFront),
+        ..atlas.clone()
+    };
+    vec![atlas, storybook, relief]
+}
+
+/// A biome's hue as a pale printing ink. The last byte is how far it overrides the climate's tint.
+fn atlas_tint(biome: &Biome, pattern: Pattern) -> [u8; 4] {
+    const SEA: &[[u8; 3]] = &[[84, 132, 182], [160, 206, 222], [226, 240, 246]];
+    let (color, light) = (rgb(biome.color), lightness(biome));
+    let tint = match pattern {
+        Pattern::Waves => along(SEA, light / 0.9),
+        Pattern::Streets => mix(restrained(color, 205.0, 30.0), [226.0, 200.0, 186.0], 0.7),
+        _ => restrained(color, 128.0 + 124.0 * light, 46.0),
+    };
+    let [red, green, blue, _] = opaque(tint);
+    [red, green, blue, byte(0.8 * smoothstep(0.88, 0.97, light.into()))]
+}
+
+/// A biome's colour as watercolour on warm paper.
+fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
+    let (color, light) = (rgb(biome.color), lightness(biome));
+    opaque(match pattern {
+        Pattern::Waves => mix(color, [70.0, 160.0, 196.0], 0.62 - 0.4 * light),
+        Pattern::Streets => mix(color, [226.0, 210.0, 180.0], 0.75),
+        _ => mix(restrained(color, 44.0 + 211.0 * light, 120.0), [236.0, 226.0, 170.0], 0.2 * (1.0 - light)),
+    })
+}
+
+/// The same hue at another lightness, with no channel much further than `most` from that.
+fn restrained(color: Rgb, lightness: f32, most: f32) -> Rgb {
+    let offsets = color.map(|channel| channel - luma(color));
+    let widest = offsets.iter().fold(0.0_f32, |widest, it| widest.max(it.abs()));
+    offsets.map(|offset| lightness + offset * most / (most * most + widest * widest).sqrt())
+}
+
+/// A sea biome that is nearly white is ice.
+fn iciness(biome: &Biome, pattern: Pattern) -> f32 {
+    let may_be_sea = matches!(pattern, Pattern::Waves | Pattern::Plain);
+    f32::from(may_be_sea) * smoothstep(0.74, 0.84, lightness(biome).into())
+}
+
+fn lightness(biome: &Biome) -> f32 {
+    luma(rgb(biome.color)) / 255.0
+}
+
+fn luma([red, green, blue]: Rgb) -> f32 {
+    0.3 * red + 0.59 * green + 0.11 * blue
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0).round() as u8
+}
