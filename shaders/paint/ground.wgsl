@@ -15,6 +15,9 @@ struct Spot {
     // Pixels per block at level 0, whose samples are real squares; 1 at coarser levels, whose samples
     // blend into each other.
     crispness: f32,
+    // How much of the plants is to be shown as a tint, from 0 to 1. Close up they are drawn one by one,
+    // in the tiles whose chunks have arrived.
+    plant_tint: f32,
 }
 
 // A tiling noise laid over the ground: where the canvas starts in it, its scale and its strength.
@@ -50,14 +53,12 @@ struct Ground {
     contours: f32,
     ecotones: f32,
     textures: f32,
-    // How much of the plants is shown as a tint instead of one by one, from 0 to 1.
-    plant_tint: f32,
+    plants: f32,
     // Runs from 0 to 600 and starts again. It is 0 in pictures, and with animation off.
     seconds: f32,
     // The id that keeps its colour while the others fade, or -1.
     highlight: i32,
-    // The switch for plants.
-    plants: f32,
+    padding: f32,
 }
 
 @group(0) @binding(0) var<uniform> ground: Ground;
@@ -194,12 +195,13 @@ struct Quad {
     // The calm of each, the tile's opacity, and its blocks per sample.
     @location(3) blends: vec4<f32>,
     @location(4) first: vec2<i32>,
+    @location(5) plant_tint: f32,
 }
 
 struct Fragment {
     @builtin(position) position: vec4<f32>,
     @location(0) places: vec4<f32>,
-    @location(1) @interpolate(flat) scales: vec2<f32>,
+    @location(1) @interpolate(flat) scales: vec3<f32>,
     @location(2) @interpolate(flat) blends: vec4<f32>,
     @location(3) @interpolate(flat) first: vec2<i32>,
 }
@@ -209,11 +211,11 @@ fn place(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
     let px = select(quad.corners_px.xy, quad.corners_px.zw, vec2((index & 1u) != 0u, (index & 2u) != 0u));
     let clip = (px + ground.origin_px) / ground.target_px * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
     let places = quad.starts + (px - quad.corners_px.xy).xyxy * quad.scales.xxzz;
-    return Fragment(vec4(clip, 0.0, 1.0), places, quad.scales.xy, quad.blends, quad.first);
+    return Fragment(vec4(clip, 0.0, 1.0), places, vec3(quad.scales.xy, quad.plant_tint), quad.blends, quad.first);
 }
 
 fn spot_of(in: Fragment) -> Spot {
-    return Spot(in.places.xy, in.first, in.position.xy - ground.origin_px, in.scales.x, in.blends.w, in.scales.y);
+    return Spot(in.places.xy, in.first, in.position.xy - ground.origin_px, in.scales.x, in.blends.w, in.scales.y, in.scales.z);
 }
 
 fn within_the_world(color: vec3<f32>, spot: Spot) -> vec3<f32> {

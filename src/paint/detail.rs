@@ -22,6 +22,7 @@ pub struct Detail {
     pub texture: Option<wgpu::Texture>,
     ids: Option<Plane>,
     pub buildings: Sprites,
+    pub born_seconds: f32,
     sprites: Sprites,
     /// The narrowest first, as they are drawn.
     plants: Vec<(Position, Plant)>,
@@ -154,6 +155,7 @@ impl Details {
             narrower: std::array::from_fn(narrower),
             texture,
             buildings,
+            born_seconds: seconds,
             ids: made.ids,
             sprites,
             plants: made.plants.iter().map(|it| (it.0, it.1)).collect(),

@@ -95,6 +95,7 @@ pub struct Map {
     /// Tiles made before this do not fade in: they replaced another source's all at once.
     shown_since: Instant,
     details_missing_at: Instant,
+    unplanted: Vec<(Tile, f32)>,
     /// The view and look of the last settled frame, and whether it has motion, once that is known.
     at_rest: Option<(View, Look, Option<bool>)>,
     epoch: Instant,
@@ -119,6 +120,7 @@ impl Map {
             outdated_since: None,
             shown_since: now,
             details_missing_at: now,
+            unplanted: Vec::new(),
             at_rest: None,
             epoch: now,
         }
@@ -261,6 +263,12 @@ impl Map {
 
         let movers = self.details.markers.sprites(view).chain(frame.movers.iter().copied());
 
+        let missing = |tile: &Tile| {
+            let age = self.details.get(*tile).map_or(0.0, |detail| seconds - detail.born_seconds);
+            (*tile, 1.0 - age / FADE.as_secs_f32())
+        };
+        self.unplanted = planted.iter().map(missing).filter(|it| !is_still && it.1 > 0.0).collect();
+
         // A fixed order keeps overlapping crowns from swapping as the view moves.
         tiles.sort_by_key(|tile| (tile.z, tile.x));
         let details = || tiles.iter().filter_map(|tile| self.details.get(*tile));
@@ -305,6 +313,7 @@ impl Map {
             source: &source,
             look: frame.look,
             tint,
+            unplanted: &self.unplanted,
             seconds: if is_still { 0.0 } else { seconds as f32 },
             view,
             origin_px,

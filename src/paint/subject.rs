@@ -6,7 +6,7 @@ use crate::layer::color::{self, Palette, mix, rgb, smoothstep};
 use crate::layer::{Encoding, scale::Scale};
 use crate::math::coords::{Block, WORLD_LIMIT};
 use crate::math::position::Position;
-use crate::tiles::{APRON, schedule::Piece, view::View};
+use crate::tiles::{APRON, Tile, schedule::Piece, view::View};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
 
@@ -16,6 +16,8 @@ pub struct Subject<'a> {
     pub look: Look,
     /// How much of the plants' tint the biomes take.
     pub tint: f32,
+    /// The tiles of level 0 whose plants are not yet all there, with how much is missing.
+    pub unplanted: &'a [(Tile, f32)],
     pub seconds: f32,
     pub view: View,
     pub origin_px: UVec2,
@@ -51,10 +53,10 @@ pub struct Ground {
     pub contours: f32,
     pub ecotones: f32,
     pub textures: f32,
-    pub plant_tint: f32,
+    pub plants: f32,
     pub seconds: f32,
     pub highlight: i32,
-    pub plants: f32,
+    pub padding: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -67,6 +69,7 @@ pub struct Quad {
     opacity: f32,
     blocks_per_sample: f32,
     first: [i32; 2],
+    plant_tint: f32,
 }
 
 impl Subject<'_> {
@@ -138,10 +141,10 @@ impl Subject<'_> {
             contours: switch(Effect::Contours),
             ecotones: switch(Effect::Ecotones),
             textures,
-            plant_tint: self.tint,
+            plants: switch(Effect::Plants),
             seconds: self.seconds * switch(Effect::Animation),
             highlight: self.highlight().map_or(-1, i32::from),
-            plants: switch(Effect::Plants),
+            padding: 0.0,
         }
     }
 
@@ -159,6 +162,14 @@ impl Subject<'_> {
         Mottle { start, per_px: (view.blocks_per_px() / period as f64 * units) as f32, strength }
     }
 
+    /// Woods keep their tint until their trees have arrived.
+    fn tint_on(&self, piece: &Piece) -> f32 {
+        let Some(tile) = piece.tile else { return self.tint };
+        let inside = self.unplanted.iter().filter(|it| it.0.ancestor(tile.level) == tile);
+        let missing = inside.map(|it| it.1).sum::<f32>() / f32::from(tile.level.min(1) * 3 + 1);
+        self.tint + (1.0 - self.tint) * missing.min(1.0)
+    }
+
     pub fn quad(&self, piece: &Piece) -> Quad {
         let (view, feature_blocks) = (&self.view, self.source.world.catalog().feature_blocks);
         let stored = piece.tile.map(|tile| tile.stored_region());
@@ -171,6 +182,7 @@ impl Subject<'_> {
             opacity: piece.opacity,
             blocks_per_sample: stored.map_or(1.0, |it| f32::from(it.level).exp2()),
             first: stored.map_or([0; 2], |it| [it.x as i32, it.z as i32]),
+            plant_tint: self.tint_on(piece),
         };
         for (index, tile) in [piece.tile, piece.under].into_iter().enumerate() {
             let Some(tile) = tile else { continue };

@@ -74,7 +74,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     let mottled = clouds(spot);
 
     // Woods are as dark as their trees where they turn into them, and paler from afar.
-    let woods = canopy.a * ground.plant_tint * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
+    let woods = canopy.a * spot.plant_tint * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
     var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + 2.0 * woods));
     land = shaded(land, light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())));
     land *= mix(vec3(1.0), CONTOUR, 0.42 * line * (1.0 - bare.a));

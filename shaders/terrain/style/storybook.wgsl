@@ -38,7 +38,7 @@ fn land_at(spot: Spot, relief: vec4<f32>, height: vec2<f32>, mottled: f32) -> ve
     let streets = saturate(2.0 * wash.a - 1.0) * drawn();
     let grain = saturate(1.0 - 2.0 * wash.a) * drawn();
     // Close up, the real trees take over.
-    let woods = shares.x * max(ground.plant_tint, 1.0 - ground.plants) * smoothstep(1.0, 5.0, relief.z / spot.samples_per_px);
+    let woods = shares.x * max(spot.plant_tint, 1.0 - ground.plants) * smoothstep(1.0, 5.0, relief.z / spot.samples_per_px);
 
     let fine = lattice(spot, 4, false);
     let coarse = lattice(spot, 4, true);
