@@ -5,10 +5,10 @@ pub use super::source::Source;
 use super::Look;
 use super::detail::Details;
 use super::ground::{Canvas, GroundPainter};
-use super::sprites::{Scene, Sprite, SpritePainter, Sprites};
 use super::subject::Subject;
+use super::{scenery::Scenery, sprites::Sprite};
 use crate::gpu::{GpuError, device::Gpu};
-use crate::kind::style::{Buildings, Effect};
+use crate::kind::style::Effect;
 use crate::layer::color;
 use crate::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
 use crate::tiles::schedule::{Wanted, pieces};
@@ -20,13 +20,6 @@ pub const FADE: Duration = Duration::from_millis(160);
 /// A new world that is covered but not yet sharp replaces the old one after this long.
 const LONGEST_HOLD: Duration = Duration::from_millis(250);
 
-/// In a window, the outer tiles get no plants beyond this, which only extreme densities reach.
-const MOST_LIVE_PLANTS: usize = 1_000_000;
-
-/// Between these zooms, houses of about three pixels fade out.
-const BUILDING_ZOOMS: [f64; 2] = [1.4, 2.0];
-/// How far a tower or its shadow is drawn from where it stands, in blocks.
-const BUILDING_REACH: f64 = 64.0;
 /// Animation starts again after this long, so that its clock stays exact in a shader.
 const ANIMATION_SECONDS: f64 = 600.0;
 
@@ -58,6 +51,10 @@ impl<'a> Frame<'a> {
             allowance: Duration::MAX,
         }
     }
+
+    pub fn is_still(&self) -> bool {
+        self.allowance == Duration::MAX
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,7 +83,7 @@ pub struct Map {
     pub details: Details,
     maker: Maker,
     ground: GroundPainter,
-    sprites: SpritePainter,
+    scenery: Scenery,
     canvases: [Canvas; 2],
     has_inset: bool,
     shown: Source,
@@ -94,8 +91,6 @@ pub struct Map {
     outdated_since: Option<Instant>,
     /// Tiles made before this do not fade in: they replaced another source's all at once.
     shown_since: Instant,
-    details_missing_at: Instant,
-    unplanted: Vec<(Tile, f32)>,
     /// The view and look of the last settled frame, and whether it has motion, once that is known.
     at_rest: Option<(View, Look, Option<bool>)>,
     epoch: Instant,
@@ -105,8 +100,6 @@ impl Map {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, maker: Maker, source: &Source) -> Self {
         let engine = Engine::new(gpu, CACHE_BYTES);
         let ground = GroundPainter::new(gpu, format);
-        let mut sprites = SpritePainter::new(gpu, format);
-        sprites.set_species(gpu, source.world.species());
         let now = Instant::now();
         Self {
             engine,
@@ -114,13 +107,12 @@ impl Map {
             maker,
             canvases: [ground.canvas(gpu), ground.canvas(gpu)],
             ground,
-            sprites,
+            scenery: Scenery::new(gpu, format, source),
             has_inset: false,
             shown: source.clone(),
             outdated_since: None,
             shown_since: now,
-            details_missing_at: now,
-            unplanted: Vec::new(),
+
             at_rest: None,
             epoch: now,
         }
@@ -128,7 +120,7 @@ impl Map {
 
     pub fn prepare(&mut self, frame: &Frame) -> Result<Progress, GpuError> {
         let began = Instant::now();
-        let is_still = frame.allowance == Duration::MAX;
+        let is_still = frame.is_still();
         let mut wanted = vec![Wanted::new(&frame.view, frame.velocity_px)];
         wanted.extend(frame.inset.map(|(view, _)| Wanted::new(&view, DVec2::ZERO)));
         let tiles = if is_still {
@@ -149,8 +141,9 @@ impl Map {
 
         let mut progress =
             Progress { tiles_queued, is_sharp, tile_time: began.elapsed(), ..Progress::default() };
-        let frame = &Frame { look: self.shown.narrowed(frame.look), ..*frame };
-        self.prepare_sprites(frame, &mut progress);
+        let shown = self.shown.clone();
+        let frame = &Frame { source: &shown, look: shown.narrowed(frame.look), ..*frame };
+        self.scenery.prepare(&self.engine.gpu, &mut self.details, frame, &mut progress);
         self.ground.sheets.next_round(&self.shown, frame.look);
         self.has_inset = frame.inset.is_some();
         for (index, (view, origin_px)) in
@@ -165,7 +158,7 @@ impl Map {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         self.canvases[0].draw(pass);
-        self.sprites.draw(pass);
+        self.scenery.sprites.draw(pass);
         if self.has_inset {
             self.canvases[1].draw(pass);
         }
@@ -217,75 +210,12 @@ impl Map {
         if is_sharp || (is_covered && waited > LONGEST_HOLD) {
             if source.world != self.shown.world {
                 self.details = Details::new(&source.world);
-                self.sprites.set_species(&self.engine.gpu, source.world.species());
+                self.scenery.sprites.set_species(&self.engine.gpu, source.world.species());
             }
             self.at_rest = None;
             (self.shown, self.shown_since, self.outdated_since) =
                 (source.clone(), Instant::now(), None);
         }
-    }
-
-    fn prepare_sprites(&mut self, frame: &Frame, progress: &mut Progress) {
-        let (gpu, view) = (&self.engine.gpu, &frame.view);
-        let shows_plants = frame.look.has(Effect::Plants);
-        let opacity = if shows_plants { 1.0 - color::plant_tint(view.zoom) } else { 0.0 };
-        let reach_px = 1.5 * f64::from(self.shown.world.plant_reach()) / view.blocks_per_px();
-        let mut tiles = if opacity > 0.0 { view.tiles(0, reach_px) } else { Vec::new() };
-        let planted = tiles.clone();
-
-        let [near, far] = BUILDING_ZOOMS;
-        let building_opacity = f32::from(frame.look.has(Effect::Buildings))
-            * (1.0 - color::smoothstep(near, far, view.zoom));
-        let (markers, has_badges) = (&mut self.details.markers, frame.look.has(Effect::Markers));
-        let marked = (has_badges || building_opacity > 0.0).then_some(view);
-        progress.details_queued = markers.update(marked, has_badges, frame.pixels_per_point.into());
-        if building_opacity > 0.0 {
-            let around = view.tiles(0, BUILDING_REACH / view.blocks_per_px()).into_iter();
-            tiles.extend(around.filter(|tile| markers.reach(*tile) && !planted.contains(tile)));
-        }
-        let is_close = self.shown.close_up().is_some_and(|it| view.level() <= it.coarsest_level);
-        if is_close && (tiles.is_empty() || view.level() > 0) {
-            tiles.extend(view.tiles(view.level(), 0.0));
-        }
-
-        let seconds = self.epoch.elapsed().as_secs_f32();
-        let is_still = frame.allowance == Duration::MAX;
-        let (born, most_plants) =
-            if is_still { (-1e6, usize::MAX) } else { (seconds, MOST_LIVE_PLANTS) };
-        progress.details_queued += self.details.update(gpu, &tiles, born, most_plants);
-        if progress.details_queued > 0 {
-            self.details_missing_at = Instant::now();
-        }
-        // The last tile arrives a frame after it was last missing, and then fades in.
-        progress.is_fading = !is_still
-            && opacity + building_opacity > 0.0
-            && self.details_missing_at.elapsed() < 3 * FADE;
-
-        let movers = self.details.markers.sprites(view).chain(frame.movers.iter().copied());
-
-        let missing = |tile: &Tile| {
-            let age = self.details.get(*tile).map_or(0.0, |detail| seconds - detail.born_seconds);
-            (*tile, 1.0 - age / FADE.as_secs_f32())
-        };
-        self.unplanted = planted.iter().map(missing).filter(|it| !is_still && it.1 > 0.0).collect();
-
-        // A fixed order keeps overlapping crowns from swapping as the view moves.
-        tiles.sort_by_key(|tile| (tile.z, tile.x));
-        let details = || tiles.iter().filter_map(|tile| self.details.get(*tile));
-        let drawn = self.shown.style(frame.look).and_then(|style| style.buildings);
-        let scene = Scene {
-            building_opacity,
-            is_upright: (drawn == Some(Buildings::FromTheFront)).into(),
-            ..Scene::new(view, opacity, frame.look, seconds, FADE.as_secs_f32())
-        };
-        let buildings = details().filter(|_| building_opacity > 0.0).map(|it| it.buildings.clone());
-        let least_width = f64::from(scene.least_plant_px) * view.blocks_per_px();
-        let plants: Vec<_> = details()
-            .filter(|_| opacity > 0.0)
-            .map(|detail| detail.sprites_wider_than(least_width))
-            .collect();
-        progress.plants = plants.iter().map(Sprites::count).sum();
-        self.sprites.prepare(gpu, scene, plants, buildings.collect(), &movers.collect::<Vec<_>>());
     }
 
     /// Says whether any tile is still fading in.
@@ -299,7 +229,7 @@ impl Map {
         let (source, shown_since) = (self.shown.clone(), self.shown_since);
         let pieces = pieces(&view, |tile| {
             let made = self.made_at(&source, tile)?;
-            let fades = made > shown_since && frame.allowance != Duration::MAX;
+            let fades = made > shown_since && !frame.is_still();
             Some(if fades { made.elapsed().div_duration_f32(FADE).min(1.0) } else { 1.0 })
         });
         let tint = match (frame.look.has(Effect::Plants), index) {
@@ -307,13 +237,13 @@ impl Map {
             (true, 0) => color::plant_tint(view.zoom),
             (true, _) => 1.0,
         };
-        let is_still = frame.allowance == Duration::MAX || index > 0;
+        let is_still = frame.is_still() || index > 0;
         let seconds = self.epoch.elapsed().as_secs_f64() % ANIMATION_SECONDS;
         let subject = Subject {
             source: &source,
             look: frame.look,
             tint,
-            unplanted: &self.unplanted,
+            unplanted: &self.scenery.unplanted,
             seconds: if is_still { 0.0 } else { seconds as f32 },
             view,
             origin_px,

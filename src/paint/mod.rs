@@ -10,6 +10,7 @@ pub mod markers;
 pub mod mottling;
 pub mod picture;
 pub mod program;
+pub mod scenery;
 pub mod sheets;
 pub mod source;
 pub mod sprites;

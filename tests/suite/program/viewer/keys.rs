@@ -153,6 +153,23 @@ fn the_style_changes_with_a_key_and_goes_into_a_copied_view() {
 }
 
 #[test]
+fn a_layer_of_labels_has_its_own_legend_and_highlight() {
+    let mut user = User::new("side --layer block");
+    let first = user.app.source.layer.labels()[0].clone();
+    assert!(user.sees(&first.name) && user.sees("diamond") && !user.sees("glacier"));
+    user.tap(Key::B);
+    assert_eq!(
+        (user.app.source.layer.name(), user.app.look().highlight),
+        ("block", Some(first.id))
+    );
+    while user.app.source.layer.name() != "biome" {
+        user.tap(Key::L);
+    }
+    assert!(user.sees("glacier") && !user.sees("diamond"));
+    assert_eq!(user.app.look().highlight, None);
+}
+
+#[test]
 fn a_grid_that_is_too_fine_to_draw_says_so() {
     for (level, is_too_fine) in [(2, false), (8, true)] {
         let mut user = User::new(&format!("--level {level}"));
