@@ -167,13 +167,8 @@ impl Map {
     fn make(&mut self, frame: &Frame, tiles: &[Tile]) -> Result<usize, GpuError> {
         let mut stages: Vec<usize> = frame.source.planes().iter().map(|plane| plane.0).collect();
         stages.dedup();
-        let (evaluator, mut queued) = (frame.source.world.evaluator(), 0);
-        for stage in stages.into_iter().rev() {
-            if queued == 0 {
-                queued = self.engine.make(evaluator, stage, tiles, self.maker, frame.allowance)?;
-            }
-        }
-        Ok(queued)
+        let evaluator = frame.source.world.evaluator();
+        self.engine.make_all(evaluator, &stages, tiles, self.maker, frame.allowance)
     }
 
     /// When the last of a tile's planes was made, if all were.

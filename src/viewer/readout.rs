@@ -17,9 +17,7 @@ pub struct Readout {
 impl Readout {
     /// Reads the biome, the height and the layer shown. Says whether an answer is still to come.
     pub fn update(&mut self, source: &Source, block: Block, level: u8) -> bool {
-        let kind = source.world.generator();
-        let last_stage = source.layer.stage.max(source.world.layers()[0].stage);
-        let is_slow = (0..=last_stage).any(|stage| kind.stage(stage).is_costly());
+        let is_slow = source.world.evaluator().is_costly();
         // There the truth takes a whole pyramid of ancestors, so the sample on screen has to do.
         let at = Region::from_block(if is_slow { level } else { 0 }, block, 1, 1);
         if let Some((_, values)) = self.jobs.finished().pop() {
