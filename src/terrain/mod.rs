@@ -17,6 +17,7 @@ pub mod rain;
 pub mod relief;
 pub mod shapes;
 pub mod start;
+pub mod style;
 pub mod surroundings;
 pub mod tally;
 pub mod terraces;
@@ -27,7 +28,7 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::stage::{Kernel, Stage};
 use crate::kind::{CHUNKS, Catalog, FORMAT, KIND, Kind, KindEntry, SEED, STREAMING};
-use crate::kind::{evaluate::Evaluator, marker::Marker};
+use crate::kind::{evaluate::Evaluator, marker::Marker, style::Style};
 use crate::life::Life;
 use crate::life::keys::{ANIMALS, PLANTS};
 use crate::math::coords::{Block, ChunkCoord, Region};
@@ -101,8 +102,7 @@ pub struct Terrain {
     census: census::Census,
     vegetation: vegetation::Vegetation,
     builder: buildings::Builder,
-    /// By biome id.
-    pub patterns: [Pattern; 256],
+    styles: Vec<Style>,
 }
 
 impl Terrain {
@@ -116,10 +116,11 @@ impl Terrain {
         let census = census::Census::new(&life, &biomes);
         let vegetation = vegetation::Vegetation::new(world, seed, &life);
         let layers = layers::layers(world, &census);
+        let catalog = Catalog::read(world, layers, life, world.get("continents.period").decimal());
         Self {
-            catalog: Catalog::read(world, layers, life, world.get("continents.period").decimal()),
+            styles: style::styles(&catalog, &Pattern::read(world)),
+            catalog,
             builder: buildings::Builder::new(seed),
-            patterns: Pattern::read(world),
             relief,
             rain,
             ground,
@@ -190,6 +191,10 @@ impl Kind for Terrain {
 
     fn start_level(&self) -> u8 {
         level_within(self.catalog.feature_blocks / 1000.0)
+    }
+
+    fn styles(&self) -> &[Style] {
+        &self.styles
     }
 
     fn marker_spacing(&self) -> Option<u32> {

@@ -1,5 +1,6 @@
 //! The looks of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
 
+use super::biomes::WINNER;
 use super::climate::{HUMIDITY, TEMPERATURE};
 use super::ground::{HEIGHT, WET};
 use super::{BIOME, CLIMATE, GROUND, pattern::Pattern};
@@ -23,7 +24,7 @@ const HEIGHTS: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/heig
 const PLANES: [(usize, usize); 7] = [
     (GROUND, HEIGHT),
     (GROUND, WET),
-    (BIOME, 0),
+    (BIOME, WINNER),
     (BIOME, 1),
     (BIOME, 2),
     (CLIMATE, TEMPERATURE),
@@ -43,7 +44,8 @@ pub fn styles(catalog: &Catalog, patterns: &[Pattern; 256]) -> Vec<Style> {
     let colors = table(&|biome, _| opaque(rgb(biome.color)));
     let traits = table(&|biome, pattern| [pattern as u8, byte(iciness(biome, pattern)), 0, 0]);
     let canopies = table(&|biome, _| {
-        let [on_black, on_white] = [0.0, 255.0].map(|it| catalog.life.tinted(biome.id, [it; 3], 1.0));
+        let [on_black, on_white] =
+            [0.0, 255.0].map(|it| catalog.life.tinted(biome.id, [it; 3], 1.0));
         let [red, green, blue, _] = opaque(on_black);
         [red, green, blue, byte(1.0 - (on_white[0] - on_black[0]) / 255.0)]
     });
@@ -101,7 +103,11 @@ fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
     opaque(match pattern {
         Pattern::Waves => mix(color, [70.0, 160.0, 196.0], 0.62 - 0.4 * light),
         Pattern::Streets => mix(color, [226.0, 210.0, 180.0], 0.75),
-        _ => mix(restrained(color, 44.0 + 211.0 * light, 120.0), [236.0, 226.0, 170.0], 0.2 * (1.0 - light)),
+        _ => mix(
+            restrained(color, 44.0 + 211.0 * light, 120.0),
+            [236.0, 226.0, 170.0],
+            0.2 * (1.0 - light),
+        ),
     })
 }
 
