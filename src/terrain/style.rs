@@ -1,6 +1,6 @@
 //! The looks of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
 
-use super::biomes::WINNER;
+use super::biomes::{BLEND_BIOMES, BLEND_WEIGHTS, WINNER};
 use super::climate::{HUMIDITY, TEMPERATURE};
 use super::ground::{HEIGHT, WET};
 use super::{BIOME, CLIMATE, GROUND, pattern::Pattern};
@@ -25,8 +25,8 @@ const PLANES: [(usize, usize); 7] = [
     (GROUND, HEIGHT),
     (GROUND, WET),
     (BIOME, WINNER),
-    (BIOME, 1),
-    (BIOME, 2),
+    (BIOME, BLEND_BIOMES),
+    (BIOME, BLEND_WEIGHTS),
     (CLIMATE, TEMPERATURE),
     (CLIMATE, HUMIDITY),
 ];
