@@ -4,6 +4,7 @@ const HEADROOM = 26i;
 const FOR_BODY = 1u;
 const FOR_TUFT = 2u;
 const FOR_DIAMOND = 3u;
+const FOR_SPLIT = 4u;
 
 fn local_hash(cell_hash: u32, purpose: u32, x: i32, y: i32) -> u32 {
     return join(cell_hash, (u32(x) | (u32(y) << 10u) | (purpose << 20u)) * GOLDEN_32);
@@ -24,11 +25,13 @@ fn slice(column: Column, shelf: Shelf, y: i32, lump: i32) -> Slice {
     let middle = cell_size() >> 1u;
     let home = forms_of(shelf.home.forms);
     let body = body_of(params.bodies[u32(select(home.bodies.x, home.bodies.y, y >= middle)) & (MOST_BODIES - 1u)]);
-    let plot = vec2(1i) << (vec2<u32>(body.plot_bits) & vec2(31u));
+    let whole = vec2(1i) << (vec2<u32>(body.plot_bits) & vec2(31u));
+    let halvings = u32(bytes(local_hash(shelf.cell_hash, FOR_SPLIT, column.inside & -whole.x, y & -whole.y)).x < full(body.split));
+    let plot = whole >> vec2(halvings & 31u);
     let corner = vec2(column.inside, y) & -plot;
     let hashed = local_hash(shelf.cell_hash, FOR_BODY, corner.x, corner.y);
     let draws = bytes(hashed);
-    let scaled = (vec4(body.radius, body.sway, body.up, body.down) * (256 + draws.y) + 256) >> vec4(9u);
+    let scaled = (vec4(body.radius, body.sway, body.up, body.down) * (256 + draws.y) + 256) >> vec4((9u + halvings) & 31u);
     let radius = max(scaled.x, 1);
     let sway = scaled.y;
     var up = scaled.z;
@@ -52,10 +55,10 @@ fn slice(column: Column, shelf: Shelf, y: i32, lump: i32) -> Slice {
     let outer = (vec2(up, down) * profiles((max(away - HULL, 0) * reciprocal) >> 8u, body.point)) >> vec2(12u);
     let patches = along(column.patch_span, hashed);
     let tooth = along(column.fine, hashed) >> vec2(8u);
-    let cut = patches * body.rough + tooth * tooth * body.teeth;
+    let cut = vec2(ridge(patches.x), patches.y) * body.rough + tooth * tooth * body.teeth;
     let kept = max(FULL_FIELD - (cut >> vec2(8u)), vec2(0));
     let extent = (vec2(up, down) * ((inner * kept) >> vec2(16u)) + WHOLE / 2) >> vec2(12u);
-    let has_pool = body.role == HOLLOW && body.pool > 0 && (draws.z & 3) != 0;
+    let has_pool = body.role == HOLLOW && body.pool > 0 && (draws.z & 3) != 0 && (y < middle || shelf.has_bedrock);
     let pool_level = centre_y + down - ((down * full(body.pool)) >> 8u);
     return Slice(
         draws.x < full(body.chance) && !is_too_low && away <= radius + HULL,

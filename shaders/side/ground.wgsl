@@ -65,8 +65,8 @@ fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Dr
     let horizon = (shelf.land * (middle - abs(y - middle))) >> ((params.fields.cell_bits - 1u) & 31u);
     let margin = margins(shelf, y, grain, horizon);
     let depth = y - shelf.top;
-    let is_buried = margin.x > 0;
-    let is_ground = is_buried || (depth >= 0 && margin.y > 0);
+    let is_buried = margin.x > column.teeth;
+    let is_ground = is_buried || (depth >= 0 && margin.y > column.teeth);
     let near = slice(column, shelf, y, (grain.cave.y + grain.patches.x) >> 1u);
     let is_hollow = near.is_near && near.body.role == HOLLOW;
     let is_in = near.is_near && is_within(y, near.top, near.bottom);
@@ -77,17 +77,19 @@ fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Dr
     var wall = select(AIR, FAR_HILLS, is_within(y, shelf.skylines.x, middle));
     wall = select(wall, FAR_HILLS + 1, is_within(y, shelf.skylines.y, middle));
     var shade = horizon;
-    if is_ground || is_sealed {
+    let has_wall = margin.x > -FULL_FIELD / 32;
+    if is_ground || is_sealed || has_wall {
         let bed = select(AIR, home_strata.bed, shelf.shore > -5);
-        let is_rock = is_buried && (bed == AIR || depth < 0);
+        let is_rock = select(is_buried && bed == AIR, has_wall, depth < 0);
         wall = select(layered(strata, grain, depth, middle - shelf.top, y, bed), rock(strata, grain), is_rock);
-        shade = max(margin.x >> 6u, min(margin.y >> 6u, 2 * depth));
+        shade = max(margin.x >> 6u, min(margin.y >> 6u, 2 * min(depth, 20 + max(y - middle + 16, 0))));
     }
 
     var block = AIR;
     let is_in_basin = shelf.shore > 0 && is_within(y, shelf.level, shelf.top);
     if is_in_basin || (is_hollow && near.is_under_pool && is_in) {
         let under = y - select(near.pool_level, shelf.level, is_in_basin);
+        wall = select(wall, AIR, is_in_basin);
         shade = 2 * under;
         block = select(home.fluid, ICE, under < home.frozen);
     } else if is_sealed || (is_ground && !(is_hollow && is_in) && !is_tunnel(strata, grain, shade)) {
@@ -100,6 +102,8 @@ fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Dr
     } else if depth == -1 || (near.is_near && select(near.top, near.bottom, is_hollow) == y + 1) {
         block = tuft(forms_of(select(shelf.home.forms, owner.biome.forms, depth == -1 && !is_peak)), column, shelf, y);
     }
+    let lit = select(near.body.block, near.body.trim, near.body.block == AIR);
+    wall = select(wall, lit, is_ground && is_hollow && is_in && lit != AIR);
     if block == STONE && is_diamond_spot(column, shelf, y, grain.density) {
         block = PENDING | DIAMOND;
     }
@@ -112,7 +116,7 @@ fn margins(shelf: Shelf, y: i32, grain: Grain, horizon: i32) -> vec2<i32> {
     let lumps = (16 * grain.broad.x + 11 * grain.cave.y + 4 * grain.patches.x + grain.fine.x) >> 5u;
     let mass = grain.density + (((lumps - FULL_FIELD / 2) * params.ground.roughness) >> 8u);
     let below = max(y - clamp(shelf.top, middle - 24, middle), 0);
-    let way = min((below * (256 + shelf.teeth)) >> ((params.fields.cell_bits - 1u) & 31u), 256);
+    let way = min((below << 8u) >> ((params.fields.cell_bits - 1u) & 31u), 256);
     let least = params.ground.shelves_from;
     let need = least + (((params.ground.rock_from - least) * ((way * way) >> 8u)) >> 8u);
     let firm = (shelf.land * params.ground.firmness * (256 - way)) >> 8u;
@@ -122,9 +126,8 @@ fn margins(shelf: Shelf, y: i32, grain: Grain, horizon: i32) -> vec2<i32> {
 fn is_tunnel(biome: Strata, grain: Grain, shade: i32) -> bool {
     let course = (24 * grain.cave.x + 7 * grain.patches.x + grain.fine.y) >> 5u;
     let mouth = max(grain.broad.y - FULL_FIELD * 3 / 4, 0) >> 7u;
-    let opening = clamp(shade - 20 + mouth, 0, 32);
-    let width = (biome.tunnels * opening * (grain.broad.y - FULL_FIELD / 8)) >> 15u;
-    return abs(course - FULL_FIELD / 2) < width;
+    let opening = clamp(min(shade - 30 + mouth, (grain.broad.y - FULL_FIELD / 4) >> 9u), 0, 16);
+    return opening > 0 && abs(course - FULL_FIELD / 2) < biome.tunnels * (opening + 8);
 }
 
 fn lining(hollow: Slice, y: i32) -> i32 {

@@ -105,6 +105,7 @@ struct Strata {
 
 struct Body {
     plot_bits: vec2<i32>,
+    split: i32,
     chance: i32,
     role: i32,
     radius: i32,
@@ -139,7 +140,7 @@ fn body_of(words: vec4<u32>) -> Body {
     let b = bytes(words.y);
     let c = bytes(words.z);
     let d = bytes(words.w);
-    return Body(a.xy, a.z, a.w, b.x, b.y, b.z, b.w, c.xy, c.z, c.w, d.x, d.y, d.z, d.w);
+    return Body(vec2(a.x & 15, a.x >> 4u), a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.xy, c.z, c.w, d.x, d.y, d.z, d.w);
 }
 
 fn bytes(word: u32) -> vec4<i32> {

@@ -12,6 +12,7 @@ struct Column {
     cave: Span,
     patch_span: Span,
     fine: Span,
+    teeth: i32,
 }
 
 struct Shelf {
@@ -25,7 +26,7 @@ struct Shelf {
     shore: i32,
     footing: i32,
     land: i32,
-    teeth: i32,
+    has_bedrock: bool,
     skylines: vec2<i32>,
 }
 
@@ -41,24 +42,28 @@ fn column_at(x: vec2<u32>) -> Column {
     let side = select(1, -1, 2 * inside < cell_size());
     let cell = shifted_down(x, params.fields.cell_bits);
     let key = params.ground.cell_key.column;
+    let patches = lattice_column(params.ground.patch_noise, x);
+    let fine = lattice_column(params.ground.fine, x);
     return Column(
         inside,
         side,
         vec2(half(key, cell), half(key, offset_by(cell, side))),
         lattice_column(params.ground.broad, x),
         lattice_column(params.ground.cave, x),
-        lattice_column(params.ground.patch_noise, x),
-        lattice_column(params.ground.fine, x),
+        patches,
+        fine,
+        (2 * along(patches, 0u).x + along(fine, 0u).x) >> 5u,
     );
 }
 
 fn shelf_at(column: Column, x: vec2<u32>, z: vec2<u32>) -> Shelf {
     let row = centre(z, 0);
     let biomes = vec2(choose(cell_fields(centre(x, 0), row)), choose(cell_fields(centre(x, column.side), row)));
-    return shelf_of(column, half(params.ground.cell_key.row, shifted_down(z, params.fields.cell_bits)), biomes);
+    let below = density_at(centre(x, 0), offset_by(row, cell_size() >> 1u));
+    return shelf_of(column, half(params.ground.cell_key.row, shifted_down(z, params.fields.cell_bits)), biomes, below);
 }
 
-fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>) -> Shelf {
+fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>, density_below: i32) -> Shelf {
     let size = cell_size();
     let middle = size >> 1u;
     let bits = params.fields.cell_bits;
@@ -119,7 +124,7 @@ fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>) -> Shelf {
         basin.shore,
         footing,
         land_and_sea.x,
-        (2 * patches.y + fine.y) >> 11u,
+        density_below > params.ground.rock_from,
         middle - ((vec2(far, near) * land_and_sea.x) >> vec2(8u)),
     );
 }

@@ -1,6 +1,6 @@
 // The twin of src/side/strata.rs. Air stands for no `bed`.
 
-const BANDS = 0x1C30F08Eu;
+const BANDS = 0x0C107046u;
 
 fn layered(biome: Strata, grain: Grain, depth: i32, height: i32, y: i32, bed: i32) -> i32 {
     let varied = (vec3(biome.soil_depth, biome.subsoil_depth, 4) * (384 + (grain.patches.y >> 8u)) + 256) >> vec3(9u);
@@ -12,13 +12,13 @@ fn layered(biome: Strata, grain: Grain, depth: i32, height: i32, y: i32, bed: i3
         let cap = vec2(biome.cap, 1 + ((over * (128 + (grain.fine.x >> 9u))) >> 8u));
         soil = select(vec2(biome.soil, min(varied.x, (-over - 8) >> 1u)), cap, over > 0);
     }
-    let is_band = ((BANDS >> (u32(y + (grain.broad.x >> 12u)) & 31u)) & 1u) != 0u && biome.bands != AIR;
+    let is_band = ((BANDS >> ((u32(y + (grain.broad.x >> 12u)) >> 1u) & 31u)) & 1u) != 0u && biome.bands != AIR;
     let under = select(select(biome.subsoil, biome.bands, is_band), rock(biome, grain), depth >= varied.y);
     return select(under, soil.x, depth < soil.y);
 }
 
 fn rock(biome: Strata, grain: Grain) -> i32 {
     let vein = (5 * grain.patches.y + 2 * grain.cave.y + grain.fine.x) >> 3u;
-    let is_ore = biome.ore != AIR && grain.fine.y > FULL_FIELD * 13 / 16 && grain.patches.y < FULL_FIELD / 4;
+    let is_ore = biome.ore != AIR && grain.fine.y > FULL_FIELD * 7 / 8 && grain.patches.y < FULL_FIELD / 4;
     return select(select(biome.rock, biome.vein, (vein >> 8u) >= 256 - full(biome.veins)), biome.ore, is_ore);
 }

@@ -24,7 +24,7 @@ const FAR_HILLS = 254i;
 
 // Every motion repeats a whole number of times before the clock starts again.
 const RADIANS_PER_BEAT = 0.6283185;
-const SHADOW = vec3(0.4, 0.42, 0.56);
+const SHADOW = vec3(0.56, 0.55, 0.68);
 
 struct Look {
     wall: i32,
@@ -72,7 +72,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     let behind = select(back, sea, id == KELP);
     let tuft = mix(mix(behind, color, 0.7), select(select(behind, stem, parts.x), color, parts.y), detail);
     color = select(color, tuft, (id >= GRASS && id <= VINE) || id == KELP);
-    color = select(color, mix(own * mix(vec3(1.0), vec3(0.8, 0.86, 0.96), look.shade), back, 0.12), id == CLOUD || id == STORM_CLOUD);
+    color = select(color, own * mix(vec3(1.04), vec3(0.76, 0.84, 0.96), look.shade * look.shade), id == CLOUD || id == STORM_CLOUD);
     color = select(color, fire(own, ripple, look.shade), id == LAVA);
     color = select(color, own * (1.0 + 0.3 * swirl(ripple * 2.0)), id == PORTAL);
     color = select(select(color, sea, id == WATER), back, id == AIR);
@@ -93,15 +93,15 @@ fn neighbours(at: vec2<i32>) -> vec4<i32> {
 // The sky, which pales toward a horizon and darkens into caverns, or else the wall of a cave.
 fn backdrop(look: Look, light: vec3<f32>, spot: Spot, texel: Texel, occlusion: f32) -> vec3<f32> {
     let plain = color_of(select(look.wall, AIR, look.is_open));
-    let gloom = smoothstep(0.58, 0.9, look.density + (texel.dice.z - 0.5) / 255.0);
+    let gloom = smoothstep(0.55, 1.0, look.density + (texel.dice.z - 0.5) / 255.0);
     let high = plain * mix(vec3(0.5, 0.66, 0.94), vec3(0.86, 0.93, 1.0), smoothstep(0.0, 0.45, look.density));
-    let day = mix(high, vec3(0.93, 0.96, 0.97), 0.8 * look.shade * look.shade);
-    let dusk = mix(vec3(0.09, 0.11, 0.19), vec3(0.2, 0.44, 0.54), look.shade * look.shade);
-    let sky = mix(day, dusk, gloom);
-    let hills = select(0.0, select(0.2, 0.42, look.wall > FAR_HILLS), look.wall >= FAR_HILLS) * min(1.0, 1.6 * look.shade);
-    let open = mix(sky, sky * vec3(0.42, 0.62, 0.74), hills);
+    let day = mix(high, vec3(0.93, 0.96, 0.97), 0.72 * look.shade * look.shade);
+    let dusk = mix(vec3(0.1, 0.2, 0.46), vec3(0.3, 0.56, 0.76), look.shade * look.shade);
+    let sky = mix(day, dusk, gloom) + 0.35 * clouds(spot);
+    let hills = select(0.0, select(0.24, 0.5, look.wall > FAR_HILLS), look.wall >= FAR_HILLS) * min(1.0, 1.6 * look.shade);
+    let open = mix(sky, mix(vec3(0.24, 0.48, 0.74), vec3(0.42, 0.7, 0.8), look.shade * look.shade) * (1.0 - 0.6 * gloom), hills);
     let mottled = 1.0 + 2.5 * clouds(spot) + 0.12 * ground.textures * (texel.block_dice.w - 0.5);
-    let wall = mix(plain * light * 0.36 * mottled, vec3(0.06, 0.07, 0.12), 0.25) * (1.0 - 0.25 * min(occlusion, 1.5));
+    let wall = (plain * mix(light, vec3(1.1), table(0, look.wall).z) * 0.3 * mottled + vec3(0.025, 0.025, 0.06)) * (1.0 - 0.25 * min(occlusion, 1.5));
     return select(wall, open, look.is_open);
 }
 

@@ -30,7 +30,7 @@ fn pattern_tone(pattern: i32, texel: Texel) -> f32 {
     let brick = vec2(at.x + 8 * course, at.y) & vec2(15, 7);
     let streak = (at.x + at.y) & 15;
     var tone = speckle;
-    tone = select(tone, 0.8 * speckle + cobble * step(0.25, texel.block_dice.z), pattern == COBBLES);
+    tone = select(tone, 0.8 * speckle + cobble * step(0.5, texel.block_dice.z), pattern == COBBLES);
     tone = select(tone, 0.5 * speckle + 0.22 * (random(vec2(at.x >> 4u, at.y >> 1u), 2u).x - 0.5), pattern == LAYERS);
     tone = select(tone, 0.4 * speckle + select(select(0.0, 0.08, brick.y == 0), -0.26, brick.x == 0 || brick.y == 7), pattern == BRICKS);
     tone = select(tone, 0.6 * speckle + 0.14 - 0.045 * f32(texel.inside.x), pattern == FIBRES);

@@ -1,4 +1,4 @@
-use super::parse_size;
+use super::{Usage, parse_size};
 use crate::chunk::section::{Section, Structure};
 use crate::chunk::surface::{Building, Surface};
 use crate::chunk::{Chunk, Plant, SpawnPlot};
@@ -8,6 +8,9 @@ use crate::world::World;
 use clap::ColorChoice;
 use serde_json::{Value, json};
 use std::io::{self, IsTerminal, Write};
+
+/// A row of chunks is held in memory until its lines are printed.
+const MOST_LETTERS_ACROSS: i64 = 65_536;
 
 #[derive(clap::Args)]
 pub struct Chunks {
@@ -36,6 +39,13 @@ impl Chunks {
             None => world.start()?.chunk(world.chunk_size()),
         };
         let [width, height] = self.count.map(i64::from);
+        let letters = width * i64::from(world.chunk_size());
+        if self.text && letters > MOST_LETTERS_ACROSS {
+            let message = format!(
+                "lines of {letters} characters are over the limit of {MOST_LETTERS_ACROSS}"
+            );
+            return Err(Usage(message).into());
+        }
         // Refuse a block of chunks that leaves the world before printing any of it.
         world.chunk(ChunkCoord::new(first.x + width - 1, first.z + height - 1))?;
         for z in first.z..first.z + height {

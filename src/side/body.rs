@@ -1,7 +1,7 @@
 //! Bodies: islands, clouds, chambers and spires, each a rough lens inside a plot of its cell.
 
 use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, MOST_BODIES, Params, ROOTED, full};
-use super::shelf::{Column, HULL, Shelf, WHOLE, bytes};
+use super::shelf::{Column, HULL, Shelf, WHOLE, bytes, ridge};
 use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, join};
 use crate::noise::lattice::along;
@@ -15,6 +15,7 @@ pub enum Purpose {
     Body = 1,
     Tuft = 2,
     Diamond = 3,
+    Split = 4,
 }
 
 /// The hash of one place in a cell. Both coordinates are below 1024.
@@ -49,14 +50,18 @@ pub fn slice<'a>(
 ) -> Option<Slice<'a>> {
     let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
     let body = &params.bodies[usize::from(home.bodies[usize::from(y >= middle)]) % MOST_BODIES];
-    let [width, height] = body.plot_bits.map(|bits| 1_i32 << bits);
+    let whole = [body.plot_bits & 15, body.plot_bits >> 4].map(|bits| 1_i32 << bits);
+    let split =
+        local_hash(shelf.cell_hash, Purpose::Split, column.inside & -whole[0], y & -whole[1]);
+    let halvings = i32::from(bytes(split)[0] < full(body.split));
+    let [width, height] = whole.map(|side| side >> halvings);
     let (left, first_row) = (column.inside & -width, y & -height);
     let hash = local_hash(shelf.cell_hash, Purpose::Body, left, first_row);
     let [draw, bulk, across, along_rows] = bytes(hash);
     if draw >= full(body.chance) {
         return None;
     }
-    let scaled = |blocks: u8| (i32::from(blocks) * (256 + bulk) + 256) >> 9;
+    let scaled = |blocks: u8| (i32::from(blocks) * (256 + bulk) + 256) >> (9 + halvings);
     let (radius, sway) = (scaled(body.radius).max(1), scaled(body.sway));
     let (mut up, down) = (scaled(body.up), scaled(body.down));
     let placed = |room: i32, before: i32, after: i32, share: i32| {
@@ -87,12 +92,15 @@ pub fn slice<'a>(
     let (patch, fine) = (along(column.patch, hash), along(column.fine, hash));
     let extent = |side: usize, blocks: i32| {
         let tooth = (fine[side] >> 8).pow(2);
-        let cut = patch[side] * i32::from(body.rough) + tooth * i32::from(body.teeth);
+        let cut = [ridge(patch[0]), patch[1]][side] * i32::from(body.rough)
+            + tooth * i32::from(body.teeth);
         (blocks * ((inner[side] * (ONE - (cut >> 8)).max(0)) >> 16) + WHOLE / 2) >> 12
     };
     let shell =
         centre_y - ((up * outer[0]) >> 12) - HULL..centre_y + ((down * outer[1]) >> 12) + HULL + 1;
-    let has_pool = body.role == HOLLOW && body.pool > 0 && across & 3 != 0;
+    // Without rock below, a pool and its hull could hang in the air.
+    let is_held = y < middle || shelf.has_bedrock;
+    let has_pool = body.role == HOLLOW && body.pool > 0 && across & 3 != 0 && is_held;
     let pool_level = centre_y + down - ((down * full(body.pool)) >> 8);
     Some(Slice {
         body,

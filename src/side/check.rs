@@ -12,7 +12,7 @@ use crate::schema::problems::{Problems, shorten};
 /// Leaves out a block or a body that the preset has.
 const NONE: &str = "none";
 /// A body's plot fits half of the smallest cell.
-const TALLEST_BODY: i64 = 128 - 2 * BODY_MARGIN as i64;
+const TALLEST_BODY: i64 = 128 - 4 * BODY_MARGIN as i64;
 
 pub fn check(world: &Node, problems: &mut Problems) {
     for key in ["cells.size", "density.tier_height"] {

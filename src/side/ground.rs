@@ -99,8 +99,8 @@ pub fn draft(
     let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
     let horizon = (shelf.land * (middle - (y - middle).abs())) >> (params.fields.cell_bits - 1);
     let [in_rock, in_shelf] = margins(params, shelf, y, grain, horizon);
-    let (depth, is_buried) = (y - shelf.top, in_rock > 0);
-    let is_ground = is_buried || (depth >= 0 && in_shelf > 0);
+    let (depth, is_buried) = (y - shelf.top, in_rock > column.teeth);
+    let is_ground = is_buried || (depth >= 0 && in_shelf > column.teeth);
     let body = slice(params, column, shelf, y, (grain.cave[1] + grain.patch[0]) >> 1);
     let hollow = body.filter(|it| it.body.role == HOLLOW);
     let is_in = |body: &Slice| (body.top..body.bottom).contains(&y);
@@ -112,18 +112,21 @@ pub fn draft(
         || hollow.is_some_and(|it| it.is_in_shell && it.is_under_pool);
     let hills = shelf.skylines.iter().rposition(|first| (*first..middle).contains(&y));
     let (mut wall, mut shade) = (hills.map_or(AIR, |near| FAR_HILLS + near as u8), horizon);
-    if is_ground || is_sealed {
+    // The wall behind the rock reaches a little further than the rock.
+    let has_wall = in_rock > -ONE / 32;
+    if is_ground || is_sealed || has_wall {
         let bed = (shelf.shore > -5).then_some(home.bed);
         let height = middle - shelf.top;
-        let is_rock = is_buried && (bed.is_none() || depth < 0);
+        let is_rock = if depth < 0 { has_wall } else { is_buried && bed.is_none() };
         wall =
             if is_rock { rock(biome, grain) } else { layered(biome, grain, depth, height, y, bed) };
-        shade = (in_rock >> 6).max((in_shelf >> 6).min(2 * depth));
+        let under_surface = 2 * depth.min(20 + (y - middle + 16).max(0));
+        shade = (in_rock >> 6).max((in_shelf >> 6).min(under_surface));
     }
 
     let mut block = AIR;
     if shelf.shore > 0 && (shelf.level..shelf.top).contains(&y) {
-        shade = 2 * (y - shelf.level);
+        (wall, shade) = (AIR, 2 * (y - shelf.level));
         block = if y - shelf.level < i32::from(home.frozen) { ICE } else { home.fluid };
     } else if let Some(pool) = hollow.filter(|it| it.is_under_pool && is_in(it)) {
         shade = 2 * (y - pool.pool_level);
@@ -144,6 +147,9 @@ pub fn draft(
             block = tuft(if depth == -1 { biome } else { home }, column, shelf, y);
         }
     }
+    if let Some(Slice { body, .. }) = hollow.filter(|it| is_ground && is_in(it)) {
+        wall = [body.block, body.trim].into_iter().find(|it| *it != AIR).unwrap_or(wall);
+    }
     if block == STONE && is_diamond_spot(params, column, shelf, y, grain.density) {
         block = PENDING | DIAMOND;
     }
@@ -160,7 +166,7 @@ fn margins(params: &Params, shelf: &Shelf, y: i32, grain: &Grain, horizon: i32) 
     let mass = grain.density + (((lumps - ONE / 2) * ground.roughness) >> 8);
     // A shelf needs more the further down it reaches, until that is what rock needs.
     let below = (y - shelf.top.clamp(middle - 24, middle)).max(0);
-    let way = ((below * (256 + shelf.teeth)) >> (params.fields.cell_bits - 1)).min(256);
+    let way = (below << 8 >> (params.fields.cell_bits - 1)).min(256);
     let need = ground.shelves_from
         + (((ground.rock_from - ground.shelves_from) * ((way * way) >> 8)) >> 8);
     let firm = (shelf.land * ground.firmness * (256 - way)) >> 8;
@@ -172,9 +178,9 @@ fn margins(params: &Params, shelf: &Shelf, y: i32, grain: &Grain, horizon: i32) 
 fn is_tunnel(biome: &Biome, grain: &Grain, shade: i32) -> bool {
     let course = (24 * grain.cave[0] + 7 * grain.patch[0] + grain.fine[1]) >> 5;
     let mouth = (grain.broad[1] - ONE * 3 / 4).max(0) >> 7;
-    let opening = (shade - 20 + mouth).clamp(0, 32);
-    let width = (i32::from(biome.tunnels) * opening * (grain.broad[1] - ONE / 8)) >> 15;
-    (course - ONE / 2).abs() < width
+    let opening = (shade - 30 + mouth).min((grain.broad[1] - ONE / 4) >> 9).clamp(0, 16);
+    // Starting at a third of its width, a tunnel does not thin out into a crack.
+    opening > 0 && (course - ONE / 2).abs() < i32::from(biome.tunnels) * (opening + 8)
 }
 
 /// What a hollow puts in place of the ground around it, or air for nothing.

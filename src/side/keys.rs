@@ -168,15 +168,16 @@ const BODY: Type = Type::Table(&[
     )
     .required(),
     share("chance", "That a plot holds one").required(),
+    share("split", "That a plot is cut in four, for bodies of half the size; not for rooted ones"),
     Field::new(
         "radius",
-        Type::Integer(1, 96),
+        Type::Integer(1, 92),
         "blocks",
-        "Half the width of the largest; the smallest is half its size",
+        "Half the width of the largest; others are down to half its size",
     )
     .required(),
-    length("up", 110, "Its height above its centre; with `down`, at most 116"),
-    length("down", 110, "Its depth below its centre"),
+    length("up", 104, "Its height above its centre; with `down`, at most 104"),
+    length("down", 104, "Its depth below its centre"),
     Field::new(
         "point",
         Type::Tuple(&SHARE, &["top", "bottom"]),

@@ -111,8 +111,9 @@ pub const ROOTED: u8 = 2;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Body {
-    /// The logarithms of its plot's width and height.
-    pub plot_bits: [u8; 2],
+    /// The logarithms of its plot's width, in the low four bits, and of its height.
+    pub plot_bits: u8,
+    pub split: u8,
     pub chance: u8,
     pub role: u8,
     pub radius: u8,
@@ -252,14 +253,15 @@ impl Body {
         let role = ROLES.iter().position(|role| Some(*role) == body.get("role").text());
         let role = role.unwrap_or_default() as u8;
         let [radius, up, down, sway] = ["radius", "up", "down", "sway"].map(|it| whole(body, it));
-        let bits_for = |blocks: u32| (blocks + 2 * BODY_MARGIN as u32).next_power_of_two().ilog2();
-        let tall = bits_for(u32::from(up) + u32::from(down));
+        // A plot that is split in four must still have its margins.
+        let bits_for = |blocks: u32| (blocks + 4 * BODY_MARGIN as u32).next_power_of_two().ilog2();
+        let wide = bits_for(2 * (u32::from(radius) + u32::from(sway)));
+        let tall =
+            if role == ROOTED { cell_bits - 1 } else { bits_for(u32::from(up) + u32::from(down)) };
         let point = |side: usize| body.get("point").items().get(side).map_or(0, share);
         Self {
-            plot_bits: [
-                bits_for(2 * (u32::from(radius) + u32::from(sway))) as u8,
-                if role == ROOTED { cell_bits - 1 } else { tall } as u8,
-            ],
+            plot_bits: (wide | tall << 4) as u8,
+            split: if role == ROOTED { 0 } else { share(body.get("split")) },
             chance: share(body.get("chance")),
             role,
             radius,

@@ -28,6 +28,8 @@ pub struct Column {
     pub cave: Span,
     pub patch: Span,
     pub fine: Span,
+    /// The mass that ground lacks here, which makes undersides jagged.
+    pub teeth: i32,
 }
 
 impl Column {
@@ -35,14 +37,16 @@ impl Column {
         let (ground, (cell, inside)) = (&params.ground, params.fields.locate(x));
         let side = if 2 * inside < params.fields.cell_size() { -1 } else { 1 };
         let cell_half = |cell| half(ground.cell_key.column, cell);
+        let (patch, fine) = (ground.patch_noise.column(x), ground.fine.column(x));
         Self {
             inside,
             side,
             cell_halves: [cell_half(cell), cell_half(cell + i64::from(side))],
             broad: ground.broad.column(x),
             cave: ground.cave.column(x),
-            patch: ground.patch_noise.column(x),
-            fine: ground.fine.column(x),
+            patch,
+            fine,
+            teeth: (2 * along(patch, 0)[0] + along(fine, 0)[0]) >> 5,
         }
     }
 }
@@ -67,8 +71,8 @@ pub struct Shelf {
     pub footing: i32,
     /// In 256ths: how much it is kept firm below and open above.
     pub land: i32,
-    /// In 256ths: how much sooner its underside ends here.
-    pub teeth: i32,
+    /// Whether there is rock at the middle of the cell's lower edge.
+    pub has_bedrock: bool,
     /// The first rows of the far and the near hills that are painted behind it.
     pub skylines: [i32; 2],
 }
@@ -89,11 +93,20 @@ impl Shelf {
         let cell_x = x >> params.fields.cell_bits;
         let biome = |offset: i32| params.fields.cell_biome([cell_x + i64::from(offset), cell_z]);
         let row_half = half(params.ground.cell_key.row, cell_z);
-        Self::new(params, column, row_half, [biome(0), biome(column.side)])
+        let below = params
+            .fields
+            .density_at(params.fields.centre(cell_x), (cell_z + 1) << params.fields.cell_bits);
+        Self::new(params, column, row_half, [biome(0), biome(column.side)], below)
     }
 
     #[inline]
-    pub fn new(params: &Params, column: &Column, row_half: u32, biomes: [u8; 2]) -> Self {
+    pub fn new(
+        params: &Params,
+        column: &Column,
+        row_half: u32,
+        biomes: [u8; 2],
+        density_below: i32,
+    ) -> Self {
         let (size, ground) = (params.fields.cell_size(), &params.ground);
         let (middle, bits) = (size / 2, params.fields.cell_bits);
         let (home, beside) = (params.biome(biomes[0]), params.biome(biomes[1]));
@@ -160,7 +173,7 @@ impl Shelf {
             shore: basin.shore,
             footing,
             land,
-            teeth: (2 * patch[1] + fine[1]) >> 11,
+            has_bedrock: density_below > ground.rock_from,
             skylines: [far, near].map(|rise| middle - ((rise * land) >> 8)),
         }
     }
@@ -198,7 +211,7 @@ fn forms(broad: [i32; 2], cave: [i32; 2], patch: [i32; 2], fine: [i32; 2]) -> [i
 
 /// Folds a noise at its middle, which becomes a sharp crest.
 #[inline]
-fn ridge(noise: i32) -> i32 {
+pub fn ridge(noise: i32) -> i32 {
     ONE - (2 * noise - ONE).abs()
 }
 

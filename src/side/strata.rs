@@ -5,8 +5,8 @@ use super::ground::Grain;
 use super::params::{Biome, full};
 use crate::math::fixed::ONE;
 
-/// One bit for each of 32 rows of banded subsoil.
-pub const BANDS: u32 = 0x1C30_F08E;
+/// One bit for each two of 64 rows of banded subsoil.
+pub const BANDS: u32 = 0x0C10_7046;
 
 /// The block `depth` rows under a surface that is `height` above sea level. `bed` is the soil of a
 /// shore or of what lies under a fluid.
@@ -33,7 +33,8 @@ pub fn layered(
             (biome.soil, soil.1.min((-over - 8) >> 1))
         };
     }
-    let is_band = (BANDS >> ((y + (grain.broad[0] >> 12)) & 31)) & 1 != 0 && biome.bands != AIR;
+    let is_band =
+        (BANDS >> ((y + (grain.broad[0] >> 12)) >> 1 & 31)) & 1 != 0 && biome.bands != AIR;
     if depth < soil.1 {
         soil.0
     } else if depth >= varied(biome.subsoil_depth) {
@@ -48,7 +49,7 @@ pub fn layered(
 #[inline]
 pub fn rock(biome: &Biome, grain: &Grain) -> u8 {
     let vein = (5 * grain.patch[1] + 2 * grain.cave[1] + grain.fine[0]) >> 3;
-    if biome.ore != AIR && grain.fine[1] > ONE * 13 / 16 && grain.patch[1] < ONE / 4 {
+    if biome.ore != AIR && grain.fine[1] > ONE * 7 / 8 && grain.patch[1] < ONE / 4 {
         biome.ore
     } else if vein >> 8 >= 256 - full(biome.veins) {
         biome.vein

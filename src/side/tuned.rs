@@ -142,16 +142,25 @@ fn ground<S: Simd>(
         }
         if shelf_row.replace(cell_z) != Some(cell_z) {
             let row_half = half(ground.cell_key.row, cell_z);
+            let lower_edge = (cell_z + 1) << fields.cell_bits;
+            let edge = [
+                Spans::splat(simd, fields.density.row(lower_edge)),
+                Spans::splat(simd, fields.continents.row(lower_edge)),
+            ];
+            let edge_phase = i32x8::splat(simd, fields.tier_phase(lower_edge));
             let strips = shelves.chunks_mut(LANES).zip(columns.chunks(LANES));
             for (strip, (shelves, columns)) in strips.enumerate() {
                 let [home, beside] = cells.shelf_biomes(simd, strip, columns);
+                let [_, near, far] = &cells.strips[strip].1;
+                let below = density(
+                    fields,
+                    near[OWN].noise(&edge[0]),
+                    far[OWN].noise(&edge[1]),
+                    edge_phase,
+                );
                 for (lane, (shelf, column)) in shelves.iter_mut().zip(columns).enumerate() {
-                    *shelf = Shelf::new(
-                        params,
-                        column,
-                        row_half,
-                        [home[lane] as u8, beside[lane] as u8],
-                    );
+                    let biomes = [home[lane] as u8, beside[lane] as u8];
+                    *shelf = Shelf::new(params, column, row_half, biomes, below[lane]);
                 }
             }
         }
