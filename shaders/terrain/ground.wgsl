@@ -3,9 +3,17 @@
 const MOST_OCTAVES = 12u;
 const STEEPEST_RISE = 32768i;
 
+struct Waters {
+    source: i32,
+    width_factor: i32,
+    finest: u32,
+    levels_end: u32,
+}
+
 struct Detail {
     grain: FractalSpan,
     terraces: Terraces,
+    waters: Waters,
     gullies_end: u32,
     tilt: i32,
     roughness: i32,
@@ -13,7 +21,10 @@ struct Detail {
     steering_level: u32,
     gully_levels: u32,
     grain_levels: u32,
+    lowest: i32,
+    highest: i32,
     padding: u32,
+    more_padding: vec2<u32>,
 }
 
 struct Params {
@@ -89,7 +100,7 @@ fn fine_ground(spot: Spot) -> Lanes {
 }
 
 fn settled(heights: Lanes) -> Lanes {
-    return bound4(terraced(params.detail.terraces, heights), -HIGHEST, HIGHEST);
+    return bound4(terraced(params.detail.terraces, heights), params.detail.lowest, params.detail.highest);
 }
 
 fn slope_of(along_x: Lanes, along_z: Lanes) -> Lanes {
@@ -160,6 +171,8 @@ fn finish(@builtin(global_invocation_id) id: vec3<u32>) {
     let east = Lanes(here.yzw, scratch_word(spot.job, at + 4));
     put_four(spot, 0u, here);
     put_four(spot, 1u, slope_of(east - west, scratch_four(spot.job, at + stride) - scratch_four(spot.job, at - stride)));
-    put_four(spot, 2u, max(-here, Lanes(0)));
-    put_four(spot, 3u, here & Lanes(~0xFF));
+    if batch.level >= params.detail.waters.levels_end {
+        put_four(spot, 2u, max(-here, Lanes(0)));
+        put_four(spot, 3u, here & Lanes(~0xFF));
+    }
 }

@@ -4,6 +4,7 @@ pub mod coords;
 pub mod curves;
 pub mod fixed;
 pub mod hash;
+pub mod lane;
 pub mod position;
 pub mod seed;
 pub mod vectors;

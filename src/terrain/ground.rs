@@ -1,15 +1,17 @@
 //! The finished ground: heights from either source, with gullies, their slope, and the water on them.
 
+use super::erosion::{Erosion, cell};
 use super::program::{Identity, described_by_identity, line, pass, program, rows, vectors};
-use super::relief::HIGHEST;
+use super::relief::{HIGHEST, Relief};
+use super::rivers::{REACH, Waters};
 use super::terraces::Terraces;
 use super::window::{Curve, Stretched, around};
-use super::{RELIEF, metres};
+use super::{EROSION, RELIEF, layers, metres};
 use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::math::curves::{bound, degrees, root, scale};
-use crate::math::{hash::Key, vectors::Vectors};
+use crate::math::{fixed::ONE, hash::Key, vectors::Vectors};
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
 use crate::noise::gullies::{Gullies, STEEPEST};
 use crate::noise::octave::{Row, level_within};
@@ -26,6 +28,8 @@ pub const WET: usize = 3;
 const RELIEF_LEVEL: u8 = 4;
 /// A spline reads one sample further than a straight blend, and a shader's four lanes two more.
 const MARGIN: u32 = 3;
+/// A stream within reach bends round the next two cells.
+const RIVER_MARGIN: u32 = REACH as u32 + 2;
 /// The steepest rise along one axis that counts, in 1/4096.
 const STEEPEST_RISE: i32 = 8 << 12;
 
@@ -35,12 +39,27 @@ pub static PROGRAM: Program = program!(
     &["direct", "coarse_heights", "fine_heights", "finish"]
 );
 
+pub static RIVERS_PROGRAM: Program = program!(
+    "ground with rivers",
+    [
+        "noise/basis/simplex",
+        "noise/fractal",
+        "noise/gullies",
+        "terrain/terraces",
+        "terrain/ground",
+        "terrain/erosion/cell",
+        "terrain/rivers"
+    ],
+    &["direct", "coarse_heights", "fine_heights", "finish", "spans", "pour"]
+);
+
 /// The start of the shader's `Params`; the octaves follow, the gullies' last.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Detail {
     pub grain: FractalSpan,
     pub terraces: Terraces,
+    pub waters: Waters,
     pub gullies_end: u32,
     pub tilt: i32,
     pub roughness: i32,
@@ -51,7 +70,10 @@ pub struct Detail {
     /// From these levels outward there are no gullies, and no grain.
     pub gully_levels: u32,
     pub grain_levels: u32,
-    pub padding: u32,
+    /// The ground is cut off at these heights.
+    pub lowest: i32,
+    pub highest: i32,
+    pub padding: [u32; 3],
 }
 
 pub struct Ground {
@@ -62,10 +84,11 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(world: &Node, seed: u64, relief: &super::relief::Relief) -> Self {
+    pub fn new(world: &Node, seed: u64, relief: &Relief, erosion: Option<&Erosion>) -> Self {
         let number = |key: &str| world.get(key).decimal();
         let is_eroded = world.get("erosion.mode").text() != Some("none");
-        let wavelength = number("gullies.wavelength");
+        let finest = erosion.map(|it| *it.levels.start());
+        let wavelength = finest.map_or(number("gullies.wavelength"), |level| f64::from(2 << level));
         let gullies = Gullies::new(
             Key::new(seed, "gullies"),
             wavelength,
@@ -76,28 +99,41 @@ impl Ground {
             Key::new(seed, "relief.grain"),
             Spectrum { gain: 0.55, ..Spectrum::new(40.0, 4) },
         );
-        let base_level = relief.lattice_level.min(RELIEF_LEVEL);
+        let base_level = finest.unwrap_or(relief.lattice_level.min(RELIEF_LEVEL));
+        // Simulated levels stay as they are, so that every cell still drains to a lower one.
+        let [lowest, highest] = if erosion.is_some() {
+            [-HIGHEST, 16_000 * ONE]
+        } else {
+            layers::heights(world).map(metres)
+        };
         let steering_level = level_within(wavelength / 1.5);
         let mut octaves = Vec::new();
         let detail = Detail {
             grain: grain.append_to(&mut octaves),
-            terraces: Terraces::read(world),
+            terraces: if erosion.is_some() { Terraces::NONE } else { Terraces::read(world) },
+            waters: Waters::new(world, erosion),
             gullies_end: (octaves.len() + gullies.octaves.len()) as u32,
             tilt: gullies.tilt,
             roughness: metres(number("relief.roughness")),
             base_level: base_level.into(),
             steering_level: steering_level.into(),
             gully_levels: gullies.octaves.first().map_or(0, |it| it.last_level + 1),
-            grain_levels: grain.octaves[0].last_level + 1,
-            padding: 0,
+            grain_levels: (grain.octaves[0].last_level + 1).min(finest.unwrap_or(u8::MAX).into()),
+            lowest,
+            highest,
+            padding: [0; 3],
         };
         octaves.extend(&gullies.octaves);
         let identity = Identity::new(
             PROGRAM.name,
             &[bytes_of(&detail), cast_slice(&octaves)],
-            &[relief.digest()],
+            &[erosion.map_or(relief.digest(), Stage::digest)],
         );
         Self { detail, gullies, grain, identity }
+    }
+
+    fn has_rivers(&self, level: u8) -> bool {
+        u32::from(level) < self.detail.waters.levels_end
     }
 
     /// Heights over a region, from the stage's inputs.
@@ -136,7 +172,8 @@ impl Ground {
                     .for_each(|(height, grain)| *height += scale(detail.roughness, *grain));
             }
             detail.terraces.shape(out);
-            out.iter_mut().for_each(|height| *height = bound(*height, -HIGHEST, HIGHEST));
+            out.iter_mut()
+                .for_each(|height| *height = bound(*height, detail.lowest, detail.highest));
         }
         plane
     }
@@ -161,6 +198,12 @@ impl Stage for Ground {
 
     fn inputs(&self, region: Region) -> Vec<Input> {
         let area = Region { width: region.width + 4, ..region.grown(1) };
+        if self.has_rivers(region.level) {
+            // The finest simulated level steers the gullies too.
+            let region = around(area, region.level.max(self.detail.base_level as u8), RIVER_MARGIN);
+            let planes = [cell::HEIGHT, cell::HEIGHT, cell::LINK, cell::RIVER, cell::SURFACE];
+            return planes.map(|plane| Input { stage: EROSION, plane, region }).to_vec();
+        }
         let heights = |level: u32| Input {
             stage: RELIEF,
             plane: 0,
@@ -173,7 +216,10 @@ impl Stage for Ground {
 
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
         let (vectors, width) = (vectors(kernel), region.width as usize);
-        let heights = self.heights(region.grown(1), vectors, inputs);
+        let mut heights = self.heights(region.grown(1), vectors, inputs);
+        let cells = || [0, 2, 3, 4].map(|index| &inputs[index]);
+        let poured =
+            self.has_rivers(region.level).then(|| self.detail.waters.pour(cells(), &mut heights));
         for (index, z) in (region.z..).take(region.height as usize).enumerate() {
             let (north, south) =
                 (&heights.row(z - 1)[1..][..width], &heights.row(z + 1)[1..][..width]);
@@ -188,22 +234,25 @@ impl Stage for Ground {
                 },
             );
             line(planes[HEIGHT], region.width, index).copy_from_slice(here);
-            for (water, height) in line(planes[WATER], region.width, index).iter_mut().zip(here) {
-                *water = (-height).max(0);
-            }
-            for (wet, height) in line(planes[WET], region.width, index).iter_mut().zip(here) {
-                *wet = height & !0xFF;
+            let [.., waters, wets] = planes else { return };
+            let (waters, wets) =
+                (line(waters, region.width, index), line(wets, region.width, index));
+            for n in 0..width {
+                let [above_water, cover] = poured
+                    .as_ref()
+                    .map_or([here[n], 0], |all| all[(index + 1) * (width + 2) + n + 1]);
+                (waters[n], wets[n]) = ((-above_water).max(0), above_water & !0xFF | cover);
             }
         }
     }
 
     fn program(&self) -> &'static Program {
-        &PROGRAM
+        if self.has_rivers(0) { &RIVERS_PROGRAM } else { &PROGRAM }
     }
 
     fn plan(&self, region: Region, kernel: Kernel) -> Plan {
         let samples = region.samples() as u32;
-        if kernel == Kernel::Reference {
+        if kernel == Kernel::Reference && !self.has_rivers(region.level) {
             return Plan { scratch_words: 0, passes: vec![pass("direct", samples)] };
         }
         let scratch_words = (region.width + 4) * (region.height + 2);
@@ -211,6 +260,14 @@ impl Stage for Ground {
         let is_fine = u32::from(region.level) < base_level.max(gully_levels).max(grain_levels);
         let heights =
             pass(if is_fine { "fine_heights" } else { "coarse_heights" }, scratch_words / 4);
-        Plan { scratch_words, passes: vec![heights, pass("finish", samples / 4)] }
+        let finish = pass("finish", samples / 4);
+        if !self.has_rivers(region.level) {
+            return Plan { scratch_words, passes: vec![heights, finish] };
+        }
+        let steps = base_level.saturating_sub(region.level.into());
+        let most = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
+        let cells = most(region.width) * most(region.height);
+        let passes = vec![pass("spans", cells), heights, pass("pour", scratch_words), finish];
+        Plan { scratch_words: scratch_words + cells, passes }
     }
 }

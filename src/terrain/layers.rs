@@ -2,18 +2,31 @@
 
 use super::census::{Census, HABITAT, PLANT_DENSITY};
 use super::climate::{HUMIDITY, TEMPERATURE};
-use super::ground::{HEIGHT, SLOPE};
-use super::{BIOME, CENSUS, CLIMATE, GROUND, biomes::WINNER, relief::HIGHEST};
-use crate::layer::{Layer, color};
+use super::drainage::{AREA, FLOW};
+use super::ground::{HEIGHT, SLOPE, WATER};
+use super::{BIOME, CENSUS, CLIMATE, DRAINAGE, GROUND, biomes::WINNER, relief::HIGHEST};
+use crate::layer::{Label, Layer, color};
 use crate::math::fixed::ONE;
 use crate::schema::node::Node;
+
+const WAYS: [(&str, [u8; 3]); 9] = [
+    ("east", [226, 124, 104]),
+    ("south-east", [214, 160, 78]),
+    ("south", [158, 180, 84]),
+    ("south-west", [84, 184, 132]),
+    ("west", [70, 178, 192]),
+    ("north-west", [104, 156, 226]),
+    ("north", [168, 134, 222]),
+    ("north-east", [216, 120, 176]),
+    ("sink", [30, 44, 72]),
+];
 
 pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
     let most = |plane: usize| {
         let most = census.table.iter().map(|values| values[plane]).max().filter(|most| *most > 0);
         [0.0, f64::from(most.unwrap_or(ONE)) / f64::from(ONE)]
     };
-    vec![
+    let mut layers = vec![
         Layer::ids("biome", BIOME, WINNER),
         Layer {
             unit: "m",
@@ -39,10 +52,31 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
             unit: "weight",
             ..Layer::numbers("habitat", CENSUS, HABITAT, most(HABITAT), color::AMBER)
         },
-    ]
+    ];
+    if is_simulated(world) {
+        let label =
+            |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
+        let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
+        let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -heights(world)[0]]);
+        layers.extend([
+            Layer { labels, ..Layer::ids("flow", DRAINAGE, FLOW) },
+            Layer {
+                unit: "km²",
+                scale,
+                ..Layer::numbers("drainage", DRAINAGE, AREA, areas, color::WET)
+            },
+            Layer { unit: "m", ..Layer::numbers("water", GROUND, WATER, depths, color::WET) },
+        ]);
+    }
+    layers
 }
 
-/// The lowest and highest that the ground may be, in whole metres. The ground is cut off at them.
+pub fn is_simulated(world: &Node) -> bool {
+    world.get("erosion.mode").text() == Some("simulated")
+}
+
+/// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off
+/// at them, and a simulation stops raising it well short of the highest.
 pub fn heights(world: &Node) -> [f64; 2] {
     let number = |key: &str| world.get(key).decimal();
     let tallest = |valleys: bool| {

@@ -8,6 +8,8 @@ pub mod check;
 pub mod cities;
 pub mod classifier;
 pub mod climate;
+pub mod drainage;
+pub mod erosion;
 pub mod ground;
 pub mod keys;
 pub mod layers;
@@ -15,6 +17,7 @@ pub mod pattern;
 pub mod program;
 pub mod rain;
 pub mod relief;
+pub mod rivers;
 pub mod shapes;
 pub mod start;
 pub mod style;
@@ -72,7 +75,10 @@ pub const ENTRY: KindEntry = KindEntry {
         biome_keys::BIOMES,
         biome_keys::SPECIES,
     ],
-    presets: &[("terrain", include_str!("../../assets/terrain.toml"))],
+    presets: &[
+        ("terrain", include_str!("../../assets/terrain.toml")),
+        ("continents", include_str!("../../assets/continents.toml")),
+    ],
     check: check::check,
     build: |world, seed| Box::new(Terrain::new(world, seed)),
 };
@@ -96,6 +102,7 @@ pub struct Terrain {
     catalog: Catalog,
     relief: relief::Relief,
     rain: rain::Rain,
+    pub simulation: Option<Simulation>,
     ground: ground::Ground,
     climate: climate::Climate,
     biomes: biomes::Biomes,
@@ -105,12 +112,31 @@ pub struct Terrain {
     styles: Vec<Style>,
 }
 
+/// The stages that only simulated erosion has.
+pub struct Simulation {
+    parent_relief: relief::Relief,
+    pub erosion: erosion::Erosion,
+    drainage: drainage::Drainage,
+}
+
 impl Terrain {
-    fn new(world: &Node, seed: u64) -> Self {
+    pub fn new(world: &Node, seed: u64) -> Self {
         let life = Life::read(world);
-        let relief = relief::Relief::new(world, seed, Terraces::NONE, 0);
+        let is_simulated = layers::is_simulated(world);
+        // Terraces come before a simulation, which wears them down, but after gullies, which would not.
+        let terraces = if is_simulated { Terraces::read(world) } else { Terraces::NONE };
+        let relief = relief::Relief::new(world, seed, terraces, 0);
         let rain = rain::Rain::new(world, &relief);
-        let ground = ground::Ground::new(world, seed, &relief);
+        let simulation = is_simulated.then(|| {
+            let erosion = erosion::Erosion::new(world, seed, &relief, &rain);
+            Simulation {
+                parent_relief: relief::Relief::new(world, seed, terraces, 1),
+                drainage: drainage::Drainage::new(&erosion),
+                erosion,
+            }
+        });
+        let ground =
+            ground::Ground::new(world, seed, &relief, simulation.as_ref().map(|it| &it.erosion));
         let climate = climate::Climate::new(world, seed, &ground, &rain);
         let biomes = biomes::Biomes::new(world, seed, &climate);
         let census = census::Census::new(&life, &biomes);
@@ -123,6 +149,7 @@ impl Terrain {
             builder: buildings::Builder::new(seed),
             relief,
             rain,
+            simulation,
             ground,
             climate,
             biomes,
@@ -148,12 +175,15 @@ impl Kind for Terrain {
     }
 
     fn stage(&self, index: usize) -> &dyn Stage {
-        match index {
-            RAIN => &self.rain,
-            GROUND => &self.ground,
-            CLIMATE => &self.climate,
-            BIOME => &self.biomes,
-            CENSUS => &self.census,
+        match (index, &self.simulation) {
+            (PARENT_RELIEF, Some(simulation)) => &simulation.parent_relief,
+            (RAIN, _) => &self.rain,
+            (EROSION, Some(simulation)) => &simulation.erosion,
+            (GROUND, _) => &self.ground,
+            (CLIMATE, _) => &self.climate,
+            (BIOME, _) => &self.biomes,
+            (CENSUS, _) => &self.census,
+            (DRAINAGE, Some(simulation)) => &simulation.drainage,
             _ => &self.relief,
         }
     }
@@ -186,7 +216,13 @@ impl Kind for Terrain {
     }
 
     fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {
-        Ok(start::start(evaluator, self.start_level() + 5, self.start_level().saturating_sub(3)))
+        // Each finer simulated level would keep the window waiting.
+        let closer = if self.simulation.is_some() { 0 } else { 3 };
+        Ok(start::start(
+            evaluator,
+            self.start_level() + 5,
+            self.start_level().saturating_sub(closer),
+        ))
     }
 
     fn start_level(&self) -> u8 {

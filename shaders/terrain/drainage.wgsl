@@ -1,0 +1,27 @@
+// The twin of src/terrain/drainage.rs.
+
+struct Params {
+    finest: u32,
+    coarsest: u32,
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn fours(@builtin(global_invocation_id) id: vec3<u32>) {
+    let spot = spot_of(id, batch.width, 4u);
+    if spot.row >= i32(batch.height) {
+        return;
+    }
+    var ways = Lanes(SINK);
+    var areas = Lanes(0);
+    if batch.level <= params.coarsest {
+        let steps = max(batch.level, params.finest) - batch.level;
+        let window = jobs[spot.job].windows[0].xy << vec2(steps & 31u);
+        let columns = Lanes((columns_of(spot) - window.x) >> vec4(steps & 31u));
+        let row = i32((rows_of(spot).x - window.y) >> (steps & 31u));
+        let codes = input_lanes(spot.job, 1u, columns, row) & Lanes(0xFFFF);
+        ways = input_lanes(spot.job, 0u, columns, row) & Lanes(15);
+        areas = Lanes(drained_area(codes.x), drained_area(codes.y), drained_area(codes.z), drained_area(codes.w));
+    }
+    store_four(spot.job, batch.planes[0], u32(spot.column), u32(spot.row), ways);
+    put_four(spot, 1u, areas);
+}

@@ -1,0 +1,76 @@
+// The twin of src/terrain/erosion/droplets.rs. The changes are summed in `MARKS`.
+
+const DROPLET_STEPS = 14i;
+const CAPACITY = 16384i;
+const MOST_MOVED = 262144i;
+
+// The same buffer as `work`, for the one kernel that adds to it from many invocations.
+@group(0) @binding(4) var<storage, read_write> sums: array<atomic<i32>>;
+
+fn read_shared(job: u32, of_array: u32, at: i32) -> i32 {
+    return atomicLoad(&sums[word_in(job, of_array, at)]);
+}
+
+fn add_change(job: u32, at: i32, change: i32) {
+    atomicAdd(&sums[word_in(job, MARKS, at)], change);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn clear_changes(@builtin(global_invocation_id) id: vec3<u32>) {
+    let cell = cell_of(id);
+    if cell.is_inside {
+        keep_own(cell, MARKS, 0);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn run_droplets(@builtin(global_invocation_id) id: vec3<u32>) {
+    let cell = cell_of(id);
+    if !cell.is_inside {
+        return;
+    }
+    let job = cell.job;
+    let size = grid_size();
+    let fate = bitcast<i32>(join(bitcast<u32>(read_shared(job, LOTS, cell.at)), (this_pass.argument >> 16u) + 1u));
+    var place = cell.place * 256 + (vec2(fate, fate >> 8u) & vec2(255));
+    var velocity = vec2(0);
+    var carried = 0;
+    for (var taken = 0; taken < DROPLET_STEPS; taken += 1) {
+        let corner_cell = place >> vec2(8u);
+        if fate < 0 || any(corner_cell < vec2(0)) || any(corner_cell >= size - 1) {
+            return;
+        }
+        let share = (place & vec2(255)) << vec2(7u);
+        let at = corner_cell.y * size.x + corner_cell.x;
+        let now = heights_now();
+        let h = down4(Lanes(read_shared(job, now, at), read_shared(job, now, at + 1), read_shared(job, now, at + size.x), read_shared(job, now, at + size.x + 1)), batch.level + 4u);
+        let twist = h.w - h.z - h.y + h.x;
+        let slope = clamp(vec2(h.y - h.x + scale(twist, share.y), h.z - h.x + scale(twist, share.x)), vec2(-8191), vec2(8191));
+        velocity = (velocity >> vec2(1u)) - slope;
+        let heading = velocity * 255 / (root(u32(dot(velocity, velocity))) + 1);
+        let fall = max(-dot(slope, heading) >> 8u, 0);
+        let tiring = min((DROPLET_STEPS - 1 - taken) << 13u, UNIT);
+        let capacity = scale(scale(((fall * min(fall, 4096)) >> 12u) << ((min(batch.level, 10u) + 4u) & 31u), CAPACITY), tiring);
+        let dropped = clamp(select((carried - capacity) >> 3u, (carried - capacity) >> 1u, carried > capacity), -MOST_MOVED, MOST_MOVED);
+        carried -= dropped;
+        let lower = scale(dropped, share.y);
+        let upper = dropped - lower;
+        add_change(job, at, upper - scale(upper, share.x));
+        add_change(job, at + 1, scale(upper, share.x));
+        add_change(job, at + size.x, lower - scale(lower, share.x));
+        add_change(job, at + size.x + 1, scale(lower, share.x));
+        place += heading;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn apply_changes(@builtin(global_invocation_id) id: vec3<u32>) {
+    let cell = cell_of(id);
+    if cell.is_inside {
+        let heights = around(cell, heights_now());
+        let lowest = min(least(min(heights.sides, heights.corners)) - heights.here, 0);
+        let highest = max(most(max(heights.sides, heights.corners)) - heights.here, 0);
+        let change = select(clamp(own(cell, MARKS), lowest >> 1u, highest >> 1u), 0, (own(cell, TRAITS) & FROZEN) != 0);
+        keep_own(cell, heights_now() ^ 1u, heights.here + change);
+    }
+}

@@ -1,0 +1,73 @@
+//! Where each simulated cell drains, and how much land drains through it.
+
+use super::erosion::cell::{LINK, Link, RIVER, SINK, drained_area};
+use super::program::{Identity, described_by_identity, line, pass, program};
+use super::{EROSION, erosion::Erosion, window::holding};
+use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::coords::Region;
+use bytemuck::bytes_of;
+use std::ops::RangeInclusive;
+
+pub const FLOW: usize = 0;
+pub const AREA: usize = 1;
+
+pub static PROGRAM: Program =
+    program!("drainage", ["terrain/erosion/cell", "terrain/drainage"], &["fours"]);
+
+/// Finer levels repeat the finest simulated one. At coarser ones, every sample is a sink.
+pub struct Drainage {
+    levels: RangeInclusive<u8>,
+    pub identity: Identity,
+}
+
+impl Drainage {
+    pub fn new(erosion: &Erosion) -> Self {
+        let ends = [*erosion.levels.start(), *erosion.levels.end()].map(u32::from);
+        Self {
+            levels: erosion.levels.clone(),
+            identity: Identity::new(PROGRAM.name, &[bytes_of(&ends)], &[erosion.digest()]),
+        }
+    }
+}
+
+impl Stage for Drainage {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Id, Encoding::Fixed]
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        if region.level > *self.levels.end() {
+            return Vec::new();
+        }
+        let region = holding(region, region.level.max(*self.levels.start()));
+        [LINK, RIVER].map(|plane| Input { stage: EROSION, plane, region }).to_vec()
+    }
+
+    fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let [links, rivers] = inputs else {
+            planes[FLOW].fill(SINK as u8);
+            return planes[AREA].fill(0);
+        };
+        let steps = links.region.level - region.level;
+        for (row, z) in (region.z..).take(region.height as usize).enumerate() {
+            let ways = &mut planes[FLOW][row * region.width as usize..][..region.width as usize];
+            for (way, x) in ways.iter_mut().zip(region.x..) {
+                *way = Link(links.at(x >> steps, z >> steps)).way() as u8;
+            }
+            for (area, x) in line(planes[AREA], region.width, row).iter_mut().zip(region.x..) {
+                *area = drained_area(rivers.at(x >> steps, z >> steps) & 0xFFFF);
+            }
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &PROGRAM
+    }
+
+    fn plan(&self, region: Region, _: Kernel) -> Plan {
+        Plan { scratch_words: 0, passes: vec![pass("fours", region.samples() as u32 / 4)] }
+    }
+}

@@ -1,0 +1,89 @@
+//! Droplets that pick up sediment on steep ground and drop it where the slope flattens.
+//!
+//! A shower sees the ground as it was before, and only adds to a sum, so their order does not matter.
+
+use super::cell::WAYS;
+use super::grid::{FROZEN, Grid};
+use super::settings::DROPLET_STEPS;
+use crate::math::curves::{bound, scale};
+use crate::math::hash::join;
+
+/// The load that a droplet can carry, as a share of its drop over one cell.
+const CAPACITY: i32 = 1 << 14;
+/// No droplet moves more than this in one step, so that no sum overflows.
+const MOST_MOVED: i32 = 1 << 18;
+
+impl Grid<'_> {
+    pub fn shower(&mut self, number: u32, inset: usize) {
+        let (width, height) = (self.width(), self.region.height as usize);
+        let mut changes = vec![0; self.heights[0].len()];
+        for at in 0..width * height {
+            let fate = join(self.lots[at] as u32, number + 1) as i32;
+            if fate >= 0 {
+                self.run_droplet(
+                    [
+                        (at % width) as i32 * 256 + (fate & 255),
+                        (at / width) as i32 * 256 + ((fate >> 8) & 255),
+                    ],
+                    &mut changes,
+                );
+            }
+        }
+        for at in
+            (inset..height - inset).flat_map(|row| row * width + inset..(row + 1) * width - inset)
+        {
+            let here = self.heights[0][at];
+            let rises = WAYS.map(|[x, z]| {
+                self.heights[0][at.wrapping_add_signed((z * width as i32 + x) as isize)] - here
+            });
+            let (down, up) =
+                rises.iter().fold((0, 0), |(down, up), rise| (down.min(*rise), up.max(*rise)));
+            let change = if self.traits[at] & FROZEN == 0 {
+                bound(changes[at], down >> 1, up >> 1)
+            } else {
+                0
+            };
+            self.heights[1][at] = here + change;
+        }
+        self.heights.swap(0, 1);
+    }
+
+    fn run_droplet(&self, mut place: [i32; 2], changes: &mut [i32]) {
+        let (width, level, heights) = (self.width(), self.region.level, &self.heights[0]);
+        let (mut velocity, mut load) = ([0; 2], 0);
+        for step in 0..DROPLET_STEPS as i32 {
+            let ([column, row], [right, down]) =
+                (place.map(|at| at >> 8), place.map(|at| (at & 255) << 7));
+            if column as u32 >= self.region.width - 1 || row as u32 >= self.region.height - 1 {
+                return;
+            }
+            let at = row as usize * width + column as usize;
+            let [a, b, c, d] =
+                [at, at + 1, at + width, at + width + 1].map(|at| heights[at] >> (level + 4));
+            let slope = [b - a + scale(d - c - b + a, down), c - a + scale(d - b - c + a, right)]
+                .map(|it| bound(it, -8191, 8191));
+            velocity = [0, 1].map(|axis| (velocity[axis] >> 1) - slope[axis]);
+            let speed = ((velocity[0].pow(2) + velocity[1].pow(2)) as u32).isqrt() as i32 + 1;
+            let heading = velocity.map(|part| part * 255 / speed);
+            let fall = (-(slope[0] * heading[0] + slope[1] * heading[1]) >> 8).max(0);
+            // It carries far more on a steep slope than on a gentle one, and ends empty.
+            let tiring = ((DROPLET_STEPS as i32 - 1 - step) << 13).min(1 << 15);
+            let capacity = scale(
+                scale(((fall * fall.min(4096)) >> 12) << (level.min(10) + 4), CAPACITY),
+                tiring,
+            );
+            let dropped = bound(
+                if load > capacity { (load - capacity) >> 1 } else { (load - capacity) >> 3 },
+                -MOST_MOVED,
+                MOST_MOVED,
+            );
+            load -= dropped;
+            let (lower, upper) = (scale(dropped, down), dropped - scale(dropped, down));
+            changes[at] += upper - scale(upper, right);
+            changes[at + 1] += scale(upper, right);
+            changes[at + width] += lower - scale(lower, right);
+            changes[at + width + 1] += scale(lower, right);
+            place = [place[0] + heading[0], place[1] + heading[1]];
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Simulated erosion without seams: a pyramid of levels, each a pure function of its parent.
+//!
+//! A pass carries information one cell, so a margin of as many cells as there are passes makes any
+//! window exact. What lies further away comes from the ancestors, where it is near.
+
+pub mod cell;
+pub mod droplets;
+pub mod enlarge;
+pub mod grid;
+pub mod inherit;
+pub mod passes;
+pub mod plan;
+pub mod root;
+pub mod settings;
+
+use super::program::{Identity, described_by_identity, line, vectors};
+use super::window::{around, holding};
+use super::{EROSION, PARENT_RELIEF, RAIN, RELIEF, rain::Rain, relief::Relief};
+use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::layer::{Encoding, plane::Plane};
+use crate::math::{coords::Region, lane::Lane};
+use crate::schema::node::Node;
+use bytemuck::bytes_of;
+use cell::{HEIGHT, LINK, Link, RIVER, SURFACE, area_code};
+use fearless_simd::{Level, SimdBase, dispatch, i32x8};
+use grid::Grid;
+use settings::{RIVER_LENGTH, RIVER_RAIN, Settings, Step};
+use std::ops::RangeInclusive;
+
+pub struct Erosion {
+    pub settings: Settings,
+    pub levels: RangeInclusive<u8>,
+    /// For the finest level first.
+    steps: Vec<Vec<Step>>,
+    pub identity: Identity,
+}
+
+impl Erosion {
+    pub fn new(world: &Node, seed: u64, relief: &Relief, rain: &Rain) -> Self {
+        let (table, settings) =
+            (world.get("erosion"), Settings::read(world, seed, relief, rain.level));
+        let levels = table.get("finest").integer() as u8..=table.get("coarsest").integer() as u8;
+        let steps: Vec<Vec<Step>> =
+            levels.clone().map(|level| settings::steps(table, level)).collect();
+        let schedule = steps.iter().flatten().map(|step| plan::code(*step));
+        let inputs: Vec<u64> =
+            [rain.digest(), (*levels.start()).into()].into_iter().chain(schedule).collect();
+        let identity = Identity::new(plan::PROGRAM.name, &[bytes_of(&settings)], &inputs);
+        Self { settings, levels, steps, identity }
+    }
+
+    pub fn steps(&self, level: u8) -> &[Step] {
+        &self.steps[usize::from(level - self.levels.start())]
+    }
+
+    /// The sum of the steps' reaches.
+    pub fn margin(&self, level: u8) -> u32 {
+        self.settings.scales[usize::from(level)].margin
+    }
+
+    fn is_root(&self, level: u8) -> bool {
+        level == *self.levels.end()
+    }
+
+    /// Each pass leaves out one more cell at the edge, where it would read what is no longer right.
+    #[inline(always)]
+    fn simulate<L: Lane>(&self, lane: L, grid: &mut Grid) {
+        let (margin, mut reached) = (self.margin(grid.region.level) as usize, 0);
+        for &step in self.steps(grid.region.level) {
+            let before = reached;
+            reached += step.reach() as usize;
+            let inset = reached.min(margin);
+            match step {
+                Step::Wear { hydraulic, thermal } => grid.wear(lane, inset, hydraulic, thermal),
+                Step::Shower(number) => grid.shower(number, inset),
+                Step::Fill(_) => {
+                    grid.fill_pits(lane, (before + 1..=reached).map(|inset| inset.min(margin)))
+                }
+                Step::Steer => grid.steer(lane, inset),
+                Step::Gather => grid.gather(lane, inset),
+            }
+        }
+    }
+}
+
+impl Stage for Erosion {
+    described_by_identity!();
+
+    fn planes(&self) -> &[Encoding] {
+        &[Encoding::Fixed; 4]
+    }
+
+    fn is_costly(&self) -> bool {
+        true
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let (level, cells) = (region.level, region.grown(self.margin(region.level)));
+        let input = |stage: usize, plane: usize, region: Region| Input { stage, plane, region };
+        let mut inputs =
+            vec![input(RAIN, 0, around(cells, level.max(self.settings.rain_level as u8), 1))];
+        if self.is_root(level) {
+            inputs.push(input(RELIEF, 0, root::relief_under(cells)));
+            return inputs;
+        }
+        let parents = holding(cells, level + 1).grown(enlarge::PARENT_MARGIN);
+        inputs.extend([HEIGHT, LINK, RIVER, SURFACE].map(|plane| input(EROSION, plane, parents)));
+        if self.settings.scales[usize::from(level)].gains_detail != 0 {
+            inputs.extend([RELIEF, PARENT_RELIEF].map(|stage| input(stage, 0, cells)));
+        }
+        inputs
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let (margin, vectors) = (self.margin(region.level), vectors(kernel));
+        let mut grid = Grid::new(&self.settings, region.grown(margin));
+        grid.draw_lots(&inputs[0], vectors);
+        if self.is_root(region.level) {
+            grid.start_from_relief(&inputs[1], vectors);
+        } else {
+            grid.start_from_parent(&inputs[1..5], &inputs[5..], vectors);
+        }
+        match kernel {
+            Kernel::Reference => self.simulate(0_i32, &mut grid),
+            Kernel::Tuned => {
+                dispatch!(Level::new(), simd => self.simulate(i32x8::splat(simd, 0), &mut grid))
+            }
+        }
+        for row in 0..region.height as usize {
+            let first = (row + margin as usize) * grid.width() + margin as usize;
+            let cells = first..first + region.width as usize;
+            line(planes[HEIGHT], region.width, row)
+                .copy_from_slice(&grid.heights[0][cells.clone()]);
+            line(planes[SURFACE], region.width, row).copy_from_slice(&grid.surfaces[cells.clone()]);
+            for (link, at) in line(planes[LINK], region.width, row).iter_mut().zip(cells.clone()) {
+                let flow = grid.flows[0][at];
+                let is_river = flow >> 8 >= RIVER_RAIN || (flow >> 4) & 15 >= RIVER_LENGTH;
+                *link = Link::new(
+                    flow & 15,
+                    is_river,
+                    Link(grid.links[at]).place(),
+                    grid.uplifts[at] >> 16,
+                )
+                .0;
+            }
+            for (river, at) in line(planes[RIVER], region.width, row).iter_mut().zip(cells) {
+                *river = grid.rivers[at] & !0xFFFF
+                    | (grid.uplifts[at] & 0xFFFF)
+                        .max(area_code(grid.flows[0][at] >> 8, region.level));
+            }
+        }
+    }
+
+    fn program(&self) -> &'static Program {
+        &plan::PROGRAM
+    }
+
+    fn plan(&self, region: Region, _: Kernel) -> Plan {
+        plan::plan(
+            region,
+            self.margin(region.level),
+            self.is_root(region.level),
+            self.steps(region.level),
+        )
+    }
+}

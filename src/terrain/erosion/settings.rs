@@ -1,0 +1,198 @@
+//! The numbers of the simulation, and the steps that each level runs.
+
+use super::cell::USUAL_RAIN;
+use crate::math::curves::UNIT;
+use crate::math::hash::Key;
+use crate::noise::{basis::Basis, octave::Octave};
+use crate::schema::node::Node;
+use crate::terrain::{layers, metres, rain::sine, relief::Relief, share};
+use bytemuck::{Pod, Zeroable};
+
+pub const LEVELS: usize = 15;
+/// A stream becomes a river, which finer levels inherit, at this length or this many cells drained.
+pub const RIVER_LENGTH: i32 = 12;
+pub const RIVER_RAIN: i32 = 64 * USUAL_RAIN;
+/// At the coarsest level, every square of this many cells a side holds sea or a lake.
+pub const BASIN: u32 = 64;
+pub const DROPLET_STEPS: u32 = 14;
+
+/// By level, for the most mountainous land: noise and uplift in metres, and the share of its height
+/// that land loses on entering the level. That takes back what the level's ridges will add on average.
+const SCALES: [(f64, f64, f64); LEVELS] = [
+    (0.0, 0.0, 0.0),
+    (0.0, 0.0, 0.0),
+    (0.0, 0.0, 0.0),
+    (0.6, 1.8, 0.0),
+    (1.3, 4.3, 0.0),
+    (2.8, 11.0, 0.0),
+    (6.0, 26.0, 0.0),
+    (13.0, 69.0, 0.0),
+    (29.0, 181.0, 0.0),
+    (60.0, 400.0, 0.0),
+    (112.0, 600.0, 0.0),
+    (175.0, 600.0, 0.0),
+    (212.0, 400.0, 0.0),
+    (225.0, 250.0, 0.0),
+    (225.0, 150.0, 0.0),
+];
+
+/// The noises of a level, by their index in [`Settings::noises`].
+pub const WARPS: [usize; 2] = [0, 1];
+pub const BUMPS: usize = 2;
+pub const COAST: usize = 3;
+pub const MEANDERS: [usize; 2] = [4, 5];
+pub const COUNTRY: usize = 6;
+/// In cells; those of the meanders in the parent's.
+const PERIODS: [f64; 7] = [6.0, 6.0, 4.5, 8.0, 1.9, 1.9, 20.0];
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Scale {
+    pub noise: i32,
+    pub uplift: i32,
+    /// The share of a parent's height that is kept.
+    pub kept: i32,
+    /// The drop to a side neighbour beyond which a slope crumbles.
+    pub talus: i32,
+    pub margin: u32,
+    /// Whether the relief has detail that the parent lacked.
+    pub gains_detail: u32,
+    pub padding: [u32; 2],
+}
+
+/// The shader's `Params`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Settings {
+    pub key: Key,
+    /// The share of the drop that a stream cuts is the least of these lines over its rain.
+    pub cut_rates: [i32; 4],
+    pub cut_starts: [i32; 4],
+    pub passes: i32,
+    /// Under this height, a cell is open sea.
+    pub sea_floor: i32,
+    pub highest: i32,
+    pub rain_level: u32,
+    pub width_factor: i32,
+    pub meanders: i32,
+    pub creep: i32,
+    pub padding: u32,
+    pub scales: [Scale; LEVELS],
+    pub noises: [Octave; 7],
+}
+
+/// What a level does after it has enlarged its parent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Wear {
+        hydraulic: bool,
+        thermal: bool,
+    },
+    Shower(u32),
+    /// Raises pits to their rims, with this many passes.
+    Fill(u32),
+    /// Chooses where each cell drains.
+    Steer,
+    /// Passes area and river size one cell downstream, and lake levels one upstream.
+    Gather,
+}
+
+impl Step {
+    /// How many cells away a cell's result can come from.
+    pub fn reach(self) -> u32 {
+        match self {
+            Self::Wear { .. } | Self::Steer | Self::Gather => 1,
+            Self::Shower(_) => DROPLET_STEPS + 2,
+            Self::Fill(passes) => passes,
+        }
+    }
+}
+
+pub fn steps(table: &Node, level: u8) -> Vec<Step> {
+    let count = |key: &str| table.get(key).integer() as usize;
+    let (hydraulic, thermal) = (count("passes"), count("thermal_passes"));
+    let only = |hydraulic: bool, passes: usize| {
+        vec![Step::Wear { hydraulic, thermal: !hydraulic }; passes]
+    };
+    let wear = match table.get("order").text() {
+        Some("hydraulic_first") => [only(true, hydraulic), only(false, thermal)].concat(),
+        Some("thermal_first") => [only(false, thermal), only(true, hydraulic)].concat(),
+        _ => {
+            // The rarer kind is spread evenly among the other, and has its last turn at the end.
+            let turns = hydraulic.max(thermal);
+            let takes =
+                |turn: usize, passes: usize| (turn + 1) * passes / turns > turn * passes / turns;
+            (0..turns)
+                .map(|turn| Step::Wear {
+                    hydraulic: takes(turn, hydraulic),
+                    thermal: takes(turn, thermal),
+                })
+                .collect()
+        }
+    };
+    let showers =
+        if usize::from(level) < count("finest") + 3 { count("droplets") as u32 } else { 0 };
+    let is_root = usize::from(level) == count("coarsest");
+    // No parent lies further than a river's length from a drain, and a river moves up to four cells.
+    let (fill, gathers) = if is_root {
+        (BASIN, 2 * BASIN)
+    } else {
+        (2 * RIVER_LENGTH as u32 + 4, RIVER_LENGTH as u32)
+    };
+    let first_fill = is_root.then_some(Step::Fill(BASIN));
+    let routing =
+        [Step::Fill(fill), Step::Steer].into_iter().chain((0..gathers).map(|_| Step::Gather));
+    first_fill
+        .into_iter()
+        .chain(wear)
+        .chain((0..showers).map(Step::Shower))
+        .chain(routing)
+        .collect()
+}
+
+impl Settings {
+    pub fn read(world: &Node, seed: u64, relief: &Relief, rain_level: u8) -> Self {
+        let number = |key: &str| world.get(key).decimal();
+        let talus = sine(number("erosion.talus")) / sine(90.0 - number("erosion.talus"));
+        let effort = number("erosion.uplift") * (number("erosion.passes") / 32.0).min(1.0);
+        let scales = std::array::from_fn(|level| {
+            let (noise, uplift, loss) = SCALES[level];
+            Scale {
+                noise: metres(noise),
+                uplift: metres(uplift * effort),
+                kept: share(1.0 - loss * effort),
+                talus: metres((talus * f64::from(1 << level)).min(12_000.0)),
+                margin: steps(world.get("erosion"), level as u8).into_iter().map(Step::reach).sum(),
+                gains_detail: relief.gains_detail_at(level as u8).into(),
+                padding: [0; 2],
+            }
+        });
+        // Stream power grows with the root of the area, and can never cut the whole drop.
+        let cut = |cells: f64| {
+            let power = 0.15 * number("erosion.strength") * (cells.sqrt() - 0.75);
+            power / (1.0 + power)
+        };
+        let lines = [[1.0, 5.0], [5.0, 28.0], [28.0, 160.0], [160.0, 1024.0]].map(|[few, many]| {
+            let rate = (cut(many) - cut(few)) / (many - few);
+            (share(rate * 256.0 / f64::from(USUAL_RAIN)), share(cut(few) - rate * few))
+        });
+        let noise_key = Key::new(seed, "erosion.noise");
+        Self {
+            key: Key::new(seed, "erosion.cell"),
+            cut_rates: lines.map(|line| line.0),
+            cut_starts: lines.map(|line| line.1),
+            passes: (number("erosion.passes") as i32).max(1),
+            sea_floor: -metres((number("continents.depth") / 8.0).min(60.0)),
+            highest: metres((0.9 * layers::heights(world)[1]).min(10_000.0)),
+            rain_level: rain_level.into(),
+            width_factor: share(number("rivers.width") * 0.256),
+            meanders: share(number("rivers.meanders")),
+            creep: 40 * UNIT / 256 / 256,
+            padding: 0,
+            scales,
+            noises: std::array::from_fn(|index| {
+                Octave::new(noise_key, index as i64, Basis::Simplex, PERIODS[index], 0.0)
+            }),
+        }
+    }
+}
