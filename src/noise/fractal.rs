@@ -135,9 +135,21 @@ impl Fractal {
                 }
             }
             match self.basis {
-                Basis::Simplex => map(simplex, octave.salt, us, vs, noises),
-                Basis::Perlin => map(perlin, octave.salt, us, vs, noises),
-                Basis::Value => map(value, octave.salt, us, vs, noises),
+                Basis::Simplex => {
+                    for n in 0..count {
+                        noises[n] = simplex(us[n], vs[n], octave.salt);
+                    }
+                }
+                Basis::Perlin => {
+                    for n in 0..count {
+                        noises[n] = perlin(us[n], vs[n], octave.salt);
+                    }
+                }
+                Basis::Value => {
+                    for n in 0..count {
+                        noises[n] = value(us[n], vs[n], octave.salt);
+                    }
+                }
             }
             if self.ridged != 0 {
                 for n in 0..count {
@@ -151,13 +163,6 @@ impl Fractal {
         for sum in sums {
             *sum = bound(*sum >> 9, -UNIT, UNIT);
         }
-    }
-}
-
-#[inline(always)]
-fn map(noise: impl Fn(u32, u32, u32) -> i32, salt: u32, us: &[u32], vs: &[u32], out: &mut [i32]) {
-    for ((value, u), v) in out.iter_mut().zip(us).zip(vs) {
-        *value = noise(*u, *v, salt);
     }
 }
 

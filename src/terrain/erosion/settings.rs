@@ -14,6 +14,9 @@ pub const RIVER_LENGTH: i32 = 12;
 pub const RIVER_RAIN: i32 = 64 * USUAL_RAIN;
 /// At the coarsest level, every square of this many cells a side holds sea or a lake.
 pub const BASIN: u32 = 64;
+/// Of each fill and of the routing there. A basin's width would reach a drain, but often not the
+/// lowest, and land would be filled up to a straight edge.
+const ROOT_PASSES: u32 = 96;
 pub const DROPLET_STEPS: u32 = 14;
 
 /// By level, for the most mountainous land: noise and uplift in metres, and the share of its height
@@ -135,11 +138,11 @@ pub fn steps(table: &Node, level: u8) -> Vec<Step> {
     let is_root = usize::from(level) == count("coarsest");
     // No parent lies further than a river's length from a drain, and a river moves up to four cells.
     let (fill, gathers) = if is_root {
-        (BASIN, 2 * BASIN)
+        (ROOT_PASSES, ROOT_PASSES)
     } else {
         (2 * RIVER_LENGTH as u32 + 4, RIVER_LENGTH as u32)
     };
-    let first_fill = is_root.then_some(Step::Fill(BASIN));
+    let first_fill = is_root.then_some(Step::Fill(ROOT_PASSES));
     let routing =
         [Step::Fill(fill), Step::Steer].into_iter().chain((0..gathers).map(|_| Step::Gather));
     first_fill
