@@ -4,6 +4,7 @@ const TOWER = 1u;
 const OUTLINE = vec3(0.2, 0.16, 0.17);
 const WALL = vec3(0.98, 0.95, 0.88);
 const ROOF = vec3(0.8, 0.27, 0.2);
+const TERRACOTTA = vec3(0.72, 0.38, 0.29);
 const CONCRETE = vec3(0.58, 0.6, 0.65);
 const LAMP = vec3(1.0, 0.86, 0.36);
 const GLASS = vec3(0.25, 0.33, 0.45);
@@ -20,7 +21,7 @@ struct Facade {
 
 // From the front, a tower is drawn no taller than this many widths.
 fn drawn_height(size: vec3<f32>, is_tower: bool) -> f32 {
-    return select(1.75 * size.x, 2.0 * size.x + min(0.42 * size.y, 6.0 * size.x), is_tower);
+    return select(1.75 * size.x, 2.0 * size.x + min(0.3 * size.y, 5.0 * size.x), is_tower);
 }
 
 fn shadow_px(size: vec3<f32>) -> vec2<f32> {
@@ -30,13 +31,15 @@ fn shadow_px(size: vec3<f32>) -> vec2<f32> {
 @vertex
 fn place_building(@builtin(vertex_index) index: u32, sprite: Sprite) -> Facade {
     let is_tower = (sprite.picture & 0xFFFFu) == TOWER;
-    let size = sprite.size * vec3(0.5, 1.0, 0.5) * scene.px_per_block;
+    let is_upright = scene.is_upright != 0u;
+    // Fronts need more pixels than roofs do, so small ones are drawn larger than life.
+    let enlarged = select(1.0, mix(1.55, 1.1, smoothstep(0.4, 2.5, scene.px_per_block)), is_upright);
+    let size = sprite.size * vec3(0.5, 1.0, 0.5) * scene.px_per_block * enlarged;
     let is_dimmed = scene.highlight != 255u && scene.highlight != (sprite.picture >> 16u);
     let age = saturate((scene.seconds - sprite.born_seconds) / scene.fade_seconds);
     let opacity = scene.building_opacity * age * select(1.0, 0.15, is_dimmed);
 
     let reach = length(size.xz) + 2.0;
-    let is_upright = scene.is_upright != 0u;
     let low = vec2(-reach, select(-reach, -1.3 * drawn_height(size, is_tower) - 2.0, is_upright));
     let high = reach + select(shadow_px(size), vec2(0.5 * size.x, 0.0), is_upright);
     let px = select(low, high, vec2((index & 1u) != 0u, (index & 2u) != 0u));
@@ -59,11 +62,11 @@ fn covered(distance_px: f32) -> f32 {
 // Lays an outlined part over what is there. Small buildings get a fainter line, and keep their colour.
 fn part(under: vec4<f32>, distance_px: f32, color: vec3<f32>, half_px: f32) -> vec4<f32> {
     let line = saturate(distance_px + 0.5 + clamp(half_px / 9.0, 0.0, 2.2));
-    return mix(under, vec4(mix(color, OUTLINE, line * smoothstep(1.0, 5.0, half_px)), 1.0), covered(distance_px));
+    return mix(under, vec4(mix(color, OUTLINE, line * smoothstep(0.0, 4.5, half_px)), 1.0), covered(distance_px));
 }
 
-fn roof_color(luck: f32) -> vec3<f32> {
-    return ROOF + (luck - 0.5) * vec3(0.12, 0.14, 0.06);
+fn roof_color(base: vec3<f32>, luck: f32) -> vec3<f32> {
+    return base + (luck - 0.5) * vec3(0.12, 0.14, 0.06);
 }
 
 fn from_above(in: Facade) -> vec4<f32> {
@@ -82,7 +85,7 @@ fn from_above(in: Facade) -> vec4<f32> {
     let crease = saturate(0.7 * abs(past.x - past.y)) * saturate(select(abs(px.y), abs(px.x), past.x > past.y) + 0.3);
     let edge = max(past.x, past.y);
     let tiles = 0.05 * (fract(edge / scene.px_per_block * 1.8) - 0.5) * smoothstep(4.0, 9.0, scene.px_per_block);
-    let roof = roof_color(in.traits.z) * (1.0 - 0.24 * dot(facing, turn * SUNLIGHT) * crease + tiles) + 0.05;
+    let roof = roof_color(TERRACOTTA, in.traits.z) * (1.0 - 0.24 * dot(facing, turn * SUNLIGHT) * crease + tiles) + 0.05;
 
     let least = min(half.x, half.y);
     let deck = covered(edge + 0.2 * least);
@@ -107,7 +110,7 @@ fn house_front(under: vec4<f32>, px: vec2<f32>, half: f32, luck: f32) -> vec4<f3
     drawn = part(drawn, half * outside(at - vec2(0.5, 1.55), vec2(0.11, 0.28)), vec3(0.62, 0.45, 0.38), half);
     let gable = max(0.92 - at.y, max(0.8 * (abs(at.x) - 1.08) + 0.6 * (at.y - 0.92), at.y - 1.7));
     let courses = 0.08 * (fract(at.y * 6.5) - 0.5) * smoothstep(10.0, 20.0, half);
-    return part(drawn, half * gable, roof_color(luck) * (1.06 - 0.1 * px.x / half + courses), half);
+    return part(drawn, half * gable, roof_color(ROOF, luck) * (1.06 - 0.1 * px.x / half + courses), half);
 }
 
 fn tower_front(under: vec4<f32>, px: vec2<f32>, half: f32, height: f32, luck: f32) -> vec4<f32> {

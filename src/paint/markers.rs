@@ -17,11 +17,12 @@ use std::collections::HashMap;
 const SHEET: i64 = 8;
 /// Beyond this, sheets out of view are dropped.
 const MOST_SHEETS: usize = 4096;
-const BADGE_POINTS: f64 = 22.0;
+/// Badges shrink with the squares that hold one each, within these bounds.
+const BADGE_POINTS: [f64; 2] = [11.0, 22.0];
 /// With squares smaller than the first there would be too many to fetch.
-const SQUARE_POINTS: [f64; 2] = [12.0, 18.0];
+const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
 /// As its radius grows through these, a place takes over from its badge.
-const RADIUS_POINTS: [f64; 2] = [18.0, 40.0];
+const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 
 pub struct Markers {
     world: World,
@@ -64,7 +65,8 @@ impl Markers {
         if opacity == 0.0 {
             return 0;
         }
-        let width_px = BADGE_POINTS * pixels_per_point;
+        let width_px =
+            (0.4 * points(spacing)).clamp(BADGE_POINTS[0], BADGE_POINTS[1]) * pixels_per_point;
         // A badge just outside the view can show in it, or hide one that would.
         let wanted = sheets_under(view, 2.0 * width_px, SHEET * i64::from(spacing));
         if self.sheets.len() > MOST_SHEETS {

@@ -90,7 +90,7 @@ fn atlas_tint(biome: &Biome, pattern: Pattern) -> [u8; 4] {
     let (color, light) = (rgb(biome.color), lightness(biome));
     let tint = match pattern {
         Pattern::Waves => along(SEA, light / 0.9),
-        Pattern::Streets => mix(restrained(color, 205.0, 30.0), [226.0, 200.0, 186.0], 0.7),
+        Pattern::Streets => mix(restrained(color, 205.0, 30.0), [228.0, 214.0, 192.0], 0.7),
         _ => restrained(color, 128.0 + 124.0 * light, 46.0),
     };
     let [red, green, blue, _] = opaque(tint);
@@ -99,12 +99,14 @@ fn atlas_tint(biome: &Biome, pattern: Pattern) -> [u8; 4] {
 
 /// A biome's colour as watercolour on warm paper.
 fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
+    const SEA: &[[u8; 3]] =
+        &[[28, 70, 122], [76, 152, 196], [96, 176, 210], [130, 208, 220], [236, 246, 248]];
     let (color, light) = (rgb(biome.color), lightness(biome));
     opaque(match pattern {
-        Pattern::Waves => mix(color, [70.0, 160.0, 196.0], 0.62 - 0.4 * light),
-        Pattern::Streets => mix(color, [226.0, 210.0, 180.0], 0.75),
+        Pattern::Waves => mix(color, along(SEA, light.sqrt()), 0.85),
+        Pattern::Streets => mix(color, [210.0, 196.0, 156.0], 0.75),
         _ => mix(
-            restrained(color, 44.0 + 211.0 * light, 120.0),
+            restrained(color, 46.0 + 205.0 * light, 78.0),
             [236.0, 226.0, 170.0],
             0.2 * (1.0 - light),
         ),

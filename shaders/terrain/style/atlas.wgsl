@@ -31,11 +31,20 @@ fn water_tint(depth: f32) -> vec3<f32> {
     let down = sqrt(max(depth, 0.0) / deepest());
     var color = mix(rgb(190.0, 224.0, 228.0), rgb(160.0, 206.0, 222.0), between(0.0, 0.14, down));
     color = mix(color, rgb(128.0, 182.0, 212.0), between(0.14, 0.36, down));
-    color = mix(color, rgb(94.0, 146.0, 192.0), between(0.36, 0.7, down));
-    return mix(color, rgb(66.0, 110.0, 164.0), between(0.7, 1.0, down));
+    color = mix(color, rgb(104.0, 158.0, 200.0), between(0.36, 0.7, down));
+    return mix(color, rgb(80.0, 128.0, 180.0), between(0.7, 1.0, down));
 }
 
-// The sheets are land with its share of city, water, the canopy with its cover, and the relief.
+// What turns the sea's even shading into the bands of a printed chart.
+fn banding(height: vec2<f32>) -> vec3<f32> {
+    let depth = max(-height.x, 1e-3);
+    let band = 7.0 * sqrt(depth / deepest());
+    let band_px = 2.0 * depth / (band * height.y);
+    let stepped = floor(band) + saturate((fract(band) - 1.0) * band_px + 1.0) + 0.5;
+    return water_tint(stepped * stepped / 49.0 * deepest()) - water_tint(depth);
+}
+
+// The sheets are land with its share of city, water with its share of open sea, the canopy with its cover, and the relief.
 fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     let relief = relief_at(at, blocks_per_sample);
     let blend = blend_at(at);
@@ -50,7 +59,9 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     let is_inland = relief.height > relief.above_water + 0.01;
     let depth = -relief.above_water;
     let fresh = mix(rgb(150.0, 198.0, 220.0), rgb(104.0, 164.0, 206.0), saturate(sqrt(max(depth, 0.0) / 12.0)));
-    var water = mix(select(water_tint(depth), fresh, is_inland), ICE, 0.85 * ice_on(blend, relief));
+    let ice = ice_on(blend, relief);
+    let open_sea = select(1.0 - ice, 0.0, is_inland || ground.highlight >= 0) * ground.ecotones;
+    var water = mix(select(water_tint(depth), fresh, is_inland), ICE, 0.85 * ice);
     if ground.ecotones == 0.0 {
         land = table(COLORS, blend.ids.x).rgb;
         water = select(land, RIVER, is_inland && blend.patterns.x != WAVES);
@@ -60,7 +71,7 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     // Few plants hold on to cliffs.
     let cover = canopy.a * (1.0 - smoothstep(0.6, 1.1, length(relief.numbers.xy)));
     let leaves = with_highlight(canopy.rgb / max(canopy.a, 0.004), blend);
-    return Sheets(vec4(with_highlight(land * dimming, blend), city), vec4(with_highlight(water, blend), 0.0), vec4(leaves, cover), relief.numbers);
+    return Sheets(vec4(with_highlight(land * dimming, blend), city), vec4(with_highlight(water, blend), open_sea), vec4(leaves, cover), relief.numbers);
 }
 
 fn paint(spot: Spot) -> vec3<f32> {
@@ -76,14 +87,16 @@ fn paint(spot: Spot) -> vec3<f32> {
     // Woods are as dark as their trees where they turn into them, and paler from afar.
     let woods = canopy.a * spot.plant_tint * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
     var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + 2.0 * woods));
-    land = shaded(land, light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())));
-    land *= mix(vec3(1.0), CONTOUR, 0.42 * line * (1.0 - bare.a));
+    land = shaded(with_roofs(land, spot, bare.a), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * bare.a));
+    land *= mix(vec3(1.0), CONTOUR, 0.5 * line * (1.0 - bare.a));
 
     let shore_px = relief.z / spot.samples_per_px;
-    var water = shaded(toned(sheet_at(sheet1, at).rgb, 0.2 * mottled), light, 0.15);
+    let sea = sheet_at(sheet1, at);
+    let banded = sea.rgb + 0.7 * sea.a * ground.textures * banding(height);
+    var water = shaded(toned(banded, 0.12 * mottled), light, 0.1);
     water *= 1.0 - 0.07 * line * select(0.0, 1.0, height.x < 0.0);
     let dimmed = select(1.0, 0.3, ground.highlight >= 0);
     let color = mix(mix(land, RIVER * dimmed, relief.w), water, saturate(0.5 - shore_px));
-    let ink = 0.62 * stroke(shore_px + 0.3, 1.0) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
+    let ink = 0.72 * stroke(shore_px + 0.3, 1.0) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
     return mix(color, SHORE_LINE * dimmed, ink);
 }

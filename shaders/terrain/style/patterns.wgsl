@@ -11,6 +11,14 @@ struct Glyph {
     luck: vec4<f32>,
 }
 
+// A lattice that holds on for longer before the coarse one takes over, since glyphs cannot grow to fill that.
+fn grid_of(spot: Spot, log_px: i32, is_coarse: bool) -> Lattice {
+    var grid = lattice(spot, log_px, is_coarse);
+    let turn = saturate((ground.pattern.strength - 0.3) / 0.7);
+    grid.weight = select(1.0 - turn, turn, is_coarse);
+    return grid;
+}
+
 // A glyph that reaches `reach_px` from its middle. Rows are shifted, which hides the lattice.
 fn glyph(grid: Lattice, layer: f32, reach_px: vec2<f32>) -> Glyph {
     let y = grid.at.y + 0.5 * layer;
@@ -26,16 +34,16 @@ fn glyph(grid: Lattice, layer: f32, reach_px: vec2<f32>) -> Glyph {
 
 // Draws a round crown with its shadow and trunk. Where woods thin out, there are fewer.
 fn tuft(under: vec3<f32>, leaves: vec3<f32>, tree: Glyph, woods: f32) -> vec3<f32> {
-    let size = tree.size * saturate((woods - 0.2 - 0.5 * tree.luck.w) * 5.0) * (0.8 + 0.2 * tree.luck.x);
-    let shows = saturate(size * 4.0 - 1.0);
+    let size = 1.45 * tree.size * saturate((woods - 0.2 - 0.4 * tree.luck.w) * 5.0) * (0.8 + 0.2 * tree.luck.x);
+    let shows = saturate(size * 4.0 - 1.6);
     let px = tree.px / max(size, 0.01);
     let side = vec2(abs(px.x), px.y);
     let crown = size * min(length(px - vec2(0.0, -2.4)) - 3.5, length(side - vec2(2.1, 0.4)) - 3.0);
     let shadow = saturate(0.5 - size * (length((px - vec2(1.2, 4.6)) * vec2(0.45, 1.0)) - 1.7));
-    let trunk = stroke(tree.px.x, 1.4) * saturate(0.5 - size * (abs(px.y - 3.6) - 1.7));
+    let trunk = stroke(tree.px.x, 1.3 * size) * saturate(0.5 - size * (abs(px.y - 3.6) - 1.7));
     let lit = saturate(0.5 - size * (length(px - vec2(-1.5, -2.0)) - 3.3));
-    let body = leaves * mix(0.66, 0.98, lit) * (0.9 + 0.2 * tree.luck.y) + lit * vec3(0.05, 0.05, 0.0);
-    let ink = leaves * vec3(0.34, 0.38, 0.38);
+    let body = leaves * mix(0.7, 0.96, lit) * (0.9 + 0.2 * tree.luck.y) + lit * vec3(0.05, 0.05, 0.0);
+    let ink = leaves * vec3(0.4, 0.44, 0.44);
     let floor = mix(under * (1.0 - 0.2 * shadow * shows), vec3(0.25, 0.18, 0.12), trunk * shows);
     return mix(floor, mix(body, ink, saturate(crown + 1.1)), saturate(0.7 - crown) * shows);
 }
@@ -46,7 +54,7 @@ fn blades(clump: Glyph) -> f32 {
     let leaning = abs(px.x) - 1.5 + 0.5 * px.y;
     let middle = stroke(px.x, 0.9) * saturate(3.0 - abs(px.y + 2.2));
     let outer = stroke(leaning, 0.9) * saturate(2.1 - abs(px.y + 1.4));
-    return max(middle, outer) * select(0.0, clump.size, clump.luck.w < 0.2);
+    return max(middle, outer) * select(0.0, clump.size, clump.luck.w < 0.6);
 }
 
 fn stipple(grid: Lattice) -> f32 {

@@ -40,35 +40,39 @@ fn land_at(spot: Spot, relief: vec4<f32>, height: vec2<f32>, mottled: f32) -> ve
     // Close up, the real trees take over.
     let woods = shares.x * max(spot.plant_tint, 1.0 - ground.plants) * smoothstep(1.0, 5.0, relief.z / spot.samples_per_px);
 
-    let fine = lattice(spot, 4, false);
-    let coarse = lattice(spot, 4, true);
-    let trees = array(glyph(fine, 0.0, vec2(6.6)), glyph(coarse, 0.0, vec2(6.6)), glyph(fine, 1.0, vec2(6.6)), glyph(coarse, 1.0, vec2(6.6)));
-    let dunes = max(dune(glyph(lattice(spot, 5, false), 0.0, vec2(13.0, 7.0))), dune(glyph(lattice(spot, 5, true), 0.0, vec2(13.0, 7.0))));
+    let fine = grid_of(spot, 5, false);
+    let coarse = grid_of(spot, 5, true);
+    let trees = array(glyph(fine, 0.0, vec2(9.5)), glyph(coarse, 0.0, vec2(9.5)), glyph(fine, 1.0, vec2(9.5)), glyph(coarse, 1.0, vec2(9.5)));
+    let dunes = max(dune(glyph(fine, 0.0, vec2(13.0, 7.0))), dune(glyph(coarse, 0.0, vec2(13.0, 7.0))));
     let blotch = smoothstep(0.006, 0.012, mottled) - smoothstep(0.014, 0.02, -mottled);
     var tone = 0.7 * mottled + 0.06 * blotch * (shares.y + shares.x - woods);
     tone -= 0.34 * shares.y * max(blades(trees[0]), blades(trees[1]));
-    tone -= 0.24 * (grain + 0.4 * shares.z) * max(stipple(lattice(spot, 3, false)), stipple(lattice(spot, 3, true)));
+    tone -= 0.24 * (grain + 0.4 * shares.z) * max(stipple(grid_of(spot, 3, false)), stipple(grid_of(spot, 3, true)));
     tone -= 0.27 * shares.z * dunes;
-    tone += 0.3 * shares.w * (strata(height, fine) + strata(height, coarse));
+    tone += 0.3 * shares.w * (strata(height, lattice(spot, 4, false)) + strata(height, lattice(spot, 4, true)));
     tone += 0.2 * streets * cobbles(spot);
 
-    var land = toned(wash.rgb, tone) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
+    var land = with_roofs(toned(wash.rgb, tone), spot, saturate(2.0 * wash.a - 1.0)) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
+    // Drawings stand on the shaded ground and take only some of its light.
+    let light = light_on(relief.xy);
+    land = shaded(land, light, 0.4 * (1.0 - streets));
     land = tuft(tuft(land, wash.rgb, trees[0], woods), wash.rgb, trees[1], woods);
     land = tuft(tuft(land, wash.rgb, trees[2], woods), wash.rgb, trees[3], woods);
-    return shaded(land, light_on(relief.xy), 0.7);
+    return shaded(land, light, 0.3);
 }
 
 fn water_at(spot: Spot, shore_px: f32, height: vec2<f32>, mottled: f32) -> vec3<f32> {
     let wash = sheet_at(sheet1, biome_place(spot));
     let open = wash.a * drawn() * select(1.0, 0.3, ground.highlight >= 0);
     let deep = sqrt(saturate(-height.x / deepest()));
-    let clear = smoothstep(8.0, 20.0, -shore_px);
-    let density = mix(0.62, 0.22, deep);
-    let waves = max(wave(glyph(lattice(spot, 5, false), 1.0, vec2(13.0, 4.0)), density), wave(glyph(lattice(spot, 5, true), 1.0, vec2(13.0, 4.0)), density));
+    let clear = smoothstep(5.0, 14.0, -shore_px);
+    let density = mix(0.42, 0.25, deep);
+    let waves = max(wave(glyph(grid_of(spot, 5, false), 1.0, vec2(13.0, 4.0)), density), wave(glyph(grid_of(spot, 5, true), 1.0, vec2(13.0, 4.0)), density));
     // Surf follows the shore, and breathes.
     let swell = sin(TAU * ground.seconds / 5.0 + 90.0 * mottled);
-    let surf = 0.55 * (1.0 - smoothstep(1.5, 3.5, -shore_px - 0.7 * swell)) + 0.22 * (1.0 - smoothstep(2.0, 12.0, -shore_px));
-    let foam = max(waves * clear * mix(0.8, 0.42, deep), surf * select(0.4, 1.0, height.x < 0.5));
+    let shallows = 1.0 - smoothstep(0.0, 1.0, -height.x / (0.9 * exp2(0.8 * ground.zoom)));
+    let surf = 0.6 * (1.0 - smoothstep(1.5, 3.0, -shore_px - 0.7 * swell)) * saturate(3.0 * shallows + 0.3) + 0.25 * shallows;
+    let foam = max(waves * clear * mix(0.8, 0.42, deep), surf * select(0.0, 1.0, height.x < 0.5));
     return mix(toned(wash.rgb, 0.6 * mottled), FOAM, foam * open);
 }
 
