@@ -102,14 +102,12 @@ fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
     const SEA: &[[u8; 3]] =
         &[[28, 70, 122], [76, 152, 196], [96, 176, 210], [130, 208, 220], [236, 246, 248]];
     let (color, light) = (rgb(biome.color), lightness(biome));
+    let thinned = restrained(color, 82.0 + 168.0 * light, 80.0);
     opaque(match pattern {
         Pattern::Waves => mix(color, along(SEA, light.sqrt()), 0.85),
         Pattern::Streets => mix(color, [210.0, 196.0, 156.0], 0.75),
-        _ => mix(
-            restrained(color, 46.0 + 205.0 * light, 78.0),
-            [236.0, 226.0, 170.0],
-            0.2 * (1.0 - light),
-        ),
+        Pattern::Tufts => mix(thinned, [116.0, 172.0, 96.0], 0.3),
+        _ => mix(thinned, [244.0, 230.0, 180.0], 0.24 * (1.0 - light)),
     })
 }
 

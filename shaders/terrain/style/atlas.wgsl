@@ -46,7 +46,7 @@ fn banding(height: vec2<f32>) -> vec3<f32> {
 
 // The sheets are land with its share of city, water with its share of open sea, the canopy with its cover, and the relief.
 fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
-    let relief = relief_at(at, blocks_per_sample);
+    let relief = relief_at(at, blocks_per_sample, 0.3);
     let blend = blend_at(at);
     let climate = vec2<f32>(vec2(word(plane5, at), word(plane6, at))) / 65536.0;
     let city = share_of(blend, blend.dry, STREETS);
@@ -67,11 +67,18 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
         water = select(land, RIVER, is_inland && blend.patterns.x != WAVES);
     }
     let dimming = occlusion(relief, blocks_per_sample);
-    let canopy = rows(CANOPIES, blend.ids) * blend.dry;
+    let canopy = rows(CANOPIES, blend.ids) * (blend.dry * blend.dry / dot(blend.dry, blend.dry));
     // Few plants hold on to cliffs.
     let cover = canopy.a * (1.0 - smoothstep(0.6, 1.1, length(relief.numbers.xy)));
     let leaves = with_highlight(canopy.rgb / max(canopy.a, 0.004), blend);
     return Sheets(vec4(with_highlight(land * dimming, blend), city), vec4(with_highlight(water, blend), open_sea), vec4(leaves, cover), relief.numbers);
+}
+
+// A finer grain than the clouds', for crowns from afar and for soil close up.
+fn tooth(spot: Spot) -> f32 {
+    let fine = Mottle(4.0 * ground.fine.start, 4.0 * ground.fine.per_px, ground.fine.strength);
+    let coarse = Mottle(4.0 * ground.coarse.start, 4.0 * ground.coarse.per_px, ground.coarse.strength);
+    return mottle(fine, spot.px) + mottle(coarse, spot.px);
 }
 
 fn paint(spot: Spot) -> vec3<f32> {
@@ -86,7 +93,7 @@ fn paint(spot: Spot) -> vec3<f32> {
 
     // Woods are as dark as their trees where they turn into them, and paler from afar.
     let woods = canopy.a * spot.plant_tint * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
-    var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + 2.0 * woods));
+    var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + woods) + tooth(spot) * (2.2 * woods + 0.9 - 0.9 * smoothstep(-2.0, 1.0, ground.zoom)));
     land = shaded(with_roofs(land, spot, bare.a), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * bare.a));
     land *= mix(vec3(1.0), CONTOUR, 0.5 * line * (1.0 - bare.a));
 

@@ -1,7 +1,7 @@
 // The `height` layer in its own colours, with light and contour lines.
 
 fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
-    let relief = relief_at(at, blocks_per_sample);
+    let relief = relief_at(at, blocks_per_sample, 0.3);
     return Sheets(vec4(occlusion(relief, blocks_per_sample) / 2.0), vec4(0.0), vec4(0.0), relief.numbers);
 }
 

@@ -21,10 +21,10 @@ fn grid_of(spot: Spot, log_px: i32, is_coarse: bool) -> Lattice {
 
 // A glyph that reaches `reach_px` from its middle. Rows are shifted, which hides the lattice.
 fn glyph(grid: Lattice, layer: f32, reach_px: vec2<f32>) -> Glyph {
-    let y = grid.at.y + 0.5 * layer;
+    let y = grid.at.y + layer / 3.0;
     let row = floor(y);
     let wrapped = row - 256.0 * floor(row / 256.0);
-    let x = grid.at.x + fract(wrapped * 0.618 + 0.45 * layer);
+    let x = grid.at.x + fract(wrapped * 0.618 + 0.37 * layer);
     let luck = random(vec2(i32(floor(x)), i32(row)) & vec2(255), grid.salt + 64u * u32(layer));
     let fits = min(1.0, 0.5 * grid.cell_px / max(reach_px.x, reach_px.y));
     let room = grid.cell_px - 2.0 * reach_px * fits;
@@ -42,8 +42,8 @@ fn tuft(under: vec3<f32>, leaves: vec3<f32>, tree: Glyph, woods: f32) -> vec3<f3
     let shadow = saturate(0.5 - size * (length((px - vec2(1.2, 4.6)) * vec2(0.45, 1.0)) - 1.7));
     let trunk = stroke(tree.px.x, 1.3 * size) * saturate(0.5 - size * (abs(px.y - 3.6) - 1.7));
     let lit = saturate(0.5 - size * (length(px - vec2(-1.5, -2.0)) - 3.3));
-    let body = leaves * mix(0.7, 0.96, lit) * (0.9 + 0.2 * tree.luck.y) + lit * vec3(0.05, 0.05, 0.0);
-    let ink = leaves * vec3(0.4, 0.44, 0.44);
+    let body = leaves * mix(0.6, 0.86, lit) * (0.9 + 0.2 * tree.luck.y) + lit * vec3(0.05, 0.05, 0.0);
+    let ink = leaves * vec3(0.34, 0.38, 0.38);
     let floor = mix(under * (1.0 - 0.2 * shadow * shows), vec3(0.25, 0.18, 0.12), trunk * shows);
     return mix(floor, mix(body, ink, saturate(crown + 1.1)), saturate(0.7 - crown) * shows);
 }
@@ -74,12 +74,12 @@ fn dune(crest: Glyph) -> f32 {
 
 // Beds of rock that follow the contours: a tone for each, and a line between them.
 fn strata(height: vec2<f32>, grid: Lattice) -> f32 {
-    let thickness = 0.42 * grid.cell_px * exp2(ground.zoom) / exaggeration(ground.zoom + log2(grid.cell_px) - 3.0);
+    let thickness = 0.8 * grid.cell_px * exp2(ground.zoom) / exaggeration(ground.zoom + log2(grid.cell_px) - 3.0);
     let bed = height.x / thickness;
     let apart_px = thickness / height.y;
     let tone = random(vec2(i32(floor(bed)), 0), grid.salt).x - 0.5;
     let edge_px = (0.5 - abs(fract(bed) - 0.5)) * apart_px;
-    let drawn = 0.55 * tone * saturate(edge_px) - 0.5 * stroke(edge_px, 0.8);
+    let drawn = 0.8 * tone * saturate(edge_px) - 0.75 * stroke(edge_px, 0.9);
     return drawn * smoothstep(2.0, 5.0, apart_px) * smoothstep(0.3, 0.7, grid.weight);
 }
 

@@ -25,14 +25,15 @@ fn rises(at: vec2<i32>, step: vec2<i32>, centre: i32) -> vec2<f32> {
     return vec2<f32>(vec2(word(plane0, at + step), word(plane0, at - step)) - centre) * METRES;
 }
 
-fn relief_at(at: vec2<i32>, blocks_per_sample: f32) -> Relief {
+// `breadth` is how much of the slope comes from the larger forms.
+fn relief_at(at: vec2<i32>, blocks_per_sample: f32, breadth: f32) -> Relief {
     let centre = word(plane0, at);
     let near = vec4(rises(at, vec2(1, 0), centre), rises(at, vec2(0, 1), centre));
     let far = vec4(rises(at, vec2(3, 0), centre), rises(at, vec2(0, 3), centre));
     let oblique = vec4(rises(at, vec2(2, 2), centre), rises(at, vec2(2, -2), centre));
     let diagonals = oblique.xz - oblique.yw;
     let broad = (far.xz - far.yw) / 12.0 + vec2(diagonals.x + diagonals.y, diagonals.x - diagonals.y) / 16.0;
-    let slope = mix((near.xz - near.yw) / 2.0, broad, 0.3) / blocks_per_sample;
+    let slope = mix((near.xz - near.yw) / 2.0, broad, breadth) / blocks_per_sample;
     let hollow = dot(far + oblique, vec4(1.0 / 24.0)) / blocks_per_sample;
 
     let wet = word(plane1, at);
@@ -63,9 +64,11 @@ fn light_on(slope: vec2<f32>) -> f32 {
     return dot(max(facing, vec4(0.0)), vec4(0.55, 0.2, 0.2, 0.05)) * inverseSqrt(1.0 + dot(shown, shown));
 }
 
-// Shadows are cool and lit slopes warm. Relief fades once it is finer than pixels.
+// Shadows are cool and lit slopes warm. Relief fades once it is finer than pixels, and softens once
+// one slope can fill the view.
 fn shaded(color: vec3<f32>, light: f32, contrast: f32) -> vec3<f32> {
-    let change = (light - 1.0) * contrast * ground.hillshade * smoothstep(2.5, 6.5, continent_log_px());
+    let strength = smoothstep(2.5, 6.5, continent_log_px()) * mix(0.55, 1.0, smoothstep(-3.0, 2.0, ground.zoom));
+    let change = (light - 1.0) * contrast * ground.hillshade * strength;
     return mix(color * mix(vec3(1.0), SHADOW, saturate(-change)), SUNLIGHT, saturate(1.25 * change));
 }
 

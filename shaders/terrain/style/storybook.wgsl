@@ -3,17 +3,18 @@
 const INK = vec3(0.17, 0.16, 0.22);
 const FOAM = vec3(0.93, 0.98, 0.98);
 const STREAM = vec3(0.24, 0.6, 0.9);
+const LEAF = vec3(0.33, 0.62, 0.36);
 const BEACH = vec3(0.93, 0.85, 0.66);
 
 // The sheets are land, water, the shares of patterns, and the relief. Land's fourth number runs from
 // all grain to all streets, and water's tells how much of it is open.
 fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
-    let relief = relief_at(at, blocks_per_sample);
+    let relief = relief_at(at, blocks_per_sample, 1.0);
     let blend = blend_at(at);
     let colors = rows(select(COLORS, TINTS, ground.textures > 0.0), blend.ids);
-    // Washes meet in a narrower band than the biomes do, or they would look out of focus.
+    // Drawings meet in a narrower band than colours do, or they would lie on top of each other.
     let sharpened = blend.dry * blend.dry / dot(blend.dry, blend.dry);
-    var land = mix((colors * sharpened).rgb, BEACH, share_of(blend, blend.dry, WAVES));
+    var land = mix((colors * blend.dry).rgb, BEACH, share_of(blend, blend.dry, WAVES));
     let waters = select(vec4(0.0), blend.weights, (blend.patterns == vec4(WAVES)) | (blend.paleness > vec4(0.5)));
     var water = ((colors * waters).rgb + 0.02 * STREAM) / (dot(waters, vec4(1.0)) + 0.02);
     let ice = ice_on(blend, relief);
@@ -22,13 +23,33 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
         water = select(water, land, relief.height < relief.above_water + 0.01);
     }
     let paving = 0.5 + 0.5 * (share_of(blend, sharpened, STREETS) - share_of(blend, sharpened, GRAIN));
-    let patterns = vec4(share_of(blend, blend.dry, TUFTS), share_of(blend, sharpened, BLOTCHES), share_of(blend, sharpened, RIPPLES), share_of(blend, sharpened, STRATA));
-    return Sheets(vec4(with_highlight(land * occlusion(relief, blocks_per_sample), blend), paving), vec4(with_highlight(water, blend), 1.0 - ice), patterns, relief.numbers);
+    let patterns = vec4(woods_around(at, share_of(blend, blend.dry, TUFTS)), share_of(blend, sharpened, BLOTCHES), share_of(blend, sharpened, RIPPLES), share_of(blend, sharpened, STRATA));
+    return Sheets(vec4(with_highlight(land, blend), paving), vec4(with_highlight(water, blend), 1.0 - ice), patterns, relief.numbers);
+}
+
+// Whether a sample is woods, and whether it has a say in that.
+fn vote(at: vec2<i32>) -> vec2<f32> {
+    let pattern = round(table(TRAITS, word(plane2, at)).x * 255.0);
+    return vec2(f32(pattern == TUFTS), select(1.0, 0.15, pattern == STRATA));
+}
+
+// A tree is many samples wide, so every ledge of rock in a wood would cut some to shreds.
+fn woods_around(at: vec2<i32>, here: f32) -> f32 {
+    let straight = vote(at + vec2(3, 0)) + vote(at - vec2(3, 0)) + vote(at + vec2(0, 3)) + vote(at - vec2(0, 3));
+    let oblique = vote(at + 2) + vote(at - 2) + vote(at + vec2(2, -2)) + vote(at - vec2(2, -2));
+    let votes = straight + oblique + vec2(here, 0.15 + 0.85 * here);
+    return votes.x / votes.y;
 }
 
 // Drawings need room: from afar, biomes are smaller than they are.
 fn drawn() -> f32 {
     return ground.textures * smoothstep(7.2, 8.6, continent_log_px());
+}
+
+// Light as a painter lays it on: one pale wash and two dark ones, and none on gentle ground.
+fn brushed(light: f32) -> f32 {
+    let washes = 0.26 * smoothstep(1.12, 1.2, light) - 0.27 * (2.0 - smoothstep(0.72, 0.8, light) - smoothstep(0.42, 0.5, light));
+    return mix(light, 1.0 + washes, 0.7 * ground.textures);
 }
 
 fn land_at(spot: Spot, relief: vec4<f32>, height: vec2<f32>, mottled: f32) -> vec3<f32> {
@@ -42,23 +63,28 @@ fn land_at(spot: Spot, relief: vec4<f32>, height: vec2<f32>, mottled: f32) -> ve
 
     let fine = grid_of(spot, 5, false);
     let coarse = grid_of(spot, 5, true);
-    let trees = array(glyph(fine, 0.0, vec2(9.5)), glyph(coarse, 0.0, vec2(9.5)), glyph(fine, 1.0, vec2(9.5)), glyph(coarse, 1.0, vec2(9.5)));
+    let leaves = mix(wash.rgb, LEAF * select(1.0, 0.4, ground.highlight >= 0), 0.45);
+    let reach = vec2(9.5);
+    let trees = array(glyph(fine, 0.0, reach), glyph(coarse, 0.0, reach), glyph(fine, 1.0, reach), glyph(coarse, 1.0, reach), glyph(fine, 2.0, reach), glyph(coarse, 2.0, reach));
     let dunes = max(dune(glyph(fine, 0.0, vec2(13.0, 7.0))), dune(glyph(coarse, 0.0, vec2(13.0, 7.0))));
     let blotch = smoothstep(0.006, 0.012, mottled) - smoothstep(0.014, 0.02, -mottled);
-    var tone = 0.7 * mottled + 0.06 * blotch * (shares.y + shares.x - woods);
-    tone -= 0.34 * shares.y * max(blades(trees[0]), blades(trees[1]));
+    // A second coat of paint is richer, and not just darker.
+    let coat = 1.0 + blotch * (shares.y + shares.x - woods) * vec3(0.05, 0.03, 0.1);
+    var tone = 0.6 * mottled;
+    tone -= 0.42 * shares.y * max(blades(trees[0]), blades(trees[1]));
     tone -= 0.24 * (grain + 0.4 * shares.z) * max(stipple(grid_of(spot, 3, false)), stipple(grid_of(spot, 3, true)));
-    tone -= 0.27 * shares.z * dunes;
+    tone -= 0.36 * shares.z * dunes;
     tone += 0.3 * shares.w * (strata(height, lattice(spot, 4, false)) + strata(height, lattice(spot, 4, true)));
     tone += 0.2 * streets * cobbles(spot);
 
-    var land = with_roofs(toned(wash.rgb, tone), spot, saturate(2.0 * wash.a - 1.0)) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
+    var land = with_roofs(toned(wash.rgb * coat, tone), spot, saturate(2.0 * wash.a - 1.0)) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
     // Drawings stand on the shaded ground and take only some of its light.
-    let light = light_on(relief.xy);
-    land = shaded(land, light, 0.4 * (1.0 - streets));
-    land = tuft(tuft(land, wash.rgb, trees[0], woods), wash.rgb, trees[1], woods);
-    land = tuft(tuft(land, wash.rgb, trees[2], woods), wash.rgb, trees[3], woods);
-    return shaded(land, light, 0.3);
+    let light = brushed(light_on(relief.xy));
+    land = shaded(land, light, 0.5 * (1.0 - streets));
+    land = tuft(tuft(land, leaves, trees[0], woods), leaves, trees[1], woods);
+    land = tuft(tuft(land, leaves, trees[2], woods), leaves, trees[3], woods);
+    land = tuft(tuft(land, leaves, trees[4], woods), leaves, trees[5], woods);
+    return shaded(land, light, 0.15);
 }
 
 fn water_at(spot: Spot, shore_px: f32, height: vec2<f32>, mottled: f32) -> vec3<f32> {

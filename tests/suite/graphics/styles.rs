@@ -102,7 +102,9 @@ fn with_all_effects_off_each_style_shows_exactly_the_colours_of_the_biomes() {
 
 #[test]
 fn no_style_has_a_seam_between_tiles_or_depends_on_the_cut_far_out_too() {
-    let source = biomes(&World::from_toml("kind = \"terrain\"\nshaping.sea_level = -500").unwrap());
+    let source = biomes(
+        &World::from_toml("format = 1\nkind = \"terrain\"\nshaping.sea_level = -500").unwrap(),
+    );
     with_each_painter(|painter| {
         for (place, zoom) in [(CORNERS[1], -2.4), (CORNERS[0], 3.4), (CORNERS[1], 4.2)] {
             let view = askew(place, zoom, SIZE_PX);
