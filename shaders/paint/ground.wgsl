@@ -18,6 +18,8 @@ struct Spot {
     // How much of the plants is to be shown as a tint, from 0 to 1. Close up they are drawn one by one,
     // in the tiles whose chunks have arrived.
     plant_tint: f32,
+    // How much of the plants and buildings here is still being made, from 0 to 1.
+    missing: f32,
 }
 
 // A tiling noise laid over the ground: where the canvas starts in it, its scale and its strength.
@@ -58,7 +60,7 @@ struct Ground {
     seconds: f32,
     // The id that keeps its colour while the others fade, or -1.
     highlight: i32,
-    padding: f32,
+    plant_tint: f32,
 }
 
 @group(0) @binding(0) var<uniform> ground: Ground;
@@ -195,7 +197,7 @@ struct Quad {
     // The calm of each, the tile's opacity, and its blocks per sample.
     @location(3) blends: vec4<f32>,
     @location(4) first: vec2<i32>,
-    @location(5) plant_tint: f32,
+    @location(5) missing: f32,
 }
 
 struct Fragment {
@@ -211,11 +213,12 @@ fn place(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
     let px = select(quad.corners_px.xy, quad.corners_px.zw, vec2((index & 1u) != 0u, (index & 2u) != 0u));
     let clip = (px + ground.origin_px) / ground.target_px * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
     let places = quad.starts + (px - quad.corners_px.xy).xyxy * quad.scales.xxzz;
-    return Fragment(vec4(clip, 0.0, 1.0), places, vec3(quad.scales.xy, quad.plant_tint), quad.blends, quad.first);
+    return Fragment(vec4(clip, 0.0, 1.0), places, vec3(quad.scales.xy, quad.missing), quad.blends, quad.first);
 }
 
 fn spot_of(in: Fragment) -> Spot {
-    return Spot(in.places.xy, in.first, in.position.xy - ground.origin_px, in.scales.x, in.blends.w, in.scales.y, in.scales.z);
+    let tint = mix(ground.plant_tint, ground.plants, in.scales.z);
+    return Spot(in.places.xy, in.first, in.position.xy - ground.origin_px, in.scales.x, in.blends.w, in.scales.y, tint, in.scales.z);
 }
 
 fn within_the_world(color: vec3<f32>, spot: Spot) -> vec3<f32> {

@@ -238,7 +238,7 @@ impl Map {
             source: &source,
             look: frame.look,
             tint,
-            unplanted: &self.scenery.unplanted,
+            unfinished: if index == 0 { &self.scenery.unfinished } else { &[] },
             seconds: if is_still { 0.0 } else { seconds as f32 },
             view,
             origin_px,

@@ -18,8 +18,8 @@ const MOST_LIVE_PLANTS: usize = 1_000_000;
 
 pub struct Scenery {
     pub sprites: SpritePainter,
-    /// The tiles of level 0 whose plants are not yet all there, with how much is missing.
-    pub unplanted: Vec<(Tile, f32)>,
+    /// The tiles of level 0 whose sprites are not yet all there, with how much is missing.
+    pub unfinished: Vec<(Tile, f32)>,
     missing_at: Instant,
     epoch: Instant,
 }
@@ -28,7 +28,7 @@ impl Scenery {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, source: &Source) -> Self {
         let (mut sprites, now) = (SpritePainter::new(gpu, format), Instant::now());
         sprites.set_species(gpu, source.world.species());
-        Self { sprites, unplanted: Vec::new(), missing_at: now, epoch: now }
+        Self { sprites, unfinished: Vec::new(), missing_at: now, epoch: now }
     }
 
     pub fn prepare(
@@ -74,8 +74,13 @@ impl Scenery {
             let age = details.get(tile).map_or(0.0, |detail| seconds - detail.born_seconds);
             (tile, 1.0 - age / FADE.as_secs_f32())
         };
-        self.unplanted =
-            planted.into_iter().map(missing).filter(|it| fades && it.1 > 0.0).collect();
+        self.unfinished = tiles
+            .iter()
+            .copied()
+            .filter(|tile| tile.level == 0)
+            .map(missing)
+            .filter(|it| fades && it.1 > 0.0)
+            .collect();
 
         let drawn = source.style(*look).and_then(|style| style.buildings);
         let scene = Scene {

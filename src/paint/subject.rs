@@ -2,7 +2,7 @@
 
 use super::source::{Look, Source};
 use crate::kind::style::{Effect, Style};
-use crate::layer::color::{self, Palette, mix, rgb, smoothstep};
+use crate::layer::color::{Palette, mix, rgb, smoothstep};
 use crate::layer::{Encoding, scale::Scale};
 use crate::math::coords::{Block, WORLD_LIMIT};
 use crate::math::position::Position;
@@ -16,8 +16,8 @@ pub struct Subject<'a> {
     pub look: Look,
     /// How much of the plants' tint the biomes take.
     pub tint: f32,
-    /// The tiles of level 0 whose plants are not yet all there, with how much is missing.
-    pub unplanted: &'a [(Tile, f32)],
+    /// The tiles of level 0 whose sprites are not yet all there, with how much is missing.
+    pub unfinished: &'a [(Tile, f32)],
     pub seconds: f32,
     pub view: View,
     pub origin_px: UVec2,
@@ -56,7 +56,7 @@ pub struct Ground {
     pub plants: f32,
     pub seconds: f32,
     pub highlight: i32,
-    pub padding: f32,
+    pub plant_tint: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,7 +69,7 @@ pub struct Quad {
     opacity: f32,
     blocks_per_sample: f32,
     first: [i32; 2],
-    plant_tint: f32,
+    missing: f32,
 }
 
 impl Subject<'_> {
@@ -144,7 +144,7 @@ impl Subject<'_> {
             plants: switch(Effect::Plants),
             seconds: self.seconds * switch(Effect::Animation),
             highlight: self.highlight().map_or(-1, i32::from),
-            padding: 0.0,
+            plant_tint: self.tint,
         }
     }
 
@@ -162,16 +162,14 @@ impl Subject<'_> {
         Mottle { start, per_px: (view.blocks_per_px() / period as f64 * units) as f32, strength }
     }
 
-    /// Woods keep their tint until their trees have arrived.
-    fn tint_on(&self, piece: &Piece) -> f32 {
-        let Some(tile) = piece.tile else { return self.tint };
-        let inside = self.unplanted.iter().filter(|it| it.0.ancestor(tile.level) == tile);
-        let missing = inside.map(|it| it.1).sum::<f32>() / f32::from(tile.level.min(1) * 3 + 1);
-        self.tint + (1.0 - self.tint) * missing.min(1.0)
+    /// Woods keep their tint until their trees have arrived, and towns their specks.
+    fn missing_in(&self, tile: Tile) -> f32 {
+        let inside = self.unfinished.iter().filter(|it| it.0.ancestor(tile.level) == tile);
+        (inside.map(|it| it.1).sum::<f32>() / 4_f32.powi(tile.level.min(2).into())).min(1.0)
     }
 
     pub fn quad(&self, piece: &Piece) -> Quad {
-        let (view, feature_blocks) = (&self.view, self.source.world.catalog().feature_blocks);
+        let (view, world) = (&self.view, &self.source.world);
         let stored = piece.tile.map(|tile| tile.stored_region());
         let mut quad = Quad {
             corners_px: [piece.from_px.x, piece.from_px.y, piece.to_px.x, piece.to_px.y]
@@ -182,7 +180,7 @@ impl Subject<'_> {
             opacity: piece.opacity,
             blocks_per_sample: stored.map_or(1.0, |it| f32::from(it.level).exp2()),
             first: stored.map_or([0; 2], |it| [it.x as i32, it.z as i32]),
-            plant_tint: self.tint_on(piece),
+            missing: piece.tile.map_or(0.0, |tile| self.missing_in(tile)),
         };
         for (index, tile) in [piece.tile, piece.under].into_iter().enumerate() {
             let Some(tile) = tile else { continue };
@@ -193,8 +191,7 @@ impl Subject<'_> {
             let crispness = if tile.level == 0 { samples_per_px.recip().max(1.0) } else { 1.0 };
             quad.starts[index] = start.as_vec2().into();
             quad.scales[index] = [samples_per_px as f32, crispness as f32];
-            quad.calms[index] =
-                color::calm(view.zoom.max(f64::from(tile.level) - 1.0), feature_blocks);
+            quad.calms[index] = world.calm(view.zoom.max(f64::from(tile.level) - 1.0));
         }
         quad
     }

@@ -137,6 +137,7 @@ impl Screen {
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |it| it.repaint_delay);
 
+        let made_before = self.map.engine.tiles_made;
         let prepared = self.prepare_map(app, output.pixels_per_point);
         self.draw(&ctx, output, &target.texture, size_px);
         self.window.pre_present_notify();
@@ -146,7 +147,10 @@ impl Screen {
 
         let progress = self.performance.progress;
         if !progress.is_settled() {
-            wait = Duration::ZERO;
+            // While only workers have something to do, a software adapter must leave them the CPU.
+            let is_waiting =
+                self.map.engine.tiles_made == made_before && self.map.engine.paused_runs() == 0;
+            wait = if is_waiting { wait.min(began.elapsed()).min(RETRY) } else { Duration::ZERO };
         } else if progress.is_animated {
             wait = wait.min(ANIMATION_STEP);
         }

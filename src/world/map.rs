@@ -59,7 +59,7 @@ impl World {
         let palette =
             self.palette(layer, if plants == PlantStyle::Hidden || dots { 0.0 } else { 1.0 });
         let mean = palette.mean(self.shares(layer));
-        let calm = color::calm(f64::from(region.level), self.catalog().feature_blocks);
+        let calm = self.calm(region.level.into());
         let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
         let scale = Scale::of(layer);
         let heights = self.layer("height").ok();
@@ -96,6 +96,13 @@ impl World {
         Palette::from_fn(|id| {
             self.biome(id).map_or(Rgb::default(), |it| life.tinted(id, rgb(it.color), tint))
         })
+    }
+
+    /// How far a view calms toward the mean colour. Relief has detail far finer than its largest
+    /// features, and so turns to static sooner.
+    pub(crate) fn calm(&self, zoom: f64) -> f32 {
+        let has_relief = self.layers().iter().any(|layer| layer.name == "height");
+        color::calm(zoom, self.catalog().feature_blocks / if has_relief { 4.0 } else { 1.0 })
     }
 
     /// What the ids of a layer stand for, in order, whether they are biomes or have labels.

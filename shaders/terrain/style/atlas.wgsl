@@ -92,7 +92,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     let mottled = clouds(spot);
 
     // Woods are as dark as their trees where they turn into them, and paler from afar.
-    let woods = canopy.a * spot.plant_tint * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
+    let woods = canopy.a * max(spot.plant_tint, 0.25 * ground.plants) * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
     var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + woods) + tooth(spot) * (2.2 * woods + 0.9 - 0.9 * smoothstep(-2.0, 1.0, ground.zoom)));
     land = shaded(with_roofs(land, spot, bare.a), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * bare.a));
     land *= mix(vec3(1.0), CONTOUR, 0.5 * line * (1.0 - bare.a));

@@ -27,6 +27,8 @@ pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
 fn labels(ui: &mut Ui, app: &mut App) {
     let world = app.source.world.clone();
     let shares = world.shares(&app.source.layer);
+    // Shares come from the coarsest level, at which a layer such as `flow` has nothing to tell.
+    let has_shares = app.source.layer.holds_biomes() || !shares.contains(&1.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     for label in app.legend(&app.source.layer) {
         let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
@@ -50,7 +52,13 @@ fn labels(ui: &mut Ui, app: &mut App) {
         let name = painter.layout_job(name);
         painter.galley(inside.left_center() + vec2(22.0, -name.size().y / 2.0), name, TEXT);
         let percent = 100.0 * shares[usize::from(label.id)];
-        let share = if percent < 1.0 { "<1%".into() } else { format!("{percent:.0}%") };
+        let share = if !has_shares {
+            String::new()
+        } else if percent < 1.0 {
+            "<1%".into()
+        } else {
+            format!("{percent:.0}%")
+        };
         painter.text(
             inside.right_center(),
             Align2::RIGHT_CENTER,
@@ -59,8 +67,10 @@ fn labels(ui: &mut Ui, app: &mut App) {
             if is_highlighted { TEXT } else { ui.visuals().weak_text_color() },
         );
         let tip = format!(
-            "{} (id {}) and its share of the world. Click to highlight it.",
-            label.name, label.id
+            "{} (id {}){}. Click to highlight it.",
+            label.name,
+            label.id,
+            if has_shares { " and its share of the world" } else { "" }
         );
         if response.on_hover_text(tip).clicked() {
             app.highlight = (!is_highlighted).then_some((app.source.layer.name, label.id));

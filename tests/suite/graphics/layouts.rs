@@ -130,7 +130,7 @@ fn the_ground_shares_its_structs() {
         shader,
         subject::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, pattern,
         numbers, bends, entry_scale, entry_offset, border_strength, zoom, hillshade, contours, ecotones,
-        textures, plants, seconds, highlight, padding
+        textures, plants, seconds, highlight, plant_tint
     );
 }
 
