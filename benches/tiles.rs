@@ -1,50 +1,88 @@
-//! Tiles per second on the best adapter and on the CPU, with the reference and the tuned kernels.
+//! Tiles per second of each preset, on the best adapter and on the CPU, with both kernels.
 //!
-//! `cargo bench --bench tiles` takes about four minutes. An element is one tile of the flat preset's
-//! `biome` layer, and `WGPU_BACKEND` chooses the backend.
+//! `cargo bench --bench tiles [PRESET]...` takes about three minutes for each layer, and prints a
+//! table in Markdown. It times the `biome` layer, and the layer that the viewer opens if that is
+//! another. Presets with a costly stage are left to `vastmap bench`. `WGPU_BACKEND` chooses the backend.
 
-use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
-use std::time::Duration;
+use std::collections::HashMap;
+use vastmap::internals::evaluator;
 use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::kind::{costly::finest_costly, stage::Kernel};
 use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
-use vastmap::internals::tiles::throughput::{Worker, scattered_tiles};
-use vastmap::{MAX_LEVEL, World};
+use vastmap::internals::tiles::throughput::{Course, Worker};
+use vastmap::internals::world::request;
+use vastmap::{Region, TILE_SIZE, World};
 
-const LEVELS: [u8; 4] = [0, 2, 4, MAX_LEVEL];
+const LEVELS: [u8; 5] = [0, 2, 4, 8, 20];
+const LAPS: usize = 5;
+/// The other presets are compared with this one's `biome` layer.
+const YARDSTICK: &str = "terrain";
 
 fn main() {
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_millis(2500))
-        .configure_from_args();
-    match Gpu::open(&headless_instance(), None, None) {
-        Ok(gpu) => {
-            eprintln!("adapter: {}", describe(&gpu.adapter));
-            measure(&mut criterion, "gpu", Worker::Gpu(&mut Engine::new(&gpu, CACHE_BYTES)));
-        }
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let mut presets: Vec<&str> = World::presets().collect();
+    presets.retain(|name| {
+        *name == YARDSTICK || wanted.is_empty() || wanted.iter().any(|it| it == name)
+    });
+    presets.sort_by_key(|name| *name != YARDSTICK);
+    let gpu = Gpu::open(&headless_instance(), None, None);
+    match &gpu {
+        Ok(gpu) => eprintln!("adapter: {}", describe(&gpu.adapter)),
         Err(error) => eprintln!("note: timing only the CPU, because {error}"),
     }
-    measure(&mut criterion, "one thread", Worker::OneThread);
-    measure(&mut criterion, "all threads", Worker::AllThreads);
-    criterion.final_summary();
+    println!(
+        "| Worker | Preset | Layer | Level | Reference, tiles/s | Tuned, tiles/s | Tuned, million samples/s | Tuned / reference | Tuned / {YARDSTICK} |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
+    if let Ok(gpu) = &gpu {
+        measure("GPU", Worker::Gpu(&mut Engine::new(gpu, CACHE_BYTES)), &presets);
+    }
+    measure("One thread", Worker::OneThread, &presets);
+    measure("All threads", Worker::AllThreads, &presets);
 }
 
-fn measure(criterion: &mut Criterion, name: &str, mut worker: Worker) {
-    let world = World::preset("flat").expect("the preset loads");
-    // Compiling the shaders would otherwise fill the first warm-up.
-    worker.make(&world, Kernel::Tuned, &scattered_tiles(0)[..1]).expect("the device works");
-    let mut group = criterion.benchmark_group(name);
-    group.sampling_mode(SamplingMode::Flat);
-    for (label, kernel) in [("reference", Kernel::Reference), ("tuned", Kernel::Tuned)] {
-        for level in LEVELS {
-            let tiles = scattered_tiles(level);
-            group.throughput(Throughput::Elements(tiles.len() as u64));
-            group.bench_function(BenchmarkId::new(label, format!("level {level}")), |bencher| {
-                bencher.iter(|| worker.make(&world, kernel, &tiles).expect("the device works"));
-            });
+fn measure(name: &str, mut worker: Worker, presets: &[&str]) {
+    let mut yardstick = HashMap::new();
+    for preset in presets {
+        let world = World::preset(preset).expect("the preset loads");
+        let kind = &*evaluator(&world).kind;
+        let opens =
+            |layer: &&vastmap::Layer| ["biome", kind.opening_layer()].contains(&layer.name());
+        for layer in world.layers().iter().filter(opens) {
+            let stage = request(layer, Region::tile(0, 0, 0)).stage;
+            if *preset != YARDSTICK && finest_costly(kind, stage, 0).is_some() {
+                continue;
+            }
+            for level in LEVELS {
+                let [reference, tuned] = [Kernel::Reference, Kernel::Tuned]
+                    .map(|kernel| tiles_per_second(&mut worker, &world, stage, kernel, level));
+                if *preset == YARDSTICK {
+                    yardstick.entry(level).or_insert(tuned);
+                }
+                let compared =
+                    yardstick.get(&level).map_or(String::new(), |it| format!("{:.2}", tuned / it));
+                println!(
+                    "| {name} | {preset} | {} | {level} | {reference:.0} | {tuned:.0} | {:.1} | {:.1} | {compared} |",
+                    layer.name(),
+                    tuned * f64::from(TILE_SIZE.pow(2)) / 1e6,
+                    tuned / reference,
+                );
+            }
         }
     }
-    group.finish();
+}
+
+/// In the median lap.
+fn tiles_per_second(
+    worker: &mut Worker,
+    world: &World,
+    stage: usize,
+    kernel: Kernel,
+    level: u8,
+) -> f64 {
+    let course =
+        Course::new(worker, evaluator(world), stage, kernel, level).expect("the device works");
+    let mut laps = [(); LAPS].map(|()| course.lap(worker).expect("the device works"));
+    laps.sort();
+    course.tiles.len() as f64 / laps[LAPS / 2].as_secs_f64()
 }

@@ -61,6 +61,26 @@ static void bad_updates_are_refused(const VastmapWorld *world) {
     vastmap_loader_free(loader);
 }
 
+static void a_side_world_has_a_start_structures_and_trees(const VastmapWorld *flat) {
+    VastmapWorld *world = open_world("side", "7");
+    VastmapBlock start, from = {-4096, -4096}, to = {4096, 4096};
+    must(vastmap_world_start(world, &start));
+    size_t count;
+    VastmapMarker *markers = malloc(2 * sizeof *markers);
+    must(vastmap_world_markers(world, from, to, markers, 2, &count));
+    CHECK(count > 2 && markers[1].radius > 0 && strchr(markers[1].name, '_'));
+    REFUSED(vastmap_world_markers(world, from, to, NULL, 2, &count), BAD_POINTER, "`out`");
+    free(markers);
+
+    size_t trees = 0;
+    for (VastmapBlock at = {start.x, start.z - 128}; at.z < start.z; at.z++) {
+        trees += vastmap_world_grow_sapling(world, at, NULL, 0, &count) == VASTMAP_STATUS_OK;
+    }
+    CHECK(trees > 0);
+    REFUSED(vastmap_world_grow_sapling(flat, start, NULL, 0, &count), BAD_SAPLING, "no dirt");
+    vastmap_world_free(world);
+}
+
 typedef struct {
     const VastmapWorld *world;
     uint32_t level;
@@ -106,6 +126,7 @@ int main(void) {
     bad_worlds_are_refused(world);
     bad_fills_are_refused(world);
     bad_updates_are_refused(world);
+    a_side_world_has_a_start_structures_and_trees(world);
     eight_threads_get_what_one_gets(world, twin);
 
     vastmap_world_free(world);

@@ -21,6 +21,9 @@
 // Rises only if a program built against an older header could break.
 #define VASTMAP_ABI_VERSION 1
 
+// The room for a name that a struct holds itself, with its NUL.
+#define VASTMAP_NAME_BYTES 32
+
 // Blocks lie within plus and minus this, 2^62, on both axes.
 #define VASTMAP_WORLD_LIMIT 4611686018427387904
 
@@ -47,7 +50,7 @@ enum VastmapStatus
     VASTMAP_STATUS_BAD_POINTER = 1,
     // Text was not UTF-8.
     VASTMAP_STATUS_BAD_TEXT = 2,
-    // A world file or preset could not be loaded. The message lists every problem.
+    // A world file or preset could not be loaded, or has no start. The message lists every problem.
     VASTMAP_STATUS_BAD_WORLD = 3,
     // A seed was empty, or a number that does not fit 64 bits.
     VASTMAP_STATUS_BAD_SEED = 4,
@@ -57,12 +60,14 @@ enum VastmapStatus
     VASTMAP_STATUS_OUT_OF_RANGE = 6,
     // A buffer is too short for its region.
     VASTMAP_STATUS_SHORT_BUFFER = 7,
-    // That animal is not alive, or that chunk is not loaded.
+    // That animal is not alive, that chunk is not loaded, or it has no such part.
     VASTMAP_STATUS_NOT_FOUND = 8,
     // The system refused to start a thread.
     VASTMAP_STATUS_NO_THREAD = 9,
     // A bug in vastmap. Free the loader or population that the call was changing.
     VASTMAP_STATUS_INTERNAL = 10,
+    // A sapling is not on dirt, or has no room.
+    VASTMAP_STATUS_BAD_SAPLING = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -182,6 +187,16 @@ typedef struct VastmapChanges {
     size_t pending_count;
 } VastmapChanges;
 
+// A place that is worth showing from afar, such as a city or a structure.
+typedef struct VastmapMarker {
+    // What it is, such as "city".
+    char name[VASTMAP_NAME_BYTES];
+    // Its centre.
+    struct VastmapBlock at;
+    // How many blocks it reaches from there, at most.
+    uint32_t radius;
+} VastmapMarker;
+
 // One live animal.
 typedef struct VastmapAnimal {
     // Never reused by its population.
@@ -214,6 +229,76 @@ typedef struct VastmapPopulationInfo {
     uint32_t max_alive;
     uint32_t max_per_chunk;
 } VastmapPopulationInfo;
+
+typedef struct VastmapStructure {
+    // What it is, such as "portal_temple".
+    char name[VASTMAP_NAME_BYTES];
+    // Its centre, as a block of the world.
+    struct VastmapBlock at;
+    // The top-left block of a rectangle that holds all that it changes.
+    struct VastmapBlock from;
+    uint32_t width;
+    uint32_t height;
+} VastmapStructure;
+
+// A chunk's blocks and structures. Every pointer in it is valid as long as that chunk.
+typedef struct VastmapSection {
+    // size * size block ids, row by row. The labels of the "block" layer name them.
+    const uint8_t *blocks;
+    // Those whose centres lie in the chunk. Their blocks can reach into other chunks.
+    const struct VastmapStructure *structures;
+    size_t structure_count;
+} VastmapSection;
+
+// One block of a tree.
+typedef struct VastmapTreeBlock {
+    struct VastmapBlock at;
+    // An id of the "block" layer.
+    uint8_t block;
+} VastmapTreeBlock;
+
+// The four biomes that have most of a say in a block, the strongest first.
+typedef struct VastmapBlend {
+    // A biome with no weight repeats the first.
+    uint8_t biomes[4];
+    // They add up to 255.
+    uint8_t weights[4];
+} VastmapBlend;
+
+typedef struct VastmapBuilding {
+    // What it is, such as "house".
+    char kind[VASTMAP_NAME_BYTES];
+    // Metres from the chunk's left edge to its centre.
+    double x;
+    // The height of the lowest ground under it.
+    double y;
+    // Metres from the chunk's top edge to its centre.
+    double z;
+    // Width, height and depth in metres.
+    double size[3];
+    // Radians, from +x toward +z.
+    double yaw;
+    // Unique within its chunk, and the same on every run.
+    uint32_t id;
+} VastmapBuilding;
+
+// A chunk's ground, and what is built on it. Every pointer in it is valid as long as that chunk.
+typedef struct VastmapSurface {
+    // (size + 1) * (size + 1) metres above sea level, row by row. The last row and column are the
+    // neighbours' first, so that meshes meet.
+    const double *heights;
+    // Three numbers for each height: a unit vector along x, upward and along z.
+    const float *normals;
+    // The depth of water over each height in metres.
+    const double *water;
+    // size * size, row by row.
+    const struct VastmapBlend *blends;
+    // For each of the chunk's `plants`, the height of the ground or water that it stands on.
+    const double *plant_heights;
+    // In order of id.
+    const struct VastmapBuilding *buildings;
+    size_t building_count;
+} VastmapSurface;
 
 // One named value per sample.
 typedef struct VastmapLayer {
@@ -279,6 +364,20 @@ typedef struct VastmapWorldInfo {
     size_t species_count;
 } VastmapWorldInfo;
 
+// What one id stands for, in a layer of ids other than "biome".
+typedef struct VastmapLabel {
+    const char *name;
+    uint8_t id;
+    // Red, green and blue, in sRGB.
+    uint8_t color[3];
+} VastmapLabel;
+
+// A layer's labels in order of id. They are valid until their world is freed.
+typedef struct VastmapLabels {
+    const struct VastmapLabel *labels;
+    size_t label_count;
+} VastmapLabels;
+
 // A rectangle of samples at one level of detail, at most 65,536 a side.
 typedef struct VastmapRegion {
     // The index of the leftmost sample: its block divided by 2^level, rounded down.
@@ -329,6 +428,15 @@ VastmapStatus vastmap_loader_chunk(const struct VastmapLoader *loader,
 // Frees a loader, after its workers have finished the chunks that they are making.
 void vastmap_loader_free(struct VastmapLoader *loader);
 
+// Finds the markers whose centres lie in a rectangle of blocks, both corners included. It writes
+// up to `capacity` of them, and sets `count` to how many there are, which may be more.
+VastmapStatus vastmap_world_markers(const struct VastmapWorld *world,
+                                    struct VastmapBlock from,
+                                    struct VastmapBlock to,
+                                    struct VastmapMarker *out,
+                                    size_t capacity,
+                                    size_t *count);
+
 // Makes an empty population. Equal seeds, updates and loaded chunks give equal animals.
 VastmapStatus vastmap_population_new(const struct VastmapWorld *world,
                                      uint64_t random_seed,
@@ -356,9 +464,24 @@ VastmapStatus vastmap_population_remove(struct VastmapPopulation *population, ui
 // Frees a population.
 void vastmap_population_free(struct VastmapPopulation *population);
 
+// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
+VastmapStatus vastmap_chunk_section(const struct VastmapChunk *chunk, struct VastmapSection *out);
+
+// Grows the tree that would stand naturally at `at`, which must be just above dirt. It writes up
+// to `capacity` of the tree's blocks, and sets `count` to how many there are, which may be more.
+VastmapStatus vastmap_world_grow_sapling(const struct VastmapWorld *world,
+                                         struct VastmapBlock at,
+                                         struct VastmapTreeBlock *out,
+                                         size_t capacity,
+                                         size_t *count);
+
 // Why this thread's latest failed call failed, or "" if none has. Never null.
 // The text is valid until another call fails on this thread.
 const char *vastmap_last_error(void);
+
+// Gives a chunk's heights, water, blends and buildings, or `VASTMAP_STATUS_NOT_FOUND` in a world
+// without relief.
+VastmapStatus vastmap_chunk_surface(const struct VastmapChunk *chunk, struct VastmapSurface *out);
 
 // Loads a world that ships with the library, such as "flat".
 VastmapStatus vastmap_world_preset(const char *name, struct VastmapWorld **out);
@@ -382,6 +505,15 @@ void vastmap_world_free(struct VastmapWorld *world);
 
 // Describes a world: its seed, and its tables of layers, biomes and species.
 VastmapStatus vastmap_world_info(const struct VastmapWorld *world, struct VastmapWorldInfo *out);
+
+// Names the ids of a layer such as "block". "biome" and layers of numbers have no labels.
+VastmapStatus vastmap_world_labels(const struct VastmapWorld *world,
+                                   const char *layer,
+                                   struct VastmapLabels *out);
+
+// Where a game begins. The first call searches for it. A world that has nowhere to stand gives
+// `VASTMAP_STATUS_BAD_WORLD`.
+VastmapStatus vastmap_world_start(const struct VastmapWorld *world, struct VastmapBlock *out);
 
 // One layer's value at a block, in the layer's unit. For "biome" it is the id.
 VastmapStatus vastmap_world_sample(const struct VastmapWorld *world,

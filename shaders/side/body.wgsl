@@ -50,7 +50,7 @@ fn slice(column: Column, shelf: Shelf, y: i32, lump: i32) -> Slice {
     let bend = (wave(rise * body.curl + draws.w * 4) * min(rise, 64) * sway) >> 14u;
     let away = abs(column.inside - centre_x - bend);
     let reciprocal = i32(u32(WHOLE << 8u) / u32(radius)) + 1;
-    let bite = (((max(lump - FULL_FIELD / 3, 0) * body.rough) >> 8u) * radius) >> 14u;
+    let bite = (((max(lump - FULL_FIELD / 3, 0) * body.rough) >> 8u) * radius) >> 15u;
     let inner = profiles(((away + bite) * reciprocal) >> 8u, body.point);
     let outer = (vec2(up, down) * profiles((max(away - HULL, 0) * reciprocal) >> 8u, body.point)) >> vec2(12u);
     let patches = along(column.patch_span, hashed);

@@ -1,6 +1,7 @@
 // The twin of src/side/ground.rs.
 
 const PENDING = 128i;
+const FAR_ROCK = 253i;
 const FAR_HILLS = 254i;
 const DIAMOND_SQUARE = 8i;
 
@@ -66,7 +67,7 @@ fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Dr
     let margin = margins(shelf, y, grain, horizon);
     let depth = y - shelf.top;
     let is_buried = margin.x > column.teeth;
-    let is_ground = is_buried || (depth >= 0 && margin.y > column.teeth);
+    let is_ground = is_buried || (depth >= 0 && margin.y > column.teeth >> 1u);
     let near = slice(column, shelf, y, (grain.cave.y + grain.patches.x) >> 1u);
     let is_hollow = near.is_near && near.body.role == HOLLOW;
     let is_in = near.is_near && is_within(y, near.top, near.bottom);
@@ -77,10 +78,10 @@ fn draft(column: Column, shelf: Shelf, y: i32, grain: Grain, owner: Owner) -> Dr
     var wall = select(AIR, FAR_HILLS, is_within(y, shelf.skylines.x, middle));
     wall = select(wall, FAR_HILLS + 1, is_within(y, shelf.skylines.y, middle));
     var shade = horizon;
-    let has_wall = margin.x > -FULL_FIELD / 32;
-    if is_ground || is_sealed || has_wall {
+    wall = select(wall, FAR_ROCK, margin.x > -FULL_FIELD / 32);
+    if is_ground || is_sealed {
         let bed = select(AIR, home_strata.bed, shelf.shore > -5);
-        let is_rock = select(is_buried && bed == AIR, has_wall, depth < 0);
+        let is_rock = is_buried && (bed == AIR || depth < 0);
         wall = select(layered(strata, grain, depth, middle - shelf.top, y, bed), rock(strata, grain), is_rock);
         shade = max(margin.x >> 6u, min(margin.y >> 6u, 2 * min(depth, 20 + max(y - middle + 16, 0))));
     }
@@ -127,7 +128,7 @@ fn is_tunnel(biome: Strata, grain: Grain, shade: i32) -> bool {
     let course = (24 * grain.cave.x + 7 * grain.patches.x + grain.fine.y) >> 5u;
     let mouth = max(grain.broad.y - FULL_FIELD * 3 / 4, 0) >> 7u;
     let opening = clamp(min(shade - 30 + mouth, (grain.broad.y - FULL_FIELD / 4) >> 9u), 0, 16);
-    return opening > 0 && abs(course - FULL_FIELD / 2) < biome.tunnels * (opening + 8);
+    return opening > 0 && abs(course - FULL_FIELD / 2) < biome.tunnels * (opening + 16);
 }
 
 fn lining(hollow: Slice, y: i32) -> i32 {

@@ -124,7 +124,7 @@ fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>, density_below: i32
         basin.shore,
         footing,
         land_and_sea.x,
-        density_below > params.ground.rock_from,
+        density_below > params.ground.rock_from + FULL_FIELD / 10,
         middle - ((vec2(far, near) * land_and_sea.x) >> vec2(8u)),
     );
 }

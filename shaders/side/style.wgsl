@@ -20,11 +20,12 @@ const STONE = 16i;
 const DIRT = 17i;
 const DIAMOND = 21i;
 const WOOD = 22i;
+const FAR_ROCK = 253i;
 const FAR_HILLS = 254i;
 
 // Every motion repeats a whole number of times before the clock starts again.
 const RADIANS_PER_BEAT = 0.6283185;
-const SHADOW = vec3(0.56, 0.55, 0.68);
+const SHADOW = vec3(0.62, 0.6, 0.72);
 
 struct Look {
     wall: i32,
@@ -41,7 +42,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     let around = neighbours(at);
     let packed = word(plane1, at);
     let wall = packed & 255;
-    let look = Look(wall, f32((packed >> 8u) & 255) / 255.0, f32((packed >> 16u) & 255) / 255.0, table(1, packed >> 24u), wall == AIR || wall >= FAR_HILLS);
+    let look = Look(wall, f32((packed >> 8u) & 255) / 255.0, f32((packed >> 16u) & 255) / 255.0, table(1, packed >> 24u), wall == AIR || wall >= FAR_ROCK);
 
     let block_px = 1.0 / (spot.samples_per_px * spot.blocks_per_sample);
     let detail = ground.textures * smoothstep(2.5, 6.0, block_px);
@@ -97,11 +98,12 @@ fn backdrop(look: Look, light: vec3<f32>, spot: Spot, texel: Texel, occlusion: f
     let high = plain * mix(vec3(0.5, 0.66, 0.94), vec3(0.86, 0.93, 1.0), smoothstep(0.0, 0.45, look.density));
     let day = mix(high, vec3(0.93, 0.96, 0.97), 0.72 * look.shade * look.shade);
     let dusk = mix(vec3(0.1, 0.2, 0.46), vec3(0.3, 0.56, 0.76), look.shade * look.shade);
-    let sky = mix(day, dusk, gloom) + 0.35 * clouds(spot);
+    let sky = mix(day, dusk, gloom) + 0.15 * clouds(spot);
     let hills = select(0.0, select(0.24, 0.5, look.wall > FAR_HILLS), look.wall >= FAR_HILLS) * min(1.0, 1.6 * look.shade);
-    let open = mix(sky, mix(vec3(0.24, 0.48, 0.74), vec3(0.42, 0.7, 0.8), look.shade * look.shade) * (1.0 - 0.6 * gloom), hills);
+    let distant = select(hills, 0.6, look.wall == FAR_ROCK);
+    let open = mix(sky, mix(vec3(0.24, 0.48, 0.74), vec3(0.42, 0.7, 0.8), look.shade * look.shade) * (1.0 - 0.6 * gloom), distant);
     let mottled = 1.0 + 2.5 * clouds(spot) + 0.12 * ground.textures * (texel.block_dice.w - 0.5);
-    let wall = (plain * mix(light, vec3(1.1), table(0, look.wall).z) * 0.3 * mottled + vec3(0.025, 0.025, 0.06)) * (1.0 - 0.25 * min(occlusion, 1.5));
+    let wall = (plain * mix(light, vec3(1.1), table(0, look.wall).z) * 0.27 * mottled + vec3(0.025, 0.025, 0.06)) * (1.0 - 0.25 * min(occlusion, 1.5));
     return select(wall, open, look.is_open);
 }
 
@@ -133,12 +135,12 @@ fn swirl(place: vec2<f32>) -> f32 {
 fn water(look: Look, back: vec3<f32>, place: vec2<f32>, is_surface: bool, near_top: f32, block_px: f32) -> vec3<f32> {
     let base = color_of(WATER);
     let body = mix(base * vec3(1.25, 1.3, 1.08), base * vec3(0.22, 0.3, 0.5), smoothstep(-0.1, 0.7, look.shade));
-    let slant = place.x + 0.75 * look.shade;
+    let slant = place.x + 1.2 * look.shade;
     let time = ground.seconds * RADIANS_PER_BEAT;
-    let shafts = sin(11.0 * slant + time) * sin(29.0 * slant - time) * max(0.0, 1.0 - 2.4 * look.shade);
+    let shafts = sin(4.0 * slant + time) * sin(11.0 * slant - time) * max(0.0, 1.0 - 2.4 * look.shade);
     let lit = body * (1.0 + select(0.0, 0.09, look.is_open) * ground.textures * shafts * smoothstep(0.6, 1.0, block_px));
     let foam = select(0.0, 0.75 * near_top, is_surface);
-    return mix(mix(lit, back, select(0.35, 0.06, look.is_open)), vec3(0.88, 0.97, 1.0), foam);
+    return mix(mix(lit, back, select(0.18, 0.06, look.is_open)), vec3(0.88, 0.97, 1.0), foam);
 }
 
 fn fire(base: vec3<f32>, place: vec2<f32>, depth: f32) -> vec3<f32> {

@@ -87,7 +87,7 @@ pub fn slice<'a>(
     }
     let reciprocal = (WHOLE << 8) / radius + 1;
     let profiles = |distance: i32| profiles((distance.max(0) * reciprocal) >> 8, body.point);
-    let bite = ((((lump - ONE / 3).max(0) * i32::from(body.rough)) >> 8) * radius) >> 14;
+    let bite = ((((lump - ONE / 3).max(0) * i32::from(body.rough)) >> 8) * radius) >> 15;
     let (inner, outer) = (profiles(distance + bite), profiles(distance - HULL));
     let (patch, fine) = (along(column.patch, hash), along(column.fine, hash));
     let extent = |side: usize, blocks: i32| {

@@ -12,7 +12,9 @@ use crate::math::fixed::ONE;
 
 /// Marks a drafted block that its neighbours must confirm.
 pub const PENDING: u8 = 128;
-/// In place of a wall: the far hills, and after them the near ones.
+/// In place of a wall: rock in the distance, just past where the ground ends.
+pub const FAR_ROCK: u8 = 253;
+/// Likewise the far hills, and after them the near ones.
 pub const FAR_HILLS: u8 = 254;
 /// Diamonds are drawn once in each aligned square of this side.
 pub const DIAMOND_SQUARE: i32 = 8;
@@ -100,7 +102,7 @@ pub fn draft(
     let horizon = (shelf.land * (middle - (y - middle).abs())) >> (params.fields.cell_bits - 1);
     let [in_rock, in_shelf] = margins(params, shelf, y, grain, horizon);
     let (depth, is_buried) = (y - shelf.top, in_rock > column.teeth);
-    let is_ground = is_buried || (depth >= 0 && in_shelf > column.teeth);
+    let is_ground = is_buried || (depth >= 0 && in_shelf > column.teeth / 2);
     let body = slice(params, column, shelf, y, (grain.cave[1] + grain.patch[0]) >> 1);
     let hollow = body.filter(|it| it.body.role == HOLLOW);
     let is_in = |body: &Slice| (body.top..body.bottom).contains(&y);
@@ -112,12 +114,13 @@ pub fn draft(
         || hollow.is_some_and(|it| it.is_in_shell && it.is_under_pool);
     let hills = shelf.skylines.iter().rposition(|first| (*first..middle).contains(&y));
     let (mut wall, mut shade) = (hills.map_or(AIR, |near| FAR_HILLS + near as u8), horizon);
-    // The wall behind the rock reaches a little further than the rock.
-    let has_wall = in_rock > -ONE / 32;
-    if is_ground || is_sealed || has_wall {
+    if in_rock > -ONE / 32 {
+        wall = FAR_ROCK;
+    }
+    if is_ground || is_sealed {
         let bed = (shelf.shore > -5).then_some(home.bed);
         let height = middle - shelf.top;
-        let is_rock = if depth < 0 { has_wall } else { is_buried && bed.is_none() };
+        let is_rock = is_buried && (bed.is_none() || depth < 0);
         wall =
             if is_rock { rock(biome, grain) } else { layered(biome, grain, depth, height, y, bed) };
         let under_surface = 2 * depth.min(20 + (y - middle + 16).max(0));
@@ -179,8 +182,8 @@ fn is_tunnel(biome: &Biome, grain: &Grain, shade: i32) -> bool {
     let course = (24 * grain.cave[0] + 7 * grain.patch[0] + grain.fine[1]) >> 5;
     let mouth = (grain.broad[1] - ONE * 3 / 4).max(0) >> 7;
     let opening = (shade - 30 + mouth).min((grain.broad[1] - ONE / 4) >> 9).clamp(0, 16);
-    // Starting at a third of its width, a tunnel does not thin out into a crack.
-    opening > 0 && (course - ONE / 2).abs() < i32::from(biome.tunnels) * (opening + 8)
+    // Starting at half of its width, a tunnel does not thin out into a crack.
+    opening > 0 && (course - ONE / 2).abs() < i32::from(biome.tunnels) * (opening + 16)
 }
 
 /// What a hollow puts in place of the ground around it, or air for nothing.

@@ -96,7 +96,7 @@ impl Side {
             stages: outputs.map(|output| SideStage::new(&params, output)),
             growth: Growth::read(world, seed),
             structures: Structures::read(world, seed),
-            spawn_key: Key::new(seed, "spawn"),
+            spawn_key: Key::new(seed, "area_place"),
             styles: [style::blocks(world, BLOCK_STAGE)],
             params,
         }

@@ -164,7 +164,7 @@ impl Fields {
             ["climate.temperature", "climate.humidity", "density.mean"]
                 .map(|key| fixed(world, key));
         Self {
-            climate: Lattice::new(seed, "climate", periods("climate.period")),
+            climate: Lattice::new(seed, "climate.noise", periods("climate.period")),
             density: Lattice::new(seed, "density", periods("density.period")),
             continents: Lattice::new(
                 seed,

@@ -71,7 +71,7 @@ pub struct Shelf {
     pub footing: i32,
     /// In 256ths: how much it is kept firm below and open above.
     pub land: i32,
-    /// Whether there is rock at the middle of the cell's lower edge.
+    /// Whether there is surely rock at the middle of the cell's lower edge.
     pub has_bedrock: bool,
     /// The first rows of the far and the near hills that are painted behind it.
     pub skylines: [i32; 2],
@@ -173,7 +173,7 @@ impl Shelf {
             shore: basin.shore,
             footing,
             land,
-            has_bedrock: density_below > ground.rock_from,
+            has_bedrock: density_below > ground.rock_from + ONE / 10,
             skylines: [far, near].map(|rise| middle - ((rise * land) >> 8)),
         }
     }

@@ -6,4 +6,6 @@ mod graphics;
 mod interface;
 #[cfg(feature = "app")]
 mod program;
+mod relief;
+mod side;
 mod worlds;

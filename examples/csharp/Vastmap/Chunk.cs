@@ -20,6 +20,7 @@ public sealed class Chunk
             it.Id, world.Species[it.Species], it.X, it.Z, it.Size, it.Yaw, it.Spacing));
         SpawnPlots = Read(info.SpawnPlots, info.SpawnPlotCount, (Native.SpawnPlot it) => new SpawnPlot(
             it.X, it.Z, world.BiomeById(it.Biome), it.Weight));
+        (Surface, Section) = (Vastmap.Surface.Of(chunk, info), Vastmap.Section.Of(chunk, info));
     }
 
     public ChunkCoord Coord { get; }
@@ -33,6 +34,10 @@ public sealed class Chunk
     public IReadOnlyList<Plant> Plants { get; }
     /// <summary>Row by row.</summary>
     public IReadOnlyList<SpawnPlot> SpawnPlots { get; }
+    /// <summary>Heights, water, blends and buildings, in a world that has relief.</summary>
+    public Surface? Surface { get; }
+    /// <summary>Blocks and structures, in a world that is seen from the side.</summary>
+    public Section? Section { get; }
 
     /// <summary>The biome of a block, or null if it lies in another chunk.</summary>
     public Biome? BiomeAt(Block at) => at.Chunk(Size) == Coord

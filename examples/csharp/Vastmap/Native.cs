@@ -30,11 +30,20 @@ internal static class Native
         WorldHandle world, byte[] layer, Region region, ref int result, nint capacity);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_fill_rgba(
         WorldHandle world, byte[] layer, Region region, PlantStyle plants, ref byte result, nint capacity);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_labels(
+        WorldHandle world, byte[] layer, out Labels result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_start(WorldHandle world, out Block result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_markers(
+        WorldHandle world, Block from, Block to, [Out] Marker[] result, nint capacity, out nint count);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_grow_sapling(
+        WorldHandle world, Block at, [Out] TreeBlock[] result, nint capacity, out nint count);
     [DllImport(Name)] private static extern void vastmap_world_free(nint world);
 
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_chunk(
         WorldHandle world, ChunkCoord coord, out ChunkHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_info(nint chunk, out ChunkInfo result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_surface(nint chunk, out Surface result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_section(nint chunk, out Section result);
     [DllImport(Name)] private static extern void vastmap_chunk_free(nint chunk);
 
     [DllImport(Name)] public static extern VastmapStatus vastmap_loader_new(
@@ -97,6 +106,20 @@ internal static class Native
     public readonly record struct Plant(
         uint Id, int Species, double X, double Z, Extent Size, double Yaw, double Spacing);
     public readonly record struct SpawnPlot(long X, long Z, double Weight, byte Biome);
+    public readonly record struct Labels(nint First, nint Count);
+    public readonly record struct Label(nint Name, byte Id, Rgb Color);
+    public readonly record struct Marker(HeldName Name, Block At, int Radius);
+    public readonly record struct Surface(
+        nint Heights, nint Normals, nint Water, nint Blends, nint PlantHeights, nint Buildings, nint BuildingCount);
+    public readonly record struct Building(HeldName Kind, double X, double Y, double Z, Extent Size, double Yaw, uint Id);
+    public readonly record struct Section(nint Blocks, nint Structures, nint StructureCount);
+    public readonly record struct Structure(HeldName Name, Block At, Block From, int Width, int Height);
+    /// <summary>32 bytes of text that ends in NUL.</summary>
+    public readonly record struct HeldName(long A, long B, long C, long D)
+    {
+        public override string ToString() =>
+            Encoding.UTF8.GetString(MemoryMarshal.AsBytes<long>(new[] { A, B, C, D })).TrimEnd('\0');
+    }
     public readonly record struct Changes(
         nint Loaded, nint LoadedCount, nint Unloaded, nint UnloadedCount, nint Pending, nint PendingCount);
     public readonly record struct Animal(

@@ -90,6 +90,40 @@ public sealed class World : IDisposable
         return value;
     }
 
+    /// <summary>What the ids of a layer such as "block" stand for, in order of id.</summary>
+    public IReadOnlyList<Label> Labels(string layer)
+    {
+        Check(vastmap_world_labels(Handle, Utf8(layer), out var found));
+        var labels = Read(found.First, found.Count, (Native.Label it) => new Label(it.Id, Text(it.Name), it.Color));
+        GC.KeepAlive(Handle);
+        return labels;
+    }
+
+    /// <summary>Where a game begins. The first call searches for it.</summary>
+    public Block Start()
+    {
+        Check(vastmap_world_start(Handle, out var start));
+        return start;
+    }
+
+    /// <summary>The cities or structures whose centres lie in a rectangle, both corners included.</summary>
+    public IReadOnlyList<Marker> Markers(Block from, Block to)
+    {
+        Check(vastmap_world_markers(Handle, from, to, Array.Empty<Native.Marker>(), 0, out nint count));
+        var found = new Native.Marker[count];
+        Check(vastmap_world_markers(Handle, from, to, found, count, out _));
+        return Array.ConvertAll(found, it => new Marker(it.Name.ToString(), it.At, it.Radius));
+    }
+
+    /// <summary>The tree that would stand naturally at a block, which must be just above dirt.</summary>
+    public IReadOnlyList<TreeBlock> GrowSapling(Block at)
+    {
+        Check(vastmap_world_grow_sapling(Handle, at, Array.Empty<TreeBlock>(), 0, out nint count));
+        var tree = new TreeBlock[count];
+        Check(vastmap_world_grow_sapling(Handle, at, tree, count, out _));
+        return tree;
+    }
+
     /// <summary>Writes a layer of ids row by row.</summary>
     public void Fill(string layer, Region region, Span<byte> ids) =>
         Check(vastmap_world_fill_ids(Handle, Utf8(layer), region, ref MemoryMarshal.GetReference(ids), ids.Length));
@@ -124,6 +158,15 @@ public enum PlantStyle { Hidden, Tint, Dots }
 public sealed record Layer(
     string Name, string Unit, LayerEncoding Encoding, double Scale, double Least, double Most,
     int FirstLevel, int LastLevel);
+
+/// <summary>What one id stands for, in a layer of ids other than "biome".</summary>
+public sealed record Label(byte Id, string Name, Rgb Color);
+
+/// <summary>A city or a structure, which reaches at most Radius blocks from its centre.</summary>
+public sealed record Marker(string Name, Block At, int Radius);
+
+/// <summary>One block of a tree, with an id of the "block" layer.</summary>
+public readonly record struct TreeBlock(Block At, byte Id);
 
 /// <summary>A kind of place. Data is free text from the world file, such as the path of a scene.</summary>
 public sealed record Biome(byte Id, string Name, Rgb Color, string Data);

@@ -1,10 +1,12 @@
-//! The page on world files lists the schema's keys, and its examples do what it says.
+//! Each kind's page lists its keys. The page on world files lists those that all kinds share, and its
+//! examples do what it says.
 
 use super::page;
 use vastmap::internals::flat::ENTRY;
+use vastmap::internals::kind::KindEntry;
 use vastmap::internals::schema::node::{Node, Value};
 use vastmap::internals::schema::{Field, Type, problems::Problems, text::parse};
-use vastmap::internals::world::load::load;
+use vastmap::internals::world::{KINDS, load::load};
 use vastmap::{Region, World};
 
 const PAGE: &str = "docs/world-files.md";
@@ -15,18 +17,34 @@ const UPDATE: &str = "VASTMAP_UPDATE_DOCS";
 const BROKEN_EXAMPLE: &str = "broken.toml";
 
 #[test]
-fn the_table_of_keys_matches_the_schema() {
-    let page = page::read(PAGE);
-    let (prose, table) = page.split_once(MARKER).expect("the page marks where its table starts");
-    let current = table_of_keys();
+fn the_tables_of_keys_match_the_schemas() {
+    let is_shared = |field: &Field| {
+        let is_same = |other: &Field| format!("{other:?}") == format!("{field:?}");
+        KINDS.iter().all(|kind| kind.keys.iter().any(is_same))
+    };
+    let keys = |kind: &KindEntry, shared: bool| -> Vec<Field> {
+        kind.keys.iter().copied().filter(|field| is_shared(field) == shared).collect()
+    };
+    check_page(PAGE, &table_of_keys(&keys(&KINDS[0], true), KINDS));
+    for kind in KINDS {
+        let table = table_of_keys(&keys(kind, false), std::slice::from_ref(kind));
+        check_page(&format!("docs/{}-world.md", kind.name), &table);
+    }
+}
+
+/// An update also starts a page or a table that is missing.
+fn check_page(path: &str, current: &str) {
+    let page = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    let headed = format!("{page}\n## Keys\n\n");
+    let (prose, table) = page.split_once(MARKER).unwrap_or((&headed, ""));
     if table != current && std::env::var_os(UPDATE).is_some() {
         // The other tests may be reading the page.
-        let draft = format!("{PAGE}.new");
+        let draft = format!("{path}.new");
         std::fs::write(&draft, format!("{prose}{MARKER}{current}")).unwrap();
-        return std::fs::rename(draft, PAGE).unwrap();
+        return std::fs::rename(draft, path).unwrap();
     }
     let changed = current.lines().find(|row| !table.contains(row)).unwrap_or_default();
-    assert!(table == current, "{PAGE} is stale; run this test with {UPDATE}=1\n{changed}");
+    assert!(table == current, "{path} is stale; run this test with {UPDATE}=1\n{changed}");
 }
 
 #[test]
@@ -67,31 +85,42 @@ fn the_example_diagnostic_is_what_is_printed() {
     );
 }
 
-fn table_of_keys() -> String {
-    let defaults = parse(&mut ENTRY.presets[0].1.into(), true, &mut Problems::default()).unwrap();
+fn table_of_keys(fields: &[Field], kinds: &[KindEntry]) -> String {
+    let preset =
+        |kind: &KindEntry| parse(&mut kind.presets[0].1.into(), true, &mut Problems::default());
+    let presets: Vec<Node> = kinds.iter().map(|kind| preset(kind).unwrap()).collect();
+    let defaults: Vec<(&str, &Node)> = kinds.iter().map(|kind| kind.name).zip(&presets).collect();
     let mut table = "\n| Key | Takes | Unit | Default | Meaning |\n|---|---|---|---|---|\n".into();
-    add_rows(&mut table, "", ENTRY.keys, Some(&defaults));
+    add_rows(&mut table, "", fields, &defaults);
     table
 }
 
-/// Entries that users name or number have no `defaults`.
-fn add_rows(table: &mut String, prefix: &str, fields: &[Field], defaults: Option<&Node>) {
+/// `defaults` has a table for each kind, or none in entries that users name or number.
+fn add_rows(table: &mut String, prefix: &str, fields: &[Field], defaults: &[(&str, &Node)]) {
     for field in fields {
-        let (key, node) = (format!("{prefix}{}", field.key), defaults.map(|it| it.get(field.key)));
-        let default = match (node.map(|node| &node.value), field.ty) {
-            _ if field.required || ["format", "kind"].contains(&key.as_str()) => "required".into(),
-            (None, _) | (_, Type::Table(_)) => String::new(),
-            (Some(value), _) => default_text(value),
+        let key = format!("{prefix}{}", field.key);
+        let nodes: Vec<(&str, &Node)> =
+            defaults.iter().map(|it| (it.0, it.1.get(field.key))).collect();
+        let texts: Vec<String> =
+            nodes.iter().map(|it| default_text(&it.1.value, &field.ty)).collect();
+        let default = if field.required || ["format", "kind"].contains(&key.as_str()) {
+            "required".into()
+        } else if texts.iter().all(|text| *text == texts[0]) {
+            texts.first().cloned().unwrap_or_default()
+        } else {
+            let each =
+                nodes.iter().zip(&texts).map(|((kind, _), text)| format!("{text} in `{kind}`"));
+            each.collect::<Vec<_>>().join(", ")
         };
         let Field { unit, help, ty, .. } = field;
         *table += &format!("| `{key}` | {} | {unit} | {default} | {help} |\n", takes(ty));
         match ty {
-            Type::Table(inner) => add_rows(table, &format!("{key}."), inner, node),
+            Type::Table(inner) => add_rows(table, &format!("{key}."), inner, &nodes),
             Type::Named { entry: Type::Table(inner), .. } => {
-                add_rows(table, &format!("{key}.NAME."), inner, None);
+                add_rows(table, &format!("{key}.NAME."), inner, &[]);
             }
             Type::List { entry: Type::Table(inner), .. } => {
-                add_rows(table, &format!("{key}.N."), inner, None);
+                add_rows(table, &format!("{key}.N."), inner, &[]);
             }
             _ => {}
         }
@@ -106,13 +135,19 @@ fn takes(ty: &Type) -> String {
     }
 }
 
-fn default_text(value: &Value) -> String {
-    match value {
-        Value::Integer(number) => number.to_string(),
-        Value::Decimal(number) => number.to_string(),
-        Value::Text(text) => format!("{text:?}"),
-        Value::List(items) => format!("the preset's {}", items.len()),
-        Value::Table(entries) => format!("the preset's {}", entries.len()),
-        Value::Missing | Value::Other => panic!("the preset leaves a key without a default"),
+fn default_text(value: &Value, ty: &Type) -> String {
+    match (value, ty) {
+        (_, Type::Table(_)) => String::new(),
+        (Value::Integer(number), _) => number.to_string(),
+        (Value::Decimal(number), _) => number.to_string(),
+        (Value::Text(text), _) => format!("{text:?}"),
+        (Value::List(items), Type::Tuple(..) | Type::Size(..)) => {
+            let items: Vec<String> =
+                items.iter().map(|item| default_text(&item.value, ty)).collect();
+            format!("[{}]", items.join(", "))
+        }
+        (Value::List(items), _) => format!("the preset's {}", items.len()),
+        (Value::Table(entries), _) => format!("the preset's {}", entries.len()),
+        (Value::Missing | Value::Other, _) => "none".into(),
     }
 }

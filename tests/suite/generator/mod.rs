@@ -11,7 +11,7 @@ mod layout;
 mod limits;
 mod loader;
 mod messages;
-mod page;
+pub mod page;
 mod patches;
 mod plants;
 mod population;

@@ -20,6 +20,8 @@ macro_rules! assert_layout {
     };
 }
 
+mod side;
+
 fn members<'a>(shader: &'a Shader, name: &str) -> (usize, &'a [naga::StructMember]) {
     let found = shader.module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
     match found.map(|(_, ty)| &ty.inner) {

@@ -16,6 +16,7 @@ mod pyramid;
 mod schedule;
 mod seam;
 mod shaders;
+mod side;
 mod slices;
 mod styles;
 mod view;

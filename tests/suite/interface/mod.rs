@@ -5,6 +5,7 @@
 
 mod answers;
 mod header;
+mod kinds;
 mod refusals;
 mod streaming;
 

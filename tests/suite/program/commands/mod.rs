@@ -3,6 +3,7 @@
 mod adapters;
 mod answers;
 mod files;
+mod kinds;
 mod pictures;
 mod refusals;
 

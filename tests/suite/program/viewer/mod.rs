@@ -3,6 +3,7 @@
 mod camera;
 mod keys;
 mod pointer;
+mod side;
 mod text;
 mod user;
 mod worlds;
