@@ -73,7 +73,7 @@ static void a_side_world_has_a_start_structures_and_trees(const VastmapWorld *fl
     free(markers);
 
     size_t trees = 0;
-    for (VastmapBlock at = {start.x, start.z - 128}; at.z < start.z; at.z++) {
+    for (VastmapBlock at = {start.x, start.z - 32}; at.z < start.z + 32; at.z++) {
         trees += vastmap_world_grow_sapling(world, at, NULL, 0, &count) == VASTMAP_STATUS_OK;
     }
     CHECK(trees > 0);

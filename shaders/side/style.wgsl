@@ -100,11 +100,13 @@ fn backdrop(look: Look, light: vec3<f32>, spot: Spot, texel: Texel, occlusion: f
     let dusk = mix(vec3(0.1, 0.2, 0.46), vec3(0.3, 0.56, 0.76), look.shade * look.shade);
     let sky = mix(day, dusk, gloom) + 0.15 * clouds(spot);
     let hills = select(0.0, select(0.24, 0.5, look.wall > FAR_HILLS), look.wall >= FAR_HILLS) * min(1.0, 1.6 * look.shade);
-    let distant = select(hills, 0.6, look.wall == FAR_ROCK);
-    let open = mix(sky, mix(vec3(0.24, 0.48, 0.74), vec3(0.42, 0.7, 0.8), look.shade * look.shade) * (1.0 - 0.6 * gloom), distant);
+    let open = mix(sky, mix(vec3(0.24, 0.48, 0.74), vec3(0.42, 0.7, 0.8), look.shade * look.shade) * (1.0 - 0.6 * gloom), hills);
+    let distant = mix(sky, vec3(0.22, 0.23, 0.36), 0.7);
+    // Far out, caves would be specks, so they fade into their rock.
+    let dimming = mix(0.27, 0.75, smoothstep(2.0, 5.0, ground.zoom));
     let mottled = 1.0 + 2.5 * clouds(spot) + 0.12 * ground.textures * (texel.block_dice.w - 0.5);
-    let wall = (plain * mix(light, vec3(1.1), table(0, look.wall).z) * 0.27 * mottled + vec3(0.025, 0.025, 0.06)) * (1.0 - 0.25 * min(occlusion, 1.5));
-    return select(wall, open, look.is_open);
+    let wall = (plain * mix(light, vec3(1.1), table(0, look.wall).z) * dimming * mottled + vec3(0.025, 0.025, 0.06)) * (1.0 - 0.25 * min(occlusion, 1.5));
+    return select(wall, select(open, distant, look.wall == FAR_ROCK), look.is_open);
 }
 
 // Lights the faces of a block that meet open space, and gives dirt its turf and trees their frost.

@@ -19,7 +19,7 @@ pub struct Design {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setting {
-    /// On dry and fairly level land.
+    /// On dry and fairly level land, with no roof in its way.
     Surface,
     Sky,
     /// In a vault that it digs for itself.
@@ -126,31 +126,29 @@ fn portal_eye(mason: &mut Mason) {
 
 /// A black rock with a burning eye, from which tentacles curl.
 fn tentacle_rock(mason: &mut Mason) {
-    const LENGTH: i32 = 46;
+    const LENGTH: i32 = 50;
     for arm in 0..6 {
-        // Places are in 256ths of a block, and a turn is 1,024.
-        let (mut at, mut heading) = ([0, 8 * 256], (2 * arm - 5) * 40 + mason.draw(arm) / 8 - 16);
-        let curl = if mason.draw(arm + 8) < 128 { -1 } else { 1 };
+        // Places are in 256ths of a block, and a turn is 1,024. All curl outward, so none cross.
+        let (mut at, mut heading) = ([0, 5 * 256], (2 * arm - 5) * 42 + mason.draw(arm) / 16 - 8);
+        let outward = heading.signum();
         for step in 0..LENGTH {
-            heading += curl * (step.pow(4) / 44_000 - 4);
-            at = [at[0] + wave(heading + 512), at[1] + wave(heading + 768)];
+            heading += outward * (step.pow(4) / 70_000 - 2);
+            let way = [wave(heading + 512), wave(heading + 768)];
+            at = [at[0] + way[0], at[1] + way[1]];
             let place = at.map(|it| it >> 8);
-            mason.disc(place, (LENGTH + 6 - step) / 13, TENTACLE);
+            mason.disc(place, (LENGTH + 10 - step) / 16, TENTACLE);
             if step % 4 == 0 && step < LENGTH - 10 {
-                mason.put(
-                    place[0] - 2 * wave(heading + 512) / 256,
-                    place[1] - 2 * wave(heading + 768) / 256,
-                    FLESH,
-                );
+                mason.put(place[0] - way[0] / 128, place[1] - way[1] / 128, FLESH);
             }
         }
     }
-    for (centre, radius) in [([0, 5], 13), ([-9, -3], 10), ([9, -4], 11)] {
-        mason.disc(centre, radius, BASALT);
-    }
+    let crags: Vec<i32> = (10..40).map(|index| mason.draw(index) / 80).collect();
     mason.paint(|across, up| {
-        let is_eye = across * across / 14 + (up - 9).abs() < 4;
-        is_eye.then_some(if across == 0 { OBSIDIAN } else { MAGMA })
+        let height = 19 - across * across / 20 + crags[(across + 42) as usize / 3];
+        match across * across / 18 + (up - 9).abs() {
+            ..5 => Some(if across == 0 { OBSIDIAN } else { MAGMA }),
+            _ => (up < height && up > across.abs() / 3 - 14).then_some(BASALT),
+        }
     });
 }
 

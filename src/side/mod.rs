@@ -87,16 +87,18 @@ impl Side {
             Some(Output::Humidity),
             Some(Output::Density),
         ];
-        // Nothing lives on plots here, but callers divide by their size.
+        // Nothing lives here. Plots still need a size, and animals a range that is out of sight.
         let mut life = Life::read(world);
         life.plot_size = 4;
-        let feature_blocks = f64::from(1_u32 << params.fields.continents.bits[1]);
+        let animals = &mut life.animals;
+        [animals.spawn_min, animals.spawn_max, animals.despawn] = [2048.0; 3];
+        let feature_blocks = f64::from(1_u32 << (params.fields.tier_bits - 1));
         Self {
             catalog: Catalog::read(world, layers, life, feature_blocks),
             stages: outputs.map(|output| SideStage::new(&params, output)),
             growth: Growth::read(world, seed),
             structures: Structures::read(world, seed),
-            spawn_key: Key::new(seed, "area_place"),
+            spawn_key: Key::new(seed, "spawn_area.spot.search"),
             styles: [style::blocks(world, BLOCK_STAGE)],
             params,
         }

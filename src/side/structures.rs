@@ -107,7 +107,9 @@ fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Opt
             let surface = |across: i32| {
                 let x = at(across, 0).x;
                 let shelf = Shelf::at(params, &Column::new(params, x), x, cell[1]);
-                let is_open = is_clear(block(across, shelf.top - 1)) && shelf.shore < 0;
+                let is_open = shelf.shore < 0
+                    && is_clear(block(across, shelf.top - 1))
+                    && !is_solid(block(across, shelf.top - design.up));
                 (is_open && is_solid(block(across, shelf.top))).then_some(shelf.top)
             };
             let y = surface(0).filter(|y| *y > design.up + INSET)?;

@@ -63,7 +63,7 @@ fn each_biome_has_its_own_mix_of_blocks() {
         for (other_id, other) in shares[..id].iter().enumerate() {
             let unshared = own.iter().zip(other).map(|(a, b)| (a - b).abs()).sum::<f64>() / 2.0;
             assert!(
-                unshared > 0.1,
+                unshared > 0.15,
                 "biomes {id} and {other_id} differ in {unshared} of their blocks"
             );
         }

@@ -76,7 +76,7 @@ fn the_preset_never_changes() {
     }
     assert_eq!(
         (bytes.map(|it| format!("{:016x}", hash_bytes(&it))).join(" "), side(7).start().unwrap()),
-        (DIGESTS.into(), Block::new(0, 0))
+        (DIGESTS.into(), Block::new(692, -412))
     );
 }
 

@@ -29,8 +29,8 @@ fn chunks_of_any_size_and_order_agree() {
 
 #[test]
 fn chunks_add_to_the_block_layer_only_what_grows_or_is_built() {
-    let world = side_with(&["structures.frequency=0", "chunks.size=128"]).unwrap();
-    let finished = Area::finished(&world, Region::new(0, 0, 0, 512, 1024));
+    let world = side_with(&["structures.frequency=0", "chunks.size=128", "seed=7"]).unwrap();
+    let finished = Area::finished(&world, Region::new(0, 0, -768, 768, 768));
     let ground = Area::ground(&world, finished.region);
     let changes: Vec<(u8, u8)> =
         ground.ids.into_iter().zip(finished.ids).filter(|it| it.0 != it.1).collect();
