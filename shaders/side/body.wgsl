@@ -58,7 +58,7 @@ fn slice(column: Column, shelf: Shelf, y: i32, lump: i32) -> Slice {
     let cut = vec2(ridge(patches.x), patches.y) * body.rough + tooth * tooth * body.teeth;
     let kept = max(FULL_FIELD - (cut >> vec2(8u)), vec2(0));
     let extent = (vec2(up, down) * ((inner * kept) >> vec2(16u)) + WHOLE / 2) >> vec2(12u);
-    let has_pool = body.role == HOLLOW && body.pool > 0 && (draws.z & 3) != 0 && (y < middle || shelf.has_bedrock);
+    let has_pool = body.role == HOLLOW && body.pool > 0 && (draws.z & 3) != 0 && (y < middle || shelf.density_below > params.ground.rock_from + FULL_FIELD / 10);
     let pool_level = centre_y + down - ((down * full(body.pool)) >> 8u);
     return Slice(
         draws.x < full(body.chance) && !is_too_low && away <= radius + HULL,

@@ -26,7 +26,7 @@ struct Shelf {
     shore: i32,
     footing: i32,
     land: i32,
-    has_bedrock: bool,
+    density_below: i32,
     skylines: vec2<i32>,
 }
 
@@ -124,7 +124,7 @@ fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>, density_below: i32
         basin.shore,
         footing,
         land_and_sea.x,
-        density_below > params.ground.rock_from + FULL_FIELD / 10,
+        density_below,
         middle - ((vec2(far, near) * land_and_sea.x) >> vec2(8u)),
     );
 }

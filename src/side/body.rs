@@ -40,7 +40,7 @@ pub struct Slice<'a> {
 }
 
 /// The body whose plot holds a block, if it comes near the block. `lump` is a noise at the block.
-#[inline]
+#[inline(always)]
 pub fn slice<'a>(
     params: &'a Params,
     column: &Column,
@@ -99,7 +99,7 @@ pub fn slice<'a>(
     let shell =
         centre_y - ((up * outer[0]) >> 12) - HULL..centre_y + ((down * outer[1]) >> 12) + HULL + 1;
     // Without rock below, a pool and its hull could hang in the air.
-    let is_held = y < middle || shelf.has_bedrock;
+    let is_held = y < middle || shelf.density_below > params.ground.rock_from + ONE / 10;
     let has_pool = body.role == HOLLOW && body.pool > 0 && across & 3 != 0 && is_held;
     let pool_level = centre_y + down - ((down * full(body.pool)) >> 8);
     Some(Slice {

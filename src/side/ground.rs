@@ -29,12 +29,31 @@ pub struct Grain {
     pub fine: [i32; 2],
 }
 
+impl Grain {
+    pub fn at(params: &Params, x: i64, z: i64) -> Self {
+        Self {
+            density: params.fields.density_at(x, z),
+            broad: params.ground.broad.noise(x, z),
+            cave: params.ground.cave.noise(x, z),
+            patch: params.ground.patch_noise.noise(x, z),
+            fine: params.ground.fine.noise(x, z),
+        }
+    }
+}
+
 /// The cell that owns a block's rectangle.
 #[derive(Clone, Copy, Default)]
 pub struct Owner {
     pub biome: u8,
     /// Whether it is in the block's own row of cells.
     pub is_level: bool,
+}
+
+impl Owner {
+    pub fn at(params: &Params, x: i64, z: i64) -> Self {
+        let (fields, cell) = (&params.fields, params.fields.owner_cell(x, z));
+        Self { biome: fields.cell_biome(cell), is_level: cell[1] == z >> fields.cell_bits }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,16 +66,16 @@ pub struct Draft {
 
 pub fn sample(params: &Params, x: i64, z: i64) -> Draft {
     let draft = draft_at(params, x, z);
-    Draft { block: settle(params, draft.block, x, z), ..draft }
+    Draft { block: settle(draft.block, |dx, dz| draft_at(params, x + dx, z + dz).block), ..draft }
 }
 
 /// A diamond needs air beside, above or below it, and a tuft needs something to stand on.
 #[inline]
-pub fn settle(params: &Params, drafted: u8, x: i64, z: i64) -> u8 {
+pub fn settle(drafted: u8, neighbour: impl Fn(i64, i64) -> u8) -> u8 {
     if drafted & PENDING == 0 {
         return drafted;
     }
-    let (block, neighbour) = (drafted & !PENDING, |dx, dz| draft_at(params, x + dx, z + dz).block);
+    let block = drafted & !PENDING;
     if block == DIAMOND {
         let sides = [(0, 1), (0, -1), (1, 0), (-1, 0)];
         return if sides.iter().any(|&(dx, dz)| neighbour(dx, dz) == AIR) {
@@ -73,23 +92,14 @@ pub fn holds(below: u8, tuft: u8) -> bool {
     if tuft <= FLOWER { below == DIRT } else { is_solid(below) && below < PENDING }
 }
 
-fn draft_at(params: &Params, x: i64, z: i64) -> Draft {
-    let (fields, ground) = (&params.fields, &params.ground);
-    let (column, (cell_z, y)) = (Column::new(params, x), fields.locate(z));
-    let grain = Grain {
-        density: fields.density_at(x, z),
-        broad: ground.broad.noise(x, z),
-        cave: ground.cave.noise(x, z),
-        patch: ground.patch_noise.noise(x, z),
-        fine: ground.fine.noise(x, z),
-    };
-    let cell = fields.owner_cell(x, z);
-    let owner = Owner { biome: fields.cell_biome(cell), is_level: cell[1] == cell_z };
-    draft(params, &column, &Shelf::at(params, &column, x, cell_z), y, &grain, owner)
+pub fn draft_at(params: &Params, x: i64, z: i64) -> Draft {
+    let (column, (cell_z, y)) = (Column::new(params, x), params.fields.locate(z));
+    let shelf = Shelf::at(params, &column, x, cell_z);
+    draft(params, &column, &shelf, y, &Grain::at(params, x, z), Owner::at(params, x, z))
 }
 
 /// `y` is the block's row in its cell.
-#[inline]
+#[inline(always)]
 pub fn draft(
     params: &Params,
     column: &Column,

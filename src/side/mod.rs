@@ -9,6 +9,7 @@ pub mod fields;
 pub mod ground;
 mod growth;
 mod keys;
+mod lanes;
 mod mason;
 pub mod params;
 mod rules;
@@ -98,7 +99,7 @@ impl Side {
             stages: outputs.map(|output| SideStage::new(&params, output)),
             growth: Growth::read(world, seed),
             structures: Structures::read(world, seed),
-            spawn_key: Key::new(seed, "spawn_area.spot.search"),
+            spawn_key: Key::new(seed, "arrival_centre.search"),
             styles: [style::blocks(world, BLOCK_STAGE)],
             params,
         }

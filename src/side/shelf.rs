@@ -71,8 +71,8 @@ pub struct Shelf {
     pub footing: i32,
     /// In 256ths: how much it is kept firm below and open above.
     pub land: i32,
-    /// Whether there is surely rock at the middle of the cell's lower edge.
-    pub has_bedrock: bool,
+    /// At the middle of the cell's lower edge.
+    pub density_below: i32,
     /// The first rows of the far and the near hills that are painted behind it.
     pub skylines: [i32; 2],
 }
@@ -99,7 +99,7 @@ impl Shelf {
         Self::new(params, column, row_half, [biome(0), biome(column.side)], below)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(
         params: &Params,
         column: &Column,
@@ -122,8 +122,14 @@ impl Shelf {
         let neighbour_share = smooth((2 * off_centre - middle).max(0), bits);
         let blend =
             |own: u8, other: u8| lerp(i32::from(own) << 4, i32::from(other) << 4, neighbour_share);
-        let [broad, cave, patch, fine] =
-            [column.broad, column.cave, column.patch, column.fine].map(|it| along(it, row_half));
+        // In most of the sky and the rock, every noise would be multiplied by zero.
+        let is_plain = |it: &Biome| it.relief == [0; 4] && it.land | it.sea | it.lakes == 0;
+        let [broad, cave, patch, fine] = if is_plain(home) && is_plain(beside) {
+            [[0; 2]; 4]
+        } else {
+            let noise = |span| along(span, row_half);
+            [noise(column.broad), noise(column.cave), noise(column.patch), noise(column.fine)]
+        };
         let forms = forms(broad, cave, patch, fine);
         let relief: i32 = (0..4).map(|n| blend(home.relief[n], beside.relief[n]) * forms[n]).sum();
 
@@ -173,7 +179,7 @@ impl Shelf {
             shore: basin.shore,
             footing,
             land,
-            has_bedrock: density_below > ground.rock_from + ONE / 10,
+            density_below,
             skylines: [far, near].map(|rise| middle - ((rise * land) >> 8)),
         }
     }

@@ -2,20 +2,17 @@
 //! at a time, and shelves and owners are kept for as many rows as they hold.
 
 use super::fields::{Output, rectangle_middle};
-use super::ground::{Grain, Owner, draft, settle};
-use super::params::{Fields, Params, STEPS};
+use super::ground::{Grain, Owner, draft, draft_at, settle};
+use super::lanes::{Cells, Sheet, choose, density};
+use super::params::{Fields, Params};
 use super::shelf::{Column, Shelf};
 use crate::math::coords::{Region, sample_block};
-use crate::math::fixed::ONE;
 use crate::math::hash::half;
-use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Narrow, Rim, Spans, cell_offsets, store};
-use crate::noise::{lattice::Lattice, value::Span};
+use crate::noise::lanes::{LANES, Narrow, Spans, store};
 use fearless_simd::{Level, dispatch, i32x8, prelude::*};
 
 /// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.
 const PIECE: u32 = 288;
-/// The index of a line's own cell among those nearby.
-const OWN: usize = NEARBY / 2;
 
 pub fn fill_field<T: Narrow>(
     instructions: Level,
@@ -151,13 +148,7 @@ fn ground<S: Simd>(
             let strips = shelves.chunks_mut(LANES).zip(columns.chunks(LANES));
             for (strip, (shelves, columns)) in strips.enumerate() {
                 let [home, beside] = cells.shelf_biomes(simd, strip, columns);
-                let [_, near, far] = &cells.strips[strip].1;
-                let below = density(
-                    fields,
-                    near[OWN].noise(&edge[0]),
-                    far[OWN].noise(&edge[1]),
-                    edge_phase,
-                );
+                let below = cells.density_below(strip, &edge, edge_phase);
                 for (lane, (shelf, column)) in shelves.iter_mut().zip(columns).enumerate() {
                     let biomes = [home[lane] as u8, beside[lane] as u8];
                     *shelf = Shelf::new(params, column, row_half, biomes, below[lane]);
@@ -186,199 +177,37 @@ fn ground<S: Simd>(
                     fine: noise(3),
                 };
                 let at = strip * LANES + lane;
-                let draft = draft(params, &columns[at], &shelves[at], y, &grain, owners[at]);
-                blocks[row * stride + at] = settle(params, draft.block, *x, z);
+                let known = (&columns[at], &shelves[at], owners[at]);
+                let draft = draft(params, known.0, known.1, y, &grain, known.2);
+                let neighbour = |dx, dz| draft_nearby(params, [*x, z], known, [x + dx, z + dz]);
+                blocks[row * stride + at] = settle(draft.block, neighbour);
                 looks[row * stride + at] = draft.look;
             }
         }
     }
 }
 
-/// One noise along a row, in strips of eight columns.
-struct Sheet<'a, S: Simd> {
-    lattice: &'a Lattice,
-    strips: Vec<(Spans<S>, Rim<S>)>,
-    row_halves: Option<[u32; 2]>,
-    weight: i32x8<S>,
-}
-
-impl<'a, S: Simd> Sheet<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, lattice: &'a Lattice, xs: &[i64]) -> Self {
-        let blank = (Spans::splat(simd, Span::default()), Rim::zero(simd));
-        let mut strips = vec![blank; xs.len().div_ceil(LANES)];
-        for (column, x) in xs.iter().enumerate() {
-            strips[column / LANES].0.set(column % LANES, lattice.column(*x));
-        }
-        Self { lattice, strips, row_halves: None, weight: i32x8::splat(simd, 0) }
+/// The draft at `to`, from what is known at `from` as far as that holds there too.
+#[inline(never)]
+fn draft_nearby(
+    params: &Params,
+    from: [i64; 2],
+    known: (&Column, &Shelf, Owner),
+    to: [i64; 2],
+) -> u8 {
+    let ([x, z], bits) = (to, params.fields.cell_bits);
+    // Each half of a cell has its own nearer neighbour.
+    if (from[0] ^ x) >> (bits - 1) != 0 || (from[1] ^ z) >> bits != 0 {
+        return draft_at(params, x, z).block;
     }
-
-    #[inline(always)]
-    fn move_to(&mut self, simd: S, z: i64) {
-        let span = self.lattice.row(z);
-        let row = Spans::splat(simd, span);
-        self.weight = row.weight;
-        if self.row_halves.replace(span.halves) != Some(span.halves) {
-            for (columns, rim) in &mut self.strips {
-                *rim = columns.rim(row.halves);
-            }
-        }
+    let ((mut column, mut shelf), (cell_z, y)) = ((*known.0, *known.1), params.fields.locate(z));
+    if x != from[0] {
+        column = Column::new(params, x);
+        let row_half = half(params.ground.cell_key.row, cell_z);
+        shelf = Shelf::new(params, &column, row_half, shelf.biomes, shelf.density_below);
     }
-
-    #[inline(always)]
-    fn at(&self, strip: usize) -> [i32x8<S>; 2] {
-        self.strips[strip].1.at(self.weight)
-    }
-}
-
-/// For the climate and both noises of density, the spans at the centres of the cells nearby.
-type Nearby<T> = [[T; NEARBY]; 3];
-
-/// The cells around a row, in strips of eight columns.
-struct Cells<'a, S: Simd> {
-    fields: &'a Fields,
-    strips: Vec<(Axes<S>, Nearby<Spans<S>>)>,
-    row: (Axes<S>, Nearby<Spans<S>>),
-    row_middle: Option<i64>,
-    /// At the centre of the row's own cell.
-    tier_phase: i32,
-}
-
-impl<'a, S: Simd> Cells<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, fields: &'a Fields, xs: &[i64]) -> Self {
-        let (voronoi, blank) =
-            (fields.voronoi(), [[Spans::splat(simd, Span::default()); NEARBY]; 3]);
-        let axis_at = |x| {
-            Axis::new(
-                &voronoi,
-                fields.warp.key.column,
-                fields.site_key.column,
-                rectangle_middle(x, 0),
-            )
-        };
-        let row = (Axes::splat(simd, &axis_at(0)), blank);
-        let mut strips = vec![row; xs.len().div_ceil(LANES)];
-        let mut known = (None, Nearby::default());
-        for (column, x) in xs.iter().enumerate() {
-            let (axis, (axes, spans)) = (axis_at(*x), &mut strips[column / LANES]);
-            if known.0 != Some(axis.cell) {
-                known = (Some(axis.cell), nearby(fields, axis.cell, Lattice::column));
-            }
-            axes.set(column % LANES, &axis);
-            for (lanes, span) in spans.as_flattened_mut().iter_mut().zip(known.1.as_flattened()) {
-                lanes.set(column % LANES, *span);
-            }
-        }
-        Self { fields, strips, row, row_middle: None, tier_phase: 0 }
-    }
-
-    /// Whether that is another row of rectangles than before.
-    #[inline(always)]
-    fn move_to(&mut self, simd: S, z: i64) -> bool {
-        let (fields, middle) = (self.fields, rectangle_middle(z, 1));
-        if self.row_middle.replace(middle) == Some(middle) {
-            return false;
-        }
-        let axis = Axis::new(&fields.voronoi(), fields.warp.key.row, fields.site_key.row, middle);
-        self.row.0 = Axes::splat(simd, &axis);
-        self.tier_phase = fields.tier_phase(fields.centre(axis.cell));
-        let spans = nearby(fields, axis.cell, Lattice::row);
-        for (lanes, span) in self.row.1.as_flattened_mut().iter_mut().zip(spans.as_flattened()) {
-            *lanes = Spans::splat(simd, *span);
-        }
-        true
-    }
-
-    /// Each lane's owner, as an offset from the cell that holds it.
-    #[inline(always)]
-    fn owners(&self, simd: S, strip: usize) -> [i32x8<S>; 2] {
-        let (columns, row) = (&self.strips[strip].0, &self.row.0);
-        cell_offsets(simd, &self.fields.voronoi(), columns, row, &columns.warp.rim(row.warp.halves))
-    }
-
-    #[inline(always)]
-    fn fields_at(&self, strip: usize, [across, down]: [i32x8<S>; 2]) -> [i32x8<S>; 3] {
-        let (columns, rows) = (&self.strips[strip].1, &self.row.1);
-        let mut noises = [[across; 2]; 3];
-        for (n, noise) in noises.iter_mut().enumerate() {
-            *noise = Spans::pick(&columns[n], across).noise(&Spans::pick(&rows[n], down));
-        }
-        let phase_per_cell = ONE << self.fields.cell_bits >> self.fields.tier_bits;
-        levels(self.fields, noises, down * phase_per_cell + self.tier_phase)
-    }
-
-    /// The biomes of each lane's own cell and of its nearer neighbour.
-    #[inline(always)]
-    fn shelf_biomes(&self, simd: S, strip: usize, columns: &[Column]) -> [i32x8<S>; 2] {
-        let mut sides = i32x8::splat(simd, 0);
-        for (lane, column) in columns.iter().enumerate() {
-            sides[lane] = column.side;
-        }
-        let (mut home, mut beside) = ([[sides; 2]; 3], [[sides; 2]; 3]);
-        for (n, (columns, rows)) in self.strips[strip].1.iter().zip(&self.row.1).enumerate() {
-            home[n] = columns[OWN].noise(&rows[OWN]);
-            beside[n] = Spans::pick(columns, sides).noise(&rows[OWN]);
-        }
-        let (fields, phase) = (self.fields, i32x8::splat(simd, self.tier_phase));
-        [choose(fields, levels(fields, home, phase)), choose(fields, levels(fields, beside, phase))]
-    }
-}
-
-fn nearby(fields: &Fields, cell: i64, span: fn(&Lattice, i64) -> Span) -> Nearby<Span> {
-    let centre = |n: usize| fields.centre(cell + n as i64 - OWN as i64);
-    [&fields.climate, &fields.density, &fields.continents]
-        .map(|lattice| std::array::from_fn(|n| span(lattice, centre(n))))
-}
-
-#[inline(always)]
-fn levels<S: Simd>(
-    fields: &Fields,
-    [climate, near, far]: [[i32x8<S>; 2]; 3],
-    tier_phase: i32x8<S>,
-) -> [i32x8<S>; 3] {
-    [
-        clamped(stretched(climate[0], fields.climate_contrast) + fields.means[0]),
-        clamped(stretched(climate[1], fields.climate_contrast) + fields.means[1]),
-        density(fields, near, far, tier_phase),
-    ]
-}
-
-#[inline(always)]
-fn density<S: Simd>(
-    fields: &Fields,
-    near: [i32x8<S>; 2],
-    far: [i32x8<S>; 2],
-    tier_phase: i32x8<S>,
-) -> i32x8<S> {
-    let both = near[0] + (((far[0] - near[0]) * fields.continent_share) >> 8);
-    let phase = (tier_phase + far[1] * 2 + (near[1] >> 2)) & (ONE - 1);
-    let tier = (phase + (phase >> 2)).min((phase - ONE) * -5);
-    clamped(
-        stretched(both, fields.density_contrast)
-            + stretched(tier, fields.tiering)
-            + fields.means[2],
-    )
-}
-
-#[inline(always)]
-fn stretched<S: Simd>(noise: i32x8<S>, factor: i32) -> i32x8<S> {
-    ((noise - ONE / 2) * factor) >> 8
-}
-
-#[inline(always)]
-fn clamped<S: Simd>(field: i32x8<S>) -> i32x8<S> {
-    field.max(0).min(ONE - 1)
-}
-
-#[inline(always)]
-fn choose<S: Simd>(fields: &Fields, values: [i32x8<S>; 3]) -> i32x8<S> {
-    let steps = STEPS as i32;
-    let mut chosen = (values[2] * steps) >> 16;
-    chosen = chosen * steps + ((values[1] * steps) >> 16);
-    chosen = chosen * steps + ((values[0] * steps) >> 16);
-    for lane in 0..LANES {
-        chosen[lane] = fields.choices.as_flattened().as_flattened()[chosen[lane] as usize].into();
-    }
-    chosen
+    let is_shared =
+        |axis: usize| rectangle_middle(from[axis], axis) == rectangle_middle(to[axis], axis);
+    let owner = if is_shared(0) && is_shared(1) { known.2 } else { Owner::at(params, x, z) };
+    draft(params, &column, &shelf, y, &Grain::at(params, x, z), owner).block
 }

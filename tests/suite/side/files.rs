@@ -76,12 +76,12 @@ fn the_preset_never_changes() {
     }
     assert_eq!(
         (bytes.map(|it| format!("{:016x}", hash_bytes(&it))).join(" "), side(7).start().unwrap()),
-        (DIGESTS.into(), Block::new(692, -412))
+        (DIGESTS.into(), Block::new(677, -384))
     );
 }
 
 /// Of layers, chunks and structures.
-const DIGESTS: &str = "";
+const DIGESTS: &str = "9147d481849b27ec 6ec6a95ed1aa1014 c525fa5b02c31203";
 
 #[test]
 fn the_examples_on_the_page_load() {
