@@ -1,6 +1,6 @@
 //! Draws a structure around its foot, without ever letting a fluid out.
 
-use super::blocks::{AIR, DIAMOND, STONE, is_fluid, is_solid};
+use super::blocks::{AIR, CLOUD, DIAMOND, STONE, STORM_CLOUD, is_fluid, is_solid};
 use super::canvas::{Canvas, beside, blocks_of};
 use super::designs::Design;
 use super::ground::DIAMOND_SQUARE;
@@ -59,9 +59,15 @@ impl Mason {
         }
     }
 
-    /// Levels a plot: clears what stands above the foot, and props it up from the ground below.
+    /// Levels a plot: clears all but clouds above the foot, and props it up from the ground below.
     pub fn level(&mut self, reach: i32, block: u8) {
-        self.paint(|across, up| (up >= 0.max(2 * (across.abs() - reach))).then_some(AIR));
+        for across in -self.design.reach..=self.design.reach {
+            for up in 0.max(2 * (across.abs() - reach))..=self.design.up {
+                if ![CLOUD, STORM_CLOUD].contains(&self.canvas.get(beside(self.foot, across, up))) {
+                    self.put(across, up, AIR);
+                }
+            }
+        }
         for across in -reach..=reach {
             for up in (-self.design.down..0).rev() {
                 if up < -2 && is_solid(self.canvas.get(beside(self.foot, across, up))) {
