@@ -80,7 +80,13 @@ impl Classifier {
                     floor = band.get("below").number();
                 }
             }
-            _ => boxes.extend(world.get("rules").items().iter().map(|it| reader.rule(it))),
+            _ => {
+                let rules: Vec<_> =
+                    world.get("rules").items().iter().map(|it| reader.rule(it)).collect();
+                boxes.extend(
+                    (0..rules.len()).filter_map(|n| rules[n].trimmed(&rules[..n], factors)),
+                );
+            }
         }
         let boxes_end = boxes.len() as u32;
         let edges_end = boxes_end + edges.len() as u32;
@@ -93,6 +99,33 @@ impl Classifier {
             points_end,
         };
         Self { metric, entries: [boxes, edges, points].concat() }
+    }
+}
+
+impl Entry {
+    /// A rule's box without the ends that earlier rules take, if any of it is left. It wins where it
+    /// did, but no longer joins the blend along borders that it does not reach.
+    fn trimmed(mut self, earlier: &[Self], steps: [i32; 4]) -> Option<Self> {
+        loop {
+            let before = (self.first, self.second);
+            for other in earlier {
+                let covers =
+                    |n: usize| [other.first[n] <= self.first[n], other.second[n] >= self.second[n]];
+                let mut open = (0..4).map(|n| (n, covers(n))).filter(|it| it.1 != [true; 2]);
+                match (open.next()?, open.next()) {
+                    ((n, [true, _]), None) => {
+                        self.first[n] = self.first[n].max(other.second[n] + steps[n])
+                    }
+                    ((n, [_, true]), None) => {
+                        self.second[n] = self.second[n].min(other.first[n] - steps[n])
+                    }
+                    _ => {}
+                }
+            }
+            if before == (self.first, self.second) {
+                return Some(self);
+            }
+        }
     }
 }
 
