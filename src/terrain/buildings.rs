@@ -1,42 +1,45 @@
-//! Houses and towers. Each lot of a world-wide grid throws its own, so none depends on a neighbour.
+//! Houses and towers along the streets. Each lot of a world-wide grid throws its own, so none depends
+//! on a neighbour.
 
 use super::cities::{Cities, Site};
+use super::streets::{HALF_WIDTH, Street, Streets, WHOLE, dot};
 use super::surroundings::Surroundings;
+use super::window::holding;
 use crate::chunk::surface::{Building, BuildingKind};
 use crate::life::{THOUSAND, from_thousandths};
 use crate::math::coords::Region;
-use crate::math::curves::{UNIT, root};
 use crate::math::fixed::ONE;
 use crate::math::hash::{Key, below, hash, join};
-use crate::noise::fractal::{Fractal, Spectrum};
 
 /// The side of a lot in blocks. No building leaves its lot, so chunks of 32 blocks cut none.
 const LOT: i64 = 32;
-const THROWS: u32 = 16;
+const METRE: i64 = THOUSAND as i64;
+const AXES: [[i64; 2]; 2] = [[WHOLE, 0], [0, WHOLE]];
+const THROWS: u32 = 160;
 /// Inside this remoteness, towers grow ever more likely and taller.
-const DOWNTOWN: i32 = 700;
+const DOWNTOWN: i64 = 560;
+/// Millimetres that a building keeps free on each side.
+const YARD: i64 = 250;
+/// How far it may stand out of its row to stay in its lot.
+const SLACK: i64 = 2200;
 
 pub struct Builder {
     key: Key,
-    /// Houses line up with it, and leave winding lanes where it is near zero.
-    lanes: Fractal,
+    streets: Streets,
 }
 
-/// A building in millimetres from its lot's corner.
+/// A building in millimetres from its lot's corner. Its width runs along its street.
 #[derive(Clone, Copy)]
 struct Plan {
     kind: BuildingKind,
-    centre: [i32; 2],
-    size: [i32; 3],
-    /// Of the circle around its footprint.
-    radius: i32,
-    turn: u16,
+    centre: [i64; 2],
+    size: [i64; 3],
+    street: Street,
 }
 
 impl Builder {
     pub fn new(seed: u64) -> Self {
-        let lanes = Fractal::new(Key::new(seed, "cities.lanes"), Spectrum::new(170.0, 1));
-        Self { key: Key::new(seed, "cities.buildings"), lanes }
+        Self { key: Key::new(seed, "cities.buildings"), streets: Streets::new(seed) }
     }
 
     /// The buildings that lie wholly inside a chunk. `site_at` gives the city of a block's square.
@@ -46,86 +49,104 @@ impl Builder {
         around: &Surroundings,
         site_at: impl Fn([i64; 2]) -> Option<Site>,
     ) -> Vec<Building> {
-        let (origin, size) = (around.origin, i64::from(around.size));
-        let lots = super::window::holding(
-            Region::from_block(0, origin, around.size, around.size),
-            LOT.ilog2() as u8,
-        );
+        let (origin, size) = (around.origin, around.size);
+        let lots = holding(Region::from_block(0, origin, size, size), LOT.ilog2() as u8);
         let mut buildings = Vec::new();
         for (lot, first_id) in lots.pieces(1).zip((0..).step_by(THROWS as usize)) {
             let corner = [lot.x * LOT, lot.z * LOT];
             let Some(site) = site_at(corner) else { continue };
-            for (plan, id) in self
-                .plans(corner, |block| cities.remoteness(site, block))
-                .into_iter()
-                .zip(first_id..)
-            {
-                let centre = [0, 1].map(|axis| {
-                    (corner[axis] - [origin.x, origin.z][axis]) as i32 * THOUSAND as i32
-                        + plan.centre[axis]
-                });
-                let [columns, rows] = centre.map(|at| {
-                    let [first, last] = [at - plan.radius, at + plan.radius]
-                        .map(|it| i64::from(it.div_euclid(THOUSAND as i32)));
-                    first..last + 1
-                });
-                if columns.start.min(rows.start) < 0 || columns.end.max(rows.end) > size {
-                    continue;
-                }
-                let mut under = rows.flat_map(|z| columns.clone().map(move |x| (x, z)));
-                let lowest = under.try_fold(i32::MAX, |lowest, (x, z)| {
-                    (i32::from(around.biome(x, z)) == cities.charter.biome)
-                        .then(|| lowest.min(around.conditions(x, z).height))
-                });
-                buildings.extend(lowest.map(|lowest| Building {
+            let remoteness = cities.remoteness(site, corner.map(|at| at + LOT / 2));
+            for (plan, id) in self.plans(corner, remoteness.into()).into_iter().zip(first_id..) {
+                let shift = [corner[0] - origin.x, corner[1] - origin.z];
+                let centre = [0, 1].map(|axis| shift[axis] * METRE + plan.centre[axis]);
+                let plan = Plan { centre, ..plan };
+                buildings.extend(plan.footing(cities, around).map(|lowest| Building {
                     id,
                     kind: plan.kind,
-                    x: from_thousandths(centre[0]),
+                    x: from_thousandths(centre[0] as i32),
                     y: f64::from(lowest) / f64::from(ONE),
-                    z: from_thousandths(centre[1]),
-                    size: plan.size.map(from_thousandths),
-                    yaw: f64::from(plan.turn) * (std::f64::consts::TAU / 65536.0),
+                    z: from_thousandths(centre[1] as i32),
+                    size: plan.size.map(|side| from_thousandths(side as i32)),
+                    yaw: plan.street.angle(),
                 }));
             }
         }
         buildings
     }
 
-    fn plans(&self, corner: [i64; 2], remoteness_of: impl Fn([i64; 2]) -> i32) -> Vec<Plan> {
+    /// Each throw moves to the side of the nearest street, and stays if there is room.
+    fn plans(&self, corner: [i64; 2], remoteness: i64) -> Vec<Plan> {
         let (fate, mut plans) = (hash(self.key, corner[0], corner[1]), Vec::<Plan>::new());
-        let remoteness = remoteness_of(corner.map(|at| at + LOT / 2));
         // Toward the edge of town there are fewer throws, and so wider gaps.
-        for throw in 0..THROWS - (remoteness as u32 / 300).min(THROWS - 2) {
-            let pick = |purpose: u32, least: i32, most: i32| {
-                least + below(join(fate, throw << 8 | purpose), (most - least + 1) as u32) as i32
+        let throws = i64::from(THROWS) * 1024 / (1024 + remoteness * remoteness / 2400);
+        for throw in 0..throws as u32 {
+            let pick = |purpose: u32, least: i64, most: i64| {
+                least
+                    + i64::from(below(join(fate, throw << 8 | purpose), (most - least + 1) as u32))
             };
-            let (kind, size) = if pick(0, 0, DOWNTOWN) > remoteness {
-                let tallest = 30_000 + 90 * (DOWNTOWN - remoteness);
-                (
-                    BuildingKind::Tower,
-                    [pick(1, 8000, 12_000), pick(2, 18_000, tallest), pick(3, 8000, 11_000)],
-                )
+            let (kind, ranges) = if pick(0, 0, DOWNTOWN) > remoteness {
+                let tallest = 30_000 + 110 * (DOWNTOWN - remoteness);
+                (BuildingKind::Tower, [[8500, 13_000], [18_000, tallest], [8500, 11_000]])
             } else {
-                (
-                    BuildingKind::House,
-                    [pick(1, 6500, 10_000), pick(2, 4500, 7500), pick(3, 5000, 6800)],
-                )
+                (BuildingKind::House, [[5600, 9600], [4500, 7500], [5000, 6200]])
             };
-            let radius = root((size[0].pow(2) + size[2].pow(2)) as u32) / 2 + 1;
-            let centre = [4, 5]
-                .map(|purpose| pick(purpose, radius, LOT as i32 * THOUSAND as i32 - radius - 1));
-            let [x, z] =
-                [0, 1].map(|axis| corner[axis] + i64::from(centre[axis]) / i64::from(THOUSAND));
-            let lane = self.lanes.at(x, z, 0);
-            let overlaps = |other: &Plan| {
-                let [dx, dz] = [0, 1].map(|axis| i64::from(other.centre[axis] - centre[axis]));
-                dx * dx + dz * dz < i64::from(other.radius + radius).pow(2)
-            };
-            if lane.abs() > UNIT / 24 && !plans.iter().any(overlaps) {
-                let turn = (lane / 2 + pick(6, 0, 3) * (UNIT / 2) + pick(7, -600, 600)) as u16;
-                plans.push(Plan { kind, centre, size, radius, turn });
+            let size = [0, 1, 2].map(|n| pick(1 + n as u32, ranges[n][0], ranges[n][1]));
+            let place = [4, 5].map(|purpose| pick(purpose, 0, LOT * METRE - 1));
+            let streets = self.streets.around(corner, place);
+            let street = streets[0];
+            let setback = HALF_WIDTH + pick(6, 0, 400 + remoteness / 4) + size[2] / 2;
+            let mut plan = Plan { kind, centre: place, size, street };
+            plan.centre = [0, 1].map(|n| {
+                let in_row = place[n] + street.inward[n] * (setback - street.distance) / WHOLE;
+                in_row.clamp(plan.reach(AXES[n]), LOT * METRE - 1 - plan.reach(AXES[n]))
+            });
+            let step = [0, 1].map(|n| plan.centre[n] - place[n]);
+            let distance = |it: &Street| it.distance + dot(step, it.inward) / WHOLE;
+            let leaves_free =
+                |it: &Street| distance(it) - plan.reach(it.inward) >= HALF_WIDTH - SLACK / 2;
+            if distance(&street) - setback <= SLACK
+                && streets.iter().all(leaves_free)
+                && plans.iter().all(|other| plan.is_clear_of(other) || other.is_clear_of(&plan))
+            {
+                plans.push(plan);
             }
         }
         plans
+    }
+}
+
+impl Plan {
+    /// How far it and its yard reach from its centre in a direction.
+    fn reach(&self, direction: [i64; 2]) -> i64 {
+        let [along, across] =
+            [self.street.along(), self.street.inward].map(|it| dot(it, direction));
+        (along.abs() * self.size[0] + across.abs() * self.size[2]) / (2 * WHOLE * WHOLE) + YARD
+    }
+
+    /// The first and last column of the blocks under it, and then the rows.
+    fn blocks(&self) -> [[i64; 2]; 2] {
+        let reaches = AXES.map(|axis| self.reach(axis));
+        [0, 1].map(|n| [-1, 1].map(|side| (self.centre[n] + side * reaches[n]).div_euclid(METRE)))
+    }
+
+    /// Whether one of its own walls has all of the other beyond it.
+    fn is_clear_of(&self, other: &Self) -> bool {
+        let gap = [0, 1].map(|axis| other.centre[axis] - self.centre[axis]);
+        let parts = |it: [i64; 2]| dot(gap, it).abs() / WHOLE >= self.reach(it) + other.reach(it);
+        parts(self.street.along()) || parts(self.street.inward)
+    }
+
+    /// The lowest ground under it, if all of that is dry, in town and in the chunk.
+    fn footing(&self, cities: &Cities, around: &Surroundings) -> Option<i32> {
+        let [[left, right], [top, bottom]] = self.blocks();
+        if left.min(top) < 0 || right.max(bottom) >= around.size.into() {
+            return None;
+        }
+        let mut under = (top..=bottom).flat_map(|z| (left..=right).map(move |x| (x, z)));
+        under.try_fold(i32::MAX, |lowest, (x, z)| {
+            let ground = around.conditions(x, z);
+            (i32::from(around.biome(x, z)) == cities.charter.biome && ground.above_water > 0)
+                .then(|| lowest.min(ground.height))
+        })
     }
 }

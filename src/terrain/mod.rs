@@ -20,6 +20,7 @@ pub mod relief;
 pub mod rivers;
 pub mod shapes;
 pub mod start;
+pub mod streets;
 pub mod style;
 pub mod surroundings;
 pub mod tally;

@@ -1,5 +1,6 @@
 //! Which candidate plants the ground allows, before they compete for room.
 
+use super::streets::{HALF_WIDTH, Streets};
 use super::surroundings::{Conditions, Surroundings};
 use crate::chunk::{Plant, surface::Building};
 use crate::life::plants::{Candidate, Planter};
@@ -24,6 +25,9 @@ pub struct Vegetation {
     thinning: Key,
     woods: Fractal,
     clearing_level: i32,
+    streets: Streets,
+    /// The biome that has them.
+    city: Option<u8>,
 }
 
 /// What a species bears of one condition, and what it likes best.
@@ -65,12 +69,15 @@ impl Vegetation {
             LIMITS.map(|key| Need::read(world.get("species").named(&species.name), key))
         });
         let woods = Spectrum::new(world.get("clearings.period").decimal(), 3);
+        let city = world.get("biomes").named(world.get("cities.biome").text().unwrap_or_default());
         Self {
             planter: Planter::new(seed, life),
             needs: needs.collect(),
             thinning: Key::new(seed, "plants.thinning"),
             woods: Fractal::new(Key::new(seed, "plants.clearings"), woods),
             clearing_level: super::relief::bias_for(world.get("clearings.share").decimal()),
+            streets: Streets::new(seed),
+            city: city.get("id").number().map(|id| id as u8),
         }
     }
 
@@ -103,7 +110,14 @@ impl Vegetation {
             .zip(values)
             .fold(UNIT, |chance, (need, value)| times(chance, need.liking(value)));
         let roll = (hash(self.thinning, candidate.plot[0], candidate.plot[1]) >> 17) as i32;
-        if roll >= chance || !life.community(around.biome(x, z)).plants.contains(candidate.species)
+        let biome = around.biome(x, z);
+        let is_in_a_street = || {
+            let (corner, place) = ([around.origin.x, around.origin.z], candidate.disc.place);
+            self.streets.around(corner, place.map(i64::from))[0].distance < 2 * HALF_WIDTH
+        };
+        if roll >= chance
+            || !life.community(biome).plants.contains(candidate.species)
+            || (self.city == Some(biome) && is_in_a_street())
         {
             return false;
         }
