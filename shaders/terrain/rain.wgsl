@@ -5,6 +5,7 @@ struct Wind {
     reach: u32,
     shadow: i32,
     lift: i32,
+    padding: u32,
 }
 
 struct Params {

@@ -54,7 +54,7 @@ pub fn root(square: u32) -> i32 {
     root as i32
 }
 
-/// The angle of a slope in 1/65536 degree, within 0.05 degrees. `tangent` is in 1/4096, up to 12.
+/// The angle of a slope in 1/65536 degree, within 0.1 degrees. `tangent` is in 1/4096, up to 12.
 #[inline(always)]
 pub fn degrees(tangent: i32) -> i32 {
     let t = tangent as u32;

@@ -49,7 +49,8 @@ impl Spectrum {
     }
 }
 
-/// Its mean is 0 at every level, and its deviation with all octaves about 0.27 [`UNIT`].
+/// Its mean is 0 at every level, and its deviation with all octaves about 0.27 [`UNIT`]. Folding it
+/// into ridges moves each by up to 0.05.
 #[derive(Clone, Debug)]
 pub struct Fractal {
     basis: Basis,

@@ -3,7 +3,7 @@
 use super::classifier::{AXES, Classifier, MOST_ENTRIES};
 use super::shapes::{self, LONGEST_SEGMENT, MOST_SEGMENTS};
 use super::vegetation::LIMITS;
-use crate::life::keys::check_order;
+use crate::life::{keys::check_order, species::is_animal_shape};
 use crate::noise::octave::level_within;
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::{Problems, shorten};
@@ -21,9 +21,24 @@ pub fn check(world: &Node, problems: &mut Problems) {
     check_classifier(world, problems);
     check_cities(world, problems);
     for (name, species) in world.get("species").entries() {
-        for key in LIMITS {
-            check_bounds(species.get(key), &format!("species.{}.{key}", shorten(name)), problems);
+        check_needs(species, &format!("species.{}", shorten(name)), problems);
+    }
+}
+
+fn check_needs(species: &Node, path: &str, problems: &mut Problems) {
+    let is_animal = species.get("shape").text().is_some_and(is_animal_shape);
+    for (key, needs) in LIMITS.map(|key| (key, species.get(key))) {
+        check_bounds(needs, &format!("{path}.{key}"), problems);
+        if is_animal && !needs.is_missing() && needs.origin != Origin::Preset {
+            let message = format!("`{path}.{key}` would have no effect on an animal");
+            problems.add(&needs.origin, message, "animals go by their biomes alone");
         }
+    }
+    let water = species.get("above_water");
+    if !water.names().contains(&"above") && water.get("below").number().is_some_and(|it| it <= 0.0)
+    {
+        let message = format!("`{path}.above_water` leaves it nowhere to grow");
+        problems.add(&water.origin, message, "to let it into the water, set `above` under 0 too");
     }
 }
 
@@ -40,7 +55,7 @@ fn check_shapes(list: &Node, problems: &mut Problems) {
         if shape.names().contains(&other) {
             problems.add(
                 &shape.get(other).key_origin,
-                format!("`shapes.{index}` is a {form}, which takes `{needed}`, not `{other}`"),
+                format!("`shapes.{index}`, the {form}, takes `{needed}`, not `{other}`"),
                 help,
             );
         } else if !shape.names().contains(&needed) {

@@ -24,7 +24,7 @@ pub struct Wind {
     pub shadow: i32,
     /// The share of rain added for each 1/256 m of rise.
     pub lift: i32,
-    pub padding: [u32; 3],
+    pub padding: u32,
 }
 
 pub struct Rain {
@@ -43,7 +43,7 @@ impl Rain {
             reach: number("reach") as u32,
             shadow: per_km(number("shadow") * LOG2_E),
             lift: per_km(number("lift")),
-            padding: [0; 3],
+            padding: 0,
         };
         let identity = Identity::new(PROGRAM.name, &[bytes_of(&wind)], &[relief.digest()]);
         Self { wind, level: level_within(number("reach") / 16.0), identity }
