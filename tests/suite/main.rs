@@ -8,4 +8,5 @@ mod interface;
 mod program;
 mod relief;
 mod side;
+mod terrain;
 mod worlds;

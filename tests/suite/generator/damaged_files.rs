@@ -34,7 +34,7 @@ const VALUES: [&str; 24] = [
 ];
 
 /// Says whether it was a world.
-fn check(result: Result<World, Error>) -> bool {
+pub fn check(result: Result<World, Error>) -> bool {
     match result {
         Ok(world) => exercise(&world),
         refused => {
@@ -47,52 +47,61 @@ fn check(result: Result<World, Error>) -> bool {
     true
 }
 
+pub fn with_edited_lines(text: &str, rng: &mut Rng) -> String {
+    let mut lines: Vec<String> = text.lines().map(String::from).collect();
+    for _ in 0..rng.usize(1..4) {
+        let [at, other] = [(); 2].map(|()| rng.usize(..lines.len()));
+        let signs: Vec<usize> = lines[at].match_indices("= ").map(|it| it.0 + 2).collect();
+        match (rng.u8(..6), rng.choice(signs)) {
+            (0, _) => lines.swap(at, other),
+            (1, _) | (_, None) => drop(lines.remove(at)),
+            (_, Some(start)) => {
+                let rest = &lines[at][start..];
+                let length = match rest.chars().next() {
+                    Some('[') => rest.find(']').map(|end| end + 1),
+                    Some('{') => rest.find('}').map(|end| end + 1),
+                    _ => rest.find([',', ' ']),
+                };
+                let end = start + length.unwrap_or(rest.len());
+                lines[at].replace_range(start..end, rng.choice(VALUES).unwrap());
+            }
+        }
+    }
+    lines.join("\n")
+}
+
 #[test]
 fn edits_to_the_lines_of_the_preset_never_panic() {
     let (rng, mut worlds) = (&mut Rng::with_seed(1), 0);
     for _ in 0..700 {
-        let mut lines: Vec<String> =
-            preset_text("flat").unwrap().lines().map(String::from).collect();
-        for _ in 0..rng.usize(1..4) {
-            let [at, other] = [(); 2].map(|()| rng.usize(..lines.len()));
-            let signs: Vec<usize> = lines[at].match_indices("= ").map(|it| it.0 + 2).collect();
-            match (rng.u8(..6), rng.choice(signs)) {
-                (0, _) => lines.swap(at, other),
-                (1, _) | (_, None) => drop(lines.remove(at)),
-                (_, Some(start)) => {
-                    let rest = &lines[at][start..];
-                    let length = match rest.chars().next() {
-                        Some('[') => rest.find(']').map(|end| end + 1),
-                        Some('{') => rest.find('}').map(|end| end + 1),
-                        _ => rest.find([',', ' ']),
-                    };
-                    let end = start + length.unwrap_or(rest.len());
-                    lines[at].replace_range(start..end, rng.choice(VALUES).unwrap());
-                }
-            }
-        }
-        worlds += usize::from(check(World::from_bytes("my.toml", lines.join("\n").as_bytes())));
+        let text = with_edited_lines(preset_text("flat").unwrap(), rng);
+        worlds += usize::from(check(World::from_bytes("my.toml", text.as_bytes())));
     }
     assert!((50..650).contains(&worlds), "{worlds} of 700 were worlds");
 }
 
-#[test]
-fn damage_to_the_bytes_of_the_preset_never_panics() {
+pub fn with_damaged_bytes(text: &str, rng: &mut Rng) -> Vec<u8> {
     let scraps = [
         "\0", "\n", "\r", "\t", "\"", "'''", "[", "]]", "{", "=", ".", "\\", "森", "🌲", "\u{1B}",
         "\u{FEFF}", "\u{301}",
     ];
+    let mut bytes = text.as_bytes().to_vec();
+    for _ in 0..rng.usize(1..3) {
+        let at = rng.usize(..bytes.len());
+        match rng.u8(..5) {
+            0 => bytes[at] = rng.u8(..),
+            1 => bytes.truncate(at + 1),
+            _ => drop(bytes.splice(at..at, rng.choice(scraps).unwrap().bytes())),
+        }
+    }
+    bytes
+}
+
+#[test]
+fn damage_to_the_bytes_of_the_preset_never_panics() {
     let (rng, mut worlds) = (&mut Rng::with_seed(2), 0);
     for _ in 0..1000 {
-        let mut bytes = preset_text("flat").unwrap().as_bytes().to_vec();
-        for _ in 0..rng.usize(1..3) {
-            let at = rng.usize(..bytes.len());
-            match rng.u8(..5) {
-                0 => bytes[at] = rng.u8(..),
-                1 => bytes.truncate(at + 1),
-                _ => drop(bytes.splice(at..at, rng.choice(scraps).unwrap().bytes())),
-            }
-        }
+        let bytes = with_damaged_bytes(preset_text("flat").unwrap(), rng);
         worlds += usize::from(check(World::from_bytes("my.toml", &bytes)));
     }
     assert!((20..900).contains(&worlds), "{worlds} of 1000 were worlds");

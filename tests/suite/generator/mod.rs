@@ -3,7 +3,7 @@
 mod arithmetic;
 mod biomes;
 mod cases;
-mod damaged_files;
+pub mod damaged_files;
 mod digests;
 mod hash;
 mod key_reference;
@@ -18,4 +18,4 @@ mod population;
 mod sampling;
 mod seeds;
 mod spec;
-mod world_files;
+pub mod world_files;

@@ -11,16 +11,23 @@ use vastmap::internals::paint::{atlas, program, sprites, subject};
 use vastmap::internals::rules::MOST_RULES;
 use vastmap::{MAX_LEVEL, Region};
 
+macro_rules! offsets {
+    ($module:ident::$name:ident: $($field:ident),+) => {
+        vec![$((stringify!($field), std::mem::offset_of!($module::$name, $field))),+]
+    };
+}
+
 /// Compares a Rust struct with the WGSL struct of its name: size, members and their offsets.
 macro_rules! assert_layout {
     ($shader:expr, $module:ident::$name:ident: $($field:ident),+) => {
-        let offsets = vec![$((stringify!($field), std::mem::offset_of!($module::$name, $field))),+];
+        let offsets = offsets!($module::$name: $($field),+);
         let name = stringify!($name);
         assert_eq!(layout(&$shader, name), (size_of::<$module::$name>(), offsets), "{name}");
     };
 }
 
 mod side;
+mod terrain;
 
 fn members<'a>(shader: &'a Shader, name: &str) -> (usize, &'a [naga::StructMember]) {
     let found = shader.module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
@@ -82,7 +89,8 @@ fn every_program_fits_the_engine() {
 #[test]
 fn every_stage_fits_its_program() {
     for_each_stage(|stage| {
-        assert_eq!(stage.params().len(), layout(&Shader::of(stage.program()), "Params").0);
+        // A table at the end may be only partly filled.
+        assert!(stage.params().len() <= layout(&Shader::of(stage.program()), "Params").0);
         assert!((1..=MOST_PLANES).contains(&stage.planes().len()));
         for region in (0..=MAX_LEVEL).map(|level| Region::tile(level, 0, 0)) {
             assert!(stage.inputs(region).len() <= MOST_INPUTS);

@@ -1,7 +1,7 @@
 //! Shaders, tiles and painting, on every adapter that is present.
 
 mod art;
-mod devices;
+pub mod devices;
 mod frames;
 mod inputs;
 mod layouts;
@@ -19,4 +19,5 @@ mod shaders;
 mod side;
 mod slices;
 mod styles;
+mod terrain_loops;
 mod view;

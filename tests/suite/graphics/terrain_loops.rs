@@ -1,0 +1,62 @@
+//! No terrain world can make an invocation loop more than 30,000 times.
+//!
+//! Each loop runs over a table that the checks keep from growing, so a kernel's worst case follows
+//! from its code. Random worlds with full tables are compared on the adapters elsewhere.
+
+use super::shaders::Shader;
+use naga::{Block, Statement};
+use vastmap::internals::kind::stage::Program;
+use vastmap::internals::terrain::{biomes, census, climate, ground, rain, relief};
+use vastmap::internals::terrain::{classifier::MOST_ENTRIES, shapes::MOST_SEGMENTS};
+
+const MOST_TURNS: usize = 30_000;
+
+/// The most turns of any one loop in a function.
+fn turns_in(function: &str, entries: usize) -> usize {
+    match function {
+        "classify" => entries,
+        "blend_shapes" => MOST_SEGMENTS,
+        // The longest table of octaves, and the taps upwind.
+        "fractal" | "gullies" | "fours" => 40,
+        "site" => 16,
+        "direct" | "store_four" => 4,
+        _ => panic!("the loop in `{function}` has no known bound"),
+    }
+}
+
+/// Every branch counts, as on a software adapter, and a loop takes one more turn to end.
+fn worst_case(shader: &Shader, function: &str, block: &Block, entries: usize) -> usize {
+    let inside = |block: &Block| worst_case(shader, function, block, entries);
+    let turns = |statement: &Statement| match statement {
+        Statement::Block(block) => inside(block),
+        Statement::If { accept, reject, .. } => inside(accept) + inside(reject),
+        Statement::Switch { cases, .. } => cases.iter().map(|case| inside(&case.body)).sum(),
+        Statement::Loop { body, continuing, .. } => {
+            (turns_in(function, entries) + 1) * (1 + inside(body) + inside(continuing))
+        }
+        Statement::Call { function, .. } => {
+            let called = &shader.module.functions[*function];
+            worst_case(shader, called.name.as_deref().unwrap(), &called.body, entries)
+        }
+        _ => 0,
+    };
+    block.iter().map(turns).sum()
+}
+
+fn busiest_kernel(program: &Program, entries: usize) -> usize {
+    let shader = Shader::of(program);
+    let kernels = shader.module.entry_points.iter();
+    kernels.map(|it| worst_case(&shader, &it.name, &it.function.body, entries)).max().unwrap()
+}
+
+#[test]
+fn no_terrain_kernel_loops_more_than_thirty_thousand_times() {
+    let others =
+        [&rain::PROGRAM, &ground::PROGRAM, &climate::PROGRAM, &biomes::PROGRAM, &census::PROGRAM];
+    for program in relief::PROGRAMS.iter().chain(others) {
+        let turns = busiest_kernel(program, MOST_ENTRIES);
+        println!("{}: {turns}", program.name);
+        assert!(turns <= MOST_TURNS, "{}: {turns}", program.name);
+    }
+    assert!(busiest_kernel(&biomes::PROGRAM, 10_000) > MOST_TURNS);
+}
