@@ -14,6 +14,10 @@ open!(
 #[cfg(feature = "app")]
 open!(export, gpu, paint, tiles, viewer);
 
+pub fn definition(world: &crate::World) -> &schema::node::Node {
+    world.definition()
+}
+
 pub fn evaluator(world: &crate::World) -> &kind::evaluate::Evaluator {
     world.evaluator()
 }

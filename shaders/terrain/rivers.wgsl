@@ -81,7 +81,7 @@ fn offered(stream: Stream, code: i32, found: vec2<i32>) -> Stream {
     var nearer = stream;
     let bank = found.x - water;
     let depth = river_depth(metres);
-    let surface = found.y + depth;
+    let surface = found.y + depth / 4;
     let wins = bank < stream.bank || (bank == stream.bank && (surface < stream.surface || (surface == stream.surface && depth < stream.depth)));
     if water > 0 && bank < WIDEST && wins {
         nearer = Stream(bank, surface, depth, stream.cover);
@@ -116,16 +116,6 @@ fn to_metres(size: i32) -> i32 {
     return clamp(size, -limit, limit) * (16i << (cell_level() & 31u));
 }
 
-fn corners(job: u32, input: u32, x: Between, z: Between) -> Lanes {
-    let first = vec2(x.node.x, z.node.x);
-    return Lanes(input_at(job, input, first.x, first.y), input_at(job, input, first.x + 1, first.y), input_at(job, input, first.x, first.y + 1), input_at(job, input, first.x + 1, first.y + 1));
-}
-
-fn blended(four: Lanes, x: Between, z: Between) -> i32 {
-    let top = four.x + scale(four.y - four.x, x.share.x);
-    return top + scale(four.z + scale(four.w - four.z, x.share.x) - top, z.share.x);
-}
-
 // Runs over the scratch's heights, which begin one sample before the region.
 @compute @workgroup_size(WORKGROUP)
 fn pour(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -143,8 +133,10 @@ fn pour(@builtin(global_invocation_id) id: vec3<u32>) {
     let stream = nearest_stream(job, cell, vec2<i32>(((2u * inside + 1u) << vec2(11u)) >> vec2(steps & 31u)));
     let x = between(columns_of(spot), window.x, steps);
     let z = between(rows_of(spot), window.y, steps);
+    let first = vec2(x.node.x, z.node.x);
+    let share = vec2(x.share.x, z.share.x);
     let still = lake_of(input_at(job, CELL_LINK, cell.x, cell.y)) << 17u;
-    let wide = blended(down4(corners(job, CELL_RIVER, x, z), 16u) * 64, x, z);
+    let wide = blend_square(down4(square_of(job, CELL_RIVER, first), 16u) * 64, share);
 
     var height = scratch_word(job, i32(id.x));
     if steps > 0u && stream.bank < WIDEST && stream.surface > still {
@@ -155,7 +147,7 @@ fn pour(@builtin(global_invocation_id) id: vec3<u32>) {
         set_scratch(job, i32(id.x), height);
     }
     let bank = min(wide, stream.bank);
-    let surface = select(stream.surface, blended(corners(job, CELL_SURFACE, x, z) & Lanes(~255), x, z), wide < stream.bank);
+    let surface = select(stream.surface, blend_square(square_of(job, CELL_SURFACE, first) & Lanes(~255), share), wide < stream.bank);
     let beside = max(to_metres(bank) >> 2u, min(height - surface, -UNIT / 2));
     let is_near = bank < NO_BANK * 64 && to_metres(bank) < 134217728;
     let above_water = select(height - still, min(beside, height - still), is_near);

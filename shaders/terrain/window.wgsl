@@ -96,6 +96,16 @@ fn input_between(job: u32, input: u32, window: u32, columns: vec4<u32>, rows: ve
     return mix4(top, bottom, z.share);
 }
 
+// Two samples of a row, and the two under them.
+fn square_of(job: u32, input: u32, first: vec2<i32>) -> Lanes {
+    return Lanes(input_at(job, input, first.x, first.y), input_at(job, input, first.x + 1, first.y), input_at(job, input, first.x, first.y + 1), input_at(job, input, first.x + 1, first.y + 1));
+}
+
+fn blend_square(four: Lanes, share: vec2<i32>) -> i32 {
+    let top = four.x + scale(four.y - four.x, share.x);
+    return top + scale(four.z + scale(four.w - four.z, share.x) - top, share.y);
+}
+
 fn mix4(start: Lanes, end: Lanes, share: Lanes) -> Lanes {
     return start + scale4(end - start, share);
 }

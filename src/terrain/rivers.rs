@@ -5,7 +5,7 @@
 use super::erosion::Erosion;
 use super::erosion::cell::{HEIGHT, LINK, Link, NO_BANK, RIVER, SINK, SURFACE, USUAL_RAIN, WAYS};
 use super::erosion::cell::{area_code, half_width, nearest_on, river_depth};
-use super::window::Between;
+use super::window::{Between, blend_square};
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, ease, scale, times};
@@ -75,15 +75,9 @@ impl Waters {
         let pour = |((height, stream), (x, z)): ((&mut i32, &Stream), (i64, i64))| {
             let (across, down) = (Between::new(x, steps), Between::new(z, steps));
             let corner = index(across.node, down.node);
-            let blend = |plane: usize, part: fn(i32) -> i32| {
-                let [a, b, c, d] = [0, 1, stride, stride + 1]
-                    .map(|offset| part(cells[plane].words()[corner + offset]));
-                let (top, bottom) =
-                    (a + scale(b - a, across.share), c + scale(d - c, across.share));
-                top + scale(bottom - top, down.share)
-            };
+            let shares = [across.share, down.share];
             let still = Link(cells[LINK].words()[index(x >> steps, z >> steps)]).water_level();
-            let wide = blend(RIVER, |word| (word >> 16) << 6);
+            let wide = blend_square(cells[RIVER], corner, shares, |word| (word >> 16) << 6);
             let (bank, surface, depth) = stream.bank;
             if steps > 0 && bank < WIDEST && surface > still {
                 let gap = metres(bank);
@@ -92,7 +86,7 @@ impl Waters {
                 *height = if wide < 0 { shaped.min(*height) } else { shaped };
             }
             let (bank, surface) = if wide < bank {
-                (wide, blend(SURFACE, |word| word & !255))
+                (wide, blend_square(cells[SURFACE], corner, shares, |word| word & !255))
             } else {
                 (bank, surface)
             };
@@ -184,7 +178,8 @@ impl Look {
             return;
         }
         if self.water > 0 && distance - self.water < WIDEST {
-            stream.bank = stream.bank.min((distance - self.water, bed + self.depth, self.depth));
+            stream.bank =
+                stream.bank.min((distance - self.water, bed + self.depth / 4, self.depth));
         }
         if self.line > 0 {
             let inside = bound(

@@ -90,6 +90,20 @@ impl Curve {
     }
 }
 
+/// A straight blend of a part of four samples' words. `first` is the index of the top-left one.
+#[inline(always)]
+pub fn blend_square(
+    plane: &Plane,
+    first: usize,
+    [right, down]: [i32; 2],
+    part: impl Fn(i32) -> i32,
+) -> i32 {
+    let (upper, lower) =
+        (&plane.words()[first..][..2], &plane.words()[first + plane.region.width as usize..][..2]);
+    let top = part(upper[0]) + scale(part(upper[1]) - part(upper[0]), right);
+    top + scale(part(lower[0]) + scale(part(lower[1]) - part(lower[0]), right) - top, down)
+}
+
 /// A plane's rows, already blended along x at the columns of a finer region. It needs a margin of 1.
 pub struct Stretched {
     first_row: i64,

@@ -218,6 +218,10 @@ impl World {
         Population::new(self.catalog().life.clone(), random_seed)
     }
 
+    pub(crate) fn definition(&self) -> &Node {
+        &self.0.definition
+    }
+
     pub(crate) fn evaluator(&self) -> &Evaluator {
         &self.0.evaluator
     }

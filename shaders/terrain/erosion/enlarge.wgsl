@@ -8,15 +8,6 @@ fn through(taps: Lanes, t: i32) -> i32 {
     return blend_taps(THROUGH, taps.xxxx, taps.yyyy, taps.zzzz, taps.wwww, Lanes(t)).x;
 }
 
-fn corners(job: u32, input: u32, first: vec2<i32>) -> Lanes {
-    return Lanes(parent_word(job, input, first), parent_word(job, input, first + vec2(1, 0)), parent_word(job, input, first + vec2(0, 1)), parent_word(job, input, first + 1));
-}
-
-fn blended(four: Lanes, share: vec2<i32>) -> i32 {
-    let top = four.x + scale(four.y - four.x, share.x);
-    return top + scale(four.z + scale(four.w - four.z, share.x) - top, share.y);
-}
-
 // `noises` are the warps along x and z, the bump and the coast's.
 fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, gained: i32, noises: Lanes) -> Start {
     let first = parent + child - 1;
@@ -34,8 +25,8 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, gained: i32, noises: 
     );
     let ground = clamp(lowered(clamp(through(lines, t.y), -HIGHEST, HIGHEST)) + clamp(gained, -HIGHEST, HIGHEST), -HIGHEST, params.highest);
 
-    let surfaces = corners(job, PARENT_SURFACE, first);
-    let inherited = (blended((surfaces & Lanes(255)) * 16, share) + 8) >> 4u;
+    let surfaces = square_of(job, PARENT_SURFACE, first);
+    let inherited = (blend_square((surfaces & Lanes(255)) * 16, share) + 8) >> 4u;
     let roughness = max(inherited, min(abs(gained) >> ((batch.level + 6u) & 31u), 255));
     let rise = (abs(parent_word(job, PARENT_HEIGHT, parent + vec2(1, 0)) - parent_word(job, PARENT_HEIGHT, parent - vec2(1, 0))) >> 2u)
         + (abs(parent_word(job, PARENT_HEIGHT, parent + vec2(0, 1)) - parent_word(job, PARENT_HEIGHT, parent - vec2(0, 1))) >> 2u);
@@ -50,8 +41,8 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, gained: i32, noises: 
     var start = dry(height, scale(params.scales[batch.level].uplift, times(roughness << 7u, vigour << 7u)), roughness);
     start.is_sink = height < params.sea_floor || ((link & 15) == SINK && lake == 0 && height < 0);
     start.lake = select(lake, 0, start.is_sink);
-    start.bank = clamp(2 * blended(down4(corners(job, PARENT_RIVER, first), 16u), share), -NO_BANK, NO_BANK);
-    start.surface = lowered(blended(surfaces & Lanes(~255), share));
+    start.bank = clamp(2 * blend_square(down4(square_of(job, PARENT_RIVER, first), 16u), share), -NO_BANK, NO_BANK);
+    start.surface = lowered(blend_square(surfaces & Lanes(~255), share));
     return start;
 }
 
@@ -95,7 +86,7 @@ fn start_from_parent(@builtin(global_invocation_id) id: vec3<u32>) {
         gained = input_at(job, OWN_RELIEF, cell.place.x, cell.place.y) - input_at(job, PARENT_RELIEF, cell.place.x, cell.place.y);
     }
     let lot = lot_of(x, z);
-    let bumps = noise_at(BUMPS, x, z);
-    let noises = Lanes(noise_at(WARPS, x, z), noise_at(WARPS + 1u, x, z), bump_of(lot, bumps), (bumps + noise_at(COAST, x, z)) >> 1u);
+    let bumps = noise_at(BUMPS, share);
+    let noises = Lanes(noise_at(WARPS, share), noise_at(WARPS + 1u, share), bump_of(lot, bumps), (bumps + noise_at(COAST, share)) >> 1u);
     begin(cell, lot, with_rivers(enlarged(job, parent, child, gained, noises), inherit(job, parent, child)));
 }

@@ -8,7 +8,7 @@ use crate::layer::plane::Plane;
 use crate::math::curves::{UNIT, bound, ease, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::window::{Between, Curve};
+use crate::terrain::window::{Between, Curve, blend_square};
 use crate::terrain::{program::rows, relief::HIGHEST};
 
 /// Parents around a child's own that it reads: rivers, the cells that they flow to, and their neighbours.
@@ -78,7 +78,8 @@ impl Grid<'_> {
         let (t_x, t_z) = (across.share + ((warp_x * 3) >> 2), down.share + ((warp_z * 3) >> 2));
         let first =
             index(across.node + i64::from(t_x >> 15) - 1, down.node + i64::from(t_z >> 15) - 1);
-        let [along_x, along_z] = [t_x, t_z].map(|t| Curve::Through.weights(t & (UNIT - 1)));
+        let along_x = Curve::Through.weights(t_x & (UNIT - 1));
+        let along_z = Curve::Through.weights(t_z & (UNIT - 1));
         let line = |row: usize| {
             let taps = &heights[first + row * stride..][..4];
             Curve::Through.blend([taps[0], taps[1], taps[2], taps[3]], along_x)
@@ -91,13 +92,9 @@ impl Grid<'_> {
         );
 
         let corner = index(across.node, down.node);
-        let blend = |plane: usize, part: fn(i32) -> i32| {
-            let [a, b, c, d] = [0, 1, stride, stride + 1]
-                .map(|offset| part(parent[plane].words()[corner + offset]));
-            let (top, bottom) = (a + scale(b - a, across.share), c + scale(d - c, across.share));
-            top + scale(bottom - top, down.share)
-        };
-        let inherited = (blend(SURFACE, |word| (word & 255) << 4) + 8) >> 4;
+        let shares = [across.share, down.share];
+        let inherited =
+            (blend_square(&parent[SURFACE], corner, shares, |word| (word & 255) << 4) + 8) >> 4;
         let roughness = inherited.max((gained.abs() >> (level + 6)).min(255));
         let rise = |offset: usize| (heights[own + offset] - heights[own - offset]).abs() >> 2;
         let relief = (rise(1) + rise(stride)).min(2000 * ONE);
@@ -114,8 +111,13 @@ impl Grid<'_> {
         Start {
             lake: if is_sink { 0 } else { lake },
             is_sink,
-            bank: bound(2 * blend(RIVER, |word| word >> 16), -NO_BANK, NO_BANK),
-            surface: self.lowered(blend(SURFACE, |word| word & !255)),
+            bank: bound(
+                2 * blend_square(&parent[RIVER], corner, shares, |word| word >> 16),
+                -NO_BANK,
+                NO_BANK,
+            ),
+            surface: self
+                .lowered(blend_square(&parent[SURFACE], corner, shares, |word| word & !255)),
             ..Start::dry(
                 height,
                 scale(self.scale.uplift, times(roughness << 7, vigour << 7)),

@@ -127,7 +127,7 @@ impl<'a> Grid<'a> {
         // Land that is barely above water rises slowly, or coasts would become square cliffs.
         let pace = bound((start.height - (start.lake << 17)) / (start.uplift >> 8).max(1), 32, 256);
         let least_drop = 2 + ((((lot >> 8) & 15) * ((lot >> 8) & 15)) >> 3);
-        let place = [(lot >> 16) & 255, (lot >> 24) & 255].map(|bits| 24 + ((bits * 5) >> 4));
+        let place = [24 + ((((lot >> 16) & 255) * 5) >> 4), 24 + ((((lot >> 24) & 255) * 5) >> 4)];
         let own = Link::new(SINK, start.is_sink && start.lake > 0, place, start.lake);
         let (link, code) = start.claim.unwrap_or((own, 0));
         let frozen = if start.is_sink || start.claim.is_some() { FROZEN } else { 0 };

@@ -15,7 +15,7 @@ use crate::terrain::program::rows;
 pub const CLAIM_REACH: i32 = 2;
 pub const BANK_REACH: i32 = 4;
 /// From this half width, a river has banks of its own and winds no further.
-const WIDE: i32 = 64;
+const WIDE: i32 = 128;
 /// Wider rivers take their banks from the parent's.
 const WIDEST: i32 = 512;
 /// Banks further away than this are left out.
@@ -111,9 +111,9 @@ impl Grid<'_> {
                 let flatness = UNIT - ((parent[SURFACE].words()[at] & 255) << 7);
                 let winding = times(
                     times(flatness, self.settings.meanders),
-                    (UNIT / 3 + (half_width << 11)).min(UNIT),
+                    (UNIT / 5 + (half_width.min(WIDE) << 9)).min(UNIT),
                 );
-                let amount = if half_width < WIDE { 200 + times(700, winding) } else { 0 };
+                let amount = if half_width < WIDE { 200 + times(1500, winding) } else { 0 };
                 nodes[at] = [0, 1].map(|axis| {
                     let own = place(SINK as usize, axis);
                     let pull = donor.filter(|_| way != SINK).map_or(0, |donor| {

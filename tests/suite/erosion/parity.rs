@@ -1,0 +1,51 @@
+//! The GPU makes the same pyramid, and the same world on it.
+
+use super::{CONTINENTS, MOUNTAINS, Survey, random_world, square};
+use crate::graphics::devices::with_each_engine;
+use vastmap::internals::evaluator;
+use vastmap::internals::terrain::{BIOME, CENSUS, CLIMATE, DRAINAGE, EROSION, GROUND};
+use vastmap::internals::tiles::{engine::Engine, parity::compare_planes};
+use vastmap::{Block, Region, WORLD_LIMIT, World};
+
+#[track_caller]
+fn assert_parity(engine: &mut Engine, world: &World, stages: &[usize], region: Region) {
+    for &stage in stages {
+        let planes = 0..evaluator(world).kind.stage(stage).planes().len();
+        if let Some((plane, difference)) =
+            compare_planes(engine, evaluator(world), stage, planes, region).unwrap()
+        {
+            panic!("seed {}, stage {stage}, plane {plane}: {difference}", world.seed());
+        }
+    }
+}
+
+#[test]
+fn every_layer_of_continents_is_identical_at_every_level() {
+    // On a river, so that its banks are compared too.
+    let survey = Survey::new(&CONTINENTS, square(5, MOUNTAINS, 160));
+    survey.assert_land_and_channels();
+    let [x, z] = survey.cells(0).max_by_key(|[x, z]| survey.areas.at(*x, *z)).unwrap();
+    with_each_engine(|engine| {
+        for level in (0..=16).chain([28, 40]) {
+            let region = square(level, Block::new(32 * x + 16, 32 * z + 16), 48);
+            assert_parity(engine, &CONTINENTS, &[GROUND, CLIMATE, BIOME, CENSUS, DRAINAGE], region);
+        }
+    });
+}
+
+#[test]
+fn any_settings_are_identical_also_far_out() {
+    let mut cases = 0..;
+    // A root costs seconds in software, so each backend takes cases of its own.
+    with_each_engine(|engine| {
+        for (case, at) in
+            cases.by_ref().take(2).zip([Block::default(), Block::new(-WORLD_LIMIT, WORLD_LIMIT)])
+        {
+            let (world, finest) = random_world(case);
+            assert_parity(engine, &world, &[EROSION], square(finest, at, 48));
+            for level in [0, finest - 1, finest, finest + 1, finest + 2] {
+                assert_parity(engine, &world, &[GROUND, BIOME, DRAINAGE], square(level, at, 48));
+            }
+        }
+    });
+}
