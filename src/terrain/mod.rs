@@ -86,15 +86,13 @@ pub const ENTRY: KindEntry = KindEntry {
 
 // The stages, each of which reads only those before it.
 pub const RELIEF: usize = 0;
-/// The relief at a level's samples, with only the detail of the next coarser level.
-pub const PARENT_RELIEF: usize = 1;
-pub const RAIN: usize = 2;
-pub const EROSION: usize = 3;
-pub const GROUND: usize = 4;
-pub const CLIMATE: usize = 5;
-pub const BIOME: usize = 6;
-pub const CENSUS: usize = 7;
-pub const DRAINAGE: usize = 8;
+pub const RAIN: usize = 1;
+pub const EROSION: usize = 2;
+pub const GROUND: usize = 3;
+pub const CLIMATE: usize = 4;
+pub const BIOME: usize = 5;
+pub const CENSUS: usize = 6;
+pub const DRAINAGE: usize = 7;
 
 /// Squares whose cities are surveyed together.
 const SURVEY_SQUARES: u32 = 16;
@@ -115,7 +113,6 @@ pub struct Terrain {
 
 /// The stages that only simulated erosion has.
 pub struct Simulation {
-    parent_relief: relief::Relief,
     pub erosion: erosion::Erosion,
     drainage: drainage::Drainage,
 }
@@ -130,11 +127,7 @@ impl Terrain {
         let rain = rain::Rain::new(world, &relief);
         let simulation = is_simulated.then(|| {
             let erosion = erosion::Erosion::new(world, seed, &relief, &rain);
-            Simulation {
-                parent_relief: relief::Relief::new(world, seed, terraces, 1),
-                drainage: drainage::Drainage::new(&erosion),
-                erosion,
-            }
+            Simulation { drainage: drainage::Drainage::new(&erosion), erosion }
         });
         let ground =
             ground::Ground::new(world, seed, &relief, simulation.as_ref().map(|it| &it.erosion));
@@ -177,7 +170,6 @@ impl Kind for Terrain {
 
     fn stage(&self, index: usize) -> &dyn Stage {
         match (index, &self.simulation) {
-            (PARENT_RELIEF, Some(simulation)) => &simulation.parent_relief,
             (RAIN, _) => &self.rain,
             (EROSION, Some(simulation)) => &simulation.erosion,
             (GROUND, _) => &self.ground,

@@ -5,11 +5,21 @@ const OWN_RELIEF = 5u;
 const PARENT_RELIEF = 6u;
 
 fn through(taps: Lanes, t: i32) -> i32 {
-    return blend_taps(THROUGH, taps.xxxx, taps.yyyy, taps.zzzz, taps.wwww, Lanes(t)).x;
+    return clamp(blend_taps(THROUGH, taps.xxxx, taps.yyyy, taps.zzzz, taps.wwww, Lanes(t)).x, -HIGHEST, HIGHEST);
+}
+
+fn enlarge(job: u32, input: u32, first: vec2<i32>, t: vec2<i32>) -> i32 {
+    let lines = Lanes(
+        through(input_four(job, input, first.x, first.y), t.x),
+        through(input_four(job, input, first.x, first.y + 1), t.x),
+        through(input_four(job, input, first.x, first.y + 2), t.x),
+        through(input_four(job, input, first.x, first.y + 3), t.x),
+    );
+    return through(lines, t.y);
 }
 
 // `noises` are the warps along x and z, the bump and the coast's.
-fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, gained: i32, noises: Lanes) -> Start {
+fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noises: Lanes) -> Start {
     let first = parent + child - 1;
     let share = 24576 - 16384 * child;
     let link = parent_word(job, PARENT_LINK, parent);
@@ -17,13 +27,12 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, gained: i32, noises: 
     let warped = share + ((noises.xy * 3) >> vec2(2u));
     let taps = first + (warped >> vec2(15u)) - 1;
     let t = warped & vec2(UNIT - 1);
-    let lines = Lanes(
-        through(input_four(job, PARENT_HEIGHT, taps.x, taps.y), t.x),
-        through(input_four(job, PARENT_HEIGHT, taps.x, taps.y + 1), t.x),
-        through(input_four(job, PARENT_HEIGHT, taps.x, taps.y + 2), t.x),
-        through(input_four(job, PARENT_HEIGHT, taps.x, taps.y + 3), t.x),
-    );
-    let ground = clamp(lowered(clamp(through(lines, t.y), -HIGHEST, HIGHEST)) + clamp(gained, -HIGHEST, HIGHEST), -HIGHEST, params.highest);
+    var gained = 0;
+    if params.scales[batch.level].gains_detail != 0u {
+        gained = input_at(job, OWN_RELIEF, place.x, place.y) - enlarge(job, PARENT_RELIEF, taps, t);
+        gained -= clamp(gained, -params.least_detail, params.least_detail);
+    }
+    let ground = clamp(lowered(enlarge(job, PARENT_HEIGHT, taps, t)) + clamp(gained, -HIGHEST, HIGHEST), -HIGHEST, params.highest);
 
     let surfaces = square_of(job, PARENT_SURFACE, first);
     let inherited = (blend_square((surfaces & Lanes(255)) * 16, share) + 8) >> 4u;
@@ -34,8 +43,9 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, gained: i32, noises: 
     let full = scale(params.scales[batch.level].noise, roughness << 7u);
     let vigour = select(min(48 + relief / max(full >> 8u, 1), 256), 256, batch.level > GENTLE_LEVEL);
     let lake = lowered_lake(link);
-    let near_shore = 256 - min(abs(ground - (lake << 17u)) / max(relief >> 6u, 1), 256);
-    let ragged = 3 * scale(scale(relief, near_shore << 7u), 2 * noises.w);
+    let swing = min(relief, 8192i << (batch.level & 31u));
+    let near_shore = 256 - min(abs(ground - (lake << 17u)) / max(swing >> 6u, 1), 256);
+    let ragged = 3 * scale(scale(swing, near_shore << 7u), 2 * noises.w);
     let height = clamp(ground + ragged + scale(scale(full, vigour << 7u), noises.z), -HIGHEST, params.highest);
 
     var start = dry(height, scale(params.scales[batch.level].uplift, times(roughness << 7u, vigour << 7u)), roughness);
@@ -81,12 +91,8 @@ fn start_from_parent(@builtin(global_invocation_id) id: vec3<u32>) {
     let among_parents = vec2<i32>(vec2(x.x, z.x) - 2u * jobs[job].windows[PARENT_HEIGHT].xy);
     let parent = among_parents >> vec2(1u);
     let child = among_parents & vec2(1);
-    var gained = 0;
-    if params.scales[batch.level].gains_detail != 0u {
-        gained = input_at(job, OWN_RELIEF, cell.place.x, cell.place.y) - input_at(job, PARENT_RELIEF, cell.place.x, cell.place.y);
-    }
     let lot = lot_of(x, z);
-    let bumps = noise_at(BUMPS, share);
-    let noises = Lanes(noise_at(WARPS, share), noise_at(WARPS + 1u, share), bump_of(lot, bumps), (bumps + noise_at(COAST, share)) >> 1u);
-    begin(cell, lot, with_rivers(enlarged(job, parent, child, gained, noises), inherit(job, parent, child)));
+    let bumps = noise_at(BUMPS, x, z);
+    let noises = Lanes(noise_at(WARPS, x, z), noise_at(WARPS + 1u, x, z), bump_of(lot, bumps), (bumps + noise_at(COAST, x, z)) >> 1u);
+    begin(cell, lot, with_rivers(enlarged(job, parent, child, cell.place, noises), inherit(job, parent, child)));
 }

@@ -43,7 +43,7 @@ struct Params {
     width_factor: i32,
     meanders: i32,
     creep: i32,
-    padding: u32,
+    least_detail: i32,
     scales: array<Scale, 15>,
     noises: array<Octave, 7>,
 }

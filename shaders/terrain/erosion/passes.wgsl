@@ -5,6 +5,7 @@ const MOST_CUTTING_RAIN = 16384i;
 const MOST_RAIN = 1048575i;
 const HYDRAULIC = 16384u;
 const THERMAL = 32768u;
+const TRIMS = 16384u;
 const SIDE_WAYS = Lanes(0, 2, 4, 6);
 const CORNER_WAYS = Lanes(1, 3, 5, 7);
 
@@ -54,8 +55,8 @@ fn least_drop_of(traits: i32) -> i32 {
     return (traits >> 16u) << ((batch.level + 1u) & 31u);
 }
 
-fn crumbled(rises: Lanes, limit: i32) -> Lanes {
-    return down4(rises - bound4(rises, -limit, limit), 4u);
+fn crumbled(rises: Lanes, limit: i32, bits: u32) -> Lanes {
+    return down4(rises - bound4(rises, -limit, limit), bits);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -70,13 +71,14 @@ fn wear(@builtin(global_invocation_id) id: vec3<u32>) {
         keep_own(cell, flows_now() ^ 1u, SINK);
         return;
     }
-    let heights = around(cell, heights_now());
+    let actual = around(cell, heights_now());
+    let heights = Around(actual.here, max(actual.sides, Lanes(params.sea_floor)), max(actual.corners, Lanes(params.sea_floor)));
     let flows = around(cell, flows_now());
     let uplift = own(cell, UPLIFTS);
     let talus = params.scales[batch.level].talus;
     let gathered = from_donors(down4(flows.sides, 8u), flows.sides, SIDE_WAYS) + from_donors(down4(flows.corners, 8u), flows.corners, CORNER_WAYS);
     let rain = min(((traits >> 9u) & 63) + total(gathered), MOST_CUTTING_RAIN);
-    let scree = total(crumbled(heights.sides - heights.here, talus) + crumbled(heights.corners - heights.here, talus + (talus >> 5u) * 13));
+    let scree = total(crumbled(heights.sides - heights.here, talus, 3u) + crumbled(heights.corners - heights.here, talus + (talus >> 5u) * 13, 4u));
     let creep = total(down4(heights.sides - heights.here, 4u) + down4(heights.corners - heights.here, 5u));
     let pace = traits & 511;
     let power = clamp(least(down4(rain * params.cut_rates, 8u) + params.cut_starts), 0, UNIT);
@@ -161,7 +163,7 @@ fn gather(@builtin(global_invocation_id) id: vec3<u32>) {
     let way = Lanes(flow & 15);
     let downstream = total(select(Lanes(0), marks.sides, way == SIDE_WAYS) + select(Lanes(0), marks.corners, way == CORNER_WAYS));
     let code = marks.here & 0xFFFF;
-    let is_cut_off = area_code(MOST_CUTTING_RAIN, batch.level) < code && arriving + 3072 < code;
+    let is_cut_off = (this_pass.argument & TRIMS) != 0u && area_code(MOST_CUTTING_RAIN, batch.level) < code && arriving + 3072 < code;
     keep_own(cell, flows_now() ^ 1u, (min(rain, MOST_RAIN) << 8u) + (min(max(longest, (flow >> 4u) & 15), RIVER_LENGTH) << 4u) + way.x);
     keep_own(cell, marks_now() ^ 1u, (select(downstream, marks.here, way.x == SINK) & ~0xFFFF) + select(max(code, arriving), arriving, is_cut_off));
 }

@@ -27,7 +27,7 @@ impl Grid<'_> {
         (link.lake() * self.scale.kept + UNIT - 1) >> 15
     }
 
-    /// `detail` is the relief at this level, and the same with the parent's detail only.
+    /// `detail` is the relief at this level, and at the parent's.
     pub fn start_from_parent(&mut self, parent: &[Plane], detail: &[Plane], vectors: Vectors) {
         let (region, heirlooms) = (self.region, self.inherit(parent, vectors));
         let [mut warp_x, mut warp_z, mut bumps, mut coasts] = rows(region.width);
@@ -42,10 +42,10 @@ impl Grid<'_> {
             }
             for (column, x) in (region.x..).take(self.width()).enumerate() {
                 let at = row * self.width() + column;
-                let gained = if let [own, parents] = detail {
-                    own.words()[at] - parents.words()[at]
+                let relief = if let [own, parents] = detail {
+                    Some((own.words()[at], parents))
                 } else {
-                    0
+                    None
                 };
                 let noises = [
                     warp_x[column],
@@ -53,7 +53,7 @@ impl Grid<'_> {
                     self.bump(at, bumps[column]),
                     (bumps[column] + coasts[column]) >> 1,
                 ];
-                let start = self.enlarged(parent, [x, z], gained, noises);
+                let start = self.enlarged(parent, [x, z], relief, noises);
                 self.begin(at, self.with_rivers(start, &heirlooms[at]));
             }
         }
@@ -64,7 +64,7 @@ impl Grid<'_> {
         &self,
         parent: &[Plane],
         [x, z]: [i64; 2],
-        gained: i32,
+        forms: Option<(i32, &Plane)>,
         [warp_x, warp_z, bump, coast]: [i32; 4],
     ) -> Start {
         let (area, highest, level) =
@@ -80,16 +80,14 @@ impl Grid<'_> {
             index(across.node + i64::from(t_x >> 15) - 1, down.node + i64::from(t_z >> 15) - 1);
         let along_x = Curve::Through.weights(t_x & (UNIT - 1));
         let along_z = Curve::Through.weights(t_z & (UNIT - 1));
-        let line = |row: usize| {
-            let taps = &heights[first + row * stride..][..4];
-            Curve::Through.blend([taps[0], taps[1], taps[2], taps[3]], along_x)
-        };
-        let smooth = Curve::Through.blend([line(0), line(1), line(2), line(3)], along_z);
-        let ground = bound(
-            self.lowered(bound(smooth, -HIGHEST, HIGHEST)) + bound(gained, -HIGHEST, HIGHEST),
-            -HIGHEST,
-            highest,
-        );
+        let smooth = enlarge(&heights[first..], stride, along_x, along_z);
+        // What the relief has here that the same enlargement of its parent level lacks.
+        let gained = forms.map_or(0, |(own, parents)| {
+            let gained = own - enlarge(&parents.words()[first..], stride, along_x, along_z);
+            gained - bound(gained, -self.settings.least_detail, self.settings.least_detail)
+        });
+        let ground =
+            bound(self.lowered(smooth) + bound(gained, -HIGHEST, HIGHEST), -HIGHEST, highest);
 
         let corner = index(across.node, down.node);
         let shares = [across.share, down.share];
@@ -102,8 +100,10 @@ impl Grid<'_> {
         let vigour =
             if level > GENTLE_LEVEL { 256 } else { (48 + relief / (full >> 8).max(1)).min(256) };
         let lake = self.lowered_lake(link);
-        let near_shore = 256 - ((ground - (lake << 17)).abs() / (relief >> 6).max(1)).min(256);
-        let ragged = 3 * scale(scale(relief, near_shore << 7), 2 * coast);
+        // Noise near the shore makes it ragged, but a cliff no more than a hillside.
+        let swing = relief.min((ONE / 8) << level);
+        let near_shore = 256 - ((ground - (lake << 17)).abs() / (swing >> 6).max(1)).min(256);
+        let ragged = 3 * scale(scale(swing, near_shore << 7), 2 * coast);
         let height =
             bound(ground + ragged + scale(scale(full, vigour << 7), bump), -HIGHEST, highest);
         let is_sink =
@@ -145,4 +145,19 @@ impl Grid<'_> {
         }
         start
     }
+}
+
+/// Blends the four by four heights that begin `heights`.
+#[inline(always)]
+fn enlarge(heights: &[i32], stride: usize, along_x: [i32; 3], along_z: [i32; 3]) -> i32 {
+    let mut lines = [0; 4];
+    for (row, line) in lines.iter_mut().enumerate() {
+        let taps = &heights[row * stride..][..4];
+        *line = bound(
+            Curve::Through.blend([taps[0], taps[1], taps[2], taps[3]], along_x),
+            -HIGHEST,
+            HIGHEST,
+        );
+    }
+    bound(Curve::Through.blend(lines, along_z), -HIGHEST, HIGHEST)
 }

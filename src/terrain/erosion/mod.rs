@@ -15,7 +15,7 @@ pub mod settings;
 
 use super::program::{Identity, described_by_identity, line, vectors};
 use super::window::{around, holding};
-use super::{EROSION, PARENT_RELIEF, RAIN, RELIEF, rain::Rain, relief::Relief};
+use super::{EROSION, RAIN, RELIEF, rain::Rain, relief::Relief};
 use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, lane::Lane};
@@ -77,7 +77,7 @@ impl Erosion {
                     grid.fill_pits(lane, (before + 1..=reached).map(|inset| inset.min(margin)))
                 }
                 Step::Steer => grid.steer(lane, inset),
-                Step::Gather => grid.gather(lane, inset),
+                Step::Gather { trims } => grid.gather(lane, inset, trims),
             }
         }
     }
@@ -106,7 +106,7 @@ impl Stage for Erosion {
         let parents = holding(cells, level + 1).grown(enlarge::PARENT_MARGIN);
         inputs.extend([HEIGHT, LINK, RIVER, SURFACE].map(|plane| input(EROSION, plane, parents)));
         if self.settings.scales[usize::from(level)].gains_detail != 0 {
-            inputs.extend([RELIEF, PARENT_RELIEF].map(|stage| input(stage, 0, cells)));
+            inputs.extend([input(RELIEF, 0, cells), input(RELIEF, 0, parents)]);
         }
         inputs
     }

@@ -65,10 +65,12 @@ impl Grid<'_> {
         let (runs, crumbles) = (-i32::from(hydraulic), -i32::from(thermal));
         for (first, end) in rows(self, inset) {
             for at in (first..end).step_by(L::WIDTH) {
-                let (heights, flows) = (
-                    around(lane, &self.heights[0], at, width),
-                    around(lane, &self.flows[0], at, width),
-                );
+                let mut heights = around(lane, &self.heights[0], at, width);
+                // However deep the sea beside it, land wears down only toward the shelf.
+                each_way!(way, {
+                    heights[way] = heights[way].most(lane.constant(settings.sea_floor));
+                });
+                let flows = around(lane, &self.flows[0], at, width);
                 let (here, traits, uplift) =
                     (heights[8], lane.read(&self.traits, at), lane.read(&self.uplifts, at));
                 let (mut rain, mut lowest) = ((traits >> 9) & 63, heights[0]);
@@ -79,7 +81,7 @@ impl Grid<'_> {
                         if way % 2 == 1 { talus + (talus >> 5) * 13 } else { talus },
                     );
                     rain = rain + ((flows[way] >> 8) & (flows[way] & 15).is(way as i32 ^ 4));
-                    scree = scree + ((rise - rise.within(-limit, limit)) >> 4);
+                    scree = scree + ((rise - rise.within(-limit, limit)) >> (3 + way as u32 % 2));
                     creep = creep + (rise >> (4 + way as u32 % 2));
                     lowest = lowest.least(heights[way]);
                 });
@@ -177,8 +179,9 @@ impl Grid<'_> {
     }
 
     #[inline(always)]
-    pub fn gather<L: Lane>(&mut self, lane: L, inset: usize) {
-        let (width, large) = (self.width(), area_code(MOST_CUTTING_RAIN, self.region.level));
+    pub fn gather<L: Lane>(&mut self, lane: L, inset: usize, trims: bool) {
+        let large = if trims { area_code(MOST_CUTTING_RAIN, self.region.level) } else { i32::MAX };
+        let width = self.width();
         for (first, end) in rows(self, inset) {
             for at in (first..end).step_by(L::WIDTH) {
                 let (flows, marks) = (

@@ -42,6 +42,7 @@ const SECOND_HEIGHTS: u32 = 1 << 12;
 const SECOND_FLOWS: u32 = 1 << 13;
 const HYDRAULIC: u32 = 1 << 14;
 const THERMAL: u32 = 1 << 15;
+const TRIMS: u32 = 1 << 14;
 
 /// A number that tells steps apart, for digests.
 pub fn code(step: Step) -> u64 {
@@ -49,8 +50,8 @@ pub fn code(step: Step) -> u64 {
         Step::Wear { hydraulic, thermal } => u64::from(hydraulic) + 2 * u64::from(thermal),
         Step::Shower(_) => 4,
         Step::Steer => 5,
-        Step::Gather => 6,
-        Step::Fill(passes) => 7 + u64::from(passes),
+        Step::Gather { trims } => 6 + u64::from(trims),
+        Step::Fill(passes) => 8 + u64::from(passes),
     }
 }
 
@@ -99,7 +100,9 @@ pub fn plan(region: Region, margin: u32, is_root: bool, steps: &[Step]) -> Plan 
                 planner.add("settle", 0, 0, 0);
             }
             Step::Steer => planner.add("steer", 1, 0, 0),
-            Step::Gather => planner.add("gather", 1, 0, SECOND_FLOWS),
+            Step::Gather { trims } => {
+                planner.add("gather", 1, u32::from(trims) * TRIMS, SECOND_FLOWS)
+            }
         }
     }
     planner.add("keep", 0, 0, 0);

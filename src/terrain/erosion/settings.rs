@@ -17,6 +17,8 @@ pub const BASIN: u32 = 64;
 /// Of each fill and of the routing there. A basin's width would reach a drain, but often not the
 /// lowest, and land would be filled up to a straight edge.
 const ROOT_PASSES: u32 = 96;
+/// Trimming more cells would shorten real rivers visibly from one level to the next.
+const LONGEST_SPUR: u32 = 3;
 pub const DROPLET_STEPS: u32 = 14;
 
 /// By level, for the most mountainous land: noise and uplift in metres, and the share of its height
@@ -79,7 +81,8 @@ pub struct Settings {
     pub width_factor: i32,
     pub meanders: i32,
     pub creep: i32,
-    pub padding: u32,
+    /// The relief's rounding, which must not be taken for new detail.
+    pub least_detail: i32,
     pub scales: [Scale; LEVELS],
     pub noises: [Octave; 7],
 }
@@ -96,15 +99,18 @@ pub enum Step {
     Fill(u32),
     /// Chooses where each cell drains.
     Steer,
-    /// Passes area and river size one cell downstream, and lake levels one upstream.
-    Gather,
+    /// Passes area and river size one cell downstream, and lake levels one upstream. With `trims`,
+    /// it also dries one cell of each spur.
+    Gather {
+        trims: bool,
+    },
 }
 
 impl Step {
     /// How many cells away a cell's result can come from.
     pub fn reach(self) -> u32 {
         match self {
-            Self::Wear { .. } | Self::Steer | Self::Gather => 1,
+            Self::Wear { .. } | Self::Steer | Self::Gather { .. } => 1,
             Self::Shower(_) => DROPLET_STEPS + 2,
             Self::Fill(passes) => passes,
         }
@@ -143,8 +149,9 @@ pub fn steps(table: &Node, level: u8) -> Vec<Step> {
         (2 * RIVER_LENGTH as u32 + 4, RIVER_LENGTH as u32)
     };
     let first_fill = is_root.then_some(Step::Fill(ROOT_PASSES));
-    let routing =
-        [Step::Fill(fill), Step::Steer].into_iter().chain((0..gathers).map(|_| Step::Gather));
+    let routing = [Step::Fill(fill), Step::Steer]
+        .into_iter()
+        .chain((0..gathers).map(|turn| Step::Gather { trims: turn < LONGEST_SPUR }));
     first_fill
         .into_iter()
         .chain(wear)
@@ -156,7 +163,8 @@ pub fn steps(table: &Node, level: u8) -> Vec<Step> {
 impl Settings {
     pub fn read(world: &Node, seed: u64, relief: &Relief, rain_level: u8) -> Self {
         let number = |key: &str| world.get(key).decimal();
-        let talus = sine(number("erosion.talus")) / sine(90.0 - number("erosion.talus"));
+        // Crumbling only ever approaches its limit, so that lies a little under the angle.
+        let talus = 0.8 * sine(number("erosion.talus")) / sine(90.0 - number("erosion.talus"));
         let effort = number("erosion.uplift") * (number("erosion.passes") / 32.0).min(1.0);
         let scales = std::array::from_fn(|level| {
             let (noise, uplift, loss) = SCALES[level];
@@ -166,7 +174,7 @@ impl Settings {
                 kept: share(1.0 - loss * effort),
                 talus: metres((talus * f64::from(1 << level)).min(12_000.0)),
                 margin: steps(world.get("erosion"), level as u8).into_iter().map(Step::reach).sum(),
-                gains_detail: relief.gains_detail_at(level as u8).into(),
+                gains_detail: (level as u8 + 1 >= relief.lattice_level).into(),
                 padding: [0; 2],
             }
         });
@@ -191,7 +199,7 @@ impl Settings {
             width_factor: share(number("rivers.width") * 0.256),
             meanders: share(number("rivers.meanders")),
             creep: 40 * UNIT / 256 / 256,
-            padding: 0,
+            least_detail: metres(number("continents.period").max(number("ranges.period")) / 1e6),
             scales,
             noises: std::array::from_fn(|index| {
                 Octave::new(noise_key, index as i64, Basis::Simplex, PERIODS[index], 0.0)

@@ -1,9 +1,9 @@
 //! Simulated erosion: exactness, drainage, and what each setting does.
 
-mod drainage;
 mod effects;
 #[cfg(feature = "app")]
 mod parity;
+mod rivers;
 mod windows;
 
 use crate::worlds::edgy;

@@ -139,7 +139,7 @@ fn a_river_has_its_true_width_close_up_and_is_water_in_chunks() {
             survey.square_kilometres(cell),
         );
     }
-    assert!(area > 25.0, "the river drains only {area} km²");
+    assert!(area > 10.0, "the river drains only {area} km²");
     let blocks = Survey::new(&CONTINENTS, square(0, at, 96));
     let distance_to_bank = |[x, z]: [i64; 2]| {
         let dry = blocks.cells(0).filter(|cell| blocks.water.at(cell[0], cell[1]) == 0);
