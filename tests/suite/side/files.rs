@@ -81,7 +81,7 @@ fn the_preset_never_changes() {
 }
 
 /// Of layers, chunks and structures.
-const DIGESTS: &str = "9147d481849b27ec 6ec6a95ed1aa1014 c525fa5b02c31203";
+const DIGESTS: &str = "9147d481849b27ec 6f1eaa5419209a14 c525fa5b02c31203";
 
 #[test]
 fn the_examples_on_the_page_load() {
