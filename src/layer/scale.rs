@@ -17,6 +17,15 @@ const LAND: &[[u8; 3]] = &[
     [170, 152, 146],
     [252, 252, 252],
 ];
+const RIVERS: &[[u8; 3]] = &[
+    [246, 242, 230],
+    [240, 236, 222],
+    [222, 228, 216],
+    [128, 190, 212],
+    [44, 126, 192],
+    [20, 66, 148],
+    [10, 24, 80],
+];
 /// The least drained area that has a colour of its own, in km².
 const LEAST_DRAINAGE: f64 = 0.002;
 
@@ -82,6 +91,7 @@ pub fn palette(layer: &Layer) -> Palette {
         match (layer.name, index.checked_sub(COAST)) {
             ("height", None) => along(SEA, f32::from(index) / f32::from(COAST - 1)),
             ("height", Some(up)) => along(LAND, f32::from(up) / f32::from(255 - COAST)),
+            ("drainage", _) => along(RIVERS, f32::from(index) / 255.0),
             _ => along(layer.ramp, f32::from(index) / 255.0),
         }
     };

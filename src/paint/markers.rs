@@ -18,7 +18,7 @@ const SHEET: i64 = 8;
 /// Beyond this, sheets out of view are dropped.
 const MOST_SHEETS: usize = 4096;
 /// Badges shrink with the squares that hold one each, within these bounds.
-const BADGE_POINTS: [f64; 2] = [11.0, 22.0];
+const BADGE_POINTS: [f64; 2] = [14.0, 22.0];
 /// With squares smaller than the first there would be too many to fetch.
 const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
 /// As its radius grows through these, a place takes over from its badge.
@@ -66,7 +66,7 @@ impl Markers {
             return 0;
         }
         let width_px =
-            (0.4 * points(spacing)).clamp(BADGE_POINTS[0], BADGE_POINTS[1]) * pixels_per_point;
+            (0.5 * points(spacing)).clamp(BADGE_POINTS[0], BADGE_POINTS[1]) * pixels_per_point;
         // A badge just outside the view can show in it, or hide one that would.
         let wanted = sheets_under(view, 2.0 * width_px, SHEET * i64::from(spacing));
         if self.sheets.len() > MOST_SHEETS {

@@ -135,7 +135,10 @@ impl Subject<'_> {
             bends: scale.bends,
             entry_scale: scale.per_step,
             entry_offset: scale.offset,
-            border_strength: 0.3 * textures * smoothstep(1.0, 5.0, cell_px.log2()),
+            border_strength: 0.3
+                * f32::from(layer.holds_biomes())
+                * textures
+                * smoothstep(1.0, 5.0, cell_px.log2()),
             zoom: view.zoom as f32,
             hillshade: switch(Effect::Hillshade),
             contours: switch(Effect::Contours),

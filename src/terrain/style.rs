@@ -102,7 +102,7 @@ fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
     const SEA: &[[u8; 3]] =
         &[[28, 70, 122], [76, 152, 196], [96, 176, 210], [130, 208, 220], [236, 246, 248]];
     let (color, light) = (rgb(biome.color), lightness(biome));
-    let thinned = restrained(color, 82.0 + 168.0 * light, 80.0);
+    let thinned = restrained(color, 82.0 + 168.0 * light, 68.0);
     opaque(match pattern {
         Pattern::Waves => mix(color, along(SEA, light.sqrt()), 0.85),
         Pattern::Streets => mix(color, [210.0, 196.0, 156.0], 0.75),

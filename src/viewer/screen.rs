@@ -10,7 +10,7 @@ use crate::paint::map::{Frame, Map, Source};
 use crate::paint::{begin_pass, picture::Offscreen};
 use crate::tiles::{engine::Maker, schedule::Pace};
 use anyhow::Context;
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,6 +22,8 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 const RETRY: Duration = Duration::from_millis(100);
 /// The rest between frames in which only an animation moves.
 const ANIMATION_STEP: Duration = Duration::from_millis(30);
+/// The most that a frame spends on tiles while the camera rests.
+const LONGEST_AT_REST: Duration = Duration::from_millis(200);
 
 /// Which adapter draws, and what makes the tiles.
 #[derive(Clone, Debug)]
@@ -196,6 +198,14 @@ impl Screen {
         let movers =
             app.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
         let made_before = self.map.engine.tiles_made;
+        // With nothing to keep smooth, slow frames are better spent on tiles than on drawing again.
+        let is_at_rest = !app.camera.is_moving()
+            && app.camera.velocity_px() == DVec2::ZERO
+            && app.explorer.is_none();
+        let drawing =
+            self.performance.frame_time.saturating_sub(self.performance.progress.tile_time);
+        let spare = if is_at_rest { (3 * drawing).min(LONGEST_AT_REST) } else { Duration::ZERO };
+        let allowance = self.pace.allowance().max(spare);
         let progress = self.map.prepare(&Frame {
             source: &app.source,
             look: app.look(),
@@ -204,7 +214,7 @@ impl Screen {
             inset: app.minimap,
             movers: &movers.unwrap_or_default(),
             pixels_per_point,
-            allowance: self.pace.allowance(),
+            allowance,
         })?;
         let (made, performance) = (self.map.engine.tiles_made - made_before, &mut self.performance);
         if made > 0 {

@@ -44,7 +44,8 @@ fn banding(height: vec2<f32>) -> vec3<f32> {
     return water_tint(stepped * stepped / 49.0 * deepest()) - water_tint(depth);
 }
 
-// The sheets are land with its share of city, water with its share of open sea, the canopy with its cover, and the relief.
+// The sheets are land, water, the canopy with its cover, and the relief. Land's fourth number runs
+// from all rugged to all city, and water's is its share of open sea.
 fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     let relief = relief_at(at, blocks_per_sample, 0.3);
     let blend = blend_at(at);
@@ -71,7 +72,7 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     // Few plants hold on to cliffs.
     let cover = canopy.a * (1.0 - smoothstep(0.6, 1.1, length(relief.numbers.xy)));
     let leaves = with_highlight(canopy.rgb / max(canopy.a, 0.004), blend);
-    return Sheets(vec4(with_highlight(land * dimming, blend), city), vec4(with_highlight(water, blend), open_sea), vec4(leaves, cover), relief.numbers);
+    return Sheets(vec4(with_highlight(land * dimming, blend), 0.5 + 0.5 * mix(-relief.ruggedness, 1.0, city)), vec4(with_highlight(water, blend), open_sea), vec4(leaves, cover), relief.numbers);
 }
 
 // A finer grain than the clouds', for crowns from afar and for soil close up.
@@ -84,6 +85,7 @@ fn tooth(spot: Spot) -> f32 {
 fn paint(spot: Spot) -> vec3<f32> {
     let at = biome_place(spot);
     let bare = sheet_at(sheet0, at);
+    let city = saturate(2.0 * bare.a - 1.0);
     let canopy = sheet_at(sheet2, at);
     let relief = sheet_at(sheet3, spot.at);
     let height = height_at(spot);
@@ -94,8 +96,8 @@ fn paint(spot: Spot) -> vec3<f32> {
     // Woods are as dark as their trees where they turn into them, and paler from afar.
     let woods = canopy.a * max(spot.plant_tint, 0.25 * ground.plants) * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
     var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + woods) + tooth(spot) * (2.2 * woods + 0.9 - 0.9 * smoothstep(-2.0, 1.0, ground.zoom)));
-    land = shaded(with_roofs(land, spot, bare.a), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * bare.a));
-    land *= mix(vec3(1.0), CONTOUR, 0.5 * line * (1.0 - bare.a));
+    land = shaded(with_roofs(land, spot, city), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * city));
+    land *= mix(vec3(1.0), CONTOUR, 0.5 * line * (1.0 - abs(2.0 * bare.a - 1.0)));
 
     let shore_px = relief.z / spot.samples_per_px;
     let sea = sheet_at(sheet1, at);

@@ -2,14 +2,15 @@
 
 fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     let relief = relief_at(at, blocks_per_sample, 0.3);
-    return Sheets(vec4(occlusion(relief, blocks_per_sample) / 2.0), vec4(0.0), vec4(0.0), relief.numbers);
+    return Sheets(vec4(occlusion(relief, blocks_per_sample) / 2.0, relief.ruggedness, 0.0, 0.0), vec4(0.0), vec4(0.0), relief.numbers);
 }
 
 fn paint(spot: Spot) -> vec3<f32> {
     let height = height_at(spot);
     let stored = i32(height.x / METRES);
     let light = light_on(sheet_at(sheet3, spot.at).xy);
-    let land = shaded(color_of(max(stored, 0)) * 2.0 * sheet_at(sheet0, spot.at).x, light, 0.9);
+    let forms = sheet_at(sheet0, spot.at);
+    let land = shaded(color_of(max(stored, 0)) * 2.0 * forms.x, light, 0.9);
     let sea = shaded(color_of(min(stored, -1)), light, 0.3);
-    return mix(sea, land, saturate(0.5 + height.x / height.y)) * (1.0 - 0.25 * contour(height));
+    return mix(sea, land, saturate(0.5 + height.x / height.y)) * (1.0 - 0.25 * contour(height) * (1.0 - forms.y));
 }

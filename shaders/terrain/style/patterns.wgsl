@@ -35,7 +35,7 @@ fn glyph(grid: Lattice, layer: f32, reach_px: vec2<f32>) -> Glyph {
 // Draws a round crown with its shadow and trunk. Where woods thin out, there are fewer.
 fn tuft(under: vec3<f32>, leaves: vec3<f32>, tree: Glyph, woods: f32) -> vec3<f32> {
     let size = 1.45 * tree.size * saturate((woods - 0.2 - 0.4 * tree.luck.w) * 5.0) * (0.8 + 0.2 * tree.luck.x);
-    let shows = saturate(size * 4.0 - 1.6);
+    let shows = saturate(size * 4.0 - 1.6) * smoothstep(0.25, 0.65, woods);
     let px = tree.px / max(size, 0.01);
     let side = vec2(abs(px.x), px.y);
     let crown = size * min(length(px - vec2(0.0, -2.4)) - 3.5, length(side - vec2(2.1, 0.4)) - 3.0);

@@ -16,6 +16,8 @@ struct Relief {
     above_water: f32,
     // How far it lies below the ground around it, as a slope.
     hollow: f32,
+    // From 0 to 1, where contour lines would break up into specks.
+    ruggedness: f32,
     // The slope along x and z, the samples to the shore (negative in water), and the cover of thin rivers.
     numbers: vec4<f32>,
 }
@@ -35,6 +37,8 @@ fn relief_at(at: vec2<i32>, blocks_per_sample: f32, breadth: f32) -> Relief {
     let broad = (far.xz - far.yw) / 12.0 + vec2(diagonals.x + diagonals.y, diagonals.x - diagonals.y) / 16.0;
     let slope = mix((near.xz - near.yw) / 2.0, broad, breadth) / blocks_per_sample;
     let hollow = dot(far + oblique, vec4(1.0 / 24.0)) / blocks_per_sample;
+    let bends = abs(vec4(far.xz + far.yw, oblique.xz + oblique.yw));
+    let ruggedness = smoothstep(0.04, 0.14, dot(bends, vec4(0.25)) / contour_interval(log2(blocks_per_sample)));
 
     let wet = word(plane1, at);
     let beside = vec4(word(plane1, at + vec2(1, 0)), word(plane1, at - vec2(1, 0)), word(plane1, at + vec2(0, 1)), word(plane1, at - vec2(0, 1))) >> vec4(8u);
@@ -45,9 +49,12 @@ fn relief_at(at: vec2<i32>, blocks_per_sample: f32, breadth: f32) -> Relief {
     let steepness = length(max(abs(steps.xz), abs(steps.yw)));
     // Only a change of sign is a shore. A step from one water level to another is not.
     let is_shore = any((steps + above_water < vec4(0.0)) != vec4(above_water < 0.0));
-    let distance = clamp(abs(above_water) / max(steepness, 1e-5), select(1.0, 0.0, is_shore), 64.0);
+    // Nor is a shoal that never breaks the surface.
+    let tallest = max(near, max(far, oblique)) + f32(centre) * METRES;
+    let least = select(select(1.0, 4.0, is_by_sea && all(tallest < vec4(0.0))), 0.0, is_shore);
+    let distance = clamp(abs(above_water) / max(steepness, 1e-5), least, 64.0);
     let numbers = vec4(clamp(slope, vec2(-100.0), vec2(100.0)), select(distance, -distance, above_water < 0.0), f32(wet & 255) / 255.0);
-    return Relief(f32(centre) * METRES, above_water, hollow, numbers);
+    return Relief(f32(centre) * METRES, above_water, hollow, ruggedness, numbers);
 }
 
 // Far views need their slopes made steeper to show at all.
@@ -94,8 +101,8 @@ fn height_at(spot: Spot) -> vec2<f32> {
 }
 
 // Metres between contour lines: 1, 2 or 5 times a power of ten.
-fn contour_interval() -> f32 {
-    let wanted = min(exp2(0.8 * max(ground.zoom, -4.0) + 2.7), highest() / 8.0);
+fn contour_interval(zoom: f32) -> f32 {
+    let wanted = min(exp2(0.8 * max(zoom, -4.0) + 2.7), highest() / 8.0);
     let step = round(log2(wanted) * 0.90309);
     let decade = floor((step + 0.5) / 3.0);
     let third = step - 3.0 * decade;
@@ -104,7 +111,7 @@ fn contour_interval() -> f32 {
 
 // Every fifth line is heavier. Lines give way where they would crowd, and leave the coast alone.
 fn contour(height: vec2<f32>) -> f32 {
-    let interval = contour_interval();
+    let interval = contour_interval(ground.zoom);
     let line = round(height.x / interval);
     let is_fifth = abs(fract(line / 5.0 + 0.1) - 0.1) < 0.05;
     let apart_px = interval / height.y;

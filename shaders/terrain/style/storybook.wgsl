@@ -96,8 +96,8 @@ fn water_at(spot: Spot, shore_px: f32, height: vec2<f32>, mottled: f32) -> vec3<
     let waves = max(wave(glyph(grid_of(spot, 5, false), 1.0, vec2(13.0, 4.0)), density), wave(glyph(grid_of(spot, 5, true), 1.0, vec2(13.0, 4.0)), density));
     // Surf follows the shore, and breathes.
     let swell = sin(TAU * ground.seconds / 5.0 + 90.0 * mottled);
-    let shallows = 1.0 - smoothstep(0.0, 1.0, -height.x / (0.9 * exp2(0.8 * ground.zoom)));
-    let surf = 0.6 * (1.0 - smoothstep(1.5, 3.0, -shore_px - 0.7 * swell)) * saturate(3.0 * shallows + 0.3) + 0.25 * shallows;
+    let shallows = 1.0 - smoothstep(0.0, 1.0, -height.x / min(0.9 * exp2(0.8 * ground.zoom), 0.015 * deepest()));
+    let surf = 0.45 * (1.0 - smoothstep(1.2, 2.8, -shore_px - 0.6 * swell)) + 0.2 * shallows;
     let foam = max(waves * clear * mix(0.8, 0.42, deep), surf * select(0.0, 1.0, height.x < 0.5));
     return mix(toned(wash.rgb, 0.6 * mottled), FOAM, foam * open);
 }
@@ -109,7 +109,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     let shore_px = relief.z / spot.samples_per_px;
     let land = mix(land_at(spot, relief, height, mottled), STREAM * select(0.9, 0.3, ground.highlight >= 0), relief.w);
     let color = mix(land, water_at(spot, shore_px, height, mottled), saturate(0.5 - shore_px));
-    let ink = 0.8 * stroke(shore_px - 0.2, 1.3) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
+    let ink = 0.72 * stroke(shore_px - 0.1, mix(1.4, 0.9, smoothstep(1.0, 6.0, ground.zoom))) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
     return mix(color, INK, ink);
 }
 
