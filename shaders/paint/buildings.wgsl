@@ -74,9 +74,9 @@ fn from_above(in: Facade) -> vec4<f32> {
     let px = turn * in.px;
     let half = in.size.xz;
     let thrown = turn * shadow_px(in.size.xyz);
-    // The nearest of the footprint's copies along the shadow.
-    let along = saturate(dot(px, thrown) / max(dot(thrown, thrown), 1e-4));
-    let swept = min(outside(px - thrown * along, half), min(outside(px - thrown * saturate(along - 0.3), half), outside(px - thrown * saturate(along + 0.3), half)));
+    // The footprint swept along the light: the box around both ends, cut by two parallel lines.
+    let across = turn * vec2(SUNLIGHT.y, -SUNLIGHT.x);
+    let swept = max(outside(px - thrown / 2.0, half + abs(thrown) / 2.0), abs(dot(px, across)) - dot(half, abs(across)));
     let shadow = vec4(0.02, 0.05, 0.1, 1.0) * 0.3 * covered(swept);
 
     // A hipped roof: each of its four sides takes the light by the way it faces.

@@ -62,8 +62,8 @@ fn with_roofs(color: vec3<f32>, spot: Spot, city: f32) -> vec3<f32> {
     let cell_px = exp2(4.0 - ground.zoom);
     let at = in_blocks(spot) / 16.0;
     let luck = random(vec2<i32>(at) & vec2(255), 2u);
-    let off = abs(fract(at) - 0.5 - 0.42 * (luck.xy - 0.5));
-    let speck = saturate(0.5 + (0.25 - max(off.x, off.y)) * cell_px) * select(0.0, 1.0, luck.z < 0.85 * city);
-    let cover = mix(speck, 0.3 * city, smoothstep(2.6, 3.8, ground.zoom)) * max(smoothstep(1.4, 2.0, ground.zoom), spot.missing * smoothstep(-1.0, 0.0, ground.zoom));
+    let off = abs(fract(at) - 0.5 - 0.52 * (luck.xy - 0.5));
+    let speck = saturate(0.5 + (0.17 + 0.07 * luck.w - max(off.x, off.y)) * cell_px) * select(0.0, 1.0, luck.z < 0.9 * city - 0.15);
+    let cover = mix(speck, 0.22 * city, smoothstep(2.2, 3.4, ground.zoom)) * max(smoothstep(1.4, 2.0, ground.zoom), spot.missing * smoothstep(-1.0, 0.0, ground.zoom));
     return mix(color, vec3(0.72, 0.36, 0.28) * select(1.0, 0.4, ground.highlight >= 0), cover * ground.textures);
 }
