@@ -119,8 +119,9 @@ fn no_style_has_a_seam_between_tiles_or_depends_on_the_cut_far_out_too() {
                     along.map(|px| u32::from(distance(picture.at(px), picture.at(px - axis)))).sum()
                 };
                 let at = seam.dot(axis);
-                let beside = [at - 3, at - 2, at + 2, at + 3].map(step_into).into_iter().max();
-                assert!(2 * step_into(at) <= 3 * beside.unwrap() + 20, "{view:?}");
+                // Close up a step is under one colour a pixel, and rounding scatters it threefold.
+                let beside = (2..10).flat_map(|off| [at - off, at + off]).map(step_into).max();
+                assert!(2 * step_into(at) <= 3 * beside.unwrap(), "{view:?}");
             }
             for look in STYLES.map(ground_only) {
                 let bands = [(0, 37), (37, 53)].map(|(first, count)| {
