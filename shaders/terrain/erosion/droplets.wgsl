@@ -1,7 +1,7 @@
 // The twin of src/terrain/erosion/droplets.rs. The changes are summed in `MARKS`.
 
-const DROPLET_STEPS = 14i;
-const CAPACITY = 16384i;
+const DROPLET_STEPS = 13i;
+const SETTLING_SLOPE = 200i;
 const MOST_MOVED = 262144i;
 
 // The same buffer as `work`, for the one kernel that adds to it from many invocations.
@@ -49,9 +49,8 @@ fn run_droplets(@builtin(global_invocation_id) id: vec3<u32>) {
         velocity = (velocity >> vec2(1u)) - slope;
         let heading = velocity * 255 / (root(u32(dot(velocity, velocity))) + 1);
         let fall = max(-dot(slope, heading) >> 8u, 0);
-        let tiring = min((DROPLET_STEPS - 1 - taken) << 13u, UNIT);
-        let capacity = scale(scale(((fall * min(fall, 4096)) >> 12u) << ((min(batch.level, 10u) + 4u) & 31u), CAPACITY), tiring);
-        let dropped = clamp(select((carried - capacity) >> 3u, (carried - capacity) >> 1u, carried > capacity), -MOST_MOVED, MOST_MOVED);
+        let capacity = scale(32768i << (min(batch.level, 8u) & 31u), ease((fall - SETTLING_SLOPE) * 20));
+        let dropped = clamp((carried - capacity) >> 2u, -MOST_MOVED, MOST_MOVED);
         carried -= dropped;
         let lower = scale(dropped, share.y);
         let upper = dropped - lower;
@@ -70,7 +69,9 @@ fn apply_changes(@builtin(global_invocation_id) id: vec3<u32>) {
         let heights = around(cell, heights_now());
         let lowest = min(least(min(heights.sides, heights.corners)) - heights.here, 0);
         let highest = max(most(max(heights.sides, heights.corners)) - heights.here, 0);
-        let change = select(clamp(own(cell, MARKS), lowest >> 1u, highest >> 1u), 0, (own(cell, TRAITS) & FROZEN) != 0);
+        let changes = around(cell, MARKS);
+        let spread_out = total(down4(max(changes.sides, Lanes(0)), 3u) + down4(max(changes.corners, Lanes(0)), 3u));
+        let change = select(clamp(spread_out + min(changes.here, 0), lowest >> 1u, highest >> 1u), 0, (own(cell, TRAITS) & FROZEN) != 0);
         keep_own(cell, heights_now() ^ 1u, heights.here + change);
     }
 }

@@ -48,7 +48,8 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noi
     let ragged = 3 * scale(scale(swing, near_shore << 7u), 2 * noises.w);
     let height = clamp(ground + ragged + scale(scale(full, vigour << 7u), noises.z), -HIGHEST, params.highest);
 
-    var start = dry(height, scale(params.scales[batch.level].uplift, times(roughness << 7u, vigour << 7u)), roughness);
+    let uplift = scale(params.scales[batch.level].uplift, times(roughness << 7u, vigour << 7u)) + clamp(gained, 0, max(height, 0)) / 2;
+    var start = dry(height, uplift, roughness);
     start.is_sink = height < params.sea_floor || ((link & 15) == SINK && lake == 0 && height < 0);
     start.lake = select(lake, 0, start.is_sink);
     start.bank = clamp(2 * blend_square(down4(square_of(job, PARENT_RIVER, first), 16u), share), -NO_BANK, NO_BANK);

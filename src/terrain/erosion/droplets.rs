@@ -5,11 +5,12 @@
 use super::cell::WAYS;
 use super::grid::{FROZEN, Grid};
 use super::settings::DROPLET_STEPS;
-use crate::math::curves::{bound, scale};
+use crate::math::curves::{bound, ease, scale};
+use crate::math::fixed::ONE;
 use crate::math::hash::join;
 
-/// The load that a droplet can carry, as a share of its drop over one cell.
-const CAPACITY: i32 = 1 << 14;
+/// On a gentler slope, in 1/4096, a droplet carries nothing.
+const SETTLING_SLOPE: i32 = 200;
 /// No droplet moves more than this in one step, so that no sum overflows.
 const MOST_MOVED: i32 = 1 << 18;
 
@@ -33,16 +34,15 @@ impl Grid<'_> {
             (inset..height - inset).flat_map(|row| row * width + inset..(row + 1) * width - inset)
         {
             let here = self.heights[0][at];
-            let rises = WAYS.map(|[x, z]| {
-                self.heights[0][at.wrapping_add_signed((z * width as i32 + x) as isize)] - here
-            });
+            let near = WAYS.map(|[x, z]| at.wrapping_add_signed((z * width as i32 + x) as isize));
+            let rises = near.map(|other| self.heights[0][other] - here);
+            // Sediment spreads out into a smooth fan, while what is cut stays sharp.
+            let sum = near[..8].iter().map(|other| changes[*other].max(0) >> 3).sum::<i32>()
+                + changes[at].min(0);
             let (down, up) =
                 rises.iter().fold((0, 0), |(down, up), rise| (down.min(*rise), up.max(*rise)));
-            let change = if self.traits[at] & FROZEN == 0 {
-                bound(changes[at], down >> 1, up >> 1)
-            } else {
-                0
-            };
+            let change =
+                if self.traits[at] & FROZEN == 0 { bound(sum, down >> 1, up >> 1) } else { 0 };
             self.heights[1][at] = here + change;
         }
         self.heights.swap(0, 1);
@@ -51,7 +51,7 @@ impl Grid<'_> {
     fn run_droplet(&self, mut place: [i32; 2], changes: &mut [i32]) {
         let (width, level, heights) = (self.width(), self.region.level, &self.heights[0]);
         let (mut velocity, mut load) = ([0; 2], 0);
-        for step in 0..DROPLET_STEPS as i32 {
+        for _ in 0..DROPLET_STEPS {
             let ([column, row], [right, down]) =
                 (place.map(|at| at >> 8), place.map(|at| (at & 255) << 7));
             if column as u32 >= self.region.width - 1 || row as u32 >= self.region.height - 1 {
@@ -66,17 +66,9 @@ impl Grid<'_> {
             let speed = ((velocity[0].pow(2) + velocity[1].pow(2)) as u32).isqrt() as i32 + 1;
             let heading = velocity.map(|part| part * 255 / speed);
             let fall = (-(slope[0] * heading[0] + slope[1] * heading[1]) >> 8).max(0);
-            // It carries far more on a steep slope than on a gentle one, and ends empty.
-            let tiring = ((DROPLET_STEPS as i32 - 1 - step) << 13).min(1 << 15);
-            let capacity = scale(
-                scale(((fall * fall.min(4096)) >> 12) << (level.min(10) + 4), CAPACITY),
-                tiring,
-            );
-            let dropped = bound(
-                if load > capacity { (load - capacity) >> 1 } else { (load - capacity) >> 3 },
-                -MOST_MOVED,
-                MOST_MOVED,
-            );
+            // Any steep slope carries a full load, so that gullies stay open and their mouths get it all.
+            let capacity = scale((ONE / 2) << level.min(8), ease((fall - SETTLING_SLOPE) * 20));
+            let dropped = bound((load - capacity) >> 2, -MOST_MOVED, MOST_MOVED);
             load -= dropped;
             let (lower, upper) = (scale(dropped, down), dropped - scale(dropped, down));
             changes[at] += upper - scale(upper, right);

@@ -106,6 +106,9 @@ impl Grid<'_> {
         let ragged = 3 * scale(scale(swing, near_shore << 7), 2 * coast);
         let height =
             bound(ground + ragged + scale(scale(full, vigour << 7), bump), -HIGHEST, highest);
+        // New forms go on rising while they erode, or little would be left of a small one.
+        let uplift = scale(self.scale.uplift, times(roughness << 7, vigour << 7))
+            + bound(gained, 0, height.max(0)) / 2;
         let is_sink =
             height < self.settings.sea_floor || (link.way() == SINK && lake == 0 && height < 0);
         Start {
@@ -118,11 +121,7 @@ impl Grid<'_> {
             ),
             surface: self
                 .lowered(blend_square(&parent[SURFACE], corner, shares, |word| word & !255)),
-            ..Start::dry(
-                height,
-                scale(self.scale.uplift, times(roughness << 7, vigour << 7)),
-                roughness,
-            )
+            ..Start::dry(height, uplift, roughness)
         }
     }
 

@@ -19,7 +19,7 @@ pub const BASIN: u32 = 64;
 const ROOT_PASSES: u32 = 96;
 /// Trimming more cells would shorten real rivers visibly from one level to the next.
 const LONGEST_SPUR: u32 = 3;
-pub const DROPLET_STEPS: u32 = 14;
+pub const DROPLET_STEPS: u32 = 13;
 
 /// By level, for the most mountainous land: noise and uplift in metres, and the share of its height
 /// that land loses on entering the level. That takes back what the level's ridges will add on average.
@@ -111,7 +111,7 @@ impl Step {
     pub fn reach(self) -> u32 {
         match self {
             Self::Wear { .. } | Self::Steer | Self::Gather { .. } => 1,
-            Self::Shower(_) => DROPLET_STEPS + 2,
+            Self::Shower(_) => DROPLET_STEPS + 3,
             Self::Fill(passes) => passes,
         }
     }

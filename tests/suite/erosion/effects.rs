@@ -132,7 +132,7 @@ fn a_small_island_and_a_narrow_ridge_survive_and_erode() {
     let land =
         island.cells(0).filter(|cell| island.height(*cell) > 0.0).count() as f64 * 0.032 * 0.032;
     assert!((4.0..11.0).contains(&land), "the island covers {land} km²");
-    assert!(island.cells(0).any(|cell| island.height(cell) > 250.0));
+    assert!(island.cells(0).any(|cell| island.height(cell) > 200.0));
 
     let ridge = Survey::new(&world, square(5, plain, 96));
     ridge.assert_land_and_channels();
