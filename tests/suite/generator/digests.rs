@@ -3,7 +3,7 @@
 use super::cases::{Case, chunks_around};
 use crate::worlds::{LANDMARKS, preset, region_around};
 use vastmap::internals::math::hash::{Key, hash};
-use vastmap::{Block, Encoding, Seed, World};
+use vastmap::{Block, Encoding, Region, Seed, World};
 
 /// FNV-1a over whole numbers, so that neither byte order nor the generator's own hash has a say.
 fn digest(numbers: impl IntoIterator<Item = i64>) -> String {
@@ -16,23 +16,22 @@ fn landmarks() -> impl Iterator<Item = Block> {
     LANDMARKS.into_iter().zip(LANDMARKS.into_iter().cycle().skip(3)).map(|(x, z)| Block::new(x, z))
 }
 
-fn layer_digest(world: &World, layer: &str) -> String {
-    let mut samples = Vec::new();
-    for level in [0, 1, 3, 6, 7, 11, 20, 33, 40] {
-        for place in landmarks() {
-            let region = region_around(level, place.x, place.z, 96, 64);
-            if world.layer(layer).unwrap().encoding() == Encoding::Id {
-                let mut ids = vec![0_u8; region.samples()];
-                world.fill(layer, region, &mut ids).unwrap();
-                samples.extend(ids.into_iter().map(i64::from));
-            } else {
-                let mut numbers = vec![0_i32; region.samples()];
-                world.fill(layer, region, &mut numbers).unwrap();
-                samples.extend(numbers.into_iter().map(i64::from));
-            }
-        }
+fn samples(world: &World, layer: &str, region: Region) -> Vec<i64> {
+    if world.layer(layer).unwrap().encoding() == Encoding::Id {
+        let mut ids = vec![0_u8; region.samples()];
+        world.fill(layer, region, &mut ids).unwrap();
+        return ids.into_iter().map(i64::from).collect();
     }
-    digest(samples)
+    let mut numbers = vec![0_i32; region.samples()];
+    world.fill(layer, region, &mut numbers).unwrap();
+    numbers.into_iter().map(i64::from).collect()
+}
+
+fn layer_digest(world: &World, layer: &str) -> String {
+    let regions = [0, 1, 3, 6, 7, 11, 20, 33, 40]
+        .into_iter()
+        .flat_map(|level| landmarks().map(move |at| region_around(level, at.x, at.z, 96, 64)));
+    digest(regions.flat_map(|region| samples(world, layer, region)))
 }
 
 /// Of biomes, plants and spawn plots.
@@ -84,6 +83,54 @@ fn the_chunks_of_the_preset_are_pinned() {
     assert_eq!(
         chunk_digests(&preset()),
         ["c1b757ed191d7904", "243461fb2b9ab5ec", "d669d8a65f437df9"]
+    );
+}
+
+/// Of every layer at a few levels, and of the chunks around a city.
+fn terrain_digests(world: &World, near: Block) -> [String; 2] {
+    let reach = 80_000;
+    let [from, to] = [-reach, reach].map(|offset| Block::new(near.x + offset, near.z + offset));
+    let city = world.markers(from, to).unwrap()[0].at;
+    let regions =
+        [0, 2, 3, 6, 9, 14, 20, 40].map(|level| region_around(level, city.x, city.z, 96, 64));
+    let samples = world
+        .layers()
+        .iter()
+        .flat_map(|layer| regions.map(|region| samples(world, layer.name(), region)));
+    let chunks = [0, 150, 400, 2500]
+        .map(|east| world.chunk(Block::new(city.x + east, city.z).chunk(32)).unwrap());
+    assert!(chunks.iter().any(|chunk| !chunk.surface().unwrap().buildings().is_empty()));
+    let numbers = chunks.iter().flat_map(|chunk| {
+        let surface = chunk.surface().unwrap();
+        let plants =
+            chunk.plants().iter().flat_map(|it| [it.species.into(), it.x, it.y, it.z, it.size[0]]);
+        let buildings = surface
+            .buildings()
+            .iter()
+            .flat_map(|it| [it.x, it.y, it.z, it.size[0], it.size[1], it.yaw]);
+        let blends =
+            surface.blends().iter().flat_map(|it| [it.biomes, it.weights]).flatten().map(f64::from);
+        let normals = surface.normals().iter().flatten().map(|part| f64::from(*part));
+        plants
+            .chain(buildings)
+            .chain(blends)
+            .chain(normals)
+            .chain(surface.heights().iter().copied())
+    });
+    [digest(samples.flatten()), digest(numbers.map(|number| number.to_bits() as i64))]
+}
+
+#[test]
+fn the_terrain_presets_are_pinned() {
+    let [terrain, continents] = ["terrain", "continents"].map(|name| World::preset(name).unwrap());
+    let far = Block::new(1 << 61, -(1 << 53));
+    assert_eq!(
+        [
+            terrain_digests(&terrain, Block::default()),
+            terrain_digests(&terrain, far),
+            terrain_digests(&continents, Block::new(1_340_000, 1_600_000))
+        ],
+        [["", ""], ["", ""], ["", ""]]
     );
 }
 

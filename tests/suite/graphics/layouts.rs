@@ -26,6 +26,7 @@ macro_rules! assert_layout {
     };
 }
 
+mod erosion;
 mod side;
 mod terrain;
 
