@@ -17,8 +17,8 @@ struct Forms {
     sea_level: i32,
     power: i32,
     segment_count: u32,
-    extra_levels: u32,
-    padding: vec2<u32>,
+    padding: u32,
+    more_padding: vec2<u32>,
 }
 
 struct Params {
@@ -47,7 +47,7 @@ fn power_factor(rise: Lanes, whole: i32) -> Lanes {
 }
 
 fn relief(row: Row) -> Lanes {
-    let level = batch.level + params.forms.extra_levels;
+    let level = batch.level;
     let warp_x = plain_fractal(params.forms.warps[0], row, level);
     let warp_z = plain_fractal(params.forms.warps[1], row, level);
     let continents = FractalSpan(params.forms.continents.first, params.forms.continents.end, 0, 0u);

@@ -88,11 +88,10 @@ impl Side {
             Some(Output::Humidity),
             Some(Output::Density),
         ];
-        // Nothing lives here. Plots still need a size, and animals a range that is out of sight.
+        // Nothing lives here. Plots still need a size, and the explorer a range to show.
         let mut life = Life::read(world);
         life.plot_size = 4;
-        let animals = &mut life.animals;
-        [animals.spawn_min, animals.spawn_max, animals.despawn] = [2048.0; 3];
+        life.animals.despawn = 112.0;
         let feature_blocks = f64::from(1_u32 << (params.fields.tier_bits - 1));
         Self {
             catalog: Catalog::read(world, layers, life, feature_blocks),

@@ -123,7 +123,7 @@ impl Terrain {
         let is_simulated = layers::is_simulated(world);
         // Terraces come before a simulation, which wears them down, but after gullies, which would not.
         let terraces = if is_simulated { Terraces::read(world) } else { Terraces::NONE };
-        let relief = relief::Relief::new(world, seed, terraces, 0);
+        let relief = relief::Relief::new(world, seed, terraces);
         let rain = rain::Rain::new(world, &relief);
         let simulation = is_simulated.then(|| {
             let erosion = erosion::Erosion::new(world, seed, &relief, &rain);

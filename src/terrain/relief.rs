@@ -54,9 +54,8 @@ pub struct Forms {
     pub sea_level: i32,
     pub power: i32,
     pub segment_count: u32,
-    /// It leaves out the detail that a level this much coarser would.
-    pub extra_levels: u32,
-    pub padding: [u32; 2],
+    pub padding: u32,
+    pub more_padding: [u32; 2],
 }
 
 pub struct Relief {
@@ -73,7 +72,7 @@ pub struct Relief {
 }
 
 impl Relief {
-    pub fn new(world: &Node, seed: u64, terraces: Terraces, extra_levels: u32) -> Self {
+    pub fn new(world: &Node, seed: u64, terraces: Terraces) -> Self {
         let number = |key: &str| world.get(key).decimal();
         let basis = match world.get("relief.noise").text() {
             Some("perlin") => Basis::Perlin,
@@ -125,8 +124,8 @@ impl Relief {
             sea_level: metres(number("shaping.sea_level")),
             power: share(number("shaping.power")),
             segment_count: segments.len() as u32,
-            extra_levels,
-            padding: [0; 2],
+            padding: 0,
+            more_padding: [0; 2],
         };
         let mut table = segments.clone();
         table.resize(MOST_SEGMENTS, Segment::zeroed());
@@ -134,15 +133,6 @@ impl Relief {
         let identity = Identity::new(PROGRAMS[basis as usize].name, &parts, &[]);
         let lattice_level = level_within(finest / 4.0);
         Self { forms, warps, continents, ranges, detail, segments, basis, lattice_level, identity }
-    }
-
-    /// Whether a level has an octave or a shape that the next coarser one lacks.
-    pub fn gains_detail_at(&self, level: u8) -> bool {
-        let octaves =
-            [&self.continents, &self.ranges, &self.detail].into_iter().flat_map(|it| &it.octaves);
-        let mut last_levels =
-            octaves.map(|it| it.last_level).chain(self.segments.iter().map(|it| it.last_level));
-        last_levels.any(|last| last == u32::from(level))
     }
 }
 
@@ -188,7 +178,7 @@ impl Stage for Relief {
 
     fn fill(&self, region: Region, kernel: Kernel, _: &[Plane], planes: &mut [&mut [u8]]) {
         let (vectors, forms) = (vectors(kernel), self.forms);
-        let level = region.level + forms.extra_levels as u8;
+        let level = region.level;
         let mut warps = rows::<2>(region.width);
         let [mut continents, mut ranges, mut details] = rows(region.width);
         for (index, z) in (region.z..).take(region.height as usize).enumerate() {

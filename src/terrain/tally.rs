@@ -183,22 +183,37 @@ impl Tally {
         }
         self.rank();
         let count = biomes.len();
-        let ([a, b, c, d, e], weights) =
-            (self.ranks.each_ref().map(|ranks| &ranks[..count]), &mut weights[..count]);
-        for n in 0..count {
-            let strength = |rank: i32| decay(((rank >> 8) - (a[n] >> 8)).min(1 << 14) * 46);
-            let over = |rank: i32| (strength(rank) - strength(e[n])).max(0);
-            let per_strength =
-                (255 << 22) / (1 + over(a[n]) + over(b[n]) + over(c[n]) + over(d[n]));
-            let part = |rank: i32| (over(rank) * per_strength) >> 22;
-            let biome = |rank: i32| if part(rank) > 0 { rank & 0xFF } else { a[n] & 0xFF };
-            biomes[n] = a[n] & 0xFF | biome(b[n]) << 8 | biome(c[n]) << 16 | biome(d[n]) << 24;
-            weights[n] = (255 - part(b[n]) - part(c[n]) - part(d[n]))
-                | part(b[n]) << 8
-                | part(c[n]) << 16
-                | part(d[n]) << 24;
+        let [a, b, c, d, e] = self.ranks.each_ref().map(|ranks| &ranks[..count]);
+        let [second, third, fourth, factors] = self.axes.each_mut().map(|axis| &mut axis[..count]);
+        // Short loops, so that all but the division vectorise. The axes are free by now.
+        factors.fill(1);
+        for (ranks, strengths) in
+            [(a, &mut *weights), (b, &mut *second), (c, &mut *third), (d, &mut *fourth)]
+        {
+            let strengths = &mut strengths[..count];
+            for n in 0..count {
+                strengths[n] = (strength(ranks[n], a[n]) - strength(e[n], a[n])).max(0);
+                factors[n] += strengths[n];
+            }
+        }
+        factors.iter_mut().for_each(|total| *total = (255 << 22) / *total);
+        weights.fill(255);
+        biomes.iter_mut().zip(a).for_each(|(word, rank)| *word = rank & 0xFF);
+        for (ranks, strengths, bits) in [(b, &*second, 8), (c, third, 16), (d, fourth, 24)] {
+            let (ranks, strengths, weights) =
+                (&ranks[..count], &strengths[..count], &mut weights[..count]);
+            for n in 0..count {
+                let part = (strengths[n] * factors[n]) >> 22;
+                biomes[n] |= (if part > 0 { ranks[n] } else { a[n] } & 0xFF) << bits;
+                weights[n] = (weights[n] - part) | part << bits;
+            }
         }
     }
+}
+
+#[inline(always)]
+fn strength(rank: i32, nearest: i32) -> i32 {
+    decay(((rank >> 8) - (nearest >> 8)).min(1 << 14) * 46)
 }
 
 impl Entry {

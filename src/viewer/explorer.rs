@@ -135,7 +135,7 @@ impl Explorer {
             (rules.spawn_max, "appear up to", Color32::from_rgb(150, 225, 255)),
             (rules.despawn, "vanish past", Color32::from_rgb(255, 160, 140)),
         ];
-        for (metres, meaning, color) in rings {
+        for (metres, meaning, color) in rings.into_iter().filter(|_| rules.max_alive > 0) {
             let radius = metres as f32 * points_per_block;
             shapes.push(Shape::circle_stroke(
                 centre,

@@ -25,7 +25,7 @@ fn the_relief_shares_its_structs_and_constants() {
         assert_layout!(
             shader,
             relief::Forms: warps, continents, ranges, detail, terraces, land_bias, range_bias, lowland,
-            depth, mountains, hills, sea_level, power, segment_count, extra_levels, padding
+            depth, mountains, hills, sea_level, power, segment_count, padding, more_padding
         );
         assert_layout!(
             shader,
