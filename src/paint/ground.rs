@@ -128,6 +128,7 @@ impl GroundPainter {
         let mut texture = |tile: Option<Tile>, plane| {
             tile.and_then(|tile| texture_of(tile, plane)).unwrap_or_else(|| self.nothing.clone())
         };
+        #[expect(clippy::mutable_key_type, reason = "wgpu hashes its handles by identity alone")]
         let earlier = std::mem::take(&mut canvas.bindings);
         canvas.draws.clear();
         let mut encoder = None;

@@ -1,5 +1,6 @@
 // The twin of src/terrain/erosion/enlarge.rs.
 
+const RAGGED_BANKS = 110i;
 const GENTLE_LEVEL = 10u;
 const OWN_RELIEF = 5u;
 const PARENT_RELIEF = 6u;
@@ -52,7 +53,7 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noi
     var start = dry(height, uplift, roughness);
     start.is_sink = height < params.sea_floor || ((link & 15) == SINK && lake == 0 && height < 0);
     start.lake = select(lake, 0, start.is_sink);
-    start.bank = clamp(2 * blend_square(down4(square_of(job, PARENT_RIVER, first), 16u), share), -NO_BANK, NO_BANK);
+    start.bank = clamp(2 * blend_square(down4(square_of(job, PARENT_RIVER, first), 16u), share) + times(noises.w, RAGGED_BANKS), -NO_BANK, NO_BANK);
     start.surface = lowered(blend_square(surfaces & Lanes(~255), share));
     return start;
 }

@@ -13,6 +13,8 @@ use crate::terrain::{program::rows, relief::HIGHEST};
 
 /// Parents around a child's own that it reads: rivers, the cells that they flow to, and their neighbours.
 pub const PARENT_MARGIN: u32 = BANK_REACH as u32 + 2;
+/// The most that noise moves a wide river's banks at each level, in 1/64 cell.
+const RAGGED_BANKS: i32 = 110;
 /// From this level down, flat ground stays flat.
 const GENTLE_LEVEL: u8 = 10;
 
@@ -115,7 +117,8 @@ impl Grid<'_> {
             lake: if is_sink { 0 } else { lake },
             is_sink,
             bank: bound(
-                2 * blend_square(&parent[RIVER], corner, shares, |word| word >> 16),
+                2 * blend_square(&parent[RIVER], corner, shares, |word| word >> 16)
+                    + times(coast, RAGGED_BANKS),
                 -NO_BANK,
                 NO_BANK,
             ),
