@@ -1,8 +1,8 @@
 //! Lays a lattice over the world at any period and angle, equally well at any distance.
 //!
 //! A lattice coordinate is the top half of the wrapping 64-bit sum `a·x + b·z`. Nothing is divided
-//! and nothing grows with the distance from the origin. The multipliers are odd, so the world does
-//! not repeat within 2^64 blocks.
+//! and nothing grows with the distance from the origin. Three of the four multipliers are odd, and
+//! so is their determinant. Then no shift, not even one of 2^62 along both axes, leaves both sums alone.
 
 use super::basis::Basis;
 use crate::math::coords::MAX_LEVEL;
@@ -61,7 +61,7 @@ impl Octave {
 
         let wide = |axis: usize| {
             let rate = (rates[axis] * (1_u64 << 48) as f64).round() as i64;
-            words(rate as u64 | 1)
+            words(rate as u64 & !1 | u64::from(axis != 0))
         };
         let reach = 2.0 * warp * rates.iter().fold(0.0, |most: f64, it| most.max(it.abs()));
         let warp_shift =

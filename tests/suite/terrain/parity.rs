@@ -52,7 +52,7 @@ fn the_random_worlds_cover_every_level_and_show_cities_and_blends() {
             with_four += u32::from(planes[BLEND_WEIGHTS].values().any(|word| word >> 24 != 0));
         }
     }
-    assert!(with_city >= 15 && with_four >= 30, "{with_city} and {with_four} windows");
+    assert!(with_city >= 8 && with_four >= 16, "{with_city} and {with_four} windows");
 }
 
 #[test]

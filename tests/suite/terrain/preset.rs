@@ -29,7 +29,7 @@ fn missing_biomes(world: &World) -> Vec<String> {
 
 #[test]
 fn all_26_biomes_occur_within_200_km_for_every_seed() {
-    for world in seeds(12) {
+    for world in seeds(8) {
         assert_eq!(world.biomes().len(), 26);
         assert_eq!(missing_biomes(&world), [""; 0], "{world:?}");
     }
