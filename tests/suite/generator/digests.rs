@@ -130,7 +130,11 @@ fn the_terrain_presets_are_pinned() {
             terrain_digests(&terrain, far),
             terrain_digests(&continents, Block::new(1_340_000, 1_600_000))
         ],
-        [["", ""], ["", ""], ["", ""]]
+        [
+            ["3ab8da62f5cee155", "854d44638be56a79"],
+            ["b5f2cd0029dbfcba", "2a09ad36aecf0590"],
+            ["e0bf123076d3483e", "596080439559abf7"]
+        ]
     );
 }
 
