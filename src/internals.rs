@@ -21,3 +21,7 @@ pub fn definition(world: &crate::World) -> &schema::node::Node {
 pub fn evaluator(world: &crate::World) -> &kind::evaluate::Evaluator {
     world.evaluator()
 }
+
+pub fn reasons(world: &crate::World) -> Option<Box<dyn kind::why::Reasons + '_>> {
+    world.reasons()
+}

@@ -7,8 +7,8 @@ use crate::kind::stage::Kernel;
 use crate::paint::map::Source;
 use crate::tiles::engine::{CACHE_BYTES, Engine};
 use crate::tiles::throughput::{Course, TILES, Worker};
-use crate::viewer::flight::fly;
 use crate::viewer::launch::{Recipe, parse_level};
+use crate::viewer::{drag::drag, flight::fly};
 use crate::world::World;
 use serde_json::json;
 use std::io::Write;
@@ -27,6 +27,9 @@ pub struct Bench {
     /// Measure a scripted flight of this many laps at 1920x1080 instead
     #[arg(long, value_name = "LAPS", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = clap::value_parser!(u8).range(1..=100))]
     flight: Option<u8>,
+    /// Measure frames at 1920x1080 instead, while the slider of this key is dragged
+    #[arg(long, value_name = "KEY", require_equals = true, conflicts_with = "flight")]
+    drag: Option<Option<String>>,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -40,11 +43,11 @@ impl Bench {
         if let Some(laps) = self.flight {
             let gpu = announce(self.flags.require_gpu()?);
             let report = fly(&gpu, &Source::new(world, "biome")?, laps.into())?;
-            return Ok(writeln!(
-                out,
-                "{}",
-                if self.json { serde_json::to_string(&report)? } else { report.to_string() }
-            )?);
+            return self.print(out, &report);
+        }
+        if let Some(key) = &self.drag {
+            let gpu = announce(self.flags.require_gpu()?);
+            return self.print(out, &drag(&gpu, self.flags.maker(), &self.recipe, key.as_deref())?);
         }
         let mut engine = self
             .flags
@@ -93,6 +96,15 @@ impl Bench {
             writeln!(out, "{}", json!(figures))?;
         }
         Ok(())
+    }
+
+    fn print(
+        &self,
+        out: &mut impl Write,
+        report: &(impl ToString + serde::Serialize),
+    ) -> anyhow::Result<()> {
+        let text = if self.json { serde_json::to_string(report)? } else { report.to_string() };
+        Ok(writeln!(out, "{text}")?)
     }
 }
 

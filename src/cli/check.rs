@@ -1,7 +1,7 @@
 use crate::layer::{Label, Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::viewer::launch::Recipe;
-use crate::world::World;
+use crate::world::{World, warnings::warnings};
 use serde_json::{Value, json};
 use std::io::Write;
 
@@ -20,8 +20,11 @@ impl Check {
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
         let start = world.start()?;
         let blocks = world.layer("block").map(Layer::labels).ok();
+        let warnings: Vec<String> = warnings(&world).into_iter().map(|it| it.message).collect();
+        warnings.iter().for_each(|warning| super::say(format!("warning: {warning}")));
         if self.json {
             let mut object = to_json(&world, &layers);
+            object["warnings"] = json!(warnings);
             if let Some(blocks) = blocks {
                 let block =
                     |it: &Label| json!({ "id": it.id, "name": it.name, "color": hex(it.color) });

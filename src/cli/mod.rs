@@ -10,6 +10,7 @@ mod new;
 mod progress;
 mod render;
 mod sample;
+mod stats;
 mod verify;
 mod view;
 
@@ -43,6 +44,8 @@ enum Command {
     Chunk(chunk::Chunks),
     /// Validate a world file and describe it
     Check(check::Check),
+    /// Count the biomes, values and plants of an area
+    Stats(stats::Stats),
     /// Write a commented world file to start from
     New(new::New),
     /// Compare this machine's GPU with the CPU, byte for byte
@@ -89,6 +92,7 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
         Command::Sample(command) => command.run(out),
         Command::Chunk(command) => command.run(out),
         Command::Check(command) => command.run(out),
+        Command::Stats(command) => command.run(out),
         Command::New(command) => command.run(),
         Command::Verify(command) => command.run(out),
         Command::Bench(command) => command.run(out),

@@ -36,6 +36,10 @@ impl NewFile {
         })
     }
 
+    pub fn set_permissions(&self, permissions: std::fs::Permissions) -> io::Result<()> {
+        self.writer.get_ref().as_file().set_permissions(permissions)
+    }
+
     /// Gives the file its name, replacing any other.
     pub fn finish(self) -> Result<(), ExportError> {
         self.persist(|file, path| file.persist(path))

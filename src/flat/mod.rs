@@ -3,11 +3,12 @@
 pub mod field;
 pub mod shader;
 pub mod tuned;
+mod why;
 
 use crate::chunk::Chunk;
 use crate::chunk::patches::{PATCHES, Patches};
 use crate::kind::{CHUNKS, Catalog, FORMAT, KIND, Kind, KindEntry, SEED, STREAMING};
-use crate::kind::{evaluate::Evaluator, stage::Stage, style::CloseUp};
+use crate::kind::{evaluate::Evaluator, stage::Stage, style::CloseUp, why::Reasons};
 use crate::layer::{Encoding, Layer, color, plane::Plane};
 use crate::life::keys::{ANIMALS, BIOMES, PLANTS, SPECIES, check_order};
 use crate::life::{Community, Life, plants::Planter};
@@ -178,6 +179,10 @@ impl Kind for Flat {
 
     fn close_up(&self) -> Option<CloseUp> {
         Some(CloseUp { layer: "biome", coarsest_level: 0, ids: Chunk::biomes })
+    }
+
+    fn reasons(&self, world: &Node) -> Option<Box<dyn Reasons + '_>> {
+        Some(Box::new(why::Why::new(world)))
     }
 
     fn cell_size(&self) -> Option<u32> {

@@ -33,6 +33,11 @@ impl Evaluator {
         }
     }
 
+    /// Gives up its own memo for another's.
+    pub fn share_memo(&mut self, other: &Self) {
+        self.memo = other.memo.clone();
+    }
+
     /// Writes one plane into `out`. A region taller than a tile is shared between threads.
     pub fn fill(&self, wanted: Input, kernel: Kernel, out: &mut [u8]) {
         let region = wanted.region;
@@ -118,7 +123,9 @@ impl Evaluator {
     }
 
     fn sheet(&self, stage: usize, region: Region, kernel: Kernel) -> Sheet {
-        Sheet { stage, level: region.level, kernel, is_costly: self.kind.stage(stage).is_costly() }
+        let (digest, is_costly) =
+            (self.kind.stage(stage).digest(), self.kind.stage(stage).is_costly());
+        Sheet { stage, digest, level: region.level, kernel, is_costly }
     }
 
     fn blank(&self, stage: usize, region: Region) -> Vec<Plane> {

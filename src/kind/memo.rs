@@ -17,6 +17,8 @@ const OVERHEAD_BYTES: usize = 384;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Sheet {
     pub stage: usize,
+    /// Worlds that share a memo share the stages on which they agree.
+    pub digest: u64,
     pub level: u8,
     pub kernel: Kernel,
     pub is_costly: bool,

@@ -7,6 +7,7 @@ mod memo;
 pub mod pieces;
 pub mod stage;
 pub mod style;
+pub mod why;
 
 use crate::chunk::Chunk;
 use crate::error::Error;
@@ -20,6 +21,7 @@ use marker::Marker;
 use stage::Stage;
 use std::sync::Arc;
 use style::{CloseUp, Style};
+use why::{Reasons, Shapes};
 
 /// A kind's line in the list of kinds.
 pub struct KindEntry {
@@ -90,6 +92,16 @@ pub trait Kind: Send + Sync {
 
     /// The side of its Voronoi cells in blocks, if it has any.
     fn cell_size(&self) -> Option<u32> {
+        None
+    }
+
+    /// Why samples have their biomes. `world` is the definition that it was built from.
+    fn reasons(&self, _world: &Node) -> Option<Box<dyn Reasons + '_>> {
+        None
+    }
+
+    /// What a designer can place on its map.
+    fn shapes(&self) -> Option<&'static Shapes> {
         None
     }
 

@@ -16,8 +16,10 @@ pub const BIOME_FIELDS: &[Field] = &[
     Field::new("id", Type::Integer(0, 254), "", "What layers and chunks hold; unique").required(),
     COLOR,
     Field::new("density", Type::Decimal(0.0, 1000.0), "per 100 m²", "Plants and animals together"),
-    Field::new("plants", WEIGHTS, "", "Species of plants, each with a weight from 0 to 1000"),
-    Field::new("animals", WEIGHTS, "", "Species of animals, each with a weight from 0 to 1000"),
+    Field::new("plants", WEIGHTS, "", "Species of plants, each with a weight from 0 to 1000")
+        .naming("species"),
+    Field::new("animals", WEIGHTS, "", "Species of animals, each with a weight from 0 to 1000")
+        .naming("species"),
     DATA,
 ];
 pub const BIOMES: Field = Field::new(

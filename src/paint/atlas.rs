@@ -1,6 +1,7 @@
 //! Draws each species once, at a size that suits it, into one texture with mip levels.
 
-use super::art::{self, BADGES};
+use super::art::BADGES;
+use super::drawings::{MIP_LEVELS, SMALLEST_SIDE, mips, side_for};
 use crate::gpu::device::Gpu;
 use crate::life::species::Species;
 use bytemuck::{Pod, Zeroable};
@@ -13,8 +14,6 @@ const FIRST_BADGE: usize = 256;
 pub const PICTURES: usize = 288;
 const EXPLORER_COLOR: [u8; 3] = [232, 84, 52];
 const WIDTH: u32 = 2048;
-const SMALLEST_SIDE: u32 = 64;
-const MIP_LEVELS: u32 = 7;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -46,8 +45,7 @@ impl Atlas {
             corner: [0; 2],
         }];
         drawings.extend(species.iter().enumerate().map(|(index, it)| {
-            let closest_px = (it.largest[0].max(it.largest[2]) * 64.0) as u32;
-            let side = closest_px.next_power_of_two().clamp(SMALLEST_SIDE, 512);
+            let side = side_for(it);
             Drawing { index, shape: &it.shape, color: it.color, side, corner: [0; 2] }
         }));
         drawings.extend((FIRST_BADGE..).zip(BADGES).map(|(index, (shape, color))| Drawing {
@@ -70,10 +68,10 @@ impl Atlas {
             (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
         let texture = gpu.texture("species", [WIDTH, height], format, MIP_LEVELS, usage);
         let mut pictures = vec![Picture::zeroed(); PICTURES];
-        for (drawing, mips) in
-            drawings.iter().zip(drawings.par_iter().map(Drawing::mips).collect::<Vec<_>>())
-        {
-            for (level, texels) in (0..).zip(&mips) {
+        for (drawing, mips) in drawings.iter().zip(
+            drawings.par_iter().map(|it| mips(it.shape, it.color, it.side)).collect::<Vec<_>>(),
+        ) {
+            for (level, texels) in (0..).zip(mips.iter()) {
                 gpu.write_texture(
                     &texture,
                     level,
@@ -115,25 +113,6 @@ fn pack(drawings: &mut [Drawing]) -> u32 {
         x += drawing.side;
     }
     y + shelf
-}
-
-impl Drawing<'_> {
-    fn mips(&self) -> Vec<Vec<u8>> {
-        let mut mips = vec![art::draw(self.shape, self.color, self.side)];
-        for level in 1..MIP_LEVELS as usize {
-            let (finer, side) = (&mips[level - 1], self.side as usize >> level);
-            let mean = |index: usize| {
-                let first = index / (4 * side) * 16 * side + index % (4 * side) / 4 * 8 + index % 4;
-                let sum: u32 = [0, 4, 8 * side, 8 * side + 4]
-                    .iter()
-                    .map(|step| u32::from(finer[first + step]))
-                    .sum();
-                ((sum + 2) / 4) as u8
-            };
-            mips.push((0..4 * side * side).map(mean).collect());
-        }
-        mips
-    }
 }
 
 fn mean_color(premultiplied: &[u8]) -> [f32; 3] {

@@ -63,6 +63,8 @@ pub struct Progress {
     pub details_queued: usize,
     /// Every tile in the main view is of the right world and level.
     pub is_sharp: bool,
+    /// An earlier source is still on screen.
+    pub is_behind: bool,
     pub is_fading: bool,
     /// Something on screen is animated, so later frames differ even once this one is settled.
     pub is_animated: bool,
@@ -141,6 +143,7 @@ impl Map {
 
         let mut progress =
             Progress { tiles_queued, is_sharp, tile_time: began.elapsed(), ..Progress::default() };
+        progress.is_behind = self.shown != *frame.source;
         let shown = self.shown.clone();
         let frame = &Frame { source: &shown, look: shown.narrowed(frame.look), ..*frame };
         self.scenery.prepare(&self.engine.gpu, &mut self.details, frame, &mut progress);

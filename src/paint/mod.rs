@@ -3,6 +3,7 @@
 pub mod art;
 pub mod atlas;
 pub mod detail;
+pub mod drawings;
 pub mod ground;
 pub mod jobs;
 pub mod map;

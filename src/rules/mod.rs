@@ -1,5 +1,7 @@
 //! Ordered rules that choose a biome from temperature and humidity.
 
+pub mod overlap;
+
 use crate::math::fixed::ONE;
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::{Problems, shorten};
@@ -14,7 +16,9 @@ const BOUNDS: Type = Type::Table(&[
     Field::new("below", Type::Decimal(0.0, 1.0), "", "Matches values less than this"),
 ]);
 const RULE: Type = Type::Table(&[
-    Field::new("biome", Type::Text, "", "The biome that the rule gives").required(),
+    Field::new("biome", Type::Text, "", "The biome that the rule gives")
+        .required()
+        .naming("biomes"),
     Field::new("temperature", BOUNDS, "", "Bounds on the cell's temperature"),
     Field::new("humidity", BOUNDS, "", "Bounds on the cell's humidity"),
 ]);
@@ -34,7 +38,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    fn read(rule: &Node, value: i32) -> Self {
+    pub fn read(rule: &Node, value: i32) -> Self {
         let bound =
             |axis: &str, side: &str| Some(rule.get(axis).get(side).number()? * f64::from(ONE));
         Self {
@@ -46,7 +50,7 @@ impl Rule {
     }
 
     #[inline]
-    fn matches(&self, climate: [i32; 2]) -> bool {
+    pub fn matches(&self, climate: [i32; 2]) -> bool {
         (0..2).all(|axis| self.low[axis] <= climate[axis] && climate[axis] <= self.high[axis])
     }
 

@@ -162,7 +162,7 @@ fn canonical(node: &Node, ty: &Type) -> Result<Value, String> {
     value.ok_or_else(String::new)
 }
 
-fn parse_color(text: &str) -> Option<i64> {
+pub fn parse_color(text: &str) -> Option<i64> {
     let digits = text.trim().strip_prefix('#')?.chars().map(|digit| digit.to_digit(16));
     let digits = digits.collect::<Option<Vec<u32>>>()?;
     match digits.len() {

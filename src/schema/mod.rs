@@ -1,9 +1,13 @@
-//! World files: one description of each key drives validation, `--set` and the documentation.
+//! World files: one description of each key drives validation, `--set`, the design panel and
+//! the documentation.
 
 pub mod check;
+pub mod draft;
+pub mod edit;
 pub mod node;
 pub mod problems;
 pub mod text;
+mod writing;
 
 /// One key of a table.
 #[derive(Clone, Copy, Debug)]
@@ -14,11 +18,22 @@ pub struct Field {
     pub help: &'static str,
     /// Keys that a preset cannot supply, inside the entries of a list, may be required.
     pub required: bool,
+    /// The table at the top of the file whose entries it names, if any.
+    pub names: &'static str,
+    pub step: Step,
+}
+
+/// The numbers on which a slider stops. The kind's own checks refuse the others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Any,
+    Of(f64),
+    Doubling,
 }
 
 impl Field {
     pub const fn new(key: &'static str, ty: Type, unit: &'static str, help: &'static str) -> Self {
-        Self { key, ty, unit, help, required: false }
+        Self { key, ty, unit, help, required: false, names: "", step: Step::Any }
     }
 
     /// The help with the unit.
@@ -28,6 +43,14 @@ impl Field {
         } else {
             format!("{} ({})", self.help, self.unit)
         }
+    }
+
+    pub const fn naming(self, names: &'static str) -> Self {
+        Self { names, ..self }
+    }
+
+    pub const fn in_steps(self, step: Step) -> Self {
+        Self { step, ..self }
     }
 
     pub const fn required(self) -> Self {

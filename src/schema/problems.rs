@@ -47,6 +47,15 @@ impl Problems {
         self.count == 0
     }
 
+    /// Each in one line, for where the file's text is not on show.
+    pub fn summaries(&self) -> Vec<String> {
+        let summary = |Problem { message, help, .. }: &Problem| match help.as_str() {
+            "" => message.clone(),
+            _ => format!("{message}; {help}"),
+        };
+        self.shown.iter().map(summary).collect()
+    }
+
     pub fn render(mut self, file_name: &str, text: &str) -> String {
         self.shown.sort_by_key(|problem| match &problem.origin {
             Origin::File(span) => span.start,

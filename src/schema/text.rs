@@ -4,7 +4,7 @@ use super::MOST_NAME_CHARS;
 use super::node::{Node, Origin, Value};
 use super::problems::{Problems, line_around, shorten};
 use std::ops::Range;
-use toml_edit::Document;
+use toml_edit::{Document, DocumentMut};
 
 /// The largest world file, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -64,6 +64,17 @@ pub fn parse(text: &mut String, is_preset: bool, problems: &mut Problems) -> Opt
     outcome.map_err(report).ok()
 }
 
+/// The text as a document to edit. A seed that is too large for a TOML integer gets quotes.
+pub fn editable(text: &str) -> Option<DocumentMut> {
+    let quoted = |error: toml_edit::TomlError| {
+        let (span, mut text) = (error.span()?, text.to_owned());
+        let digits = large_number(text.get(span.clone())?)?;
+        text.replace_range(span, &format!("\"{digits}\""));
+        text.parse().ok()
+    };
+    text.parse().map_or_else(quoted, Some)
+}
+
 /// The decimal digits of a literal that is long enough to overflow a TOML integer.
 fn large_number(literal: &str) -> Option<String> {
     let literal = literal.replace('_', "");
@@ -98,8 +109,12 @@ fn hint(line: &str) -> &'static str {
     }
 }
 
-/// Applies one `KEY=VALUE`. A value that is not TOML is taken as text.
-pub fn apply_override(tree: &mut Node, setting: &str, problems: &mut Problems) {
+/// Applies one `KEY=VALUE`, and gives its path. A value that is not TOML is taken as text.
+pub fn apply_override(
+    tree: &mut Node,
+    setting: &str,
+    problems: &mut Problems,
+) -> Option<Vec<String>> {
     let origin = Origin::Override(setting.into());
     // A name in quotes may hold an equals sign of its own.
     let cuts = setting.match_indices('=').map(|(at, _)| (&setting[..at], &setting[at + 1..]));
@@ -107,7 +122,8 @@ pub fn apply_override(tree: &mut Node, setting: &str, problems: &mut Problems) {
     let cut = after_key.or(setting.split_once('='));
     let Some((key, value)) = cut.filter(|(key, _)| !key.trim().is_empty()) else {
         let message = "an override needs a key and a value".into();
-        return problems.add(&origin, message, "for example: --set cells.size=48");
+        problems.add(&origin, message, "for example: --set cells.size=48");
+        return None;
     };
     let path: Vec<String> = match toml_edit::Key::parse(key.trim()) {
         Ok(keys) => keys.iter().map(|key| key.get().to_owned()).collect(),
@@ -122,5 +138,7 @@ pub fn apply_override(tree: &mut Node, setting: &str, problems: &mut Problems) {
     };
     if let Err(help) = tree.set(&path, node) {
         problems.add(&origin, format!("cannot set `{}`", shorten(key.trim())), help);
+        return None;
     }
+    Some(path)
 }

@@ -5,7 +5,7 @@ use super::growth::{PLANTS, TREES};
 use super::params::{MOST_BIOMES, MOST_BODIES, ROLES};
 use super::rules::RULES;
 use crate::kind::{CHUNKS, FORMAT, KIND, SEED, STREAMING};
-use crate::schema::{Field, Type};
+use crate::schema::{Field, Step, Type};
 
 pub const KEYS: &[Field] = &[
     FORMAT, KIND, SEED, CHUNKS, CELLS, CLIMATE, DENSITY, GROUND, DIAMONDS, GROWTH, STRUCTURES,
@@ -24,7 +24,7 @@ const fn length(key: &'static str, most: i64, help: &'static str) -> Field {
 }
 
 const fn name(key: &'static str, help: &'static str) -> Field {
-    Field::new(key, Type::Text, "", help)
+    Field::new(key, Type::Text, "", help).naming("blocks")
 }
 
 const fn table(key: &'static str, fields: &'static [Field], help: &'static str) -> Field {
@@ -39,7 +39,8 @@ const CELLS: Field = table(
             Type::Integer(256, 1024),
             "blocks",
             "The side of a cell; a power of two",
-        ),
+        )
+        .in_steps(Step::Doubling),
         Field::new(
             "site_jitter",
             Type::Decimal(0.0, 0.5),
@@ -59,7 +60,8 @@ const CELLS: Field = table(
 const CLIMATE: Field = table(
     "climate",
     &[
-        Field::new("period", PERIODS, "blocks", "The size of its features; powers of two"),
+        Field::new("period", PERIODS, "blocks", "The size of its features; powers of two")
+            .in_steps(Step::Doubling),
         Field::new(
             "contrast",
             Type::Decimal(0.0, 8.0),
@@ -75,7 +77,8 @@ const CLIMATE: Field = table(
 const DENSITY: Field = table(
     "density",
     &[
-        Field::new("period", PERIODS, "blocks", "The size of its features; powers of two"),
+        Field::new("period", PERIODS, "blocks", "The size of its features; powers of two")
+            .in_steps(Step::Doubling),
         Field::new("contrast", Type::Decimal(0.0, 8.0), "", "How far it strays from its mean"),
         share("mean", "Lower gives more sky, and higher more rock"),
         share("continents", "The share of a second noise, four times as large"),
@@ -90,7 +93,8 @@ const DENSITY: Field = table(
             Type::Integer(512, 16384),
             "blocks",
             "The mean height of a tier of sky, land and rock; a power of two",
-        ),
+        )
+        .in_steps(Step::Doubling),
     ],
     "The field that shapes the ground",
 );
@@ -223,7 +227,7 @@ const BIOME: Type = Type::Table(&[
     )
     .required(),
     Field::new("color", Type::Color, "", "Its colour on the `biome` layer").required(),
-    name("data", "Free text for the game, such as a scene's path"),
+    Field::new("data", Type::Text, "", "Free text for the game, such as a scene's path"),
     share(
         "land",
         "How firmly it keeps ground below its surface and air above; 0 leaves both to density",
@@ -251,8 +255,8 @@ const BIOME: Type = Type::Table(&[
     share("veins", "How common they are; at 0.5 they are half of it"),
     name("ore", "Specks in the rock"),
     share("tunnels", "The width of tunnels"),
-    name("above", "The body in the upper half of its cells"),
-    name("below", "The body in the lower half"),
+    name("above", "The body in the upper half of its cells").naming("bodies"),
+    name("below", "The body in the lower half").naming("bodies"),
     name("tuft", "What grows on its surface and on its bodies' floors"),
     name("bloom", "What grows in place of one tuft in six"),
     share("tufts", "The share of the surface that has one"),

@@ -21,10 +21,12 @@ pub mod strata;
 mod structures;
 pub mod style;
 pub mod tuned;
+mod why;
 
 use crate::chunk::{Chunk, section::Section};
 use crate::error::Error;
 use crate::kind::style::{CloseUp, Style};
+use crate::kind::why::Reasons;
 use crate::kind::{Catalog, Kind, KindEntry, evaluate::Evaluator, marker::Marker, stage::Stage};
 use crate::layer::{Encoding, Label, Layer, color, plane::Plane};
 use crate::life::Life;
@@ -206,6 +208,10 @@ impl Kind for Side {
 
     fn markers(&self, first: [i64; 2], last: [i64; 2], _: &Evaluator) -> Vec<Marker> {
         self.structures.sites(&self.params, first, last).iter().map(Site::marker).collect()
+    }
+
+    fn reasons(&self, world: &Node) -> Option<Box<dyn Reasons + '_>> {
+        Some(Box::new(why::Why::new(world, &self.params.fields)))
     }
 
     fn cell_size(&self) -> Option<u32> {

@@ -3,17 +3,22 @@
 use super::params::STEPS;
 use crate::schema::node::Node;
 use crate::schema::problems::{Problems, shorten};
-use crate::schema::{Field, Type};
+use crate::schema::{Field, Step, Type};
 use std::ops::Range;
 
-const AXES: [&str; 3] = ["temperature", "humidity", "density"];
+pub const AXES: [&str; 3] = ["temperature", "humidity", "density"];
 
+const STEP: Step = Step::Of(1.0 / STEPS as f64);
 const BOUNDS: Type = Type::Table(&[
-    Field::new("above", Type::Decimal(0.0, 1.0), "", "Matches from here up; a multiple of 0.05"),
-    Field::new("below", Type::Decimal(0.0, 1.0), "", "Matches up to here; a multiple of 0.05"),
+    Field::new("above", Type::Decimal(0.0, 1.0), "", "Matches from here up; a multiple of 0.05")
+        .in_steps(STEP),
+    Field::new("below", Type::Decimal(0.0, 1.0), "", "Matches up to here; a multiple of 0.05")
+        .in_steps(STEP),
 ]);
 const RULE: Type = Type::Table(&[
-    Field::new("biome", Type::Text, "", "The biome that the rule gives").required(),
+    Field::new("biome", Type::Text, "", "The biome that the rule gives")
+        .required()
+        .naming("biomes"),
     Field::new("temperature", BOUNDS, "", "Bounds on the cell's temperature"),
     Field::new("humidity", BOUNDS, "", "Bounds on the cell's humidity"),
     Field::new("density", BOUNDS, "", "Bounds on the density at the cell's centre"),
@@ -46,7 +51,7 @@ fn table(world: &Node) -> Table<Option<u8>> {
     table
 }
 
-fn steps(bounds: &Node) -> Range<usize> {
+pub fn steps(bounds: &Node) -> Range<usize> {
     let step = |key| bounds.get(key).number().map(|it| (it * STEPS as f64).round() as usize);
     let first = step("above").unwrap_or(0);
     first..step("below").unwrap_or(STEPS).max(first)

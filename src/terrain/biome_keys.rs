@@ -9,7 +9,8 @@ use crate::schema::{Field, Type, joined};
 const METRES: Type = Type::Decimal(-12_000.0, 12_000.0);
 const SHARE: Type = Type::Decimal(0.0, 1.0);
 const DEGREES: Type = Type::Decimal(0.0, 90.0);
-const BIOME: Field = Field::new("biome", Type::Text, "", "The biome that it gives").required();
+const BIOME: Field =
+    Field::new("biome", Type::Text, "", "The biome that it gives").required().naming("biomes");
 
 const fn bounds(ty: Type) -> [Field; 2] {
     [
@@ -89,7 +90,8 @@ const BAND: Type = Type::Table(&[
         Type::List { entry: &GRID_ROW, most: 32 },
         "",
         "Biomes in rows from cold to hot, each from dry to wet",
-    ),
+    )
+    .naming("biomes"),
     Field::new(
         "polygons",
         Type::List { entry: &POLYGON, most: 100 },
@@ -189,7 +191,8 @@ pub const CITIES: Field = table(
             Type::Text,
             "",
             "What their ground is; a world without the preset's has no cities",
-        ),
+        )
+        .naming("biomes"),
         number(
             "spacing",
             1024.0,

@@ -26,11 +26,13 @@ pub mod surroundings;
 pub mod tally;
 pub mod terraces;
 pub mod vegetation;
+mod why;
 pub mod window;
 
 use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::stage::{Kernel, Stage};
+use crate::kind::why::{Reasons, Shapes};
 use crate::kind::{CHUNKS, Catalog, FORMAT, KIND, Kind, KindEntry, SEED, STREAMING};
 use crate::kind::{evaluate::Evaluator, marker::Marker, style::Style};
 use crate::life::Life;
@@ -224,6 +226,14 @@ impl Kind for Terrain {
 
     fn styles(&self) -> &[Style] {
         &self.styles
+    }
+
+    fn reasons(&self, world: &Node) -> Option<Box<dyn Reasons + '_>> {
+        Some(Box::new(why::Why::new(world)))
+    }
+
+    fn shapes(&self) -> Option<&'static Shapes> {
+        Some(&why::SHAPES)
     }
 
     fn marker_spacing(&self) -> Option<u32> {

@@ -1,6 +1,6 @@
 //! Everything that a key does. The menu and the help are drawn from this table too.
 
-use super::panels::is_typing;
+use super::{design::Command, panels::is_typing};
 use crate::kind::style::Effect;
 use egui::{Context, Event, Key};
 
@@ -21,6 +21,7 @@ pub enum Action {
     PasteView,
     SavePicture,
     Cancel,
+    Design(Command),
     Toggle(Switch),
 }
 
@@ -73,7 +74,15 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::ToggleExplorer, &[Key::E], "E", "Drop or remove the explorer"),
     bind(Action::CopyView, &[], "Ctrl+C", "Copy the view as text"),
     bind(Action::PasteView, &[], "Ctrl+V", "Paste a view or coordinates"),
-    bind(Action::SavePicture, &[Key::S], "Ctrl+S", "Save a picture"),
+    bind(Action::SavePicture, &[Key::P], "Ctrl+P", "Save a picture"),
+    bind(Action::Design(Command::Panel), &[Key::F2], "F2", "Design the world"),
+    bind(Action::Design(Command::Statistics), &[Key::F4], "F4", "Statistics"),
+    bind(Action::Design(Command::Ruler), &[Key::R], "Ctrl+R", "Ruler"),
+    // The first that fits is taken, so those with Shift come before those without.
+    bind(Action::Design(Command::SaveAs), &[Key::S], "Ctrl+Shift+S", "Save the world as"),
+    bind(Action::Design(Command::Save), &[Key::S], "Ctrl+S", "Save the world"),
+    bind(Action::Design(Command::Redo), &[Key::Z], "Ctrl+Shift+Z", "Redo"),
+    bind(Action::Design(Command::Undo), &[Key::Z], "Ctrl+Z", "Undo"),
     bind(Action::Cancel, &[Key::Escape], "Esc", "Close, or clear the highlight"),
     bind(toggle(Effect::Hillshade), &[Key::I], "I", "Hillshade"),
     bind(toggle(Effect::Contours), &[Key::U], "U", "Contour lines"),
@@ -116,6 +125,7 @@ pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
                     .find(|it| {
                         it.keys.contains(key)
                             && it.shortcut.starts_with("Ctrl+") == modifiers.command
+                            && (modifiers.shift || !it.shortcut.contains("Shift+"))
                     })
                     .map(|binding| binding.action)
                     .filter(|action| !repeat || matches!(action, Action::ZoomIn | Action::ZoomOut)),

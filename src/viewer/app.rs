@@ -3,6 +3,7 @@
 use super::actions::{self, Action, Switch};
 use super::camera::{Camera, view_of};
 use super::controls::{Controls, held_direction};
+use super::design::{self, Designer, document::Opened};
 use super::explorer::Explorer;
 use super::grids::Grid;
 use super::launch::{Launch, Recipe, Sight};
@@ -14,6 +15,7 @@ use crate::layer::{Encoding, Label, Layer};
 use crate::math::{position::Position, seed::Seed};
 use crate::paint::{Look, map::Source};
 use crate::tiles::view::View;
+use crate::world::World;
 use egui::Context;
 use glam::UVec2;
 use std::collections::HashSet;
@@ -28,6 +30,7 @@ pub struct App {
     pub camera: Camera,
     pub controls: Controls,
     pub explorer: Option<Explorer>,
+    pub design: Designer,
     /// A layer, and the id in it that is highlighted.
     pub highlight: Option<(&'static str, u8)>,
     pub fields: Fields,
@@ -44,7 +47,7 @@ pub struct App {
 
 impl App {
     pub fn new(launch: &Launch) -> Result<Self, Error> {
-        let (source, style) = launch.load()?;
+        let Opened { source, style, document } = Opened::read(launch)?;
         let at = launch.sight.at.map_or_else(|| source.world.start(), Ok)?;
         let view = view_of(
             at,
@@ -58,6 +61,7 @@ impl App {
             source: source.clone(),
             controls: Controls::default(),
             explorer: None,
+            design: Designer::new(document),
             highlight: None,
             fields: Fields::default(),
             readout: Readout::default(),
@@ -79,8 +83,10 @@ impl App {
             self.perform(ctx, action);
         }
         self.receive(ctx);
+        design::begin_frame(ctx, self);
         self.travel(ctx, seconds);
         panels::show(ctx, self, readings);
+        design::show(ctx, self, readings);
         if self.camera.is_moving() || self.explorer.is_some() || !self.errands.is_empty() {
             ctx.request_repaint();
         }
@@ -145,11 +151,8 @@ impl App {
             _ if !self.offers(action) => self.fields.tell("This map has no such choice."),
             Action::ZoomIn => self.camera.ease_zoom(self.camera.middle_px(), -1.0),
             Action::ZoomOut => self.camera.ease_zoom(self.camera.middle_px(), 1.0),
-            Action::GoHome => self.fly(&Sight {
-                at: Some(world.start().unwrap_or_default()),
-                level: Some(world.generator().start_level()),
-                ..Sight::default()
-            }),
+            Action::GoHome => design::go_home(self),
+            Action::Design(command) => design::perform(self, command),
             Action::GoTo | Action::EditSeed | Action::OpenWorld => {
                 self.switches.insert(Switch::Panels);
                 self.fields.focus(ctx, action);
@@ -182,7 +185,10 @@ impl App {
             }
             Action::PasteView | Action::SavePicture => self.errands.push(action),
             Action::Cancel => {
-                if !self.fields.dismiss() && !self.switches.remove(&Switch::Help) {
+                if !self.fields.dismiss()
+                    && !self.switches.remove(&Switch::Help)
+                    && !self.design.dismiss()
+                {
                     self.highlight = None;
                 }
             }
@@ -217,15 +223,21 @@ impl App {
 
     /// Shows another world. If it has problems they are shown instead, and this world stays.
     pub fn open(&mut self, launch: &Launch) {
-        match launch.load() {
-            Ok((source, style)) => {
-                self.chosen.style = style;
-                self.adopt(launch.recipe.clone(), source);
-                self.highlight = None;
-                self.fly(&launch.sight);
-            }
-            Err(error) => self.fields.problems = Some((launch.clone(), error.to_string())),
-        }
+        design::files::open(self, launch);
+    }
+
+    pub(super) fn show_opened(&mut self, launch: &Launch, opened: Opened) {
+        self.chosen.style = opened.style;
+        self.design.begin(opened.document);
+        self.adopt(launch.recipe.clone(), opened.source);
+        self.highlight = None;
+        self.fly(&launch.sight);
+    }
+
+    /// Shows the open world as it is after a change, on the same layer if it still has that.
+    pub(super) fn replace_world(&mut self, world: World) {
+        let layer = world.layer(self.source.layer.name).unwrap_or(&world.layers()[0]).clone();
+        self.adopt(self.recipe.clone(), Source { world, layer });
     }
 
     pub fn open_world(&mut self, world: impl Into<PathBuf>) {
@@ -248,7 +260,7 @@ impl App {
         }
     }
 
-    fn adopt(&mut self, recipe: Recipe, source: Source) {
+    pub(super) fn adopt(&mut self, recipe: Recipe, source: Source) {
         if let Some(path) = std::path::absolute(recipe.path()).ok().filter(|_| !recipe.is_preset())
         {
             self.recent_files.retain(|recent| *recent != path);

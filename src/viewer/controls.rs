@@ -12,8 +12,18 @@ const POINTS_PER_LEVEL: f64 = 160.0;
 pub struct Controls {
     /// Where the pointer last held the map.
     grip_px: Option<DVec2>,
+    may_click: bool,
     /// Where the pointer is, while it is over the map and not over a panel.
     pub pointer_px: Option<DVec2>,
+    /// Where the map was clicked in this frame.
+    pub clicked_px: Option<DVec2>,
+    pub is_double_clicked: bool,
+    /// Something on the map is being dragged, so the map itself stays.
+    pub is_lent: bool,
+}
+
+pub fn is_on_map(ctx: &Context, point: Pos2) -> bool {
+    ctx.layer_id_at(point).is_none_or(|layer| layer.order == Order::Background)
 }
 
 pub fn to_px(ctx: &Context, point: Pos2) -> DVec2 {
@@ -32,9 +42,8 @@ impl Controls {
     /// Takes events one by one, so that nothing is lost when many arrive in one slow frame.
     /// Says whether the map was dragged. With `zooms_on_middle`, zooming ignores the pointer.
     pub fn point(&mut self, ctx: &Context, camera: &mut Camera, zooms_on_middle: bool) -> bool {
-        let is_on_map = |point: Pos2| {
-            ctx.layer_id_at(point).is_none_or(|layer| layer.order == Order::Background)
-        };
+        let is_on_map = |point: Pos2| is_on_map(ctx, point);
+        self.clicked_px = None;
         let (events, pointer) = ctx.input(|input| (input.events.clone(), input.pointer.clone()));
         self.pointer_px =
             pointer.hover_pos().filter(|point| is_on_map(*point)).map(|point| to_px(ctx, point));
@@ -53,9 +62,14 @@ impl Controls {
                     grip,
                     _,
                 ) => {
-                    self.grip_px = (pressed && is_on_map(pos)).then(|| to_px(ctx, pos));
+                    self.grip_px =
+                        (pressed && is_on_map(pos) && !self.is_lent).then(|| to_px(ctx, pos));
                     if self.grip_px.is_some() {
+                        // A press that closes a menu is no click on the map.
+                        self.may_click = !egui::Popup::is_any_open(ctx);
                         camera.stop();
+                    } else if grip.is_some() && pointer.primary_clicked() {
+                        self.clicked_px = self.may_click.then(|| to_px(ctx, pos));
                     } else if grip.is_some()
                         && !pointer.any_click()
                         && pointer.time_since_last_movement() < 0.1
@@ -78,12 +92,14 @@ impl Controls {
                 _ => {}
             }
         }
+        self.is_double_clicked =
+            anchor_px.is_some() && pointer.button_double_clicked(PointerButton::Primary);
         if let Some(anchor_px) = anchor_px {
             at_once -= ctx.multi_touch().map_or(0.0, |touch| f64::from(touch.zoom_delta).log2());
             if at_once != 0.0 && !at_once.is_nan() {
                 camera.zoom_about(anchor_px, at_once.clamp(-1.0, 1.0));
             }
-            if pointer.button_double_clicked(PointerButton::Primary) {
+            if self.is_double_clicked {
                 camera.ease_zoom(anchor_px, -1.0);
             }
         }

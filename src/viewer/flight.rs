@@ -183,11 +183,11 @@ pub fn fly(gpu: &Gpu, source: &Source, laps: usize) -> Result<Report, GpuError> 
     })
 }
 
-fn milliseconds(duration: Duration) -> f64 {
+pub(super) fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1e3
 }
 
-fn percentiles(mut times: Vec<f64>) -> [f64; 3] {
+pub(super) fn percentiles(mut times: Vec<f64>) -> [f64; 3] {
     times.sort_by(f64::total_cmp);
     [50, 95, 99].map(|percent| times[(times.len() * percent).div_ceil(100) - 1])
 }

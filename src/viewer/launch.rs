@@ -50,13 +50,20 @@ impl Recipe {
     }
 
     pub fn load(&self) -> Result<World, Error> {
-        let name = self.name();
-        let bytes = if self.is_preset() {
-            load::preset_text(&name)?.into()
+        self.load_from(&self.read()?)
+    }
+
+    /// The bytes of its preset or file.
+    pub fn read(&self) -> Result<Vec<u8>, Error> {
+        if self.is_preset() {
+            Ok(load::preset_text(&self.name())?.into())
         } else {
-            read_file(self.path())?
-        };
-        let world = load::load(&name, &bytes, &self.overrides)?;
+            read_file(self.path())
+        }
+    }
+
+    fn load_from(&self, bytes: &[u8]) -> Result<World, Error> {
+        let world = load::load(&self.name(), bytes, &self.overrides)?;
         Ok(match &self.seed {
             Some(seed) => world.with_seed(seed.parse::<Seed>()?),
             None => world,
@@ -130,7 +137,11 @@ pub struct Launch {
 impl Launch {
     /// The layer to show, and the name of its style, which is empty if none was asked for.
     pub fn load(&self) -> Result<(Source, &'static str), Error> {
-        let (world, sight) = (self.recipe.load()?, &self.sight);
+        self.load_from(&self.recipe.read()?)
+    }
+
+    pub fn load_from(&self, bytes: &[u8]) -> Result<(Source, &'static str), Error> {
+        let (world, sight) = (self.recipe.load_from(bytes)?, &self.sight);
         let names: Vec<_> = world.generator().styles().iter().map(|style| style.name).collect();
         let style = sight.style.as_deref().map_or(Ok(""), |name| {
             names.iter().copied().find(|known| *known == name).ok_or_else(|| {

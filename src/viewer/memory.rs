@@ -13,6 +13,14 @@ pub struct Memory {
     /// As a copied view.
     pub view: Option<String>,
     pub recent_files: Vec<PathBuf>,
+    pub unsaved: Option<Unsaved>,
+}
+
+/// Edits that were neither saved nor discarded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unsaved {
+    pub view: String,
+    pub text: String,
 }
 
 /// The user's data folder for vastmap, unless `VASTMAP_HOME` names another.

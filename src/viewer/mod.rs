@@ -5,6 +5,8 @@ pub mod app;
 pub mod arc;
 pub mod camera;
 pub mod controls;
+pub mod design;
+pub mod drag;
 pub mod explorer;
 pub mod flight;
 pub mod grids;

@@ -1,6 +1,7 @@
 //! The event loop: opens the window, sleeps when nothing moves, and outlives a lost device.
 
 use super::app::{App, RECENT_FILES};
+use super::design::files::{self, Question, Then};
 use super::launch::Launch;
 use super::memory::Memory;
 use super::screen::{Hardware, Screen};
@@ -37,6 +38,7 @@ pub fn run(launch: &Launch, hardware: Hardware) -> anyhow::Result<()> {
         .collect();
     app.recent_files.extend(earlier);
     app.recent_files.truncate(RECENT_FILES);
+    app.design.files.question = memory.unsaved.clone().map(Question::Recover);
 
     let event_loop = EventLoop::new().map_err(|cause| {
         log::debug!("{cause}");
@@ -51,6 +53,7 @@ pub fn run(launch: &Launch, hardware: Hardware) -> anyhow::Result<()> {
         memory,
         window: None,
         screen: None,
+        title: String::new(),
         failures: Vec::new(),
         outcome: Ok(()),
     };
@@ -65,6 +68,7 @@ struct Viewer {
     memory: Memory,
     screen: Option<Screen>,
     window: Option<Arc<Window>>,
+    title: String,
     failures: Vec<Instant>,
     outcome: anyhow::Result<()>,
 }
@@ -98,6 +102,9 @@ impl Viewer {
             &self.hardware,
             &self.app.source,
         )?);
+        let sleeper = Arc::downgrade(&window);
+        let wake = move || sleeper.upgrade().iter().for_each(|window| window.request_redraw());
+        self.app.design.files.wake = Some(Arc::new(wake));
         window.set_visible(true);
         window.request_redraw();
         Ok(())
@@ -105,7 +112,16 @@ impl Viewer {
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
         let (Some(screen), Some(window)) = (&mut self.screen, &self.window) else { return Ok(()) };
-        match screen.frame(&mut self.app) {
+        let drawn = screen.frame(&mut self.app);
+        let mark = if self.app.design.document.is_edited() { "*" } else { "" };
+        let name = self.app.recipe.path().file_name().unwrap_or_default().to_string_lossy();
+        let title = format!("{mark}{name} - vastmap");
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
+        match drawn {
+            _ if self.app.design.files.may_close => event_loop.exit(),
             Ok(Duration::ZERO) => window.request_redraw(),
             Ok(wait) => {
                 event_loop.set_control_flow(
@@ -142,8 +158,10 @@ impl Viewer {
                 .or(self.memory.window_size),
             view: Some(last.to_line()),
             recent_files: self.app.recent_files.clone(),
+            unsaved: files::unsaved(&self.app),
         };
-        if memory != self.memory && !self.app.controls.is_dragging() {
+        let is_held = |screen: &Screen| screen.input.egui_ctx().input(|it| it.pointer.any_down());
+        if memory != self.memory && !self.screen.as_ref().is_some_and(is_held) {
             if let Err(error) = memory.save() {
                 log::info!("cannot remember this view: {error:#}");
             }
@@ -177,6 +195,11 @@ impl ApplicationHandler for Viewer {
         #[cfg(feature = "internals")]
         inject_fault(screen, &event);
         match event {
+            WindowEvent::CloseRequested if self.app.design.document.is_edited() => {
+                files::leave(&mut self.app, Then::Close);
+                window.set_minimized(false);
+                window.request_redraw();
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let drawn = self.redraw(event_loop);

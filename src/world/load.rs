@@ -22,13 +22,23 @@ pub fn preset_text(name: &str) -> Result<&'static str, Error> {
 pub fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<World, Error> {
     let mut text =
         decode(bytes).map_err(|why| Error::World(format!("cannot read {file_name}: {why}")))?;
+    let world = build(&mut text, overrides);
+    world.map_err(|problems| Error::World(problems.render(file_name, &text)))
+}
+
+/// Loads a text that is being edited, which no user has before them as lines.
+pub fn load_edited(text: &str) -> Result<World, Vec<String>> {
+    build(&mut text.to_owned(), &[]).map_err(|problems| problems.summaries())
+}
+
+fn build(text: &mut String, overrides: &[String]) -> Result<World, Problems> {
     let mut problems = Problems::default();
-    match define(&mut text, overrides, &mut problems) {
+    match define(text, overrides, &mut problems) {
         Some((entry, tree)) if problems.is_empty() => {
             let seed = tree.get("seed").integer() as u64;
             Ok(World::new(entry, Arc::new(tree), seed.into()))
         }
-        _ => Err(Error::World(problems.render(file_name, &text))),
+        _ => Err(problems),
     }
 }
 

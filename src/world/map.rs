@@ -8,11 +8,13 @@ use crate::layer::color::{self, Palette, Rgb, mix, opaque, rgb};
 use crate::layer::light::{light_on, shaded};
 use crate::layer::scale::{self, Scale};
 use crate::layer::{Encoding, Label, Layer, plane::Plane};
-use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
+use crate::math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, TILE_SIZE};
 use crate::math::position::Position;
 
 /// The coarsest level at which single plants are drawn.
 const DOTS_LEVEL: u8 = 1;
+/// Samples so far apart that they stand for the whole world.
+pub const OVERVIEW: Region = Region::new(MAX_LEVEL, -64, -64, 128, 128);
 
 /// How [`World::fill_rgba`] shows plants on the `biome` layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,7 +120,7 @@ impl World {
     pub(crate) fn shares(&self, layer: &Layer) -> &[f32; 256] {
         let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
         self.0.shares[index].get_or_init(|| {
-            let region = Region::new(*layer.levels().end(), -64, -64, 128, 128);
+            let region = Region { level: *layer.levels().end(), ..OVERVIEW };
             let (scale, mut shares) = (Scale::of(layer), Box::new([0.0; 256]));
             for stored in self.evaluator().plane(request(layer, region), Kernel::Tuned).values() {
                 shares[scale.entry(stored)] += 1.0 / region.samples() as f32;

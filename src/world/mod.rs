@@ -3,12 +3,14 @@
 pub mod load;
 pub mod map;
 mod sapling;
+pub mod survey;
+pub mod warnings;
 
 use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::evaluate::{Evaluator, MEMO_BYTES};
 use crate::kind::stage::{Input, Kernel};
-use crate::kind::{Catalog, Kind, KindEntry, marker::Marker};
+use crate::kind::{Catalog, Kind, KindEntry, marker::Marker, why::Reasons};
 use crate::layer::{Encoding, Layer, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};
@@ -186,6 +188,12 @@ impl World {
         self.0.start.get_or_init(|| self.generator().start(self.evaluator())).clone()
     }
 
+    /// The start, or the origin in a world without one, if the search has been made.
+    #[cfg(feature = "app")]
+    pub(crate) fn known_start(&self) -> Option<Block> {
+        self.0.start.get().map(|start| start.clone().unwrap_or_default())
+    }
+
     /// The cities or structures whose centres lie in a rectangle of blocks, both corners included.
     ///
     /// The rectangle may span 65,536 of the squares that hold one each.
@@ -218,8 +226,24 @@ impl World {
         Population::new(self.catalog().life.clone(), random_seed)
     }
 
+    /// A world that has just been made, taking over what an earlier one has worked out.
+    pub(crate) fn after(mut self, earlier: &Self) -> Self {
+        if let Some(shared) = Arc::get_mut(&mut self.0) {
+            shared.evaluator.share_memo(earlier.evaluator());
+        }
+        self
+    }
+
+    pub(crate) fn entry(&self) -> &'static KindEntry {
+        self.0.entry
+    }
+
     pub(crate) fn definition(&self) -> &Node {
         &self.0.definition
+    }
+
+    pub(crate) fn reasons(&self) -> Option<Box<dyn Reasons + '_>> {
+        self.generator().reasons(self.definition())
     }
 
     pub(crate) fn evaluator(&self) -> &Evaluator {

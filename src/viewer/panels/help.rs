@@ -5,8 +5,9 @@ use crate::viewer::actions::{Action, BINDINGS, Switch};
 use crate::viewer::app::App;
 use egui::{Align2, Context, RichText, Ui};
 
-const MOTIONS: [(&str, &str); 4] = [
+const MOTIONS: [(&str, &str); 5] = [
     ("Drag", "Pan"),
+    ("Click", "Why a block is what it is"),
     ("Wheel, double click", "Zoom about the cursor"),
     ("W A S D, arrows", "Fly, or walk the explorer"),
     ("Shift", "Faster"),

@@ -7,11 +7,12 @@ mod legend;
 mod minimap;
 mod performance;
 mod status;
-mod theme;
+pub(super) mod theme;
 mod toolbar;
 
 pub use performance::Performance;
 pub use theme::apply as apply_theme;
+pub use toolbar::typed_path;
 
 use super::actions::{Action, Switch};
 use super::{app::App, grids::Grid, launch::Launch};
@@ -53,6 +54,7 @@ fn field_id(action: Action) -> Id {
 pub fn is_typing(ctx: &Context) -> bool {
     let fields = [Action::GoTo, Action::EditSeed, Action::OpenWorld].map(field_id);
     ctx.memory(|memory| memory.focused()).is_some_and(|id| fields.contains(&id))
+        || ctx.text_edit_focused()
 }
 
 impl Fields {

@@ -4,12 +4,13 @@ use super::field_id;
 use super::theme::{CARD, GAP, TEXT, card, spoken};
 use crate::viewer::actions::{Action, BINDINGS, Switch};
 use crate::viewer::app::App;
+use crate::viewer::design::{Command, browse_button};
 use crate::world::World;
 use egui::{Align2, Button, ComboBox, Context, Key, Rect, RichText, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
 /// Under this width the toolbar takes two rows.
-const ONE_ROW: f32 = 930.0;
+const ONE_ROW: f32 = 1000.0;
 const STYLES_WIDTH: f32 = 110.0;
 const LONGEST_NAME: usize = 18;
 
@@ -97,7 +98,7 @@ fn stem(path: &Path) -> String {
 }
 
 /// A path as people paste it: in quotes, or from `~`.
-fn typed_path(text: &str) -> PathBuf {
+pub fn typed_path(text: &str) -> PathBuf {
     let path = Path::new(text.trim().trim_matches(['"', '\'']));
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
@@ -122,6 +123,12 @@ fn travel_row(ui: &mut Ui, app: &mut App) {
         Button::new("Explore").selected(app.explorer.is_some()),
         Action::ToggleExplorer,
     );
+    button(
+        ui,
+        app,
+        Button::new("Design").selected(app.design.is_open),
+        Action::Design(Command::Panel),
+    );
     ui.menu_button("View", |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         let in_menu = |action: Action| {
@@ -132,6 +139,7 @@ fn travel_row(ui: &mut Ui, app: &mut App) {
                     | Action::PasteView
                     | Action::SavePicture
                     | Action::GoHome
+                    | Action::Design(Command::Statistics | Command::Ruler)
             )
         };
         let offered = BINDINGS.iter().filter(|it| in_menu(it.action) && app.offers(it.action));
@@ -178,6 +186,7 @@ pub fn open_dialog(ctx: &Context, app: &mut App) {
             let opens = ui.button("Open").clicked() || typing == Typing::Entered;
             let cancels =
                 ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape));
+            browse_button(ui, app, None);
             if opens && !path.trim().is_empty() {
                 app.open_world(typed_path(&path));
             } else if !cancels {

@@ -102,7 +102,7 @@ fn keys_still_work_once_tab_has_reached_a_button() {
 fn saving_a_picture_does_not_fly_south() {
     let mut user = User::new("");
     let before = user.view();
-    user.chord(Modifiers::COMMAND, Key::S);
+    user.chord(Modifiers::COMMAND, Key::P);
     assert_eq!((user.view(), &user.app.errands[..]), (before, &[Action::SavePicture][..]));
 }
 

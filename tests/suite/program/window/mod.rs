@@ -154,7 +154,7 @@ fn an_idle_window_uses_no_processor_time() {
 fn a_saved_picture_is_the_view() {
     let mut desktop = Desktop::new("vulkan");
     desktop.start_bare("flat --level 2");
-    desktop.act("key ctrl+s");
+    desktop.act("key ctrl+p");
     wait_until("the picture", || desktop.path("vastmap-1.png").exists());
     let picture = Picture::from_png(&std::fs::read(desktop.path("vastmap-1.png")).unwrap());
     assert_eq!(picture.size, [640, 400]);
@@ -179,4 +179,18 @@ fn a_bad_world_or_a_missing_adapter_opens_no_window() {
         assert_eq!(output.status.code(), Some(code));
         assert!(String::from_utf8_lossy(&output.stderr).contains(reason), "{output:?}");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_sleeping_window_shows_a_file_as_soon_as_it_changes() {
+    let mut desktop = Desktop::new("vulkan");
+    let write =
+        |path, keys: &str| std::fs::write(path, format!("format = 1\nkind = \"flat\"\n{keys}"));
+    write(desktop.path("mine.toml"), "cells.size = 20").unwrap();
+    desktop.start_bare("mine.toml --level 2");
+    desktop.wait_for_rest(|_| true);
+    desktop.act("sleep 2");
+    write(desktop.path("mine.toml"), "").unwrap();
+    desktop.wait_for_map(ORIGIN, 2);
 }

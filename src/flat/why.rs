@@ -1,0 +1,57 @@
+//! Which rule gives a cell its biome.
+
+use crate::kind::evaluate::Evaluator;
+use crate::kind::stage::{Input, Kernel};
+use crate::kind::why::{Cause, Climate, Reasons};
+use crate::math::{coords::Region, fixed::ONE};
+use crate::rules::{Rule, overlap::never_first};
+use crate::schema::{edit::KeyPath, node::Node};
+
+const CLIMATE_STAGES: [usize; 2] = [1, 2];
+
+pub struct Why {
+    causes: Vec<Cause>,
+    rules: Vec<Rule>,
+}
+
+impl Why {
+    pub fn new(world: &Node) -> Self {
+        let rules = world.get("rules").items().iter().map(|rule| Rule::read(rule, 0)).collect();
+        Self { causes: Cause::listed(world, "rules"), rules }
+    }
+}
+
+impl Reasons for Why {
+    fn axes(&self) -> &'static [(&'static str, &'static str)] {
+        &[("temperature", ""), ("humidity", "")]
+    }
+
+    fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate> {
+        let [temperatures, humidities] = CLIMATE_STAGES
+            .map(|stage| evaluator.plane(Input { stage, plane: 0, region }, Kernel::Tuned));
+        let pairs = temperatures.values().zip(humidities.values());
+        pairs.map(|(t, h)| [t, h, 0, 0].map(|it| f64::from(it) / f64::from(ONE))).collect()
+    }
+
+    fn causes(&self) -> &[Cause] {
+        &self.causes
+    }
+
+    fn choose(&self, climates: &[Climate]) -> Vec<usize> {
+        let winner = |climate: &Climate| {
+            let stored = [0, 1].map(|axis| (climate[axis] * f64::from(ONE)) as i32);
+            self.rules.iter().position(|rule| rule.matches(stored)).unwrap_or(0)
+        };
+        climates.iter().map(winner).collect()
+    }
+
+    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
+        let extent = |rule: &Rule| [0, 1].map(|axis| [rule.low[axis], rule.high[axis]]);
+        let idle = never_first(&Vec::from_iter(self.rules.iter().map(extent)));
+        idle.into_iter().map(|(index, why)| (self.causes[index].path.clone(), why)).collect()
+    }
+
+    fn rule_step(&self) -> Option<f64> {
+        Some(0.001)
+    }
+}

@@ -1,0 +1,99 @@
+//! What a kind tells a designer: why a sample has its biome, and what can be placed on the map.
+
+use super::evaluate::Evaluator;
+use crate::math::coords::{Block, Region};
+use crate::schema::edit::{Edit, KeyPath, key_path, under};
+use crate::schema::node::{Node, Value};
+
+/// What a classifier sees, in natural units: temperature, humidity, and up to two more.
+pub type Climate = [f64; 4];
+
+/// A kind's classifier, laid open. The answers are for people, so floats are fine here.
+pub trait Reasons {
+    /// The key and the unit of each value in a [`Climate`].
+    fn axes(&self) -> &'static [(&'static str, &'static str)];
+
+    /// Row by row.
+    fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate>;
+
+    /// The rules, points or parts of bands that are in use.
+    fn causes(&self) -> &[Cause];
+
+    /// The winner for each climate, as an index into [`Reasons::causes`].
+    fn choose(&self, climates: &[Climate]) -> Vec<usize>;
+
+    /// The parts of the file that can never match, each with the reason.
+    fn idle(&self) -> Vec<(KeyPath, &'static str)>;
+
+    /// The step of the bounds, if ordered `rules` choose the biomes.
+    fn rule_step(&self) -> Option<f64>;
+
+    /// A change that gives a biome this climate and those around it.
+    fn claim(&self, world: &Node, biome: &str, climate: Climate) -> Edit {
+        let host = &self.causes()[self.choose(&[climate])[0]];
+        narrowed_rule(world, &host.path, biome, climate)
+    }
+
+    /// The keys that put a biome in place of the classifier's, and that biome.
+    fn exception(&self) -> Option<Cause> {
+        None
+    }
+}
+
+/// The part of a world file that gives a biome.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub path: KeyPath,
+    pub biome: u8,
+}
+
+impl Cause {
+    pub fn new(world: &Node, path: KeyPath, biome: &Node) -> Self {
+        let id = world.get("biomes").named(biome.text().unwrap_or_default()).get("id");
+        Self { path, biome: id.integer() as u8 }
+    }
+
+    /// One for each table of a list.
+    pub fn listed(world: &Node, list: &str) -> Vec<Self> {
+        let cause = |(index, item): (usize, &Node)| {
+            Self::new(world, under(&key_path(list), index), item.get("biome"))
+        };
+        world.get(list).items().iter().enumerate().map(cause).collect()
+    }
+}
+
+/// A range around a temperature or a humidity, in twentieths.
+pub fn range_around(value: f64) -> [f64; 2] {
+    let middle = (value * 20.0).round();
+    [middle - 2.0, middle + 2.0].map(|steps| (steps / 20.0).clamp(0.0, 1.0))
+}
+
+/// A rule just before another, that takes a part of it. Whatever came first still does.
+pub fn narrowed_rule(world: &Node, host: &[String], biome: &str, climate: Climate) -> Edit {
+    let mut rule = world.at(host).value.clone().with("biome", Value::Text(biome.to_owned()));
+    for (axis, value) in ["temperature", "humidity"].into_iter().zip(climate) {
+        let bounds = ["above", "below"].into_iter().zip(range_around(value).map(Value::number));
+        rule = rule.with(axis, Value::table(bounds));
+    }
+    Edit::Insert(host.to_vec(), rule)
+}
+
+/// The forms that a designer places on the map.
+pub struct Shapes {
+    /// The list that holds them.
+    pub key: &'static str,
+    pub forms: &'static [&'static str],
+    /// A new entry of a form, at a block, with about this radius.
+    pub new: fn(&str, Block, f64) -> Value,
+    pub outline: fn(&Node) -> Outline,
+}
+
+/// A shape is all that lies within its radius of the line through its points.
+pub struct Outline {
+    pub form: String,
+    /// Each with its path inside the entry.
+    pub points: Vec<(KeyPath, Block)>,
+    pub radius: f64,
+    pub radius_key: &'static str,
+    pub radii: [f64; 2],
+}

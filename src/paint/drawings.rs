@@ -1,0 +1,56 @@
+//! Remembers the pictures of species, so that a frame need not draw what a worker already has.
+
+use super::art;
+use crate::life::species::Species;
+use rayon::prelude::*;
+use std::sync::{Arc, Mutex};
+
+pub const SMALLEST_SIDE: u32 = 64;
+pub const MIP_LEVELS: u32 = 7;
+const MOST_BYTES: usize = 48 << 20;
+
+/// Premultiplied RGBA, the largest first.
+pub type Mips = Arc<Vec<Vec<u8>>>;
+type Subject = (String, [u8; 3], u32);
+
+/// The one used longest ago comes first.
+static KEPT: Mutex<Vec<(Subject, Mips)>> = Mutex::new(Vec::new());
+
+/// Draws what an atlas of these species will ask for.
+pub fn prepare(species: &[Species]) {
+    species.par_iter().for_each(|it| drop(mips(&it.shape, it.color, side_for(it))));
+}
+
+/// Enough pixels for the closest zoom.
+pub fn side_for(species: &Species) -> u32 {
+    let closest_px = (species.largest[0].max(species.largest[2]) * 64.0) as u32;
+    closest_px.next_power_of_two().clamp(SMALLEST_SIDE, 512)
+}
+
+pub fn mips(shape: &str, color: [u8; 3], side: u32) -> Mips {
+    let subject = (shape.to_owned(), color, side);
+    let known =
+        KEPT.lock().ok().and_then(|mut kept| kept.extract_if(.., |it| it.0 == subject).next());
+    let mips = known.map_or_else(|| Arc::new(draw(shape, color, side)), |it| it.1);
+    if let Ok(mut kept) = KEPT.lock() {
+        kept.push((subject, mips.clone()));
+        while kept.iter().map(|it| it.1[0].len()).sum::<usize>() > MOST_BYTES {
+            kept.remove(0);
+        }
+    }
+    mips
+}
+
+fn draw(shape: &str, color: [u8; 3], side: u32) -> Vec<Vec<u8>> {
+    let mut mips = vec![art::draw(shape, color, side)];
+    for level in 1..MIP_LEVELS as usize {
+        let (finer, side) = (&mips[level - 1], side as usize >> level);
+        let mean = |index: usize| {
+            let first = index / (4 * side) * 16 * side + index % (4 * side) / 4 * 8 + index % 4;
+            let corners = [0, 4, 8 * side, 8 * side + 4].map(|step| u32::from(finer[first + step]));
+            ((corners.iter().sum::<u32>() + 2) / 4) as u8
+        };
+        mips.push((0..4 * side * side).map(mean).collect());
+    }
+    mips
+}

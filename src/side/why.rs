@@ -1,0 +1,67 @@
+//! Which rule gives a cell its biome.
+
+use super::params::{Fields, STEPS};
+use super::rules::{AXES, steps};
+use super::tuned::lines;
+use crate::kind::evaluate::Evaluator;
+use crate::kind::why::{Cause, Climate, Reasons};
+use crate::math::{coords::Region, fixed::ONE};
+use crate::rules::overlap::{Extent, never_first};
+use crate::schema::{edit::KeyPath, node::Node};
+
+pub struct Why<'a> {
+    fields: &'a Fields,
+    causes: Vec<Cause>,
+    /// In steps.
+    rules: Vec<Extent<3>>,
+}
+
+impl<'a> Why<'a> {
+    pub fn new(world: &Node, fields: &'a Fields) -> Self {
+        let extent = |rule: &Node| {
+            AXES.map(|axis| steps(rule.get(axis))).map(|it| [it.start as i32, it.end as i32 - 1])
+        };
+        let rules = world.get("rules").items().iter().map(extent).collect();
+        Self { fields, causes: Cause::listed(world, "rules"), rules }
+    }
+}
+
+impl Reasons for Why<'_> {
+    fn axes(&self) -> &'static [(&'static str, &'static str)] {
+        &[("temperature", ""), ("humidity", ""), ("density", "")]
+    }
+
+    fn climates(&self, region: Region, _: &Evaluator) -> Vec<Climate> {
+        let [xs, zs] = lines(self.fields, region);
+        let climate = |x: i64, z: i64| {
+            let [temperature, humidity, density] =
+                self.fields.cell_fields(self.fields.owner_cell(x, z));
+            [temperature, humidity, density, 0].map(|it| f64::from(it) / f64::from(ONE))
+        };
+        zs.iter().flat_map(|z| xs.iter().map(|x| climate(*x, *z))).collect()
+    }
+
+    fn causes(&self) -> &[Cause] {
+        &self.causes
+    }
+
+    fn choose(&self, climates: &[Climate]) -> Vec<usize> {
+        let winner = |climate: &Climate| {
+            let steps = climate.map(|value| (value * STEPS as f64) as i32);
+            let matches = |rule: &Extent<3>| {
+                rule.iter().zip(steps).all(|([first, last], step)| (*first..=*last).contains(&step))
+            };
+            self.rules.iter().position(matches).unwrap_or(0)
+        };
+        climates.iter().map(winner).collect()
+    }
+
+    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
+        let idle = never_first(&self.rules).into_iter();
+        idle.map(|(index, why)| (self.causes[index].path.clone(), why)).collect()
+    }
+
+    fn rule_step(&self) -> Option<f64> {
+        Some(1.0 / STEPS as f64)
+    }
+}

@@ -1,0 +1,217 @@
+//! Which rule, band or point gives a sample its biome, and the shapes that a designer places.
+
+use super::biomes::elevation;
+use super::classifier::{Classifier, Entry};
+use super::climate::{HUMIDITY, TEMPERATURE};
+use super::ground::{HEIGHT, SLOPE, WET};
+use super::{CLIMATE, GROUND, layers::heights, shapes, tally::Tally};
+use crate::kind::why::{Cause, Climate, Outline, Reasons, Shapes, narrowed_rule, range_around};
+use crate::kind::{evaluate::Evaluator, stage::Kernel};
+use crate::math::coords::{Block, Region};
+use crate::math::{fixed::ONE, position::Position};
+use crate::rules::overlap::{Extent, never_first};
+use crate::schema::edit::{Edit, KeyPath, key_path, under};
+use crate::schema::node::{Node, Value};
+
+pub struct Why {
+    /// Each entry holds its own index in place of a biome.
+    classifier: Classifier,
+    /// One for each entry.
+    causes: Vec<Cause>,
+    /// Every climate that this world can have, as the classifier measures it.
+    possible: Extent<4>,
+    city: Option<Cause>,
+}
+
+impl Why {
+    pub fn new(world: &Node) -> Self {
+        let mut classifier = Classifier::read(world);
+        classifier.entries.iter_mut().zip(0..).for_each(|(entry, index)| entry.biome = index);
+        let causes = match world.get("classifier.method").text() {
+            Some("nearest") => Cause::listed(world, "points"),
+            Some("whittaker") => parts_of_bands(world),
+            _ => Cause::listed(world, "rules"),
+        };
+        let ([lowest, highest], factors) = (heights(world), classifier.metric.factors);
+        let [low, high] =
+            [[0.0, 0.0, lowest, 0.0], [1.0, 1.0, highest, 90.0]].map(|it| measured(it, factors));
+        let name = world.get("cities.biome");
+        let has_cities = !world.get("biomes").named(name.text().unwrap_or_default()).is_missing();
+        Self {
+            classifier,
+            causes,
+            possible: std::array::from_fn(|axis| [low[axis], high[axis]]),
+            city: has_cities.then(|| Cause::new(world, key_path("cities"), name)),
+        }
+    }
+
+    fn list(&self) -> &str {
+        &self.causes[0].path[0]
+    }
+}
+
+/// In the classifier's order: the runs of each grid, and then the edges of each polygon.
+fn parts_of_bands(world: &Node) -> Vec<Cause> {
+    let (mut runs, mut edges) = (Vec::new(), Vec::new());
+    for (index, band) in world.get("bands").items().iter().enumerate() {
+        for (row, cells) in band.get("grid").items().iter().enumerate() {
+            let mut column = 0;
+            for run in cells.items().chunk_by(|a, b| a.text() == b.text()) {
+                let path = key_path(&format!("bands.{index}.grid.{row}.{column}"));
+                runs.push(Cause::new(world, path, &run[0]));
+                column += run.len();
+            }
+        }
+        for (number, polygon) in band.get("polygons").items().iter().enumerate() {
+            let path = key_path(&format!("bands.{index}.polygons.{number}"));
+            let cause = Cause::new(world, path, polygon.get("biome"));
+            edges.extend(vec![cause; polygon.get("points").items().len()]);
+        }
+    }
+    [runs, edges].concat()
+}
+
+fn stored(value: f64) -> i32 {
+    (value * f64::from(ONE)) as i32
+}
+
+fn measured(climate: Climate, factors: [i32; 4]) -> [i32; 4] {
+    let [temperature, humidity, height, slope] = climate.map(stored);
+    let steps = [height >> 10, temperature.min(ONE - 1), humidity.min(ONE - 1), slope >> 8];
+    std::array::from_fn(|axis| steps[axis] * factors[axis])
+}
+
+impl Reasons for Why {
+    fn axes(&self) -> &'static [(&'static str, &'static str)] {
+        &[("temperature", ""), ("humidity", ""), ("height", "m"), ("slope", "degrees")]
+    }
+
+    fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate> {
+        let stages = evaluator.stages(&[GROUND, CLIMATE], region, Kernel::Tuned);
+        let (ground, air) = (&stages[0], &stages[1]);
+        let climate = |n: usize| {
+            let height = elevation(ground[HEIGHT].get(n), ground[WET].get(n));
+            [air[TEMPERATURE].get(n), air[HUMIDITY].get(n), height, ground[SLOPE].get(n)]
+                .map(|value| f64::from(value) / f64::from(ONE))
+        };
+        (0..region.samples()).map(climate).collect()
+    }
+
+    fn causes(&self) -> &[Cause] {
+        &self.causes
+    }
+
+    fn choose(&self, climates: &[Climate]) -> Vec<usize> {
+        let mut tally = Tally::new(climates.len() as u32);
+        for (n, climate) in climates.iter().enumerate() {
+            let values = measured(*climate, self.classifier.metric.factors);
+            tally.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
+        }
+        let [temperatures, humidities] =
+            [0, 1].map(|axis| Vec::from_iter(climates.iter().map(|it| stored(it[axis]))));
+        tally.classify(&self.classifier, [&temperatures, &humidities]);
+        tally.winners[..climates.len()].iter().map(|index| *index as usize).collect()
+    }
+
+    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
+        let (entries, [lowest, highest]) = (&self.classifier.entries, self.possible[0]);
+        let extent = |entry: &Entry| -> Extent<4> {
+            std::array::from_fn(|axis| {
+                let (factor, [low, high]) =
+                    (self.classifier.metric.factors[axis], self.possible[axis]);
+                [entry.first[axis].max(low) / factor, entry.second[axis].min(high) / factor]
+            })
+        };
+        if self.list() == "rules" {
+            let idle = never_first(&Vec::from_iter(entries.iter().map(extent))).into_iter();
+            return idle.map(|(index, why)| (self.causes[index].path.clone(), why)).collect();
+        }
+        let reason = |(index, entry): (usize, &Entry)| {
+            let hides = |other: &Entry| {
+                (other.first, other.second) == (entry.first, entry.second)
+                    && other.lowest <= entry.lowest
+                    && other.highest >= entry.highest
+            };
+            let why = if entry.highest < lowest || entry.lowest > highest {
+                "no ground of this world lies at its heights"
+            } else if self.list() == "points" && entries[..index].iter().any(hides) {
+                "an earlier point lies at the same place"
+            } else {
+                return None;
+            };
+            Some((self.causes[index].path[..2].to_vec(), why))
+        };
+        let mut idle: Vec<_> = entries.iter().enumerate().filter_map(reason).collect();
+        idle.sort();
+        idle.dedup();
+        idle
+    }
+
+    fn rule_step(&self) -> Option<f64> {
+        (self.list() == "rules").then_some(0.001)
+    }
+
+    fn claim(&self, world: &Node, biome: &str, climate: Climate) -> Edit {
+        let (host, name) =
+            (&self.causes[self.choose(&[climate])[0]].path, Value::Text(biome.to_owned()));
+        let [[cold, hot], [dry, wet]] = [0, 1].map(|axis| range_around(climate[axis]));
+        match (self.list(), host.get(2).map(String::as_str)) {
+            ("rules", _) => narrowed_rule(world, host, biome, climate),
+            (_, Some("grid")) => Edit::Set(host.clone(), name),
+            (_, Some(_)) => {
+                let corners = [[cold, dry], [hot, dry], [hot, wet], [cold, wet]];
+                let points = Value::list(corners.map(|it| Value::list(it.map(Value::number))));
+                Edit::Insert(host.clone(), Value::table([("biome", name), ("points", points)]))
+            }
+            (_, None) => {
+                let place = |value: f64| Value::number((value * 100.0).round() / 100.0);
+                let point = world.at(host).value.clone().with("biome", name);
+                let point = point.with("temperature", place(climate[0]));
+                Edit::Insert(host.clone(), point.with("humidity", place(climate[1])))
+            }
+        }
+    }
+
+    fn exception(&self) -> Option<Cause> {
+        self.city.clone()
+    }
+}
+
+const RADII: [f64; 2] = [16.0, 2_000_000.0];
+
+pub const SHAPES: Shapes =
+    Shapes { key: "shapes", forms: &["island", "peak", "ridge", "valley"], new, outline };
+
+fn new(form: &str, at: Block, radius: f64) -> Value {
+    let radius = radius.clamp(RADII[0], RADII[1]).round();
+    let place = |dx: f64, dz: f64| {
+        let Block { x, z } = Position::corner(at).moved(dx * radius, dz * radius).block;
+        Value::list([x, z].map(Value::Integer))
+    };
+    let (place, radius) = match form {
+        "island" | "peak" => (("at", place(0.0, 0.0)), radius),
+        _ => {
+            let path = Value::list([place(-1.5, 0.5), place(0.0, 0.0), place(1.5, 0.5)]);
+            (("path", path), (radius * 0.6).round().max(RADII[0]))
+        }
+    };
+    let height = (radius * if form == "valley" { 0.4 } else { 0.9 }).min(2500.0).round();
+    Value::table([
+        ("shape", Value::Text(form.to_owned())),
+        place,
+        ("radius", Value::number(radius)),
+        ("height", Value::number(height)),
+    ])
+}
+
+fn outline(shape: &Node) -> Outline {
+    let steps = (0..shape.get("path").items().len()).map(|step| under(&key_path("path"), step));
+    let blocks = shapes::points(shape).into_iter().map(|[x, z]| Block::new(x, z));
+    Outline {
+        form: shape.get("shape").text().unwrap_or_default().to_owned(),
+        points: steps.chain([key_path("at")]).zip(blocks).collect(),
+        radius: shape.get("radius").decimal(),
+        radius_key: "radius",
+        radii: RADII,
+    }
+}

@@ -1,0 +1,178 @@
+//! The questions about files, and the system's file dialog where there is one.
+
+use super::files::{self, Question, Then};
+use super::latest::Latest;
+use crate::viewer::app::App;
+use crate::viewer::panels::theme::{ACCENT, WARNING};
+use crate::viewer::panels::typed_path;
+use egui::{Button, Context, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Nobody closes a dialog this fast, so there was none.
+const INSTANT: Duration = Duration::from_millis(700);
+
+#[derive(Default)]
+pub struct Browser {
+    /// Whether it is for saving, and what was picked.
+    dialog: Latest<bool, Option<PathBuf>>,
+    opened_at: Option<Instant>,
+    is_missing: bool,
+}
+
+/// Offers the system's dialog beside a typed path. With a path, it asks where to save.
+pub fn browse_button(ui: &mut Ui, app: &mut App, save_as: Option<&Path>) {
+    let browser = &mut app.design.files.browser;
+    if browser.is_missing {
+        ui.label(RichText::new("No file dialog here; type the path.").weak().small());
+    } else if ui.add_enabled(browser.dialog.is_idle(), Button::new("Browse…")).clicked() {
+        let dialog = rfd::AsyncFileDialog::new().add_filter("World files", &["toml"]);
+        let wait = |picked: Option<rfd::FileHandle>| picked.map(|file| file.path().to_owned());
+        browser.opened_at = Some(Instant::now());
+        // Some systems need the dialog made on this thread; any can wait for it on another.
+        if let Some(path) = save_as {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let folder = path.parent().unwrap_or(path);
+            let picked = dialog.set_directory(folder).set_file_name(name).save_file();
+            browser.dialog.want(ui.ctx(), true, move || wait(pollster::block_on(picked)));
+        } else {
+            let picked = dialog.pick_file();
+            browser.dialog.want(ui.ctx(), false, move || wait(pollster::block_on(picked)));
+        }
+    }
+}
+
+fn follow_browser(ctx: &Context, app: &mut App) {
+    let files = &mut app.design.files;
+    match files.browser.dialog.take() {
+        None if files.browser.dialog.is_idle() => {}
+        None => ctx.request_repaint_after(Duration::from_millis(100)),
+        Some((_, None)) => {
+            files.browser.is_missing =
+                files.browser.opened_at.is_some_and(|it| it.elapsed() < INSTANT);
+        }
+        Some((false, Some(path))) => {
+            app.fields.dismiss();
+            app.open_world(path);
+        }
+        Some((true, Some(path))) => {
+            if let Some(Question::Name { then, .. }) = files.question.take() {
+                // The system's dialog has asked about replacing, unless an extension is yet to come.
+                let save = if path.extension().is_some() { files::save_to } else { files::save_as };
+                save(app, path, then);
+            }
+        }
+    }
+}
+
+pub fn show(ctx: &Context, app: &mut App) {
+    follow_browser(ctx, app);
+    let Some(mut question) = app.design.files.question.take() else { return };
+    let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(vec2(18.0, 16.0));
+    let shown = Modal::new(Id::unique("question")).frame(frame).show(ctx, |ui| {
+        ui.set_width((ctx.content_rect().width() - 80.0).clamp(80.0, 460.0));
+        ask(ui, app, &mut question)
+    });
+    match shown.inner {
+        Some(answer) => {
+            act(app, question, answer);
+            ctx.request_repaint();
+        }
+        None => app.design.files.question = Some(question),
+    }
+}
+
+/// The index of the button that was pressed.
+fn ask(ui: &mut Ui, app: &mut App, question: &mut Question) -> Option<usize> {
+    let name = file_name(app.recipe.path());
+    let (title, text, buttons): (_, String, &[&str]) = match question {
+        Question::Unsaved(_) => (
+            format!("Save your changes to {name}?"),
+            "They will be lost if you do not.".into(),
+            &["Save", "Discard", "Cancel"],
+        ),
+        Question::Name { .. } => (
+            "Save the world as".into(),
+            "A text file that the viewer, the command line and your game can all open.".into(),
+            &["Save file", "Cancel"],
+        ),
+        Question::Replace(path, _) => (
+            format!("Replace {}?", file_name(path)),
+            format!("{} holds something that this window has not loaded.", path.display()),
+            &["Replace", "Another name", "Cancel"],
+        ),
+        Question::Conflict => (
+            format!("{name} has changed on disk"),
+            "You have unsaved changes here too. If you load the file, Undo brings yours back."
+                .into(),
+            &["Load the file", "Keep my changes"],
+        ),
+        Question::Recover(_) => (
+            "Restore your unsaved changes?".into(),
+            "The viewer ended last time before they were saved.".into(),
+            &["Restore", "Discard"],
+        ),
+    };
+    ui.heading(title);
+    ui.label(RichText::new(text).weak());
+    let mut answer = None;
+    if let Question::Name { typed, trouble, .. } = question {
+        answer = path_field(ui, typed);
+        if !trouble.is_empty() {
+            ui.colored_label(WARNING, &*trouble);
+        }
+    }
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        for (index, label) in buttons.iter().enumerate() {
+            let button = Button::new(*label);
+            if ui.add(if index == 0 { button.fill(ACCENT) } else { button }).clicked() {
+                answer = Some(index);
+            }
+        }
+        if let Question::Name { typed, .. } = question {
+            browse_button(ui, app, Some(&typed_path(typed)));
+        }
+    });
+    answer
+}
+
+/// It keeps the focus, and opens with all its text selected, so that typing replaces that.
+fn path_field(ui: &mut Ui, typed: &mut String) -> Option<usize> {
+    use egui::text::{CCursor, CCursorRange};
+    let id = Id::unique("save as");
+    let had_focus = ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id));
+    let edit = TextEdit::singleline(typed).id(id).desired_width(f32::INFINITY);
+    let mut state = edit.margin(vec2(7.0, 4.0)).show(ui).state;
+    let answer =
+        ui.input(|it| [Key::Enter, Key::Escape].iter().position(|key| it.key_pressed(*key)));
+    if !had_focus {
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(typed.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(ui.ctx(), id);
+    }
+    if answer.is_none() && !ui.memory(|memory| memory.has_focus(id)) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    answer
+}
+
+fn act(app: &mut App, question: Question, answer: usize) {
+    match (question, answer) {
+        (Question::Unsaved(then), 0) => files::save(app, then),
+        (Question::Unsaved(then), 1) => files::proceed(app, then),
+        (Question::Name { typed, then, .. }, 0) if typed.trim().is_empty() => {
+            files::ask_for_name(app, then);
+        }
+        (Question::Name { typed, then, .. }, 0) => files::save_as(app, typed_path(&typed), then),
+        (Question::Replace(path, then), 0) => files::save_to(app, path, then),
+        (Question::Replace(_, then), 1) => files::ask_for_name(app, then),
+        (Question::Conflict, 0) => files::reload(app),
+        (Question::Recover(unsaved), 0) => files::recover(app, &unsaved),
+        _ => files::proceed(app, Then::Stay),
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

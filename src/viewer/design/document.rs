@@ -1,0 +1,151 @@
+//! The open world file, with its history and what is known of it on disk.
+
+use crate::error::Error;
+use crate::paint::source::Source;
+use crate::schema::draft::Draft;
+use crate::schema::edit::Edit;
+use crate::schema::problems::Problems;
+use crate::schema::text::{apply_override, decode};
+use crate::viewer::launch::Launch;
+
+/// The oldest steps are forgotten once the history holds this much text.
+const HISTORY_BYTES: usize = 32 << 20;
+
+pub struct Document {
+    pub draft: Draft,
+    /// Grows with every change of the text.
+    pub revision: u64,
+    /// The file as it was last read or written.
+    pub on_disk: Vec<u8>,
+    text: String,
+    /// The text as it was opened or last saved.
+    unedited: String,
+    earlier: Vec<String>,
+    later: Vec<String>,
+    /// Whether further changes belong to the last step, as they do during a drag.
+    is_step_open: bool,
+}
+
+/// What opening a world gives.
+pub struct Opened {
+    pub source: Source,
+    pub style: &'static str,
+    pub document: Document,
+}
+
+impl Opened {
+    pub fn read(launch: &Launch) -> Result<Self, Error> {
+        Self::from_bytes(launch, launch.recipe.read()?)
+    }
+
+    pub fn from_bytes(launch: &Launch, bytes: Vec<u8>) -> Result<Self, Error> {
+        let (source, style) = launch.load_from(&bytes)?;
+        let entry = source.world.entry();
+        let draft =
+            Draft::new(&decode(&bytes).map_err(Error::World)?, entry.presets[0].1, entry.keys);
+        let mut draft =
+            draft.ok_or_else(|| Error::World(format!("cannot edit {}", launch.recipe.name())))?;
+        // They are part of the world on screen, and so of what is saved.
+        for setting in &launch.recipe.overrides {
+            let mut tree = draft.tree.clone();
+            if let Some(path) = apply_override(&mut tree, setting, &mut Problems::default()) {
+                draft.apply(&[Edit::Set(path.clone(), tree.at(&path).value.clone())]);
+            }
+        }
+        let text = draft.text();
+        let document = Document {
+            draft,
+            revision: 0,
+            on_disk: bytes,
+            unedited: text.clone(),
+            text,
+            earlier: Vec::new(),
+            later: Vec::new(),
+            is_step_open: false,
+        };
+        Ok(Self { source, style, document })
+    }
+}
+
+impl Document {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.text != self.unedited
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.later.is_empty()
+    }
+
+    pub fn edit(&mut self, edits: &[Edit]) {
+        if !edits.is_empty() {
+            self.draft.apply(edits);
+            self.record();
+        }
+    }
+
+    /// Edits another text of this world in place of the present one.
+    pub fn rewrite(&mut self, text: &str, edits: &[Edit]) {
+        self.draft.restore(text);
+        self.draft.apply(edits);
+        self.record();
+    }
+
+    pub fn end_step(&mut self) {
+        self.is_step_open = false;
+    }
+
+    pub fn undo(&mut self) -> bool {
+        let Some(text) = self.earlier.pop() else { return false };
+        let left = self.return_to(text);
+        self.later.push(left);
+        true
+    }
+
+    pub fn redo(&mut self) -> bool {
+        let Some(text) = self.later.pop() else { return false };
+        let left = self.return_to(text);
+        self.earlier.push(left);
+        true
+    }
+
+    pub fn mark_saved(&mut self, bytes: Vec<u8>) {
+        (self.unedited, self.on_disk) = (self.text.clone(), bytes);
+    }
+
+    /// Makes another document of the same kind a step back from this one.
+    pub fn succeed(&mut self, older: &mut Self) {
+        if older.draft.tree.get("kind").text() == self.draft.tree.get("kind").text() {
+            self.earlier = std::mem::take(&mut older.earlier);
+            self.earlier.extend(Some(older.text.clone()).filter(|text| *text != self.text));
+        }
+    }
+
+    fn return_to(&mut self, text: String) -> String {
+        self.draft.restore(&text);
+        (self.revision, self.is_step_open) = (self.revision + 1, false);
+        std::mem::replace(&mut self.text, text)
+    }
+
+    fn record(&mut self) {
+        let before = std::mem::replace(&mut self.text, self.draft.text());
+        if before == self.text {
+            return;
+        }
+        if !std::mem::replace(&mut self.is_step_open, true) {
+            self.earlier.push(before);
+            while self.earlier.iter().map(String::len).sum::<usize>() > HISTORY_BYTES {
+                self.earlier.remove(0);
+            }
+        }
+        self.later.clear();
+        self.revision += 1;
+    }
+}

@@ -1,0 +1,280 @@
+//! Lists and named tables in the form: their entries unfold, move, come and go.
+
+use super::form::{Form, row};
+use super::inputs::{self, color_of, describe};
+use super::panel::{Tab, capitalised};
+use crate::life::species::is_animal_shape;
+use crate::schema::edit::{Edit, KeyPath, key_path, removal, renaming, under};
+use crate::schema::node::{Node, Value};
+use crate::schema::{Field, Type};
+use crate::viewer::panels::theme::{TEXT, color, spoken};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Button, Color32, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
+
+pub const CAUTION: Color32 = Color32::from_rgb(240, 200, 110);
+
+impl Form<'_> {
+    pub fn collection(&mut self, ui: &mut Ui, path: &[String], field: &Field, label: &str) {
+        let (Type::Named { entry, most, .. } | Type::List { entry, most }) = field.ty else {
+            return;
+        };
+        let (node, is_list) = (self.node(path), matches!(field.ty, Type::List { .. }));
+        let names = node.names().into_iter().map(str::to_owned);
+        let keys: Vec<_> = names.chain((0..node.items().len()).map(|it| it.to_string())).collect();
+        if !label.is_empty() {
+            ui.add_space(4.0);
+            ui.label(RichText::new(capitalised(label)).strong()).on_hover_text(field.meaning());
+        }
+        let (inner, has_room) =
+            (Field { ty: *entry, required: false, ..*field }, keys.len() < most);
+        if label.is_empty() && has_room && self.offers_adding {
+            self.adder(ui, path, &inner, is_list);
+        }
+        for (number, key) in (1..).zip(&keys) {
+            let path = under(path, key);
+            match entry {
+                Type::Table(_) => self.entry(ui, &path, &inner, is_list),
+                _ if is_list => self.field(ui, &path, &inner, &format!("{label} {number}")),
+                _ => self.field(ui, &path, &inner, &spoken(key)),
+            }
+        }
+        if !label.is_empty() && has_room {
+            self.adder(ui, path, &inner, is_list);
+        }
+    }
+
+    fn adder(&mut self, ui: &mut Ui, path: &[String], entry: &Field, is_list: bool) {
+        let (node, noun) = (self.node(path), singular(entry.key));
+        let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+        let title = format!("Add {article} {noun}");
+        if !is_list && !entry.names.is_empty() {
+            return inputs::menu(ui, &title, |ui| self.members_to_add(ui, path, entry));
+        }
+        // Plain values by name are the generator's own, and it knows no others.
+        if !is_list && !matches!(entry.ty, Type::Table(_)) {
+            return;
+        }
+        if !ui.button(RichText::new(title).size(13.0)).clicked() {
+            return;
+        }
+        if path == ["biomes"] {
+            self.outcome.adds_biome = true;
+        } else if is_list {
+            // A rule at the end would come after the one that takes all that is left.
+            let (index, model) = match entry.key {
+                "rules" => (0, node.items().first()),
+                _ => (node.items().len(), node.items().last()),
+            };
+            let path = under(path, index);
+            let value = model.map_or_else(|| self.first_value(&path, entry), |it| it.value.clone());
+            self.outcome.edits.push(Edit::Insert(path.clone(), value));
+            self.outcome.reveal = matches!(entry.ty, Type::Table(_)).then_some(path);
+        } else {
+            let path = under(path, free_name(node, &format!("new_{noun}")));
+            let model = node.entries().first().map(|entry| entry.1.value.clone());
+            let value = model.unwrap_or_else(|| self.first_value(&path, entry));
+            self.outcome.edits.push(Edit::Set(path.clone(), value));
+            self.outcome.reveal = Some(path);
+        }
+    }
+
+    /// The species that a biome does not have yet, and a new one.
+    fn members_to_add(&mut self, ui: &mut Ui, path: &[String], entry: &Field) {
+        let (all, present) = (self.draft.tree.named(entry.names), self.node(path));
+        let fits = |it: &&(String, Node)| {
+            it.1.get("shape").text().is_some_and(is_animal_shape) == (entry.key == "animals")
+        };
+        let weight = Value::Integer(if entry.key == "animals" { 1 } else { 4 });
+        if let Some((_, model)) = all.entries().iter().find(fits)
+            && ui.button("New species…").clicked()
+        {
+            let name = free_name(all, &format!("new_{}", singular(entry.key)));
+            let species = under(&key_path(entry.names), &name);
+            self.outcome.edits.push(Edit::Set(species.clone(), model.value.clone()));
+            self.outcome.edits.push(Edit::Set(under(path, name), weight.clone()));
+            self.outcome.reveal = Some(species);
+        }
+        let mut names: Vec<&String> = all.entries().iter().filter(fits).map(|it| &it.0).collect();
+        names.sort();
+        for name in names.into_iter().filter(|name| present.named(name).is_missing()) {
+            if inputs::option(ui, name, all, false) {
+                self.outcome.edits.push(Edit::Set(under(path, name), weight.clone()));
+            }
+        }
+    }
+
+    fn entry(&mut self, ui: &mut Ui, path: &[String], field: &Field, is_listed: bool) {
+        let design = &self.app.design;
+        let is_unfolded = design.unfolded.starts_with(path);
+        let header = self.header(ui, path, is_listed, is_unfolded);
+        if header.clicked() {
+            self.outcome.unfold = Some(path[..path.len() - usize::from(is_unfolded)].to_vec());
+        }
+        if !is_unfolded {
+            return;
+        }
+        let frame = egui::Frame::new().fill(Color32::from_white_alpha(5)).corner_radius(6);
+        let body = frame.inner_margin(vec2(6.0, 6.0)).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.push_id(path, |ui| {
+                if !is_listed && !self.draft.inherits(path) {
+                    self.name(ui, path);
+                }
+                if path[0] == "biomes" {
+                    self.commonness(ui, &path[1]);
+                }
+                self.field(ui, path, field, "");
+                ui.horizontal(|ui| self.actions(ui, path, is_listed));
+            });
+        });
+        if design.must_scroll {
+            ui.scroll_to_rect(header.rect.union(body.response.rect), None);
+        }
+    }
+
+    /// A colour, a title and a note. For a rule the note is its conditions.
+    pub fn header(
+        &self,
+        ui: &mut Ui,
+        path: &[String],
+        is_listed: bool,
+        is_unfolded: bool,
+    ) -> egui::Response {
+        let (node, key) = (self.node(path), &path[path.len() - 1]);
+        let lead = node.entries().iter().find_map(|entry| entry.1.text()).unwrap_or_default();
+        let (title, note, fill) = match key.parse::<usize>() {
+            Ok(index) if is_listed && self.app.design.tab == Tab::Table("biomes") => {
+                let title = format!("{} {}", capitalised(singular(&path[0])), index + 1);
+                (title, conditions(node, true), None)
+            }
+            Ok(index) if is_listed => {
+                let biome = self.draft.tree.get("biomes").named(lead);
+                (
+                    format!("{}  {}", index + 1, spoken(lead)),
+                    conditions(node, true),
+                    color_of(biome),
+                )
+            }
+            _ if path[0] == "biomes" => (spoken(key), self.share_text(key), color_of(node)),
+            _ => (spoken(key), spoken(lead), color_of(node)),
+        };
+        let warning =
+            self.app.design.warnings.answer().into_iter().flatten().find(|it| it.path == path);
+        let (area, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::click());
+        let (painter, weak) = (ui.painter(), ui.visuals().weak_text_color());
+        if is_unfolded || response.hovered() {
+            painter.rect_filled(area, 5.0, ui.style().interact(&response).weak_bg_fill);
+        }
+        let corners = if is_unfolded {
+            [(-4., -2.), (4., -2.), (0., 3.)]
+        } else {
+            [(-2., -4.), (3., 0.), (-2., 4.)]
+        };
+        let corners = corners.map(|(x, y)| area.left_center() + vec2(10.0 + x, y));
+        painter.add(Shape::convex_polygon(corners.into(), weak, Stroke::NONE));
+        let mut left = area.left() + 22.0;
+        if let Some(fill) = fill {
+            let square =
+                Rect::from_center_size(egui::pos2(left + 7.0, area.center().y), vec2(14.0, 14.0));
+            painter.rect_filled(square, 4.0, color(fill));
+            left += 21.0;
+        }
+        let line = |text: String, size: f32, ink: Color32, width: f32| {
+            let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), ink);
+            job.wrap = TextWrapping::truncate_at_width(width);
+            painter.layout_job(job)
+        };
+        let title = line(title, 14.0, if warning.is_some() { CAUTION } else { TEXT }, 200.0);
+        let note = line(note, 12.0, weak, area.right() - left - title.size().x - 18.0);
+        for (x, galley) in [(area.right() - 6.0 - note.size().x, note), (left, title)] {
+            painter.galley(egui::pos2(x, area.center().y - galley.size().y / 2.0), galley, TEXT);
+        }
+        match warning {
+            Some(warning) => response.on_hover_text(warning.message.replace('`', "")),
+            None => response,
+        }
+    }
+
+    fn name(&mut self, ui: &mut Ui, path: &[String]) {
+        let tip = |ui: &mut Ui| drop(ui.label("Whatever uses this name follows when it changes"));
+        let (typed, _) = row(ui, "name", tip, None, |ui| inputs::text(ui, &path[1], 180.0));
+        if let Some(name) =
+            typed.as_deref().map(str::trim).filter(|it| !it.is_empty() && *it != path[1])
+        {
+            let name = free_name(self.node(&path[..1]), name);
+            self.outcome.renames = renaming(&self.draft.tree, self.draft.keys, path, &name);
+            self.outcome.unfold = Some(under(&path[..1], name));
+        }
+    }
+
+    fn actions(&mut self, ui: &mut Ui, path: &[String], is_listed: bool) {
+        let (key, outer) = (&path[path.len() - 1], &path[..path.len() - 1]);
+        let mut button = |label: &str, is_enabled: bool| {
+            ui.add_enabled(is_enabled, Button::new(RichText::new(label).size(13.0))).clicked()
+        };
+        let mut change = |edits: Vec<Edit>, unfold: KeyPath| {
+            self.outcome.edits.extend(edits);
+            self.outcome.unfold = Some(unfold);
+        };
+        let (draft, copy) = (self.draft, self.draft.tree.at(path).value.clone());
+        if let Some(index) = key.parse::<usize>().ok().filter(|_| is_listed) {
+            let count = draft.tree.at(outer).items().len();
+            for (label, to) in [("Earlier", index.wrapping_sub(1)), ("Later", index + 1)] {
+                if button(label, to < count) {
+                    change(vec![Edit::Move(path.to_vec(), to)], under(outer, to));
+                }
+            }
+            if button("Duplicate", true) {
+                change(vec![Edit::Insert(under(outer, index + 1), copy)], under(outer, index + 1));
+            }
+            if button("Remove", true) {
+                change(vec![Edit::Remove(path.to_vec())], outer.to_vec());
+            }
+            return;
+        }
+        if path[0] != "biomes" && button("Duplicate", true) {
+            let twin = under(outer, free_name(draft.tree.at(outer), key));
+            change(vec![Edit::Set(twin.clone(), copy)], twin);
+        }
+        if !draft.inherits(path) && button("Remove", true) {
+            change(removal(&draft.tree, draft.keys, path), outer.to_vec());
+        }
+    }
+}
+
+/// A rule's bounds in a line. `is_brief` cuts the names short.
+pub fn conditions(rule: &Node, is_brief: bool) -> String {
+    let condition = |(key, node): &(String, Node)| {
+        let name = match key.as_str() {
+            "temperature" | "humidity" if is_brief => {
+                key.trim_end_matches("erature").trim_end_matches("idity")
+            }
+            _ => key,
+        };
+        match [node.get("above"), node.get("below")].map(Node::number) {
+            [Some(above), Some(below)] => Some(format!("{name} {above} to {below}")),
+            [Some(above), None] => Some(format!("{name} > {above}")),
+            [None, Some(below)] => Some(format!("{name} < {below}")),
+            [None, None] => node.number().map(|_| format!("{name} {}", describe(node))),
+        }
+    };
+    let conditions: Vec<String> = rule.entries().iter().filter_map(condition).collect();
+    if rule.names() == ["biome"] { "all that is left".into() } else { conditions.join(", ") }
+}
+
+pub fn singular(key: &str) -> &str {
+    match key {
+        "species" => key,
+        "bodies" => "body",
+        "path" => "point",
+        "grid" => "row or cell",
+        _ => key.strip_suffix('s').unwrap_or(key),
+    }
+}
+
+pub fn free_name(table: &Node, wish: &str) -> String {
+    let numbered = (2..).map(|number| format!("{wish}_{number}"));
+    let mut names = [wish.to_owned()].into_iter().chain(numbered);
+    names.find(|name| table.named(name).is_missing()).unwrap_or_default()
+}

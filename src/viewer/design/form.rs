@@ -1,0 +1,202 @@
+//! Draws any part of a world file from its schema, and collects what the user changes.
+
+use super::{inputs, panel::capitalised};
+use crate::schema::draft::Draft;
+use crate::schema::edit::{Edit, KeyPath, key_path, under};
+use crate::schema::node::{Node, Value};
+use crate::schema::{Field, Type};
+use crate::viewer::app::App;
+use crate::viewer::panels::theme::spoken;
+use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
+
+const LABEL_WIDTH: f32 = 122.0;
+const CROSS_WIDTH: f32 = 20.0;
+
+pub struct Form<'a> {
+    pub app: &'a App,
+    pub draft: &'a Draft,
+    pub offers_adding: bool,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub edits: Vec<Edit>,
+    /// They come last, since the other edits of a frame still use the old names.
+    pub renames: Vec<Edit>,
+    pub unfold: Option<KeyPath>,
+    pub reveal: Option<KeyPath>,
+    pub scale: Option<(String, f64)>,
+    pub adds_biome: bool,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(app: &'a App) -> Self {
+        let draft = &app.design.document.draft;
+        Self { app, draft, offers_adding: true, outcome: Outcome::default() }
+    }
+
+    pub fn node(&self, path: &[String]) -> &'a Node {
+        self.draft.tree.at(path)
+    }
+
+    /// One key at the top of the file. One that has a tab to itself needs no heading.
+    pub fn section(&mut self, ui: &mut Ui, field: &Field, has_heading: bool) {
+        let path = key_path(field.key);
+        ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
+        if self.app.design.must_scroll && self.app.design.unfolded == path {
+            ui.scroll_to_cursor(Some(Align::TOP));
+        }
+        if has_heading {
+            ui.label(RichText::new(capitalised(field.key)).size(15.0).strong());
+            ui.label(RichText::new(field.help.replace('`', "")).weak().small());
+        }
+        self.field(ui, &path, field, "");
+        ui.add_space(12.0);
+    }
+
+    /// A value, a table or a collection. `label` names it, and is empty where a heading has.
+    pub fn field(&mut self, ui: &mut Ui, path: &[String], field: &Field, label: &str) {
+        ui.push_id(path.last(), |ui| match field.ty {
+            Type::Table(fields) => {
+                self.members(ui, path, field, fields, label);
+                if label.is_empty() {
+                    self.more_keys(ui, path, fields);
+                }
+            }
+            Type::Named { .. } | Type::List { .. } => self.collection(ui, path, field, label),
+            _ => self.value(ui, path, field, label),
+        });
+    }
+
+    fn members(&mut self, ui: &mut Ui, path: &[String], of: &Field, fields: &[Field], label: &str) {
+        for field in fields {
+            let (path, is_shown) = (under(path, field.key), matches!(field.ty, Type::Named { .. }));
+            if is_shown || !self.node(&path).is_missing() {
+                // Bounds take the unit and the meaning of what they bound.
+                let unit = if field.unit.is_empty() { of.unit } else { field.unit };
+                let label = format!("{label} {}", spoken(field.key));
+                self.field(ui, &path, &Field { unit, ..*field }, label.trim());
+            }
+        }
+    }
+
+    /// A menu of the keys that a table leaves out.
+    fn more_keys(&mut self, ui: &mut Ui, path: &[String], fields: &[Field]) {
+        let mut absent = Vec::new();
+        for field in fields {
+            let path = under(path, field.key);
+            match field.ty {
+                Type::Table(inner) => {
+                    absent.extend(inner.iter().map(|it| (under(&path, it.key), it)))
+                }
+                Type::Named { .. } => {}
+                _ => absent.push((path, field)),
+            }
+        }
+        absent.retain(|it| self.node(&it.0).is_missing());
+        if absent.is_empty() {
+            return;
+        }
+        let is_rule = fields.iter().any(|field| field.names == "biomes");
+        inputs::menu(ui, if is_rule { "Add a condition" } else { "More settings" }, |ui| {
+            for (full, field) in absent {
+                let entry = ui.button(spoken(&full[path.len()..].join(" ")));
+                if entry.on_hover_text(field.meaning().replace('`', "")).clicked() {
+                    let value = self.first_value(&full, field);
+                    self.outcome.edits.push(Edit::Set(full, value));
+                }
+            }
+        });
+    }
+
+    /// A value for a key that had none: if possible, one that changes nothing yet.
+    pub fn first_value(&self, path: &[String], field: &Field) -> Value {
+        let beside = |key: &str| self.node(&under(&path[..path.len() - 1], key));
+        let inner = |ty: &Type| self.first_value(&under(path, 0), &Field { ty: *ty, ..*field });
+        match field.ty {
+            Type::Integer(least, most) => Value::Integer(0.clamp(least, most)),
+            Type::Decimal(least, most) => Value::number(match field.key {
+                "above" => least,
+                "below" => most,
+                "best" => {
+                    let limit = |key: &str, open: f64| beside(key).number().unwrap_or(open);
+                    (limit("above", least) + limit("below", most)) / 2.0
+                }
+                _ => 0_f64.clamp(least, most),
+            }),
+            Type::Size(..) if !beside("smallest").is_missing() => beside("smallest").value.clone(),
+            Type::Size(..) => Value::list([1, 1, 1].map(Value::Integer)),
+            Type::Tuple(entry, names) => Value::list(names.iter().map(|_| inner(entry))),
+            Type::Choice(choices) => Value::Text(choices[0].to_owned()),
+            Type::Color => Value::color([128; 3]),
+            Type::Text | Type::Seed => {
+                let names = self.draft.tree.named(field.names).names();
+                Value::Text(names.first().copied().unwrap_or_default().to_owned())
+            }
+            Type::List { entry, .. } => Value::list([inner(entry)]),
+            Type::Named { .. } => Value::Table(Vec::new()),
+            Type::Table(fields) => Value::table(
+                (fields.iter().filter(|it| it.required))
+                    .map(|it| (it.key, self.first_value(&under(path, it.key), it))),
+            ),
+        }
+    }
+
+    fn value(&mut self, ui: &mut Ui, path: &[String], field: &Field, label: &str) {
+        let (node, names) = (self.node(path), self.draft.tree.named(field.names));
+        let is_inherited = self.draft.inherits(path);
+        let default = is_inherited.then(|| inputs::describe(self.draft.defaults.at(path)));
+        let cross = match &default {
+            Some(default) if *default == inputs::describe(node) => None,
+            Some(default) => Some(format!("Back to the preset's {default}")),
+            None => (!field.required).then(|| "Remove".to_owned()),
+        };
+        let tip = |ui: &mut Ui| {
+            ui.set_max_width(320.0);
+            ui.label(field.meaning().replace('`', ""));
+            let default = default.iter().map(|it| format!("; the preset has {it}"));
+            let facts =
+                format!("{}: {}{}", path.join("."), field.ty.allowed(), String::from_iter(default));
+            ui.label(RichText::new(facts).weak().small());
+        };
+        let (changed, is_crossed) =
+            row(ui, label, tip, cross.as_deref(), |ui| inputs::input(ui, field, node, names));
+        self.outcome.edits.extend(changed.map(|value| Edit::Set(path.to_vec(), value)));
+        if is_crossed {
+            self.outcome.edits.push(match is_inherited {
+                // Setting it keeps the comment on its line.
+                true => Edit::Set(path.to_vec(), self.draft.defaults.at(path).value.clone()),
+                false => Edit::Remove(path.to_vec()),
+            });
+        }
+    }
+}
+
+/// A label with a tooltip, a control, and perhaps a cross. Says whether that was clicked.
+pub fn row<R>(
+    ui: &mut Ui,
+    label: &str,
+    tip: impl FnOnce(&mut Ui),
+    cross: Option<&str>,
+    control: impl FnOnce(&mut Ui) -> R,
+) -> (R, bool) {
+    let width = ui.available_width();
+    let whole = ui.horizontal(|ui| {
+        let text =
+            Label::new(RichText::new(label).size(13.0)).truncate().show_tooltip_when_elided(false);
+        cell(ui, LABEL_WIDTH, |ui| ui.add(text)).on_hover_ui(tip);
+        let result = cell(ui, width - LABEL_WIDTH - CROSS_WIDTH - 8.0, control);
+        let button = Button::new(RichText::new("×").weak()).frame(false).min_size(vec2(14.0, 20.0));
+        (result, cross.is_some_and(|tip| ui.add(button).on_hover_text(tip).clicked()))
+    });
+    whole.inner
+}
+
+/// Exactly this wide, whatever it holds.
+pub fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let (area, _) = ui.allocate_exact_size(vec2(width, 24.0), egui::Sense::hover());
+    let builder =
+        egui::UiBuilder::new().max_rect(area).layout(Layout::left_to_right(Align::Center));
+    contents(&mut ui.new_child(builder))
+}

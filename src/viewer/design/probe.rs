@@ -1,0 +1,85 @@
+//! Finds out, in the background, everything about one block and why it has its biome.
+
+use super::latest::Latest;
+use crate::kind::stage::Kernel;
+use crate::kind::why::{Cause, Climate};
+use crate::layer::Layer;
+use crate::math::coords::{Block, Region};
+use crate::world::{World, request};
+use egui::Context;
+
+/// Squares on each side of the climate diagram. Twentieths fall on their edges.
+pub const SQUARES: usize = 100;
+
+#[derive(Default)]
+pub struct Probe {
+    pub block: Block,
+    finder: Latest<(World, Region), Option<Finding>>,
+}
+
+pub struct Finding {
+    pub world: World,
+    pub values: Vec<(Layer, f64)>,
+    pub axes: &'static [(&'static str, &'static str)],
+    pub climate: Climate,
+    pub cause: Cause,
+    /// What the chunk has, where that differs from the sample.
+    pub in_chunk: Option<(Layer, u8)>,
+    pub causes: Vec<Cause>,
+    /// The winner for each temperature and humidity, with the block's other values. The dry rows
+    /// come first, each from cold to hot.
+    pub diagram: Vec<usize>,
+}
+
+impl Probe {
+    pub fn at(block: Block) -> Self {
+        Self { block, finder: Latest::default() }
+    }
+
+    /// The same block, with nothing known of it.
+    pub fn anew(self) -> Self {
+        Self::at(self.block)
+    }
+
+    pub fn update(&mut self, ctx: &Context, world: &World, level: u8, reads_chunk: bool) {
+        let (world, at) = (world.clone(), Region::from_block(level, self.block, 1, 1));
+        self.finder.want(ctx, (world.clone(), at), move || find(&world, at, reads_chunk));
+    }
+
+    pub fn finding(&self) -> Option<&Finding> {
+        self.finder.answer()?.as_ref()
+    }
+}
+
+fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
+    let (reasons, evaluator) = (world.reasons()?, world.evaluator());
+    let value = |layer: &Layer| {
+        let stored = evaluator.plane(request(layer, at), Kernel::Tuned).get(0);
+        (layer.clone(), f64::from(stored) * layer.scale())
+    };
+    let layers = world.layers().iter().filter(|layer| layer.levels().contains(&at.level));
+    let values: Vec<_> = layers.map(value).collect();
+    let climate = *reasons.climates(at, evaluator).first()?;
+    let chosen = reasons.causes()[reasons.choose(&[climate])[0]].clone();
+    let overrules = |it: &Cause| f64::from(it.biome) == values[0].1 && it.biome != chosen.biome;
+    let middle = |square: usize| (square as f64 + 0.5) / SQUARES as f64;
+    let square = |n: usize| [middle(n % SQUARES), middle(n / SQUARES), climate[2], climate[3]];
+    Some(Finding {
+        world: world.clone(),
+        axes: reasons.axes(),
+        climate,
+        cause: reasons.exception().filter(overrules).unwrap_or(chosen),
+        in_chunk: reads_chunk.then(|| in_chunk(world, Block::new(at.x, at.z), &values)).flatten(),
+        causes: reasons.causes().to_vec(),
+        diagram: reasons.choose(&Vec::from_iter((0..SQUARES * SQUARES).map(square))),
+        values,
+    })
+}
+
+fn in_chunk(world: &World, block: Block, sampled: &[(Layer, f64)]) -> Option<(Layer, u8)> {
+    let close_up = world.generator().close_up()?;
+    let (layer, value) = sampled.iter().find(|it| it.0.name == close_up.layer)?;
+    let chunk = world.chunk(block.chunk(world.chunk_size())).ok()?;
+    let id = *(close_up.ids)(&chunk).get(chunk.index_of(block)?)?;
+    (f64::from(id) != *value).then(|| (layer.clone(), id))
+}

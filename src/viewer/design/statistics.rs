@@ -1,0 +1,151 @@
+//! Shares, histograms and trimmed plants for what the map shows.
+
+use super::{diagram, inspector::with_unit, latest::Latest, panel::capitalised};
+use crate::layer::Encoding;
+use crate::layer::color::opaque;
+use crate::layer::scale::{Scale, palette};
+use crate::math::coords::{MAX_LEVEL, Region, WORLD_LIMIT};
+use crate::tiles::view::View;
+use crate::viewer::app::App;
+use crate::viewer::panels::theme::{TEXT, color, spoken};
+use crate::world::World;
+use crate::world::survey::{BINS, Histogram, Trimming, histograms, trimming};
+use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
+use egui_plot::{Bar, BarChart, Plot};
+
+/// About how many samples are counted along the view's longer side.
+const SAMPLES_ACROSS: f64 = 160.0;
+const CHUNKS_A_SIDE: u32 = 8;
+
+#[derive(Default)]
+pub struct Survey {
+    layers: Latest<(World, Region), Vec<Histogram>>,
+    plants: Latest<(World, Region), Option<Trimming>>,
+}
+
+/// A coarse grid of samples over the part of a view that lies in the world.
+pub fn sample_of(view: &View) -> Region {
+    let across = f64::from(view.size_px.max_element().max(1));
+    let level = (view.zoom + (across / SAMPLES_ACROSS).log2()).ceil().clamp(0.0, MAX_LEVEL.into());
+    let Region { x, z, width, height, level } = view.region(level as u8, 0.0);
+    let limit = WORLD_LIMIT >> level;
+    let inside = |start: i64, count: u32| {
+        let [first, last] = [start, start + i64::from(count) - 1].map(|it| it.clamp(-limit, limit));
+        (first, ((last - first + 1) as u32).min(256))
+    };
+    let ((x, width), (z, height)) = (inside(x, width), inside(z, height));
+    Region::new(level, x, z, width, height)
+}
+
+pub fn percent(share: f64) -> String {
+    if share > 0.0 && share < 0.0005 { "<0.1%".into() } else { format!("{:.1}%", 100.0 * share) }
+}
+
+pub fn show(ui: &mut Ui, app: &mut App) {
+    let (world, region) = (app.source.world.clone(), sample_of(&app.camera.view));
+    let (survey, other) = (&mut app.design.survey, world.clone());
+    // There, chunks need the finest erosion, which a distant view has not made.
+    let has_chunks = !world.evaluator().is_costly() || app.camera.view.level() <= 2;
+    let question = (world.clone(), region);
+    if survey.layers.want(ui.ctx(), question.clone(), move || histograms(&other, region))
+        && has_chunks
+    {
+        survey.plants.want(ui.ctx(), question, move || trimming(&world, region, CHUNKS_A_SIDE));
+    }
+    let Some(layers) = app.design.survey.layers.answer().cloned() else {
+        return drop(ui.label(RichText::new("Counting…").weak()));
+    };
+    heading(ui, "Biomes in view", &format!("{} samples", layers[0].samples()));
+    shares(ui, app, &layers[0]);
+    heading(ui, "Climate", "the dot is the cursor's block");
+    diagram::at_cursor(ui, app, 170.0);
+    if !app.source.world.species().is_empty() {
+        heading(ui, "Plants", "");
+        ui.label(match app.design.survey.plants.answer() {
+            _ if !has_chunks => "Zoom in to see how many the cap trims.".into(),
+            Some(Some(trimming)) => trimming.to_string(),
+            _ => "Counting…".into(),
+        });
+    }
+    for histogram in &layers[1..] {
+        let layer = &histogram.layer;
+        if layer.encoding == Encoding::Id {
+            heading(ui, &capitalised(layer.name), "");
+            shares(ui, app, histogram);
+        } else {
+            let [least, mean, most] = histogram.spread().map(|it| with_unit(it, layer.unit));
+            let least = least.split(' ').next().unwrap_or_default();
+            heading(ui, &capitalised(layer.name), &format!("{least} to {most}, mean {mean}"));
+            plot(ui, histogram);
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str, note: &str) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(title).size(15.0).strong());
+        ui.add(egui::Label::new(RichText::new(note).weak().small()).truncate());
+    });
+}
+
+fn shares(ui: &mut Ui, app: &App, histogram: &Histogram) {
+    const NAME_WIDTH: f32 = 130.0;
+    let mut labels = app.legend(&histogram.layer);
+    labels.retain(|label| histogram.counts[usize::from(label.id)] > 0);
+    labels.sort_by_key(|label| std::cmp::Reverse(histogram.counts[usize::from(label.id)]));
+    let largest = labels.first().map_or(1.0, |label| histogram.share(label.id.into()));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for label in labels {
+            let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());
+            let (share, font) = (histogram.share(label.id.into()), FontId::proportional(13.0));
+            let length = ((row.width() - NAME_WIDTH - 50.0) * (share / largest) as f32).max(2.0);
+            let bar =
+                egui::Rect::from_min_size(row.min + vec2(NAME_WIDTH, 3.0), vec2(length, 12.0));
+            let names = ui.painter().with_clip_rect(row.with_max_x(bar.left() - 4.0));
+            names.text(
+                row.left_center(),
+                Align2::LEFT_CENTER,
+                spoken(&label.name),
+                font.clone(),
+                TEXT,
+            );
+            let (painter, weak) = (ui.painter(), ui.visuals().weak_text_color());
+            painter.rect_filled(bar, 3.0, color(label.color));
+            painter.text(
+                bar.right_center() + vec2(6.0, 0.0),
+                Align2::LEFT_CENTER,
+                percent(share),
+                font,
+                weak,
+            );
+        }
+    });
+}
+
+fn plot(ui: &mut Ui, histogram: &Histogram) {
+    let layer = &histogram.layer;
+    let (colors, scale) = (palette(layer), Scale::of(layer));
+    let bar = |bin: usize| {
+        let (from, to) = (histogram.edge(bin), histogram.edge(bin + 1));
+        let middle = (from + to) / 2.0;
+        let [red, green, blue, _] = opaque(colors.0[scale.entry((middle / layer.scale()) as i32)]);
+        let range = format!("{} to {}", with_unit(from, layer.unit), with_unit(to, layer.unit));
+        let bar = Bar::new(middle, histogram.share(bin)).width((to - from) * 0.9).name(range);
+        bar.fill(color([red, green, blue])).stroke(egui::Stroke::NONE)
+    };
+    let chart = BarChart::new(layer.name, (0..BINS).map(bar).collect())
+        .element_formatter(Box::new(|bar, _| format!("{}: {}", bar.name, percent(bar.value))));
+    Plot::new(layer.name)
+        .height(84.0)
+        .show_axes([true, false])
+        .show_grid(false)
+        .show_background(false)
+        .show_crosshair(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show(ui, |plot| plot.bar_chart(chart));
+}

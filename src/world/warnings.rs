@@ -1,0 +1,64 @@
+//! What is allowed in a world file, and yet cannot be what its author meant.
+
+use super::World;
+use crate::life::{Life, plants::Planter};
+use crate::math::coords::ChunkCoord;
+use crate::schema::edit::{KeyPath, key_path, under};
+use crate::schema::problems::shorten;
+
+/// The area, in blocks, over which a biome's plants are counted.
+const TRIAL_AREA: u32 = 128 * 128;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Warning {
+    pub path: KeyPath,
+    pub message: String,
+}
+
+pub fn warnings(world: &World) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    if let Some(reasons) = world.reasons() {
+        for (path, why) in reasons.idle() {
+            let biome = world.definition().at(&path).get("biome").text();
+            let biome = biome.map(|name| format!(" ({})", shorten(name))).unwrap_or_default();
+            let message = format!("`{}`{biome} can never match: {why}", path.join("."));
+            warnings.push(Warning { path, message });
+        }
+        let exception = reasons.exception();
+        for biome in world.biomes() {
+            if !reasons.causes().iter().chain(&exception).any(|cause| cause.biome == biome.id) {
+                let message =
+                    format!("`biomes.{}` never appears: nothing gives it", shorten(&biome.name));
+                warnings.push(Warning { path: under(&key_path("biomes"), &biome.name), message });
+            }
+        }
+    }
+    warnings.extend(defeated_densities(world));
+    warnings
+}
+
+/// The biomes in which the mean chunk has more plants than it may keep, even after spacing.
+fn defeated_densities(world: &World) -> Vec<Warning> {
+    let (size, cap) = (world.chunk_size(), world.catalog().life.most_plants_per_chunk);
+    let mut life = Life::clone(&world.catalog().life);
+    life.most_plants_per_chunk = usize::MAX;
+    let (planter, chunks) = (Planter::new(0, &life), (TRIAL_AREA / size.pow(2)).max(1));
+    let plants = |biome: u8, index: u32| {
+        let origin = ChunkCoord::new(index.into(), 0).origin(size);
+        let candidates = planter.candidates(&life, origin, size, |_, _| biome);
+        planter.plants(&life, origin, size, &candidates).len()
+    };
+    let candidates = |biome: u8| {
+        f64::from(life.community(biome).plant_density()) / 65536.0 / 100.0 * f64::from(size.pow(2))
+    };
+    let crowded = world.biomes().iter().filter(|biome| candidates(biome.id) > cap as f64);
+    let warning = |biome: &crate::layer::biome::Biome| {
+        let mean = (0..chunks).map(|it| plants(biome.id, it)).sum::<usize>() / chunks as usize;
+        let message = format!(
+            "`biomes.{}.density` gives about {mean} plants in a chunk, but `plants.max_per_chunk` keeps {cap}",
+            shorten(&biome.name)
+        );
+        (mean > cap).then(|| Warning { path: under(&key_path("biomes"), &biome.name), message })
+    };
+    crowded.filter_map(warning).collect()
+}
