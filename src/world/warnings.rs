@@ -1,10 +1,11 @@
 //! What is allowed in a world file, and yet cannot be what its author meant.
 
 use super::World;
+use crate::layer::biome::Biome;
 use crate::life::{Life, plants::Planter};
 use crate::math::coords::ChunkCoord;
 use crate::schema::edit::{KeyPath, key_path, under};
-use crate::schema::problems::shorten;
+use crate::schema::{node::Origin, problems::shorten};
 
 /// The area, in blocks, over which a biome's plants are counted.
 const TRIAL_AREA: u32 = 128 * 128;
@@ -25,7 +26,10 @@ pub fn warnings(world: &World) -> Vec<Warning> {
             warnings.push(Warning { path, message });
         }
         let exception = reasons.exception();
-        for biome in world.biomes() {
+        let is_own = |biome: &&Biome| {
+            world.definition().get("biomes").named(&biome.name).origin != Origin::Preset
+        };
+        for biome in world.biomes().iter().filter(is_own) {
             if !reasons.causes().iter().chain(&exception).any(|cause| cause.biome == biome.id) {
                 let message =
                     format!("`biomes.{}` never appears: nothing gives it", shorten(&biome.name));
@@ -52,7 +56,7 @@ fn defeated_densities(world: &World) -> Vec<Warning> {
         f64::from(life.community(biome).plant_density()) / 65536.0 / 100.0 * f64::from(size.pow(2))
     };
     let crowded = world.biomes().iter().filter(|biome| candidates(biome.id) > cap as f64);
-    let warning = |biome: &crate::layer::biome::Biome| {
+    let warning = |biome: &Biome| {
         let mean = (0..chunks).map(|it| plants(biome.id, it)).sum::<usize>() / chunks as usize;
         let message = format!(
             "`biomes.{}.density` gives about {mean} plants in a chunk, but `plants.max_per_chunk` keeps {cap}",

@@ -112,6 +112,8 @@ pub fn add(ctx: &Context, app: &mut App, is_asked: bool) {
     app.fields.tell(format!("The new biome takes a part of the {}.", spoken(host)));
     design.document.edit(&edits);
     design.reveal(&path);
+    // On any other layer, it would look just like the biome that was there.
+    app.source.layer = world.layers()[0].clone();
 }
 
 /// A typical climate of the commonest biome in a region that has plants, and that biome's name.

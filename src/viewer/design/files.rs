@@ -180,7 +180,7 @@ pub(super) fn reload(app: &mut App) {
             let (unfolded, pin) = (app.design.unfolded.clone(), app.design.pin.take());
             app.design.begin(document);
             (app.design.unfolded, app.design.pin) = (unfolded, pin.map(|it| it.anew()));
-            app.replace_world(source.world);
+            app.replace_world(source.world.after(&app.source.world));
             app.fields.problems = None;
         }
         Err(error) => app.fields.problems = Some((launch, error.to_string())),

@@ -29,7 +29,7 @@ use crate::schema::edit::KeyPath;
 use crate::world::{World, load, warnings::Warning};
 use document::Document;
 use egui::Context;
-use files::{Files, Then};
+use files::{Files, Question, Then};
 use latest::Latest;
 use panel::Tab;
 
@@ -111,7 +111,7 @@ impl Designer {
 
     /// Closes the topmost thing that Escape closes, and says whether there was one.
     pub fn dismiss(&mut self) -> bool {
-        self.files.question.take().is_some()
+        self.files.question.take_if(|it| !matches!(it, Question::Recover(_))).is_some()
             || self.placing.form.take().is_some()
             || self.ruler.take().is_some()
             || self.pin.take().is_some()
@@ -127,6 +127,7 @@ impl Designer {
 pub fn perform(app: &mut App, command: Command) {
     let design = &mut app.design;
     match command {
+        _ if design.files.question.is_some() => {}
         Command::Panel => design.is_open = !design.is_open,
         Command::Statistics => {
             design.is_open = !design.is_open || design.tab != Tab::Statistics;

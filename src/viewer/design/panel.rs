@@ -78,7 +78,8 @@ pub fn show(ctx: &Context, app: &mut App) {
         return;
     }
     let area = |name: &str| ctx.memory(|memory| memory.area_rect(Id::unique(name)));
-    let top = area("toolbar").map_or(0.0, |it| it.bottom() - 4.0);
+    let above = area("performance").filter(|_| app.is_on(Switch::Performance));
+    let top = above.or(area("toolbar")).map_or(0.0, |it| it.bottom() - 4.0);
     let bottom = area("status").map_or(ctx.content_rect().bottom(), |it| it.top());
     let tabs = Tab::all(app.design.document.draft.keys);
     if !tabs.contains(&app.design.tab) {

@@ -82,14 +82,20 @@ fn every_kind_warns_of_what_can_never_match_and_no_preset_has_a_warning() {
         ("terrain", BANDS, "bands.0"),
         ("terrain", POINTS, "points.3"),
     ] {
-        let mut found = warnings(&of_kind(kind, keys));
-        assert!(found.iter().any(|it| it.message.contains("never appears")));
-        found.retain(|it| it.message.contains("can never match"));
+        let found = warnings(&of_kind(kind, keys));
+        assert!(found.iter().all(|it| it.message.contains("can never match")));
         assert_eq!(Vec::from_iter(found.iter().map(|it| it.path.join("."))), [path], "{kind}");
     }
     for preset in World::presets() {
         assert_eq!(warnings(&World::preset(preset).unwrap()), [], "{preset}");
     }
+}
+
+#[test]
+fn a_files_own_biome_that_nothing_gives_is_warned_of() {
+    let found = warnings(&of_kind("side", "biomes.moor = { id = 31, color = \"#abc\" }"));
+    let messages: Vec<_> = found.iter().map(|it| &it.message).collect();
+    assert_eq!(messages, ["`biomes.moor` never appears: nothing gives it"]);
 }
 
 #[test]
