@@ -5,7 +5,7 @@ use super::probe::{Finding, SQUARES};
 use crate::layer::Label;
 use crate::schema::edit::KeyPath;
 use crate::viewer::app::App;
-use crate::viewer::panels::theme::{color, spoken};
+use crate::viewer::panels::theme::{CARD, color, spoken};
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 const MARGIN: f32 = 16.0;
@@ -50,6 +50,18 @@ pub fn show(ui: &mut Ui, app: &App, finding: &Finding, height: f32) -> Option<Ke
             let part = Rect::from_two_pos(corner(column, bottom), corner(column + run.len(), top));
             mesh.add_colored_rect(part, label(run[0]).map_or(Color32::BLACK, |it| color(it.color)));
             column += run.len();
+        }
+    }
+    // A style may give neighbours one colour, so a line parts them.
+    let biome = |n: usize| finding.causes[finding.diagram[n]].biome;
+    for n in 0..SQUARES * SQUARES {
+        let (column, row) = (n % SQUARES, n / SQUARES);
+        for (is_inside, step, end) in [(column > 0, 1, [0, 1]), (row > 0, SQUARES, [1, 0])] {
+            if is_inside && biome(n) != biome(n - step) {
+                let edge =
+                    Rect::from_two_pos(corner(column, row), corner(column + end[0], row + end[1]));
+                mesh.add_colored_rect(edge.expand(0.5), CARD);
+            }
         }
     }
     let painter = ui.painter();

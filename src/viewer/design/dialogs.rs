@@ -14,9 +14,8 @@ const INSTANT: Duration = Duration::from_millis(700);
 
 #[derive(Default)]
 pub struct Browser {
-    /// Whether it is for saving, and what was picked.
-    dialog: Latest<bool, Option<PathBuf>>,
-    opened_at: Option<Instant>,
+    /// Whether it is for saving; what was picked, and after how long.
+    dialog: Latest<bool, (Option<PathBuf>, Duration)>,
     is_missing: bool,
 }
 
@@ -27,8 +26,10 @@ pub fn browse_button(ui: &mut Ui, app: &mut App, save_as: Option<&Path>) {
         ui.label(RichText::new("No file dialog here; type the path.").weak().small());
     } else if ui.add_enabled(browser.dialog.is_idle(), Button::new("Browse…")).clicked() {
         let dialog = rfd::AsyncFileDialog::new().add_filter("World files", &["toml"]);
-        let wait = |picked: Option<rfd::FileHandle>| picked.map(|file| file.path().to_owned());
-        browser.opened_at = Some(Instant::now());
+        let began = Instant::now();
+        let wait = move |picked: Option<rfd::FileHandle>| {
+            (picked.map(|file| file.path().to_owned()), began.elapsed())
+        };
         // Some systems need the dialog made on this thread; any can wait for it on another.
         if let Some(path) = save_as {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -47,15 +48,12 @@ fn follow_browser(ctx: &Context, app: &mut App) {
     match files.browser.dialog.take() {
         None if files.browser.dialog.is_idle() => {}
         None => ctx.request_repaint_after(Duration::from_millis(100)),
-        Some((_, None)) => {
-            files.browser.is_missing =
-                files.browser.opened_at.is_some_and(|it| it.elapsed() < INSTANT);
-        }
-        Some((false, Some(path))) => {
+        Some((_, (None, took))) => files.browser.is_missing = took < INSTANT,
+        Some((false, (Some(path), _))) => {
             app.fields.dismiss();
             app.open_world(path);
         }
-        Some((true, Some(path))) => {
+        Some((true, (Some(path), _))) => {
             if let Some(Question::Name { then, .. }) = files.question.take() {
                 // The system's dialog has asked about replacing, unless an extension is yet to come.
                 let save = if path.extension().is_some() { files::save_to } else { files::save_as };

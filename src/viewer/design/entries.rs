@@ -34,7 +34,9 @@ impl Form<'_> {
             let path = under(path, key);
             match entry {
                 Type::Table(_) => self.entry(ui, &path, &inner, is_list),
-                _ if is_list => self.field(ui, &path, &inner, &format!("{label} {number}")),
+                _ if is_list => {
+                    self.field(ui, &path, &inner, &format!("{} {number}", noun(&inner)))
+                }
                 _ => self.field(ui, &path, &inner, &spoken(key)),
             }
         }
@@ -44,7 +46,7 @@ impl Form<'_> {
     }
 
     fn adder(&mut self, ui: &mut Ui, path: &[String], entry: &Field, is_list: bool) {
-        let (node, noun) = (self.node(path), singular(entry.key));
+        let (node, noun) = (self.node(path), noun(entry));
         let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
         let title = format!("Add {article} {noun}");
         if !is_list && !entry.names.is_empty() {
@@ -263,12 +265,20 @@ pub fn conditions(rule: &Node, is_brief: bool) -> String {
     if rule.names() == ["biome"] { "all that is left".into() } else { conditions.join(", ") }
 }
 
+/// What one entry of a collection is called.
+fn noun(entry: &Field) -> &'static str {
+    match entry.ty {
+        Type::List { .. } => "row",
+        Type::Text => "cell",
+        _ => singular(entry.key),
+    }
+}
+
 pub fn singular(key: &str) -> &str {
     match key {
         "species" => key,
         "bodies" => "body",
         "path" => "point",
-        "grid" => "row or cell",
         _ => key.strip_suffix('s').unwrap_or(key),
     }
 }

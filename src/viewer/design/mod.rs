@@ -20,7 +20,7 @@ mod statistics;
 
 pub use dialogs::browse_button;
 
-use super::{app::App, launch::Sight, panels::Readings};
+use super::{app::App, controls::to_point, launch::Sight, panels::Readings};
 use crate::kind::why::Climate;
 use crate::math::coords::{Block, Region};
 use crate::math::seed::Seed;
@@ -28,7 +28,7 @@ use crate::paint::{drawings, source::Source};
 use crate::schema::edit::KeyPath;
 use crate::world::{World, load, warnings::Warning};
 use document::Document;
-use egui::Context;
+use egui::{Context, LayerId, Painter};
 use files::{Files, Question, Then};
 use latest::Latest;
 use panel::Tab;
@@ -182,10 +182,13 @@ pub fn show(ctx: &Context, app: &mut App, readings: &Readings) {
     if app.controls.is_double_clicked {
         app.design.pin = None;
     }
-    shapes::show(ctx, app);
-    ruler::show(ctx, app);
+    for painter in over_map(ctx, app) {
+        shapes::show(&painter, app);
+        ruler::show(&painter, app);
+    }
     inspector::show(ctx, app);
-    panel::show(ctx, app);
+    let is_behind = readings.performance.progress.is_behind;
+    panel::show(ctx, app, is_behind);
     dialogs::show(ctx, app);
 
     let is_held = ctx.input(|input| input.pointer.any_down());
@@ -195,7 +198,15 @@ pub fn show(ctx: &Context, app: &mut App, readings: &Readings) {
         design.document.end_step();
     }
     // A map that got a new world on every frame of a drag would never finish one.
-    follow_document(ctx, app, is_held && readings.performance.progress.is_behind);
+    follow_document(ctx, app, is_held && is_behind);
+}
+
+/// Together they cover the window but for the minimap's corner, which is painted with the map.
+fn over_map(ctx: &Context, app: &App) -> [Painter; 2] {
+    let screen = ctx.content_rect();
+    let corner = app.minimap.map_or(screen.max, |it| to_point(ctx, it.1.as_dvec2()));
+    [screen.with_max_y(corner.y), screen.with_min_y(corner.y).with_max_x(corner.x)]
+        .map(|part| ctx.layer_painter(LayerId::background()).with_clip_rect(part))
 }
 
 /// Makes the document's world in the background, and gives it to the map.

@@ -7,7 +7,7 @@ use super::{
 use crate::schema::{Field, Type};
 use crate::viewer::actions::{Action, BINDINGS, Switch};
 use crate::viewer::app::App;
-use crate::viewer::panels::theme::{ACCENT, GAP, WARNING, card};
+use crate::viewer::panels::theme::{ACCENT, CARD, GAP, WARNING, card};
 use crate::world::warnings::warnings;
 use egui::{Align, Align2, Button, Context, Id, Label, Layout, RichText, ScrollArea, Ui, vec2};
 
@@ -73,7 +73,8 @@ pub fn is_showing(app: &App) -> bool {
     app.design.is_open && app.is_on(Switch::Panels)
 }
 
-pub fn show(ctx: &Context, app: &mut App) {
+/// `is_behind` says that the map still shows an earlier world.
+pub fn show(ctx: &Context, app: &mut App, is_behind: bool) {
     if !is_showing(app) {
         return;
     }
@@ -97,7 +98,12 @@ pub fn show(ctx: &Context, app: &mut App) {
         // Both take effect after the form, which may first have to give up what was typed.
         let command = header(ui, app);
         let picked = tab_row(ui, &tabs, app.design.tab);
-        ui.separator();
+        let line = ui.separator().rect;
+        if is_behind {
+            let text =
+                RichText::new(" updating the map… ").weak().size(11.0).background_color(CARD);
+            ui.place(line.expand2(vec2(0.0, 4.0)), Label::new(text));
+        }
         let tab = app.design.tab;
         if tab == Tab::Rules && height > 420.0 {
             diagram::at_cursor(ui, app, 170.0);

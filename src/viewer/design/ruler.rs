@@ -3,7 +3,7 @@
 use crate::math::position::Position;
 use crate::viewer::panels::theme::{CARD, TEXT};
 use crate::viewer::{app::App, controls::to_point};
-use egui::{Color32, Context, FontId, LayerId, Painter, Pos2, Rect, Stroke, vec2};
+use egui::{Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::DVec2;
 
 #[derive(Default)]
@@ -11,9 +11,9 @@ pub struct Ruler {
     pub points: Vec<Position>,
 }
 
-pub fn show(ctx: &Context, app: &App) {
+pub fn show(painter: &Painter, app: &App) {
     let Some(ruler) = &app.design.ruler else { return };
-    let (view, painter) = (&app.camera.view, ctx.layer_painter(LayerId::background()));
+    let (view, ctx) = (&app.camera.view, painter.ctx());
     let pointer = app.controls.pointer_px.map(|px| view.position_at(px));
     if pointer.is_some() && !app.controls.is_dragging() {
         ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
@@ -21,14 +21,14 @@ pub fn show(ctx: &Context, app: &App) {
     let mut points: Vec<Position> = ruler.points.iter().copied().chain(pointer).collect();
     points.dedup();
     let pixels: Vec<DVec2> = points.iter().map(|it| view.px_of(*it)).collect();
-    line(&painter, &pixels, 2.0, Color32::WHITE);
+    line(painter, &pixels, 2.0, Color32::WHITE);
     let mut metres = 0.0;
     for (index, px) in pixels.iter().enumerate().filter(|_| !ruler.points.is_empty()) {
         let at = to_point(ctx, *px);
         painter.circle(at, 4.0, Color32::WHITE, Stroke::new(1.5, CARD));
         if index > 0 {
             metres += points[index].distance(points[index - 1]);
-            tag(&painter, at, length(metres));
+            tag(painter, at, length(metres));
         }
     }
 }

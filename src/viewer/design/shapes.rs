@@ -9,7 +9,7 @@ use crate::schema::node::Value;
 use crate::viewer::app::App;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
 use crate::viewer::panels::theme::CARD;
-use egui::{Button, Color32, Context, Event, LayerId, PointerButton, RichText, Stroke, Ui};
+use egui::{Button, Color32, Context, Event, Painter, PointerButton, RichText, Stroke, Ui};
 use glam::DVec2;
 
 /// In points.
@@ -159,19 +159,19 @@ fn dragged(app: &App, path: &[String], outline: &Outline, part: Part, px: DVec2)
     }
 }
 
-pub fn show(ctx: &Context, app: &App) {
+pub fn show(painter: &Painter, app: &App) {
     let Some((shapes, outlines)) = showing(app) else { return };
-    let (painter, placing) = (ctx.layer_painter(LayerId::background()), &app.design.placing);
+    let (ctx, placing) = (painter.ctx(), &app.design.placing);
     for (shape, outline) in outlines.iter().enumerate() {
         let is_chosen = app.design.unfolded == under(&key_path(shapes.key), shape);
         let color = if is_chosen { CHOSEN } else { Color32::WHITE };
         let (pixels, radius_px) =
             (pixels(app, outline), outline.radius / app.camera.view.blocks_per_px());
-        line(&painter, &pixels, 2.0, color);
+        line(painter, &pixels, 2.0, color);
         if let Some(centre) = pixels.last() {
             let turn = |step: u8| DVec2::from_angle(f64::from(step) / 72.0 * std::f64::consts::TAU);
             let circle: Vec<_> = (0..=72).map(|step| centre + turn(step) * radius_px).collect();
-            line(&painter, &circle, 1.2, color);
+            line(painter, &circle, 1.2, color);
         }
         for Handle { part, px, .. } in handles(app, shape, outline) {
             let (at, edge) = (to_point(ctx, px), Stroke::new(1.5, CARD));
@@ -184,7 +184,7 @@ pub fn show(ctx: &Context, app: &App) {
                 }
             };
             if part == Part::Radius && is_chosen {
-                tag(&painter, at, format!("{}, {}", outline.form, length(outline.radius)));
+                tag(painter, at, format!("{}, {}", outline.form, length(outline.radius)));
             }
         }
     }
