@@ -1,11 +1,9 @@
 use super::backend::{Backend, BackendFlags};
-use super::{Usage, parse_size, progress, say};
+use super::{Usage, area::Area, progress, say};
 use crate::export::{Format, Samples};
 use crate::gpu::device::is_software;
-use crate::math::coords::{Block, Region};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
-use crate::viewer::launch::{Recipe, parse_level};
-use crate::viewer::place::parse_pair;
+use crate::viewer::launch::Recipe;
 use crate::world::check_region;
 use std::path::PathBuf;
 
@@ -19,15 +17,8 @@ pub struct Export {
     /// The layer; `vastmap check` lists them
     #[arg(long, value_name = "NAME", default_value = "biome")]
     layer: String,
-    /// The top-left block, rounded down to the level's grid
-    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_pair)]
-    from: Block,
-    /// In samples
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    size: [u32; 2],
-    /// Level of detail, 0 to 40: one sample stands for 2^L × 2^L blocks
-    #[arg(long, value_name = "L", default_value = "0", allow_negative_numbers = true, value_parser = parse_level)]
-    level: u8,
+    #[command(flatten)]
+    area: Area,
     #[command(flatten)]
     flags: BackendFlags,
 }
@@ -42,10 +33,7 @@ impl Export {
         };
         let format = Format::of(&self.output).ok_or_else(unknown)?;
         let world = &self.recipe.load()?;
-        let (layer, region) = (
-            world.layer(&self.layer)?,
-            Region::from_block(self.level, self.from, self.size[0], self.size[1]),
-        );
+        let (layer, region) = (world.layer(&self.layer)?, self.area.region());
         check_region(layer, region)?;
 
         let mut gpu = self.flags.gpu("using the CPU")?;

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod adapters;
+mod area;
 mod backend;
 mod bench;
 mod check;

@@ -1,8 +1,7 @@
-use super::{parse_size, progress};
+use super::{area::Area, progress};
 use crate::layer::Encoding;
-use crate::math::coords::{Block, Region, TILE_SIZE};
-use crate::viewer::launch::{Recipe, parse_level};
-use crate::viewer::place::parse_pair;
+use crate::math::coords::{Region, TILE_SIZE};
+use crate::viewer::launch::Recipe;
 use crate::world::survey::{BINS, Histogram, Trimming, histograms, trimming};
 use crate::world::{World, check_region};
 use rayon::prelude::*;
@@ -16,15 +15,8 @@ const CHUNKS_A_SIDE: u32 = 64;
 pub struct Stats {
     #[command(flatten)]
     recipe: Recipe,
-    /// The top-left block, rounded down to the level's grid
-    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_pair)]
-    from: Block,
-    /// In samples
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    size: [u32; 2],
-    /// Level of detail, 0 to 40: one sample stands for 2^L × 2^L blocks
-    #[arg(long, value_name = "L", default_value = "0", allow_negative_numbers = true, value_parser = parse_level)]
-    level: u8,
+    #[command(flatten)]
+    area: Area,
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,
@@ -33,7 +25,7 @@ pub struct Stats {
 impl Stats {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
-        let region = Region::from_block(self.level, self.from, self.size[0], self.size[1]);
+        let region = self.area.region();
         check_region(&world.layers()[0], region)?;
         let layers = count(&world, region)?;
         let plants = trimming(&world, region, CHUNKS_A_SIDE);

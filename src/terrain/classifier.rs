@@ -51,6 +51,15 @@ pub struct Classifier {
 
 impl Classifier {
     pub fn read(world: &Node) -> Self {
+        Self::new(world, true)
+    }
+
+    /// With one whole box for each rule. The winners are the same, but not the blends.
+    pub fn as_written(world: &Node) -> Self {
+        Self::new(world, false)
+    }
+
+    fn new(world: &Node, trims: bool) -> Self {
         let method = world.get("classifier.method").text().unwrap_or_default();
         let sharpness = world.get("classifier.sharpness").decimal();
         let weights = AXES.map(|axis| world.get("classifier.weights").get(axis).decimal());
@@ -83,9 +92,9 @@ impl Classifier {
             _ => {
                 let rules: Vec<_> =
                     world.get("rules").items().iter().map(|it| reader.rule(it)).collect();
-                boxes.extend(
-                    (0..rules.len()).filter_map(|n| rules[n].trimmed(&rules[..n], factors)),
-                );
+                boxes.extend((0..rules.len()).filter_map(|n| {
+                    rules[n].trimmed(if trims { &rules[..n] } else { &[] }, factors)
+                }));
             }
         }
         let boxes_end = boxes.len() as u32;

@@ -25,7 +25,7 @@ pub struct Why {
 
 impl Why {
     pub fn new(world: &Node) -> Self {
-        let mut classifier = Classifier::read(world);
+        let mut classifier = Classifier::as_written(world);
         classifier.entries.iter_mut().zip(0..).for_each(|(entry, index)| entry.biome = index);
         let causes = match world.get("classifier.method").text() {
             Some("nearest") => Cause::listed(world, "points"),

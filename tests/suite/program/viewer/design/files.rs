@@ -90,7 +90,8 @@ fn a_change_on_disk_asks_before_it_replaces_edits_and_so_does_saving_over_it() {
 
 #[test]
 fn closing_or_opening_another_world_asks_about_unsaved_edits() {
-    let ways: [(fn(&mut User), fn(&User) -> bool); 2] = [
+    type Way = (fn(&mut User), fn(&User) -> bool);
+    let ways: [Way; 2] = [
         (|user| files::leave(&mut user.app, Then::Close), |user| user.app.design.files.may_close),
         (|user| user.app.open_world("flat"), |user| user.app.recipe.is_preset()),
     ];
