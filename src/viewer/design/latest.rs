@@ -2,14 +2,15 @@
 
 use egui::Context;
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How soon a frame looks again for an answer.
 pub const POLL: Duration = Duration::from_millis(15);
+const SLOWEST_POLL: Duration = Duration::from_millis(400);
 
 /// Questions that come and go while a job runs are never started. Dropping it drops the answer.
 pub struct Latest<K, V> {
-    running: Option<(K, JoinHandle<V>)>,
+    running: Option<(K, JoinHandle<V>, Instant)>,
     answered: Option<(K, V)>,
 }
 
@@ -31,8 +32,10 @@ impl<K: PartialEq, V: Send + 'static> Latest<K, V> {
         if self.answered.as_ref().is_some_and(|it| it.0 == question) {
             return true;
         }
-        self.running.get_or_insert_with(|| (question, std::thread::spawn(job)));
-        ctx.request_repaint_after(POLL);
+        let start = || (question, std::thread::spawn(job), Instant::now());
+        let age = self.running.get_or_insert_with(start).2.elapsed();
+        // Frames that only wait must not take the processor from a long job.
+        ctx.request_repaint_after((POLL + age / 4).min(SLOWEST_POLL));
         false
     }
 
@@ -51,7 +54,7 @@ impl<K: PartialEq, V: Send + 'static> Latest<K, V> {
     }
 
     fn collect(&mut self) {
-        if let Some((question, job)) = self.running.take_if(|it| it.1.is_finished()) {
+        if let Some((question, job, _)) = self.running.take_if(|it| it.1.is_finished()) {
             let answer = job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             self.answered = Some((question, answer));
         }
