@@ -1,9 +1,10 @@
-use super::{area::Area, progress};
+use super::area::Area;
 use crate::layer::Encoding;
 use crate::math::coords::{Region, TILE_SIZE};
 use crate::viewer::launch::Recipe;
 use crate::world::survey::{BINS, Histogram, Trimming, histograms, trimming};
 use crate::world::{World, check_region};
+use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 use std::io::Write;
@@ -27,7 +28,7 @@ impl Stats {
         let world = self.recipe.load()?;
         let region = self.area.region();
         check_region(&world.layers()[0], region)?;
-        let layers = count(&world, region)?;
+        let layers = count(&world, region);
         let plants = trimming(&world, region, CHUNKS_A_SIDE);
         if self.json {
             return Ok(writeln!(out, "{}", to_json(&world, &layers, plants))?);
@@ -40,20 +41,22 @@ impl Stats {
     }
 }
 
-fn count(world: &World, region: Region) -> anyhow::Result<Vec<Histogram>> {
+fn count(world: &World, region: Region) -> Vec<Histogram> {
     let merge = |mut total: Vec<Histogram>, more: Vec<Histogram>| {
         total.iter_mut().zip(&more).for_each(|(total, more)| total.merge(more));
         total
     };
-    let (mut watcher, mut total) = (progress::watch(region.height).0, None);
+    // No file is being written, so an interrupt may end the program at once.
+    let bar = ProgressBar::new(region.height.into()).with_finish(ProgressFinish::AndClear);
+    let mut total = None;
     for row in (0..region.height).step_by(TILE_SIZE as usize) {
-        anyhow::ensure!(watcher(row), "interrupted");
+        bar.set_position(row.into());
         let tiles: Vec<_> =
             region.part(0, row, region.width, TILE_SIZE).pieces(TILE_SIZE).collect();
         let strip = tiles.par_iter().map(|tile| histograms(world, *tile)).reduce_with(merge);
         total = total.into_iter().chain(strip).reduce(merge);
     }
-    Ok(total.unwrap_or_default())
+    total.unwrap_or_default()
 }
 
 /// Each id's name with its share. An id without a name goes by its number, if it occurs.
