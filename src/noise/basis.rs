@@ -14,9 +14,9 @@ pub enum Basis {
 }
 
 /// One square, in the offsets from a corner.
-const SQUARE: i32 = 1 << 14;
+pub const SQUARE: i32 = 1 << 14;
 /// `(3 - √3) / 6` of a square, which turns the skewed lattice into equal triangles.
-const UNSKEW: i32 = 3462;
+pub const UNSKEW: i32 = 3462;
 
 /// A lattice point near a sample.
 #[derive(Clone, Copy)]

@@ -2,9 +2,13 @@
 
 use super::basis::{Basis, perlin, simplex, value};
 use super::octave::{Octave, Row, level_within};
+use super::simplex_lanes::{add_plain_octave, simplex_row};
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::quantize;
-use crate::math::{hash::Key, vectors::Vectors};
+use crate::math::{
+    hash::Key,
+    vectors::{ROW_STEP, Vectors},
+};
 use bytemuck::{Pod, Zeroable};
 
 /// The mean of a noise's absolute value.
@@ -102,13 +106,22 @@ impl Fractal {
         vectors: Vectors,
         out: &mut [i32],
     ) {
+        let is_plain = self.basis == Basis::Simplex && self.ridged == 0 && warp.is_none();
+        if is_plain && vectors == Vectors::Widest && out.len().is_multiple_of(ROW_STEP) {
+            out.fill(0);
+            self.shown_at(level).for_each(|octave| add_plain_octave(octave, row, out));
+            return vectors.run(
+                #[inline(always)]
+                || finish(out),
+            );
+        }
         vectors.run(
             #[inline(always)]
             || {
                 for (run, sums) in out.chunks_mut(RUN).enumerate() {
                     let start = run * RUN;
                     let warp = warp.map(|[x, z]| [&x[start..], &z[start..]]);
-                    self.fill_run(row.skip(start), level, warp, sums);
+                    self.fill_run(row.skip(start), level, warp, vectors, sums);
                 }
             },
         );
@@ -121,12 +134,19 @@ impl Fractal {
     }
 
     #[inline(always)]
-    fn fill_run(&self, row: Row, level: u8, warp: Option<[&[i32]; 2]>, sums: &mut [i32]) {
+    fn fill_run(
+        &self,
+        row: Row,
+        level: u8,
+        warp: Option<[&[i32]; 2]>,
+        vectors: Vectors,
+        sums: &mut [i32],
+    ) {
         let (mut us, mut vs, mut noises) = ([0; RUN], [0; RUN], [0; RUN]);
         let count = sums.len();
         let (us, vs, noises) = (&mut us[..count], &mut vs[..count], &mut noises[..count]);
         sums.fill(0);
-        for &octave in self.octaves.iter().take_while(|it| it.last_level >= level.into()) {
+        for &octave in self.shown_at(level) {
             octave.places(row, us, vs);
             if let Some([xs, zs]) = warp {
                 let (xs, zs) = (&xs[..count], &zs[..count]);
@@ -136,6 +156,9 @@ impl Fractal {
                 }
             }
             match self.basis {
+                Basis::Simplex if vectors == Vectors::Widest => {
+                    simplex_row(us, vs, octave.salt, noises)
+                }
                 Basis::Simplex => {
                     for n in 0..count {
                         noises[n] = simplex(us[n], vs[n], octave.salt);
@@ -161,9 +184,19 @@ impl Fractal {
                 sums[n] += (noises[n] * octave.amplitude) >> 5;
             }
         }
-        for sum in sums {
-            *sum = bound(*sum >> 9, -UNIT, UNIT);
-        }
+        finish(sums);
+    }
+
+    #[inline(always)]
+    fn shown_at(&self, level: u8) -> impl Iterator<Item = &Octave> {
+        self.octaves.iter().take_while(move |it| it.last_level >= level.into())
+    }
+}
+
+#[inline(always)]
+fn finish(sums: &mut [i32]) {
+    for sum in sums {
+        *sum = bound(*sum >> 9, -UNIT, UNIT);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Noise fields. `value` and `voronoi` are the definitions; the rest are fast paths equal to them.
+//! Noise fields. `culled`, `lanes` and `simplex_lanes` are fast paths, equal to the definitions beside them.
 
 pub mod basis;
 pub mod culled;
@@ -8,5 +8,6 @@ pub mod lanes;
 pub mod lattice;
 pub mod octave;
 pub mod scatter;
+pub mod simplex_lanes;
 pub mod value;
 pub mod voronoi;

@@ -86,10 +86,7 @@ impl Octave {
         for (rates, offset, out) in
             [(self.u_rates, self.offset[0], us), (self.v_rates, self.offset[1], vs)]
         {
-            let [per_x, per_z] = [long(rates[0]), long(rates[1])];
-            let mut at =
-                per_x.wrapping_mul(row.x as u64).wrapping_add(per_z.wrapping_mul(row.z as u64));
-            let step = per_x.wrapping_mul(row.step as u64);
+            let (mut at, step) = start_and_step(rates, row);
             for place in out {
                 *place = ((at >> 32) as u32).wrapping_add(offset);
                 at = at.wrapping_add(step);
@@ -107,6 +104,16 @@ impl Octave {
         };
         [sum(a, b), sum(c, d)]
     }
+}
+
+/// One lattice coordinate in 64 bits at a row's first block, and what each next block adds.
+#[inline(always)]
+pub fn start_and_step(rates: [[u32; 2]; 2], row: Row) -> (u64, u64) {
+    let [per_x, per_z] = [long(rates[0]), long(rates[1])];
+    (
+        per_x.wrapping_mul(row.x as u64).wrapping_add(per_z.wrapping_mul(row.z as u64)),
+        per_x.wrapping_mul(row.step as u64),
+    )
 }
 
 #[inline(always)]
