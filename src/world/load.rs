@@ -6,7 +6,7 @@ use crate::kind::KindEntry;
 use crate::schema::Type;
 use crate::schema::check::check;
 use crate::schema::node::{Node, Origin};
-use crate::schema::problems::{Problems, shorten, suggest};
+use crate::schema::problems::{Problems, nearest, shorten, suggest};
 use crate::schema::text::{apply_override, decode, parse};
 use std::sync::Arc;
 
@@ -49,8 +49,9 @@ fn define(
 ) -> Option<(&'static KindEntry, Node)> {
     let mut tree = parse(text, false, problems)?;
     let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+    let entry = likeliest_kind(&tree, &names);
     for (key, line) in
-        [("format", "format = 1".into()), ("kind", format!("kind = \"{}\"", names[0]))]
+        [("format", "format = 1".into()), ("kind", format!("kind = \"{}\"", entry.name))]
     {
         if !tree.names().contains(&key) {
             let help = format!("put `{line}` at the top of the file, before any [table]");
@@ -63,9 +64,6 @@ fn define(
         problems.add(&format.origin, message, "a newer vastmap may have written the file");
         return None;
     }
-    // Without a usable kind, the first one still finds most other problems.
-    let entry =
-        KINDS.iter().find(|kind| tree.get("kind").text() == Some(kind.name)).unwrap_or(&KINDS[0]);
     let schema = Type::Table(entry.keys);
     let preset = parse(&mut entry.presets[0].1.to_owned(), true, problems)?;
     tree.inherit(&preset, &schema);
@@ -82,4 +80,18 @@ fn define(
     check(&mut tree, &schema, "", problems);
     (entry.check)(&tree, problems);
     Some((entry, tree))
+}
+
+/// The kind that a file names. Failing that, the one that it seems to mean, so that its other
+/// problems are found and its sound keys are not called unknown.
+fn likeliest_kind(tree: &Node, names: &[&str]) -> &'static KindEntry {
+    let named = tree.get("kind").text().and_then(|name| nearest(name, names));
+    let fit = |kind: &&KindEntry| {
+        (
+            named == Some(kind.name),
+            kind.keys.iter().filter(|field| !tree.named(field.key).is_missing()).count(),
+        )
+    };
+    // Of equals, `max_by_key` takes the last.
+    KINDS.iter().rev().max_by_key(fit).unwrap_or(&KINDS[0])
 }

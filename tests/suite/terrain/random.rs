@@ -9,6 +9,7 @@ use vastmap::internals::terrain::{biome_keys, classifier::MOST_ENTRIES, keys};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 /// How many of them are compared on a GPU.
+#[cfg(feature = "app")]
 pub const CASES: u64 = 24;
 const TABLES: [Field; 12] = [
     keys::CONTINENTS,

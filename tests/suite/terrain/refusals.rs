@@ -160,3 +160,13 @@ fn no_damage_to_a_terrain_file_panics() {
     }
     assert!((50..450).contains(&worlds), "{worlds} of 500 were worlds");
 }
+
+#[test]
+fn a_misspelt_or_missing_kind_is_the_only_problem_reported() {
+    for kind in ["kind = 'Terrain'", "kind = ''", ""] {
+        let text = format!("format = 1\n{kind}\n[wind]\nfrom = 90\n");
+        let message = World::from_toml(&text).unwrap_err().to_string();
+        assert_eq!(message.matches("error:").count(), 1, "{message}");
+        assert!(message.contains("`kind`") && message.contains("terrain"), "{message}");
+    }
+}
