@@ -1,7 +1,7 @@
 use super::backend::BackendFlags;
 use super::{edits::EditsFlag, say};
 use crate::paint::Look;
-use crate::serve::{Served, Server};
+use crate::serve::{Served, Server, browsers::AllowedOrigin};
 use crate::store::{Store, maps::Definition};
 use crate::viewer::launch::{Launch, Recipe, Sight};
 use anyhow::anyhow;
@@ -18,6 +18,10 @@ pub struct Serve {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = parse_host)]
     host: IpAddr,
+    /// Let web pages from this origin read the world, such as https://maps.example.com; those from
+    /// localhost always may
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<AllowedOrigin>,
     /// The layer that tiles show [default: biome, or block in a side world]
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
@@ -63,7 +67,7 @@ impl Serve {
         ));
         writeln!(out, "http://{address}/tiles/{{z}}/{{x}}/{{y}}.png")?;
         out.flush()?;
-        Ok(server.run(served)?)
+        Ok(server.run(served, self.allow_origin)?)
     }
 
     fn load(&self) -> anyhow::Result<Served> {

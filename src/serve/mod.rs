@@ -3,7 +3,7 @@
 //! One thread holds every connection. Whatever takes time waits for its turn in a [`Lane`], so
 //! the work in hand does not grow with the number of clients.
 
-mod browsers;
+pub mod browsers;
 mod connection;
 mod generate;
 mod lane;
@@ -20,6 +20,7 @@ use crate::store::maps::Definition;
 use crate::tiles::engine::Maker;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
+use browsers::{Access, AllowedOrigin};
 use lane::Lane;
 use maps::Maps;
 use std::io;
@@ -86,12 +87,12 @@ impl Server {
         move || stop.send_replace(true)
     }
 
-    pub fn run(self, served: Served) -> io::Result<()> {
-        let is_private = self.address()?.ip().is_loopback();
+    pub fn run(self, served: Served, allowed: Vec<AllowedOrigin>) -> io::Result<()> {
+        let access = Access { is_private: self.address()?.ip().is_loopback(), allowed };
         let (painter, painting) = Painter::start(&served, self.stop.subscribe())?;
         let (maps, generating) = Maps::start()?;
         let site = Site { served, painter, maps: maps.clone(), places: Lane::for_each_core() };
-        let routes = routes(site, is_private);
+        let routes = routes(site, access);
         self.runtime.block_on(connection::accept(self.listener, routes, self.stop.subscribe()));
         maps.stop();
         self.runtime.shutdown_timeout(GRACE);
@@ -104,7 +105,7 @@ impl Server {
     }
 }
 
-fn routes(site: Site, is_private: bool) -> Router {
+fn routes(site: Site, access: Access) -> Router {
     Router::new()
         .route("/tiles/{level}/{x}/{file}", get(tiles::tile))
         .route("/sample", get(places::sample))
@@ -114,6 +115,6 @@ fn routes(site: Site, is_private: bool) -> Router {
         .route("/generate/{id}/chunks", get(generate::chunks))
         .method_not_allowed_fallback(refusal::wrong_method)
         .fallback(refusal::unknown_route)
-        .layer(middleware::from_fn_with_state(is_private, browsers::guard))
+        .layer(middleware::from_fn_with_state(Arc::new(access), browsers::guard))
         .with_state(Arc::new(site))
 }

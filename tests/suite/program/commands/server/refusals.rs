@@ -92,14 +92,49 @@ fn what_is_hardly_http_gets_a_message_too() {
 }
 
 #[test]
-fn a_web_page_can_read_the_world_and_cannot_reach_the_store() {
+fn only_pages_of_this_machine_and_of_allowed_origins_can_read_the_world() {
     let shell = Shell::new();
-    let server = Server::plain(&shell, "");
-    let (page, order) = ([("origin", "http://game.test")], br#"{"size": 1}"#);
-    for line in ["GET /tiles/9/0/0.png", "GET /sample?x=0&z=0", "GET /chunks/0/0"] {
-        let answer = server.ask(line, &page, b"");
-        assert!(answer.status() == 200 && answer.headers()["access-control-allow-origin"] == "*");
+    let server = Server::plain(&shell, "--allow-origin HTTPS://Maps.game.test:443/");
+    let lines =
+        ["GET /tiles/9/0/0.png", "GET /sample?x=0&z=0", "GET /chunks/0/0", "OPTIONS /sample"];
+    for line in lines {
+        for origin in [
+            "http://localhost:5173",
+            "http://127.0.0.1",
+            "http://[::1]:80",
+            "https://maps.game.test",
+        ] {
+            let answer = server.ask(line, &[("origin", origin)], b"");
+            assert!(answer.status().is_success() && answer.headers()["vary"] == "origin");
+            assert_eq!(answer.headers()["access-control-allow-origin"], origin);
+        }
+        for origin in
+            ["null", "http://maps.game.test", "http://localhost.game.test", "http://10.0.0.1"]
+        {
+            let answer = server.ask(line, &[("origin", origin)], b"");
+            check_refusal(&answer, 403, "--allow-origin");
+            assert!(!answer.headers().contains_key("access-control-allow-origin"));
+        }
+        assert!(!server.ask(line, &[], b"").headers().contains_key("access-control-allow-origin"));
     }
+    let asking =
+        [("origin", "http://localhost"), ("access-control-request-headers", "if-none-match")];
+    let answer = server.ask("OPTIONS /tiles/0/0/0.png", &asking, b"");
+    assert!(
+        answer.status() == 204
+            && answer.headers()["access-control-allow-headers"] == "if-none-match"
+    );
+    for origin in ["game.test", "https://game.test/map", "https://*.game.test"] {
+        shell.fails(2, &format!("serve --allow-origin {origin}"), "a scheme and a host");
+    }
+}
+
+#[test]
+fn no_web_page_can_reach_the_store() {
+    let shell = Shell::new();
+    let server = Server::plain(&shell, "--allow-origin *");
+    let (page, order) = ([("origin", "http://game.test")], br#"{"size": 1}"#);
+    assert_eq!(server.ask("GET /chunks/0/0", &page, b"").status(), 200);
     check_refusal(&server.ask("POST /generate", &page, order), 403, "web pages");
     check_refusal(&server.ask("POST /generate", &[("origin", "null")], order), 403, "web pages");
     let first = server.ask("POST /generate", &[], order);
