@@ -124,6 +124,7 @@ int main(void) {
     vastmap_chunk_free(NULL);
     vastmap_loader_free(NULL);
     vastmap_population_free(NULL);
+    vastmap_wait_for_stopped_workers();
     printf("vastmap %s passed the checks from C\n", vastmap_version());
     return 0;
 }

@@ -170,6 +170,7 @@ int main(void) {
     a_games_storage_loses_nothing(world, other);
     vastmap_edits_free(NULL);
     vastmap_world_free(world);
+    vastmap_wait_for_stopped_workers();
     puts("edits passed the checks from C");
     return 0;
 }

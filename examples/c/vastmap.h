@@ -247,7 +247,8 @@ typedef struct VastmapStorage {
     // Passed to both callbacks as it is. It may be null.
     void *context;
     // Passes what was last saved for a chunk, if anything was, to `vastmap_reply_bytes`.
-    // The loader's worker threads call it, for every chunk that they make.
+    // The loader's worker threads call it, for every chunk that they make. It is also called just
+    // before each `save`, on the same thread, to keep what another loader has saved meanwhile.
     bool (*load)(void *context, struct VastmapChunkCoord coord, struct VastmapReply *reply);
     // Replaces what is saved for a chunk with `length` bytes, which are valid during the call.
     // It runs inside `vastmap_loader_update`, `vastmap_loader_save` and `vastmap_loader_free`,
@@ -408,7 +409,7 @@ typedef struct VastmapLayer {
     double least;
     double most;
     VastmapEncoding encoding;
-    // The levels of detail at which the layer exists, both included.
+    // The levels of detail at which the layer has data, both included. Coarser ones hold one value.
     uint32_t first_level;
     uint32_t last_level;
 } VastmapLayer;
@@ -591,9 +592,12 @@ VastmapStatus vastmap_loader_save(struct VastmapLoader *loader);
 // game. One with the game's own storage gives `VASTMAP_STATUS_NOT_FOUND`.
 VastmapStatus vastmap_loader_copy_edits(struct VastmapLoader *loader, struct VastmapEdits **out);
 
-// Frees a loader, after its workers have finished the chunks that they are making. It saves its
-// edits first, but cannot tell of a failure as `vastmap_loader_save` does.
+// Frees a loader, without waiting for the chunks that its workers are making. It saves its edits
+// first, but cannot tell of a failure as `vastmap_loader_save` does.
 void vastmap_loader_free(struct VastmapLoader *loader);
+
+// Waits until the workers of every freed loader have ended. Call it before unloading the library.
+void vastmap_wait_for_stopped_workers(void);
 
 // Finds the markers whose centres lie in a rectangle of blocks, both corners included. It writes
 // up to `capacity` of them, and sets `count` to how many there are, which may be more.

@@ -87,5 +87,7 @@ int main(int argc, char **argv) {
     walk(world, start);
     print_map(world, start);
     vastmap_world_free(world);
+    // Only a leak checker, or unloading the library, needs this.
+    vastmap_wait_for_stopped_workers();
     return 0;
 }

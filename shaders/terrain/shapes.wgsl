@@ -5,6 +5,7 @@ const FAR = 33554432i;
 const UNFINISHED = 0u;
 const ISLAND = 1u;
 const PEAK = 2u;
+const SUMMIT_ISLAND = 4u;
 
 struct Segment {
     x: vec2<u32>,
@@ -60,16 +61,20 @@ fn squared_part(segment: Segment, gap: Lanes) -> Lanes {
 fn shaped(segment: Segment, heights: Lanes, square: Lanes, detail: Lanes) -> Lanes {
     let noise = times4(detail, Lanes(segment.roughness));
     let ground = bound4(heights, -HIGHEST, HIGHEST);
-    let dome = bound4(UNIT - 4 * square + noise / 2, -UNIT, UNIT);
+    let rest = UNIT - root4(vec4<u32>(square) << vec4(15u));
+    let has_summit = segment.form == SUMMIT_ISLAND;
+    let out = select(4 * square, UNIT - rest + 2 * square, has_summit);
+    let dome = bound4(UNIT - out + select(noise, times4(noise, min(2 * out, Lanes(UNIT))), has_summit) / 2, -UNIT, UNIT);
     let land = max(dome, Lanes(0));
-    let summit = times4(times4(land, land), times4(land, UNIT * 3 / 4 + noise * 3 / 4));
-    let own = scale4(Lanes(segment.height), dome / 8 + summit);
-    let island = own + scale4(ground - own, ease4(2 * square - UNIT));
+    let flank = times4(land, land);
+    let rise = select(dome / 8 + times4(flank, times4(land, UNIT * 3 / 4 + noise * 3 / 4)), down4(dome + 7 * times4(flank, land), 3u), has_summit);
+    let own = scale4(Lanes(segment.height), rise);
+    let blended = own + scale4(ground - own, ease4(2 * square - UNIT));
+    let island = select(blended, max(blended, ground), has_summit);
 
     let bell = max(decay4(9 * square) - UNIT / 512, Lanes(0));
-    let rest = UNIT - root4(vec4<u32>(square) << vec4(15u));
     let profile = select(bell, (bell + times4(times4(rest, rest), rest)) / 2, segment.form == PEAK);
-    return select(ground + scale4(scale4(Lanes(segment.height), profile), UNIT + noise), island, segment.form == ISLAND);
+    return select(ground + scale4(scale4(Lanes(segment.height), profile), UNIT + noise), island, segment.form == ISLAND || has_summit);
 }
 
 fn offset_of(block: vec2<u32>, origin: vec2<u32>) -> i32 {

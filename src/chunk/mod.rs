@@ -2,6 +2,7 @@
 
 pub mod patches;
 pub mod section;
+mod standing;
 pub mod surface;
 
 use crate::math::coords::{Block, ChunkCoord};
@@ -176,7 +177,20 @@ impl LoadedChunks {
 
     /// The biome id of a block, if its chunk is loaded.
     pub fn biome_at(&self, block: Block) -> Option<u8> {
-        let size = self.0.values().next()?.size;
-        self.get(block.chunk(size))?.biome_at(block)
+        self.holding(block)?.biome_at(block)
+    }
+
+    /// The chunk that holds a block, if it is loaded.
+    pub(crate) fn holding(&self, block: Block) -> Option<&Arc<Chunk>> {
+        self.get(block.chunk(self.0.values().next()?.size))
+    }
+
+    /// Whether a loaded chunk of a side world has a solid block there.
+    pub(crate) fn is_solid(&self, block: Block) -> bool {
+        let is_solid = |chunk: &Arc<Chunk>| {
+            let section = chunk.section()?;
+            Some(section.blocks[chunk.index_of(block)?] >= section.first_solid)
+        };
+        self.holding(block).and_then(is_solid).unwrap_or(false)
     }
 }

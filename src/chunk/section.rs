@@ -19,6 +19,8 @@ pub struct Section {
     pub(crate) structures: Vec<Structure>,
     /// By id: what stands for each block in text.
     pub(crate) letters: &'static [char],
+    /// Blocks are solid from this id up.
+    pub(crate) first_solid: u8,
 }
 
 impl Section {

@@ -49,11 +49,14 @@ impl Surface {
         &self.buildings
     }
 
-    /// The height of the mesh, or of the water over it, at a point in metres from the corner.
-    pub(crate) fn top(&self, x: f64, z: f64) -> f64 {
+    /// The height at which a plant stands, at a point in metres from the corner: on the mesh, or on
+    /// the water over it if that is no deeper than the plant can root.
+    pub(crate) fn plant_height(&self, x: f64, z: f64, max_depth: f64) -> f64 {
+        let index =
+            |dx: usize, dz: usize| (z as usize + dz) * self.heights.len().isqrt() + x as usize + dx;
+        let floats = self.water[index(0, 0)] <= max_depth;
         let at = |dx: usize, dz: usize| {
-            let index = (z as usize + dz) * self.heights.len().isqrt() + x as usize + dx;
-            self.heights[index] + self.water[index]
+            self.heights[index(dx, dz)] + if floats { self.water[index(dx, dz)] } else { 0.0 }
         };
         let along = |dz: usize| at(0, dz) + (at(1, dz) - at(0, dz)) * x.fract();
         along(0) + (along(1) - along(0)) * z.fract()
@@ -87,6 +90,15 @@ pub struct Building {
     pub size: [f64; 3],
     /// Radians, from +x toward +z.
     pub yaw: f64,
+}
+
+impl Building {
+    /// Whether it stands on a point, in metres from the chunk's corner.
+    pub(crate) fn covers(&self, x: f64, z: f64) -> bool {
+        let (dx, dz, (sin, cos)) = (x - self.x, z - self.z, self.yaw.sin_cos());
+        (dx * cos + dz * sin).abs() < self.size[0] / 2.0
+            && (dz * cos - dx * sin).abs() < self.size[2] / 2.0
+    }
 }
 
 /// What a [`Building`] is.

@@ -19,19 +19,22 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
-        let start = world.start()?;
+        let (spawn, start) = (world.generator().spawn_area().transpose()?, world.start());
         let blocks = world.layer("block").map(Layer::labels).ok();
-        let warnings: Vec<String> = warnings(&world).into_iter().map(|it| it.message).collect();
+        let mut warnings: Vec<String> = warnings(&world).into_iter().map(|it| it.message).collect();
+        warnings.extend(start.as_ref().err().map(ToString::to_string));
         warnings.iter().for_each(|warning| super::say(format!("warning: {warning}")));
         if self.json {
             let mut object = to_json(&world, &layers);
             object["warnings"] = json!(warnings);
-            object["start"] = json!([start.x, start.z]);
+            object["start"] = json!(start.ok().map(|at| [at.x, at.z]));
             if let Some(blocks) = blocks {
                 let block =
                     |it: &Label| json!({ "id": it.id, "name": it.name, "color": hex(it.color) });
                 object["blocks"] = blocks.iter().map(block).collect();
-                object["spawn"] = json!([start.x, start.z]);
+            }
+            if let Some(centre) = spawn {
+                object["spawn"] = json!([centre.x, centre.z]);
             }
             return Ok(writeln!(out, "{object}")?);
         }
@@ -45,9 +48,10 @@ impl Check {
         writeln!(out, "layers:  {}", layers.join(", "))?;
         if let Some(blocks) = blocks {
             let names: Vec<&str> = blocks.iter().map(|block| block.name.as_str()).collect();
-            writeln!(out, "blocks:  {}\nspawn:   {},{}", names.join(", "), start.x, start.z)?;
-        } else {
-            writeln!(out, "start:   {},{}", start.x, start.z)?;
+            writeln!(out, "blocks:  {}", names.join(", "))?;
+        }
+        for (label, place) in [("spawn:  ", spawn), ("start:  ", start.ok())] {
+            place.map_or(Ok(()), |at| writeln!(out, "{label} {},{}", at.x, at.z))?;
         }
         for (label, is_animal) in [("plants: ", false), ("animals:", true)] {
             let species = world.species().iter().filter(|species| species.is_animal() == is_animal);

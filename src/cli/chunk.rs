@@ -37,7 +37,7 @@ impl Chunks {
         let edits = self.edits.load(&world)?;
         let first = match self.chunk {
             Some(pair) => ChunkCoord::new(pair.x, pair.z),
-            None => world.start()?.chunk(world.chunk_size()),
+            None => world.start().unwrap_or_default().chunk(world.chunk_size()),
         };
         let [width, height] = self.count.map(i64::from);
         let letters = width * i64::from(world.chunk_size());

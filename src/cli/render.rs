@@ -61,7 +61,7 @@ impl Render {
         }
         let sight = &self.launch.sight;
         let (source, style) = self.launch.load()?;
-        let at = sight.at.map_or_else(|| source.world.start(), Ok)?;
+        let at = sight.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
         let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
         let (look, gpu) = (self.look.with_style(style), gpu_for_painting(&self.flags)?);
         let painter = gpu.map(|gpu| Offscreen::new(&gpu, self.flags.maker(), &source));

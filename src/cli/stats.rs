@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 use std::io::Write;
 
-/// Plants are counted in at most this many chunks, squared.
+/// Plants are counted in every chunk, up to this many squared.
 const CHUNKS_A_SIDE: u32 = 64;
 
 #[derive(clap::Args)]

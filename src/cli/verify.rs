@@ -4,7 +4,7 @@ use crate::export::image::save_layer;
 use crate::gpu::device::describe;
 use crate::kind::costly::finest_costly;
 use crate::layer::Layer;
-use crate::math::coords::Region;
+use crate::math::coords::{MAX_LEVEL, Region};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
 use crate::tiles::parity::{Difference, compare_planes, places};
 use crate::viewer::launch::Recipe;
@@ -68,7 +68,7 @@ impl Verify {
 fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Result<String> {
     let (kind, stage) = (world.generator(), layer.stage);
     let (mut samples, mut costly_levels) = (0, Vec::new());
-    for level in layer.levels() {
+    for level in 0..=MAX_LEVEL {
         let mut regions = places(kind, stage, level, world.start().unwrap_or_default(), PLACE_SIZE);
         let tile = Region::tile(level, -3, 2);
         if finest_costly(kind, stage, level).is_some() {
@@ -86,8 +86,7 @@ fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Re
             samples += region.samples();
         }
     }
-    let (first, last) = layer.levels().into_inner();
-    let mut summary = format!("identical in {samples} samples of levels {first} to {last}");
+    let mut summary = format!("identical in {samples} samples of levels 0 to {MAX_LEVEL}");
     if let Some((first, last)) = costly_levels.first().zip(costly_levels.last()) {
         summary += &format!(
             "; levels {first} to {last} are slow to make, and were compared at the start and at the world's edge"

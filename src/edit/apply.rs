@@ -64,12 +64,14 @@ fn plant(world: &World, chunk: &Chunk, at: Block, mark: &Mark, species: u16) -> 
     let (column, row) = ((at.x - origin.x) as u32, (at.z - origin.z) as u32);
     let (x, z) =
         (from_thousandths(column * THOUSAND + across), from_thousandths(row * THOUSAND + down));
+    // The world may have been tuned since, and flooded the place.
+    let max_depth = world.species()[usize::from(species)].max_water_depth;
     let luck = |salt: &str| hash(Key::new(world.seed().bits(), salt), at.x, at.z);
     Plant {
         id: PLANTED + row * chunk.size + column,
         species,
         x,
-        y: chunk.surface().map_or(0.0, |surface| surface.top(x, z)),
+        y: chunk.surface().map_or(0.0, |surface| surface.plant_height(x, z, max_depth)),
         z,
         size: world.species()[usize::from(species)].grown(luck("planted.size")),
         yaw: yaw_of(luck("planted.yaw")),

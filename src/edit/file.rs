@@ -130,19 +130,23 @@ fn places(marks: &[(Block, &Mark)]) -> Vec<String> {
     marks.iter().map(place).collect()
 }
 
+pub fn check_file_size(bytes: u64) -> Result<(), String> {
+    let fault = || "it is larger than 256 MiB, the limit for an edits file".into();
+    (bytes <= MOST_FILE_BYTES as u64).then_some(()).ok_or_else(fault)
+}
+
 fn parse(bytes: &[u8]) -> Result<File, String> {
-    if bytes.len() > MOST_FILE_BYTES {
-        return Err("it is larger than 256 MiB, the limit for an edits file".into());
-    }
+    check_file_size(bytes.len() as u64)?;
     let text = decode_any_size(bytes)?;
+    let text = text.trim_end_matches('\u{1A}');
     let described = |error: serde_json::Error| {
         let (message, place) = (error.to_string(), format!(" at line {}", error.line()));
         let cause = message.rsplit_once(&place).map_or(&*message, |parts| parts.0);
         let cause: String = cause.chars().filter(|it| !it.is_control()).take(200).collect();
         format!("it is not an edits file: {cause}{place}, column {}", error.column())
     };
-    match serde_json::from_str::<Version>(&text).map_err(described)?.format.0 {
-        1 => serde_json::from_str(&text).map_err(described),
+    match serde_json::from_str::<Version>(text).map_err(described)?.format.0 {
+        1 => serde_json::from_str(text).map_err(described),
         other => Err(format!("its `format` is {other}, but this vastmap reads format 1")),
     }
 }

@@ -5,6 +5,7 @@
 
 mod apply;
 pub mod file;
+mod page;
 mod request;
 
 pub use request::Edit;
@@ -14,7 +15,7 @@ use crate::layer::{Label, Layer};
 use crate::life::species::Species;
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::world::World;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 use std::sync::Arc;
 
 pub const MOST_EDITS: usize = 4_000_000;
@@ -42,12 +43,12 @@ const NO_ID: u32 = u32::MAX;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edits {
     /// By row and column.
-    pages: BTreeMap<[i64; 2], Arc<Page>>,
+    pages: BTreeMap<[i64; 2], Page>,
     count: usize,
 }
 
 /// By the block's row and column within it.
-type Page = BTreeMap<([u8; 2], Aspect), Mark>;
+type Page = page::Page<([u8; 2], Aspect), Mark>;
 
 /// A block has at most one edit of each aspect. The store holds these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -134,7 +135,9 @@ impl Mark {
 impl Edits {
     /// Makes one edit. It is refused if the world has no such name, or past 4,000,000 edits.
     pub fn add(&mut self, world: &World, edit: Edit) -> Result<(), Error> {
-        self.make(&edit.changes(world, &|at| self.id_at(world, at, Aspect::Block))?).map(drop)
+        let painted = |at: Block| self.id_at(world, at, Aspect::Block);
+        let changes = edit.changes(world, &painted, &|coord| world.chunk(coord).map(Arc::new))?;
+        self.make(&changes).map(drop)
     }
 
     /// How many there are. A block counts once for each sort of edit that it has.
@@ -184,19 +187,21 @@ impl Edits {
 
     /// Gives what undoes the change, if it made a difference.
     pub(crate) fn set(&mut self, change: &Change) -> Option<Change> {
-        if self.get(change.at, change.aspect) == change.mark.as_ref() {
+        let old = self.get(change.at, change.aspect).cloned();
+        if old == change.mark {
             return None;
         }
         let (square, place) = locate(change.at);
-        let page = Arc::make_mut(self.pages.entry(square).or_default());
-        let old = match change.mark.clone() {
-            Some(mark) => page.insert((place, change.aspect), mark),
-            None => page.remove(&(place, change.aspect)),
-        };
-        self.count = self.count + usize::from(change.mark.is_some()) - usize::from(old.is_some());
-        if page.is_empty() {
-            self.pages.remove(&square);
+        let key = (place, change.aspect);
+        match (change.mark.clone(), self.pages.entry(square)) {
+            (Some(mark), Entry::Occupied(page)) => page.into_mut().insert(key, mark),
+            (Some(mark), Entry::Vacant(slot)) => drop(slot.insert(Page::One((key, mark)))),
+            (None, _) => {
+                let rest = self.pages.remove(&square).and_then(|page| page.without(&key));
+                self.pages.extend(rest.map(|page| (square, page)));
+            }
         }
+        self.count = self.count + usize::from(change.mark.is_some()) - usize::from(old.is_some());
         Some(Change { mark: old, ..*change })
     }
 
@@ -223,6 +228,14 @@ impl Edits {
         })
     }
 
+    /// What turns `earlier` into these.
+    pub(crate) fn changes_since(&self, earlier: &Self) -> Vec<Change> {
+        let removed = earlier.changes(false).filter(|it| self.get(it.at, it.aspect).is_none());
+        let made =
+            self.changes(true).filter(|it| earlier.get(it.at, it.aspect) != it.mark.as_ref());
+        removed.chain(made).collect()
+    }
+
     /// Those in the blocks that a region stands for.
     pub(crate) fn within(&self, region: Region) -> impl Iterator<Item = (Block, Aspect, &Mark)> {
         let is_inside =
@@ -234,10 +247,10 @@ impl Edits {
     pub(crate) fn around(&self, region: Region) -> Self {
         let pages: BTreeMap<_, _> =
             self.pages_over(region).map(|it| (*it.0, it.1.clone())).collect();
-        Self { count: pages.values().map(|page| page.len()).sum(), pages }
+        Self { count: pages.values().map(|page| page.entries().len()).sum(), pages }
     }
 
-    fn pages_over(&self, region: Region) -> impl Iterator<Item = (&[i64; 2], &Arc<Page>)> {
+    fn pages_over(&self, region: Region) -> impl Iterator<Item = (&[i64; 2], &Page)> {
         let span = |first: i64, count: u32| {
             let blocks = [0, count].map(|it| (i128::from(first) + i128::from(it)) << region.level);
             [blocks[0], blocks[1] - 1].map(|block| block.div_euclid(PAGE.into()) as i64)
@@ -261,10 +274,10 @@ fn locate(at: Block) -> ([i64; 2], [u8; 2]) {
 }
 
 fn marks_of<'a>(
-    ([row, column], page): (&[i64; 2], &'a Arc<Page>),
+    ([row, column], page): (&[i64; 2], &'a Page),
 ) -> impl Iterator<Item = (Block, Aspect, &'a Mark)> + use<'a> {
     let corner = ChunkCoord::new(*column, *row).origin(PAGE);
-    page.iter().map(move |(([z, x], aspect), mark)| {
+    page.entries().iter().map(move |(([z, x], aspect), mark)| {
         (Block::new(corner.x + i64::from(*x), corner.z + i64::from(*z)), *aspect, mark)
     })
 }

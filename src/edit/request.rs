@@ -1,11 +1,15 @@
 //! What a user or a game asks to change, checked against the world.
 
 use super::{Aspect, Change, Mark};
+use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::kind::Painted;
-use crate::math::{coords::Block, position::Position};
+use crate::life::species::Species;
+use crate::math::coords::{Block, ChunkCoord};
+use crate::math::position::Position;
 use crate::schema::problems::{shorten, suggest};
 use crate::world::{World, check_block};
+use std::sync::Arc;
 
 /// One change to a world, for [`Edits::add`](crate::Edits::add) or [`Loader::edit`](crate::Loader::edit).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +22,7 @@ pub enum Edit<'a> {
     /// Removes the plants that stand in a block, generated or planted.
     RemovePlants(Block),
     /// Plants one of a species, to the millimetre. A block holds one, which replaces any earlier.
+    /// It is refused in a building, and in deeper water than the species grows in.
     Plant(Position, &'a str),
     /// Grows a tree of blocks in a side world. It needs dirt below and room above, edits included.
     Sapling(Block),
@@ -26,7 +31,13 @@ pub enum Edit<'a> {
 }
 
 impl Edit<'_> {
-    pub(crate) fn changes(self, world: &World, painted: Painted) -> Result<Vec<Change>, Error> {
+    /// `chunk_at` is asked only for a planting in a world with relief.
+    pub(crate) fn changes(
+        self,
+        world: &World,
+        painted: Painted,
+        chunk_at: &dyn Fn(ChunkCoord) -> Result<Arc<Chunk>, Error>,
+    ) -> Result<Vec<Change>, Error> {
         let (Self::Biome(at, _)
         | Self::Block(at, _)
         | Self::RemovePlants(at)
@@ -46,9 +57,13 @@ impl Edit<'_> {
                 vec![change(Aspect::Cleared, Some(Mark::default())), change(Aspect::Plant, None)]
             }
             Self::Plant(Position { fraction, .. }, name) => {
-                let plants = world.species().iter().filter(|species| !species.is_animal());
-                let names: Vec<&str> = plants.map(|species| &*species.name).collect();
-                find("plant", name, &names)?;
+                let plants: Vec<&Species> =
+                    world.species().iter().filter(|species| !species.is_animal()).collect();
+                let names: Vec<&str> = plants.iter().map(|species| &*species.name).collect();
+                let species = plants[find("plant", name, &names)?];
+                if world.has_relief() {
+                    check_ground(species, &*chunk_at(at.chunk(world.chunk_size()))?, at)?;
+                }
                 let place = fraction.map(|part| ((part * 1000.0).round() as u32).min(999));
                 vec![change(Aspect::Plant, Some(Mark::plant(name.into(), place)))]
             }
@@ -56,6 +71,20 @@ impl Edit<'_> {
             Self::Restore(_) => Aspect::ALL.map(|aspect| change(aspect, None)).into(),
         })
     }
+}
+
+fn check_ground(species: &Species, chunk: &Chunk, at: Block) -> Result<(), Error> {
+    let (footing, max_depth) = (chunk.footing(at), species.max_water_depth);
+    let why = if footing.is_built_on {
+        "a building stands there".to_owned()
+    } else if footing.water_depth > max_depth {
+        let needs =
+            if max_depth > 0.0 { format!("at most {max_depth} m") } else { "dry ground".into() };
+        format!("the water there is {:.1} m deep, and it needs {needs}", footing.water_depth)
+    } else {
+        return Ok(());
+    };
+    Err(Error::Edit(format!("no `{}` grows at {},{}: {why}", shorten(&species.name), at.x, at.z)))
 }
 
 fn paint(world: &World, aspect: Aspect, name: &str) -> Result<Mark, Error> {

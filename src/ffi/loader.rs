@@ -212,9 +212,15 @@ pub extern "C" fn vastmap_loader_copy_edits(
     })
 }
 
-/// Frees a loader, after its workers have finished the chunks that they are making. It saves its
-/// edits first, but cannot tell of a failure as `vastmap_loader_save` does.
+/// Frees a loader, without waiting for the chunks that its workers are making. It saves its edits
+/// first, but cannot tell of a failure as `vastmap_loader_save` does.
 #[unsafe(no_mangle)]
 pub extern "C" fn vastmap_loader_free(loader: Option<Box<VastmapLoader>>) {
     free(loader);
+}
+
+/// Waits until the workers of every freed loader have ended. Call it before unloading the library.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_wait_for_stopped_workers() {
+    Loader::wait_for_stopped_workers();
 }

@@ -29,7 +29,7 @@ pub struct VastmapLayer {
     pub least: f64,
     pub most: f64,
     pub encoding: VastmapEncoding,
-    /// The levels of detail at which the layer exists, both included.
+    /// The levels of detail at which the layer has data, both included. Coarser ones hold one value.
     pub first_level: u32,
     pub last_level: u32,
 }

@@ -8,6 +8,7 @@ mod memo;
 pub mod pieces;
 pub mod sieve;
 pub mod stage;
+pub mod start;
 pub mod style;
 pub mod why;
 
@@ -56,9 +57,15 @@ pub trait Kind: Send + Sync {
     /// `evaluator` runs this kind's own stages, here and below.
     fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk;
 
-    /// Where a game begins and the viewer opens, or why there is no such place.
-    fn start(&self, _evaluator: &Evaluator) -> Result<Block, Error> {
-        Ok(Block::default())
+    /// A place to stand, where a game begins and the viewer opens, or why there is none.
+    fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {
+        let near_origin = start::offsets_within(16).into_iter().map(|[x, z]| Block::new(x, z));
+        Ok(start::first_unobstructed(evaluator, near_origin).unwrap_or_default())
+    }
+
+    /// The centre of the area that holds the start, in a kind that draws such an area first.
+    fn spawn_area(&self) -> Option<Result<Block, Error>> {
+        None
     }
 
     /// The level of detail at which the viewer opens: far enough out to show what the world is.
@@ -101,6 +108,11 @@ pub trait Kind: Send + Sync {
     /// The side in blocks of the squares that hold at most one marker each, if there are any.
     fn marker_spacing(&self) -> Option<u32> {
         None
+    }
+
+    /// The squared distance from the origin within which no seed has a marker.
+    fn marker_gap_squared(&self) -> u64 {
+        0
     }
 
     /// What its markers can be called.

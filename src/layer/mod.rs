@@ -54,6 +54,7 @@ pub struct Layer {
     pub(crate) range: [f64; 2],
     /// Colours from the low end of the range to the high end. Ids take their biome's instead.
     pub(crate) ramp: &'static [[u8; 3]],
+    pub(crate) max_level: u8,
     pub(crate) stage: usize,
     pub(crate) plane: usize,
 }
@@ -81,6 +82,7 @@ impl Layer {
             labels: None,
             range: [0.0, 255.0],
             ramp: &[],
+            max_level: MAX_LEVEL,
             stage,
             plane,
         }
@@ -129,9 +131,10 @@ impl Layer {
         self.range[0]..=self.range[1]
     }
 
-    /// The levels of detail at which the layer exists.
+    /// The levels of detail at which the layer has data. Coarser ones can be read too, and hold one
+    /// value everywhere.
     pub fn levels(&self) -> RangeInclusive<u8> {
-        0..=MAX_LEVEL
+        0..=self.max_level
     }
 
     /// Where a stored sample lies in the range, from 0 to 1.

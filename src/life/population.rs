@@ -14,6 +14,8 @@ const TICKS_PER_SECOND: u32 = 100;
 /// Time beyond this in one update is a pause, and is not made up for.
 const LONGEST_UPDATE: Duration = Duration::from_secs(1);
 const TURN_PER_TICK: f64 = 0.04;
+/// No animal walks on steeper ground.
+const MAX_SLOPE_DEGREES: f64 = 35.0;
 
 /// The `[animals]` table of a world file. Distances are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,8 +197,14 @@ impl Population {
     }
 }
 
+/// Whether a species lives in a block's biome, and can walk, wade or swim there.
 fn can_stand(life: &Life, chunks: &LoadedChunks, species: u16, block: Block) -> bool {
-    chunks.biome_at(block).is_some_and(|biome| life.community(biome).animals.contains(species))
+    let Some(chunk) = chunks.holding(block) else { return false };
+    let (footing, animal) = (chunk.footing(block), &life.species[usize::from(species)]);
+    let is_afloat = footing.water_depth > animal.smallest[1] / 2.0;
+    chunk.biome_at(block).is_some_and(|biome| life.community(biome).animals.contains(species))
+        && !footing.is_built_on
+        && if is_afloat { animal.swims() } else { footing.slope_degrees <= MAX_SLOPE_DEGREES }
 }
 
 fn wander(animal: &mut Animal, life: &Life, chunks: &LoadedChunks, random: &mut fastrand::Rng) {

@@ -58,6 +58,8 @@ pub struct Species {
     pub speed: f64,
     /// Free text for the game, such as the path of a scene.
     pub data: String,
+    /// The deepest water in which a plant grows, in metres.
+    pub(crate) max_water_depth: f64,
 }
 
 impl Species {
@@ -75,12 +77,18 @@ impl Species {
             largest: size("largest").unwrap_or(smallest),
             speed: node.get("speed").number().unwrap_or(DEFAULT_SPEED),
             data: node.get("data").text().unwrap_or_default().to_owned(),
+            max_water_depth: (-node.get("above_water.above").decimal()).max(0.0),
         }
     }
 
     /// Whether its shape is an animal's, and not a plant's.
     pub fn is_animal(&self) -> bool {
         is_animal_shape(&self.shape)
+    }
+
+    /// Whether an animal goes into water that is too deep to wade.
+    pub(crate) fn swims(&self) -> bool {
+        ["lizard", "frog", "bird"].contains(&&*self.shape)
     }
 
     /// The size that a uniform 32-bit number picks.

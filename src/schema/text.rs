@@ -3,43 +3,39 @@
 use super::MOST_NAME_CHARS;
 use super::node::{Node, Origin, Value};
 use super::problems::{Problems, line_around, shorten};
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 use toml_edit::{Document, DocumentMut};
 
 /// The largest world file, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
+const NOT_TEXT: &str = "it is not a text file. It holds zero bytes, as pictures and other binary files \
+    do, and also UTF-32, and UTF-16 without a byte-order mark";
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and any style of line ending.
+/// Reads a world file, with any style of line ending.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    if bytes.len() > MAX_FILE_BYTES {
+    // What a file is matters more to its owner than how large it is.
+    let text = decode_any_size(&bytes[..bytes.len().min(MAX_FILE_BYTES)]);
+    if bytes.len() > MAX_FILE_BYTES && !text.as_ref().is_err_and(|why| why == NOT_TEXT) {
         return Err("it is larger than 1 MiB, the limit for a world file".into());
     }
-    decode_any_size(bytes)
-}
-
-pub fn decode_any_size(bytes: &[u8]) -> Result<String, String> {
-    let text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err("it is UTF-32; save it as UTF-8".into());
-        }
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let valid = &bytes[..error.utf8_error().valid_up_to()];
-            let line = valid.split(|byte| *byte == b'\n').count();
-            format!("line {line} is in an encoding other than UTF-8; save the file as UTF-8")
-        })?,
-    };
     // DOS tools end a file with Ctrl-Z.
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text?.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    let text = text.ok().filter(|_| rest.is_empty());
-    text.ok_or_else(|| "it starts like UTF-16 but is damaged; save it as UTF-8".into())
+/// Reads UTF-8, or what a byte-order mark announces.
+pub fn decode_any_size(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        return Err(NOT_TEXT.into());
+    }
+    if is_damaged {
+        let line = text.split('\u{FFFD}').next().unwrap_or_default().split('\n').count();
+        return Err(format!(
+            "line {line} is not valid {}; save the file as UTF-8",
+            encoding.name()
+        ));
+    }
+    Ok(text)
 }
 
 /// Parses TOML, and also a seed that is too large for a TOML integer. `text` ends as it began.

@@ -1,6 +1,7 @@
 //! Searches for places and seeds on either backend, with progress and a way to stop.
 
 pub mod condition;
+mod impossible;
 pub mod seeds;
 pub mod sifter;
 mod trial;

@@ -1,7 +1,7 @@
 //! Tries seeds in order. A GPU only rules seeds out, and the CPU decides on those that are left.
 
 use super::condition::{Condition, Test};
-use super::{Reader, Searcher, go_on, sifter, trial};
+use super::{Reader, Searcher, go_on, impossible, sifter, trial};
 use crate::error::Error;
 use crate::gpu::GpuError;
 use crate::kind::sieve::{MOST_QUOTAS, Sieve};
@@ -50,6 +50,7 @@ impl Hunt {
         }
         let mut tests =
             conditions.iter().map(|it| it.check(world)).collect::<Result<Vec<_>, _>>()?;
+        impossible::refuse(world, conditions, &tests)?;
         tests.sort_by_cached_key(|test| trial::cost(world, test));
         let quota = |test: &Test| if let Test::Biome(quota) = test { Some(*quota) } else { None };
         let sieve = world.generator().sieve(&tests.iter().filter_map(quota).collect::<Vec<_>>());

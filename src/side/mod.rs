@@ -163,6 +163,7 @@ impl Kind for Side {
                 .filter(|it| it.at.chunk(size) == coord)
                 .collect(),
             letters: LETTERS,
+            first_solid: STONE,
         };
         Chunk { section: Some(section), ..Chunk::bare(coord, size, biomes) }
     }
@@ -176,7 +177,11 @@ impl Kind for Side {
     }
 
     fn start(&self, _: &Evaluator) -> Result<Block, Error> {
-        spawn::find(self, self.spawn_key)
+        Ok(spawn::find_start(self, spawn::find_area(self, self.spawn_key)?))
+    }
+
+    fn spawn_area(&self) -> Option<Result<Block, Error>> {
+        Some(spawn::find_area(self, self.spawn_key))
     }
 
     fn start_level(&self) -> u8 {

@@ -1,8 +1,8 @@
-//! The spawn area: the first of a seed's draws that has room for a player.
+//! The spawn area, which is the first of a seed's draws with room for a player, and the start in it.
 
 use super::Side;
-use super::blocks::{is_clear, is_solid};
-use super::canvas::Canvas;
+use super::blocks::{AIR, CACTUS, LAVA, MAGMA, is_clear, is_solid};
+use super::canvas::{Canvas, beside, blocks_of};
 use crate::error::Error;
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, below, hash};
@@ -13,11 +13,12 @@ const AREA_SIDE: u32 = 64;
 const FEWEST_PLACES: usize = 50;
 const MOST_DRAWS: i64 = 1000;
 
-pub fn find(side: &Side, key: Key) -> Result<Block, Error> {
+/// The centre of the spawn area.
+pub fn find_area(side: &Side, key: Key) -> Result<Block, Error> {
     let coordinate =
         |draw, axis| i64::from(below(hash(key, draw, axis), 2 * RANGE + 1)) - i64::from(RANGE);
     let has_room = |centre: &Block| {
-        let area = Region::from_block(0, *centre, 0, 0).grown(AREA_SIDE / 2);
+        let area = area_around(*centre);
         // The bare ground is much cheaper, and turns most areas down.
         standing_places(&Canvas::ground(&side.params, area)) >= FEWEST_PLACES
             && standing_places(&side.finished(area)) >= FEWEST_PLACES
@@ -31,6 +32,35 @@ pub fn find(side: &Side, key: Key) -> Result<Block, Error> {
              rock, move `density.mean` toward 0.5"
         ))
     })
+}
+
+/// The block for a player's feet: of the area's places to stand, the safest, then the roomiest, and
+/// then the nearest to the centre.
+pub fn find_start(side: &Side, centre: Block) -> Block {
+    let area = area_around(centre);
+    let (blocks, ground) = (side.finished(area), Canvas::ground(&side.params, area));
+    let can_stand = |canvas: &Canvas, feet: Block| {
+        let [floor, feet, head] = [-1, 0, 1].map(|up| canvas.get(beside(feet, 0, up)));
+        is_solid(floor) && is_clear(feet) && is_clear(head)
+    };
+    let rank = |feet: &Block| {
+        let near = Region::from_block(0, *feet, 1, 1).grown(2);
+        let is_risky = blocks_of(near).any(|at| [LAVA, MAGMA, CACTUS].contains(&blocks.get(at)));
+        let room = Region::from_block(0, beside(*feet, -1, 2), 3, 3);
+        let is_cramped = !blocks_of(room).all(|at| is_clear(blocks.get(at)));
+        // Air in the `block` layer too is right for a game that reads samples instead of chunks.
+        let is_plain =
+            can_stand(&ground, *feet) && [&blocks, &ground].iter().all(|it| it.get(*feet) == AIR);
+        (is_risky, !is_plain, is_cramped, (feet.x - centre.x).pow(2) + (feet.z - centre.z).pow(2))
+    };
+    // The canvas ends under the last row, so nothing is known to be solid there.
+    let places = blocks_of(Region { height: AREA_SIDE - 1, ..area });
+    let best = places.filter(|feet| can_stand(&blocks, *feet)).min_by_key(rank);
+    best.expect("a spawn area has places to stand")
+}
+
+fn area_around(centre: Block) -> Region {
+    Region::from_block(0, centre, 0, 0).grown(AREA_SIDE / 2)
 }
 
 /// Solid blocks under two of air.

@@ -1,5 +1,6 @@
 //! The edits of loaded chunks, and where they are kept in between.
 
+use super::save_turn::SaveTurn;
 use crate::chunk::{Chunk, LoadedChunks};
 use crate::edit::{Aspect, Edit, Edits};
 use crate::error::Error;
@@ -42,7 +43,8 @@ pub type StorageError = Box<dyn std::error::Error + Send + Sync>;
 /// # Ok::<(), vastmap::Error>(())
 /// ```
 pub trait EditStorage: Send + Sync {
-    /// One chunk's edits. It is called on worker threads, for every chunk that they make.
+    /// One chunk's edits. It is called on worker threads, for every chunk that they make, and on the
+    /// loader's owner's thread before each save, to keep what another loader has saved meanwhile.
     /// An error or a panic is reported in [`Changes::errors`](crate::Changes::errors).
     fn load(&self, world: &World, coord: ChunkCoord) -> Result<Edits, StorageError>;
 
@@ -58,7 +60,7 @@ impl EditStorage for Mutex<Edits> {
     fn save(&self, world: &World, coord: ChunkCoord, edits: &Edits) -> Result<(), StorageError> {
         let mut all = self.lock().unwrap_or_else(PoisonError::into_inner);
         let (old, new) = (all.of_chunk(world, coord), edits.of_chunk(world, coord));
-        all.make(&old.changes(false).chain(new.changes(true)).collect::<Vec<_>>())?;
+        all.make(&new.changes_since(&old))?;
         Ok(())
     }
 }
@@ -86,6 +88,8 @@ pub struct Editing {
 struct Edited {
     generated: Arc<Chunk>,
     edits: Edits,
+    /// `edits` as they were last loaded or saved. Only the difference is this loader's to save.
+    saved: Edits,
 }
 
 impl Editing {
@@ -105,7 +109,7 @@ impl Editing {
             self.unread.insert(coord);
             failure("load", coord, &cause)
         })?;
-        let edited = Edited { generated: chunk.clone(), edits };
+        let edited = Edited::new(chunk.clone(), edits);
         *chunk = edited.chunk(&self.world);
         self.edited.insert(coord, edited);
         Ok(())
@@ -120,14 +124,17 @@ impl Editing {
         let painted = |at: Block| {
             self.edited.get(&at.chunk(size))?.edits.id_at(&self.world, at, Aspect::Block)
         };
+        let chunk_at = |coord @ ChunkCoord { x, z }: ChunkCoord| {
+            let missing = || Error::Edit(format!("chunk {x},{z} is not loaded"));
+            loaded.get(coord).cloned().ok_or_else(missing)
+        };
         let mut by_chunk: BTreeMap<ChunkCoord, Vec<_>> = BTreeMap::new();
-        for change in edit.changes(&self.world, &painted)? {
+        for change in edit.changes(&self.world, &painted, &chunk_at)? {
             by_chunk.entry(change.at.chunk(size)).or_default().push(change);
         }
         for coord @ ChunkCoord { x, z } in by_chunk.keys() {
-            if loaded.get(*coord).is_none() {
-                return Err(Error::Edit(format!("chunk {x},{z} is not loaded")));
-            } else if self.unread.contains(coord) {
+            chunk_at(*coord)?;
+            if self.unread.contains(coord) {
                 return Err(Error::Storage(format!("chunk {x},{z} is without its stored edits")));
             }
         }
@@ -135,7 +142,7 @@ impl Editing {
         for (coord, changes) in by_chunk {
             let Some(generated) = loaded.get(coord).cloned() else { continue };
             let edited =
-                self.edited.entry(coord).or_insert(Edited { generated, edits: Edits::default() });
+                self.edited.entry(coord).or_insert(Edited::new(generated, Edits::default()));
             if !edited.edits.make(&changes)?.is_empty() {
                 self.unsaved.insert(coord);
                 let chunk = edited.chunk(&self.world);
@@ -161,16 +168,29 @@ impl Editing {
     }
 
     fn save(&mut self, coord: ChunkCoord) -> Result<(), Error> {
-        if let Some(edited) = self.edited.get(&coord).filter(|_| self.unsaved.contains(&coord)) {
-            let saved = self.storage.save(&self.world, coord, &edited.edits);
-            saved.map_err(|cause| failure("save", coord, &cause))?;
-            self.unsaved.remove(&coord);
-        }
+        let is_unsaved = self.unsaved.contains(&coord);
+        let Some(edited) = self.edited.get_mut(&coord).filter(|_| is_unsaved) else {
+            return Ok(());
+        };
+        let changes = edited.edits.changes_since(&edited.saved);
+        let merge = || {
+            let _turn = SaveTurn::wait_for(coord);
+            let mut stored = load_edits(&*self.storage, &self.world, coord)?;
+            stored.make(&changes)?;
+            self.storage.save(&self.world, coord, &stored)
+        };
+        merge().map_err(|cause| failure("save", coord, &cause))?;
+        edited.saved = edited.edits.clone();
+        self.unsaved.remove(&coord);
         Ok(())
     }
 }
 
 impl Edited {
+    fn new(generated: Arc<Chunk>, edits: Edits) -> Self {
+        Self { generated, saved: edits.clone(), edits }
+    }
+
     fn chunk(&self, world: &World) -> Arc<Chunk> {
         let mut chunk = Chunk::clone(&self.generated);
         self.edits.apply(world, &mut chunk);

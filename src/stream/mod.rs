@@ -2,6 +2,7 @@
 
 pub mod editing;
 pub mod plan;
+mod save_turn;
 
 use crate::chunk::{Chunk, LoadedChunks};
 use crate::edit::{Edit, Edits};
@@ -12,10 +13,13 @@ use editing::{EditStorage, Editing, StorageError, load_edits};
 use plan::Plan;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::{self, JoinHandle};
 
 const MOST_WORKERS: usize = 64;
+
+/// The workers of dropped loaders, which may still be finishing a chunk.
+static STOPPING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
 /// What one [`Loader::update`] changed.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +61,8 @@ struct Shared {
     /// `None` tells the workers to stop.
     work: Mutex<Option<Work>>,
     has_work: Condvar,
+    /// Taken away when the loader is dropped, since a game may then free what it stands for.
+    storage: RwLock<Option<Arc<dyn EditStorage>>>,
 }
 
 struct Work {
@@ -70,7 +76,7 @@ impl Shared {
         self.work.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, world: &World, storage: &dyn EditStorage) {
+    fn work(&self, world: &World) {
         let mut guard = self.lock();
         while let Some(Work { plan, .. }) = guard.as_mut() {
             let Some(coord) = plan.start_next() else {
@@ -79,7 +85,10 @@ impl Shared {
             };
             drop(guard);
             let chunk = world.generator().chunk(coord, world.evaluator());
-            let edits = load_edits(storage, world, coord);
+            let edits = match &*self.storage.read().unwrap_or_else(PoisonError::into_inner) {
+                Some(storage) => load_edits(&**storage, world, coord),
+                None => return,
+            };
             guard = self.lock();
             if let Some(Work { plan, stored }) = guard.as_mut() {
                 plan.finish(chunk);
@@ -93,12 +102,16 @@ impl Shared {
 }
 
 impl Loader {
-    /// Starts 1 to 64 worker threads. They stop when the loader is dropped, and its edits go with it.
+    /// Starts 1 to 64 worker threads. Dropping the loader tells them to stop, without waiting for
+    /// the chunks that they are making. Its edits go with it.
     pub fn new(world: &World, workers: usize) -> Result<Self, Error> {
         Self::with_storage(world, workers, Arc::new(Mutex::new(Edits::default())))
     }
 
     /// A loader whose chunks come with their stored edits, and save them before they unload.
+    ///
+    /// Loaders may share a storage. Each saves only what it has changed, and sees the others' edits
+    /// when it next loads the chunk.
     pub fn with_storage(
         world: &World,
         workers: usize,
@@ -111,15 +124,16 @@ impl Loader {
         }
         let plan = Plan::new(world.catalog().streaming, world.chunk_size());
         let work = Mutex::new(Some(Work { plan, stored: HashMap::new() }));
-        let shared = Arc::new(Shared { work, has_work: Condvar::new() });
         let editing = Editing::new(world, storage.clone());
+        let storage = RwLock::new(Some(storage));
+        let shared = Arc::new(Shared { work, has_work: Condvar::new(), storage });
         let mut loader =
             Self { shared, loaded: LoadedChunks::default(), editing, workers: Vec::new() };
         for _ in 0..workers {
-            let (shared, world, storage) = (loader.shared.clone(), world.clone(), storage.clone());
+            let (shared, world) = (loader.shared.clone(), world.clone());
             let worker = thread::Builder::new()
                 .name("vastmap loader".into())
-                .spawn(move || shared.work(&world, &*storage));
+                .spawn(move || shared.work(&world));
             loader.workers.push(worker.map_err(|error| Error::Thread(error.to_string()))?);
         }
         Ok(loader)
@@ -163,6 +177,16 @@ impl Loader {
         self.editing.save_all()
     }
 
+    /// Waits until the workers of every dropped loader have ended. Only a program that is about to
+    /// unload this library needs to.
+    pub fn wait_for_stopped_workers() {
+        let workers = std::mem::take(&mut *STOPPING.lock().unwrap_or_else(PoisonError::into_inner));
+        for worker in workers {
+            // A worker that panicked has already said why.
+            let _ = worker.join();
+        }
+    }
+
     /// The chunks handed over and not yet unloaded.
     pub fn chunks(&self) -> &LoadedChunks {
         &self.loaded
@@ -189,10 +213,11 @@ impl Drop for Loader {
         // The workers are told first, so that they stop even if the storage panics.
         *self.shared.lock() = None;
         self.shared.has_work.notify_all();
+        *self.shared.storage.write().unwrap_or_else(PoisonError::into_inner) = None;
+        let mut stopping = STOPPING.lock().unwrap_or_else(PoisonError::into_inner);
+        stopping.retain(|worker| !worker.is_finished());
+        stopping.append(&mut self.workers);
+        drop(stopping);
         let _ = self.save();
-        for worker in self.workers.drain(..) {
-            // A worker that panicked has already said why.
-            let _ = worker.join();
-        }
     }
 }

@@ -138,6 +138,11 @@ impl Cities {
         best.map(|best| Site { centre: [middle(best & 15), middle((best >> 4) & 15)], radius })
     }
 
+    /// No city's centre is closer to its square's edge than this many blocks.
+    pub fn min_inset(&self) -> u64 {
+        (2 * INSET as u64 + 1) << (self.charter.survey_level - 1)
+    }
+
     /// Where a square's city lies in the world.
     pub fn centre(&self, [x, z]: [i64; 2], site: Site) -> Block {
         let level = self.square_level();

@@ -78,7 +78,7 @@ const SHAPE: Type = Type::Table(&[
         "shape",
         Type::Choice(&FORMS),
         "",
-        "An island replaces the relief; the others add to it",
+        "An island rises out of the sea; the others add to the relief",
     )
     .required(),
     Field::new("at", PLACE, "blocks", "The centre of an island or a peak"),
@@ -90,7 +90,14 @@ const SHAPE: Type = Type::Table(&[
     ),
     number("radius", RADII[0], RADII[1], "m", "From its centre or line to its shore or foot")
         .required(),
-    number("height", 0.0, 9000.0, "m", "How high it rises, or how deep a valley sinks").required(),
+    number("summit", 0.0, 9000.0, "m", "The height of an island's top above the sea"),
+    number(
+        "height",
+        0.0,
+        9000.0,
+        "m",
+        "How high it rises, or how deep a valley sinks. An island reaches about half of it, in a ring of sea",
+    ),
     number("roughness", 0.0, 1.0, "", "How much the relief's noise bends it; 0.5 if left out"),
 ]);
 pub const SHAPES: Field = Field::new(

@@ -58,11 +58,13 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
             |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
         let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
         let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -heights(world)[0]]);
+        let max_level = world.get("erosion.coarsest").integer() as u8;
         layers.extend([
-            Layer { labels, ..Layer::ids("flow", DRAINAGE, FLOW) },
+            Layer { labels, max_level, ..Layer::ids("flow", DRAINAGE, FLOW) },
             Layer {
                 unit: "km²",
                 scale,
+                max_level,
                 ..Layer::numbers("drainage", DRAINAGE, AREA, areas, color::WET)
             },
             Layer { unit: "m", ..Layer::numbers("water", GROUND, WATER, depths, color::WET) },
@@ -85,7 +87,7 @@ pub fn heights(world: &Node) -> [f64; 2] {
             .items()
             .iter()
             .filter(|it| (it.get("shape").text() == Some("valley")) == valleys);
-        1.5 * shapes.map(|shape| shape.get("height").decimal()).fold(0.0, f64::max)
+        1.5 * shapes.map(super::shapes::height_of).fold(0.0, f64::max)
     };
     let slack = 1.5 * number("relief.hills") + number("relief.roughness") + 16.0;
     let lowest = -number("continents.depth") - tallest(true).max(tallest(false) / 12.0) - slack;

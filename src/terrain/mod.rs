@@ -110,6 +110,8 @@ pub struct Terrain {
     census: census::Census,
     vegetation: vegetation::Vegetation,
     builder: buildings::Builder,
+    /// A sample on each shape that raises the ground, where the start may lie in an empty sea.
+    landmarks: Vec<Region>,
     styles: Vec<Style>,
 }
 
@@ -143,6 +145,7 @@ impl Terrain {
             styles: style::styles(&catalog, &Pattern::read(world)),
             catalog,
             builder: buildings::Builder::new(seed),
+            landmarks: shapes::landmarks(world),
             relief,
             rain,
             simulation,
@@ -212,13 +215,13 @@ impl Kind for Terrain {
     }
 
     fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {
-        // Each finer simulated level would keep the window waiting.
-        let closer = if self.simulation.is_some() { 0 } else { 3 };
-        Ok(start::start(
-            evaluator,
-            self.start_level() + 5,
-            self.start_level().saturating_sub(closer),
-        ))
+        start::find(evaluator, self.start_level(), &self.landmarks).ok_or_else(|| {
+            Error::World(format!(
+                "this world has no start: no dry ground with a slope of at most {} degrees was \
+                 found. If it is all sea, raise `continents.land` or add an island",
+                start::MAX_SLOPE_DEGREES
+            ))
+        })
     }
 
     fn start_level(&self) -> u8 {
@@ -250,6 +253,10 @@ impl Kind for Terrain {
 
     fn marker_spacing(&self) -> Option<u32> {
         self.biomes.cities.show_at(0).then(|| 1 << self.biomes.cities.square_level())
+    }
+
+    fn marker_gap_squared(&self) -> u64 {
+        2 * self.biomes.cities.min_inset().pow(2)
     }
 
     fn marker_names(&self) -> Vec<&'static str> {

@@ -26,7 +26,7 @@ fn new(form: &str, at: Block, radius: f64) -> Value {
         ("shape", Value::Text(form.to_owned())),
         place,
         ("radius", Value::number(radius)),
-        ("height", Value::number(height)),
+        (if form == "island" { "summit" } else { "height" }, Value::number(height)),
     ])
 }
 

@@ -1,7 +1,7 @@
 //! Designer's shapes: islands, peaks, ridges and valleys at given coordinates.
 
 use super::relief::HIGHEST;
-use crate::math::coords::level_within;
+use crate::math::coords::{Block, Region, level_within};
 use crate::math::curves::{UNIT, bound, decay, ease, root, scale, times};
 use crate::math::fixed::{to_fixed, to_share};
 use crate::math::hash::{long, words};
@@ -24,6 +24,8 @@ const UNFINISHED: u32 = 0;
 const ISLAND: u32 = 1;
 const PEAK: u32 = 2;
 const RIDGE: u32 = 3;
+/// An island with a `summit` instead of a `height`.
+const SUMMIT_ISLAND: u32 = 4;
 
 /// One straight piece of a shape. An island or a peak is one piece of no length.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -55,11 +57,27 @@ pub fn points(shape: &Node) -> Vec<[i64; 2]> {
     places.filter_map(pair).collect()
 }
 
+/// A shape's `height`, or else its `summit`.
+pub fn height_of(shape: &Node) -> f64 {
+    shape.get("height").number().unwrap_or(shape.get("summit").decimal())
+}
+
+/// A sample on each shape that raises the ground, at a level that shows the shape.
+pub fn landmarks(world: &Node) -> Vec<Region> {
+    let shapes = world.get("shapes").items().iter().rev();
+    let landmark = |shape: &Node| {
+        let (level, [x, z]) = (level_within(shape.get("radius").decimal() / 8.0), points(shape)[0]);
+        Region::from_block(level, Block::new(x, z), 1, 1)
+    };
+    shapes.filter(|shape| shape.get("shape").text() != Some("valley")).map(landmark).collect()
+}
+
 pub fn read(world: &Node) -> Vec<Segment> {
     let mut segments = Vec::new();
     for shape in world.get("shapes").items() {
-        let (radius, height) = (shape.get("radius").decimal(), shape.get("height").decimal());
+        let (radius, height) = (shape.get("radius").decimal(), height_of(shape));
         let (form, reach, height) = match shape.get("shape").text() {
+            Some("island") if shape.get("height").is_missing() => (SUMMIT_ISLAND, 2.0, height),
             Some("island") => (ISLAND, 2.0, height),
             Some("peak") => (PEAK, 1.25, height),
             Some("ridge") => (RIDGE, 1.25, height),
@@ -150,8 +168,17 @@ impl Segment {
             let own = scale(self.height, dome / 8 + summit);
             return own + scale(ground - own, ease(2 * square - UNIT));
         }
-        let bell = (decay(9 * square) - UNIT / 512).max(0);
         let rest = UNIT - root((square << 15) as u32);
+        if self.form == SUMMIT_ISLAND {
+            // From 0 at the centre to 1 at the radius. Noise fades toward the centre, and so leaves
+            // the summit its height.
+            let out = UNIT - rest + 2 * square;
+            let dome = bound(UNIT - out + times(noise, (2 * out).min(UNIT)) / 2, -UNIT, UNIT);
+            let land = dome.max(0);
+            let own = scale(self.height, (dome + 7 * times(times(land, land), land)) >> 3);
+            return (own + scale(ground - own, ease(2 * square - UNIT))).max(ground);
+        }
+        let bell = (decay(9 * square) - UNIT / 512).max(0);
         let profile =
             if self.form == PEAK { (bell + times(times(rest, rest), rest)) / 2 } else { bell };
         ground + scale(scale(self.height, profile), UNIT + noise)

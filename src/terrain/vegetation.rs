@@ -1,11 +1,11 @@
 //! Which candidate plants the ground allows, before they compete for room.
 
-use super::streets::{HALF_WIDTH, Streets};
+use super::streets::{HALF_WIDTH, Streets, dot};
 use super::surroundings::{Conditions, Surroundings};
 use crate::chunk::Plant;
 use crate::chunk::surface::{Building, Surface};
 use crate::life::plants::{Candidate, Planter};
-use crate::life::{Life, THOUSAND};
+use crate::life::{Life, THOUSAND, thousandths};
 use crate::math::curves::{UNIT, ease, times};
 use crate::math::fixed::{ONE, quantize};
 use crate::math::hash::{Key, hash};
@@ -17,8 +17,8 @@ use crate::schema::node::Node;
 pub const LIMITS: [&str; 5] = ["height", "slope", "above_water", "temperature", "humidity"];
 /// The share of its plants that a species keeps at the limits of what it bears.
 const AT_THE_LIMIT: i64 = UNIT as i64 / 8;
-/// Plants at least this tall, in metres, leave clearings open.
-const TREE_HEIGHT: f64 = 3.0;
+/// Plants at least this tall, in millimetres, leave clearings open.
+const TREE_HEIGHT: u32 = 3000;
 
 pub struct Vegetation {
     pub planter: Planter,
@@ -94,7 +94,9 @@ impl Vegetation {
         candidates.retain(|candidate| self.thrives(life, around, candidate));
         let mut plants = self.planter.plants(life, around.origin, around.size, &candidates);
         plants.retain(|plant| !surface.buildings().iter().any(|it| is_in_the_way(plant, it)));
-        plants.iter_mut().for_each(|plant| plant.y = surface.top(plant.x, plant.z));
+        plants
+            .iter_mut()
+            .for_each(|plant| plant.y = surface.plant_height(plant.x, plant.z, f64::INFINITY));
         plants
     }
 
@@ -125,13 +127,26 @@ impl Vegetation {
         }
         let woods =
             || self.woods.at(around.origin.x + x, around.origin.z + z, 0) - self.clearing_bias;
-        life.species[species].smallest[1] < TREE_HEIGHT
+        thousandths(life.species[species].smallest[1]) < TREE_HEIGHT
             || roll < times(chance, ease(UNIT / 2 + 6 * woods()))
     }
 }
 
 fn is_in_the_way(plant: &Plant, building: &Building) -> bool {
-    let (dx, dz, [width, _, depth]) = (plant.x - building.x, plant.z - building.z, building.size);
-    (dx * dx + dz * dz).sqrt()
-        < ((width * width + depth * depth).sqrt() + plant.size[0] / 2.0) / 2.0
+    let millimetres = |metres: f64| i64::from(thousandths(metres));
+    let gap = [(plant.x, building.x), (plant.z, building.z)];
+    crowds_building(
+        gap.map(|(plant, building)| millimetres(plant) - millimetres(building)),
+        [building.size[0], building.size[2]].map(millimetres),
+        millimetres(plant.size[0]),
+    )
+}
+
+/// Whether a plant is nearer to a building's centre than half the building's diagonal plus a quarter
+/// of its own width. Squaring both sides twice leaves no root to round.
+pub fn crowds_building(gap: [i64; 2], building_sides: [i64; 2], plant_width: i64) -> bool {
+    let [gap, diagonal, width] =
+        [gap, building_sides, [plant_width, 0]].map(|it| i128::from(dot(it, it)));
+    let excess = 16 * gap - 4 * diagonal - width;
+    excess < 0 || excess * excess < 16 * width * diagonal
 }

@@ -46,7 +46,7 @@ pub struct App {
 impl App {
     pub fn new(launch: &Launch) -> Result<Self, Error> {
         let Opened { source, style, document } = Opened::read(launch)?;
-        let at = launch.sight.at.map_or_else(|| source.world.start(), Ok)?;
+        let at = launch.sight.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
         let view = view_of(
             at,
             launch.sight.view_zoom().unwrap_or(source.world.generator().start_level().into()),

@@ -62,7 +62,7 @@ impl Explorer {
         if direction != DVec2::ZERO {
             let step = direction * METRES_PER_SECOND * seconds;
             let turn = (direction.to_angle() - self.heading + PI).rem_euclid(TAU) - PI;
-            self.position = self.position.moved(step.x, step.y);
+            self.walk(step);
             self.heading += turn * (14.0 * seconds).min(1.0);
             self.is_followed = true;
         }
@@ -72,6 +72,19 @@ impl Explorer {
             self.position,
             self.loader.chunks(),
         );
+    }
+
+    /// Slides along solid blocks. If it was dropped inside one, it may walk out.
+    fn walk(&mut self, metres: DVec2) {
+        let (chunks, steps) = (self.loader.chunks(), (2.0 * metres.length()).ceil());
+        for _ in 0..steps as u32 {
+            for step in [DVec2::X, DVec2::Y].map(|axis| axis * metres / steps) {
+                let next = self.position.moved(step.x, step.y);
+                if !chunks.is_solid(next.block) || chunks.is_solid(self.position.block) {
+                    self.position = next;
+                }
+            }
+        }
     }
 
     pub fn sprites(&self, view: &View, pixels_per_point: f32) -> Vec<Sprite> {

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::layer::Layer;
-use crate::math::coords::{Block, Region};
+use crate::math::coords::{Block, MAX_LEVEL, Region};
 
 /// The most samples on a side of one region.
 pub const MAX_REGION_SIDE: u32 = 65_536;
@@ -15,9 +15,8 @@ pub fn check_block(at: Block) -> Result<(), Error> {
 
 pub fn check_region(layer: &Layer, region: Region) -> Result<(), Error> {
     let Region { x, z, width, height, level } = region;
-    let fault = if !layer.levels().contains(&level) {
-        let (first, last) = layer.levels().into_inner();
-        format!("the layer `{}` has levels {first} to {last}, not {level}", layer.name)
+    let fault = if level > MAX_LEVEL {
+        format!("the layer `{}` can be read at levels 0 to {MAX_LEVEL}, not {level}", layer.name)
     } else if width.max(height) > MAX_REGION_SIDE {
         format!("{width}x{height} samples is over the limit of {MAX_REGION_SIDE} a side")
     } else if !region.is_in_world() {

@@ -208,8 +208,11 @@ impl World {
         Ok(self.generator().chunk(coord, self.evaluator()))
     }
 
-    /// Where a game begins and the viewer opens. The first call searches for it, and fails in a
-    /// world that has nowhere to stand.
+    /// A block to stand on, where a game begins and the viewer opens. The first call searches for it,
+    /// and fails in a world that has nowhere to stand.
+    ///
+    /// In a terrain world it is dry and no steeper than 20°. In a side world it is the open block for
+    /// a player's feet. No tree or building stands on it.
     pub fn start(&self) -> Result<Block, Error> {
         self.0.start.get_or_init(|| self.generator().start(self.evaluator())).clone()
     }

@@ -5,7 +5,7 @@ use crate::kind::stage::Kernel;
 use crate::layer::color::{self, Palette, Rgb, rgb};
 use crate::layer::scale::{self, Scale};
 use crate::layer::{Encoding, Label, Layer};
-use crate::math::coords::Region;
+use crate::math::coords::{MAX_LEVEL, Region};
 use crate::math::hash::{Key, hash};
 
 impl World {
@@ -30,7 +30,7 @@ impl World {
         color::calm(zoom, self.catalog().feature_blocks / if self.has_relief() { 4.0 } else { 1.0 })
     }
 
-    fn has_relief(&self) -> bool {
+    pub(crate) fn has_relief(&self) -> bool {
         self.layers().iter().any(|layer| layer.name == "height")
     }
 
@@ -70,7 +70,7 @@ impl World {
     pub(crate) fn shares(&self, layer: &Layer) -> &[f32; 256] {
         let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
         self.0.shares[index].get_or_init(|| {
-            let region = Region { level: *layer.levels().end(), ..OVERVIEW };
+            let region = Region { level: MAX_LEVEL, ..OVERVIEW };
             let (scale, mut shares) = (Scale::of(layer), Box::new([0.0; 256]));
             for stored in self.evaluator().plane(request(layer, region), Kernel::Tuned).values() {
                 shares[scale.entry(stored)] += 1.0 / region.samples() as f32;

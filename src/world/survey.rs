@@ -10,6 +10,8 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 pub const BINS: usize = 32;
+/// A sample of chunks has this many blocks a side, put together. Chunks that lie apart share no work.
+const SAMPLE_BLOCKS: u32 = 512;
 
 /// One layer over an area.
 #[derive(Clone, Debug)]
@@ -70,9 +72,9 @@ impl Histogram {
     }
 }
 
-/// Every layer that exists at the level of a region, which is at most a tile large.
+/// Every layer over a region, which is at most a tile large.
 pub fn histograms(world: &World, region: Region) -> Vec<Histogram> {
-    let layers = || world.layers().iter().filter(|it| it.levels().contains(&region.level));
+    let layers = || world.layers().iter();
     let mut stages: Vec<usize> = layers().map(|layer| request(layer, region).stage).collect();
     stages.sort_unstable();
     stages.dedup();
@@ -96,7 +98,8 @@ pub struct Trimming {
     pub trimmed_chunks: usize,
 }
 
-/// Counts in at most `side` × `side` chunks of a region. `None` in a world without plants.
+/// Counts in every chunk of a region, if it has at most `side` × `side`, and otherwise in a sample of
+/// them. `None` in a world without plants.
 pub fn trimming(world: &World, region: Region, side: u32) -> Option<Trimming> {
     let (mut tree, cap) = (world.definition().clone(), key_path("plants.max_per_chunk"));
     tree.at(&cap).number()?;
@@ -110,7 +113,8 @@ pub fn trimming(world: &World, region: Region, side: u32) -> Option<Trimming> {
     let counts = [last.x - first.x + 1, last.z - first.z + 1];
     let is_complete = counts[0].saturating_mul(counts[1]) <= i64::from(side.pow(2));
     let picks = |first: i64, count: i64| -> Vec<i64> {
-        let picked = if is_complete { count } else { count.min(side.into()) };
+        let picked =
+            if is_complete { count } else { count.min((SAMPLE_BLOCKS / size).min(side).into()) };
         // Far apart, each would need a whole pyramid of ancestors.
         let step = if world.evaluator().is_costly() { 1 } else { count / picked };
         let start = first + (count - 1 - (picked - 1) * step) / 2;

@@ -69,22 +69,27 @@ fn chunks_digest(world: &World, edits: &Edits, places: &[Block]) -> String {
 
 #[test]
 fn world_files_of_format_1_give_the_same_worlds() {
-    assert_listed(["flat.toml", "terrain.toml", "eroded.toml", "side.toml"].into_iter().flat_map(
-        |name| {
-            let world = world(name);
-            let regions =
-                PLACES.map(|at| [0, 5, 40].map(|level| region_around(level, at.x, at.z, 48, 32)));
-            let layers = LAYERS.iter().filter(|layer| world.layer(layer).is_ok());
-            let samples = layers.flat_map(|layer| {
-                regions.as_flattened().iter().flat_map(|it| samples(&world, layer, *it))
-            });
-            let places = [PLACES[0], PLACES[1], world.start().unwrap()];
-            [
-                (format!("{name} layers"), digest(samples)),
-                (format!("{name} chunks"), chunks_digest(&world, &Edits::default(), &places)),
-            ]
-        },
-    ));
+    // Each with a place that has more to show than the origin and the edge.
+    let files = [
+        ("flat.toml", Block::new(0, 0)),
+        ("terrain.toml", Block::new(-14847, 6669)),
+        ("eroded.toml", Block::new(-22008, -2072)),
+        ("side.toml", Block::new(-1047, 522)),
+    ];
+    assert_listed(files.into_iter().flat_map(|(name, place)| {
+        let world = world(name);
+        let regions =
+            PLACES.map(|at| [0, 5, 40].map(|level| region_around(level, at.x, at.z, 48, 32)));
+        let layers = LAYERS.iter().filter(|layer| world.layer(layer).is_ok());
+        let samples = layers.flat_map(|layer| {
+            regions.as_flattened().iter().flat_map(|it| samples(&world, layer, *it))
+        });
+        let places = [PLACES[0], PLACES[1], place];
+        [
+            (format!("{name} layers"), digest(samples)),
+            (format!("{name} chunks"), chunks_digest(&world, &Edits::default(), &places)),
+        ]
+    }));
 }
 
 #[test]

@@ -14,5 +14,6 @@ mod program;
 mod relief;
 mod search;
 mod side;
+mod starts;
 mod terrain;
 mod worlds;

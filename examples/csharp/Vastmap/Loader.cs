@@ -98,7 +98,7 @@ public sealed class Loader : IDisposable
     /// <summary>The authoritative biome of a block, or null while its chunk is not loaded.</summary>
     public Biome? BiomeAt(Block at) => chunks.GetValueOrDefault(at.Chunk(world.ChunkSize))?.BiomeAt(at);
 
-    /// <summary>Saves its edits and stops the workers, after the chunks that they are making.</summary>
+    /// <summary>Saves its edits and tells the workers to stop, without waiting for them.</summary>
     public void Dispose()
     {
         lock (Handle) Handle.Dispose();

@@ -40,7 +40,11 @@ fn check_needs(species: &Node, path: &str, problems: &mut Problems) {
         }
         if is_animal && !needs.is_missing() && needs.origin != Origin::Preset {
             let message = format!("`{path}.{key}` would have no effect on an animal");
-            problems.add(&needs.origin, message, "animals go by their biomes alone");
+            problems.add(
+                &needs.origin,
+                message,
+                "animals go by their biomes, and keep to ground that they can walk",
+            );
         }
     }
     let water = species.get("above_water");
@@ -76,6 +80,7 @@ fn check_shapes(list: &Node, problems: &mut Problems) {
                 help,
             );
         }
+        check_shape_height(shape, form, index, problems);
         let is_long = |pair: &[[i64; 2]]| {
             (0..2).any(|axis| pair[0][axis].abs_diff(pair[1][axis]) > LONGEST_SEGMENT as u64)
         };
@@ -95,6 +100,22 @@ fn check_shapes(list: &Node, problems: &mut Problems) {
             message,
             "an island, a peak and each step of a path count as one",
         );
+    }
+}
+
+fn check_shape_height(shape: &Node, form: &str, index: usize, problems: &mut Problems) {
+    let [has_height, has_summit] = ["height", "summit"].map(|key| shape.names().contains(&key));
+    let summit = &shape.get("summit").key_origin;
+    if has_summit && form != "island" {
+        let message = format!("`shapes.{index}`, the {form}, takes `height`, not `summit`");
+        problems.add(summit, message, "only an island has a `summit`");
+    } else if has_summit && has_height {
+        let message = format!("`shapes.{index}` has both a `summit` and a `height`");
+        problems.add(summit, message, "keep `summit`, the height of the island's top");
+    } else if !has_summit && !has_height {
+        let key = if form == "island" { "summit" } else { "height" };
+        let help = format!("give it in metres, as in `{key} = 500`");
+        problems.add(&shape.origin, format!("`shapes.{index}.{key}` is missing"), help);
     }
 }
 

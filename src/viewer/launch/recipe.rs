@@ -1,6 +1,7 @@
 //! The arguments that name a world, which every command shares, and reading its files.
 
-use crate::edit::{Edits, file::MOST_FILE_BYTES};
+use crate::edit::Edits;
+use crate::edit::file::{MOST_FILE_BYTES, check_file_size};
 use crate::error::Error;
 use crate::export::job::Provenance;
 use crate::math::seed::Seed;
@@ -105,7 +106,10 @@ fn read_up_to(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
 pub fn read_edits(world: &World, path: &Path) -> Result<Edits, Error> {
     let name = path.display().to_string();
     let unreadable = |cause| Error::Edit(format!("cannot read the edits in {name}: {cause}"));
-    Edits::from_bytes(world, &name, &read_up_to(path, MOST_FILE_BYTES).map_err(unreadable)?)
+    let size = path.metadata().map_err(|cause| unreadable(cause.to_string()))?.len();
+    check_file_size(size).map_err(unreadable)?;
+    let bytes = read_up_to(path, MOST_FILE_BYTES).map_err(|cause| unreadable(cause.to_string()))?;
+    Edits::from_bytes(world, &name, &bytes)
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, Error> {

@@ -104,3 +104,42 @@ fn edits_that_could_not_be_read_are_never_overwritten() {
     assert!(disk.saved.lock().unwrap().is_empty() && walk(&mut loader, HOME).errors.is_empty());
     loader.edit(Edit::RemovePlants(HOME)).unwrap();
 }
+
+#[test]
+fn two_loaders_on_one_storage_keep_each_others_edits() {
+    let disk = Arc::<Disk>::default();
+    let world = flat("");
+    disk.edits.lock().unwrap().add(&world, Edit::Biome(HOME, "volcano")).unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| loader(&disk));
+    walk(&mut first, HOME);
+    walk(&mut second, HOME);
+    first.edit(Edit::Restore(HOME)).unwrap();
+    std::thread::scope(|scope| {
+        for (row, loader) in [(0, &mut first), (1, &mut second)] {
+            scope.spawn(move || {
+                for column in 0..32 {
+                    loader.edit(Edit::RemovePlants(Block::new(column, row))).unwrap();
+                    loader.save().unwrap();
+                }
+            });
+        }
+    });
+    let mut expected = Edits::default();
+    for index in 0..64 {
+        expected.add(&world, Edit::RemovePlants(Block::new(index % 32, index / 32))).unwrap();
+    }
+    assert_eq!(*disk.edits.lock().unwrap(), expected);
+}
+
+#[test]
+fn dropping_a_loader_leaves_its_worker_busy_and_lets_go_of_the_storage() {
+    let (world, disk) = (World::preset("continents").unwrap(), Arc::<Disk>::default());
+    let level = || vastmap::internals::evaluator(&world).level_in_hand();
+    let mut loader = Loader::with_storage(&world, 1, disk.clone()).unwrap();
+    loader.update(Position::centre(HOME));
+    while level().is_none() {
+        std::thread::yield_now();
+    }
+    drop(loader);
+    assert!(level().is_some() && Arc::strong_count(&disk) == 1);
+}

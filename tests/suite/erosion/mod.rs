@@ -162,3 +162,14 @@ impl Survey {
         assert!(self.rivers(64.0, 0).len() > 10, "{:?} has no channels", self.region);
     }
 }
+
+#[test]
+fn flow_and_drainage_have_data_up_to_the_coarsest_simulated_level() {
+    let file = "format = 1\nkind = 'terrain'\nerosion = { mode = 'simulated', coarsest = 9 }";
+    let world = vastmap::World::from_toml(file).unwrap();
+    let levels = ["flow", "drainage", "water"].map(|name| world.layer(name).unwrap().levels());
+    assert_eq!(levels, [0..=9, 0..=9, 0..=40]);
+    let mut ways = [0_u8; 4];
+    world.fill("flow", vastmap::Region::new(10, 0, 0, 2, 2), &mut ways).unwrap();
+    assert_eq!(ways, [8; 4]);
+}

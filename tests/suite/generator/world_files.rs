@@ -49,9 +49,8 @@ fn saved(text: &str) -> Vec<Vec<u8>> {
     let windows = text.replace('\n', "\r\n");
     let marked = format!("\u{FEFF}{windows}");
     let mut files = vec![text.replace('\n', "\r").into_bytes(), format!("{windows}\u{1A}").into()];
-    for text in [windows, marked] {
-        files.extend([utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes), text.into()]);
-    }
+    files.extend([utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)]);
+    files.extend([windows.into(), marked.into()]);
     files
 }
 
@@ -66,12 +65,22 @@ fn byte_order_marks_line_endings_and_utf16_change_neither_the_world_nor_line_num
 }
 
 #[test]
-fn an_encoding_that_cannot_be_read_is_named() {
+fn a_file_that_is_not_text_is_called_so_whatever_its_size() {
     let utf32: Vec<u8> =
         "\u{FEFF}format".chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+    let picture = b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR".to_vec();
+    for bytes in [utf32, utf16(HEADER, u16::to_le_bytes), picture.repeat(100_000), picture] {
+        let said = message(World::from_bytes("sketch.png", &bytes));
+        assert_says(&said, &["sketch.png", "not a text file", "pictures", "UTF-32", "UTF-16"]);
+        assert!(!said.contains("UTF-8"), "{said}");
+    }
+}
+
+#[test]
+fn an_encoding_that_cannot_be_read_is_named() {
     let cut_short = utf16("\u{FEFF}format = 1", u16::to_le_bytes)[..9].to_vec();
     let latin1 = [HEADER.as_bytes(), b"# for\xEAt"].concat();
-    for (bytes, cause) in [(utf32, "UTF-32"), (cut_short, "UTF-16"), (latin1, "line 3")] {
+    for (bytes, cause) in [(cut_short, "UTF-16"), (latin1, "line 3")] {
         assert_says(
             &message(World::from_bytes("my.toml", &bytes)),
             &["my.toml", cause, "as UTF-8"],

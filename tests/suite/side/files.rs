@@ -75,7 +75,7 @@ fn the_preset_never_changes() {
         }
     }
     assert_eq!(
-        (bytes.map(|it| format!("{:016x}", hash_bytes(&it))).join(" "), side(7).start().unwrap()),
+        (bytes.map(|it| format!("{:016x}", hash_bytes(&it))).join(" "), spawn_area(&side(7))),
         (DIGESTS.into(), Block::new(677, -384))
     );
 }

@@ -168,3 +168,7 @@ pub const ALL_AIR: [&str; 5] = [
     "bodies.cloud.chance=0",
     "bodies.storm.chance=0",
 ];
+
+pub fn spawn_area(world: &World) -> Block {
+    vastmap::internals::evaluator(world).kind.spawn_area().unwrap().unwrap()
+}

@@ -6,6 +6,7 @@ mod cities;
 mod climate;
 mod examples;
 mod field;
+mod footing;
 mod isotropy;
 #[cfg(feature = "app")]
 mod parity;

@@ -168,8 +168,10 @@ impl Writer {
             let steps = if is_path { self.rng.usize(1..=segments.min(9)) } else { 1 };
             let (key, place) =
                 if is_path { ("path", self.list(steps + 1, point)) } else { ("at", point(self)) };
+            let top =
+                if form == "island" && segments.is_multiple_of(2) { "summit" } else { "height" };
             shapes.push(format!(
-                "{{ shape = '{form}', {key} = {place}, radius = {radius}, height = {height}, \
+                "{{ shape = '{form}', {key} = {place}, radius = {radius}, {top} = {height}, \
                  roughness = {roughness} }}"
             ));
             segments -= steps;

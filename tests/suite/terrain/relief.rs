@@ -1,7 +1,7 @@
 //! Each key of the relief does what it says.
 
 use super::field::{Field, share};
-use super::{assert_near, plain, sample, terrain};
+use super::{assert_near, plain, sample, terrain, try_terrain};
 use std::f64::consts::PI;
 use vastmap::{Block, WORLD_LIMIT, World};
 
@@ -156,4 +156,42 @@ fn gullies_run_downhill_and_leave_level_ground_alone() {
     assert!(across(&cuts) > 0.75, "{}", across(&cuts));
     let unrelated = Field::around(&terrain(HIGHLANDS), "height", 7, ORIGIN, 400);
     assert_near(across(&unrelated), 0.5, 0.05);
+}
+
+fn summit_island(at: [i64; 2], radius: u32, summit: u32) -> String {
+    format!("shapes = [{{ shape = 'island', at = {at:?}, radius = {radius}, summit = {summit} }}]")
+}
+
+#[test]
+fn an_island_reaches_its_summit_and_has_its_shore_near_its_radius() {
+    for seed in 0..6 {
+        for (at, radius, summit) in [([0, 0], 1280, 1152), ([1 << 61, -77], 2000, 300)] {
+            let island = summit_island(at, radius, summit);
+            let world = terrain(&format!("seed = {seed}\ncontinents.land = 0\n{island}"));
+            let heights = Field::around(&world, "height", 4, Block::new(at[0], at[1]), 400);
+            assert_near(heights.most(), summit.into(), 0.06 * f64::from(summit));
+            let land = heights.share(|height| height > 0.0) * 6400.0 * 6400.0;
+            assert_near((land / PI).sqrt(), radius.into(), 0.15 * f64::from(radius));
+        }
+    }
+}
+
+#[test]
+fn an_island_with_a_summit_never_lowers_the_ground() {
+    let world = plain(&summit_island([0, 0], 1280, 1152));
+    let heights = Field::around(&world, "height", 4, Block::new(0, 0), 400);
+    assert!(heights.share(|height| height < 100.0) == 0.0 && heights.most() > 1100.0);
+}
+
+#[test]
+fn a_shape_has_one_of_height_and_summit() {
+    for (keys, words) in [
+        ("'island'", "`shapes.0.summit` is missing"),
+        ("'peak'", "`shapes.0.height` is missing"),
+        ("'peak', summit = 5", "takes `height`, not `summit`"),
+        ("'island', summit = 5, height = 5", "both"),
+    ] {
+        let shapes = format!("shapes = [{{ shape = {keys}, at = [0, 0], radius = 99 }}]");
+        assert!(try_terrain(&shapes).unwrap_err().to_string().contains(words), "{keys}");
+    }
 }

@@ -111,8 +111,8 @@ impl Brush {
             (Mode::Sapling, Some(last)) => return Ok(last),
             (Mode::Sapling, None) => Edit::Sapling(to.block),
         };
-        let mut changes =
-            edit.changes(world, &|at| ledger.edits.id_at(world, at, Aspect::Block))?;
+        let painted = |at: Block| ledger.edits.id_at(world, at, Aspect::Block);
+        let mut changes = edit.changes(world, &painted, &|at| world.chunk(at).map(Into::into))?;
         if self.mode.has_width() {
             let blocks = self.swept(last.unwrap_or(to), to);
             let at_each = |at: Block| changes.iter().map(move |it| Change { at, ..it.clone() });

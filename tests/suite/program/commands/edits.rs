@@ -29,3 +29,25 @@ fn stored_edits_become_a_file_that_chunk_applies() {
     shell.write(&format!("home/{FILE_NAME}"), &"junk ".repeat(200));
     shell.fails(1, "edits", "is damaged");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs GNU time"]
+fn an_oversized_edits_file_is_refused_unread_and_scattered_edits_take_little_memory() {
+    let shell = Shell::new();
+    let peak_megabytes = |file: &str| {
+        let line = format!("-f %M {} chunk --edits {file}", super::PROGRAM);
+        let said =
+            String::from_utf8(shell.prepare("time", &line).output().unwrap().stderr).unwrap();
+        (said.lines().last().unwrap().parse::<u64>().unwrap() >> 10, said)
+    };
+    std::fs::File::create(shell.path("huge.json")).unwrap().set_len(300 << 20).unwrap();
+    let (megabytes, said) = peak_megabytes("huge.json");
+    assert!(megabytes < 100 && said.contains("larger than 256 MiB"), "{said}");
+
+    let runs: Vec<_> = (0..400_000).map(|n| [n % 2000 * 32, n / 2000 * 32, 1]).collect();
+    let file = serde_json::json!({ "format": 1, "kind": "flat", "seed": "42", "cleared": runs });
+    shell.write("scattered.json", &file.to_string());
+    let (megabytes, said) = peak_megabytes("scattered.json");
+    assert!(megabytes < 100 && !said.contains("error"), "{said}");
+}

@@ -10,7 +10,8 @@ use vastmap::{Block, ChunkCoord};
 fn check_gives_the_blocks_and_the_spawn_of_a_side_world() {
     let (shell, world) = (Shell::new(), side(7));
     let (described, start) = (shell.json("check side --seed 7 --json"), world.start().unwrap());
-    assert_eq!(described["spawn"], json!([start.x, start.z]));
+    assert_eq!(described["spawn"], json!([677, -384]));
+    assert_eq!(described["start"], json!([start.x, start.z]));
     for label in world.layer("block").unwrap().labels() {
         let block = &described["blocks"][usize::from(label.id)];
         assert_eq!((&block["id"], &block["name"]), (&json!(label.id), &json!(label.name)));
@@ -19,19 +20,21 @@ fn check_gives_the_blocks_and_the_spawn_of_a_side_world() {
         shell
             .run("check side --seed 7")
             .out
-            .contains(&format!("spawn:   {},{}\n", start.x, start.z))
+            .contains(&format!("spawn:   677,-384\nstart:   {},{}\n", start.x, start.z))
     );
     assert!(shell.json("check flat --json").get("spawn").is_none());
 }
 
 #[test]
-fn a_side_world_of_air_is_refused_by_check_and_by_the_viewer() {
-    for command in ["check", "check --json", "view", "render -o map.png", "chunk --text"] {
-        Shell::new().fails(
-            2,
-            &format!("{command} side --set {}", ALL_AIR.join(" --set ")),
-            "no spawn area",
-        );
+fn a_world_without_a_start_is_reported_by_check_and_can_still_be_looked_at() {
+    let (shell, air) = (Shell::new(), format!("side --set {}", ALL_AIR.join(" --set ")));
+    let sea = "terrain --set continents.land=0 --set shaping.sea_level=3000";
+    shell.fails(2, &format!("check {air}"), "no spawn area");
+    let described = shell.json(&format!("check {sea} --json"));
+    assert!(described["start"].is_null() && described["warnings"].to_string().contains("no start"));
+    for world in [&air, sea] {
+        assert_eq!(shell.json(&format!("chunk {world}"))["chunk"], json!([0, 0]));
+        shell.run(&format!("render {world} --backend cpu --size 8x8 -o map.png"));
     }
 }
 

@@ -146,3 +146,19 @@ fn distances_are_written_like_coordinates() {
     }
     shell.fails(2, &find("1.5"), "no distance");
 }
+
+#[test]
+fn conditions_that_no_seed_can_meet_are_refused_with_the_reason() {
+    let shell = Shell::new();
+    for (conditions, reason) in [
+        ("terrain --near city:1267", "the nearest that there can be is 1268 blocks away"),
+        ("terrain --set cities.chance=0 --near city:9000", "no seed has `city`"),
+        ("flat --set rules.1.biome=desert --near volcano:500", "nothing in this world gives"),
+        ("flat --near swamp:300 --without swamp:500", "another condition forbids it"),
+        ("flat --share forest:60%:500 --share desert:50%:500", "more than 100%"),
+    ] {
+        shell.fails(2, &format!("seeds --backend cpu {conditions}"), reason);
+    }
+    shell.run("seeds --backend cpu terrain --without city:1000 --count 1");
+    shell.run("seeds --backend cpu flat --near swamp:500 --without swamp:100 --count 1");
+}

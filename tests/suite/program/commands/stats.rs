@@ -54,3 +54,13 @@ fn check_warns_on_standard_error_and_in_json_and_still_succeeds() {
     let warning = "`rules.1` (volcano) can never match: earlier rules take all that it would";
     assert!(printed.err.contains(&format!("warning: {warning}")) && printed.out.contains(warning));
 }
+
+#[test]
+fn stats_of_a_vast_area_counts_plants_in_a_small_sample_whatever_the_chunk_size() {
+    for (size, chunks) in [(32, 256), (256, 4)] {
+        let line =
+            format!("stats terrain --set chunks.size={size} --from 0,0 --size 2x2 --level 16");
+        let plants = &Shell::new().json(&format!("{line} --json"))["plants"];
+        assert!(plants["chunks"] == chunks && plants["sampled"] == true, "{plants}");
+    }
+}

@@ -3,6 +3,7 @@
 use super::user::User;
 use crate::side::side;
 use egui::{Key, Modifiers};
+use vastmap::{Position, internals::viewer::explorer::Explorer};
 
 #[test]
 fn a_side_world_opens_on_its_blocks_at_the_spawn_and_can_be_explored() {
@@ -11,8 +12,23 @@ fn a_side_world_opens_on_its_blocks_at_the_spawn_and_can_be_explored() {
     assert_eq!(user.app.source.layer.name(), "block");
     user.tap(Key::E);
     let before = user.app.explorer.as_ref().unwrap().position;
-    user.hold(Key::D, Modifiers::NONE, 90);
+    user.hold(Key::W, Modifiers::NONE, 30);
     let explorer = user.app.explorer.as_ref().unwrap();
-    assert!(explorer.position.offset_from(before)[0] > 1.0);
+    assert!(explorer.position.offset_from(before)[1] < -1.0);
     assert!(explorer.population.animals().is_empty());
+}
+
+#[test]
+fn the_explorer_stops_at_rock_however_long_its_step() {
+    let (world, down) = (side(7), glam::DVec2::Y);
+    let start = world.start().unwrap();
+    let mut explorer = Explorer::new(&world, Position::centre(start)).unwrap();
+    while explorer.loader.chunks().iter().len() < 81 {
+        explorer.advance(glam::DVec2::ZERO, 0.0);
+        std::thread::yield_now();
+    }
+    for seconds in [0.01, 0.1, 5.0] {
+        explorer.advance(down, seconds);
+        assert_eq!(explorer.position.block, start);
+    }
 }

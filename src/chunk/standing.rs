@@ -1,0 +1,59 @@
+//! Where a player, an animal or a planted tree can stand in a chunk.
+
+use super::Chunk;
+use crate::life::{THOUSAND, thousandths};
+use crate::math::coords::Block;
+
+/// In millimetres: a player's radius, the tallest plant that one steps over, and the widest trunk.
+const PLAYER_RADIUS: i64 = 500;
+const STEP_HEIGHT: u32 = 600;
+const TRUNK_RADIUS: i64 = 1500;
+
+impl Chunk {
+    /// Whether a player in the middle of a block would touch one of this chunk's plants or buildings.
+    /// The block may lie in a neighbouring chunk.
+    pub(crate) fn obstructs(&self, block: Block) -> bool {
+        let origin = self.origin();
+        let middle = [block.x - origin.x, block.z - origin.z]
+            .map(|blocks| blocks * i64::from(THOUSAND) + i64::from(THOUSAND / 2));
+        let touches = |x: f64, z: f64, radius: i64| {
+            let [dx, dz] = [(x, middle[0]), (z, middle[1])]
+                .map(|(metres, to)| i64::from(thousandths(metres)) - to);
+            dx * dx + dz * dz < (radius + PLAYER_RADIUS).pow(2)
+        };
+        let half = |metres: f64| i64::from(thousandths(metres)) / 2;
+        let mut tall = self.plants.iter().filter(|it| thousandths(it.size[1]) > STEP_HEIGHT);
+        let mut buildings = self.surface.iter().flat_map(|surface| &surface.buildings);
+        tall.any(|it| touches(it.x, it.z, half(it.size[0]).min(TRUNK_RADIUS)))
+            || buildings.any(|it| {
+                touches(it.x, it.z, (half(it.size[0]).pow(2) + half(it.size[2]).pow(2)).isqrt())
+            })
+    }
+
+    /// The ground of one of its blocks. It is level and dry in a world without relief.
+    pub(crate) fn footing(&self, block: Block) -> Footing {
+        let (Some(surface), origin) = (&self.surface, self.origin()) else {
+            return Footing::default();
+        };
+        let [column, row] = [block.x - origin.x, block.z - origin.z].map(|it| it as usize);
+        let first = row * (self.size as usize + 1) + column;
+        let below = first + self.size as usize + 1;
+        let corners = [first, first + 1, below, below + 1];
+        let upright = corners.iter().map(|at| surface.normals[*at][1]).fold(1.0, f32::min);
+        let (x, z) = (column as f64 + 0.5, row as f64 + 0.5);
+        Footing {
+            slope_degrees: f64::from(upright).acos().to_degrees(),
+            water_depth: corners.iter().map(|at| surface.water[*at]).fold(0.0, f64::max),
+            is_built_on: surface.buildings.iter().any(|building| building.covers(x, z)),
+        }
+    }
+}
+
+/// The worst of a block's four corners.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footing {
+    pub slope_degrees: f64,
+    /// In metres.
+    pub water_depth: f64,
+    pub is_built_on: bool,
+}
