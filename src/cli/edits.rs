@@ -1,7 +1,7 @@
 use super::say;
 use crate::edit::Edits;
 use crate::error::Error;
-use crate::export::file::{NewFile, writing};
+use crate::export::file::Inputs;
 use crate::schema::problems::shorten;
 use crate::store::Store;
 use crate::viewer::launch::{Recipe, read_edits};
@@ -31,9 +31,7 @@ impl SaveEdits {
         }
         let text = edits.to_json(&world);
         let Some(path) = &self.output else { return Ok(out.write_all(text.as_bytes())?) };
-        let mut file = NewFile::create(path)?;
-        file.write_all(text.as_bytes()).map_err(writing(path))?;
-        Ok(file.finish()?)
+        Ok(Inputs::new(self.recipe.file()).write(path, text.as_bytes())?)
     }
 }
 

@@ -4,8 +4,10 @@ use super::render::LookFlags;
 use super::{Usage, area::Area, progress, say};
 use crate::export::content::Content;
 use crate::export::engines;
-use crate::export::job::{self, Job, STEPS, Written};
+use crate::export::file::Inputs;
+use crate::export::job::{self, Job, Written};
 use crate::export::plan::Plan;
+use crate::export::progress::STEPS;
 use crate::export::range::{Range, Span};
 use crate::export::request::{Request, Shard, Share, Target};
 use crate::gpu::GpuError;
@@ -81,7 +83,9 @@ impl Export {
         }
         let gpu = self.gpu(&plan.content)?.map(|gpu| (gpu, self.flags.maker()));
         let (mut watcher, pulse) = progress::watch(STEPS);
-        let job = Job { plan: &plan, edits, provenance: &self.recipe.provenance(), gpu, pulse };
+        let inputs = &Inputs::new(self.recipe.file().into_iter().chain(self.edits.edits.clone()));
+        let provenance = &self.recipe.provenance();
+        let job = Job { plan: &plan, edits, provenance, inputs, gpu, pulse };
         let written = job::run(job, &mut watcher)?;
         drop(watcher);
         report(&plan, &written);
@@ -170,6 +174,9 @@ fn report(plan: &Plan, written: &Written) {
             area.height,
             sidecar.display()
         ));
+    }
+    if written.removed > 0 {
+        say(format!("note: removed {} files of the earlier export", written.removed));
     }
     warn_of_editor_limits(plan, written.spans.map(|[had, _]| had));
     if written.clipped > 0 {

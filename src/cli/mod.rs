@@ -81,9 +81,13 @@ struct Usage(String);
 /// The whole `vastmap` program.
 pub fn run_command_line() -> ExitCode {
     env_logger::init_from_env(env_logger::Env::new().filter_or("VASTMAP_LOG", "vastmap=warn"));
-    let arguments = Arguments::parse();
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let ran = run(arguments.command.unwrap_or(Command::View(arguments.view)), &mut out);
+    let ran = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments.command.unwrap_or(Command::View(arguments.view)), &mut out),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // Help and the version are results, so failing to write them is an error.
+        Err(help) => help.print().map_err(Into::into),
+    };
     let Err(error) = ran.and(out.flush().map_err(Into::into)) else { return ExitCode::SUCCESS };
     // Files have errors of their own, which name them.
     let message = match error.downcast_ref().map(io::Error::kind) {

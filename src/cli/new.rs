@@ -1,8 +1,8 @@
 use super::{Usage, say};
-use crate::export::file::{NewFile, writing};
+use crate::export::file::NewFile;
 use crate::viewer::launch::quote;
 use crate::world::load::preset_text;
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct New {
@@ -22,7 +22,7 @@ impl New {
             .into());
         }
         let mut file = NewFile::create(&self.file)?;
-        file.write_all(text.as_bytes()).map_err(writing(&self.file))?;
+        file.put(text.as_bytes())?;
         file.finish_new()?;
         // A bare word could be taken for a preset or a command.
         let is_bare = self.file.extension().is_none() && self.file.components().count() == 1;

@@ -1,5 +1,6 @@
 //! A progress bar on a terminal, and stopping cleanly on Ctrl-C.
 
+use crate::export::part::remove_all_and_exit;
 use crate::tiles::engine::Pulse;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use std::sync::Arc;
@@ -33,11 +34,11 @@ pub fn watch(rows: u32) -> (impl FnMut(u32) -> bool, Pulse) {
 
 fn interruptible_bar(length: u32) -> ProgressBar {
     // This declines where a signal is already ignored, so an export under `nohup` outlives its
-    // terminal. Another signal then ends the program at once, and leaves only a hidden part file.
+    // terminal. Another signal then ends the program at once, and the next export tidies up.
     let _ = ctrlc::try_set_handler(|| {
         // The first interrupt waits for the next report. A second one does not.
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
+            remove_all_and_exit(1);
         }
     });
     let style = ProgressStyle::with_template("{spinner} {bar:40} {percent}%{msg}")

@@ -1,5 +1,6 @@
 use super::backend::{Backend, BackendFlags};
 use super::{Usage, parse_size, progress, say};
+use crate::export::file::Inputs;
 use crate::export::image::{save_plain_view, save_view};
 use crate::export::request::Format;
 use crate::gpu::{GpuError, device::Gpu};
@@ -61,6 +62,7 @@ impl Render {
         }
         let sight = &self.launch.sight;
         let (source, style) = self.launch.load()?;
+        Inputs::new(self.launch.recipe.file()).check(&self.output)?;
         let at = sight.at.map_or_else(|| source.world.start(), Ok)?;
         let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
         let (look, gpu) = (self.look.with_style(style), gpu_for_painting(&self.flags)?);

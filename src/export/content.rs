@@ -1,6 +1,5 @@
 //! What an export holds.
 
-use super::engines;
 use super::request::{Format, PLANTS, SPAWN_PLOTS, SPLAT, Target};
 use crate::layer::{Encoding, Layer};
 use crate::schema::problems::{shorten, suggest};
@@ -10,8 +9,12 @@ use crate::world::World;
 pub enum Content {
     /// A layer as the sampler gives it.
     Samples(Layer),
-    /// The weight of each biome, four to a picture.
-    Splat,
+    /// The weight of each biome, in pictures of this many channels.
+    Splat {
+        channels: usize,
+    },
+    /// The two strongest biomes, as Terrain3D takes them.
+    ControlMap,
     Plants,
     SpawnPlots,
     /// A layer of ids as chunks have it, with what stands on them.
@@ -47,7 +50,11 @@ impl Content {
             (_, PLANTS | SPAWN_PLOTS) if target.is_some() => {
                 Err(format!("a list of `{name}` is the same for every engine, so leave out --for"))
             }
-            (_, SPLAT) => Ok(Self::Splat),
+            (_, SPLAT) => Ok(match target {
+                Some(Target::Terrain3d) => Self::ControlMap,
+                Some(Target::Unreal) => Self::Splat { channels: 1 },
+                _ => Self::Splat { channels: 4 },
+            }),
             (_, PLANTS) => Ok(Self::Plants),
             (_, SPAWN_PLOTS) => Ok(Self::SpawnPlots),
             _ => Err(format!(
@@ -61,7 +68,7 @@ impl Content {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Samples(layer) | Self::TileMap(layer) | Self::WebMap(layer) => layer.name,
-            Self::Splat => SPLAT,
+            Self::Splat { .. } | Self::ControlMap => SPLAT,
             Self::Plants => PLANTS,
             Self::SpawnPlots => SPAWN_PLOTS,
         }
@@ -70,9 +77,15 @@ impl Content {
     /// The formats that can hold it, the best first.
     pub fn formats(&self, target: Option<Target>) -> &'static [Format] {
         match self {
-            Self::Samples(_) if self.is_heightmap() => engines::height_formats(target),
+            Self::Samples(_) if self.is_heightmap() => match target {
+                Some(Target::Unity) => &[Format::R16],
+                Some(Target::Unreal) => &[Format::Png, Format::R16],
+                Some(Target::Terrain3d) => &[Format::Exr, Format::R16],
+                _ => Format::RASTERS,
+            },
             Self::Samples(_) => Format::RASTERS,
-            Self::Splat | Self::WebMap(_) => &[Format::Png],
+            Self::Splat { .. } | Self::WebMap(_) => &[Format::Png],
+            Self::ControlMap => &[Format::Exr],
             Self::Plants | Self::SpawnPlots => Format::LISTS,
             Self::TileMap(_) if target.is_none() => &[Format::Tmj],
             Self::TileMap(_) => Format::RASTERS,

@@ -1,86 +1,94 @@
 //! What each engine's importer takes, and the values to type into it.
 
+use super::content::Content;
+use super::decimals::tidy;
 use super::grid::{UNITY_MOST_METRES, terrain3d_region};
 use super::plan::{Part, Plan};
 use super::range::Span;
 use super::request::{Format, Target};
+use super::unreal::{self, Component};
 use crate::math::coords::Region;
 use serde_json::{Value, json};
 
-/// At a Z scale of 1, a landscape has 128 steps to a centimetre.
-const UNREAL_STEPS_PER_METRE: f64 = 12_800.0;
-/// The code that lies at the landscape's own height.
-const UNREAL_ZERO: f64 = 32_768.0;
 // The editors cut larger values down to these, and do not say so.
 const UNITY_MOST_HEIGHT: f64 = 10_000.0;
 const TERRAIN3D_MOST_SPACING: f64 = 100.0;
-const TERRAIN3D_MOST_POSITION: f64 = 8192.0;
+const TERRAIN3D_MOST_POSITION: i64 = 8192;
 const TERRAIN3D_MOST_R16_SIDE: u32 = 16_384;
 
-/// The best comes first.
-pub fn height_formats(target: Option<Target>) -> &'static [Format] {
-    match target {
-        Some(Target::Unity) => &[Format::R16],
-        Some(Target::Unreal) => &[Format::Png, Format::R16],
-        Some(Target::Terrain3d) => &[Format::Exr, Format::R16],
-        _ => Format::RASTERS,
+/// Metres east and south from an area's corner, which lists count from, to its first height. That
+/// lies midway between the heights of the first and the last block of its square.
+fn inset(area: Region) -> f64 {
+    (f64::from(area.level).exp2() - 1.0) / 2.0
+}
+
+/// Where the [`settings`] put the area's top-left corner at sea level, in the engine's own axes and
+/// units. Terrain3D's heights can only lie on its grid, so there the corner gives way.
+pub fn list_origin(plan: &Plan) -> Option<[f64; 3]> {
+    let (area, metres) = (plan.grid.area, f64::from(plan.grid.area.level).exp2());
+    match plan.request.target.filter(|_| plan.content.is_heightmap())? {
+        Target::Unity => Some([0.0, 0.0, f64::from(area.height - 1) * metres]),
+        Target::Unreal => Some([0.0; 3]),
+        Target::Terrain3d => {
+            let [x, z] = terrain3d_corner(area).map(|it| it as f64 * metres - inset(area));
+            Some([x, 0.0, z])
+        }
+        Target::Web => None,
     }
 }
 
-/// Widens a span until Unreal's zero is sea level and its Z scale is a whole number.
-pub fn centred_on_the_sea(span: Span) -> Span {
-    let least_step = (-span.low / UNREAL_ZERO).max(span.high / (UNREAL_ZERO - 1.0));
-    let step = (least_step * UNREAL_STEPS_PER_METRE).ceil() / UNREAL_STEPS_PER_METRE;
-    Span { low: -UNREAL_ZERO * step, high: (UNREAL_ZERO - 1.0) * step }
-}
-
-/// The importer's fields for one heightmap. The export lies near the engine's origin, wherever it
-/// is in the world.
+/// The importer's fields for one heightmap or control map. The export lies near the engine's origin,
+/// wherever it is in the world.
 pub fn settings(plan: &Plan, part: &Part, span: Option<Span>) -> Option<Value> {
-    let (area, side) = (plan.grid.area, plan.grid.side);
-    let metres = f64::from(area.level).exp2();
-    let tile_metres = f64::from(plan.grid.step) * metres;
-    let [x, y] = part.index.map(|index| f64::from(index) * tile_metres);
-    match plan.request.target.filter(|_| plan.content.is_heightmap())? {
-        Target::Unity => span.map(|Span { low, high }| {
+    let (area, size) = (plan.grid.area, [part.region.width, part.region.height]);
+    let (metres, inset) = (f64::from(area.level).exp2(), inset(area));
+    let first_sample = part.index.map(|index| index * plan.grid.step);
+    let is_placed = plan.content.is_heightmap() || plan.content == Content::ControlMap;
+    match plan.request.target.filter(|_| is_placed)? {
+        Target::Unity => span.map(|span| {
+            let [east, north] = first_sample.map(|it| f64::from(it) * metres);
+            let side = f64::from(plan.grid.step) * metres;
             json!({
                 "depth": "Bit 16",
-                "resolution": side,
+                "resolution": plan.grid.side,
                 "byte_order": "Windows",
                 "flip_vertically": false,
-                "terrain_size": [tile_metres, tidy(high - low), tile_metres],
-                "position": [x, low, y],
+                "terrain_size": [side, unity_height(span), side],
+                "position": [east + inset, span.low, tidy(north - inset)],
             })
         }),
-        Target::Unreal => span.map(|span| {
-            let (quads, sections) = match side {
-                ..=253 => (63, 1),
-                254..=4033 => (63, 2),
-                _ => (127, 2),
-            };
-            let zero = span.low + UNREAL_ZERO * span.step();
+        Target::Unreal => span.zip(Component::for_size(size)).map(|(span, component)| {
+            // The dialog takes the centre, and halves the count of quads as a whole number.
+            let [x, y] = [0, 1]
+                .map(|axis| f64::from(first_sample[axis] + (size[axis] - 1) / 2) * metres + inset);
+            let zero = span.low + unreal::ZERO * span.step();
             json!({
-                "resolution": [side, side],
-                "section_size": quads,
-                "sections_per_component": sections * sections,
-                "components": [(side - 1) / (quads * sections), (side - 1) / (quads * sections)],
+                "resolution": size,
+                "section_size": component.section_size,
+                "sections_per_component": component.sections.pow(2),
+                "components": size.map(|side| (side - 1) / component.quads()),
                 "flip_y_axis": false,
-                "scale": [100.0 * metres, 100.0 * metres, tidy(span.step() * UNREAL_STEPS_PER_METRE)],
+                "scale": [100.0 * metres, 100.0 * metres, tidy(span.step() * unreal::STEPS_PER_METRE)],
                 "location": [100.0 * x, 100.0 * y, tidy(100.0 * zero)],
             })
         }),
         Target::Terrain3d => {
-            let [left, top] = terrain3d_corner(area);
+            let corner = terrain3d_corner(area);
+            let position = [0, 1].map(|axis| corner[axis] + i64::from(first_sample[axis]));
             let mut settings = json!({
+                "version": "1.1",
                 "region_size": terrain3d_region(area),
                 "vertex_spacing": metres,
-                "import_position": [left + x, top + y],
-                "import_scale": 1.0,
+                "import_position": position,
+                "height_scale": 1.0,
                 "height_offset": 0.0,
+                // These two are for version 1.0.
+                "import_position_metres": position.map(|it| it as f64 * metres),
+                "import_scale": 1.0,
             });
             if let Some(Span { low, high }) = span {
                 settings["r16_range"] = json!([low, high]);
-                settings["r16_size"] = json!([part.region.width, part.region.height]);
+                settings["r16_size"] = json!(size);
             }
             Some(settings)
         }
@@ -88,11 +96,15 @@ pub fn settings(plan: &Plan, part: &Part, span: Option<Span>) -> Option<Value> {
     }
 }
 
-/// In metres. The area is centred on the origin, to the nearest region.
-fn terrain3d_corner(area: Region) -> [f64; 2] {
+/// Unity divides a code by 65,536, so a terrain is one step taller than its codes span.
+fn unity_height(span: Span) -> f64 {
+    tidy(65_536.0 * span.step())
+}
+
+/// In samples. The area is centred on the origin, to the nearest region.
+fn terrain3d_corner(area: Region) -> [i64; 2] {
     let region = terrain3d_region(area);
-    [area.width, area.height]
-        .map(|side| -f64::from(side / region / 2 * region) * f64::from(area.level).exp2())
+    [area.width, area.height].map(|side| -i64::from(side / region / 2 * region))
 }
 
 /// The [`settings`] that the engine's editor would not take as they are, and what to do instead.
@@ -108,7 +120,7 @@ pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
                      {tile_metres}; take smaller tiles or a finer level"
                 ));
             }
-            if span.is_some_and(|span| span.high - span.low > UNITY_MOST_HEIGHT) {
+            if span.is_some_and(|span| unity_height(span) > UNITY_MOST_HEIGHT) {
                 warnings.push(format!(
                     "Unity's editor takes terrains up to {UNITY_MOST_HEIGHT} m high; narrow the \
                      range of heights, or set the terrain's size from a script"
@@ -120,16 +132,24 @@ pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
              {metres}; take a finer level"
         )),
         Some(Target::Terrain3d) => {
-            let reach = |(first, tiles): (f64, u32)| {
-                f64::max(-first, first + f64::from(tiles - 1) * tile_metres)
+            let reach = |(first, tiles): (i64, u32)| {
+                i64::max(-first, first + i64::from((tiles - 1) * plan.grid.step))
             };
-            let mut reaches = terrain3d_corner(area).into_iter().zip(plan.grid.count()).map(reach);
-            if reaches.any(|reach| reach > TERRAIN3D_MOST_POSITION) {
-                warnings.push(format!(
-                    "Terrain3D's import scene takes positions within ±{TERRAIN3D_MOST_POSITION} m, \
-                     and this area is wider; pass them to `data.import_images` from a script"
-                ));
-            }
+            let reaches = terrain3d_corner(area).into_iter().zip(plan.grid.count()).map(reach);
+            let limit = match reaches.max().unwrap_or(0) {
+                reach if reach > TERRAIN3D_MOST_POSITION => Some(("Terrain3D", "samples")),
+                reach if reach << area.level > TERRAIN3D_MOST_POSITION => {
+                    Some(("Terrain3D 1.0", "m"))
+                }
+                _ => None,
+            };
+            warnings.extend(limit.map(|(editor, unit)| {
+                format!(
+                    "the import scene of {editor} takes positions within \
+                     ±{TERRAIN3D_MOST_POSITION} {unit}, and this area is wider; pass \
+                     `import_position_metres` to `data.import_images` from a script"
+                )
+            }));
             let longest = plan.grid.side.min(area.width.max(area.height));
             if plan.format == Format::R16 && longest > TERRAIN3D_MOST_R16_SIDE {
                 warnings.push(format!(
@@ -141,9 +161,4 @@ pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
         _ => {}
     }
     warnings
-}
-
-/// Six decimals, without the noise of arithmetic or a negative zero.
-pub fn tidy(number: f64) -> f64 {
-    (number * 1e6).round() / 1e6 + 0.0
 }

@@ -1,7 +1,7 @@
-//! OpenEXR files of 32-bit floats in natural units, the same in red, green and blue.
+//! OpenEXR files of 32-bit floats, the same in red, green and blue.
 
-use super::ExportError;
-use super::file::{NewFile, writing};
+use super::error::ExportError;
+use super::file::{Output, writing};
 use super::supply::Supply;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::Region;
@@ -15,21 +15,36 @@ use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
 use exr::meta::header::Header;
 use rayon::prelude::*;
 use std::io;
+use std::ops::Range;
 
 /// What this compression takes at a time. Bands are a multiple of it.
 const BLOCK_ROWS: usize = 16;
 /// Bounds the memory on machines with many threads.
 const MOST_BLOCKS_AT_ONCE: usize = 8;
 
-pub fn write(
-    file: &mut NewFile,
+/// A layer in natural units.
+pub fn write_layer(
+    file: &mut Output,
     supply: &mut Supply,
     layer: &Layer,
     region: Region,
 ) -> Result<(), ExportError> {
+    let value = |band: &[Plane], index| (f64::from(band[0].get(index)) * layer.scale()) as f32;
+    write(file, supply, layer.stage, layer.plane..layer.plane + 1, region, value)
+}
+
+/// `value` gives the pixel at an index into a band of the stage's `planes`.
+pub fn write(
+    file: &mut Output,
+    supply: &mut Supply,
+    stage: usize,
+    planes: Range<usize>,
+    region: Region,
+    value: impl Fn(&[Plane], usize) -> f32 + Sync,
+) -> Result<(), ExportError> {
     let channels = ["B", "G", "R"].map(|name| ChannelDescription::named(name, SampleType::F32));
     let size = (region.width as usize, region.height as usize);
-    let mut header = Header::new(layer.name.into(), size, channels.into_iter().collect())
+    let mut header = Header::new("samples".into(), size, channels.into_iter().collect())
         .with_encoding(Compression::ZIP16, BlockDescription::ScanLines, LineOrder::Increasing);
     header.own_attributes.layer_name = None;
     let path = file.path().to_owned();
@@ -39,12 +54,14 @@ pub fn write(
     };
     let mut supplied = Ok(());
     let written = exr::block::write(file, vec![header].into(), true, |meta, writer| {
-        supplied = supply.bands(layer, region, false, |band| {
-            let top = (band.region.z - region.z) as usize;
-            let firsts: Vec<usize> = (0..band.region.height as usize).step_by(BLOCK_ROWS).collect();
+        supplied = supply.bands_of_planes(stage, planes, region, false, |planes| {
+            let band = planes[0].region;
+            let top = (band.z - region.z) as usize;
+            let firsts: Vec<usize> = (0..band.height as usize).step_by(BLOCK_ROWS).collect();
             for group in firsts.chunks(MOST_BLOCKS_AT_ONCE) {
                 let compress = |first: &usize| {
-                    block(layer, band, top, *first).compress_to_chunk(&meta.headers)
+                    block(|index| value(planes, index), band, top, *first)
+                        .compress_to_chunk(&meta.headers)
                 };
                 for (first, chunk) in
                     group.iter().zip(group.par_iter().map(compress).collect::<Vec<_>>())
@@ -61,14 +78,17 @@ pub fn write(
 }
 
 /// The rows from `first` of a band that begins at row `top` of the picture.
-fn block(layer: &Layer, band: &Plane, top: usize, first: usize) -> UncompressedBlock {
-    let width = band.region.width as usize;
-    let rows = BLOCK_ROWS.min(band.region.height as usize - first);
+fn block(
+    value: impl Fn(usize) -> f32,
+    band: Region,
+    top: usize,
+    first: usize,
+) -> UncompressedBlock {
+    let width = band.width as usize;
+    let rows = BLOCK_ROWS.min(band.height as usize - first);
     let mut data = Vec::with_capacity(12 * width * rows);
     for row in first..first + rows {
-        let value =
-            |column: usize| (f64::from(band.get(row * width + column)) * layer.scale()) as f32;
-        let line: Vec<f32> = (0..width).map(value).collect();
+        let line: Vec<f32> = (row * width..(row + 1) * width).map(&value).collect();
         (0..3).for_each(|_| data.extend_from_slice(bytemuck::cast_slice(&line)));
     }
     let (pixel_position, pixel_size) = (Vec2(0, top + first), Vec2(width, rows));

@@ -1,12 +1,12 @@
 //! How an area is cut into files.
 
 use super::request::{Target, one_of};
+use super::unreal::{self, Component};
 use crate::math::coords::{Region, TILE_SIZE};
 
 pub const UNITY_SIDES: [u32; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 /// The widest terrain that Unity's editor takes.
 pub const UNITY_MOST_METRES: u64 = 100_000;
-pub const UNREAL_SIDES: [u32; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];
 /// Terrain3D has room for this many regions on each side of its origin.
 const TERRAIN3D_REACH: u32 = 16;
 const TERRAIN3D_SIDE: u32 = 4096;
@@ -44,7 +44,14 @@ impl Grid {
                 let textures = Self::abutting(Region { width, height, ..asked }, grid.step);
                 Ok(if is_heightmap { grid } else { textures })
             }
-            (Some(Target::Unreal), _) => Self::of_legal_squares(asked, &UNREAL_SIDES, tile),
+            (Some(Target::Unreal), None) => Ok(Self::of_landscapes(asked)),
+            (Some(Target::Unreal), Some(side)) => match Component::for_size([side; 2]) {
+                Some(_) => Self::of_legal_squares(asked, &[side], tile),
+                None => Err(format!(
+                    "Unreal takes tiles of 1 to 32 whole components, such as those with a side of {}",
+                    one_of(unreal::USUAL_SIDES.iter().map(u32::to_string))
+                )),
+            },
             (Some(Target::Terrain3d), _) => {
                 let (region, side) = (terrain3d_region(asked), tile.unwrap_or(TERRAIN3D_SIDE));
                 if side == 0 || side % region != 0 {
@@ -54,13 +61,7 @@ impl Grid {
                     [asked.width, asked.height].map(|it| it.next_multiple_of(region));
                 Ok(Self::abutting(Region { width, height, ..asked }, side))
             }
-            (Some(Target::Web), None | Some(TILE_SIZE)) => {
-                // Its corner lies on the grid of the coarsest zoom, so that all zooms cover the same.
-                let side = longest.max(TILE_SIZE).next_power_of_two();
-                let mask = -i64::from(side / TILE_SIZE);
-                let area = Region::new(asked.level, asked.x & mask, asked.z & mask, side, side);
-                Ok(Self::abutting(area, TILE_SIZE))
-            }
+            (Some(Target::Web), None | Some(TILE_SIZE)) => Ok(Self::of_web_map(asked)),
             (Some(Target::Web), _) => {
                 Err(format!("a web map's tiles have {TILE_SIZE} pixels a side"))
             }
@@ -87,11 +88,43 @@ impl Grid {
             .iter()
             .filter(|side| tile.is_none_or(|tile| tile == **side))
             .map(covering)
-            .min_by_key(|grid| grid.tiles() * (u64::from(grid.side).pow(2) + SAMPLES_PER_FILE))
+            .min_by_key(Self::cost)
             .ok_or_else(|| {
                 let sides = one_of(sides.iter().map(u32::to_string));
                 format!("this engine takes tiles with a side of {sides}")
             })
+    }
+
+    /// The legal landscapes that waste least. They need not be square, or all of one size.
+    fn of_landscapes(asked: Region) -> Self {
+        let grids = Component::all().flat_map(|component| {
+            let [width, height] = [asked.width, asked.height]
+                .map(|side| (side - 1).max(1).next_multiple_of(component.quads()) + 1);
+            let area = Region { width, height, ..asked };
+            component.sides().map(move |side| Self { area, side, step: side - 1 })
+        });
+        grids.min_by_key(Self::cost).expect("there are components")
+    }
+
+    /// The least square that holds the area and has its corner on the grid of its coarsest zoom, so
+    /// that all zooms cover the same.
+    fn of_web_map(asked: Region) -> Self {
+        let mut side = TILE_SIZE;
+        loop {
+            let mask = -i64::from(side / TILE_SIZE);
+            let area = Region::new(asked.level, asked.x & mask, asked.z & mask, side, side);
+            let needed = [(asked.x, asked.width), (asked.z, asked.height)]
+                .map(|(start, count)| (start & !mask) as u32 + count);
+            if needed.iter().all(|samples| *samples <= side) {
+                return Self::abutting(area, TILE_SIZE);
+            }
+            side *= 2;
+        }
+    }
+
+    /// In samples.
+    fn cost(&self) -> u64 {
+        self.area.samples() as u64 + self.tiles() * SAMPLES_PER_FILE
     }
 
     /// Columns and rows.

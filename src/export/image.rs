@@ -1,7 +1,8 @@
 //! PNG files: layers as indexed or 16-bit grey data, and painted maps.
 
-use super::file::{NewFile, writing};
-use super::{ExportError, Watcher, on_cpu};
+use super::error::{ExportError, writing};
+use super::file::{NewFile, Output};
+use super::progress::{Watcher, on_cpu};
 use crate::kind::style::Effect;
 use crate::layer::{Encoding, Layer, color::opaque, plane::Plane};
 use crate::math::coords::{Block, Region};
@@ -15,7 +16,7 @@ use std::{io::Write, path::Path};
 const BAND_ROWS: u32 = 256;
 const BEYOND_THE_EDGE: [u8; 4] = [18, 20, 26, 255];
 
-pub type Encoder<'a> = png::Encoder<'a, &'a mut NewFile>;
+pub type Encoder<'a> = png::Encoder<'a, &'a mut Output>;
 
 /// Ids are indices into the biomes' colours. Numbers span the layer's range from black to white.
 pub fn save_layer(
@@ -31,7 +32,7 @@ pub fn save_layer(
     };
     let (mut file, size) = (NewFile::create(path)?, [plane.region.width, plane.region.height]);
     let set_up = |encoder: &mut Encoder| set_up_for_layer(encoder, world, layer);
-    stream_pngs(std::slice::from_mut(&mut file), size, set_up, |put| put(0, &samples))?;
+    stream_pngs(std::slice::from_mut(&mut file.output), size, set_up, |put| put(0, &samples))?;
     file.finish()
 }
 
@@ -116,7 +117,7 @@ fn save_rgba(
 ) -> Result<(), ExportError> {
     let set_up = |encoder: &mut Encoder| encoder.set_color(png::ColorType::Rgb);
     let mut file = NewFile::create(path)?;
-    stream_pngs(std::slice::from_mut(&mut file), size, set_up, |put| {
+    stream_pngs(std::slice::from_mut(&mut file.output), size, set_up, |put| {
         for first in (0..size[1]).step_by(BAND_ROWS as usize) {
             let count = BAND_ROWS.min(size[1] - first);
             put(0, &without_alpha(&band(first, count)?))?;
@@ -131,7 +132,7 @@ fn save_rgba(
 
 /// Writes a whole picture of 8-bit channels.
 pub fn write_png(
-    file: &mut NewFile,
+    file: &mut Output,
     size: [u32; 2],
     color: png::ColorType,
     pixels: &[u8],
@@ -145,7 +146,7 @@ pub type Put<'a> = &'a mut dyn FnMut(usize, &[u8]) -> Result<(), ExportError>;
 
 /// Writes pictures of one size side by side. `fill` gives all their samples, row by row.
 pub fn stream_pngs(
-    files: &mut [NewFile],
+    files: &mut [Output],
     size: [u32; 2],
     set_up: impl Fn(&mut Encoder),
     fill: impl FnOnce(Put) -> Result<(), ExportError>,

@@ -1,34 +1,34 @@
 //! Writes the files of a plan. They get their names together, once the last is whole.
 
+use super::batch::{Batch, Commit};
 use super::content::Content;
-use super::file::{Batch, NewFile, folder_of, resolve, writing};
+use super::earlier::Replacement;
+use super::error::{ExportError, refusal, writing};
+use super::file::{Inputs, Output, folder_of};
+use super::part::{PartFile, remove_abandoned};
 use super::plan::{Part, Plan};
+use super::progress::Watcher;
 use super::range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
 use super::request::Format;
+use super::sidecar::{self, Provenance};
 use super::supply::Supply;
-use super::{ExportError, Watcher, exr, lists, raster, sidecar, tiled, tileset, web};
+use super::{exr, lists, raster, splat, tiled, tileset, web};
 use crate::edit::Edits;
 use crate::gpu::device::Gpu;
 use crate::layer::Layer;
 use crate::paint::{map::Source, picture::Offscreen};
 use crate::tiles::engine::{CACHE_BYTES, Engine, Maker, Pulse};
-use std::io;
+use std::fs;
 
-/// A watcher counts up to this.
-pub const STEPS: u32 = 10_000;
-
-/// Where the world came from, for the sidecar.
-#[derive(Clone, Debug)]
-pub struct Provenance {
-    pub world: String,
-    pub overrides: Vec<String>,
-}
+/// More pictures of one tile take another pass, since a system may allow only 256 open files.
+const MOST_OPEN_FILES: usize = 64;
 
 pub struct Job<'a> {
     pub plan: &'a Plan,
     /// They apply to what comes from chunks.
     pub edits: &'a Edits,
     pub provenance: &'a Provenance,
+    pub inputs: &'a Inputs,
     /// It makes samples and paints web maps. Without it the CPU does, in plain colours.
     pub gpu: Option<(Gpu, Maker)>,
     pub pulse: Pulse,
@@ -38,6 +38,8 @@ pub struct Job<'a> {
 pub struct Written {
     /// With the sidecar and the tilesets.
     pub files: usize,
+    /// Files of an earlier export that went, and were not written again.
+    pub removed: usize,
     /// Samples that lay outside the range, and were flattened as asked.
     pub clipped: u64,
     /// The span that the 16 bits had, and the least that would have held the samples.
@@ -46,76 +48,108 @@ pub struct Written {
 
 pub fn run(job: Job, watcher: Watcher) -> Result<Written, ExportError> {
     let (plan, parts) = (job.plan, job.plan.own_parts());
-    let mut batch = Batch::default();
-    // A name that cannot be written is better found before the work than after it.
-    for path in parts.iter().flat_map(|part| &part.paths).chain([&plan.sidecar_path()]) {
-        resolve(path)?;
-    }
+    let digest = sidecar::digest(plan, job.edits);
+    let mut batch = begin(&job, &digest)?;
     let measured = if plan.request.range == Range::Fit { plan.grid.area.samples() } else { 0 };
-    let total = (measured + parts.iter().map(|it| it.region.samples()).sum::<usize>()) as u64;
-    let pulse = job.pulse.clone();
+    let passes = plan.files_per_tile().div_ceil(MOST_OPEN_FILES);
+    let total = measured + passes * parts.iter().map(|it| it.region.samples()).sum::<usize>();
     let mut supply = Supply {
         world: &plan.world,
         edits: job.edits,
         engine: None,
-        pulse,
+        pulse: job.pulse.clone(),
         watcher,
         done: 0,
-        total,
+        total: total as u64,
     };
-    if let Content::WebMap(layer) = &plan.content {
-        return write_web_map(&job, layer, &parts, &mut supply);
+    let quantiser = match &plan.content {
+        Content::WebMap(layer) => {
+            write_web_map(&job, layer, &parts, &mut supply, &mut batch)?;
+            None
+        }
+        _ => write_data(&job, &parts, &mut supply, &mut batch)?,
+    };
+    let span = quantiser.as_ref().map(|it| it.span);
+    let sidecar = sidecar::describe(plan, job.provenance, job.edits, &digest, span);
+    let files = batch.len() + 1;
+    let removed = finish(&job, &digest, &format!("{sidecar:#}\n"), batch, &mut supply)?;
+    let used = quantiser.as_ref().filter(|it| it.seen != NOTHING_SEEN).zip(plan.quantised_layer());
+    Ok(Written {
+        files,
+        removed,
+        clipped: quantiser.as_ref().map_or(0, |it| it.clipped),
+        spans: used.map(|(it, layer)| [it.span, Span::around(layer, it.seen)]),
+    })
+}
+
+/// A name that cannot be written is better found before the work than after it.
+fn begin(job: &Job, digest: &str) -> Result<Batch, ExportError> {
+    let (path, sidecar) = (&job.plan.request.path, job.plan.sidecar_path());
+    if !folder_of(path).is_dir() {
+        return Err(refusal(path, "its folder does not exist"));
     }
-    if !folder_of(&plan.request.path).is_dir() {
-        return Err(writing(&plan.request.path)(io::Error::other("its folder does not exist")));
+    // A web map's files wait beside its folder until that exists, so a dead one's may be there.
+    remove_abandoned(folder_of(path));
+    match folder_of(&sidecar) {
+        folder if folder.is_dir() => {
+            let _lock = PartFile::lock_folder(folder).map_err(writing(path))?;
+            Replacement::check(job.plan, digest, job.inputs)?;
+            Ok(Batch::new(folder))
+        }
+        folder if folder.exists() => Err(refusal(path, "it exists and is not a folder")),
+        _ => Ok(Batch::new(folder_of(path))),
     }
+}
+
+/// Gives the quantiser, if the format needs one.
+fn write_data(
+    job: &Job,
+    parts: &[Part],
+    supply: &mut Supply,
+    batch: &mut Batch,
+) -> Result<Option<Quantiser>, ExportError> {
+    let plan = job.plan;
     if let Some((gpu, _)) = &job.gpu {
         supply.engine.insert(Engine::new(gpu, CACHE_BYTES)).pulse = Some(job.pulse.clone());
     }
     let mut quantiser =
-        plan.quantised_layer().map(|layer| quantiser(plan, layer, &mut supply)).transpose()?;
+        plan.quantised_layer().map(|layer| quantiser(plan, layer, supply)).transpose()?;
     let tilesets = match &plan.content {
-        Content::TileMap(layer) => {
-            tileset::write(&plan.request.path, &plan.world, layer, &mut batch)?
-        }
-        _ => serde_json::Value::Null,
+        Content::TileMap(layer) => tileset::write(plan, layer, batch)?,
+        _ => Default::default(),
     };
-    for Part { region, paths, .. } in &parts {
-        let mut files =
-            paths.iter().map(|it| NewFile::create(it)).collect::<Result<Vec<_>, _>>()?;
-        let (file, supply, region, quantiser) =
-            (&mut files[0], &mut supply, *region, quantiser.as_mut());
+    let passes = parts.iter().flat_map(|part| {
+        part.paths.chunks(MOST_OPEN_FILES).enumerate().map(|pass| (part.region, pass))
+    });
+    for (region, (pass, paths)) in passes {
+        let mut files = paths.iter().map(|it| batch.create(it)).collect::<Result<Vec<_>, _>>()?;
+        let (file, quantiser) = (&mut files[0], quantiser.as_mut());
         match (&plan.content, plan.format) {
             (Content::Samples(layer), Format::Npy) => {
                 raster::write_npy(file, supply, layer, region)
             }
-            (Content::Samples(layer), Format::Exr) => exr::write(file, supply, layer, region),
-            (Content::Samples(layer), Format::R16) => raster::write_r16(
-                file,
-                supply,
-                layer,
-                region,
-                quantiser,
-                plan.starts_in_the_south(),
-            ),
+            (Content::Samples(layer), Format::Exr) => exr::write_layer(file, supply, layer, region),
+            (Content::Samples(layer), Format::R16) => {
+                let upward = plan.starts_in_the_south();
+                raster::write_r16(file, supply, layer, region, quantiser, upward)
+            }
             (Content::Samples(layer) | Content::WebMap(layer), _) => {
                 raster::write_png(file, supply, layer, region, quantiser)
             }
-            (Content::Splat, _) => raster::write_splat(&mut files, supply, region),
+            (&Content::Splat { channels }, _) => {
+                let first = pass * MOST_OPEN_FILES * channels;
+                splat::write_weights(&mut files, supply, region, first, channels)
+            }
+            (Content::ControlMap, _) => splat::write_control_map(file, supply, region),
             (Content::Plants, format) => lists::write_plants(file, supply, region, format),
             (Content::SpawnPlots, format) => lists::write_spawn_plots(file, supply, region, format),
-            (Content::TileMap(layer), _) => tiled::write(file, supply, layer, region, &tilesets),
+            (Content::TileMap(layer), _) => {
+                tiled::write(file, supply, layer, region, &tilesets, plan.foliage())
+            }
         }?;
-        files.into_iter().try_for_each(|file| batch.add(file))?;
+        files.into_iter().try_for_each(Output::close)?;
     }
-    let span = quantiser.as_ref().map(|it| it.span);
-    let files = finish(&job, span, NewFile::create(&plan.sidecar_path())?, batch, &mut supply)?;
-    let used = quantiser.as_ref().filter(|it| it.seen != NOTHING_SEEN).zip(plan.quantised_layer());
-    Ok(Written {
-        files,
-        clipped: quantiser.as_ref().map_or(0, |it| it.clipped),
-        spans: used.map(|(it, layer)| [it.span, Span::around(layer, it.seen)]),
-    })
+    Ok(quantiser)
 }
 
 /// To fit a span it measures the whole export, and not only this run's share, so that all agree.
@@ -136,17 +170,9 @@ fn write_web_map(
     layer: &Layer,
     parts: &[Part],
     supply: &mut Supply,
-) -> Result<Written, ExportError> {
-    let (plan, root) = (job.plan, &job.plan.request.path);
-    if root.exists() && !root.is_dir() {
-        return Err(writing(root)(io::Error::other("it exists and is not a folder")));
-    }
-    // No folder of the map is made until its files are whole.
-    let mut waiting = tempfile::Builder::new();
-    let waiting = waiting.prefix(".vastmap-").suffix(".part");
-    let waiting = waiting
-        .tempdir_in(if root.is_dir() { root } else { folder_of(root) })
-        .map_err(writing(root))?;
+    batch: &mut Batch,
+) -> Result<(), ExportError> {
+    let plan = job.plan;
     let source = Source::new(plan.world.clone(), layer.name).expect("the layer is this world's");
     let offscreen = job.gpu.as_ref().map(|(gpu, maker)| {
         let mut offscreen = Offscreen::new(gpu, *maker, &source);
@@ -155,27 +181,44 @@ fn write_web_map(
     });
     let mut painter =
         web::Painter { source, look: plan.request.look, offscreen, pulse: job.pulse.clone() };
-    let mut batch = Batch::default();
     for part in parts {
-        let mut file = NewFile::create_in(waiting.path(), &part.paths[0])?;
+        let mut file = batch.create(&part.paths[0])?;
         painter.write(&mut file, part.region)?;
-        batch.add(file)?;
+        file.close()?;
         supply.advance(part.region.samples())?;
     }
-    let sidecar = NewFile::create_in(waiting.path(), &plan.sidecar_path())?;
-    Ok(Written { files: finish(job, None, sidecar, batch, supply)?, clipped: 0, spans: None })
+    Ok(())
 }
 
-/// Adds the sidecar and, unless the user has stopped the export by then, names all the files.
+/// Puts the batch in the place of any earlier export, and says how many of its files just went.
 fn finish(
     job: &Job,
-    span: Option<Span>,
-    mut file: NewFile,
+    digest: &str,
+    sidecar: &str,
     mut batch: Batch,
     supply: &mut Supply,
 ) -> Result<usize, ExportError> {
-    file.put(format!("{:#}\n", sidecar::describe(job, span)).as_bytes())?;
-    batch.add(file)?;
-    supply.advance(0)?;
-    batch.finish()
+    let sidecar_path = &job.plan.sidecar_path();
+    let folder = folder_of(sidecar_path);
+    let is_new_folder = !folder.is_dir();
+    fs::create_dir_all(folder).map_err(writing(folder))?;
+    let mut commit = || {
+        // The folder may have changed during the work, and other shards may be finishing too.
+        let _lock = PartFile::lock_folder(folder).map_err(writing(sidecar_path))?;
+        let replacement = Replacement::check(job.plan, digest, job.inputs)?;
+        let note = (!replacement.joins).then(|| replacement.unfinished(job.plan));
+        let stale = &replacement.stale;
+        let commit = Commit { sidecar_path, sidecar, unfinished: note.as_deref(), stale };
+        batch.commit(&commit, &mut || supply.advance(0))?;
+        // Of a web map's folders, only those that are empty go.
+        for path in stale.iter().filter(|path| folder_of(path) != folder) {
+            let _ = path.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);
+        }
+        Ok(stale.len())
+    };
+    commit().inspect_err(|_| {
+        if is_new_folder {
+            let _ = fs::remove_dir(folder);
+        }
+    })
 }

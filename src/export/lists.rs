@@ -1,8 +1,8 @@
 //! Plants and spawn plots as CSV or JSON Lines. Both have the same fields.
 
-use super::ExportError;
-use super::engines::tidy;
-use super::file::{NewFile, writing};
+use super::decimals::tidy;
+use super::error::ExportError;
+use super::file::{Output, writing};
 use super::request::Format;
 use super::supply::{Supply, local};
 use crate::math::coords::{Block, Region};
@@ -28,7 +28,7 @@ const PLOT_FIELDS: [&str; 5] = ["x", "z", "biome", "biome_id", "weight"];
 
 /// The plants that stand in a region, chunk by chunk.
 pub fn write_plants(
-    file: &mut NewFile,
+    file: &mut Output,
     supply: &mut Supply,
     region: Region,
     format: Format,
@@ -64,7 +64,7 @@ pub fn write_plants(
 
 /// The spawn plots whose top-left blocks lie in a region, chunk by chunk.
 pub fn write_spawn_plots(
-    file: &mut NewFile,
+    file: &mut Output,
     supply: &mut Supply,
     region: Region,
     format: Format,
@@ -91,12 +91,12 @@ pub fn write_spawn_plots(
 }
 
 enum Table<'a, const N: usize> {
-    Csv(Box<csv::Writer<&'a mut NewFile>>),
-    Lines(&'a mut NewFile, [&'static str; N]),
+    Csv(Box<csv::Writer<&'a mut Output>>),
+    Lines(&'a mut Output, [&'static str; N]),
 }
 
 impl<'a, const N: usize> Table<'a, N> {
-    fn new(file: &'a mut NewFile, format: Format, fields: [&'static str; N]) -> io::Result<Self> {
+    fn new(file: &'a mut Output, format: Format, fields: [&'static str; N]) -> io::Result<Self> {
         if format != Format::Csv {
             return Ok(Self::Lines(file, fields));
         }

@@ -1,11 +1,12 @@
 //! A checked export: what it holds, and in which files.
 
 use super::content::{Content, usual_layer};
-use super::engines;
 use super::estimate::{self, bytes_text};
 use super::grid::Grid;
 use super::range::{Range, Span};
 use super::request::{Format, Request, Share, Target};
+use super::unreal;
+use crate::kind::style::Foliage;
 use crate::layer::{Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::math::coords::{MAX_LEVEL, Region};
@@ -15,6 +16,12 @@ use std::path::PathBuf;
 pub const MOST_FILES: u64 = 100_000;
 /// Godot wraps the cells of a tile map past this.
 const MOST_CELLS_ACROSS: u32 = 32_768;
+/// A control map has five bits for a texture.
+const MOST_TERRAIN3D_TEXTURES: usize = 32;
+// How the names of a Tiled map's pictures end.
+pub const TILESET: &str = "tileset.png";
+pub const PLANTS_TILESET: &str = "plants.png";
+pub const FOLIAGE_TILESET: &str = "foliage.png";
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -56,6 +63,13 @@ impl Plan {
         }
         let asked = asked_region(world, &request, &content, format)?;
         let grid = Grid::new(asked, target, request.tile, content.is_heightmap())?;
+        if content == Content::ControlMap && world.biomes().len() > MOST_TERRAIN3D_TEXTURES {
+            return Err(format!(
+                "Terrain3D has room for {MOST_TERRAIN3D_TEXTURES} textures, and this world has {} \
+                 biomes; leave out --for to get their weights as RGBA pictures",
+                world.biomes().len()
+            ));
+        }
         let plan = Self { world: world.clone(), request, content, format, grid };
         plan.check_limits()?;
         plan.check_options()?;
@@ -74,8 +88,10 @@ impl Plan {
         }
         let bytes = bytes_text(self.bytes());
         if self.files() > MOST_FILES {
+            let is_web = self.request.target == Some(Target::Web);
+            let advice = if is_web { "a smaller area or a coarser level" } else { "larger tiles" };
             return Err(format!(
-                "this would be {} files and about {bytes}, over the limit of {MOST_FILES} files; take larger tiles",
+                "this would be {} files and about {bytes}, over the limit of {MOST_FILES} files; take {advice}",
                 self.files()
             ));
         }
@@ -121,7 +137,7 @@ impl Plan {
             Range::World
                 if self.request.target == Some(Target::Unreal) && self.content.is_heightmap() =>
             {
-                Some(engines::centred_on_the_sea(Span { low, high }))
+                Some(unreal::centred_on_the_sea(Span { low, high }))
             }
             Range::World => Some(Span { low, high }),
             Range::Fit => None,
@@ -148,7 +164,10 @@ impl Plan {
     }
 
     pub fn files_per_tile(&self) -> usize {
-        if self.content == Content::Splat { self.world.biomes().len().div_ceil(4) } else { 1 }
+        match self.content {
+            Content::Splat { channels } => self.world.biomes().len().div_ceil(channels),
+            _ => 1,
+        }
     }
 
     /// Without the sidecar and the tilesets.
@@ -203,14 +222,62 @@ impl Plan {
         };
         let named = |map: usize| {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
-            if self.content == Content::Splat {
-                name.push(format!("_map{map}"));
+            match self.content {
+                Content::Splat { channels: 1 } => {
+                    name.push(format!("_layer{}", self.world.biomes()[map].id));
+                }
+                Content::Splat { .. } => name.push(format!("_map{map}")),
+                _ => {}
             }
             name.push(format!("{place}."));
             name.push(path.extension().unwrap_or_default());
             path.with_file_name(name)
         };
         (0..self.files_per_tile()).map(named).collect()
+    }
+
+    /// The path of a file that a sidecar names, if any export to this path could have written it.
+    pub fn path_named(&self, name: &str) -> Option<PathBuf> {
+        let path = &self.request.path;
+        let is_number = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
+        if self.request.target == Some(Target::Web) {
+            let is_tile = name.strip_suffix(".png")?.split('/').map(is_number).eq([true; 3]);
+            return is_tile.then(|| path.join(name));
+        }
+        let mut stem = path.file_stem()?.to_owned();
+        let rest = name.strip_prefix(&*stem.to_string_lossy())?;
+        let (numbers, extension) = rest.split_once('.')?;
+        let is_numbered = |word: &str| {
+            ["", "x", "y", "map", "layer"]
+                .iter()
+                .any(|it| word.strip_prefix(it).is_some_and(is_number))
+        };
+        let is_tile = extension == path.extension()?
+            && (numbers.is_empty() || numbers.strip_prefix('_')?.split('_').all(is_numbered));
+        let is_tileset = self.format == Format::Tmj
+            && numbers.is_empty()
+            && [TILESET, PLANTS_TILESET, FOLIAGE_TILESET].contains(&extension);
+        stem.push(rest);
+        (is_tile || is_tileset).then(|| path.with_file_name(stem))
+    }
+
+    /// The pictures that all the tiles of a Tiled map share.
+    pub fn tileset_paths(&self) -> Vec<PathBuf> {
+        if !matches!(self.content, Content::TileMap(_)) {
+            return Vec::new();
+        }
+        let has_plants = !self.world.species().iter().all(Species::is_animal);
+        [(TILESET, true), (PLANTS_TILESET, has_plants), (FOLIAGE_TILESET, self.foliage().is_some())]
+            .into_iter()
+            .filter(|it| it.1)
+            .map(|it| self.request.path.with_extension(it.0))
+            .collect()
+    }
+
+    /// What the map paints over the cells of this Tiled map.
+    pub fn foliage(&self) -> Option<Foliage> {
+        let is_blocks = matches!(&self.content, Content::TileMap(layer) if !layer.holds_biomes());
+        self.world.generator().foliage().filter(|_| is_blocks)
     }
 
     pub fn sidecar_path(&self) -> PathBuf {

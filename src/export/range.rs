@@ -1,6 +1,6 @@
 //! What the 65,536 steps of a 16-bit file stand for.
 
-use super::ExportError;
+use super::error::ExportError;
 use crate::layer::Layer;
 use std::str::FromStr;
 

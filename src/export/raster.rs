@@ -1,16 +1,16 @@
-//! Grids of samples: NumPy arrays, PNG, raw 16-bit numbers and splat maps.
+//! Grids of samples: NumPy arrays, PNG and raw 16-bit numbers.
 
-use super::ExportError;
-use super::file::NewFile;
+use super::error::ExportError;
+use super::file::Output;
 use super::image::{Encoder, set_up_for_layer, stream_pngs};
 use super::range::Quantiser;
 use super::supply::Supply;
-use crate::layer::{Encoding, Layer, plane::Plane};
+use crate::layer::{Encoding, Layer};
 use crate::math::coords::Region;
 
 /// Ids as `uint8`, and the rest as `float64` in natural units.
 pub fn write_npy(
-    file: &mut NewFile,
+    file: &mut Output,
     supply: &mut Supply,
     layer: &Layer,
     region: Region,
@@ -32,7 +32,7 @@ pub fn write_npy(
 
 /// Without a quantiser, the layer holds ids.
 pub fn write_png(
-    file: &mut NewFile,
+    file: &mut Output,
     supply: &mut Supply,
     layer: &Layer,
     region: Region,
@@ -54,7 +54,7 @@ pub fn write_png(
 
 /// Little-endian, with no header. Without a quantiser, the layer holds ids.
 pub fn write_r16(
-    file: &mut NewFile,
+    file: &mut Output,
     supply: &mut Supply,
     layer: &Layer,
     region: Region,
@@ -74,44 +74,4 @@ pub fn write_r16(
             file.put(&codes)
         })
     })
-}
-
-/// Each of the world's biomes has a channel, in order of id. A pixel's weights add up to 255.
-pub fn write_splat(
-    files: &mut [NewFile],
-    supply: &mut Supply,
-    region: Region,
-) -> Result<(), ExportError> {
-    let (world, width) = (supply.world, region.width as usize);
-    let mut channels = [0; 256];
-    for (channel, biome) in world.biomes().iter().enumerate() {
-        channels[usize::from(biome.id)] = channel;
-    }
-    let winner = &world.layers()[0];
-    let planes = world.generator().blend_planes().unwrap_or(winner.plane..winner.plane + 1);
-    let mut rows = vec![vec![0_u8; 4 * width]; files.len()];
-    let set_up = |encoder: &mut Encoder| encoder.set_color(png::ColorType::Rgba);
-    stream_pngs(files, [region.width, region.height], set_up, |put| {
-        supply.bands_of_planes(winner.stage, planes, region, false, |planes| {
-            for first in (0..planes[0].region.samples()).step_by(width) {
-                for column in 0..width {
-                    for (id, weight) in blend(planes, first + column) {
-                        let channel = channels[usize::from(id)];
-                        rows[channel / 4][4 * column + channel % 4] += weight;
-                    }
-                }
-                for (index, row) in rows.iter_mut().enumerate() {
-                    put(index, row)?;
-                    row.fill(0);
-                }
-            }
-            Ok(())
-        })
-    })
-}
-
-/// Four biomes with their weights. Where biomes do not blend, the first has all.
-fn blend(planes: &[Plane], index: usize) -> impl Iterator<Item = (u8, u8)> {
-    let weights = planes.get(1).map_or(255, |weights| weights.get(index));
-    planes[0].get(index).to_le_bytes().into_iter().zip(weights.to_le_bytes())
 }

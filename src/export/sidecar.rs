@@ -5,17 +5,54 @@
 
 use super::content::Content;
 use super::engines;
-use super::job::Job;
+use super::file::file_name;
 use super::plan::{Part, Plan};
 use super::range::Span;
+use crate::edit::Edits;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::{Block, Region, TILE_SIZE};
+use crate::math::hash::hash_bytes;
+use crate::schema::node::{self, Node};
 use crate::schema::text::hex;
 use serde_json::{Value, json};
-use std::path::Path;
 
-pub fn describe(job: &Job, span: Option<Span>) -> Value {
-    let Job { plan, provenance, edits, .. } = *job;
+/// Where the world came from.
+#[derive(Clone, Debug)]
+pub struct Provenance {
+    pub world: String,
+    pub overrides: Vec<String>,
+}
+
+/// It covers all that the tiles depend on, so that a shard can tell whether those in its folder
+/// belong with its own.
+pub(super) fn digest(plan: &Plan, edits: &Edits) -> String {
+    let (world, request) = (&plan.world, &plan.request);
+    let edits = plan.content.needs_chunks().then(|| edits.to_json(world));
+    let files = (plan.content.name(), plan.format, request.target, plan.grid, plan.is_split());
+    let values = (plan.span(), request.may_clip, request.look);
+    let all = (keys(world.definition()).to_string(), world.seed(), edits, files, values);
+    format!("{:016x}", hash_bytes(format!("{all:?}").as_bytes()))
+}
+
+/// A world's keys and values, without the comments and spacing of its file.
+fn keys(node: &Node) -> Value {
+    match &node.value {
+        node::Value::Missing | node::Value::Other => Value::Null,
+        node::Value::Integer(number) => json!(number),
+        node::Value::Decimal(number) => json!(number),
+        node::Value::Text(text) => json!(text),
+        node::Value::List(items) => items.iter().map(keys).collect(),
+        node::Value::Table(entries) => entries.iter().map(|it| (&it.0, keys(&it.1))).collect(),
+    }
+}
+
+pub(super) fn describe(
+    plan: &Plan,
+    provenance: &Provenance,
+    edits: &Edits,
+    digest: &str,
+    span: Option<Span>,
+) -> Value {
     let (world, area) = (&plan.world, plan.grid.area);
     let mut sidecar = json!({
         "vastmap": env!("CARGO_PKG_VERSION"),
@@ -23,6 +60,7 @@ pub fn describe(job: &Job, span: Option<Span>) -> Value {
         "kind": world.kind(),
         "seed": world.seed().to_string(),
         "set": provenance.overrides,
+        "digest": digest,
         "layer": plan.content.name(),
         "format": plan.format.extension(),
         "for": plan.request.target.map(|target| target.name()),
@@ -46,10 +84,11 @@ pub fn describe(job: &Job, span: Option<Span>) -> Value {
         Content::Samples(layer) | Content::TileMap(layer) => {
             sidecar["ids"] = legend(plan, layer).into()
         }
-        Content::Splat => {
+        Content::Splat { channels } => {
             let biomes = legend(plan, &world.layers()[0]);
-            sidecar["channels"] = biomes.chunks(4).map(Value::from).collect();
+            sidecar["channels"] = biomes.chunks(*channels).map(Value::from).collect();
         }
+        Content::ControlMap => sidecar["textures"] = legend(plan, &world.layers()[0]).into(),
         Content::Plants => {
             let plants = world.species().iter().enumerate().filter(|it| !it.1.is_animal());
             sidecar["species"] = plants
@@ -70,6 +109,12 @@ pub fn describe(job: &Job, span: Option<Span>) -> Value {
     }
     if plan.content.needs_chunks() {
         sidecar["edits"] = json!(edits.len());
+    }
+    if let Content::TileMap(_) = plan.content {
+        sidecar["tilesets"] = plan.tileset_paths().iter().map(|path| file_name(path)).collect();
+    }
+    if let Some(corner) = engines::list_origin(plan) {
+        sidecar["list_origin"] = json!(corner);
     }
     sidecar["grid"] = json!(plan.grid.count());
     sidecar["shared_edge"] = json!(plan.grid.side > plan.grid.step);
@@ -109,8 +154,4 @@ fn origin(region: Region) -> Value {
 
 fn pair(x: i64, z: i64) -> Value {
     json!([x.to_string(), z.to_string()])
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

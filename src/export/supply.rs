@@ -1,7 +1,8 @@
 //! Hands samples and chunks to the writers a few at a time, and reports the progress.
 
-use super::job::STEPS;
-use super::{ExportError, Watcher, on_cpu};
+use super::decimals::tidy;
+use super::error::ExportError;
+use super::progress::{STEPS, Watcher, on_cpu};
 use crate::chunk::Chunk;
 use crate::edit::Edits;
 use crate::kind::evaluate::Evaluator;
@@ -32,7 +33,7 @@ pub struct Supply<'a> {
 impl Supply<'_> {
     pub fn advance(&mut self, samples: usize) -> Result<(), ExportError> {
         self.done += samples as u64;
-        let steps = self.done * u64::from(STEPS) / self.total.max(1);
+        let steps = self.done.min(self.total) * u64::from(STEPS) / self.total.max(1);
         if (self.watcher)(steps as u32) { Ok(()) } else { Err(ExportError::Cancelled) }
     }
 
@@ -122,7 +123,7 @@ pub fn blocks_of(chunk: &Chunk) -> Region {
 pub fn local(region: Region, block: Block, offset: [f64; 2]) -> Option<[f64; 2]> {
     let axis = |blocks: i64, offset: f64, side: u32| {
         let is_inside = (0..side.into()).contains(&(blocks + offset.floor() as i64));
-        is_inside.then(|| super::engines::tidy(blocks as f64 + offset))
+        is_inside.then(|| tidy(blocks as f64 + offset))
     };
     Some([
         axis(block.x - region.x, offset[0], region.width)?,

@@ -1,12 +1,13 @@
-//! The pictures that a Tiled map refers to: a square for each id, and a drawing of each species.
+//! The pictures that a Tiled map refers to: a square for each id and each kind of foliage, and a
+//! drawing of each species.
 
-use super::ExportError;
-use super::file::{Batch, NewFile};
+use super::batch::Batch;
+use super::error::ExportError;
+use super::file::file_name;
 use super::image::write_png;
-use super::sidecar::file_name;
+use super::plan::{FOLIAGE_TILESET, PLANTS_TILESET, Plan, TILESET};
 use crate::layer::Layer;
 use crate::paint::art::draw;
-use crate::world::World;
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -25,13 +26,17 @@ struct Tile<'a> {
     rgba: Vec<u8>,
 }
 
-/// Writes the pictures beside the map at `path`, and gives the map's `tilesets`.
-pub fn write(
-    path: &Path,
-    world: &World,
-    layer: &Layer,
-    batch: &mut Batch,
-) -> Result<Value, ExportError> {
+#[derive(Default)]
+pub struct Tilesets {
+    /// The map's `tilesets`.
+    pub described: Value,
+    /// The map's number for the foliage tile with id 0.
+    pub first_foliage: u32,
+}
+
+/// Writes the pictures beside the map.
+pub fn write(plan: &Plan, layer: &Layer, batch: &mut Batch) -> Result<Tilesets, ExportError> {
+    let (path, world) = (&plan.request.path, &plan.world);
     let labels = world.legend(layer);
     let squares = labels.iter().map(|label| {
         let [red, green, blue] = label.color;
@@ -43,7 +48,7 @@ pub fn write(
             rgba: [red, green, blue, 255].repeat(CELL_PX.pow(2) as usize),
         }
     });
-    let image = path.with_extension("tileset.png");
+    let image = path.with_extension(TILESET);
     let mut sets =
         vec![write_set(&image, layer.name, FIRST_ID, CELL_PX, squares.collect(), batch)?];
     let plants = (0..).zip(world.species()).filter(|(_, species)| !species.is_animal());
@@ -55,12 +60,27 @@ pub fn write(
     });
     let drawings: Vec<Tile> = drawings.collect();
     if !drawings.is_empty() {
-        let image = path.with_extension("plants.png");
+        let image = path.with_extension(PLANTS_TILESET);
         let mut set = write_set(&image, "plants", FIRST_SPECIES, PLANT_PX, drawings, batch)?;
         set["objectalignment"] = json!("center");
         sets.push(set);
     }
-    Ok(sets.into())
+    let first_foliage = FIRST_SPECIES + (world.species().len() as u32).next_multiple_of(COLUMNS);
+    if let Some(foliage) = plan.foliage() {
+        let half = |color: Option<[u8; 3]>| {
+            let pixel = color.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]);
+            pixel.repeat(CELL_PX.pow(2) as usize / 2)
+        };
+        let tiles = foliage.tiles.iter().map(|tile| Tile {
+            id: tile.id,
+            name: &tile.name,
+            data: "",
+            rgba: tile.halves.map(half).concat(),
+        });
+        let image = path.with_extension(FOLIAGE_TILESET);
+        sets.push(write_set(&image, "foliage", first_foliage, CELL_PX, tiles.collect(), batch)?);
+    }
+    Ok(Tilesets { described: sets.into(), first_foliage })
 }
 
 fn write_set(
@@ -81,9 +101,9 @@ fn write_set(
             line[..part.len()].copy_from_slice(part);
         }
     }
-    let mut file = NewFile::create(image)?;
+    let mut file = batch.create(image)?;
     write_png(&mut file, [width, height], png::ColorType::Rgba, &pixels)?;
-    batch.add(file)?;
+    file.close()?;
     let text = |name: &str, value: &str| json!({ "name": name, "type": "string", "value": value });
     let described = |tile: &Tile| json!({ "id": tile.id, "properties": [text("data", tile.data), text("name", tile.name)] });
     Ok(json!({

@@ -1,7 +1,7 @@
 //! The painted tiles of a web map.
 
-use super::ExportError;
-use super::file::NewFile;
+use super::error::ExportError;
+use super::file::Output;
 use super::image::{plain_pixels, without_alpha, write_png};
 use crate::math::coords::{Region, TILE_SIZE};
 use crate::paint::{Look, map::Source, picture::Offscreen};
@@ -16,7 +16,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn write(&mut self, file: &mut NewFile, tile: Region) -> Result<(), ExportError> {
+    pub fn write(&mut self, file: &mut Output, tile: Region) -> Result<(), ExportError> {
         let view = View::of_tile(tile);
         let rgba = match &mut self.offscreen {
             Some(offscreen) => offscreen.rows(&self.source, self.look, &view, 0, TILE_SIZE)?,

@@ -25,7 +25,7 @@ use marker::Marker;
 use sieve::{Quota, Sieve};
 use stage::Stage;
 use std::{ops::Range, sync::Arc};
-use style::{CloseUp, Style};
+use style::{CloseUp, Foliage, Style};
 use why::{Reasons, Shapes};
 
 /// A kind's line in the list of kinds.
@@ -84,6 +84,11 @@ pub trait Kind: Send + Sync {
     /// That layer as chunks have it, for a kind that can tell faster than by making every chunk.
     /// The region is a tile with its apron, at a level up to [`CloseUp::coarsest_level`].
     fn close_up_plane(&self, _region: Region, _evaluator: &Evaluator) -> Option<Plane> {
+        None
+    }
+
+    /// The colours that biomes give to that layer's ids, if any.
+    fn foliage(&self) -> Option<Foliage> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! How a kind wants the map to look, as plain data. The painter does the rest.
 
 use crate::chunk::Chunk;
+use crate::math::coords::Block;
 
 pub const MOST_TABLES: usize = 7;
 
@@ -86,6 +87,24 @@ pub struct CloseUp {
     pub coarsest_level: u8,
     /// One id for each of a chunk's blocks, row by row.
     pub ids: fn(&Chunk) -> &[u8],
+}
+
+/// What a style paints over the ids of the [`CloseUp`] layer, as tiles for a tile map.
+pub struct Foliage {
+    /// The stage and the plane that `tile_at` needs.
+    pub looks: (usize, usize),
+    pub tiles: Vec<FoliageTile>,
+    pub tile_at: Box<TileAt>,
+}
+
+/// A block's tile, from its place, the id above it and its own, and its word in the plane of looks.
+pub type TileAt = dyn Fn(Block, [u8; 2], i32) -> Option<u32>;
+
+pub struct FoliageTile {
+    pub id: u32,
+    pub name: String,
+    /// The colours of its upper and its lower half. The block shows where there is none.
+    pub halves: [Option<[u8; 3]>; 2],
 }
 
 /// Something on the map that can be switched off.

@@ -6,6 +6,7 @@ mod canvas;
 mod check;
 mod designs;
 pub mod fields;
+mod foliage;
 pub mod ground;
 mod growth;
 mod keys;
@@ -25,7 +26,7 @@ mod why;
 
 use crate::chunk::{Chunk, section::Section};
 use crate::error::Error;
-use crate::kind::style::{CloseUp, Style};
+use crate::kind::style::{CloseUp, Foliage, Style};
 use crate::kind::why::Reasons;
 use crate::kind::{
     Catalog, Kind, KindEntry, Painted, evaluate::Evaluator, marker::Marker, stage::Stage,
@@ -194,6 +195,10 @@ impl Kind for Side {
     fn close_up(&self) -> Option<CloseUp> {
         let ids: fn(&Chunk) -> &[u8] = |chunk| chunk.section().map_or(&[], Section::blocks);
         Some(CloseUp { layer: "block", coarsest_level: 2, ids })
+    }
+
+    fn foliage(&self) -> Option<Foliage> {
+        Some(foliage::of(&self.styles[0], &self.catalog.biomes))
     }
 
     fn close_up_plane(&self, region: Region, _: &Evaluator) -> Option<Plane> {

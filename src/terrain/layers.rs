@@ -4,6 +4,7 @@ use super::census::{Census, HABITAT, PLANT_DENSITY};
 use super::climate::{HUMIDITY, TEMPERATURE};
 use super::drainage::{AREA, FLOW};
 use super::ground::{HEIGHT, SLOPE, WATER};
+use super::shapes::deepest_stack;
 use super::{BIOME, CENSUS, CLIMATE, DRAINAGE, GROUND, biomes::WINNER, relief::HIGHEST};
 use crate::layer::{Label, Layer, color};
 use crate::math::fixed::{ONE, from_fixed};
@@ -30,7 +31,7 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
         Layer::ids("biome", BIOME, WINNER),
         Layer {
             unit: "m",
-            ..Layer::numbers("height", GROUND, HEIGHT, heights(world), color::HEAT)
+            ..Layer::numbers("height", GROUND, HEIGHT, height_range(world), color::HEAT)
         },
         Layer {
             unit: "degrees",
@@ -57,7 +58,7 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
         let label =
             |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
         let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
-        let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -heights(world)[0]]);
+        let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -height_range(world)[0]]);
         layers.extend([
             Layer { labels, ..Layer::ids("flow", DRAINAGE, FLOW) },
             Layer {
@@ -75,6 +76,23 @@ pub fn is_simulated(world: &Node) -> bool {
     world.get("erosion.mode").text() == Some("simulated")
 }
 
+/// [`heights`], and lower where valleys add up. A simulation cuts nothing off, since it must drain.
+fn height_range(world: &Node) -> [f64; 2] {
+    let (number, [lowest, highest]) = (|key: &str| world.get(key).decimal(), heights(world));
+    if !is_simulated(world) {
+        return [lowest, highest];
+    }
+    let sea_floor =
+        number("continents.depth") + number("shaping.sea_level").max(0.0) + slack(world);
+    let stacked = (-sea_floor - deepest_stack(world)).floor().max(-from_fixed(HIGHEST));
+    [lowest.min(stacked), highest]
+}
+
+/// Room for hills and grain.
+fn slack(world: &Node) -> f64 {
+    1.5 * world.get("relief.hills").decimal() + world.get("relief.roughness").decimal() + 16.0
+}
+
 /// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off
 /// at them, and a simulation stops raising it well short of the highest.
 pub fn heights(world: &Node) -> [f64; 2] {
@@ -87,7 +105,7 @@ pub fn heights(world: &Node) -> [f64; 2] {
             .filter(|it| (it.get("shape").text() == Some("valley")) == valleys);
         1.5 * shapes.map(|shape| shape.get("height").decimal()).fold(0.0, f64::max)
     };
-    let slack = 1.5 * number("relief.hills") + number("relief.roughness") + 16.0;
+    let slack = slack(world);
     let lowest = -number("continents.depth") - tallest(true).max(tallest(false) / 12.0) - slack;
     let highest =
         2.0 * number("continents.height") + number("relief.height") + tallest(false) + slack;

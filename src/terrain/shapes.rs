@@ -97,6 +97,32 @@ pub fn read(world: &Node) -> Vec<Segment> {
     segments
 }
 
+/// In metres: a bound on how far the shapes that overlap anywhere can lower the ground together.
+pub fn deepest_stack(world: &Node) -> f64 {
+    // How far each shape sinks, and the least and most that it reaches along each axis.
+    let hollow = |shape: &Node| {
+        let (height, reach) = (shape.get("height").decimal(), 3.0 * shape.get("radius").decimal());
+        let depth = match shape.get("shape").text()? {
+            "valley" => height * (1.0 + shape.get("roughness").number().unwrap_or(0.5)),
+            "island" => height / 8.0,
+            _ => return None,
+        };
+        let extent = |axis: usize| {
+            let along = || points(shape).into_iter().map(|point| point[axis]);
+            Some([along().min()? - reach as i64, along().max()? + reach as i64])
+        };
+        Some((depth, [extent(0)?, extent(1)?]))
+    };
+    let hollows: Vec<_> = world.get("shapes").items().iter().filter_map(hollow).collect();
+    let stack = |own: [[i64; 2]; 2]| {
+        let overlaps = |other: [[i64; 2]; 2]| {
+            own.iter().zip(other).all(|(own, other)| own[0] <= other[1] && other[0] <= own[1])
+        };
+        hollows.iter().filter(|it| overlaps(it.1)).map(|it| it.0).sum()
+    };
+    hollows.iter().map(|it| stack(it.1)).fold(0.0, f64::max)
+}
+
 /// Applies each shape in turn to a row of heights.
 pub fn blend(
     segments: &[Segment],

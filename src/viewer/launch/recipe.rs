@@ -2,7 +2,7 @@
 
 use crate::edit::{Edits, file::MOST_FILE_BYTES};
 use crate::error::Error;
-use crate::export::job::Provenance;
+use crate::export::sidecar::Provenance;
 use crate::math::seed::Seed;
 use crate::schema::{problems::suggest, text::MAX_FILE_BYTES};
 use crate::store::worlds::Identity;

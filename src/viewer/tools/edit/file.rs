@@ -2,9 +2,9 @@
 
 use super::count_of;
 use crate::edit::Change;
+use crate::export::file::Inputs;
 use crate::viewer::app::App;
 use crate::viewer::browser::Browser;
-use crate::viewer::design::disk;
 use crate::viewer::launch::read_edits;
 use crate::viewer::library::ledger;
 use crate::viewer::panels::{theme::WARNING, typed_path};
@@ -65,8 +65,8 @@ pub fn follow(ctx: &Context, app: &mut App) {
 }
 
 fn write(app: &mut App, path: &Path) {
-    let edits = &app.library.ledger.edits;
-    app.fields.tell(match disk::write(path, edits.to_json(&app.source.world).as_bytes()) {
+    let (edits, inputs) = (&app.library.ledger.edits, Inputs::new(app.recipe.file()));
+    app.fields.tell(match inputs.write(path, edits.to_json(&app.source.world).as_bytes()) {
         Ok(()) => format!("Wrote {} to {}", count_of(edits.len()), path.display()),
         Err(error) => format!("Not written: {error}"),
     });

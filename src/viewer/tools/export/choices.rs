@@ -178,7 +178,7 @@ pub fn extension(format: Format, target: Option<Target>) -> &'static str {
 pub fn tile_sides(target: Option<Target>) -> &'static [u32] {
     match target {
         Some(Target::Unity) => &crate::export::grid::UNITY_SIDES,
-        Some(Target::Unreal) => &crate::export::grid::UNREAL_SIDES,
+        Some(Target::Unreal) => &crate::export::unreal::USUAL_SIDES,
         Some(Target::Web) => &[],
         _ => &[256, 512, 1024, 2048, 4096, 8192],
     }

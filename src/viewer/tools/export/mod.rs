@@ -24,7 +24,7 @@ pub struct Export {
     browser: Browser,
     running: Option<running::Running>,
     /// How the last export ended.
-    outcome: Option<Result<String, String>>,
+    outcome: Option<Result<running::Report, String>>,
 }
 
 impl Export {
@@ -42,7 +42,8 @@ pub fn follow_job(ctx: &Context, app: &mut App) {
     };
     (export.running, export.outcome) = (None, Some(outcome.clone()));
     if !super::is_showing(app, super::Tool::Export) {
-        app.fields.tell(outcome.unwrap_or_else(|why| why));
+        let in_full = |it: running::Report| [vec![it.text], it.warnings].concat().join(" ");
+        app.fields.tell(outcome.map_or_else(|why| why, in_full));
     }
 }
 
@@ -73,7 +74,10 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         buttons(ui, app, plan.and_then(Result::ok));
     }
     match &app.tools.export.outcome {
-        Some(Ok(text)) => drop(ui.add(Label::new(text).wrap())),
+        Some(Ok(report)) => {
+            ui.add(Label::new(&report.text).wrap());
+            report.warnings.iter().for_each(|warning| warn(ui, warning));
+        }
         Some(Err(why)) => warn(ui, why),
         None => {}
     }

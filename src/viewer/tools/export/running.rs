@@ -2,8 +2,11 @@
 
 use crate::export::ExportError;
 use crate::export::content::Content;
-use crate::export::job::{self, Job, STEPS};
+use crate::export::engines;
+use crate::export::file::Inputs;
+use crate::export::job::{self, Job};
 use crate::export::plan::Plan;
+use crate::export::progress::STEPS;
 use crate::gpu::device::{Gpu, headless_instance};
 use crate::tiles::engine::Maker;
 use crate::viewer::app::App;
@@ -17,8 +20,16 @@ use std::time::{Duration, Instant};
 /// How long a closing window waits for unfinished files to be removed.
 const TIDYING: Duration = Duration::from_secs(5);
 
+/// What an export that did not fail has to say.
+#[derive(Clone)]
+pub struct Report {
+    pub text: String,
+    /// Those that could not be known until its range was measured.
+    pub warnings: Vec<String>,
+}
+
 pub struct Running {
-    task: Task<u32, Result<String, String>>,
+    task: Task<u32, Result<Report, String>>,
     began: Instant,
     /// Disconnects when the job has ended.
     ended: Receiver<()>,
@@ -31,6 +42,7 @@ impl Running {
             provenance.world += " (with unsaved changes)";
         }
         let ((alive, ended), edits) = (channel(), app.library.ledger.edits.clone());
+        let inputs = Inputs::new(app.recipe.file());
         let task = Task::start(move |link: Arc<Link<u32>>| {
             let _alive = alive;
             // Data comes from the CPU, which leaves the GPU to the map.
@@ -44,6 +56,7 @@ impl Running {
                 plan: &plan,
                 edits: &edits,
                 provenance: &provenance,
+                inputs: &inputs,
                 gpu: gpu.map(|it| (it, Maker::Auto)),
                 pulse,
             };
@@ -52,11 +65,22 @@ impl Running {
                 !link.is_cancelled()
             };
             match job::run(job, &mut watcher) {
-                Ok(_) => Ok(format!(
-                    "Wrote the files{plain}. {} says how to import them.",
-                    file_name(&plan.sidecar_path())
-                )),
-                Err(ExportError::Cancelled) => Ok("Cancelled. No file was written.".into()),
+                Ok(written) => {
+                    let sidecar = file_name(&plan.sidecar_path());
+                    let mut text =
+                        format!("Wrote the files{plain}. {sidecar} says how to import them.");
+                    if written.removed > 0 {
+                        text += &format!(" Removed {} of the earlier export.", written.removed);
+                    }
+                    let known = engines::warnings(&plan, plan.span());
+                    let mut warnings = engines::warnings(&plan, written.spans.map(|[had, _]| had));
+                    warnings.retain(|warning| !known.contains(warning));
+                    Ok(Report { text, warnings })
+                }
+                Err(ExportError::Cancelled) => Ok(Report {
+                    text: "Cancelled. No file was written.".into(),
+                    warnings: Vec::new(),
+                }),
                 Err(ExportError::OutOfRange { value, .. }) => Err(format!(
                     "A value of {value:.2} lies outside the world's usual range, so no file was written. Choose this area's range."
                 )),
@@ -66,7 +90,7 @@ impl Running {
         Self { task, began: Instant::now(), ended }
     }
 
-    pub fn poll(&mut self, ctx: &Context) -> Option<Result<String, String>> {
+    pub fn poll(&mut self, ctx: &Context) -> Option<Result<Report, String>> {
         self.task.poll(ctx)
     }
 

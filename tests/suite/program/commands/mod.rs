@@ -89,6 +89,12 @@ impl Shell {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    fn make_read_only(&self, name: &str) {
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(self.path(name), permissions).unwrap();
+    }
+
     /// The files in the folder, hidden ones too.
     fn files(&self) -> Vec<String> {
         let entries = std::fs::read_dir(&self.folder).unwrap().map(Result::unwrap);

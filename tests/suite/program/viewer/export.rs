@@ -149,3 +149,40 @@ fn a_tile_map_has_the_maps_edits() {
         user.clipboard.starts_with("vastmap edits side ") && user.clipboard.contains("--edits ")
     );
 }
+
+#[test]
+fn a_fitted_range_that_is_too_tall_for_unity_gets_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let peak = "{ shape = \"peak\", at = [0, 0], radius = 900, height = 9000 }";
+    let valley =
+        "{ shape = \"valley\", path = [[3000, 0], [3001, 0]], radius = 900, height = 9000 }";
+    let mut user = exporting(&format!("terrain --set 'shapes=[{peak}, {valley}]'"));
+    fill_in(&mut user, "x, z of the top left", "-32,-32");
+    fill_in(&mut user, "width x height in metres", "3100x64");
+    pick(&mut user, "The world's, so all exports match", "This area's, for finer steps");
+    fill_in(&mut user, "terrain-height.raw", &folder.path().join("a").display().to_string());
+    write_files(&mut user, folder.path(), "a.raw.json");
+    assert!(user.sees("10000 m high"));
+}
+
+#[test]
+fn neither_an_export_nor_the_edits_are_written_over_the_open_world_file() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), "format = 1\nkind = \"flat\"\n");
+    let path = folder.path().join("w.tmj").display().to_string();
+    std::fs::write(&path, text).unwrap();
+    let argument = format!("{} --seed 5", shlex::try_quote(&path).unwrap());
+    let mut user = exporting(&argument);
+    fill_in(&mut user, "x, z of the top left", "0,0");
+    fill_in(&mut user, "width x height in metres", "5x3");
+    fill_in(&mut user, "w-biome.tmj", &path);
+    user.click_on("Replace files");
+    user.until("the refusal", |user| user.sees("would replace the input"));
+
+    let mut user = User::new(&argument);
+    user.tap(Key::B);
+    fill_in(&mut user, "w-5.edits.json", &path);
+    user.click_on("Write");
+    user.click_on("Replace");
+    assert!(user.sees("would replace the input"));
+    assert_eq!(files(folder.path()), BTreeMap::from([("w.tmj".into(), text.into())]));
+}

@@ -1,7 +1,10 @@
 //! Exports for engines. What needs another program to read it is in `readers`.
 
+mod engines;
+mod foliage;
 mod readers;
 mod refusals;
+mod replacing;
 mod tiles;
 
 use super::Shell;

@@ -289,7 +289,7 @@ fn tiled_draws_a_side_worlds_blocks_with_their_trees_and_structures() {
     let mut sampled = vec![0_u8; region.samples()];
     world.fill("block", region, &mut sampled).unwrap();
     assert!(ids != sampled, "nothing is built here");
-    shell.rasterise("a.tmj", "--hide-layer structures");
+    shell.rasterise("a.tmj", "--hide-layer structures --hide-layer foliage");
     let labels = world.layer("block").unwrap().labels();
     let colors: Vec<f64> =
         ids.iter().flat_map(|id| labels[usize::from(*id)].color.map(f64::from)).collect();
@@ -298,6 +298,10 @@ fn tiled_draws_a_side_worlds_blocks_with_their_trees_and_structures() {
         &colors,
         0.0,
     );
+    shell.rasterise("a.tmj", "--show-layer foliage");
+    let cover = shell.array("numpy.asarray(Image.open('map.png'))[12::16, 8::16, 3]", region);
+    let is_green = |id: &u8| ["leaves", "grass"].contains(&&*labels[usize::from(*id)].name);
+    assert!(cover.iter().map(|alpha| *alpha > 0.0).eq(ids.iter().map(is_green)));
     let structure = shell.python("json.load(open('a.tmj'))['layers'][2]['objects'][0]");
     let [x, y, width, height] =
         ["x", "y", "width", "height"].map(|key| structure[key].as_f64().unwrap() / 16.0);

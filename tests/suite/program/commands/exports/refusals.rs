@@ -34,6 +34,7 @@ fn a_request_that_cannot_be_met_is_refused_with_its_cause() {
         ("terrain -o a.png --size 9x9 --for terrain3d", ".exr, .r16"),
         ("terrain -o a.png --size 9x9 --for unreal --tile 512", "505, 1009"),
         ("terrain -o a.exr --size 9x9 --for terrain3d --tile 513", "region size"),
+        ("terrain -o a.png --size 9x9 --for terrain3d --layer splat", "end in .exr"),
         ("terrain -o a.csv --size 9x9 --for unreal", "leave out --for"),
         ("-o a.png --size 9x9 --for web", "is a folder"),
         ("-o a --size 512x512 --for web --level 40", "level 41"),
@@ -74,13 +75,13 @@ fn names_from_a_world_file_never_become_paths() {
 fn one_name_that_cannot_be_written_leaves_all_the_others_as_they_were() {
     for obstacle in ["a_x1_y1.png", "a.png.json"] {
         let shell = Shell::new();
+        shell.export("-o a.png --from 0,0 --size 9x9 --tile 5 --only 0,0");
         shell.write("a_x0_y0.png", "old");
+        let _ = std::fs::remove_file(shell.path(obstacle));
+        let before = shell.files();
         std::fs::create_dir(shell.path(obstacle)).unwrap();
         shell.fails(1, "export -o a.png --from 0,0 --size 9x9 --tile 5 --backend cpu", obstacle);
-        assert_eq!(
-            (shell.files(), shell.read("a_x0_y0.png")),
-            (vec!["a_x0_y0.png".into()], b"old".into())
-        );
+        assert_eq!((shell.files(), shell.read("a_x0_y0.png")), (before, b"old".into()));
     }
 }
 
@@ -93,16 +94,19 @@ fn an_interrupted_export_of_many_files_leaves_the_old_ones_and_nothing_else() {
         ("flat -o a.tmj --tile 300 --size 60000x60000", "a.tileset.png"),
         ("flat -o a.csv --tile 300 --size 60000x60000", "a.csv.json"),
         ("flat -o . --for web --size 60000x60000", "map.json"),
-        ("flat -o map --for web --size 60000x60000", "other"),
+        ("flat -o map --for web --size 60000x60000", "map/map.json"),
     ] {
         let shell = Shell::new();
-        shell.write(old, "old");
+        shell.export(&format!("{} --from 0,0", asked.replace("60000", "9")));
+        let before = (shell.tree(), shell.read(old));
         let mut command = shell.prepare("env", "--default-signal");
         command
             .arg(super::super::PROGRAM)
             .args(format!("export {asked} --from 0,0 --backend cpu").split(' '));
         let child = command.stderr(Stdio::piped()).spawn().unwrap();
-        crate::program::wait_until("some files to be whole", || shell.tree().len() > 5);
+        crate::program::wait_until("some files to be whole", || {
+            shell.tree().len() > before.0.len() + 5
+        });
         assert!(
             Command::new("sh")
                 .args(["-c", &format!("kill -INT {}", child.id())])
@@ -111,6 +115,6 @@ fn an_interrupted_export_of_many_files_leaves_the_old_ones_and_nothing_else() {
                 .success()
         );
         assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
-        assert_eq!((shell.tree(), shell.read(old)), (vec![old.into()], b"old".into()), "{asked}");
+        assert_eq!((shell.tree(), shell.read(old)), before, "{asked}");
     }
 }

@@ -12,74 +12,6 @@ fn block(origin: &Value) -> [i64; 2] {
     [0, 1].map(|axis| origin[axis].as_str().unwrap().parse().unwrap())
 }
 
-/// Imports each tile as the engine would, from the sidecar alone, and compares it with the world.
-/// `place` gives a sample's metres east and south of the first tile's corner, and its height.
-fn check_import(target: &str, side: u32, place: impl Fn(&Value, [f64; 2], f64) -> [f64; 3]) {
-    let (shell, level) = (Shell::new(), 3);
-    let asked = Region::new(level, FAR >> level, -FAR >> level, 2 * side + 9, side + 3);
-    for range in ["world", "fit"] {
-        shell.export(&format!(
-            "terrain --for {target} -o a.r16 --tile {side} --range {range} {}",
-            arguments(asked)
-        ));
-        let sidecar = shell.sidecar("a.r16");
-        assert_eq!(
-            (block(&sidecar["origin"]), &sidecar["grid"]),
-            ([asked.x << level, asked.z << level], &json!([3, 2]))
-        );
-        let size = numbers(&sidecar["size"]);
-        let area = Region { width: size[0] as u32, height: size[1] as u32, ..asked };
-        let heights = values(&terrain(), "height", area);
-        let (mut found, mut expected, mut placed) = (Vec::new(), Vec::new(), Vec::new());
-        for tile in sidecar["tiles"].as_array().unwrap() {
-            let codes = shell.codes(tile["files"][0].as_str().unwrap());
-            assert_eq!(codes.len() as u32, side * side);
-            placed.extend((0..).zip(codes).map(|(index, code): (u32, u16)| {
-                place(&tile["importer"], [index % side, index / side].map(f64::from), code.into())
-            }));
-        }
-        let corner = [0, 1].map(|axis| placed.iter().map(|it| it[axis]).fold(f64::MAX, f64::min));
-        let mut is_covered = vec![false; heights.len()];
-        for [east, south, height] in placed {
-            let at = ((south - corner[1]) / 8.0 * size[0] + (east - corner[0]) / 8.0) as usize;
-            is_covered[at] = true;
-            found.push(height);
-            expected.push(heights[at]);
-        }
-        assert!(!is_covered.contains(&false));
-        assert_close(found, &expected, 0.51 * sidecar["step"].as_f64().unwrap());
-    }
-}
-
-#[test]
-fn unitys_settings_put_every_height_in_its_place() {
-    check_import("unity", 33, |importer, [column, row], code| {
-        let [size, position] = ["terrain_size", "position"].map(|key| numbers(&importer[key]));
-        let north = position[2] + row / 32.0 * size[2];
-        [position[0] + column / 32.0 * size[0], -north, position[1] + code / 65535.0 * size[1]]
-    });
-}
-
-#[test]
-fn unreals_settings_put_every_height_in_its_place() {
-    check_import("unreal", 127, |importer, [column, row], code| {
-        let [scale, location] = ["scale", "location"].map(|key| numbers(&importer[key]));
-        let local = [column, row, (code - 32768.0) / 128.0];
-        [0, 1, 2].map(|axis| (location[axis] + local[axis] * scale[axis]) / 100.0)
-    });
-}
-
-#[test]
-fn terrain3ds_settings_put_every_height_in_its_place() {
-    check_import("terrain3d", 256, |importer, [column, row], code| {
-        let [position, range] = ["import_position", "r16_range"].map(|key| numbers(&importer[key]));
-        let spacing = importer["vertex_spacing"].as_f64().unwrap();
-        assert!(position.iter().all(|metres| metres % (256.0 * spacing) == 0.0));
-        let height = range[0] + code / 65535.0 * (range[1] - range[0]);
-        [position[0] + column * spacing, position[1] + row * spacing, height]
-    });
-}
-
 #[test]
 fn an_area_grows_to_legal_sizes_and_a_large_one_is_split() {
     let shell = Shell::new();
@@ -92,7 +24,11 @@ fn an_area_grows_to_legal_sizes_and_a_large_one_is_split() {
         ("unity -o a.raw --size 4097x4097 --level 5", [4097, 4097], [2, 2], "a_1_0.raw"),
         ("unity -o a.png --size 513x513 --layer splat", [512, 512], [1, 1], "a_map6.png"),
         ("unreal -o a.png --size 1000x1000", [1009, 1009], [1, 1], "a.png"),
-        ("unreal -o a.png --size 16000x16000", [16257, 16257], [2, 2], "a_x1_y1.png"),
+        ("unreal -o a.png --size 2048x2048", [2143, 2143], [1, 1], "a.png"),
+        ("unreal -o a.png --size 3000x500", [3025, 505], [1, 1], "a.png"),
+        ("unreal -o a.png --size 1x1", [8, 8], [1, 1], "a.png"),
+        ("unreal -o a.png --size 2048x2048 --tile 2521", [2521, 2521], [1, 1], "a_x0_y0.png"),
+        ("unreal -o a.png --size 16000x16000", [16003, 16003], [2, 2], "a_x1_y1.png"),
         ("terrain3d -o a.exr --size 1000x300", [1024, 512], [1, 1], "a.exr"),
         ("terrain3d -o a.exr --size 9000x300", [9216, 512], [3, 1], "a_x2_y0.exr"),
         ("web -o a --size 1000x300", [1024, 1024], [4, 4], "a/2/3/3.png"),
@@ -112,12 +48,13 @@ fn settings_that_an_editor_would_cut_down_get_a_warning() {
         ("unity -o a.raw --size 4097x4097 --level 5", None),
         ("unity -o a.raw --size 4097x4097 --level 5 --tile 4097", Some("100000 m wide")),
         ("unity -o a.raw --size 9x9 --level 12", Some("these are 131072")),
-        ("unity -o a.raw --size 9x9 --range -5000,5000", None),
-        ("unity -o a.raw --size 9x9 --range -5000,5001", Some("10000 m high")),
+        ("unity -o a.raw --size 9x9 --range -5000,4999", None),
+        ("unity -o a.raw --size 9x9 --range -5000,5000", Some("10000 m high")),
         ("terrain3d -o a.exr --size 256x256 --level 6", None),
         ("terrain3d -o a.exr --size 256x256 --level 7", Some("100 m apart")),
         ("terrain3d -o a.exr --size 8192x4096 --level 1", None),
         ("terrain3d -o a.exr --size 256x4608 --level 2", Some("±8192 m")),
+        ("terrain3d -o a.exr --size 256x20000", Some("±8192 samples")),
         ("terrain3d -o a.exr --size 768x256 --level 5 --tile 256", None),
         ("terrain3d -o a.r16 --size 17408x9 --tile 17408", Some("16384 samples")),
     ] {
@@ -273,6 +210,33 @@ fn every_zoom_of_a_web_map_shows_the_same_square() {
         (1..=2).for_each(|index| drop(shards.run(&format!("{asked} --shard {index}/2"))));
         assert!(tiles.iter().all(|tile| shards.read(tile) == shell.read(tile)));
     }
+}
+
+#[test]
+fn a_web_map_holds_all_that_was_asked_for_wherever_its_corner_is() {
+    let shell = Shell::new();
+    for (from, side) in [("0,0", 512), ("-2,6", 512), ("1,0", 1024), ("0,-1", 1024)] {
+        let line = format!("export flat --for web -o m --size 512x512 --dry-run --from {from}");
+        assert_eq!(shell.json(&line)["size"], json!([side, side]), "{from}");
+    }
+}
+
+#[test]
+fn the_default_range_holds_valleys_that_add_up_and_is_the_same_in_every_export() {
+    let shell = Shell::new();
+    let valley = "[[shapes]]\nshape = \"valley\"\npath = [[-9000, 0], [9000, 0]]\nradius = 4000\nheight = 3000\n";
+    let head = "format = 1\nkind = \"terrain\"\nerosion = { mode = \"simulated\", coarsest = 9, finest = 8 }\n";
+    shell.write("w.toml", &[head, &valley.repeat(3)].concat());
+    let range = |asked: &str| {
+        shell.export(&format!("w.toml -o a.r16 --size 16x16 --level 8 {asked}"));
+        let sidecar = shell.sidecar("a.r16");
+        let lowest = *shell.codes("a.r16").iter().min().unwrap();
+        let range = numbers(sidecar.get("height_range").unwrap_or(&sidecar["range"]));
+        (range[0] + f64::from(lowest) * sidecar["step"].as_f64().unwrap(), range)
+    };
+    let ((floor, inside), (_, outside)) = (range("--from -2048,-2048"), range("--from 0,20480"));
+    assert!(floor < -6000.0 && inside == outside, "{floor} in {inside:?}");
+    range("--from -2048,-2048 --layer water");
 }
 
 #[test]

@@ -1,0 +1,102 @@
+//! The weights of biomes, in the form that each engine paints its ground from.
+
+use super::error::ExportError;
+use super::exr;
+use super::file::Output;
+use super::image::{Encoder, stream_pngs};
+use super::supply::Supply;
+use crate::layer::plane::Plane;
+use crate::math::coords::Region;
+use crate::world::World;
+use std::ops::Range;
+
+/// Writes pictures of 1 or 4 `channels`, with one channel for each biome from the `first` on.
+/// Over all the world's biomes, a pixel's weights add up to 255.
+pub fn write_weights(
+    files: &mut [Output],
+    supply: &mut Supply,
+    region: Region,
+    first: usize,
+    channels: usize,
+) -> Result<(), ExportError> {
+    let (blends, width) = (Blends::of(supply.world), region.width as usize);
+    let mut rows = vec![vec![0_u8; channels * width]; files.len()];
+    let held = first..first + channels * files.len();
+    let color = if channels == 1 { png::ColorType::Grayscale } else { png::ColorType::Rgba };
+    let set_up = |encoder: &mut Encoder| encoder.set_color(color);
+    stream_pngs(files, [region.width, region.height], set_up, |put| {
+        supply.bands_of_planes(blends.stage, blends.planes.clone(), region, false, |planes| {
+            for start in (0..planes[0].region.samples()).step_by(width) {
+                for column in 0..width {
+                    for (biome, weight) in blends.at(planes, start + column) {
+                        if held.contains(&biome) {
+                            let channel = biome - first;
+                            rows[channel / channels][channels * column + channel % channels] +=
+                                weight;
+                        }
+                    }
+                }
+                for (index, row) in rows.iter_mut().enumerate() {
+                    put(index, row)?;
+                    row.fill(0);
+                }
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Terrain3D's control map, which mixes the two strongest biomes. Each pixel is a word of bit fields
+/// in the place of a float.
+pub fn write_control_map(
+    file: &mut Output,
+    supply: &mut Supply,
+    region: Region,
+) -> Result<(), ExportError> {
+    let blends = Blends::of(supply.world);
+    exr::write(file, supply, blends.stage, blends.planes.clone(), region, |planes, index| {
+        let [(base, strongest), (overlay, second), ..] = blends.at(planes, index);
+        let [strongest, second] = [strongest, second].map(u32::from);
+        let both = (strongest + second).max(1);
+        control(base as u32, overlay as u32, (255 * second + both / 2) / both)
+    })
+}
+
+/// `blend` is the overlay's share of 255.
+fn control(base: u32, overlay: u32, blend: u32) -> f32 {
+    let word = |base: u32, overlay: u32, blend: u32| {
+        f32::from_bits(base << 27 | overlay << 22 | blend << 14)
+    };
+    // Some pairs spell a NaN, whose bits a reader may change. The same mix has another spelling.
+    match word(base, overlay, blend) {
+        plain if plain.is_finite() => plain,
+        _ if base == overlay => word(base, 0, 0),
+        _ => word(overlay, base, 255 - blend),
+    }
+}
+
+/// Where a world keeps its mix of biomes.
+struct Blends {
+    stage: usize,
+    planes: Range<usize>,
+    /// By id: a biome's place among the world's biomes.
+    places: [usize; 256],
+}
+
+impl Blends {
+    fn of(world: &World) -> Self {
+        let (winner, mut places) = (&world.layers()[0], [0; 256]);
+        for (place, biome) in world.biomes().iter().enumerate() {
+            places[usize::from(biome.id)] = place;
+        }
+        let planes = world.generator().blend_planes().unwrap_or(winner.plane..winner.plane + 1);
+        Self { stage: winner.stage, planes, places }
+    }
+
+    /// Four biomes' places and weights, the strongest first. Where none blend, the first has all.
+    fn at(&self, planes: &[Plane], index: usize) -> [(usize, u8); 4] {
+        let weights = planes.get(1).map_or(255, |weights| weights.get(index)).to_le_bytes();
+        let ids = planes[0].get(index).to_le_bytes();
+        std::array::from_fn(|n| (self.places[usize::from(ids[n])], weights[n]))
+    }
+}
