@@ -3,7 +3,6 @@ use crate::edit::Edits;
 use crate::error::Error;
 use crate::export::file::{NewFile, writing};
 use crate::schema::problems::shorten;
-use crate::store::Store;
 use crate::viewer::launch::{Recipe, read_edits};
 use crate::world::World;
 use std::io::Write;
@@ -21,7 +20,7 @@ pub struct SaveEdits {
 impl SaveEdits {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
-        let edits = Store::open_at_home()?.edits(&self.recipe.identity(&world))?;
+        let edits = self.recipe.stored_edits(&world)?;
         // A slip in the seed must not empty a game's file.
         if edits.is_empty() {
             let (name, seed) = (self.recipe.name(), world.seed());

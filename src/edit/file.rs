@@ -1,6 +1,6 @@
 //! Edits as a JSON file.
 
-use super::{Aspect, Change, Edits, MOST_EDITS, Mark, NO_ID};
+use super::{Aspect, Change, Edits, MOST_EDITS, Mark, NO_ID, biome_detail};
 use crate::error::Error;
 use crate::math::{coords::Block, seed::Seed};
 use crate::schema::{problems::shorten, text::decode_any_size};
@@ -46,6 +46,7 @@ type Place = (Whole<i64>, Whole<i64>, Whole<u32>, Whole<u32>);
 struct Painted {
     name: String,
     id: Option<Whole<u8>>,
+    color: Option<[Whole<u8>; 3]>,
     runs: Vec<Run>,
 }
 
@@ -91,7 +92,7 @@ impl Edits {
             let entries = groups.iter().filter(|(key, _)| key.0 == wanted);
             let entries = entries.map(|((aspect, name, id), marks)| {
                 let name = Value::from(*name);
-                let id = if *id == NO_ID { String::new() } else { format!(r#""id": {id}, "#) };
+                let id = if *id == NO_ID { String::new() } else { biome_keys(marks[0].1) };
                 match aspect {
                     Aspect::Cleared => runs(marks).join(",\n  "),
                     Aspect::Plant => {
@@ -110,6 +111,11 @@ impl Edits {
             world.seed(),
         )
     }
+}
+
+fn biome_keys(mark: &Mark) -> String {
+    let id = mark.biome_id().map(|id| format!(r#""id": {id}, "#));
+    id.into_iter().chain(mark.biome_color().map(|it| format!(r#""color": {it:?}, "#))).collect()
 }
 
 /// One entry a line, so that version control shows what has changed.
@@ -162,8 +168,9 @@ impl File {
     fn edits(self) -> Result<Edits, String> {
         let painted = |aspect: Aspect| {
             move |it: Painted| {
-                let detail =
-                    if aspect == Aspect::Biome { it.id.map_or(NO_ID, |id| id.0.into()) } else { 0 };
+                let color = it.color.map(|parts| parts.map(|part| part.0));
+                let known = it.id.map_or(NO_ID, |id| biome_detail(id.0, color));
+                let detail = if aspect == Aspect::Biome { known } else { 0 };
                 (aspect, Mark { name: it.name.into(), detail }, it.runs)
             }
         };

@@ -10,7 +10,7 @@ mod request;
 pub use request::Edit;
 
 use crate::error::Error;
-use crate::layer::{Label, Layer};
+use crate::layer::{Label, Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::world::World;
@@ -63,7 +63,8 @@ pub enum Aspect {
 pub struct Mark {
     /// Of the biome, block or species.
     pub name: Arc<str>,
-    /// A biome's id, which finds it again after it is renamed. For a plant, its place in the block.
+    /// A biome's colour * 256 + its id, which find it again after it is renamed. For a plant, its
+    /// place in the block.
     pub detail: u32,
 }
 
@@ -100,6 +101,29 @@ impl Aspect {
 }
 
 impl Mark {
+    pub fn of_biome(biome: &Biome) -> Self {
+        Self { name: biome.name.as_str().into(), detail: biome_detail(biome.id, Some(biome.color)) }
+    }
+
+    pub fn biome_id(&self) -> Option<u8> {
+        (self.detail != NO_ID).then_some(self.detail as u8)
+    }
+
+    pub fn biome_color(&self) -> Option<[u8; 3]> {
+        let [color @ .., _] = self.detail.to_be_bytes();
+        Some(color).filter(|color| self.detail != NO_ID && *color != [0; 3])
+    }
+
+    /// The biome of its name, or else the one with its id and colour, which has been renamed. One
+    /// that has only taken over the id is another biome.
+    pub fn biome<'a>(&self, world: &'a World) -> Option<&'a Biome> {
+        let is_alike = |it: &&Biome| {
+            self.biome_color().is_none() || self.detail == biome_detail(it.id, Some(it.color))
+        };
+        let renamed = || world.biome(self.biome_id()?).filter(is_alike);
+        world.biomes().iter().find(|biome| *biome.name == *self.name).or_else(renamed)
+    }
+
     /// `millimetres` are from the block's top-left corner.
     fn plant(species: Arc<str>, [x, z]: [u32; 2]) -> Self {
         Self { name: species, detail: z * 1000 + x }
@@ -113,11 +137,7 @@ impl Mark {
     pub fn meaning(&self, world: &World, aspect: Aspect) -> Option<u16> {
         let name = &*self.name;
         match aspect {
-            Aspect::Biome => {
-                let named = world.biomes().iter().find(|biome| biome.name == name);
-                let renamed = || world.biome(self.detail.try_into().ok()?);
-                named.or_else(renamed).map(|biome| biome.id.into())
-            }
+            Aspect::Biome => self.biome(world).map(|biome| biome.id.into()),
             Aspect::Block => {
                 let layer = world.layers().iter().find(|it| Some(it.name) == aspect.layer())?;
                 layer.labels().iter().find(|it| it.name == name).map(|label| label.id.into())
@@ -129,6 +149,12 @@ impl Mark {
             }
         }
     }
+}
+
+/// Black and white are moved by one step, since they stand for no colour and no id.
+fn biome_detail(id: u8, color: Option<[u8; 3]>) -> u32 {
+    let number = |[r, g, b]: [u8; 3]| u32::from_be_bytes([0, r, g, b]).clamp(1, 0xFF_FFFE);
+    color.map_or(0, number) << 8 | u32::from(id)
 }
 
 impl Edits {

@@ -62,7 +62,8 @@ fn paint(world: &World, aspect: Aspect, name: &str) -> Result<Mark, Error> {
     let labels = aspect.labels(world);
     let names: Vec<&str> = labels.iter().map(|label| &*label.name).collect();
     let id = labels[find(aspect.layer().unwrap_or_default(), name, &names)?].id;
-    Ok(Mark { name: name.into(), detail: if aspect == Aspect::Biome { id.into() } else { 0 } })
+    let biome = world.biome(id).filter(|_| aspect == Aspect::Biome);
+    Ok(biome.map_or_else(|| Mark { name: name.into(), detail: 0 }, Mark::of_biome))
 }
 
 fn find(sort: &str, name: &str, known: &[&str]) -> Result<usize, Error> {

@@ -5,10 +5,13 @@
 
 mod edits;
 mod error;
+pub mod files;
 #[cfg(feature = "serve")]
 pub mod maps;
+pub mod renames;
 pub mod worlds;
 
+pub use edits::Loaded;
 pub use error::StoreError;
 
 use etcetera::BaseStrategy;
@@ -20,7 +23,8 @@ pub const FILE_NAME: &str = "store.sqlite";
 /// "VAST", which tells our files from other databases.
 const APPLICATION_ID: i32 = 0x5641_5354;
 /// One script for each schema version. Each takes a store from the version before to its own.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+/// They run with the first write, so that an older store can be read where it cannot be written.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 /// How long to wait for another process's transaction.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -51,14 +55,8 @@ impl Store {
         std::fs::create_dir_all(&folder).map_err(|cause| StoreError::of_folder(&path, &cause))?;
         let connection = connect(&path).map_err(|cause| StoreError::of(&path, &cause))?;
         let mut store = Self { connection, path, is_damaged: false };
-        if store.transact(TransactionBehavior::Deferred, version)? < MIGRATIONS.len() {
-            store.write(|transaction| {
-                // Another process may have got here first.
-                let scripts = &MIGRATIONS[version(transaction)?..];
-                scripts.iter().try_for_each(|script| transaction.execute_batch(script))?;
-                transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-                transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i32)
-            })?;
+        if store.read(version)? == 0 {
+            store.write(|_| Ok(()))?;
         }
         Ok(store)
     }
@@ -83,7 +81,10 @@ impl Store {
         if self.is_damaged {
             return Err(StoreError::Damaged(self.path.clone()));
         }
-        self.transact(TransactionBehavior::Immediate, work)
+        self.transact(TransactionBehavior::Immediate, |transaction| {
+            migrate(transaction)?;
+            work(transaction)
+        })
     }
 
     fn transact<T>(
@@ -131,6 +132,16 @@ fn check_header(transaction: &Transaction, path: &Path) -> Result<(), StoreError
     } else {
         Ok(())
     }
+}
+
+fn migrate(transaction: &Transaction) -> rusqlite::Result<()> {
+    let scripts = &MIGRATIONS[version(transaction)?..];
+    if scripts.is_empty() {
+        return Ok(());
+    }
+    scripts.iter().try_for_each(|script| transaction.execute_batch(script))?;
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i32)
 }
 
 fn version(transaction: &Transaction) -> rusqlite::Result<usize> {

@@ -1,29 +1,31 @@
 //! The history of worlds, and their bookmarks.
 
+use super::files::{differ_in_kind, set_aside_other_kinds};
 use super::{Store, StoreError};
 use crate::math::seed::Seed;
 use rusqlite::{OptionalExtension, Row, Transaction, params};
-use std::path::Path;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Of the worlds that have no bookmark and no edit, only the latest are kept.
 pub const MOST_PLAIN_WORLDS: u32 = 200;
 
 /// What edits and bookmarks belong to. Tuning a world does not change it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     /// A preset's name, or a file's full path.
     pub origin: String,
+    #[serde(serialize_with = "write_seed", deserialize_with = "read_seed")]
     pub seed: Seed,
 }
 
 /// All that is needed to show a world again. Every write takes one, so that it succeeds even if
 /// another process has just forgotten that world.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredWorld {
     pub identity: Identity,
     pub seed_text: String,
-    /// A whole world file.
+    /// A whole world file, with any [renames](super::renames) attached.
     pub definition: String,
     /// Whether unsaved changes or overrides set the definition apart from its origin's.
     pub is_tuned: bool,
@@ -56,8 +58,16 @@ pub fn now_ms() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 
+fn write_seed<S: Serializer>(seed: &Seed, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_u64(seed.bits())
+}
+
+fn read_seed<'de, D: Deserializer<'de>>(source: D) -> Result<Seed, D::Error> {
+    u64::deserialize(source).map(Seed::from)
+}
+
 impl Identity {
-    fn key(&self) -> (&str, i64) {
+    pub(super) fn key(&self) -> (&str, i64) {
         (&self.origin, self.seed.bits() as i64)
     }
 
@@ -72,9 +82,19 @@ impl Identity {
 }
 
 impl StoredWorld {
+    pub fn is_same_world(&self, other: &Self) -> bool {
+        self.identity == other.identity && !differ_in_kind(&self.definition, &other.definition)
+    }
+
     /// Writes it, as the latest of the history.
     pub(super) fn put(&self, transaction: &Transaction) -> rusqlite::Result<i64> {
         let (origin, seed) = self.identity.key();
+        let sql = "SELECT definition FROM worlds WHERE origin = ? AND seed = ?";
+        let last: Option<String> =
+            transaction.query_row(sql, (origin, seed), |row| row.get(0)).optional()?;
+        if last.is_some_and(|it| differ_in_kind(&it, &self.definition)) {
+            set_aside_other_kinds(transaction, self)?;
+        }
         transaction.query_row(
             "INSERT INTO worlds (origin, seed, seed_text, opened, sight, definition, is_tuned)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
@@ -160,46 +180,6 @@ impl Store {
     pub fn forget(&mut self, identity: &Identity) -> Result<(), StoreError> {
         let sql = "DELETE FROM worlds WHERE origin = ? AND seed = ?";
         self.write(|transaction| transaction.execute(sql, identity.key()).map(drop))
-    }
-
-    /// Gives a world that has been saved under another name the bookmarks and edits that it had.
-    pub fn copy(&mut self, from: &Identity, to: &StoredWorld) -> Result<(), StoreError> {
-        self.write(|transaction| {
-            let ids = (from.id(transaction)?, to.put(transaction)?);
-            transaction.execute(
-                "INSERT OR REPLACE INTO edits
-                 SELECT ?2, z, x, aspect, name, detail FROM edits WHERE world = ?1",
-                ids,
-            )?;
-            transaction.execute(
-                "INSERT INTO bookmarks (world, name, sight, definition)
-                 SELECT ?2, name, sight, definition FROM bookmarks WHERE world = ?1
-                 AND (name, sight) NOT IN (SELECT name, sight FROM bookmarks WHERE world = ?2)",
-                ids,
-            )?;
-            let sql = "UPDATE worlds SET edit_count = (SELECT count(*) FROM edits WHERE world = ?1)
-                       WHERE id = ?1";
-            transaction.execute(sql, [ids.1]).map(drop)
-        })
-    }
-
-    /// A file that is new to the store and holds what one that is gone held has been moved. It gets
-    /// copies, since the other may be only on a drive that is not plugged in.
-    pub fn follow_move(&mut self, world: &StoredWorld) -> Result<(), StoreError> {
-        let (origin, seed) = world.identity.key();
-        let twins: Vec<Identity> = self.read(|transaction| {
-            let mut twins = transaction.prepare(
-                "SELECT origin, seed FROM worlds WHERE seed = ?2 AND definition = ?3
-                 AND NOT EXISTS (SELECT 1 FROM worlds WHERE origin = ?1 AND seed = ?2)
-                 ORDER BY opened DESC",
-            )?;
-            twins.query_map(params![origin, seed, world.definition], Identity::read)?.collect()
-        })?;
-        let is_file = |origin: &str| Path::new(origin).is_absolute();
-        let is_gone =
-            |origin: &str| is_file(origin) && matches!(Path::new(origin).try_exists(), Ok(false));
-        let old = twins.iter().find(|twin| is_file(origin) && is_gone(&twin.origin));
-        old.map_or(Ok(()), |old| self.copy(old, world))
     }
 
     /// Opening a world anew replaces its stored definition. If that was a tuning that no file holds

@@ -3,7 +3,7 @@
 use crate::export::file::NewFile;
 use crate::store::home;
 use serde::{Deserialize, Serialize, Serializer};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -14,6 +14,8 @@ pub struct Memory {
     pub view: Option<String>,
     #[serde(serialize_with = "only_unicode")]
     pub recent_files: Vec<PathBuf>,
+    /// Version 0.1.0 kept its one recovery here.
+    #[serde(skip_serializing)]
     pub unsaved: Option<Unsaved>,
 }
 
@@ -22,6 +24,8 @@ pub struct Memory {
 pub struct Unsaved {
     pub view: String,
     pub text: String,
+    /// What the file held that they were made to, if that is known.
+    pub file: Option<String>,
 }
 
 impl Memory {
@@ -31,9 +35,8 @@ impl Memory {
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
-    pub fn save(&self) -> anyhow::Result<()> {
-        let home = home()?;
-        std::fs::create_dir_all(&home)?;
+    pub fn save(&self, home: &Path) -> anyhow::Result<()> {
+        std::fs::create_dir_all(home)?;
         let mut file = NewFile::create(&home.join("viewer.json"))?;
         serde_json::to_writer_pretty(&mut file, self)?;
         Ok(file.finish()?)

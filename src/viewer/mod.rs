@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod app;
 pub mod arc;
+pub mod autosave;
 pub mod bench;
 pub mod browser;
 pub mod camera;

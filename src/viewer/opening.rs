@@ -70,7 +70,7 @@ impl App {
         self.chosen.style = opened.style;
         self.design.begin(opened.document);
         self.adopt(launch.recipe.clone(), opened.source);
-        self.highlight = None;
+        (self.highlight, self.library.is_opening) = (None, true);
         self.fly(&launch.sight);
     }
 

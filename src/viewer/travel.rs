@@ -59,7 +59,7 @@ impl App {
         let direction = held_direction(ctx);
         if let Some(explorer) = &mut self.explorer {
             explorer.is_followed &= !dragged;
-            if !self.library.ledger.is_saving() {
+            if !self.library.ledger.is_drawing() {
                 explorer.follow_edits(&self.source.world, &self.library.ledger.edits);
             }
             explorer.advance(direction, seconds);

@@ -1,15 +1,17 @@
 //! The event loop: opens the window, sleeps when nothing moves, and outlives a lost device.
 
 use super::app::App;
+use super::autosave::{Autosave, Recovery};
 use super::design::dialogs::file_name;
 use super::design::files::{self, Question, Then};
 use super::launch::Launch;
 use super::memory::Memory;
 use super::opening::RECENT_FILES;
 use super::screen::{Hardware, Screen};
-use super::{library, tools};
+use super::{design::disk, library};
 use crate::kind::style::Effects;
 use anyhow::{Context, anyhow};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -21,6 +23,8 @@ use winit::window::{Window, WindowId};
 const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
 /// A device that fails this often within a minute will not get better.
 const MOST_FAILURES: usize = 3;
+/// How long a window may take to end after a signal. It outlasts two waits for a locked store.
+const GRACE: Duration = Duration::from_secs(30);
 
 /// With no arguments at all, it opens where the last window was left.
 pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Result<()> {
@@ -42,23 +46,37 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
         .collect();
     app.recent_files.extend(earlier);
     app.recent_files.truncate(RECENT_FILES);
-    app.design.files.question = memory.unsaved.clone().map(Question::Recover);
-
     app.chosen.effects = effects;
-    app.library.keep_in(crate::store::home());
 
     let event_loop = connect()?;
+    let (home, proxy) = (crate::store::home(), event_loop.create_proxy());
+    let (autosave, recovery) = home.clone().ok().map(|it| Autosave::start(it, &memory)).unzip();
+    let Recovery { design, writes } = recovery.unwrap_or_default();
+    app.design.files.question = design.map(Question::Recover);
+    app.library.outbox.inherit(writes);
+    app.library.keep_in(home);
+    // This declines where a signal is ignored, so a window under `nohup` outlives its terminal.
+    let _ = ctrlc::try_set_handler(move || {
+        let _ = proxy.send_event(());
+        std::thread::sleep(GRACE);
+        std::process::exit(1);
+    });
     let mut viewer = Viewer {
         app,
         hardware,
         memory,
+        recovery: Recovery::default(),
+        autosave,
+        has_ended: false,
         window: None,
         screen: None,
         title: String::new(),
         failures: Vec::new(),
         outcome: Ok(()),
     };
-    let ended = event_loop.run_app(&mut viewer);
+    let ended = catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut viewer)));
+    viewer.save_all();
+    let ended = ended.unwrap_or_else(|panic| resume_unwind(panic));
     viewer.outcome?;
     ended.context("the connection to the display was lost")
 }
@@ -88,6 +106,10 @@ struct Viewer {
     app: App,
     hardware: Hardware,
     memory: Memory,
+    /// As last given to the autosave.
+    recovery: Recovery,
+    autosave: Option<Autosave>,
+    has_ended: bool,
     screen: Option<Screen>,
     window: Option<Arc<Window>>,
     title: String,
@@ -143,14 +165,17 @@ impl Viewer {
         }
         match drawn {
             _ if self.app.design.files.may_close => event_loop.exit(),
-            Ok(Duration::ZERO) => window.request_redraw(),
+            Ok(Duration::ZERO) => {
+                window.request_redraw();
+                self.remember(false);
+            }
             Ok(wait) => {
                 event_loop.set_control_flow(
                     Instant::now()
                         .checked_add(wait)
                         .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
                 );
-                self.remember();
+                self.remember(true);
             }
             Err(error) => {
                 self.failures.retain(|failure| failure.elapsed() < Duration::from_secs(60));
@@ -166,27 +191,63 @@ impl Viewer {
         Ok(())
     }
 
-    /// Saves whenever the view comes to rest somewhere new, so that even a killed viewer returns there.
-    fn remember(&mut self) {
-        let Some(window) = &self.window else { return };
+    /// Saves unsaved work whenever it changes, and the view whenever it comes to rest somewhere new,
+    /// so that even a killed viewer returns there.
+    fn remember(&mut self, is_at_rest: bool) {
+        let is_held = |screen: &Screen| screen.input.egui_ctx().input(|it| it.pointer.any_down());
+        let is_at_rest =
+            self.has_ended || (is_at_rest && !self.screen.as_ref().is_some_and(is_held));
+        let memory = is_at_rest.then(|| self.present_memory()).flatten();
+        let (design, writes) = (files::unsaved(&self.app), self.app.library.outbox.backlog());
+        let recovery = Recovery { design, writes };
+        let is_new = memory.as_ref().is_some_and(|it| *it != self.memory);
+        if is_new || self.has_ended || !recovery.has_the_work_of(&self.recovery) {
+            (self.memory, self.recovery) = (memory.unwrap_or(self.memory.clone()), recovery);
+            self.autosave
+                .iter()
+                .for_each(|it| it.update(self.memory.clone(), self.recovery.clone()));
+        }
+    }
+
+    fn present_memory(&self) -> Option<Memory> {
+        let window = self.window.as_ref()?;
         // The last size drawn: a minimised window has none, and asking a destroyed one panics.
         let size = self.app.camera.view.size_px.as_dvec2() / window.scale_factor();
         // Unlike a copied view, this names no seed that came from the file, which may be edited.
         let last = Launch { recipe: self.app.recipe.clone(), ..self.app.launch() };
-        let memory = Memory {
+        Some(Memory {
             window_size: (size.min_element() > 0.0)
                 .then_some(size.into())
                 .or(self.memory.window_size),
             view: Some(last.to_line()),
             recent_files: self.app.recent_files.clone(),
-            unsaved: files::unsaved(&self.app),
-        };
-        let is_held = |screen: &Screen| screen.input.egui_ctx().input(|it| it.pointer.any_down());
-        if memory != self.memory && !self.screen.as_ref().is_some_and(is_held) {
-            if let Err(error) = memory.save() {
-                log::info!("cannot remember this view: {error:#}");
-            }
-            self.memory = memory;
+            unsaved: None,
+        })
+    }
+
+    /// Every way of ending comes here, also those that cannot ask: a signal, a failure, and Quit on
+    /// macOS. The next start gets what is not saved.
+    fn save_all(&mut self) {
+        if std::mem::replace(&mut self.has_ended, true) {
+            return;
+        }
+        library::flush(&mut self.app);
+        self.remember(true);
+        let is_kept = self.autosave.take().is_some_and(|it| it.finish().is_ok());
+        if !is_kept && self.recovery != Recovery::default() {
+            let written = library::closing::write_files(&self.app.library, &std::env::temp_dir());
+            let written = written.and_then(|folder| {
+                let path = folder.join("world.toml");
+                let design = self.recovery.design.as_ref();
+                design.map(|it| disk::write(&path, it.text.as_bytes())).transpose()?;
+                Ok(folder)
+            });
+            let error = match written {
+                Ok(folder) => anyhow!("unsaved work has been written to {}", folder.display()),
+                Err(error) => error.context("unsaved work could not be written anywhere"),
+            };
+            self.outcome.as_ref().err().iter().for_each(|earlier| log::error!("{earlier:#}"));
+            self.outcome = Err(error);
         }
     }
 
@@ -216,16 +277,15 @@ impl ApplicationHandler for Viewer {
         #[cfg(feature = "internals")]
         inject_fault(screen, &event);
         match event {
-            WindowEvent::CloseRequested if !tools::edit::may_close(&mut self.app) => {
-                window.set_minimized(false);
-                window.request_redraw();
-            }
-            WindowEvent::CloseRequested if self.app.design.document.is_edited() => {
+            WindowEvent::CloseRequested => {
                 files::leave(&mut self.app, Then::Close);
+                if self.app.design.files.may_close {
+                    return event_loop.exit();
+                }
                 window.set_minimized(false);
                 window.request_redraw();
             }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let drawn = self.redraw(event_loop);
                 self.end_on_failure(event_loop, drawn);
@@ -235,11 +295,16 @@ impl ApplicationHandler for Viewer {
         }
     }
 
+    /// A signal has asked the program to end.
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        event_loop.exit();
+    }
+
+    /// On macOS, the process ends when this returns. The surface must go before its display, and
+    /// can take the process with it if that is lost, so the work is saved first.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        library::flush(&mut self.app);
-        if self.screen.take().is_some() {
-            self.remember();
-        }
+        self.save_all();
+        self.screen = None;
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the form adds for biomes: how common each is, and a new one that shows at once.
 
-use super::entries::free_name;
+use super::entries::unused_name;
 use super::form::{Form, cell, row};
 use super::inputs::slide;
 use super::statistics::{percent, sample_of};
+use crate::edit::Aspect;
 use crate::kind::why::Climate;
 use crate::math::coords::Region;
 use crate::schema::edit::{Edit, key_path, under};
@@ -99,8 +100,14 @@ pub fn add(ctx: &Context, app: &mut App, is_asked: bool) {
     else {
         return;
     };
-    let name = free_name(tree.get("biomes"), "new_biome");
-    let id = (0..=u8::MAX).find(|id| world.biome(*id).is_none()).unwrap_or_default();
+    let ledger = &app.library.ledger;
+    let name = unused_name(tree.get("biomes"), "biomes", "new_biome", ledger);
+    // Dormant paint could take a biome with its id for its own, renamed.
+    let mut is_painted = [false; 256];
+    let paint = ledger.edits.iter().filter(|it| it.1 == Aspect::Biome);
+    paint.filter_map(|it| it.2.biome_id()).for_each(|id| is_painted[usize::from(id)] = true);
+    let free_ids = (0..=u8::MAX).filter(|id| world.biome(*id).is_none());
+    let id = free_ids.min_by_key(|id| is_painted[usize::from(*id)]).unwrap_or_default();
     // It has the ground of the biome whose place it takes, and none of its life.
     let inherited = tree.get("biomes").named(host).entries().iter();
     let inherited = inherited.filter(|it| it.1.entries().is_empty() && it.0 != "data");

@@ -4,6 +4,7 @@ use super::files::{self, Question, Then};
 use super::inputs::select_all;
 use crate::viewer::app::App;
 use crate::viewer::browser::Picked;
+use crate::viewer::launch::Launch;
 use crate::viewer::panels::theme::{ACCENT, WARNING};
 use crate::viewer::panels::typed_path;
 use egui::{Button, Context, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
@@ -69,9 +70,12 @@ fn ask(ui: &mut Ui, app: &mut App, question: &mut Question) -> Option<usize> {
                 .into(),
             &["Load the file", "Keep my changes"],
         ),
-        Question::Recover(_) => (
+        Question::Recover(unsaved) => (
             "Restore your unsaved changes?".into(),
-            "The viewer ended last time before they were saved.".into(),
+            format!(
+                "A window ended before it had saved its changes to {}.",
+                file_name(Launch::from_line(&unsaved.view).unwrap_or_default().recipe.path())
+            ),
             &["Restore", "Discard"],
         ),
     };

@@ -6,6 +6,7 @@ use crate::schema::draft::Draft;
 use crate::schema::edit::Edit;
 use crate::schema::problems::Problems;
 use crate::schema::text::{apply_override, decode};
+use crate::store::renames::Renames;
 use crate::viewer::launch::Launch;
 
 /// The oldest steps are forgotten once the history holds this much text.
@@ -22,8 +23,10 @@ pub struct Document {
     text: String,
     /// The text as it was opened or last saved.
     unedited: String,
-    earlier: Vec<String>,
-    later: Vec<String>,
+    /// From the names in the file to those in the text.
+    renames: Renames,
+    earlier: Vec<(String, Renames)>,
+    later: Vec<(String, Renames)>,
     /// Whether further changes belong to the last step, as they do during a drag.
     is_step_open: bool,
 }
@@ -62,6 +65,7 @@ impl Opened {
             has_departed: false,
             unedited: text.clone(),
             text,
+            renames: Renames::default(),
             earlier: Vec::new(),
             later: Vec::new(),
             is_step_open: false,
@@ -75,8 +79,22 @@ impl Document {
         &self.text
     }
 
+    pub fn renames(&self) -> &Renames {
+        &self.renames
+    }
+
+    /// The text with its renames, which is all that the store or a recovery needs to show it again.
+    pub fn definition(&self) -> String {
+        self.renames.attach(&self.text)
+    }
+
+    /// Adds to the last step, which has made them in the text.
+    pub fn add_renames(&mut self, renames: &Renames) {
+        self.renames = self.renames.clone().then(renames);
+    }
+
     pub fn is_edited(&self) -> bool {
-        self.text != self.unedited
+        self.text != self.unedited || !self.renames.is_empty()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -106,15 +124,15 @@ impl Document {
     }
 
     pub fn undo(&mut self) -> bool {
-        let Some(text) = self.earlier.pop() else { return false };
-        let left = self.return_to(text);
+        let Some(step) = self.earlier.pop() else { return false };
+        let left = self.return_to(step);
         self.later.push(left);
         true
     }
 
     pub fn redo(&mut self) -> bool {
-        let Some(text) = self.later.pop() else { return false };
-        let left = self.return_to(text);
+        let Some(step) = self.later.pop() else { return false };
+        let left = self.return_to(step);
         self.earlier.push(left);
         true
     }
@@ -122,6 +140,10 @@ impl Document {
     pub fn mark_saved(&mut self, bytes: Vec<u8>) {
         (self.unedited, self.on_disk) = (self.text.clone(), bytes);
         self.has_departed = false;
+        let back = std::mem::take(&mut self.renames).reversed();
+        for (_, renames) in self.earlier.iter_mut().chain(&mut self.later) {
+            *renames = back.clone().then(renames);
+        }
     }
 
     /// Takes a file for the one that it was opened from. `present` is that file's own document.
@@ -135,14 +157,15 @@ impl Document {
     pub fn succeed(&mut self, older: &mut Self) {
         if older.draft.tree.get("kind").text() == self.draft.tree.get("kind").text() {
             self.earlier = std::mem::take(&mut older.earlier);
-            self.earlier.extend(Some(older.text.clone()).filter(|text| *text != self.text));
+            let step = (older.text.clone(), older.renames.clone());
+            self.earlier.extend(Some(step).filter(|it| it.0 != self.text));
         }
     }
 
-    fn return_to(&mut self, text: String) -> String {
+    fn return_to(&mut self, (text, renames): (String, Renames)) -> (String, Renames) {
         self.draft.restore(&text);
         (self.revision, self.is_step_open) = (self.revision + 1, false);
-        std::mem::replace(&mut self.text, text)
+        (std::mem::replace(&mut self.text, text), std::mem::replace(&mut self.renames, renames))
     }
 
     fn record(&mut self) {
@@ -151,8 +174,8 @@ impl Document {
             return;
         }
         if !std::mem::replace(&mut self.is_step_open, true) {
-            self.earlier.push(before);
-            while self.earlier.iter().map(String::len).sum::<usize>() > HISTORY_BYTES {
+            self.earlier.push((before, self.renames.clone()));
+            while self.earlier.iter().map(|it| it.0.len()).sum::<usize>() > HISTORY_BYTES {
                 self.earlier.remove(0);
             }
         }

@@ -3,10 +3,13 @@
 use super::form::{Form, row};
 use super::inputs::{self, color_of, describe};
 use super::panel::{Tab, capitalised};
+use crate::edit::Aspect;
 use crate::life::species::is_animal_shape;
 use crate::schema::edit::{Edit, KeyPath, key_path, removal, renaming, under};
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Type};
+use crate::store::renames::Renames;
+use crate::viewer::library::ledger::Ledger;
 use crate::viewer::panels::theme::{TEXT, color, spoken};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Button, Color32, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
@@ -72,7 +75,7 @@ impl Form<'_> {
             self.outcome.edits.push(Edit::Insert(path.clone(), value));
             self.outcome.reveal = matches!(entry.ty, Type::Table(_)).then_some(path);
         } else {
-            let path = under(path, free_name(node, &format!("new_{noun}")));
+            let path = under(path, self.unused_name(path, &format!("new_{noun}")));
             let model = node.entries().first().map(|entry| entry.1.value.clone());
             let value = model.unwrap_or_else(|| self.first_value(&path, entry));
             self.outcome.edits.push(Edit::Set(path.clone(), value));
@@ -90,7 +93,8 @@ impl Form<'_> {
         if let Some((_, model)) = all.entries().iter().find(fits)
             && ui.button("New species…").clicked()
         {
-            let name = free_name(all, &format!("new_{}", singular(entry.key)));
+            let name =
+                self.unused_name(&key_path(entry.names), &format!("new_{}", singular(entry.key)));
             let species = under(&key_path(entry.names), &name);
             self.outcome.edits.push(Edit::Set(species.clone(), model.value.clone()));
             self.outcome.edits.push(Edit::Set(under(path, name), weight.clone()));
@@ -206,12 +210,22 @@ impl Form<'_> {
         {
             let name = free_name(self.node(&path[..1]), name);
             self.outcome.renames = renaming(&self.draft.tree, self.draft.keys, path, &name);
+            // An entry without edits that takes the name of some dormant ones wakes them.
+            let uses = |aspect: Aspect, name: &str| self.app.library.ledger.uses_name(aspect, name);
+            let aspect = aspect_of(&path[0]).filter(|it| uses(*it, &path[1]) || !uses(*it, &name));
+            self.outcome.renamed_edits =
+                aspect.map(|it| Renames::one(it, &path[1], &name)).unwrap_or_default();
             self.outcome.unfold = Some(under(&path[..1], name));
         }
     }
 
+    fn unused_name(&self, table: &[String], wish: &str) -> String {
+        unused_name(self.node(table), &table[0], wish, &self.app.library.ledger)
+    }
+
     fn actions(&mut self, ui: &mut Ui, path: &[String], is_listed: bool) {
         let (key, outer) = (&path[path.len() - 1], &path[..path.len() - 1]);
+        let ledger = &self.app.library.ledger;
         let mut button = |label: &str, is_enabled: bool| {
             ui.add_enabled(is_enabled, Button::new(RichText::new(label).size(13.0))).clicked()
         };
@@ -236,7 +250,7 @@ impl Form<'_> {
             return;
         }
         if path[0] != "biomes" && button("Duplicate", true) {
-            let twin = under(outer, free_name(draft.tree.at(outer), key));
+            let twin = under(outer, unused_name(draft.tree.at(outer), &outer[0], key, ledger));
             change(vec![Edit::Set(twin.clone(), copy)], twin);
         }
         if !draft.inherits(path) && button("Remove", true) {
@@ -283,8 +297,26 @@ pub fn singular(key: &str) -> &str {
     }
 }
 
+/// The edits that name the entries of a table.
+fn aspect_of(table: &str) -> Option<Aspect> {
+    match table {
+        "biomes" => Some(Aspect::Biome),
+        "species" => Some(Aspect::Plant),
+        _ => None,
+    }
+}
+
 pub fn free_name(table: &Node, wish: &str) -> String {
+    first_name(wish, |name| table.named(name).is_missing())
+}
+
+/// A name for a new entry of the table at `key`, which must not take a removed one's edits.
+pub fn unused_name(table: &Node, key: &str, wish: &str, ledger: &Ledger) -> String {
+    let is_used = |name: &str| aspect_of(key).is_some_and(|it| ledger.uses_name(it, name));
+    first_name(wish, |name| table.named(name).is_missing() && !is_used(name))
+}
+
+fn first_name(wish: &str, is_free: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{wish}_{number}"));
-    let mut names = [wish.to_owned()].into_iter().chain(numbered);
-    names.find(|name| table.named(name).is_missing()).unwrap_or_default()
+    [wish.to_owned()].into_iter().chain(numbered).find(|name| is_free(name)).unwrap_or_default()
 }

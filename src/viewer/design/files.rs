@@ -4,7 +4,8 @@ use super::disk::{self, QUIET, Waker, Watch};
 use super::document::Opened;
 use crate::math::seed::Seed;
 use crate::schema::edit::{Edit, key_path};
-use crate::schema::{node::Value, text::MAX_FILE_BYTES};
+use crate::schema::{node::Value, text::MAX_FILE_BYTES, text::decode};
+use crate::store::{files::kind_of, renames::Renames};
 use crate::viewer::app::App;
 use crate::viewer::browser::Browser;
 use crate::viewer::launch::{Launch, Recipe};
@@ -46,7 +47,7 @@ pub enum Question {
     Replace(PathBuf, Then),
     /// The file has changed under unsaved edits.
     Conflict,
-    /// The last window ended without saving.
+    /// An earlier window ended without saving.
     Recover(Unsaved),
 }
 
@@ -61,7 +62,7 @@ pub fn leave(app: &mut App, then: Then) {
 pub(super) fn proceed(app: &mut App, then: Then) {
     match then {
         Then::Stay => {}
-        Then::Close => app.design.files.may_close = true,
+        Then::Close => library::closing::begin(app),
         Then::Revisit(launch, definition) => revisit(app, &launch, definition),
         Then::Open(launch) => match Opened::read(&launch) {
             Ok(opened) => app.show_opened(&launch, opened),
@@ -74,10 +75,12 @@ pub(super) fn proceed(app: &mut App, then: Then) {
 fn revisit(app: &mut App, launch: &Launch, definition: String) {
     // Tuning may have taken away the layer that a bookmark names.
     let plain = Launch::from(launch.recipe.clone());
-    let mut opened = match Opened::from_bytes(&plain, definition.into_bytes()) {
+    let (text, renames) = Renames::detach(&definition);
+    let mut opened = match Opened::from_bytes(&plain, text.into()) {
         Ok(opened) => opened,
         Err(error) => return app.fields.problems = Some((plain, error.to_string())),
     };
+    opened.document.add_renames(&renames);
     match launch.recipe.read() {
         Ok(bytes) => {
             let present = Opened::from_bytes(&plain, bytes.clone()).ok();
@@ -142,11 +145,12 @@ pub(super) fn save_to(app: &mut App, path: PathBuf, then: Then) {
         let seed = written(&app.seed_text());
         app.design.document.edit(&[Edit::Set(key_path("seed"), seed)]);
     }
+    let renames = app.design.document.renames().clone();
     match write(app, &path) {
         Ok(()) => {
             app.fields.tell(format!("Saved {}", path.display()));
             app.adopt(Recipe::of(path), app.source.clone());
-            library::rename(app);
+            library::note_save(app, &renames);
             proceed(app, then);
         }
         Err(trouble) => {
@@ -201,6 +205,13 @@ pub(super) fn follow_disk(ctx: &Context, app: &mut App) {
 pub(super) fn reload(app: &mut App) {
     let launch = Launch::from(app.recipe.clone());
     match Opened::read(&launch) {
+        // Undo cannot go back to a world of another kind.
+        Ok(Opened { source, .. })
+            if source.world.kind() != app.source.world.kind()
+                && app.design.document.is_edited() =>
+        {
+            leave(app, Then::Open(launch.into()));
+        }
         Ok(Opened { source, mut document, .. }) => {
             document.succeed(&mut app.design.document);
             let (unfolded, pin) = (app.design.unfolded.clone(), app.design.pin.take());
@@ -219,14 +230,17 @@ pub fn unsaved(app: &App) -> Option<Unsaved> {
     if let Some(Question::Recover(earlier)) = question {
         return Some(earlier.clone());
     }
-    let view = Launch { recipe: app.recipe.clone(), ..app.launch() }.to_line();
-    let is_at_risk = app.design.document.is_edited() && !may_close;
-    is_at_risk.then(|| Unsaved { view, text: app.design.document.text().to_owned() })
+    let document = &app.design.document;
+    (document.is_edited() && !may_close).then(|| Unsaved {
+        view: Launch { recipe: app.recipe.clone(), ..app.launch() }.to_line(),
+        text: document.definition(),
+        file: decode(&document.on_disk).ok().filter(|_| !document.has_departed),
+    })
 }
 
 pub(super) fn recover(app: &mut App, unsaved: &Unsaved) {
-    let kind = unsaved.text.parse::<toml_edit::DocumentMut>().ok();
-    let kind = kind.and_then(|document| Some(document.get("kind")?.as_str()?.to_owned()));
+    let (text, renames) = Renames::detach(&unsaved.text);
+    let kind = kind_of(text);
     let launch = Launch::from_line(&unsaved.view).unwrap_or_default();
     // If its file is gone or broken, the edits go on from the preset.
     let preset = Launch { recipe: Recipe::of(kind.clone().unwrap_or_default()), ..launch.clone() };
@@ -234,7 +248,10 @@ pub(super) fn recover(app: &mut App, unsaved: &Unsaved) {
         let is_same_kind = |it: &Opened| Some(it.source.world.kind()) == kind.as_deref();
         if let Some(opened) = Opened::read(&launch).ok().filter(is_same_kind) {
             app.show_opened(&launch, opened);
-            app.design.document.rewrite(&unsaved.text, &[]);
+            let document = &mut app.design.document;
+            document.rewrite(text, &[]);
+            document.add_renames(&renames);
+            document.has_departed = decode(&document.on_disk).ok() != unsaved.file;
             app.design.is_open = true;
             return;
         }

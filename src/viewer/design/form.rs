@@ -24,6 +24,8 @@ pub struct Outcome {
     pub edits: Vec<Edit>,
     /// They come last, since the other edits of a frame still use the old names.
     pub renames: Vec<Edit>,
+    /// What those do to the names that the world's edits use.
+    pub renamed_edits: crate::store::renames::Renames,
     pub unfold: Option<KeyPath>,
     pub reveal: Option<KeyPath>,
     pub scale: Option<(String, f64)>,

@@ -182,6 +182,7 @@ fn edit(ui: &mut Ui, app: &mut App) {
     let design = &mut app.design;
     design.must_scroll = false;
     design.document.edit(&[outcome.edits, outcome.renames].concat());
+    design.document.add_renames(&outcome.renamed_edits);
     if let Some(path) = outcome.unfold {
         (design.unfolded, design.must_scroll) = (path, true);
         ui.ctx().request_repaint();

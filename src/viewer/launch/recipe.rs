@@ -4,8 +4,9 @@ use crate::edit::{Edits, file::MOST_FILE_BYTES};
 use crate::error::Error;
 use crate::export::job::Provenance;
 use crate::math::seed::Seed;
-use crate::schema::{problems::suggest, text::MAX_FILE_BYTES};
-use crate::store::worlds::Identity;
+use crate::schema::{problems::suggest, text::MAX_FILE_BYTES, text::decode};
+use crate::store::Store;
+use crate::store::worlds::{Identity, StoredWorld};
 use crate::world::{World, load};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -61,6 +62,18 @@ impl Recipe {
     pub fn identity(&self, world: &World) -> Identity {
         let origin = self.file().map_or_else(|| self.name(), |path| true_name(&path));
         Identity { origin, seed: world.seed() }
+    }
+
+    /// The edits that the viewer would show with its world.
+    pub fn stored_edits(&self, world: &World) -> anyhow::Result<Edits> {
+        let opened = StoredWorld {
+            identity: self.identity(world),
+            seed_text: self.seed.clone().unwrap_or_else(|| world.seed().to_string()),
+            definition: decode(&self.read()?).map_err(Error::World)?.replace("\r\n", "\n"),
+            is_tuned: !self.overrides.is_empty(),
+            sight: String::new(),
+        };
+        Ok(Store::open_at_home()?.load(&opened, world)?.edits.unwrap_or_default())
     }
 
     pub fn load(&self) -> Result<World, Error> {

@@ -1,6 +1,7 @@
 //! The stored worlds and their bookmarks, and going back to one.
 
 use super::Library;
+use super::outbox::{self, Write};
 use crate::store::worlds::{Bookmark, Identity, StoredWorld, Visit};
 use crate::viewer::app::App;
 use crate::viewer::design::files::{self, Then};
@@ -40,25 +41,24 @@ pub fn add_bookmark(app: &mut App, name: &str) {
         .filter(|it| !it.is_empty())
         .map_or_else(|| default_name(app), str::to_owned);
     let Some(stored) = app.library.shown().cloned() else { return };
-    let done = format!("Bookmarked “{name}”. Ctrl+B lists the bookmarks.");
     // A failure is news again, since this time the user has asked.
     app.library.trouble = None;
-    app.library.change(move |store| store.add_bookmark(&stored, &name), Some(done));
+    outbox::push(&mut app.library, Write::AddBookmark(stored, name));
 }
 
 pub fn rename_bookmark(library: &mut Library, id: i64, name: String) {
-    library.change(move |store| store.rename_bookmark(id, &name), None);
+    outbox::push(library, Write::RenameBookmark(id, name));
 }
 
 pub fn remove_bookmark(library: &mut Library, id: i64) {
-    library.change(move |store| store.remove_bookmark(id), None);
+    outbox::push(library, Write::RemoveBookmark(id));
 }
 
 pub fn forget(library: &mut Library, identity: Identity) {
     library.ask(
         move |store| store.forget(&identity).map(|()| identity),
         |app, forgotten| {
-            forgotten.inspect(|identity| app.library.ledger.drop_unsaved(identity));
+            forgotten.inspect(|identity| app.library.outbox.forget(identity));
             app.library.history.is_current = false;
         },
     );
@@ -76,7 +76,11 @@ pub fn go(app: &mut App, identity: Identity, bookmark: Option<Bookmark>) {
         return sight.into_iter().for_each(|flags| app.look_at(&read(&flags)));
     }
     app.library.ask(
-        move |store| store.world(&identity),
+        move |store| {
+            // A store that cannot be written still opens it, from its old path.
+            let identity = store.locate(&identity).unwrap_or(identity);
+            store.world(&identity)
+        },
         move |app, stored| match stored {
             Some(Some(stored)) => {
                 let recipe =

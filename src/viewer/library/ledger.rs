@@ -1,9 +1,10 @@
-//! The edits of the world on screen: their undo, and what of them is not yet on the disk.
+//! The edits of the world on screen, and their undo.
 
 use super::Library;
-use crate::edit::{Change, Edits};
+use super::outbox::{self, Write};
+use crate::edit::{Aspect, Change, Edits};
 use crate::error::Error;
-use crate::store::worlds::{Identity, StoredWorld};
+use crate::store::{Loaded, renames::Renames};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -17,13 +18,14 @@ pub struct Ledger {
     pub is_loading: bool,
     /// The store failed to give them, so there may be more than these.
     pub is_unread: bool,
-    /// The stroke under way, and what undoes it.
-    step: (Vec<Change>, Vec<Change>),
+    /// From the names in the store to those on screen.
+    renames: Renames,
+    /// What of the stroke under way is not yet in the outbox.
+    unsent: Vec<Change>,
+    /// What undoes that stroke.
+    undoing: Vec<Change>,
     earlier: VecDeque<Vec<Change>>,
     later: Vec<Vec<Change>>,
-    /// The oldest first. They outlast their world's time on screen.
-    unsaved: VecDeque<Arc<(StoredWorld, Vec<Change>)>>,
-    is_saving: bool,
 }
 
 impl Ledger {
@@ -33,12 +35,12 @@ impl Ledger {
             return Ok(());
         }
         let undoing = Arc::make_mut(&mut self.edits).make(changes)?;
-        self.step.0.extend(
+        self.unsent.extend(
             undoing
                 .iter()
                 .map(|it| Change { mark: self.edits.get(it.at, it.aspect).cloned(), ..*it }),
         );
-        self.step.1.extend(undoing);
+        self.undoing.extend(undoing);
         Ok(())
     }
 
@@ -50,52 +52,48 @@ impl Ledger {
         !self.later.is_empty()
     }
 
-    /// Whether every edit, of any world, is on the disk.
-    pub fn is_saved(&self) -> bool {
-        self.unsaved.is_empty() && self.step.0.is_empty()
+    pub fn is_drawing(&self) -> bool {
+        !self.undoing.is_empty()
     }
 
-    pub fn is_saving(&self) -> bool {
-        self.is_saving || !self.step.0.is_empty()
+    pub fn uses_name(&self, aspect: Aspect, name: &str) -> bool {
+        self.edits.iter().any(|it| it.1 == aspect && *it.2.name == *name)
+    }
+
+    /// With the names that the store knows them by.
+    pub(super) fn stored_edits(&self) -> Edits {
+        let mut edits = Edits::clone(&self.edits);
+        self.renames.reversed().apply(&mut edits);
+        edits
     }
 
     /// Makes room for another world.
     pub(super) fn begin(&mut self) {
-        let (unsaved, is_saving) = (std::mem::take(&mut self.unsaved), self.is_saving);
-        *self = Self { unsaved, is_saving, is_loading: true, ..Self::default() };
+        *self = Self { renames: self.renames.clone(), is_loading: true, ..Self::default() };
     }
 
-    pub(super) fn copy_unsaved(&mut self, from: &Identity, to: &StoredWorld) {
-        let own = self.unsaved.iter().filter(|it| it.0.identity == *from);
-        let copies: Vec<_> = own.map(|it| Arc::new((to.clone(), it.1.clone()))).collect();
-        self.unsaved.extend(copies);
-    }
-
-    /// Queues edits that the store was thought to have, ahead of all later changes.
-    pub(super) fn save_again(&mut self, world: StoredWorld, edits: &Edits) {
-        if !edits.is_empty() {
-            self.unsaved.push_front(Arc::new((world, edits.changes(true).collect())));
+    /// Gives the edits, and their undo, the names of a definition that has these renames.
+    pub(super) fn follow(&mut self, renames: &Renames) {
+        if self.renames != *renames {
+            let difference = self.renames.reversed().then(renames);
+            difference.apply(Arc::make_mut(&mut self.edits));
+            let steps = self.earlier.iter_mut().chain(&mut self.later);
+            for step in steps.chain([&mut self.unsent, &mut self.undoing]) {
+                difference.apply_to_changes(step);
+            }
+            self.renames = renames.clone();
         }
     }
 
-    pub fn unsaved_steps(&self) -> usize {
-        self.unsaved.len()
+    /// The store is about to take the names on screen.
+    pub(super) fn take_renames(&mut self) -> Renames {
+        std::mem::take(&mut self.renames)
     }
 
-    pub fn has_unsaved(&self, of: &Identity) -> bool {
-        self.unsaved.iter().any(|it| it.0.identity == *of)
-    }
-
-    pub(super) fn drop_unsaved(&mut self, of: &Identity) {
-        self.unsaved.retain(|it| it.0.identity != *of);
-    }
-
-    /// Takes what the store holds, and makes again what has not reached it.
-    fn adopt(&mut self, identity: &Identity, mut edits: Edits) {
-        let unsaved = self.unsaved.iter().filter(|it| it.0.identity == *identity);
-        for change in unsaved.flat_map(|it| &it.1).chain(&self.step.0) {
-            edits.set(change);
-        }
+    /// Takes edits that have the store's names.
+    fn adopt(&mut self, mut edits: Edits) {
+        self.renames.apply(&mut edits);
+        self.unsent.iter().for_each(|change| drop(edits.set(change)));
         if *self.edits != edits {
             self.edits = Arc::new(edits);
         }
@@ -130,62 +128,62 @@ pub fn undo(library: &mut Library, is_redo: bool) -> Result<bool, Error> {
 }
 
 fn close_step(library: &mut Library) -> Option<Vec<Change>> {
-    let (changes, undoing) = std::mem::take(&mut library.ledger.step);
-    let stored = library.shown().filter(|_| !changes.is_empty())?.clone();
-    library.ledger.unsaved.push_back(Arc::new((stored, changes)));
     save(library);
-    Some(undoing)
+    Some(std::mem::take(&mut library.ledger.undoing)).filter(|it| !it.is_empty())
 }
 
-/// One step at a time, so that none overtakes one that failed.
+/// Saves the stroke as far as it has come.
 pub(super) fn save(library: &mut Library) {
-    let is_free = !library.ledger.is_saving && library.keeper.is_some();
-    let Some(step) = library.ledger.unsaved.front().filter(|_| is_free).cloned() else { return };
-    // A step that has waited must not bring back the definition of its day.
-    let shown = library.shown().filter(|it| it.identity == step.0.identity);
-    let stored = shown.unwrap_or(&step.0).clone();
-    library.ledger.is_saving = true;
-    library.ask(
-        move |store| store.save_edits(&stored, &step.1).map(|()| step),
-        |app, saved| {
-            let library = &mut app.library;
-            library.ledger.is_saving = false;
-            if let Some(step) = saved {
-                library.ledger.unsaved.retain(|it| !Arc::ptr_eq(it, &step));
-                (library.trouble, library.history.is_current) = (None, false);
-                if library.ledger.is_unread {
-                    reload(library);
-                }
-                save(library);
-            }
-        },
-    );
+    let mut changes = std::mem::take(&mut library.ledger.unsent);
+    if let Some(stored) = library.shown().filter(|_| !changes.is_empty()).cloned() {
+        library.ledger.renames.reversed().apply_to_changes(&mut changes);
+        outbox::push(library, Write::Edits(stored, changes));
+    }
 }
 
 pub(super) fn reload(library: &mut Library) {
-    let Some(identity) = library.shown().map(|it| it.identity.clone()) else { return };
+    let Some(shown) = &library.shown else { return };
+    let (opened, world) = (shown.stored.clone(), shown.world.clone());
     library.ledger.is_loading &= library.keeper.is_some();
-    let asked = identity.clone();
+    // Until the store has heard of a save, it would take the new file for a stranger's.
+    let source = library.outbox.holds_a_save().then(|| library.outbox.source_of(&opened.identity));
+    let asked = opened.clone();
     library.ask(
-        move |store| Ok((store.edits(&asked)?, store.world(&asked)?.is_some())),
-        move |app, found| {
-            let library = &mut app.library;
-            let Some(shown) = library.shown().filter(|it| it.identity == identity).cloned() else {
-                return;
-            };
-            let ledger = &mut library.ledger;
-            let was_loading = std::mem::take(&mut ledger.is_loading);
-            ledger.is_unread = found.is_none() && (was_loading || ledger.is_unread);
-            match found {
-                // The file has been replaced, so those on screen are the last copy.
-                Some((_, false)) if !ledger.edits.is_empty() => {
-                    ledger.save_again(shown, &ledger.edits.clone());
-                    save(library);
-                }
-                Some((edits, _)) => ledger.adopt(&identity, edits),
-                None if was_loading => ledger.adopt(&identity, Edits::default()),
-                None => {}
+        move |store| match source {
+            None => store.load(&asked, &world),
+            Some(source) => {
+                let edits = store.world(&source)?.map(|_| store.edits(&source)).transpose()?;
+                Ok(Loaded { edits, was_another: false })
+            }
+        },
+        move |app, loaded| {
+            if app.library.shown().is_some_and(|it| it.is_same_world(&opened)) {
+                take(&mut app.library, loaded);
             }
         },
     );
+}
+
+/// Takes what the store holds, and makes again what has not reached it.
+fn take(library: &mut Library, loaded: Option<Loaded>) {
+    let Some(shown) = library.shown().cloned() else { return };
+    let ledger = &mut library.ledger;
+    if loaded.as_ref().is_some_and(|it| it.was_another) {
+        ledger.begin();
+    }
+    let was_loading = std::mem::take(&mut ledger.is_loading);
+    ledger.is_unread = loaded.is_none() && (was_loading || ledger.is_unread);
+    match loaded.map(|it| it.edits) {
+        // The store has been replaced, so those on screen are the last copy.
+        Some(None) if !ledger.edits.is_empty() => {
+            let changes = ledger.stored_edits().changes(true).collect();
+            outbox::push(library, Write::Edits(shown, changes));
+        }
+        None if !was_loading => {}
+        stored => {
+            let mut edits = stored.flatten().unwrap_or_default();
+            library.outbox.replay(&shown.identity, &mut edits);
+            ledger.adopt(edits);
+        }
+    }
 }

@@ -1,20 +1,25 @@
 //! Keeps the store in step with the world on screen.
 
+pub mod closing;
 pub mod history;
 mod keeper;
 pub mod ledger;
+pub mod outbox;
 
 use super::app::App;
 use super::latest::Latest;
 use super::tools::thumbnail::Thumbnail;
 use crate::schema::text::decode;
+use crate::store::renames::Renames;
 use crate::store::worlds::StoredWorld;
 use crate::store::{Store, StoreError};
 use crate::world::World;
+use closing::Closing;
 use egui::{Context, Event};
 use history::History;
 use keeper::Keeper;
 use ledger::Ledger;
+use outbox::{Outbox, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,11 +29,16 @@ const POLL: Duration = Duration::from_millis(30);
 pub struct Library {
     pub history: History,
     pub ledger: Ledger,
+    pub outbox: Outbox,
+    /// The window is to close once the outbox is empty.
+    pub closing: Option<Closing>,
     /// Why the store last failed, until it is tried again.
     pub trouble: Option<StoreError>,
     /// Without one, nothing is stored.
     keeper: Option<Keeper>,
     shown: Option<Shown>,
+    /// A world has just been opened, even if it is the one that was shown.
+    pub(super) is_opening: bool,
     thumbnail: Latest<World, Option<Vec<u8>>>,
 }
 
@@ -44,6 +54,7 @@ struct Shown {
 impl Library {
     pub fn keep_in(&mut self, folder: Result<PathBuf, StoreError>) {
         (self.keeper, self.shown) = (Some(Keeper::new(folder)), None);
+        outbox::send(self);
     }
 
     /// The world on screen, with the view of the last frame.
@@ -69,20 +80,9 @@ impl Library {
         });
     }
 
-    /// Changes the history, and says `done` if that worked.
-    fn change(
-        &mut self,
-        work: impl FnOnce(&mut Store) -> Result<(), StoreError> + Send + 'static,
-        done: Option<String>,
-    ) {
-        self.ask(work, |app, outcome| {
-            app.library.history.is_current = false;
-            outcome.and(done).into_iter().for_each(|done| app.fields.tell(done));
-        });
-    }
-
     fn record(&mut self, thumbnail: Option<Vec<u8>>) {
-        if let Some(stored) = self.shown().cloned() {
+        // A save sets aside the world that it replaces, whose definition must last until then.
+        if let Some(stored) = self.shown().filter(|_| !self.outbox.holds_a_save()).cloned() {
             self.ask(
                 move |store| store.visit(&stored, thumbnail.as_deref()),
                 |app, outcome| {
@@ -91,7 +91,7 @@ impl Library {
                     // The store works again, so the edits that have waited get another try.
                     if outcome.is_some() && library.trouble.take().is_some() {
                         ledger::reload(library);
-                        ledger::save(library);
+                        outbox::send(library);
                     }
                 },
             );
@@ -105,7 +105,7 @@ impl Library {
         // Reading comes first, so that damage is met before anything is written.
         ledger::reload(self);
         self.record(None);
-        ledger::save(self);
+        outbox::send(self);
     }
 }
 
@@ -123,10 +123,19 @@ pub fn follow(ctx: &Context, app: &mut App) {
         ctx.request_repaint();
     }
     let (world, path) = (app.source.world.clone(), app.recipe.path());
-    let is_same = |it: &Shown| it.path == path && it.stored.identity.seed == world.seed();
-    if !app.library.shown.as_ref().is_some_and(is_same) {
+    let is_same = |it: &Shown| {
+        it.path == path
+            && it.stored.identity.seed == world.seed()
+            && it.world.kind() == world.kind()
+    };
+    if app.library.is_opening || !app.library.shown.as_ref().is_some_and(is_same) {
         begin(app, false);
     }
+    if is_sound(app) {
+        app.library.ledger.follow(app.design.document.renames());
+    }
+    keep_saving(ctx, &mut app.library);
+    closing::show(ctx, app);
 
     let (is_tuned, is_at_rest) = (is_tuned(app), !app.camera.is_moving());
     let (sight, definition) = (app.launch().sight.flags(), sound_definition(app));
@@ -137,6 +146,10 @@ pub fn follow(ctx: &Context, app: &mut App) {
     if let Some(definition) = definition.filter(|_| !is_held) {
         (shown.stored.definition, shown.world, shown.has_thumbnail) = (definition, world, false);
         shown.stored.is_tuned = is_tuned;
+        // Loading compares the file with the stored definition, so it goes first.
+        if !is_tuned {
+            ledger::reload(library);
+        }
         library.record(None);
     } else if !shown.has_thumbnail && is_at_rest {
         let (world, level) = (shown.world.clone(), shown.world.generator().start_level() + 2);
@@ -156,6 +169,23 @@ pub fn follow(ctx: &Context, app: &mut App) {
     }
 }
 
+/// Saves a stroke while it is drawn, and tries again what has failed.
+fn keep_saving(ctx: &Context, library: &mut Library) {
+    if library.outbox.writes.is_empty() {
+        ledger::save(library);
+    } else if library.outbox.holds_work() {
+        if library.outbox.is_due() {
+            outbox::send(library);
+        }
+        ctx.request_repaint_after(outbox::RETRY);
+    }
+}
+
+/// Whether the map's world is the document's.
+fn is_sound(app: &App) -> bool {
+    app.design.is_built() && app.design.problems.is_empty()
+}
+
 fn is_tuned(app: &App) -> bool {
     app.design.document.is_edited() || !app.recipe.overrides.is_empty()
 }
@@ -163,24 +193,30 @@ fn is_tuned(app: &App) -> bool {
 /// The document's text, if the map has a new world and that is the document's.
 fn sound_definition(app: &App) -> Option<String> {
     let is_new = app.library.shown.as_ref().is_some_and(|it| it.world != app.source.world);
-    (is_new && app.design.is_built() && app.design.problems.is_empty())
-        .then(|| app.design.document.text().to_owned())
+    (is_new && is_sound(app)).then(|| app.design.document.definition())
 }
 
-/// The world on screen has been saved, perhaps under another name, which then gets all that it has.
-pub fn rename(app: &mut App) {
+/// The world on screen has been saved with these renames, perhaps under another name.
+pub fn note_save(app: &mut App, renames: &Renames) {
+    app.library.ledger.follow(renames);
     begin(app, true);
 }
 
 /// Leaves one stored world for another.
-fn begin(app: &mut App, is_renamed: bool) {
+fn begin(app: &mut App, is_saved: bool) {
     let (world, path) = (app.source.world.clone(), app.recipe.path().to_owned());
-    let earlier = app.library.shown.as_ref().filter(|it| it.path == path && !is_renamed);
+    let is_replaced = app
+        .library
+        .shown
+        .as_ref()
+        .is_some_and(|it| it.path == path && it.world.kind() != world.kind());
+    let earlier =
+        app.library.shown.as_ref().filter(|it| it.path == path && !is_saved && !is_replaced);
     // A document with problems is no definition, so a new seed takes the last sound one.
     let definition = sound_definition(app)
         .or(earlier.map(|it| it.stored.definition.clone()))
-        .unwrap_or_else(|| match app.design.is_built() && app.design.problems.is_empty() {
-            true => app.design.document.text().to_owned(),
+        .unwrap_or_else(|| match is_sound(app) {
+            true => app.design.document.definition(),
             false => decode(&app.design.document.on_disk).unwrap_or_default(),
         });
     let (identity, sight) = (app.recipe.identity(&world), app.launch().sight.flags());
@@ -191,39 +227,29 @@ fn begin(app: &mut App, is_renamed: bool) {
         is_tuned: is_tuned(app),
         sight,
     };
-    let is_as_opened = !app.design.document.is_edited();
+    let is_opening = std::mem::take(&mut app.library.is_opening);
+    let replaces_tuning = !is_saved && (is_opening || !app.design.document.is_edited());
 
     let library = &mut app.library;
     ledger::end_step(library);
-    library.record(None);
+    if !is_replaced {
+        library.record(None);
+    }
     let left =
         library.shown.replace(Shown { stored: stored.clone(), path, world, has_thumbnail: false });
-    match left.map(|it| it.stored.identity) {
-        Some(left) if left == stored.identity => {}
-        Some(left) if is_renamed && left.seed == stored.identity.seed => {
-            library.ledger.copy_unsaved(&left, &stored);
-            let edits = library.ledger.edits.clone();
-            let target = stored.clone();
-            library.ask(
-                move |store| store.copy(&left, &target),
-                move |app, copied| {
-                    if copied.is_none() {
-                        app.library.ledger.save_again(stored, &edits);
-                    }
-                },
-            );
-            ledger::save(library);
-            ledger::reload(library);
+    match left.map(|it| it.stored) {
+        Some(left) if is_saved && left.identity.seed == stored.identity.seed => {
+            let renames = library.ledger.take_renames();
+            outbox::push(library, Write::Save { from: left.identity, to: stored.clone(), renames });
         }
+        Some(left) if left.is_same_world(&stored) => ledger::reload(library),
         _ => {
             library.ledger.begin();
-            let moved = stored.clone();
-            library.change(move |store| store.follow_move(&moved), None);
             ledger::reload(library);
-            if is_as_opened {
-                library.change(move |store| store.keep_tuning(&stored), None);
-            }
         }
+    }
+    if replaces_tuning {
+        library.ask(move |store| store.keep_tuning(&stored), |_, _| {});
     }
     library.record(None);
 }
@@ -237,13 +263,13 @@ fn take_replies(app: &mut App, waits: bool) -> bool {
     any
 }
 
-/// Waits until everything has been saved, or has failed.
+/// Waits until everything has been saved, or has failed. It is for when the window is gone.
 pub fn flush(app: &mut App) {
     ledger::end_step(&mut app.library);
     take_replies(app, true);
     if app.library.trouble.is_none() {
         app.library.record(None);
     }
-    ledger::save(&mut app.library);
+    outbox::send(&mut app.library);
     take_replies(app, true);
 }

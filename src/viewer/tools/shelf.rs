@@ -116,7 +116,7 @@ fn world(ui: &mut Ui, app: &mut App, visit: &Visit, thumbnail: Option<&Thumbnail
         }
     });
     if app.tools.shelf.forgetting.as_ref() == Some(identity) {
-        let has_work = is_kept(visit) || app.library.ledger.has_unsaved(identity);
+        let has_work = is_kept(visit) || app.library.outbox.holds_work_of(identity);
         match if has_work && !is_shown {
             confirm(ui, "Its bookmarks and edits go too.", "Forget")
         } else {

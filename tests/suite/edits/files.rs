@@ -66,3 +66,18 @@ fn a_bad_file_is_refused_with_its_cause() {
         assert!(message.contains("e.json") && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn paint_in_a_file_follows_a_renamed_biome_and_not_one_that_takes_its_id() {
+    let with = |name: &str, color: &str| {
+        let biome = format!("[biomes.{name}]\nid = 255\ncolor = \"{color}\"\n");
+        crate::worlds::flat(&format!("{biome}[[rules]]\nbiome = \"{name}\""))
+    };
+    for color in ["#000", "#abc", "#fff"] {
+        let world = with("glade", color);
+        let text = edits_of(&world, [Edit::Biome(Block::new(1, 2), "glade")]).to_json(&world);
+        let edits = Edits::from_bytes(&world, "e", text.as_bytes()).unwrap();
+        assert!(edits.unknown_names(&with("lea", color)).is_empty());
+        assert_eq!(edits.unknown_names(&with("bog", "#123")), ["glade"]);
+    }
+}

@@ -7,6 +7,7 @@ mod panel;
 pub use panel::{count_of, show};
 
 use super::{Tool, is_showing};
+use crate::edit::Edits;
 use crate::math::position::Position;
 use crate::viewer::app::App;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
@@ -26,10 +27,8 @@ pub struct Editor {
     /// While the button is down: where the brush last left its mark, if it has.
     stroke: Option<Option<Position>>,
     file: file::Exchange,
-    /// By world and number of edits: the names that edits use and the world lacks.
-    unknown: Latest<(World, usize), Vec<String>>,
-    /// How many strokes the user has heard that closing would lose.
-    warned_of: usize,
+    /// The names that edits use and the world lacks.
+    unknown: Latest<(World, Edits), Vec<String>>,
 }
 
 fn is_near_enough(app: &App) -> bool {
@@ -102,18 +101,6 @@ pub fn undo(app: &mut App, is_redo: bool) {
             .tell(format!("There is no edit to {}.", if is_redo { "redo" } else { "undo" })),
         Err(error) => app.fields.tell(format!("Cannot do that: {error}.")),
     }
-}
-
-/// Saves what it can. If edits would be lost, it says so, and the first time refuses.
-pub fn may_close(app: &mut App) -> bool {
-    crate::viewer::library::flush(app);
-    let at_risk = app.library.ledger.unsaved_steps();
-    if at_risk <= std::mem::replace(&mut app.tools.editor.warned_of, at_risk) {
-        return true;
-    }
-    super::open(app, Tool::Edit);
-    app.fields.tell("Some edits are not saved. Write them to a file, or close again to lose them.");
-    false
 }
 
 fn outline(ctx: &Context, app: &App) {

@@ -95,7 +95,9 @@ fn palette(ui: &mut Ui, app: &mut App) {
 fn status(ui: &mut Ui, app: &mut App) {
     let ledger = &app.library.ledger;
     let (count, steps) = (count_of(ledger.edits.len()), [ledger.can_redo(), ledger.can_undo()]);
-    let text = match (ledger.is_saved(), ledger.is_saving()) {
+    let (outbox, is_drawing) = (&app.library.outbox, ledger.is_drawing());
+    let is_saving = (outbox.is_sending() || is_drawing) && app.library.trouble.is_none();
+    let text = match (!outbox.holds_work() && !is_drawing, is_saving) {
         _ if ledger.is_loading => RichText::new("Reading the edits…").weak(),
         (true, _) if ledger.is_unread => RichText::new("Stored edits are not shown").color(WARNING),
         (true, _) if ledger.edits.is_empty() => RichText::new("No edits").weak(),
@@ -120,7 +122,8 @@ fn status(ui: &mut Ui, app: &mut App) {
 /// Names what tuning has taken from under some edits.
 fn dormant(ui: &mut Ui, app: &mut App) {
     let (world, edits) = (app.source.world.clone(), app.library.ledger.edits.clone());
-    let (question, unknown) = ((world.clone(), edits.len()), &mut app.tools.editor.unknown);
+    let (question, unknown) =
+        ((world.clone(), Edits::clone(&edits)), &mut app.tools.editor.unknown);
     unknown.want(ui.ctx(), question, move || Edits::unknown_names(&edits, &world));
     if let Some(names) = unknown.answer().filter(|names| !names.is_empty()) {
         let text =

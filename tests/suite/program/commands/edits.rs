@@ -29,3 +29,23 @@ fn stored_edits_become_a_file_that_chunk_applies() {
     shell.write(&format!("home/{FILE_NAME}"), &"junk ".repeat(200));
     shell.fails(1, "edits", "is damaged");
 }
+
+#[test]
+fn a_new_world_at_a_moved_one_s_path_has_none_of_its_edits() {
+    for lines in [["w.toml", "old.toml"], ["old.toml", "w.toml"]] {
+        let shell = Shell::new();
+        let world =
+            stored(shell.path("").canonicalize().unwrap().join("w.toml").to_str().unwrap(), 3);
+        Store::open(&shell.path("home")).unwrap().save_edits(&world, &stroke(1, 2)).unwrap();
+        shell.write("old.toml", &world.definition);
+        shell.run("new terrain w.toml");
+        for name in lines {
+            let line = format!("edits {name} --seed 3");
+            if name == "w.toml" {
+                shell.fails(1, &line, "no edits");
+            } else {
+                assert!(shell.run(&line).out.contains("[0, 1, 2]"));
+            }
+        }
+    }
+}

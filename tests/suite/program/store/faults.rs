@@ -60,7 +60,7 @@ fn a_store_whose_tables_have_been_changed_is_called_damaged() {
 fn a_store_that_a_newer_program_takes_over_is_no_longer_written() {
     let (folder, path) = with_edits(1);
     let mut store = Store::open(folder.path()).unwrap();
-    rusqlite::Connection::open(path).unwrap().pragma_update(None, "user_version", 2).unwrap();
+    rusqlite::Connection::open(path).unwrap().pragma_update(None, "user_version", 99).unwrap();
     assert!(matches!(store.visit(&stored("flat", 7), None), Err(StoreError::Newer { .. })));
 }
 
@@ -90,4 +90,16 @@ fn opening_and_listing_read_no_edit() {
     let mut store = Store::open(folder.path()).unwrap();
     assert_eq!(store.history().unwrap()[0].edit_count, 100_000);
     assert_eq!(store.edits(&stored("flat", 7).identity), Err(StoreError::Damaged(path)));
+}
+
+#[test]
+fn a_store_of_schema_1_is_upgraded_by_its_first_write_and_not_before() {
+    let folder = tempfile::tempdir().unwrap();
+    let released = include_bytes!("../../../fixtures/format-1/store.sqlite");
+    std::fs::write(folder.path().join(FILE_NAME), released).unwrap();
+    let mut store = Store::open(folder.path()).unwrap();
+    let history = store.history().unwrap();
+    assert!(std::fs::read(folder.path().join(FILE_NAME)).unwrap() == released);
+    store.follow_file(&stored(folder.path().join("w.toml").to_str().unwrap(), 1)).unwrap();
+    assert_eq!(Store::open(folder.path()).unwrap().history().unwrap(), history);
 }

@@ -11,28 +11,28 @@ use vastmap::internals::store::FILE_NAME;
 use vastmap::internals::viewer::{library, tools};
 use vastmap::{Block, Edit, Edits};
 
-const MIDDLE: DVec2 = DVec2::new(640.0, 360.0);
+pub const MIDDLE: DVec2 = DVec2::new(640.0, 360.0);
 
 impl User {
-    fn at_home(home: &Path, arguments: &str) -> Self {
+    pub fn at_home(home: &Path, arguments: &str) -> Self {
         let mut user = Self::new(arguments);
         user.app.library.keep_in(Ok(home.to_owned()));
         user.await_store();
         user
     }
 
-    fn await_store(&mut self) {
+    pub fn await_store(&mut self) {
         for _ in 0..2 {
             self.idle(2);
             self.until("the store", |user| user.app.library.is_idle());
         }
     }
 
-    fn edits(&self) -> Edits {
+    pub fn edits(&self) -> Edits {
         Edits::clone(&self.app.library.ledger.edits)
     }
 
-    fn paint(&mut self, from_px: DVec2, to_px: DVec2) {
+    pub fn paint(&mut self, from_px: DVec2, to_px: DVec2) {
         if !tools::is_showing(&self.app, tools::Tool::Edit) {
             self.tap(Key::F6);
         }
@@ -40,7 +40,7 @@ impl User {
         self.await_store();
     }
 
-    fn open_library(&mut self) {
+    pub fn open_library(&mut self) {
         self.chord(Modifiers::COMMAND, Key::B);
         self.await_store();
     }
@@ -51,7 +51,7 @@ impl User {
         self.await_store();
     }
 
-    fn quit(mut self) {
+    pub fn quit(mut self) {
         library::flush(&mut self.app);
     }
 }
@@ -197,13 +197,13 @@ fn with_a_damaged_store_the_map_works_and_edits_wait_for_a_sound_one() {
     assert!(user.sees("is damaged"));
     user.paint(MIDDLE, MIDDLE + 5.0);
     let edits = user.edits();
-    assert!(user.sees("edits, not saved") && !tools::edit::may_close(&mut user.app));
+    assert!(user.sees("edits, not saved"));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), junk);
 
     std::fs::remove_file(&path).unwrap();
     user.click_on("Try again");
     user.await_store();
-    assert!(user.sees("edits, saved") && tools::edit::may_close(&mut user.app));
+    assert!(user.sees("edits, saved"));
     assert_eq!(User::at_home(home.path(), "").edits(), edits);
 }
 

@@ -1,6 +1,7 @@
 //! The viewer's behaviour, with no device and no window.
 
 mod camera;
+mod closing;
 mod design;
 mod export;
 mod keys;

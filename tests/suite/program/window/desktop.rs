@@ -22,7 +22,7 @@ impl Drop for Process {
 
 pub struct Desktop {
     viewer: Option<Process>,
-    _server: Process,
+    server: Process,
     display: String,
     backend: &'static str,
     window: String,
@@ -40,7 +40,7 @@ impl Desktop {
         assert!(!number.trim().is_empty(), "Xvfb did not start");
         let desktop = Self {
             viewer: None,
-            _server: server,
+            server,
             display: format!(":{}", number.trim()),
             backend,
             window: String::new(),
@@ -88,6 +88,14 @@ impl Desktop {
 
     fn pid(&self) -> u32 {
         self.viewer.as_ref().unwrap().0.id()
+    }
+
+    /// Sends the viewer a signal, or with `display` ends its X server.
+    pub fn end_by(&self, way: &str) {
+        let (signal, pid) =
+            if way == "display" { ("TERM", self.server.0.id()) } else { (way, self.pid()) };
+        let sent = self.command("sh", &format!("-c 'kill -s {signal} {pid}'")).status();
+        assert!(sent.unwrap().success());
     }
 
     pub fn exit_status(&mut self) -> Option<std::process::ExitStatus> {

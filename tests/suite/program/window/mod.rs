@@ -213,3 +213,32 @@ fn a_missing_window_library_is_met_with_what_to_install() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_signal_a_kill_or_a_lost_display_loses_no_stroke_and_no_unsaved_change() {
+    use vastmap::internals::store::Store;
+    for way in ["TERM", "INT", "HUP", "KILL", "display"] {
+        let mut desktop = Desktop::new("vulkan");
+        let write = |path, keys: &str| {
+            std::fs::write(path, format!("format = 1\nkind = \"flat\"\n{keys}")).unwrap();
+        };
+        write(desktop.path("mine.toml"), "cells.size = 20");
+        desktop.start_bare("mine.toml --level 2");
+        desktop.wait_for_rest(|_| true);
+        // Undoing a reload makes an unsaved change.
+        write(desktop.path("mine.toml"), "");
+        desktop.wait_for_map(ORIGIN, 2);
+        desktop
+            .act("key ctrl+z sleep 1 key F6 sleep 1 mousemove --window WINDOW 430 150 mousedown 1");
+        let mut store = Store::open(&desktop.path("")).unwrap();
+        wait_until("the stroke", || store.history().unwrap().iter().any(|it| it.edit_count > 0));
+        desktop.end_by(way);
+        wait_until("the end", || desktop.exit_status().is_some());
+        let is_orderly = desktop.exit_status().unwrap().success();
+        assert_eq!(is_orderly, !["KILL", "display"].contains(&way), "{way}: {}", desktop.log());
+        let mut files = std::fs::read_dir(desktop.path("recovery")).unwrap();
+        let read = |it: std::fs::DirEntry| std::fs::read_to_string(it.path()).unwrap();
+        assert!(files.any(|it| read(it.unwrap()).contains("cells.size = 20")), "{way}");
+    }
+}

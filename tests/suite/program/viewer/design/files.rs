@@ -140,3 +140,30 @@ fn edits_that_outlived_their_window_are_restored_even_if_their_file_is_gone() {
     user.await_world();
     assert_eq!((cell_size(&user), user.text()), (30, &*unsaved.text));
 }
+
+#[test]
+fn saving_restored_edits_asks_only_if_the_file_has_changed_meanwhile() {
+    for (keys, asks) in [("", false), ("cells.size = 40", true)] {
+        let (_folder, path, mut user) = opened("", "");
+        user.set("cells.size", 30.0);
+        let unsaved = files::unsaved(&user.app).unwrap();
+        fs::write(&path, format!("{HEAD}{keys}")).unwrap();
+        let mut user = User::new("side --at 0,0");
+        user.app.design.files.question = Some(Question::Recover(unsaved));
+        user.idle(3);
+        user.click_on("Restore");
+        user.chord(Modifiers::COMMAND, Key::S);
+        let is_written = fs::read_to_string(&path).unwrap().contains("size = 30");
+        assert_eq!((user.sees("Replace mine.toml?"), is_written), (asks, !asks));
+    }
+}
+
+#[test]
+fn loading_a_file_that_has_become_another_kind_asks_about_the_edits_that_undo_cannot_bring_back() {
+    let (_folder, path, mut user) = opened("", "");
+    user.set("cells.size", 30.0);
+    fs::write(&path, HEAD.replace("flat", "side")).unwrap();
+    user.await_text("has changed on disk");
+    user.click_on("Load the file");
+    assert!(user.sees("Save your changes") && cell_size(&user) == 30);
+}

@@ -1,5 +1,6 @@
 //! Designing a world in the viewer.
 
+mod edits;
 mod files;
 mod saving;
 mod tuning;
