@@ -173,7 +173,7 @@ pub fn follow(ctx: &Context, app: &mut App) {
 fn keep_saving(ctx: &Context, library: &mut Library) {
     if library.outbox.writes.is_empty() {
         ledger::save(library);
-    } else if library.outbox.holds_work() {
+    } else {
         if library.outbox.is_due() {
             outbox::send(library);
         }
