@@ -51,3 +51,23 @@ fn an_oversized_edits_file_is_refused_unread_and_scattered_edits_take_little_mem
     let (megabytes, said) = peak_megabytes("scattered.json");
     assert!(megabytes < 100 && !said.contains("error"), "{said}");
 }
+
+#[test]
+fn a_new_world_at_a_moved_one_s_path_has_none_of_its_edits() {
+    for lines in [["w.toml", "old.toml"], ["old.toml", "w.toml"]] {
+        let shell = Shell::new();
+        let world =
+            stored(shell.path("").canonicalize().unwrap().join("w.toml").to_str().unwrap(), 3);
+        Store::open(&shell.path("home")).unwrap().save_edits(&world, &stroke(1, 2)).unwrap();
+        shell.write("old.toml", &world.definition);
+        shell.run("new terrain w.toml");
+        for name in lines {
+            let line = format!("edits {name} --seed 3");
+            if name == "w.toml" {
+                shell.fails(1, &line, "no edits");
+            } else {
+                assert!(shell.run(&line).out.contains("[0, 1, 2]"));
+            }
+        }
+    }
+}
