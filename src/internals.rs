@@ -13,7 +13,7 @@ open!(
     world
 );
 #[cfg(feature = "app")]
-open!(export, gpu, paint, search, store, tiles, viewer);
+open!(export, gpu, paint, search, store, task, tiles, viewer);
 
 pub fn definition(world: &crate::World) -> &schema::node::Node {
     world.definition()

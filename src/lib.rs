@@ -64,6 +64,8 @@ mod serve;
 #[cfg(feature = "app")]
 mod store;
 #[cfg(feature = "app")]
+mod task;
+#[cfg(feature = "app")]
 mod tiles;
 #[cfg(feature = "app")]
 mod viewer;

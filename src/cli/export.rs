@@ -1,6 +1,5 @@
 use super::backend::{Backend, BackendFlags};
 use super::edits::EditsFlag;
-use super::render::LookFlags;
 use super::{Usage, area::Area, progress, say};
 use crate::export::content::Content;
 use crate::export::engines;
@@ -11,7 +10,7 @@ use crate::export::request::{Request, Shard, Share, Target};
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, is_software};
 use crate::paint::Look;
-use crate::viewer::launch::{Launch, Recipe, Sight};
+use crate::viewer::launch::{Launch, LookFlags, Recipe, Sight};
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;

@@ -3,11 +3,9 @@ use super::{Usage, parse_size, progress, say};
 use crate::export::image::{save_plain_view, save_view};
 use crate::export::request::Format;
 use crate::gpu::{GpuError, device::Gpu};
-use crate::kind::style::Effect;
-use crate::paint::{Look, picture::Offscreen};
+use crate::paint::picture::Offscreen;
 use crate::tiles::view::View;
-use crate::viewer::launch::Launch;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crate::viewer::launch::{Launch, LookFlags};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -24,23 +22,6 @@ pub struct Render {
     look: LookFlags,
     #[command(flatten)]
     flags: BackendFlags,
-}
-
-#[derive(clap::Args)]
-pub struct LookFlags {
-    /// Leave out all that --without can, for pure colours
-    #[arg(long)]
-    plain: bool,
-    /// What to leave out, such as contours,markers
-    #[arg(long, value_name = "EFFECTS", value_delimiter = ',', value_parser = effect_parser())]
-    without: Vec<Effect>,
-}
-
-impl LookFlags {
-    pub fn with_style(&self, style: &'static str) -> Look {
-        let look = Look { style, ..if self.plain { Look::PLAIN } else { Look::default() } };
-        self.without.iter().fold(look, |look, effect| look.with(*effect, false))
-    }
 }
 
 pub fn gpu_for_painting(flags: &BackendFlags) -> Result<Option<Gpu>, GpuError> {
@@ -81,10 +62,4 @@ impl Render {
             None => save_plain_view(&self.output, &source, look, &view, &mut watcher, &pulse),
         }?)
     }
-}
-
-fn effect_parser() -> impl TypedValueParser<Value = Effect> {
-    let named =
-        |name: String| Effect::NAMED.iter().find(|it| it.0 == name).map(|it| it.1).ok_or(name);
-    PossibleValuesParser::new(Effect::NAMED.map(|it| it.0)).try_map(named)
 }

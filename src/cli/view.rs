@@ -1,7 +1,6 @@
 use super::backend::BackendFlags;
-use super::render::LookFlags;
 use super::{Arguments, Usage};
-use crate::viewer::{launch::Launch, screen::Hardware, window};
+use crate::viewer::{launch::Launch, launch::LookFlags, screen::Hardware, window};
 use clap::CommandFactory;
 
 #[derive(clap::Args)]

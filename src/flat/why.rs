@@ -45,6 +45,10 @@ impl Reasons for Why {
         climates.iter().map(winner).collect()
     }
 
+    fn includes_above(&self) -> bool {
+        false
+    }
+
     fn idle(&self) -> Vec<(KeyPath, &'static str)> {
         let extent = |rule: &Rule| [0, 1].map(|axis| [rule.low[axis], rule.high[axis]]);
         let idle = never_first(&Vec::from_iter(self.rules.iter().map(extent)));

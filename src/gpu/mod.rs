@@ -25,6 +25,8 @@ pub enum GpuError {
     Lost(String),
     #[error("stopped on request")]
     Stopped,
+    #[error(transparent)]
+    Task(#[from] crate::task::TaskError),
 }
 
 impl GpuError {

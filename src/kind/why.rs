@@ -22,6 +22,14 @@ pub trait Reasons {
     /// The winner for each climate, as an index into [`Reasons::causes`].
     fn choose(&self, climates: &[Climate]) -> Vec<usize>;
 
+    /// Whether a value that equals a rule's `above` matches. One that equals `below` never does.
+    fn includes_above(&self) -> bool;
+
+    /// Whether a rule wins a climate only by being the nearest, as none matches.
+    fn is_only_nearest(&self, _cause: usize, _climate: Climate) -> bool {
+        false
+    }
+
     /// The parts of the file that can never match, each with the reason.
     fn idle(&self) -> Vec<(KeyPath, &'static str)>;
 

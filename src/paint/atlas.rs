@@ -1,7 +1,7 @@
 //! Draws each species once, at a size that suits it, into one texture with mip levels.
 
 use super::art::BADGES;
-use super::drawings::{MIP_LEVELS, SMALLEST_SIDE, mips, side_for};
+use super::drawings::{MIP_LEVELS, Mips, SMALLEST_SIDE, mips, side_for};
 use crate::gpu::device::Gpu;
 use crate::life::species::Species;
 use bytemuck::{Pod, Zeroable};
@@ -35,8 +35,15 @@ struct Drawing<'a> {
     corner: [u32; 2],
 }
 
-impl Atlas {
-    pub fn new(gpu: &Gpu, species: &[Species]) -> Self {
+/// An atlas before its upload. Drawing it takes long, and needs no device.
+pub struct Drawings {
+    height: u32,
+    /// Each picture's index, top-left corner and side, with its texels.
+    placed: Vec<(usize, [u32; 2], u32, Mips)>,
+}
+
+impl Drawings {
+    pub fn new(species: &[Species], max_texture_side: u32) -> Self {
         let mut drawings = vec![Drawing {
             index: EXPLORER as usize,
             shape: "explorer",
@@ -55,7 +62,7 @@ impl Atlas {
             side: SMALLEST_SIDE,
             corner: [0; 2],
         }));
-        let most_height = gpu.device.limits().max_texture_dimension_2d.min(4096);
+        let most_height = max_texture_side.min(4096);
         let mut height = pack(&mut drawings);
         while height > most_height {
             drawings
@@ -64,25 +71,31 @@ impl Atlas {
             height = pack(&mut drawings);
         }
 
+        let draw = |it: &Drawing| (it.index, it.corner, it.side, mips(it.shape, it.color, it.side));
+        Self { height, placed: drawings.par_iter().map(draw).collect() }
+    }
+}
+
+impl Atlas {
+    pub fn new(gpu: &Gpu, drawings: &Drawings) -> Self {
+        let height = drawings.height;
         let (format, usage) =
             (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
         let texture = gpu.texture("species", [WIDTH, height], format, MIP_LEVELS, usage);
         let mut pictures = vec![Picture::zeroed(); PICTURES];
-        for (drawing, mips) in drawings.iter().zip(
-            drawings.par_iter().map(|it| mips(it.shape, it.color, it.side)).collect::<Vec<_>>(),
-        ) {
+        for (index, corner, side, mips) in &drawings.placed {
             for (level, texels) in (0..).zip(mips.iter()) {
                 gpu.write_texture(
                     &texture,
                     level,
-                    drawing.corner.map(|at| at >> level),
-                    [drawing.side >> level; 2],
+                    corner.map(|at| at >> level),
+                    [side >> level; 2],
                     texels,
                 );
             }
-            let ([x, y], side) = (drawing.corner.map(|at| at as f32), drawing.side as f32);
+            let ([x, y], side) = (corner.map(|at| at as f32), *side as f32);
             let [red, green, blue] = mean_color(&mips[mips.len() - 1]);
-            pictures[drawing.index] = Picture {
+            pictures[*index] = Picture {
                 area: [
                     x / WIDTH as f32,
                     y / height as f32,

@@ -3,20 +3,22 @@
 
 use super::gather::{Gathered, gather, width};
 use super::sprites::{Sprite, Sprites};
-use super::{jobs::Jobs, markers::Markers, overlay::Nearby};
+use super::{markers::Markers, overlay::Nearby};
 use crate::chunk::Plant;
 use crate::edit::Edits;
 use crate::gpu::device::Gpu;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::{Block, Region};
 use crate::math::position::Position;
-use crate::tiles::{STORED_SIZE, Tile};
+use crate::task::{Pool, TaskError, TaskQueue};
+use crate::tiles::{STORED_SIZE, Tile, background::PULSE_PERIOD};
 use crate::world::World;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Tiles out of view are dropped beyond this.
 const BUDGET_BYTES: usize = 32 << 20;
+pub(super) const TASKS_PER_THREAD: usize = 4;
 const WIDTH_STEP: f64 = 0.25;
 const WIDTH_STEPS: usize = 24;
 
@@ -54,7 +56,9 @@ pub struct Details {
     pub edits: Arc<Edits>,
     world: World,
     ready: HashMap<Tile, Detail>,
-    jobs: Jobs<Tile, Gathered>,
+    tasks: TaskQueue<Tile, Gathered>,
+    /// Why a tile of the last update will never come.
+    failure: Option<TaskError>,
     round: u64,
 }
 
@@ -65,7 +69,8 @@ impl Details {
             edits: Arc::default(),
             world: world.clone(),
             ready: HashMap::new(),
-            jobs: Jobs::default(),
+            tasks: TaskQueue::new(Pool::Chunks),
+            failure: None,
             round: 0,
         }
     }
@@ -80,7 +85,8 @@ impl Details {
         most_plants: usize,
     ) -> usize {
         self.round += 1;
-        for (tile, made) in self.jobs.finished() {
+        self.failure = None;
+        while let Some((tile, made)) = self.tasks.try_take() {
             self.upload(gpu, tile, made, seconds);
         }
         let (mut plants, mut missing) = (0, 0);
@@ -95,18 +101,29 @@ impl Details {
                 detail.nearby.as_mut().is_none_or(|it| it.is_current(&self.edits, tile))
             });
             if !is_current {
-                missing += 1;
                 let (world, edits) = (self.world.clone(), self.edits.clone());
-                self.jobs.start(tile, move || gather(&world, &edits, tile));
+                let job = move || gather(&world, &edits, tile);
+                match self.tasks.start(tile, TASKS_PER_THREAD, job) {
+                    Ok(()) => missing += 1,
+                    Err(error) => self.failure = Some(error),
+                }
             }
         }
         self.evict();
         missing
     }
 
-    /// Blocks until a worker finishes something. For pictures, not for windows.
+    /// Waits a little for the workers. For pictures, not for windows.
     pub fn wait(&mut self) {
-        if self.jobs.is_idle() { self.markers.jobs.wait() } else { self.jobs.wait() }
+        match self.tasks.is_idle() {
+            true => self.markers.tasks.wait(PULSE_PERIOD),
+            false => self.tasks.wait(PULSE_PERIOD),
+        }
+    }
+
+    /// Why something that the last update wanted will never come.
+    pub fn failure(&self) -> Option<TaskError> {
+        self.failure.clone().or_else(|| self.markers.failure.clone())
     }
 
     /// A tile's detail, if the last update wanted it and it is ready.

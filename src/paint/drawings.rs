@@ -1,8 +1,7 @@
-//! Remembers the pictures of species, so that a frame need not draw what a worker already has.
+//! Remembers the pictures of species, so that a change to one does not draw them all again.
 
 use super::art;
 use crate::life::species::Species;
-use rayon::prelude::*;
 use std::sync::{Arc, Mutex};
 
 pub const SMALLEST_SIDE: u32 = 64;
@@ -15,11 +14,6 @@ type Subject = (String, [u8; 3], u32);
 
 /// The one used longest ago comes first.
 static KEPT: Mutex<Vec<(Subject, Mips)>> = Mutex::new(Vec::new());
-
-/// Draws what an atlas of these species will ask for.
-pub fn prepare(species: &[Species]) {
-    species.par_iter().for_each(|it| drop(mips(&it.shape, it.color, side_for(it))));
-}
 
 /// Enough pixels for the closest zoom.
 pub fn side_for(species: &Species) -> u32 {

@@ -7,11 +7,12 @@ use super::detail::Details;
 use super::ground::{Canvas, GroundPainter};
 use super::overlay::Overlays;
 use super::subject::Subject;
-use super::{scenery::Scenery, sprites::Sprite};
+use super::{scenery::Scenery, sprites::Sprite, warm_up::WarmUp};
 use crate::edit::Edits;
 use crate::gpu::{GpuError, device::Gpu};
 use crate::kind::style::Effect;
 use crate::layer::color;
+use crate::task::TaskError;
 use crate::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
 use crate::tiles::schedule::{Wanted, pieces};
 use crate::tiles::{Tile, view::View};
@@ -69,6 +70,8 @@ pub struct Progress {
     /// An earlier source is still on screen.
     pub is_behind: bool,
     pub is_fading: bool,
+    /// A task has failed, so some of the view will never come.
+    pub has_failed: bool,
     /// Something on screen is animated, so later frames differ even once this one is settled.
     pub is_animated: bool,
     /// How many are drawn, counting those just outside the view.
@@ -79,7 +82,8 @@ pub struct Progress {
 impl Progress {
     /// Whether nothing is left to make or to fade in.
     pub fn is_settled(&self) -> bool {
-        self.is_sharp && !self.is_fading && self.tiles_queued + self.details_queued == 0
+        let is_complete = self.is_sharp || self.has_failed;
+        is_complete && !self.is_fading && self.tiles_queued + self.details_queued == 0
     }
 }
 
@@ -88,6 +92,9 @@ pub struct Map {
     pub details: Details,
     /// They are drawn over whatever world is shown.
     pub edits: Arc<Edits>,
+    /// Why some of the last frame is missing. A still frame returns this as its error instead.
+    pub failure: Option<TaskError>,
+    warm_up: WarmUp,
     overlays: Overlays,
     maker: Maker,
     ground: GroundPainter,
@@ -113,11 +120,13 @@ impl Map {
             engine,
             details: Details::new(&source.world),
             edits: Arc::default(),
+            failure: None,
+            warm_up: WarmUp::default(),
             overlays: Overlays::default(),
             maker,
             canvases: [ground.canvas(gpu), ground.canvas(gpu)],
             ground,
-            scenery: Scenery::new(gpu, format, source),
+            scenery: Scenery::new(gpu, format),
             has_inset: false,
             shown: source.clone(),
             outdated_since: None,
@@ -142,11 +151,18 @@ impl Map {
         // Looking at the tiles on screen keeps them from being evicted for new ones.
         let shown = self.shown.clone();
         pieces(&frame.view, |tile| self.made_at(&shown, tile).map(|_| 1.0));
-        let tiles_queued = self.make(frame, &tiles)?;
+        let sprites = &self.scenery.sprites;
+        let warm = self.warm_up.is_ready(&self.engine.gpu, sprites, frame.source, is_still);
+        self.failure = warm.clone().err();
+        let tiles_queued = self.make(frame, &tiles)? + usize::from(warm == Ok(false));
         let mut has_all =
             |tiles: &[Tile]| tiles.iter().all(|tile| self.made_at(frame.source, *tile).is_some());
         let (is_covered, is_sharp) = (has_all(&wanted[0].cover), has_all(&wanted[0].sharp));
-        self.switch_source(frame.source, is_covered, is_sharp);
+        let is_sharp = is_sharp && warm == Ok(true);
+        if warm == Ok(true) {
+            self.switch_source(frame.source, is_covered, is_sharp);
+        }
+        self.warm_up.upload(&self.engine.gpu, &mut self.scenery.sprites, &self.shown);
 
         let mut progress =
             Progress { tiles_queued, is_sharp, tile_time: began.elapsed(), ..Progress::default() };
@@ -156,6 +172,11 @@ impl Map {
         self.details.edits = self.edits.clone();
         self.overlays.next_round(&shown.world);
         self.scenery.prepare(&self.engine.gpu, &mut self.details, frame, &mut progress);
+        self.failure = self.failure.take().or_else(|| self.details.failure());
+        if let Some(failure) = self.failure.clone().filter(|_| is_still) {
+            return Err(failure.into());
+        }
+        progress.has_failed = self.failure.is_some();
         self.ground.sheets.next_round(&self.shown, frame.look);
         self.has_inset = frame.inset.is_some();
         for (index, (view, origin_px)) in
@@ -180,7 +201,13 @@ impl Map {
         let mut stages: Vec<usize> = frame.source.planes().iter().map(|plane| plane.0).collect();
         stages.dedup();
         let evaluator = frame.source.world.evaluator();
-        self.engine.make_all(evaluator, &stages, tiles, self.maker, frame.allowance)
+        match self.engine.make_all(evaluator, &stages, tiles, self.maker, frame.allowance) {
+            Err(GpuError::Task(failure)) => {
+                self.failure = Some(failure);
+                Ok(usize::from(self.engine.is_busy_on_cpu()))
+            }
+            missing => missing,
+        }
     }
 
     /// When the last of a tile's planes was made, if all were.
@@ -217,7 +244,6 @@ impl Map {
         if is_sharp || (is_covered && waited > LONGEST_HOLD) {
             if source.world != self.shown.world {
                 self.details = Details::new(&source.world);
-                self.scenery.sprites.set_species(&self.engine.gpu, source.world.species());
             }
             self.at_rest = None;
             (self.shown, self.shown_since, self.outdated_since) =
@@ -234,8 +260,10 @@ impl Map {
         origin_px: UVec2,
     ) -> bool {
         let (source, shown_since) = (self.shown.clone(), self.shown_since);
+        // Far tiles fade toward the mean colour, so none is drawn before that is known.
+        let has_mean = source.world.known_shares(&source.layer).is_some();
         let pieces = pieces(&view, |tile| {
-            let made = self.made_at(&source, tile)?;
+            let made = self.made_at(&source, tile).filter(|_| has_mean)?;
             let fades = made > shown_since && !frame.is_still();
             Some(if fades { made.elapsed().div_duration_f32(FADE).min(1.0) } else { 1.0 })
         });

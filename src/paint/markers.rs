@@ -1,12 +1,13 @@
 //! Cities and structures, shown as badges from afar. Worker threads look for them.
 
 use super::atlas::badge_picture;
-use super::{jobs::Jobs, sprites::Sprite};
+use super::{detail::TASKS_PER_THREAD, sprites::Sprite};
 use crate::kind::marker::Marker;
 use crate::layer::color::smoothstep;
 use crate::math::coords::Region;
 use crate::math::hash::{Key, hash};
 use crate::math::position::Position;
+use crate::task::{Pool, TaskError, TaskQueue};
 use crate::tiles::{Tile, view::View};
 use crate::world::World;
 use glam::DVec2;
@@ -27,7 +28,9 @@ const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 pub struct Markers {
     world: World,
     districts: HashMap<[i64; 2], Vec<Marker>>,
-    pub(super) jobs: Jobs<[i64; 2], Vec<Marker>>,
+    pub(super) tasks: TaskQueue<[i64; 2], Vec<Marker>>,
+    /// Why a district of the last update will never come.
+    pub(super) failure: Option<TaskError>,
     /// Those in and around the view.
     near: Vec<Marker>,
     shown: Vec<Badge>,
@@ -44,7 +47,8 @@ struct Badge {
 impl Markers {
     pub fn new(world: &World) -> Self {
         let (districts, shown) = (HashMap::new(), Vec::new());
-        Self { world: world.clone(), districts, jobs: Jobs::default(), near: Vec::new(), shown }
+        let tasks = TaskQueue::new(Pool::Chunks);
+        Self { world: world.clone(), districts, tasks, failure: None, near: Vec::new(), shown }
     }
 
     /// Finds the markers of a view, if there is one, and chooses their badges. Returns how many
@@ -55,7 +59,8 @@ impl Markers {
         has_badges: bool,
         pixels_per_point: f64,
     ) -> usize {
-        self.districts.extend(self.jobs.finished());
+        self.districts.extend(std::iter::from_fn(|| self.tasks.try_take()));
+        self.failure = None;
         self.shown.clear();
         self.near.clear();
         let Some((view, spacing)) = view.zip(self.world.generator().marker_spacing()) else {
@@ -79,8 +84,11 @@ impl Markers {
         for district in wanted {
             let Some(markers) = self.districts.get(&district) else {
                 let world = self.world.clone();
-                self.jobs.start(district, move || fetch(&world, district));
-                missing += 1;
+                match self.tasks.start(district, TASKS_PER_THREAD, move || fetch(&world, district))
+                {
+                    Ok(()) => missing += 1,
+                    Err(error) => self.failure = Some(error),
+                }
                 continue;
             };
             self.near.extend(markers);

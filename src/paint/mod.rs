@@ -6,7 +6,6 @@ pub mod detail;
 pub mod drawings;
 mod gather;
 pub mod ground;
-pub mod jobs;
 pub mod map;
 pub mod markers;
 pub mod mottling;
@@ -18,6 +17,7 @@ pub mod sheets;
 pub mod source;
 pub mod sprites;
 pub mod subject;
+mod warm_up;
 
 pub use source::Look;
 

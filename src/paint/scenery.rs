@@ -1,7 +1,7 @@
 //! Chooses what stands on the ground in a frame, and which tiles need their chunks for that.
 
 use super::detail::{Detail, Details};
-use super::map::{FADE, Frame, Progress, Source};
+use super::map::{FADE, Frame, Progress};
 use super::sprites::{Scene, SpritePainter, Sprites};
 use crate::gpu::device::Gpu;
 use crate::kind::style::{Buildings, Effect};
@@ -25,9 +25,8 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, source: &Source) -> Self {
-        let (mut sprites, now) = (SpritePainter::new(gpu, format), Instant::now());
-        sprites.set_species(gpu, source.world.species());
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let (sprites, now) = (SpritePainter::new(gpu, format), Instant::now());
         Self { sprites, unfinished: Vec::new(), missing_at: now, epoch: now }
     }
 

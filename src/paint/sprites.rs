@@ -1,6 +1,6 @@
 //! Draws plants, buildings, animals, the explorer and badges as instances.
 
-use super::atlas::{Atlas, PICTURES, Picture};
+use super::atlas::{Atlas, Drawings, PICTURES, Picture};
 use super::{Look, Quads, write_instances};
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::{UNIFORM, texture_binding};
@@ -201,12 +201,12 @@ impl SpritePainter {
         }
     }
 
-    /// Draws a new atlas, unless the present one is for the same species.
-    pub fn set_species(&mut self, gpu: &Gpu, species: &[Species]) {
-        if self.atlas.as_ref().is_some_and(|atlas| atlas.0 == species) {
-            return;
-        }
-        let atlas = Atlas::new(gpu, species);
+    pub fn has_species(&self, species: &[Species]) -> bool {
+        self.atlas.as_ref().is_some_and(|atlas| atlas.0 == species)
+    }
+
+    pub fn set_species(&mut self, gpu: &Gpu, species: &[Species], drawings: &Drawings) {
+        let atlas = Atlas::new(gpu, drawings);
         let pictures =
             gpu.buffer("pictures", PICTURES * size_of::<Picture>(), BufferUsages::UNIFORM);
         gpu.queue.write_buffer(&pictures, 0, bytemuck::cast_slice(&atlas.pictures));

@@ -10,6 +10,9 @@ use crate::tiles::{APRON, Tile, schedule::Piece, view::View};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
 
+/// The map's colour in the first frames, until the world's mean is known.
+const BEFORE_WARM_UP: [f32; 3] = [18.0, 20.0, 26.0];
+
 /// What a canvas shows, and where on its target.
 pub struct Subject<'a> {
     pub source: &'a Source,
@@ -107,11 +110,8 @@ impl Subject<'_> {
             .source
             .tints(self.look)
             .map(|tints| self.highlighted(Palette::from_fn(|id| rgb(tints(id)))));
-        let [red, green, blue] = tints
-            .as_ref()
-            .unwrap_or(palette)
-            .mean(world.shares(layer))
-            .map(|channel| channel / 255.0);
+        let mean = world.known_shares(layer).map(|it| tints.as_ref().unwrap_or(palette).mean(it));
+        let [red, green, blue] = mean.unwrap_or(BEFORE_WARM_UP).map(|channel| channel / 255.0);
         let switch = |effect: Effect| f32::from(self.look.has(effect));
         let textures = switch(Effect::Textures);
 

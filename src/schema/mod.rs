@@ -7,7 +7,7 @@ pub mod edit;
 pub mod node;
 pub mod problems;
 pub mod text;
-mod writing;
+pub mod writing;
 
 /// One key of a table.
 #[derive(Clone, Copy, Debug)]

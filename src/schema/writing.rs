@@ -131,7 +131,7 @@ fn replace(old: &mut toml_edit::Value, mut new: toml_edit::Value) {
     *old = new;
 }
 
-fn inline(value: &Value) -> toml_edit::Value {
+pub fn inline(value: &Value) -> toml_edit::Value {
     match value {
         Value::Integer(number) => (*number).into(),
         Value::Decimal(number) => (*number).into(),

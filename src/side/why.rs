@@ -56,6 +56,10 @@ impl Reasons for Why<'_> {
         climates.iter().map(winner).collect()
     }
 
+    fn includes_above(&self) -> bool {
+        true
+    }
+
     fn idle(&self) -> Vec<(KeyPath, &'static str)> {
         let idle = never_first(&self.rules).into_iter();
         idle.map(|(index, why)| (self.causes[index].path.clone(), why)).collect()

@@ -114,6 +114,17 @@ impl Reasons for Why {
         tally.winners[..climates.len()].iter().map(|index| *index as usize).collect()
     }
 
+    fn includes_above(&self) -> bool {
+        true
+    }
+
+    fn is_only_nearest(&self, cause: usize, climate: Climate) -> bool {
+        let Entry { first, second, .. } = self.classifier.entries[cause];
+        let values = measured(climate, self.classifier.metric.factors);
+        let misses = |axis: usize| !(first[axis]..=second[axis]).contains(&values[axis]);
+        self.list() == "rules" && (0..4).any(misses)
+    }
+
     fn idle(&self) -> Vec<(KeyPath, &'static str)> {
         let (entries, [lowest, highest]) = (&self.classifier.entries, self.possible[0]);
         let extent = |entry: &Entry| -> Extent<4> {

@@ -11,6 +11,7 @@ use crate::gpu::device::{Gpu, is_software};
 use crate::gpu::runner::{Runner, Workspace};
 use crate::kind::Kind;
 use crate::kind::evaluate::Evaluator;
+use crate::task::Pool;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -61,7 +62,7 @@ impl Engine {
             speeds: Speeds::default(),
             spare_workspace: None,
             spare_textures: Vec::new(),
-            background: Background::new(),
+            background: Background::new(Pool::Global),
             is_software: is_software(&gpu.adapter),
             costs: HashMap::new(),
             paused: Vec::new(),

@@ -9,9 +9,10 @@ use super::grids::Grid;
 use super::launch::{Launch, Recipe};
 use super::library::{self, Library};
 use super::panels::{self, Fields, Readings};
-use super::readout::Readout;
 use super::tools::{self, Tool, Tools};
+use super::{copying, pictures::Pictures, polling, readout::Readout, shares::Shares};
 use crate::error::Error;
+use crate::kind::style::Effects;
 use crate::layer::{Encoding, Label, Layer};
 use crate::paint::{Look, map::Source};
 use crate::tiles::view::View;
@@ -33,6 +34,10 @@ pub struct App {
     pub highlight: Option<(&'static str, u8)>,
     pub fields: Fields,
     pub readout: Readout,
+    pub biome_shares: Shares,
+    pub pictures: Pictures,
+    /// The effects of a pasted view, which apply once its world has opened.
+    pub(super) pasted: Option<(Launch, Effects)>,
     pub recent_files: Vec<PathBuf>,
     /// The minimap's view and its top-left pixel, as last laid out.
     pub minimap: Option<(View, UVec2)>,
@@ -65,6 +70,9 @@ impl App {
             highlight: None,
             fields: Fields::default(),
             readout: Readout::default(),
+            biome_shares: Shares::default(),
+            pictures: Pictures::default(),
+            pasted: None,
             recent_files: Vec::new(),
             minimap: None,
             errands: Vec::new(),
@@ -83,13 +91,19 @@ impl App {
             self.perform(ctx, action);
         }
         self.receive(ctx);
+        let failure = polling::take_reported(ctx).map(|error| format!("Sorry, {error}"));
+        if let Some(news) = failure.or_else(|| self.pictures.follow(ctx)) {
+            self.fields.tell(news);
+        }
         design::begin_frame(ctx, self);
         tools::begin_frame(ctx, self);
         self.travel(ctx, seconds);
         panels::show(ctx, self, readings);
         design::show(ctx, self, readings);
         tools::show(ctx, self);
+        panels::show_hovered(ctx, self, readings.details);
         library::follow(ctx, self);
+        self.fields.is_escape_taken = panels::takes_escape(ctx);
         if self.camera.is_moving() || self.explorer.is_some() || !self.errands.is_empty() {
             ctx.request_repaint();
         }
@@ -171,11 +185,9 @@ impl App {
             }
             Action::ToggleExplorer if self.explorer.is_some() => self.explorer = None,
             Action::ToggleExplorer => self.drop_explorer(ctx),
-            Action::CopyView => {
-                ctx.copy_text(self.launch().to_line());
-                self.fields.tell("Copied the view. Paste it here or into a terminal.");
-            }
+            Action::CopyView => copying::copy_view(ctx, self),
             Action::PasteView | Action::SavePicture => self.errands.push(action),
+            Action::Cancel if std::mem::take(&mut self.fields.is_escape_taken) => {}
             Action::Cancel => {
                 if !self.fields.dismiss()
                     && !self.switches.remove(&Switch::Help)

@@ -1,6 +1,7 @@
 //! The system's file dialog, offered beside a typed path.
 
-use super::latest::Latest;
+use super::polling::{poll, report};
+use crate::task::Task;
 use egui::{Button, Context, RichText, Ui};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -15,8 +16,7 @@ pub type Filter<'a> = (&'a str, &'a [&'a str]);
 
 #[derive(Default)]
 pub struct Browser {
-    /// Whether it is for saving; what was picked, and after how long.
-    dialog: Latest<bool, (Option<PathBuf>, Duration)>,
+    dialog: Option<Task<(Option<Picked>, Duration)>>,
     is_missing: bool,
 }
 
@@ -30,33 +30,33 @@ impl Browser {
     pub fn button(&mut self, ui: &mut Ui, (sort, extensions): Filter, save_as: Option<&Path>) {
         if self.is_missing {
             ui.label(RichText::new("No file dialog here; type the path.").weak().small());
-        } else if ui.add_enabled(self.dialog.is_idle(), Button::new("Browse…")).clicked() {
+        } else if ui.add_enabled(self.dialog.is_none(), Button::new("Browse…")).clicked() {
             let dialog = rfd::AsyncFileDialog::new().add_filter(sort, extensions);
-            let began = Instant::now();
+            let (began, is_for_saving) = (Instant::now(), save_as.is_some());
             let wait = move |picked: Option<rfd::FileHandle>| {
-                (picked.map(|file| file.path().to_owned()), began.elapsed())
+                let path = picked.map(|file| file.path().to_owned());
+                (path.map(|path| Picked { path, is_for_saving }), began.elapsed())
             };
             // Some systems need the dialog made on this thread; any can wait for it on another.
             if let Some(path) = save_as {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let folder = path.parent().unwrap_or(path);
                 let picked = dialog.set_directory(folder).set_file_name(name).save_file();
-                self.dialog.want(ui.ctx(), true, move || wait(pollster::block_on(picked)));
+                self.dialog = Some(Task::start(move |_| wait(pollster::block_on(picked))));
             } else {
                 let picked = dialog.pick_file();
-                self.dialog.want(ui.ctx(), false, move || wait(pollster::block_on(picked)));
+                self.dialog = Some(Task::start(move |_| wait(pollster::block_on(picked))));
             }
+            ui.ctx().request_repaint();
         }
     }
 
     /// Call it on every frame. It answers once for each dialog.
     pub fn picked(&mut self, ctx: &Context) -> Option<Picked> {
-        let answer = self.dialog.take();
-        if !self.dialog.is_idle() {
-            ctx.request_repaint_after(Duration::from_millis(100));
-        }
-        let (is_for_saving, (path, took)) = answer?;
-        self.is_missing = !IS_BUILT_IN && path.is_none() && took < INSTANT;
-        Some(Picked { path: path?, is_for_saving })
+        let result = poll(ctx, self.dialog.as_mut()?)?;
+        self.dialog = None;
+        let (picked, took) = result.map_err(|error| report(ctx, error)).ok()?;
+        self.is_missing = !IS_BUILT_IN && picked.is_none() && took < INSTANT;
+        picked
     }
 }

@@ -1,27 +1,27 @@
-//! One background job at a time, for a question that keeps changing.
+//! One background task at a time, for a question that keeps changing.
 
+use super::polling::{look_again, report};
+use crate::task::{Task, TaskError};
 use egui::Context;
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
-/// How soon a frame looks again for an answer.
-pub const POLL: Duration = Duration::from_millis(15);
-const SLOWEST_POLL: Duration = Duration::from_millis(400);
-
-/// Questions that come and go while a job runs are never started. Dropping it drops the answer.
+/// Questions that come and go while a task runs are never started. Dropping it drops the answer.
 pub struct Latest<K, V> {
-    running: Option<(K, JoinHandle<V>, Instant)>,
+    running: Option<(K, Task<V>)>,
     answered: Option<(K, V)>,
+    /// The last question, if its task failed, with the error until that is reported.
+    failed: Option<(K, Option<TaskError>)>,
 }
 
 impl<K, V> Default for Latest<K, V> {
     fn default() -> Self {
-        Self { running: None, answered: None }
+        Self { running: None, answered: None, failed: None }
     }
 }
 
 impl<K: PartialEq, V: Send + 'static> Latest<K, V> {
     /// Call it on every frame. Says whether [`Latest::answer`] is to this very question.
+    ///
+    /// If the task fails, the user is told once, and the question is not asked again.
     pub fn want(
         &mut self,
         ctx: &Context,
@@ -29,14 +29,16 @@ impl<K: PartialEq, V: Send + 'static> Latest<K, V> {
         job: impl FnOnce() -> V + Send + 'static,
     ) -> bool {
         self.collect();
-        if self.answered.as_ref().is_some_and(|it| it.0 == question) {
-            return true;
+        if let Some(error) = self.failed.as_mut().and_then(|it| it.1.take()) {
+            report(ctx, error);
         }
-        let start = || (question, std::thread::spawn(job), Instant::now());
-        let age = self.running.get_or_insert_with(start).2.elapsed();
-        // Frames that only wait must not take the processor from a long job.
-        ctx.request_repaint_after((POLL + age / 4).min(SLOWEST_POLL));
-        false
+        self.failed.take_if(|it| it.0 != question);
+        let is_answered = self.answered.as_ref().is_some_and(|it| it.0 == question);
+        if !is_answered && !self.has_failed() {
+            let start = || (question, Task::start(|_| job()));
+            look_again(ctx, &self.running.get_or_insert_with(start).1);
+        }
+        is_answered
     }
 
     /// The last answer, which stays up until there is a better one.
@@ -53,10 +55,17 @@ impl<K: PartialEq, V: Send + 'static> Latest<K, V> {
         self.running.is_none()
     }
 
+    /// Whether the question that was last wanted will get no answer.
+    pub fn has_failed(&self) -> bool {
+        self.failed.is_some()
+    }
+
     fn collect(&mut self) {
-        if let Some((question, job, _)) = self.running.take_if(|it| it.1.is_finished()) {
-            let answer = job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            self.answered = Some((question, answer));
+        let Some(result) = self.running.as_mut().and_then(|it| it.1.try_take()) else { return };
+        let Some((question, _)) = self.running.take() else { return };
+        match result {
+            Ok(answer) => self.answered = Some((question, answer)),
+            Err(error) => (self.answered, self.failed) = (None, Some((question, Some(error)))),
         }
     }
 }

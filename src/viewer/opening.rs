@@ -55,8 +55,11 @@ impl App {
                 Err(why) => self.fields.tell(format!("Cannot go there: {why}")),
             };
         }
-        match Launch::from_line(text) {
-            Ok(launch) => self.open(&launch),
+        match Launch::with_effects_from_line(text) {
+            Ok((launch, effects)) => {
+                self.pasted = Some((launch.clone(), effects));
+                self.open(&launch);
+            }
             Err(why) => self.fields.tell(format!("Cannot open this view: {why}")),
         }
     }
@@ -68,6 +71,9 @@ impl App {
 
     pub(super) fn show_opened(&mut self, launch: &Launch, opened: Opened) {
         self.chosen.style = opened.style;
+        if let Some((_, effects)) = self.pasted.take().filter(|it| it.0 == *launch) {
+            self.chosen.effects = effects;
+        }
         self.design.begin(opened.document);
         self.adopt(launch.recipe.clone(), opened.source);
         self.highlight = None;

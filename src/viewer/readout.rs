@@ -1,39 +1,40 @@
 //! The values under the cursor. Where a world is slow to sample, no frame waits for them.
 
+use super::latest::Latest;
 use crate::kind::stage::Kernel;
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
-use crate::paint::{jobs::Jobs, source::Source};
+use crate::paint::source::Source;
 use crate::world::{World, request};
+use egui::Context;
 
 #[derive(Default)]
 pub struct Readout {
-    /// What was asked for last. The values are those of the last answer.
+    reader: Latest<(Source, Region), (Source, Vec<(Layer, f64)>)>,
+    /// What a quick world was last read for.
     asked: Option<(Source, Region)>,
-    jobs: Jobs<(), Vec<(Layer, f64)>>,
     pub values: Vec<(Layer, f64)>,
+    /// The values are those of a coarse sample, or of where the cursor was a moment ago.
+    pub is_approximate: bool,
 }
 
 impl Readout {
-    /// Reads the biome, the height and the layer shown. Says whether an answer is still to come.
-    pub fn update(&mut self, source: &Source, block: Block, level: u8) -> bool {
-        let is_slow = source.world.evaluator().is_costly();
-        // There the truth takes a whole pyramid of ancestors, so the sample on screen has to do.
-        let at = Region::from_block(if is_slow { level } else { 0 }, block, 1, 1);
-        if let Some((_, values)) = self.jobs.finished().pop() {
-            self.values = values;
-        }
-        let wanted = Some((source.clone(), at));
-        if self.asked != wanted && self.jobs.is_idle() {
-            let source = source.clone();
-            if is_slow {
-                self.jobs.start((), move || read(&source, at));
-            } else {
-                self.values = read(&source, at);
+    /// Reads the biome, the height and the layer shown.
+    pub fn update(&mut self, ctx: &Context, source: &Source, block: Block, level: u8) {
+        if !source.world.evaluator().is_costly() {
+            let at = Region::from_block(0, block, 1, 1);
+            if self.asked.replace((source.clone(), at)) != self.asked {
+                (self.values, self.is_approximate) = (read(source, at), false);
             }
-            self.asked = wanted;
+            return;
         }
-        !self.jobs.is_idle()
+        // The block itself takes a whole pyramid of ancestors, so the sample on screen has to do.
+        let (at, asked) = (Region::from_block(level, block, 1, 1), source.clone());
+        let job = move || (asked.clone(), read(&asked, at));
+        let is_current = self.reader.want(ctx, (source.clone(), at), job);
+        let answer = self.reader.answer().filter(|it| it.0 == *source);
+        self.values = answer.map(|it| it.1.clone()).unwrap_or_default();
+        (self.asked, self.is_approximate) = (None, level > 0 || !is_current);
     }
 }
 

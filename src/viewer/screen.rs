@@ -3,16 +3,15 @@
 use super::actions::Action;
 use super::app::App;
 use super::panels::{Performance, Readings, apply_theme};
-use crate::export::image::save_view;
+use super::{pictures, polling};
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe};
+use crate::paint::begin_pass;
 use crate::paint::map::{Frame, Map, Source};
-use crate::paint::{begin_pass, picture::Offscreen};
 use crate::tiles::{engine::Maker, schedule::Pace};
 use anyhow::Context;
 use glam::{DVec2, UVec2};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use wgpu::CurrentSurfaceTexture;
@@ -41,7 +40,7 @@ pub struct Screen {
     pub surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    maker: Maker,
+    hardware: Hardware,
     map: Map,
     renderer: egui_wgpu::Renderer,
     performance: Performance,
@@ -89,7 +88,7 @@ impl Screen {
             map: Map::new(&gpu, config.format, hardware.maker, source),
             renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
             performance: Performance { adapter: describe(&gpu.adapter), ..Performance::default() },
-            maker: hardware.maker,
+            hardware: hardware.clone(),
             pace: Pace::default(),
             last_frame: None,
             surface: Some(surface),
@@ -140,7 +139,12 @@ impl Screen {
             .map_or(Duration::MAX, |it| it.repaint_delay);
 
         let made_before = self.map.engine.tiles_made;
+        let had_failed = self.performance.progress.has_failed;
         let prepared = self.prepare_map(app, output.pixels_per_point);
+        if let Some(failure) = self.map.failure.clone().filter(|_| !had_failed) {
+            polling::report(&ctx, failure);
+            wait = Duration::ZERO;
+        }
         self.draw(&ctx, output, &target.texture, size_px);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);
@@ -258,36 +262,9 @@ impl Screen {
         for errand in std::mem::take(&mut app.errands) {
             if errand == Action::PasteView {
                 app.go(&self.input.clipboard_text().unwrap_or_default());
-                continue;
+            } else {
+                pictures::request(app, &self.hardware, pictures::default_folder());
             }
-            let (path, mut painter) =
-                (picture_path(), Offscreen::new(&self.gpu, self.maker, &app.source));
-            painter.map.edits = app.library.ledger.edits.clone();
-            let saved = save_view(
-                &path,
-                &mut painter,
-                &app.source,
-                app.look(),
-                &app.camera.view,
-                &mut |_| true,
-            );
-            app.fields.tell(
-                saved.map_or_else(
-                    |error| error.to_string(),
-                    |()| format!("Saved {}", path.display()),
-                ),
-            );
         }
     }
-}
-
-/// A free name in the user's Pictures folder, or else in the current one.
-fn picture_path() -> PathBuf {
-    let pictures =
-        std::env::home_dir().map(|home| home.join("Pictures")).filter(|folder| folder.is_dir());
-    let folder = pictures.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-    (1_u32..)
-        .map(|number| folder.join(format!("vastmap-{number}.png")))
-        .find(|path| !path.exists())
-        .unwrap_or(folder)
 }

@@ -240,6 +240,8 @@ impl ApplicationHandler for Viewer {
         if self.screen.take().is_some() {
             self.remember();
         }
+        self.window = None;
+        self.app.pictures.finish();
     }
 }
 

@@ -42,19 +42,26 @@ impl World {
 
     /// How much of the world each biome covers. It can take a good part of a second.
     pub(crate) fn biome_shares(&self) -> [f32; 256] {
-        const BLOCKS: i64 = 2048;
         let (layer, mut shares) = (&self.layers()[0], [0.0; 256]);
         if !self.has_finer_shares() {
             return *self.shares(layer);
         }
-        let key = Key::new(0, "shares");
-        for index in 0..BLOCKS {
-            let [x, z] = [0, 1].map(|axis| i64::from(hash(key, index, axis)) * 251);
-            let block = request(layer, Region::new(0, x, z, 1, 1));
-            shares[self.evaluator().plane(block, Kernel::Tuned).get(0) as usize] +=
-                1.0 / BLOCKS as f32;
+        let blocks = self.share_samples();
+        for block in &blocks {
+            let id = self.evaluator().plane(request(layer, *block), Kernel::Tuned).get(0);
+            shares[id as usize] += 1.0 / blocks.len() as f32;
         }
         shares
+    }
+
+    /// The samples that [`World::biome_shares`] counts.
+    pub(crate) fn share_samples(&self) -> Vec<Region> {
+        if !self.has_finer_shares() {
+            return vec![OVERVIEW];
+        }
+        let key = Key::new(0, "shares");
+        let place = |index| [0, 1].map(|axis| i64::from(hash(key, index, axis)) * 251);
+        (0..2048).map(place).map(|[x, z]| Region::new(0, x, z, 1, 1)).collect()
     }
 
     /// What the ids of a layer stand for, in order, whether they are biomes or have labels.
@@ -64,6 +71,12 @@ impl World {
         }
         let biomes = self.biomes().iter();
         biomes.map(|it| Label { id: it.id, name: it.name.clone(), color: it.color }).collect()
+    }
+
+    /// [`World::shares`], if they have been counted. It never waits.
+    pub(crate) fn known_shares(&self, layer: &Layer) -> Option<&[f32; 256]> {
+        let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
+        self.0.shares[index].get().map(|shares| &**shares)
     }
 
     /// How much of the world each entry of a layer's palette covers, from 16,384 distant samples.

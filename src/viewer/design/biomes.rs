@@ -3,12 +3,12 @@
 use super::entries::free_name;
 use super::form::{Form, cell, row};
 use super::inputs::slide;
-use super::statistics::{percent, sample_of};
+use super::statistics::sample_of;
 use crate::kind::why::Climate;
 use crate::math::coords::Region;
 use crate::schema::edit::{Edit, key_path, under};
 use crate::schema::node::Value;
-use crate::viewer::{app::App, panels::theme::spoken};
+use crate::viewer::{app::App, panels::theme::spoken, shares::percent};
 use crate::world::World;
 use egui::{Context, DragValue, RichText, Slider, Ui};
 
@@ -19,7 +19,9 @@ const FACTORS: [f64; 2] = [0.1, 10.0];
 
 impl Form<'_> {
     pub fn share_text(&self, biome: &str) -> String {
-        share(&self.app.source.world, biome).map(percent).unwrap_or_default()
+        let world = &self.app.source.world;
+        let share = self.app.biome_shares.of(world, &world.layers()[0], biome);
+        share.map(|it| percent(it.into())).unwrap_or_default()
     }
 
     /// The slider that moves a biome's rules, and those rules.
@@ -39,7 +41,7 @@ impl Form<'_> {
             if row(ui, "how common", tip, None, |ui| factor_input(ui, &mut factor)).0 {
                 self.outcome.scale = Some((biome.to_owned(), factor));
             }
-            let before = scaling.and_then(|it| share(&it.base, biome)).map(percent);
+            let before = scaling.and_then(|it| it.base_share).map(|it| percent(it.into()));
             let before = before.map(|it| format!(", from {it}")).unwrap_or_default();
             let now = format!("{} of the world{before}", self.share_text(biome));
             row(ui, "", |_| {}, None, |ui| ui.label(RichText::new(now).weak().small()));
@@ -73,11 +75,6 @@ fn factor_input(ui: &mut Ui, factor: &mut f64) -> bool {
     *factor != before
 }
 
-fn share(world: &World, biome: &str) -> Option<f64> {
-    let id = world.biomes().iter().find(|it| it.name == biome)?.id;
-    Some(world.shares(&world.layers()[0])[usize::from(id)].into())
-}
-
 /// Adds a biome, once the background has found a place for it in the view.
 pub fn add(ctx: &Context, app: &mut App, is_asked: bool) {
     let design = &mut app.design;
@@ -91,6 +88,7 @@ pub fn add(ctx: &Context, app: &mut App, is_asked: bool) {
     }
     let (world, region) = (app.source.world.clone(), sample_of(&app.camera.view));
     if !design.room.want(ctx, (world.clone(), region), move || room(&world, region)) {
+        design.is_adding_biome = !design.room.has_failed();
         return;
     }
     design.is_adding_biome = false;

@@ -1,11 +1,11 @@
 //! Makes a biome more or less common, by moving the bounds of rules until it has the wanted share.
 
-use super::document::Document;
+use super::{document::Document, limits::problem_with};
 use crate::kind::why::{Climate, Reasons};
 use crate::schema::edit::{Edit, KeyPath, under};
-use crate::schema::{Type, node::Value};
+use crate::schema::{Type, node::Node, node::Value};
 use crate::viewer::latest::Latest;
-use crate::world::{World, map::OVERVIEW};
+use crate::world::World;
 use egui::Context;
 use std::sync::{Arc, OnceLock};
 
@@ -17,8 +17,11 @@ const HALVINGS: usize = 13;
 pub struct Scaling {
     pub biome: String,
     pub factor: f64,
-    pub base: World,
+    /// The biome's share before the slider moved.
+    pub base_share: Option<f32>,
+    base: World,
     base_text: String,
+    base_tree: Arc<Node>,
     climates: Arc<OnceLock<Vec<Climate>>>,
     applied: f64,
     /// Any other edit ends it.
@@ -27,12 +30,14 @@ pub struct Scaling {
 }
 
 impl Scaling {
-    pub fn new(biome: &str, base: &World, document: &Document) -> Self {
+    pub fn new(biome: &str, base_share: Option<f32>, base: &World, document: &Document) -> Self {
         Self {
             biome: biome.to_owned(),
             factor: 1.0,
+            base_share,
             base: base.clone(),
             base_text: document.text().to_owned(),
+            base_tree: document.draft.tree.clone().into(),
             climates: Arc::default(),
             applied: 1.0,
             revision: document.revision,
@@ -55,18 +60,27 @@ pub fn follow(ctx: &Context, scaling: &mut Option<Scaling>, document: &mut Docum
     if !it.is_done() {
         let (world, climates, biome, factor) =
             (it.base.clone(), it.climates.clone(), it.biome.clone(), it.factor);
+        let tree = it.base_tree.clone();
         it.solver.want(ctx, factor, move || {
             let Some(reasons) = world.reasons().filter(|_| factor != 1.0) else {
                 return Vec::new();
             };
-            let climates = climates.get_or_init(|| reasons.climates(OVERVIEW, world.evaluator()));
-            Problem::new(&world, &*reasons, &biome, climates).solve(factor)
+            let read = |region| reasons.climates(region, world.evaluator());
+            let climates =
+                climates.get_or_init(|| world.share_samples().into_iter().flat_map(read).collect());
+            let is_legal =
+                |changes: &Changes| problem_with(world.entry(), &tree, changes).is_none();
+            Problem::new(&world, &*reasons, &biome, climates).solve(factor, is_legal)
         });
     }
+    scaling.take_if(|it| it.solver.has_failed());
 }
 
 /// The `above` and `below` of a rule on each axis.
 type Bounds = [[f64; 2]; 4];
+
+/// The bounds that have moved, each with its new value.
+type Changes<'a> = [(&'a [String], f64)];
 
 struct Problem<'a> {
     rules: Vec<Bounds>,
@@ -125,7 +139,7 @@ impl<'a> Problem<'a> {
         Self { rules, is_own, limits, climates, step: reasons.rule_step().unwrap_or(1.0) }
     }
 
-    fn solve(&self, factor: f64) -> Vec<Edit> {
+    fn solve(&self, factor: f64, is_legal: impl Fn(&Changes) -> bool) -> Vec<Edit> {
         let present = self.share(&self.rules);
         let wanted = present.max(0.0005) * factor;
         let miss = |share: f64| (share.max(1e-6) / wanted).ln().abs();
@@ -138,7 +152,8 @@ impl<'a> Problem<'a> {
                 let share = self.share(&rules);
                 range[usize::from(share > wanted)] = amount;
                 // A bolder change has to be clearly better.
-                if miss(share) < best.0 - 0.01 * boldness as f64 {
+                if miss(share) < best.0 - 0.01 * boldness as f64 && is_legal(&self.changes(&rules))
+                {
                     best = (miss(share), rules);
                 }
             }
@@ -146,13 +161,17 @@ impl<'a> Problem<'a> {
                 break;
             }
         }
-        let edit = |limit: &Limit| {
+        let edit = |(path, value): (&[String], f64)| Edit::Set(path.to_vec(), Value::number(value));
+        self.changes(&best.1).into_iter().map(edit).collect()
+    }
+
+    fn changes(&self, rules: &[Bounds]) -> Vec<(&[String], f64)> {
+        let changes = self.limits.iter().filter_map(|limit| {
             let [rule, axis, side] = limit.place;
-            let value = best.1[rule][axis][side];
-            let has_moved = value != self.rules[rule][axis][side];
-            has_moved.then(|| Edit::Set(limit.path.clone(), Value::number(value)))
-        };
-        self.limits.iter().filter_map(edit).collect()
+            let value = rules[rule][axis][side];
+            (value != self.rules[rule][axis][side]).then_some((&limit.path[..], value))
+        });
+        changes.collect()
     }
 
     fn moved(&self, boldness: usize, amount: f64) -> Vec<Bounds> {

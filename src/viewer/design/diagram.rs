@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, app: &App, finding: &Finding, height: f32) -> Option<Ke
     let [column, row] = [across, up].map(|it| ((it * SQUARES as f32) as usize).min(SQUARES - 1));
     let winner = finding.diagram[row * SQUARES + column];
     let (cause, name) = (&finding.causes[winner], spoken(&label(winner)?.name));
-    let reason = reason(finding.world.definition(), cause, None);
+    let reason = reason(finding, cause, false);
     let tip =
         format!("{name} at temperature {across:.2}, humidity {up:.2}\n{reason}\nClick to edit it");
     response.on_hover_text_at_pointer(tip).clicked().then(|| cause.path.clone())

@@ -37,7 +37,10 @@ impl Form<'_> {
                 _ if is_list => {
                     self.field(ui, &path, &inner, &format!("{} {number}", noun(&inner)))
                 }
-                _ => self.field(ui, &path, &inner, &spoken(key)),
+                _ => {
+                    self.field(ui, &path, &inner, &spoken(key));
+                    self.named_entry(ui, &path, inner.names);
+                }
             }
         }
         if !label.is_empty() && has_room {
@@ -92,9 +95,9 @@ impl Form<'_> {
         {
             let name = free_name(all, &format!("new_{}", singular(entry.key)));
             let species = under(&key_path(entry.names), &name);
-            self.outcome.edits.push(Edit::Set(species.clone(), model.value.clone()));
-            self.outcome.edits.push(Edit::Set(under(path, name), weight.clone()));
-            self.outcome.reveal = Some(species);
+            self.outcome.edits.push(Edit::Set(species, model.value.clone()));
+            self.outcome.edits.push(Edit::Set(under(path, &name), weight.clone()));
+            self.outcome.unfold = Some(under(path, name));
         }
         let mut names: Vec<&String> = all.entries().iter().filter(fits).map(|it| &it.0).collect();
         names.sort();
@@ -102,6 +105,40 @@ impl Form<'_> {
             if inputs::option(ui, name, all, false) {
                 self.outcome.edits.push(Edit::Set(under(path, name), weight.clone()));
             }
+        }
+    }
+
+    /// The editor of a species under its row in a biome, while that row is unfolded.
+    fn named_entry(&mut self, ui: &mut Ui, row: &[String], table: &str) {
+        let field = self.draft.keys.iter().find(|field| field.key == table);
+        let Some(&field @ Field { ty: Type::Named { entry, .. }, .. }) = field else { return };
+        if self.app.design.unfolded != row {
+            return;
+        }
+        let (list, path) = (&row[..row.len() - 1], under(&key_path(table), &row[row.len() - 1]));
+        let frame = egui::Frame::new().fill(Color32::from_white_alpha(8)).corner_radius(6);
+        let editor = frame.inner_margin(6).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.push_id(&path, |ui| {
+                self.name(ui, &path);
+                if let Some(renamed) =
+                    self.outcome.unfold.as_mut().filter(|it| it[..].starts_with(&path[..1]))
+                {
+                    *renamed = [list, &renamed[1..]].concat();
+                }
+                self.field(ui, &path, &Field { ty: *entry, ..field }, "");
+                if ui.button(RichText::new("Done").size(13.0)).clicked() {
+                    self.outcome.unfold = Some(list.to_vec());
+                }
+            });
+        });
+        self.scroll_to(ui, editor.response.rect);
+    }
+
+    /// Brings what has just unfolded into sight. The innermost asks first, and wins.
+    fn scroll_to(&mut self, ui: &Ui, area: Rect) {
+        if std::mem::take(&mut self.must_scroll) {
+            ui.scroll_to_rect(area, None);
         }
     }
 
@@ -129,9 +166,7 @@ impl Form<'_> {
                 ui.horizontal(|ui| self.actions(ui, path, is_listed));
             });
         });
-        if design.must_scroll {
-            ui.scroll_to_rect(header.rect.union(body.response.rect), None);
-        }
+        self.scroll_to(ui, header.rect.union(body.response.rect));
     }
 
     /// A colour, a title and a note. For a rule the note is its conditions.
@@ -147,17 +182,19 @@ impl Form<'_> {
         let (title, note, fill) = match key.parse::<usize>() {
             Ok(index) if is_listed && self.app.design.tab == Tab::Table("biomes") => {
                 let title = format!("{} {}", capitalised(singular(&path[0])), index + 1);
-                (title, conditions(node, true), None)
+                (title, conditions(node, true, self.includes_above), None)
             }
             Ok(index) if is_listed => {
-                let biome = self.draft.tree.get("biomes").named(lead);
+                let biome = self.biome_colors.named(lead);
                 (
                     format!("{}  {}", index + 1, spoken(lead)),
-                    conditions(node, true),
+                    conditions(node, true, self.includes_above),
                     color_of(biome),
                 )
             }
-            _ if path[0] == "biomes" => (spoken(key), self.share_text(key), color_of(node)),
+            _ if path[0] == "biomes" => {
+                (spoken(key), self.share_text(key), color_of(self.biome_colors.named(key)))
+            }
             _ => (spoken(key), spoken(lead), color_of(node)),
         };
         let warning =
@@ -245,8 +282,9 @@ impl Form<'_> {
     }
 }
 
-/// A rule's bounds in a line. `is_brief` cuts the names short.
-pub fn conditions(rule: &Node, is_brief: bool) -> String {
+/// A rule's bounds in a line, as its kind tests them. `is_brief` cuts the names short.
+pub fn conditions(rule: &Node, is_brief: bool, includes_above: bool) -> String {
+    let [less, greater] = if includes_above { ["<=", ">="] } else { ["<", ">"] };
     let condition = |(key, node): &(String, Node)| {
         let name = match key.as_str() {
             "temperature" | "humidity" if is_brief => {
@@ -255,8 +293,8 @@ pub fn conditions(rule: &Node, is_brief: bool) -> String {
             _ => key,
         };
         match [node.get("above"), node.get("below")].map(Node::number) {
-            [Some(above), Some(below)] => Some(format!("{name} {above} to {below}")),
-            [Some(above), None] => Some(format!("{name} > {above}")),
+            [Some(above), Some(below)] => Some(format!("{above} {less} {name} < {below}")),
+            [Some(above), None] => Some(format!("{name} {greater} {above}")),
             [None, Some(below)] => Some(format!("{name} < {below}")),
             [None, None] => node.number().map(|_| format!("{name} {}", describe(node))),
         }

@@ -1,9 +1,10 @@
 //! Draws any part of a world file from its schema, and collects what the user changes.
 
-use super::{inputs, panel::capitalised};
+use super::inputs::{self, Input};
+use super::{limits::furthest_legal, panel::capitalised};
 use crate::schema::draft::Draft;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
-use crate::schema::node::{Node, Value};
+use crate::schema::node::{Node, Origin, Value};
 use crate::schema::{Field, Type};
 use crate::viewer::app::App;
 use crate::viewer::panels::theme::spoken;
@@ -16,6 +17,11 @@ pub struct Form<'a> {
     pub app: &'a App,
     pub draft: &'a Draft,
     pub offers_adding: bool,
+    pub must_scroll: bool,
+    /// See [`crate::kind::why::Reasons::includes_above`].
+    pub includes_above: bool,
+    /// The document's biomes by name, each as its colour in the legend.
+    pub biome_colors: Node,
     pub outcome: Outcome,
 }
 
@@ -28,12 +34,22 @@ pub struct Outcome {
     pub reveal: Option<KeyPath>,
     pub scale: Option<(String, f64)>,
     pub adds_biome: bool,
+    /// The problem that has stopped a slider.
+    pub limit: Option<String>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(app: &'a App) -> Self {
         let draft = &app.design.document.draft;
-        Self { app, draft, offers_adding: true, outcome: Outcome::default() }
+        Self {
+            app,
+            draft,
+            offers_adding: true,
+            must_scroll: app.design.must_scroll,
+            includes_above: app.source.world.reasons().is_some_and(|it| it.includes_above()),
+            biome_colors: biome_colors(app),
+            outcome: Outcome::default(),
+        }
     }
 
     pub fn node(&self, path: &[String]) -> &'a Node {
@@ -160,8 +176,17 @@ impl<'a> Form<'a> {
                 format!("{}: {}{}", path.join("."), field.ty.allowed(), String::from_iter(default));
             ui.label(RichText::new(facts).weak().small());
         };
-        let (changed, is_crossed) =
+        let names = if field.names == "biomes" { &self.biome_colors } else { names };
+        let (input, is_crossed) =
             row(ui, label, tip, cross.as_deref(), |ui| inputs::input(ui, field, node, names));
+        let changed = input.map(|input| self.resolve(path, field, input));
+        let is_tinted = path[0] == "biomes"
+            && field.key == "color"
+            && inputs::color_of(node) != inputs::color_of(self.biome_colors.named(&path[1]));
+        if is_tinted {
+            let note = RichText::new("The map tints it. J shows it as written.").weak().small();
+            row(ui, "", |_| {}, None, |ui| ui.label(note));
+        }
         self.outcome.edits.extend(changed.map(|value| Edit::Set(path.to_vec(), value)));
         if is_crossed {
             self.outcome.edits.push(match is_inherited {
@@ -171,6 +196,40 @@ impl<'a> Form<'a> {
             });
         }
     }
+
+    /// A drag stops at the limit. What is typed stands, and the panel says if it breaks the world.
+    fn resolve(&mut self, path: &[String], field: &Field, input: Input) -> Value {
+        match input {
+            Input::Value(value) => value,
+            Input::Dragged(wanted) => {
+                let (kind, tree) = (self.app.source.world.entry(), &self.draft.tree);
+                let (number, limit) = furthest_legal(kind, tree, (path, field), wanted);
+                self.outcome.limit = limit;
+                Value::number(number)
+            }
+            Input::Part(index, input) => {
+                let part = Field { ty: field.ty.inner("").unwrap_or(field.ty), ..*field };
+                let items = self.node(path).items().iter();
+                let mut values: Vec<Value> = items.map(|it| it.value.clone()).collect();
+                values[index] = self.resolve(&under(path, index), &part, *input);
+                Value::list(values)
+            }
+        }
+    }
+}
+
+fn biome_colors(app: &App) -> Node {
+    let is_tinted = app.source.layer.holds_biomes() && app.source.tints(app.chosen).is_some();
+    let legend = if is_tinted { app.legend(&app.source.layer) } else { Vec::new() };
+    let colors =
+        app.design.document.draft.tree.get("biomes").entries().iter().map(|(name, biome)| {
+            let tint = legend.iter().find(|label| label.name == *name);
+            (
+                name,
+                tint.map_or_else(|| biome.get("color").value.clone(), |it| Value::color(it.color)),
+            )
+        });
+    Node::new(Value::table(colors), Origin::Preset)
 }
 
 /// A label with a tooltip, a control, and perhaps a cross. Says whether that was clicked.

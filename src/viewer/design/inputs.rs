@@ -1,6 +1,7 @@
 //! The control for each type of value.
 
 use super::form::cell;
+use super::limits::{allowed, range_of, three_digits};
 use crate::schema::check::parse_color;
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Step, Type};
@@ -16,8 +17,18 @@ const UNIT_WIDTH: f32 = 44.0;
 /// A float holds every whole number up to here.
 const EXACT: i64 = 1 << 53;
 
-/// The new value, if the user has changed it. `names` holds what a name may refer to.
-pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<Value> {
+/// What the user did to a control.
+pub enum Input {
+    /// Typed or picked a value.
+    Value(Value),
+    /// Dragged a slider or a number here.
+    Dragged(f64),
+    /// Changed one number of a short list.
+    Part(usize, Box<Input>),
+}
+
+/// Shows a key's control. `names` holds what a name may refer to.
+pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<Input> {
     ui.spacing_mut().button_padding.x = 4.0;
     let width = ui.available_width();
     match field.ty {
@@ -31,15 +42,17 @@ pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<Va
             boxed(ui, field, node, NUMBER_WIDTH).or(slid)
         }),
         Type::Size(..) | Type::Tuple(..) => with_unit(ui, field, |ui| parts(ui, field, node)),
-        Type::Choice(choices) => choice(ui, node, choices, names),
-        Type::Text if !field.names.is_empty() => choice(ui, node, &names.names(), names),
+        Type::Choice(choices) => choice(ui, node, choices, names).map(Input::Value),
+        Type::Text if !field.names.is_empty() => {
+            choice(ui, node, &names.names(), names).map(Input::Value)
+        }
         Type::Color => {
             let mut color = color_of(node)?;
             let is_picked = ui.color_edit_button_srgb(&mut color).changed();
             let typed = text(ui, node.text()?, 80.0).filter(|it| parse_color(it).is_some());
-            typed.map(Value::Text).or(is_picked.then(|| Value::color(color)))
+            typed.map(Value::Text).or(is_picked.then(|| Value::color(color))).map(Input::Value)
         }
-        _ => text(ui, node.text().unwrap_or_default(), width).map(Value::Text),
+        _ => text(ui, node.text().unwrap_or_default(), width).map(Value::Text).map(Input::Value),
     }
 }
 
@@ -49,27 +62,7 @@ fn with_unit<R>(ui: &mut Ui, field: &Field, control: impl FnOnce(&mut Ui) -> R) 
     result
 }
 
-fn range_of(ty: Type) -> [f64; 2] {
-    match ty {
-        Type::Integer(least, most) => [least as f64, most as f64],
-        Type::Decimal(least, most) => [least, most],
-        _ => [0.0; 2],
-    }
-}
-
-/// The nearest value that the key takes.
-fn allowed(field: &Field, number: f64) -> Value {
-    let [least, most] = range_of(field.ty);
-    let number = match (field.step, field.ty) {
-        (Step::Of(step), _) => (number / step).round() * step,
-        (Step::Doubling, _) => number.max(1.0).log2().round().exp2(),
-        (_, Type::Integer(..)) => number.round(),
-        _ => number,
-    };
-    Value::number(number.clamp(least, most))
-}
-
-fn slider(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Value> {
+fn slider(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Input> {
     let ([least, most], mut number) = (range_of(field.ty), node.decimal());
     // An angle's range is wide, but all of it matters alike.
     let is_wide = if least > 0.0 { most / least >= 50.0 } else { most >= 1000.0 };
@@ -85,7 +78,7 @@ fn slider(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Value> 
             0.1
         });
     let is_moved = slide(ui, slider);
-    is_moved.then(|| allowed(field, format!("{number:.2e}").parse().unwrap_or(number)))
+    is_moved.then(|| Input::Dragged(allowed(field, three_digits(number))))
 }
 
 /// Says whether it moved. In a slow frame the pointer may let go and travel on, which is no drag.
@@ -100,12 +93,12 @@ pub fn slide(ui: &mut Ui, slider: Slider) -> bool {
 }
 
 /// A number to type or to drag.
-fn boxed(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Value> {
+fn boxed(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Input> {
     if let Type::Integer(least, most) = field.ty
         && most > EXACT
     {
         let typed = text(ui, &describe(node), width)?.trim().parse::<i64>().ok()?;
-        return Some(Value::Integer(typed.clamp(least, most)));
+        return Some(Input::Value(Value::Integer(typed.clamp(least, most))));
     }
     let ([least, most], mut number) = (range_of(field.ty), node.decimal());
     let speed = (number.abs() / 100.0).max((most - least).min(10.0) / 200.0);
@@ -114,18 +107,21 @@ fn boxed(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Value> {
         .update_while_editing(false)
         .custom_formatter(|number, _| number.to_string());
     let response = cell(ui, width, |ui| ui.add_sized([width, 22.0], drag));
-    (response.changed() && number.is_finite()).then(|| allowed(field, number))
+    let number = (response.changed() && number.is_finite()).then(|| allowed(field, number))?;
+    Some(if response.dragged() {
+        Input::Dragged(number)
+    } else {
+        Input::Value(Value::number(number))
+    })
 }
 
-fn parts(ui: &mut Ui, field: &Field, node: &Node) -> Option<Value> {
+fn parts(ui: &mut Ui, field: &Field, node: &Node) -> Option<Input> {
     let (part, count) = (Field { ty: field.ty.inner("")?, ..*field }, node.items().len());
     let width = (ui.available_width() - UNIT_WIDTH) / count as f32 - 4.0;
     let mut changed = None;
     for (index, item) in node.items().iter().enumerate() {
         if let Some(new) = ui.push_id(index, |ui| boxed(ui, &part, item, width)).inner {
-            let mut values: Vec<Value> = node.items().iter().map(|it| it.value.clone()).collect();
-            values[index] = new;
-            changed = Some(Value::list(values));
+            changed = Some(Input::Part(index, new.into()));
         }
     }
     changed

@@ -7,7 +7,6 @@ use crate::kind::why::Cause;
 use crate::layer::{Encoding, Layer};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{KeyPath, key_path, under};
-use crate::schema::node::Node;
 use crate::viewer::actions::Switch;
 use crate::viewer::panels::theme::{CARD, GAP, scrolling, spoken, swatch};
 use crate::viewer::{app::App, controls::to_point};
@@ -76,7 +75,7 @@ fn contents(ui: &mut Ui, app: &App, block: Block, finding: &Finding) -> Option<K
         swatch(ui, labels.iter().find(|it| it.id == biome.id).map_or(biome.color, |it| it.color));
         ui.add(egui::Label::new(RichText::new(spoken(&biome.name)).heading()).truncate());
     });
-    ui.label(reason(world.definition(), cause, Some(finding)));
+    ui.label(reason(finding, cause, finding.is_only_nearest));
     if let Some((layer, id)) = &finding.in_chunk {
         let note =
             format!("In the finished chunk, the {} here is {}.", layer.name, name_of(layer, *id));
@@ -113,9 +112,9 @@ fn contents(ui: &mut Ui, app: &App, block: Block, finding: &Finding) -> Option<K
     wanted
 }
 
-/// A cause in words, counted from 1. With a finding, it also says if the rule is only the nearest.
-pub fn reason(world: &Node, cause: &Cause, finding: Option<&Finding>) -> String {
-    let (path, node) = (&cause.path, world.at(&cause.path));
+/// A cause in words, counted from 1.
+pub fn reason(finding: &Finding, cause: &Cause, is_only_nearest: bool) -> String {
+    let (path, node) = (&cause.path, finding.world.definition().at(&cause.path));
     let number = |depth: usize| path[depth].parse::<usize>().map_or(0, |index| index + 1);
     let title = match path.len() {
         1 => return format!("The {} put it here, over what the climate gives", path[0]),
@@ -123,13 +122,8 @@ pub fn reason(world: &Node, cause: &Cause, finding: Option<&Finding>) -> String 
         4 => return format!("Band {}, {} {}", number(1), singular(&path[2]), number(3)),
         _ => return format!("Band {}, row {}, column {}", number(1), number(3), number(4)),
     };
-    let misses = |((key, _), value): (&(&str, &str), f64)| {
-        let bound = |side: &str| node.get(key).get(side).number();
-        bound("above").is_some_and(|it| value < it) || bound("below").is_some_and(|it| value > it)
-    };
-    let is_nearest = finding.is_some_and(|it| it.axes.iter().zip(it.climate).any(misses));
-    let note = if is_nearest { " is the nearest, as none matches" } else { "" };
-    format!("{title}{note}: {}", conditions(node, false))
+    let note = if is_only_nearest { " is the nearest, as none matches" } else { "" };
+    format!("{title}{note}: {}", conditions(node, false, finding.includes_above))
 }
 
 pub fn with_unit(value: f64, unit: &str) -> String {

@@ -11,6 +11,7 @@ pub mod files;
 mod form;
 mod inputs;
 mod inspector;
+mod limits;
 mod panel;
 mod probe;
 pub mod ruler;
@@ -19,13 +20,14 @@ mod statistics;
 
 pub use dialogs::browse_button;
 
-use super::latest::{self, Latest};
 use super::{app::App, controls::to_point, launch::Sight, panels::Readings};
+use super::{latest::Latest, polling};
 use crate::kind::why::Climate;
 use crate::math::coords::{Block, Region};
 use crate::math::seed::Seed;
-use crate::paint::{drawings, source::Source};
+use crate::paint::source::Source;
 use crate::schema::edit::KeyPath;
+use crate::task::{TaskError, catch_panic};
 use crate::world::{World, load, warnings::Warning};
 use document::Document;
 use egui::{Context, LayerId, Painter};
@@ -145,11 +147,9 @@ pub fn perform(app: &mut App, command: Command) {
     }
 }
 
-/// Flies to the start, once that is found: after an edit, a simulated world searches for seconds.
+/// Flies to the start, once a task has found that. The search can take seconds.
 pub fn go_home(app: &mut App) {
-    let world = &app.source.world;
-    let is_quick = !world.evaluator().is_costly();
-    match world.known_start().or_else(|| is_quick.then(|| world.start().unwrap_or_default())) {
+    match app.source.world.known_start() {
         Some(start) => {
             let level = Some(app.source.world.generator().start_level());
             app.design.is_going_home = false;
@@ -165,8 +165,10 @@ pub fn begin_frame(ctx: &Context, app: &mut App) {
     app.controls.is_lent = shapes::drag(ctx, app);
     if app.design.is_going_home {
         let world = app.source.world.clone();
-        app.design.start.want(ctx, world.clone(), move || world.start().unwrap_or_default());
-        go_home(app);
+        if app.design.start.want(ctx, world.clone(), move || world.start().unwrap_or_default()) {
+            go_home(app);
+        }
+        app.design.is_going_home &= !app.design.start.has_failed();
     }
 }
 
@@ -215,7 +217,7 @@ fn follow_document(ctx: &Context, app: &mut App, must_wait: bool) {
     if revision == design.built_revision {
         return;
     }
-    ctx.request_repaint_after(latest::POLL);
+    ctx.request_repaint_after(polling::POLL);
     if must_wait {
         return;
     }
@@ -230,7 +232,9 @@ fn follow_document(ctx: &Context, app: &mut App, must_wait: bool) {
     let design = &mut app.design;
     if revision != design.built_revision && design.builder.is_idle() {
         let text = design.document.text().to_owned();
-        design.builder.want(ctx, (revision, seed), move || build(&text, &old));
+        let failed = |error: TaskError| Err(vec![error.to_string()]);
+        let job = move || catch_panic(|| build(&text, &old)).unwrap_or_else(failed);
+        design.builder.want(ctx, (revision, seed), job);
     }
 }
 
@@ -241,8 +245,5 @@ fn build(text: &str, old: &Source) -> Result<World, Vec<String>> {
         world.shares(layer);
     }
     world.evaluator().is_costly();
-    if world.species() != old.world.species() {
-        drawings::prepare(world.species());
-    }
     Ok(world)
 }

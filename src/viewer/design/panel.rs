@@ -9,7 +9,9 @@ use crate::viewer::actions::{Action, Switch, tip};
 use crate::viewer::app::App;
 use crate::viewer::panels::theme::{ACCENT, CARD, WARNING, side_card};
 use crate::world::warnings::warnings;
-use egui::{Align, Button, Context, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{
+    Align, Button, Context, Label, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2,
+};
 
 pub const WIDTH: f32 = 392.0;
 /// The keys that say what a file is. The toolbar has the seed.
@@ -84,6 +86,7 @@ pub fn show(ctx: &Context, app: &mut App, is_behind: bool) {
         app.design.tab = Tab::World;
     }
     let world = app.source.world.clone();
+    app.biome_shares.update(ctx, &world, &world.layers()[0]);
     app.design.warnings.want(ctx, world.clone(), move || warnings(&world));
 
     side_card(ctx, app.is_on(Switch::Performance), "design", |ui, height| {
@@ -93,14 +96,14 @@ pub fn show(ctx: &Context, app: &mut App, is_behind: bool) {
         let floor = ui.cursor().top() + height;
         // Both take effect after the form, which may first have to give up what was typed.
         let command = header(ui, app);
-        let picked = tab_row(ui, &tabs, app.design.tab);
+        let tab = app.design.tab;
+        let picked = tab_row(ui, &tabs, tab);
         let line = ui.separator().rect;
         if is_behind {
             let text =
                 RichText::new(" updating the map… ").weak().size(11.0).background_color(CARD);
             ui.place(line.expand2(vec2(0.0, 4.0)), Label::new(text));
         }
-        let tab = app.design.tab;
         if tab == Tab::Rules && height > 420.0 {
             diagram::at_cursor(ui, app, 170.0);
         }
@@ -113,7 +116,10 @@ pub fn show(ctx: &Context, app: &mut App, is_behind: bool) {
             if tab == Tab::Statistics { statistics::show(ui, app) } else { edit(ui, app) }
         });
         footer(ui, &messages);
-        app.design.tab = picked;
+        // The form may have opened another tab, which must stand.
+        if picked != tab {
+            app.design.tab = picked;
+        }
         if let Some(command) = command {
             super::perform(app, command);
         }
@@ -170,6 +176,13 @@ fn edit(ui: &mut Ui, app: &mut App) {
     if let Some(shapes) = shapes {
         shapes::buttons(ui, app, shapes);
     }
+    if tab == Tab::Table("biomes") {
+        let world = &app.source.world;
+        let caption = RichText::new(app.biome_shares.caption(world, &world.layers()[0]));
+        let row = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() - 6.0, 24.0));
+        let builder = UiBuilder::new().max_rect(row).layout(Layout::right_to_left(Align::Center));
+        ui.new_child(builder).label(caption.weak().size(11.0));
+    }
     let mut form = Form::new(app);
     form.offers_adding = shapes.is_none();
     let mut fields: Vec<_> =
@@ -179,6 +192,9 @@ fn edit(ui: &mut Ui, app: &mut App) {
     fields.into_iter().for_each(|field| form.section(ui, field, tab != Tab::Table(field.key)));
 
     let outcome = form.outcome;
+    if let Some(problem) = outcome.limit {
+        app.fields.tell(format!("That is the limit. Past it: {}", problem.replace('`', "")));
+    }
     let design = &mut app.design;
     design.must_scroll = false;
     design.document.edit(&[outcome.edits, outcome.renames].concat());
@@ -192,7 +208,9 @@ fn edit(ui: &mut Ui, app: &mut App) {
     if let Some((biome, factor)) = outcome.scale {
         design.scaling.take_if(|it| it.biome != biome);
         if design.scaling.is_none() && design.is_built() && design.problems.is_empty() {
-            design.scaling = Some(Scaling::new(&biome, &app.source.world, &design.document));
+            let world = &app.source.world;
+            let share = app.biome_shares.of(world, &world.layers()[0], &biome);
+            design.scaling = Some(Scaling::new(&biome, share, world, &design.document));
         }
         design.scaling.iter_mut().for_each(|scaling| scaling.factor = factor);
     }

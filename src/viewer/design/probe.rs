@@ -22,6 +22,10 @@ pub struct Finding {
     pub axes: &'static [(&'static str, &'static str)],
     pub climate: Climate,
     pub cause: Cause,
+    /// No rule matches, and the cause is the nearest.
+    pub is_only_nearest: bool,
+    /// See [`crate::kind::why::Reasons::includes_above`].
+    pub includes_above: bool,
     /// What the chunk has, where that differs from the sample.
     pub in_chunk: Option<(Layer, u8)>,
     pub causes: Vec<Cause>,
@@ -55,7 +59,8 @@ fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
     let values: Vec<_> =
         world.layers().iter().map(|it| (it.clone(), value(world, it, at))).collect();
     let climate = *reasons.climates(at, evaluator).first()?;
-    let chosen = reasons.causes()[reasons.choose(&[climate])[0]].clone();
+    let winner = reasons.choose(&[climate])[0];
+    let chosen = reasons.causes()[winner].clone();
     let overrules = |it: &Cause| f64::from(it.biome) == values[0].1 && it.biome != chosen.biome;
     let middle = |square: usize| (square as f64 + 0.5) / SQUARES as f64;
     let square = |n: usize| [middle(n % SQUARES), middle(n / SQUARES), climate[2], climate[3]];
@@ -64,6 +69,8 @@ fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
         axes: reasons.axes(),
         climate,
         cause: reasons.exception().filter(overrules).unwrap_or(chosen),
+        is_only_nearest: reasons.is_only_nearest(winner, climate),
+        includes_above: reasons.includes_above(),
         in_chunk: reads_chunk.then(|| in_chunk(world, Block::new(at.x, at.z), &values)).flatten(),
         causes: reasons.causes().to_vec(),
         diagram: reasons.choose(&Vec::from_iter((0..SQUARES * SQUARES).map(square))),

@@ -7,8 +7,8 @@ use crate::layer::scale::{Scale, palette};
 use crate::math::coords::{MAX_LEVEL, Region, WORLD_LIMIT};
 use crate::tiles::view::View;
 use crate::viewer::app::App;
-use crate::viewer::latest::Latest;
 use crate::viewer::panels::theme::{TEXT, color, spoken};
+use crate::viewer::{latest::Latest, shares::percent};
 use crate::world::World;
 use crate::world::survey::{BINS, Histogram, Trimming, histograms, trimming};
 use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
@@ -38,30 +38,27 @@ pub fn sample_of(view: &View) -> Region {
     Region::new(level, x, z, width, height)
 }
 
-pub fn percent(share: f64) -> String {
-    if share > 0.0 && share < 0.0005 { "<0.1%".into() } else { format!("{:.1}%", 100.0 * share) }
-}
-
 pub fn show(ui: &mut Ui, app: &mut App) {
     let (world, region) = (app.source.world.clone(), sample_of(&app.camera.view));
     let (survey, other) = (&mut app.design.survey, world.clone());
     // There, chunks need the finest erosion, which a distant view has not made.
     let has_chunks = !world.evaluator().is_costly() || app.camera.view.level() <= 2;
     let question = (world.clone(), region);
-    if survey.layers.want(ui.ctx(), question.clone(), move || histograms(&other, region))
-        && has_chunks
-    {
-        survey.plants.want(ui.ctx(), question, move || trimming(&world, region, CHUNKS_A_SIDE));
-    }
+    let is_current =
+        survey.layers.want(ui.ctx(), question.clone(), move || histograms(&other, region));
+    let count_plants = move || trimming(&world, region, CHUNKS_A_SIDE);
+    let has_plants =
+        is_current && has_chunks && survey.plants.want(ui.ctx(), question, count_plants);
     let Some(layers) = app.design.survey.layers.answer().cloned() else {
         return drop(ui.label(RichText::new("Counting…").weak()));
     };
-    heading(ui, "Biomes in view", &format!("{} samples", layers[0].samples()));
+    let samples = format!("{} samples", layers[0].samples());
+    heading(ui, "Biomes in view", if is_current { &samples } else { "counting again…" });
     shares(ui, app, &layers[0]);
     heading(ui, "Climate", "the dot is the cursor's block");
     diagram::at_cursor(ui, app, 170.0);
     if !app.source.world.species().is_empty() {
-        heading(ui, "Plants", "");
+        heading(ui, "Plants", if has_plants || !has_chunks { "" } else { "counting again…" });
         ui.label(match app.design.survey.plants.answer() {
             _ if !has_chunks => "Zoom in to see how many the cap trims.".into(),
             Some(Some(trimming)) => trimming.to_string(),

@@ -1,12 +1,15 @@
 //! Which world to open and where to look, as arguments. A copied view is these as one line.
 
+mod look;
 mod recipe;
 mod sight;
 
+pub use look::{LookFlags, without_flag};
 pub use recipe::{Recipe, read_edits};
 pub use sight::{Sight, parse_level};
 
 use crate::error::Error;
+use crate::kind::style::Effects;
 use crate::paint::source::Source;
 use crate::schema::problems::{shorten, suggest};
 use clap::Parser;
@@ -18,6 +21,16 @@ pub struct Launch {
     pub recipe: Recipe,
     #[command(flatten)]
     pub sight: Sight,
+}
+
+/// The arguments of a copied view.
+#[derive(Parser)]
+#[command(about = None, long_about = None)]
+struct CopiedView {
+    #[command(flatten)]
+    launch: Launch,
+    #[command(flatten)]
+    look: LookFlags,
 }
 
 impl From<Recipe> for Launch {
@@ -62,6 +75,10 @@ impl Launch {
     }
 
     pub fn from_line(line: &str) -> Result<Self, String> {
+        Ok(Self::with_effects_from_line(line)?.0)
+    }
+
+    pub fn with_effects_from_line(line: &str) -> Result<(Self, Effects), String> {
         let mut words = shlex::split(&keep_backslashes(line.trim()))
             .ok_or("this view has a quote that is not closed")?;
         if words.first().is_none_or(|first| first != "vastmap") {
@@ -70,7 +87,8 @@ impl Launch {
         if words.get(1).is_some_and(|second| second == "view") {
             words.remove(1);
         }
-        Self::try_parse_from(words).map_err(|error| {
+        let view = CopiedView::try_parse_from(words);
+        view.map(|it| (it.launch, it.look.with_style("").effects)).map_err(|error| {
             let message = error.to_string();
             message.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
         })

@@ -1,11 +1,17 @@
 //! Names the marker, animal or plant under the cursor.
 
-use super::theme::{spoken, swatch};
+use super::theme::{TEXT, color, spoken};
 use crate::kind::style::Effect;
 use crate::paint::detail::Details;
 use crate::viewer::{app::App, controls::to_point};
-use egui::{Context, Id, RichText, vec2};
+use egui::{Align2, Context, FontId, Id, LayerId, Order, Pos2, Rect, Vec2, vec2};
 use glam::DVec2;
+
+const MARGIN: Vec2 = vec2(10.0, 7.0);
+const SWATCH: f32 = 12.0;
+const GAP: f32 = 8.0;
+/// From the cursor to the caption's nearest corner, on each axis.
+const OFFSET: f32 = 14.0;
 
 struct Caption<'a> {
     color: Option<[u8; 3]>,
@@ -13,6 +19,7 @@ struct Caption<'a> {
     note: String,
 }
 
+/// Call it after every panel, since it keeps clear of them.
 pub fn show(ctx: &Context, app: &App, details: Option<&Details>) {
     let Some(pointer_px) = app.controls.pointer_px else { return };
     let marker = details.and_then(|details| details.markers.at(pointer_px)).map(|it| Caption {
@@ -21,17 +28,40 @@ pub fn show(ctx: &Context, app: &App, details: Option<&Details>) {
         note: format!("at {}, {}", it.at.x, it.at.z),
     });
     let Some(caption) = marker.or_else(|| living(ctx, app, details, pointer_px)) else { return };
-    let area =
-        egui::Area::new(Id::unique("hovered")).order(egui::Order::Tooltip).interactable(false);
-    area.fixed_pos(to_point(ctx, pointer_px) + vec2(14.0, 14.0)).show(ctx, |ui| {
-        egui::Frame::popup(ui.style()).inner_margin(vec2(9.0, 3.0)).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                caption.color.inspect(|color| swatch(ui, *color));
-                ui.label(spoken(caption.name));
-                ui.label(RichText::new(caption.note).weak().small());
-            });
-        });
+    let (painter, style) = (
+        ctx.layer_painter(LayerId::new(Order::Background, Id::unique("hovered"))),
+        ctx.global_style(),
+    );
+    let name = painter.layout_no_wrap(spoken(caption.name), FontId::proportional(14.0), TEXT);
+    let weak = style.visuals.weak_text_color();
+    let note = painter.layout_no_wrap(caption.note, FontId::proportional(12.0), weak);
+    let indent = caption.color.map_or(0.0, |_| SWATCH + GAP);
+    let size = name.size() + vec2(indent + GAP + note.size().x, 0.0) + 2.0 * MARGIN;
+    let Some(area) = free_place(ctx, to_point(ctx, pointer_px), size) else { return };
+
+    painter.add(egui::Frame::popup(&style).inner_margin(0).paint(area.shrink(1.0)));
+    let left = area.left_center() + vec2(MARGIN.x, 0.0);
+    if let Some(fill) = caption.color {
+        let square = Align2::LEFT_CENTER.anchor_size(left, Vec2::splat(SWATCH));
+        painter.rect_filled(square, 3.0, color(fill));
+    }
+    for (x, text) in [(indent + name.size().x + GAP, note), (indent, name)] {
+        painter.galley(left + vec2(x, -text.size().y / 2.0), text, TEXT);
+    }
+}
+
+/// The first corner of the cursor at which a caption is in the window and clear of every panel.
+fn free_place(ctx: &Context, cursor: Pos2, size: Vec2) -> Option<Rect> {
+    let panels: Vec<Rect> = ctx.memory(|memory| {
+        let layers = memory.areas().visible_layer_ids().into_iter();
+        let layers = layers.filter(|layer| layer.order != Order::Background);
+        layers.filter_map(|layer| memory.area_rect(layer.id)).collect()
     });
+    let corners = [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM];
+    let places = corners.map(|corner| corner.anchor_size(cursor - OFFSET * corner.to_sign(), size));
+    places.into_iter().find(|place| {
+        ctx.content_rect().contains_rect(*place) && !panels.iter().any(|it| it.intersects(*place))
+    })
 }
 
 fn living<'a>(

@@ -3,12 +3,13 @@
 use super::theme::{GAP, TEXT, card, color, spoken};
 use crate::layer::scale::{Scale, landmark, palette};
 use crate::layer::{Encoding, Layer, color::opaque};
-use crate::viewer::app::App;
+use crate::paint::source::Source;
+use crate::viewer::{app::App, shares::percent};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Context, FontId, Mesh, Rect, RichText, Sense, Ui, vec2};
 use std::ops::Range;
 
-pub const WIDTH: f32 = 164.0;
+pub const WIDTH: f32 = 176.0;
 
 /// `room` is the stretch of the window's right edge that is free.
 pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
@@ -24,28 +25,20 @@ pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
     });
 }
 
-/// The last world's stay up while a tuned one's are counted.
-fn shares(ctx: &egui::Context, app: &mut App) -> [f32; 256] {
-    let (world, layer) = (app.source.world.clone(), &app.source.layer);
-    if !layer.holds_biomes() || !world.has_finer_shares() {
-        return *world.shares(layer);
-    }
-    let counted = world.clone();
-    let count = move || (counted.biomes().to_vec(), counted.biome_shares());
-    // A slider's drag needs the processor for the map.
-    if !ctx.input(|input| input.pointer.any_down()) {
-        app.fields.shares.want(ctx, world.clone(), count);
-    }
-    let known = app.fields.shares.answer().filter(|it| it.0 == world.biomes());
-    known.map_or(*world.shares(layer), |it| it.1)
-}
-
 fn labels(ui: &mut Ui, app: &mut App) {
-    let shares = shares(ui.ctx(), app);
-    // Shares come from the coarsest level, at which a layer such as `flow` has nothing to tell.
-    let has_shares = app.source.layer.holds_biomes() || !shares.contains(&1.0);
+    let Source { world, layer } = app.source.clone();
+    let counted =
+        if layer.holds_biomes() { &mut app.biome_shares } else { &mut app.fields.label_shares };
+    counted.update(ui.ctx(), &world, &layer);
+    let caption = RichText::new(counted.caption(&world, &layer)).weak().size(11.0);
+    let shares =
+        Vec::from_iter(world.legend(&layer).iter().map(|it| counted.of(&world, &layer, &it.name)));
+    if !caption.is_empty() {
+        let layout = egui::Layout::right_to_left(egui::Align::Min);
+        ui.allocate_ui_with_layout(vec2(WIDTH - 5.0, 13.0), layout, |ui| ui.label(caption));
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
-    for label in app.legend(&app.source.layer) {
+    for (label, share) in app.legend(&layer).into_iter().zip(shares) {
         let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
         let (painter, is_highlighted) = (ui.painter(), app.look().highlight == Some(label.id));
         if is_highlighted || response.hovered() {
@@ -63,30 +56,17 @@ fn labels(ui: &mut Ui, app: &mut App) {
         );
         let mut name =
             LayoutJob::simple_singleline(spoken(&label.name), FontId::proportional(14.0), TEXT);
-        name.wrap = TextWrapping::truncate_at_width(inside.width() - 54.0);
+        name.wrap = TextWrapping::truncate_at_width(inside.width() - 58.0);
         let name = painter.layout_job(name);
         painter.galley(inside.left_center() + vec2(22.0, -name.size().y / 2.0), name, TEXT);
-        let percent = 100.0 * shares[usize::from(label.id)];
-        let share = if !has_shares {
-            String::new()
-        } else if percent < 1.0 {
-            "<1%".into()
-        } else {
-            format!("{percent:.0}%")
-        };
         painter.text(
             inside.right_center(),
             Align2::RIGHT_CENTER,
-            share,
+            share.map(|it| percent(it.into())).unwrap_or_default(),
             FontId::proportional(12.0),
             if is_highlighted { TEXT } else { ui.visuals().weak_text_color() },
         );
-        let tip = format!(
-            "{} (id {}){}. Click to highlight it.",
-            label.name,
-            label.id,
-            if has_shares { " and its share of the world" } else { "" }
-        );
+        let tip = format!("{} (id {}). Click to highlight it.", label.name, label.id);
         if response.on_hover_text(tip).clicked() {
             app.highlight = (!is_highlighted).then_some((app.source.layer.name, label.id));
         }

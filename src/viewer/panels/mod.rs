@@ -10,17 +10,16 @@ mod status;
 pub(super) mod theme;
 mod toolbar;
 
+pub use hovered::show as show_hovered;
 pub use performance::Performance;
 pub use theme::apply as apply_theme;
 pub use toolbar::typed_path;
 
 use super::actions::{Action, Switch};
 use super::design::over_map;
-use super::latest::Latest;
+use super::shares::Shares;
 use super::{app::App, grids::Grid, launch::Launch, tools::Tool};
-use crate::layer::biome::Biome;
 use crate::paint::detail::Details;
-use crate::world::World;
 use egui::{Align2, Color32, Context, Id, RichText};
 use std::time::{Duration, Instant};
 use theme::card;
@@ -43,8 +42,10 @@ pub struct Fields {
     path: Option<String>,
     /// The field that the last frame opened, and what was typed for it then.
     opened: Option<Action>,
-    /// The legend's figures, and the biomes that they were counted for.
-    shares: Latest<World, (Vec<Biome>, [f32; 256])>,
+    /// The legend's figures for a layer other than the biomes.
+    label_shares: Shares,
+    /// What [`takes_escape`] said after the last frame. egui drops the focus before a frame begins.
+    pub is_escape_taken: bool,
     pub typed_ahead: Vec<egui::Event>,
     pub notice: Option<(String, Instant)>,
     /// The last world that could not be opened, and why.
@@ -62,6 +63,14 @@ pub fn is_typing(ctx: &Context) -> bool {
         .map(field_id);
     ctx.memory(|memory| memory.focused()).is_some_and(|id| fields.contains(&id))
         || ctx.text_edit_focused()
+}
+
+/// Whether Escape belongs to an open popup or to a field, and so must close nothing else. The
+/// fields of the Open dialog and the Search tool stand for their cards, and leave it to those.
+pub fn takes_escape(ctx: &Context) -> bool {
+    let leaving = [Action::OpenWorld, Action::Tool(Tool::Search)].map(field_id);
+    let is_left = ctx.memory(|memory| memory.focused()).is_some_and(|id| leaving.contains(&id));
+    egui::Popup::is_any_open(ctx) || (is_typing(ctx) && !is_left)
 }
 
 impl Fields {
@@ -117,7 +126,6 @@ pub fn show(ctx: &Context, app: &mut App, readings: &Readings) {
             performance::show(ctx, app, &readings.performance, toolbar.bottom());
         }
     }
-    hovered::show(ctx, app, readings.details);
     toolbar::open_dialog(ctx, app);
     if app.is_on(Switch::Help) {
         help::show(ctx, app);

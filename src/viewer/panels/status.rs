@@ -7,7 +7,6 @@ use crate::math::coords::Block;
 use crate::paint::detail::Details;
 use crate::viewer::app::App;
 use egui::{Align2, Context, FontId, RichText, Sense, Stroke, Ui, vec2};
-use std::time::Duration;
 
 const LONGEST_BAR: f32 = 110.0;
 const ROW_HEIGHT: f32 = 30.0;
@@ -17,8 +16,8 @@ const ONE_ROW: f32 = 1040.0;
 pub fn show(ctx: &Context, app: &mut App, details: Option<&Details>) {
     let view = app.camera.view;
     let block = view.position_at(app.controls.pointer_px.unwrap_or(app.camera.middle_px())).block;
-    if block.is_in_world() && app.readout.update(&app.source, block, view.level()) {
-        ctx.request_repaint_after(Duration::from_millis(50));
+    if block.is_in_world() {
+        app.readout.update(ctx, &app.source, block, view.level());
     }
     let is_wide = ctx.content_rect().width() >= ONE_ROW;
     card(ctx, "status", Align2::LEFT_BOTTOM, 0.0, |ui| {
@@ -75,6 +74,9 @@ fn ground(ui: &mut Ui, app: &App, details: Option<&Details>, block: Block) {
             swatch(ui, label.color);
             ui.label(spoken(&label.name));
         }
+    }
+    if app.readout.is_approximate && !app.readout.values.is_empty() {
+        ui.label(RichText::new("(approximate)").weak().small());
     }
 }
 

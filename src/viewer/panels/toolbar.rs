@@ -197,8 +197,7 @@ pub fn open_dialog(ctx: &Context, app: &mut App) {
             let width = (ctx.content_rect().width() - 400.0).clamp(120.0, 340.0);
             let typing = field(ui, Action::OpenWorld, &mut path, "my-world.toml", width);
             let opens = ui.button("Open").clicked() || typing == Typing::Entered;
-            let cancels =
-                ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape));
+            let cancels = ui.button("Cancel").clicked();
             browse_button(ui, app, None);
             if opens && !path.trim().is_empty() {
                 app.open_world(typed_path(&path));

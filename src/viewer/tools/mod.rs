@@ -4,7 +4,6 @@ pub mod edit;
 pub mod export;
 mod search;
 mod shelf;
-pub mod task;
 pub mod thumbnail;
 
 use super::actions::{Action, BINDINGS, Switch};

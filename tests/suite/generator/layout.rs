@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const ROWS: [&[&str]; 15] = [
+const ROWS: [&[&str]; 16] = [
     &["error", "math"],
     &["noise", "schema"],
     &["layer", "rules"],
@@ -13,6 +13,7 @@ const ROWS: [&[&str]; 15] = [
     &["world"],
     &["edit"],
     &["stream", "ffi"],
+    &["task"],
     &["gpu"],
     &["tiles"],
     &["paint"],

@@ -123,13 +123,27 @@ fn a_frame_does_not_wait_for_the_cpu() {
             engine.make_all(&evaluator, &stages, &[top(0), top(1)], Maker::Cpu, allowance).unwrap()
         };
         let (closed, before) = (gate.write().unwrap(), engine.tiles_made);
-        for _ in 0..3 {
-            assert_eq!(frame(engine, Duration::from_millis(1)), 4);
+        for seconds in [0, 1, 1_000_000] {
+            assert_eq!(frame(engine, Duration::from_secs(seconds)), 4);
         }
         drop(closed);
-        frames(engine, |engine| frame(engine, Duration::from_millis(30)));
+        frames(engine, |engine| {
+            std::thread::sleep(Duration::from_millis(30));
+            frame(engine, Duration::from_millis(30))
+        });
         assert_eq!(engine.tiles_made - before, 4);
         stages.into_iter().for_each(|stage| assert_cached(engine, &evaluator, stage, top(1)));
+    });
+}
+
+#[test]
+fn a_panic_in_a_tile_on_the_cpu_is_an_error_and_spoils_no_other_tile() {
+    let (evaluator, probe) = pyramid(27, MEMO_BYTES);
+    probe.before_fill.get_or_init(|| Box::new(|_, region| assert!(region.x < 1000, "too far")));
+    with_each_engine(|engine| {
+        let mut make = |x| engine.make(&evaluator, NOISE, &[top(x)], Maker::Cpu, Duration::MAX);
+        assert!(make(9).unwrap_err().to_string().ends_with("a bug in vastmap: too far"));
+        assert_eq!(make(0).unwrap(), 0);
     });
 }
 

@@ -169,3 +169,18 @@ fn a_destroyed_device_gives_an_error_and_no_panic() {
         Picture::still(shared, &source, PLAIN, &VIEW).assert_like(&before, 0, &VIEW);
     });
 }
+
+#[test]
+fn a_frame_leaves_a_new_worlds_mean_colour_and_pictures_to_a_task() {
+    with_each_painter(|painter| {
+        // All three have the same tiles.
+        let deer = biomes(&flat("species.deer.color = \"#123456\""));
+        Picture::still(painter, &biomes(&preset()), PLAIN, &VIEW);
+        for source in [biomes(&flat("")), deer] {
+            let progress = hurried(painter, &source, VIEW).0;
+            assert!(progress.is_behind && !progress.is_settled());
+            settle(painter, &source, VIEW, |_, _| {});
+            assert!(!hurried(painter, &source, VIEW).0.is_behind);
+        }
+    });
+}

@@ -3,6 +3,7 @@
 mod commands;
 mod picture;
 mod store;
+mod tasks;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod window;

@@ -5,10 +5,11 @@ use crate::export::content::Content;
 use crate::export::job::{self, Job, STEPS};
 use crate::export::plan::Plan;
 use crate::gpu::device::{Gpu, headless_instance};
+use crate::task::{Link, Task};
 use crate::tiles::engine::Maker;
 use crate::viewer::app::App;
 use crate::viewer::design::dialogs::file_name;
-use crate::viewer::tools::task::{Link, Task};
+use crate::viewer::polling::poll;
 use egui::Context;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -18,7 +19,7 @@ use std::time::{Duration, Instant};
 const TIDYING: Duration = Duration::from_secs(5);
 
 pub struct Running {
-    task: Task<u32, Result<String, String>>,
+    task: Task<Result<String, String>, u32>,
     began: Instant,
     /// Disconnects when the job has ended.
     ended: Receiver<()>,
@@ -67,7 +68,7 @@ impl Running {
     }
 
     pub fn poll(&mut self, ctx: &Context) -> Option<Result<String, String>> {
-        self.task.poll(ctx)
+        Some(poll(ctx, &mut self.task)?.unwrap_or_else(|error| Err(error.to_string())))
     }
 
     pub fn cancel(&self) {

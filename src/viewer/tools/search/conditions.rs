@@ -1,6 +1,7 @@
 //! The list of conditions on a seed.
 
 use super::{WIDTH, chip};
+use crate::layer::Label;
 use crate::search::condition::{Condition, Wish};
 use crate::search::seeds::MOST_CONDITIONS;
 use crate::viewer::panels::theme::spoken;
@@ -34,12 +35,12 @@ fn another(conditions: &[Condition], world: &World) -> Condition {
     }
 }
 
-pub fn edit(ui: &mut Ui, world: &World, conditions: &mut Vec<Condition>) {
+pub fn edit(ui: &mut Ui, world: &World, legend: &[Label], conditions: &mut Vec<Condition>) {
     ui.spacing_mut().item_spacing.x = GAP;
     let (can_remove, mut index) = (conditions.len() > 1, 0);
     conditions.retain_mut(|condition| {
         index += 1;
-        !ui.push_id(index, |ui| row(ui, world, condition, can_remove)).inner
+        !ui.push_id(index, |ui| row(ui, world, legend, condition, can_remove)).inner
     });
     if ui
         .add_enabled(conditions.len() < MOST_CONDITIONS, Button::new("+ Add a condition"))
@@ -50,7 +51,13 @@ pub fn edit(ui: &mut Ui, world: &World, conditions: &mut Vec<Condition>) {
 }
 
 /// Says whether it is to be removed.
-fn row(ui: &mut Ui, world: &World, condition: &mut Condition, can_remove: bool) -> bool {
+fn row(
+    ui: &mut Ui,
+    world: &World,
+    legend: &[Label],
+    condition: &mut Condition,
+    can_remove: bool,
+) -> bool {
     let Condition { wish, name, radius } = condition;
     let line = ui.horizontal(|ui| {
         ComboBox::from_id_salt("wish").width(WISH_WIDTH).selected_text(title(*wish)).show_ui(
@@ -71,7 +78,7 @@ fn row(ui: &mut Ui, world: &World, condition: &mut Condition, can_remove: bool) 
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.set_min_width(170.0);
                 for other in names(world) {
-                    if chip(ui, world, other, other == name).clicked() {
+                    if chip(ui, world, legend, other, other == name).clicked() {
                         other.clone_into(name);
                     }
                 }

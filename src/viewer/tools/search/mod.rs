@@ -4,9 +4,10 @@ mod conditions;
 mod places;
 mod seeds;
 
-use super::task::{Link, Task};
 use super::{Tool, WIDTH, is_showing};
+use crate::layer::Label;
 use crate::search::Searcher;
+use crate::task::{Link, Task};
 use crate::tiles::engine::Maker;
 use crate::viewer::panels::theme::{TEXT, color, spoken};
 use crate::viewer::{app::App, design::over_map};
@@ -59,7 +60,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 /// Starts a search on threads of its own. It leaves the GPU and one core to the map.
 fn start<Progress: Default + Send + 'static, Outcome: Send + 'static>(
     job: impl FnOnce(&mut Searcher, &Link<Progress>) -> Outcome + Send + 'static,
-) -> Task<Progress, Outcome> {
+) -> Task<Outcome, Progress> {
     Task::start(|link| {
         let watched = link.clone();
         let pulse = Arc::new(move |_| !watched.is_cancelled());
@@ -82,14 +83,14 @@ fn progress(ui: &mut Ui, share_done: f32, text: String) -> bool {
     row.inner
 }
 
-/// A button with a biome's colour, or a ring for a marker.
-fn chip(ui: &mut Ui, world: &World, name: &str, is_chosen: bool) -> Response {
+/// A button with a biome's colour in the legend, or a ring for a marker.
+fn chip(ui: &mut Ui, world: &World, legend: &[Label], name: &str, is_chosen: bool) -> Response {
     let mark = IdSalt::new("mark");
     let button = Button::new((Atom::custom(mark, vec2(12.0, 12.0)), spoken(name)));
     let drawn = button.selected(is_chosen).truncate().atom_ui(ui);
     if let Some(area) = drawn.rect(mark) {
         let is_marker = world.marker_names().contains(&name);
-        match world.biomes().iter().find(|it| it.name == name && !is_marker) {
+        match legend.iter().find(|it| it.name == name && !is_marker) {
             Some(biome) => ui.painter().rect_filled(area, 3.0, color(biome.color)),
             None => ui.painter().circle_stroke(area.center(), 4.5, (2.0, TEXT)),
         };

@@ -5,7 +5,7 @@ use crate::math::position::Position;
 use crate::search::{describe_resolution, share_done};
 use crate::viewer::design::ruler::{length, tag};
 use crate::viewer::panels::theme::{ACCENT, WARNING, spoken};
-use crate::viewer::{actions::Action, panels::field_id, tools::Tool};
+use crate::viewer::{actions::Action, panels::field_id, polling::poll, tools::Tool};
 use crate::viewer::{app::App, controls::to_point, launch::Sight};
 use crate::world::find::{Found, Quest, Target, names};
 use egui::{Color32, Context, Key, Painter, RichText, TextEdit, Ui};
@@ -25,7 +25,7 @@ pub struct Places {
 enum State {
     Refused(String),
     /// Its progress is the distance passed. A search that is stopped is dropped.
-    Running(Quest, Task<u64, Option<Place>>),
+    Running(Quest, Task<Option<Place>, u64>),
     Done(Quest, Option<Place>),
 }
 
@@ -45,12 +45,14 @@ pub fn follow(ctx: &Context, app: &mut App) {
         {
             *latest = None;
         }
-        Some((name, State::Running(quest, task))) => {
-            if let Some(place) = task.poll(ctx) {
+        Some((name, State::Running(quest, task))) => match poll(ctx, task) {
+            Some(Ok(place)) => {
                 *latest = Some((name.clone(), State::Done(quest.clone(), place)));
                 place.inspect(|place| fly(app, place));
             }
-        }
+            Some(Err(error)) => *latest = Some((name.clone(), State::Refused(error.to_string()))),
+            None => {}
+        },
         _ => {}
     }
 }
@@ -106,12 +108,13 @@ pub fn show(ui: &mut Ui, app: &mut App, has_just_opened: bool) {
         report(ui, app);
     });
     ui.separator();
+    let legend = app.legend(&world.layers()[0]);
     let places = &mut app.tools.search.places;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
         for name in listed {
             let is_chosen = places.latest.as_ref().is_some_and(|it| it.0 == name);
-            if chip(ui, &world, name, is_chosen).clicked() {
+            if chip(ui, &world, &legend, name, is_chosen).clicked() {
                 picked = Some(name.to_owned());
             }
         }

@@ -7,7 +7,7 @@ use crate::search::condition::Condition;
 use crate::search::seeds::{Haul, Hunt};
 use crate::viewer::panels::theme::{ACCENT, CARD, TEXT, WARNING};
 use crate::viewer::tools::thumbnail::{SIZE, Thumbnail};
-use crate::viewer::{app::App, launch::Sight};
+use crate::viewer::{app::App, launch::Sight, polling::poll};
 use crate::world::World;
 use egui::{Button, Color32, Context, FontId, Rect, RichText, Sense, StrokeKind, Ui, vec2};
 use indicatif::HumanCount;
@@ -25,7 +25,7 @@ pub struct Seeds {
     asked: Vec<Condition>,
     hits: Vec<(Seed, Thumbnail)>,
     tried: u64,
-    task: Option<Task<News, ()>>,
+    task: Option<Task<(), News>>,
     refusal: Option<String>,
 }
 
@@ -49,12 +49,14 @@ impl Seeds {
             *self = Self { world: Some(world.clone()), conditions, ..Self::default() };
         }
         let Some(task) = &mut self.task else { return };
-        let has_ended = task.poll(ctx).is_some();
+        let ending = poll(ctx, task);
         let mut news = task.progress();
         self.hits.append(&mut news.hits);
         self.tried = self.tried.max(news.tried);
         drop(news);
-        self.task.take_if(|_| has_ended);
+        if let Some(result) = ending {
+            (self.task, self.refusal) = (None, result.err().map(|error| error.to_string()));
+        }
     }
 
     /// Goes on after the seeds that were tried, unless the conditions have changed.
@@ -98,10 +100,11 @@ impl Seeds {
 }
 
 pub fn show(ui: &mut Ui, app: &mut App) {
+    let legend = app.legend(&app.source.world.layers()[0]);
     let (world, seeds) = (app.source.world.clone(), &mut app.tools.search.seeds);
     ui.label(RichText::new("Conditions on the land around the origin").weak());
     ui.add_enabled_ui(seeds.task.is_none(), |ui| {
-        conditions::edit(ui, &world, &mut seeds.conditions)
+        conditions::edit(ui, &world, &legend, &mut seeds.conditions)
     });
     ui.separator();
     let tally = format!("{} found among {} seeds", seeds.hits.len(), HumanCount(seeds.tried));

@@ -26,6 +26,7 @@ fn plus_and_minus_zoom_by_whole_levels_and_home_returns() {
     user.settle();
     assert_eq!(user.view().zoom, 3.0);
     user.tap(Key::Home);
+    user.until("the flight", |user| user.app.camera.is_moving());
     user.settle();
     assert_eq!(user.view(), User::new("").view());
 }

@@ -1,5 +1,6 @@
 //! The viewer's behaviour, with no device and no window.
 
+mod background;
 mod camera;
 mod design;
 mod export;
@@ -7,6 +8,7 @@ mod keys;
 mod layout;
 mod library;
 mod pointer;
+mod popups;
 mod search;
 mod side;
 mod text;

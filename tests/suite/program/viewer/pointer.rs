@@ -141,6 +141,7 @@ fn the_pickers_and_the_menu_work_with_the_pointer_alone() {
 #[test]
 fn an_idle_viewer_asks_for_no_frame_even_with_a_cursor_in_a_field() {
     let mut user = User::new("");
+    user.await_text("share of the world");
     user.move_to(ON_MAP);
     user.frame([wheel(MouseWheelUnit::Line, 1.0)]);
     assert_eq!(user.wait, Duration::ZERO);

@@ -20,6 +20,8 @@ pub struct User {
     pub wait: Duration,
     pub clipboard: String,
     texts: Vec<(String, Rect)>,
+    /// The colours of the rectangles on screen.
+    pub fills: Vec<egui::Color32>,
 }
 
 pub fn key(key: Key, pressed: bool, modifiers: Modifiers) -> Event {
@@ -62,6 +64,7 @@ impl User {
             wait: Duration::ZERO,
             clipboard: String::new(),
             texts: Vec::new(),
+            fills: Vec::new(),
         };
         apply_theme(&user.ctx);
         user.idle(20);
@@ -93,6 +96,11 @@ impl User {
             _ => None,
         });
         self.texts = texts.collect();
+        let fills = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+            Shape::Rect(rect) => Some(rect.fill),
+            _ => None,
+        });
+        self.fills = fills.collect();
         output.drop_without_applying_deltas();
     }
 
@@ -169,6 +177,16 @@ impl User {
         let found = self.texts.iter().find(|(text, _)| text.trim() == wanted);
         let area = found.unwrap_or_else(|| panic!("no `{wanted}` in {:?}", self.texts)).1;
         DVec2::new(area.center().x.into(), area.center().y.into()) * f64::from(self.scale)
+    }
+
+    /// Where the first text that holds `part` lies, in points.
+    pub fn area_of(&self, part: &str) -> Rect {
+        let found = self.texts.iter().find(|(text, _)| text.contains(part));
+        found.unwrap_or_else(|| panic!("no `{part}` in {:?}", self.texts)).1
+    }
+
+    pub fn count(&self, wanted: &str) -> usize {
+        self.texts.iter().filter(|(text, _)| text == wanted).count()
     }
 
     pub fn click_on(&mut self, text: &str) {

@@ -1,5 +1,6 @@
 //! Designing a world in the viewer.
 
+mod copying;
 mod files;
 mod saving;
 mod tuning;

@@ -188,3 +188,81 @@ fn a_shape_is_placed_moved_and_sized_on_the_map_even_far_out() {
         [&plain, &user.app.source.world].map(|it| it.sample("height", under(moved)));
     assert!(with.unwrap() > without.unwrap() + 50.0);
 }
+
+#[test]
+fn a_slider_stops_at_a_limit_that_other_keys_set() {
+    for (arguments, path, label, key, limits) in [
+        ("", "biomes.grassland", "density", "biomes.grassland.density", 6.25..=12.0),
+        ("", "cells", "border jitter", "cells.border_jitter", 64.0..=64.0),
+        ("", "animals", "spawn max", "animals.spawn_max", 112.0..=112.0),
+        (
+            "terrain --at 0,0",
+            "rules.7",
+            "temperature above",
+            "rules.7.temperature.above",
+            0.64..=0.6499,
+        ),
+    ] {
+        let mut user = designing(arguments, path);
+        let (from, to) = (user.slider(label, 0.3), user.slider(label, 3.0));
+        user.drag(from, to);
+        user.await_world();
+        assert_eq!(user.app.design.problems, [""; 0]);
+        let reached = node(&user, key).decimal();
+        assert!(limits.contains(&reached) && user.sees("That is the limit"), "{key}: {reached}");
+        user.set(key, reached * 1.01);
+        assert_eq!(user.app.design.problems.len(), 1, "{key}");
+    }
+}
+
+#[test]
+fn a_dragged_size_stops_at_the_largest() {
+    let mut user = designing(
+        "--set species.deer.smallest=[0.77,1,1] --set species.deer.largest=[2,2,2]",
+        "species.deer",
+    );
+    user.idle(4);
+    let from = user.find("0.77");
+    user.drag(from, from + DVec2::X * 600.0);
+    user.await_world();
+    assert_eq!(node(&user, "species.deer.smallest").items()[0].number(), Some(2.0));
+}
+
+#[test]
+fn a_new_species_is_edited_inside_its_biome_and_in_sight() {
+    let mut user = designing("", "biomes.swamp");
+    user.click_on("Add a plant");
+    user.click_on("New species…");
+    user.await_world();
+    user.idle(6);
+    let panel = user.ctx.memory(|it| it.area_rect(egui::Id::unique("design"))).unwrap();
+    for text in ["new_plant", "shape", "Done"] {
+        assert!(panel.contains_rect(user.area_of(text)), "{text}");
+    }
+    user.retype("new_plant", "sedge");
+    assert!(!node(&user, "biomes.swamp.plants.sedge").is_missing());
+    user.click_on("Done");
+    assert!(!user.sees("Done") && user.sees("sedge") && user.sees("Add a plant"));
+}
+
+#[test]
+fn a_biomes_rule_opens_in_the_rules_tab() {
+    let mut user = designing("", "biomes.volcano");
+    user.click_on("Rule 2");
+    user.idle(4);
+    assert!(user.sees("temperature above"));
+}
+
+#[test]
+fn a_biome_that_needs_steep_ground_can_be_made_commoner() {
+    let rules = r#"rules=[{biome="gray_rocks",slope={above=25}},{biome="steppe"}]"#;
+    let mut user = designing(&format!("terrain --at 0,0 --set '{rules}'"), "biomes.gray_rocks");
+    let count = |user: &User| {
+        let blocks = (0..1500).map(|n| vastmap::Block::new(n * 1_000_003, n * n * 7919));
+        let world = &user.app.source.world;
+        blocks.filter(|at| world.biome_at(*at).unwrap().name == "gray_rocks").count() as f64
+    };
+    let before = count(&user);
+    user.retype("1.00", "2");
+    assert!((1.6..2.5).contains(&(count(&user) / before)), "{before} to {}", count(&user));
+}

@@ -3,8 +3,9 @@
 use super::User;
 use egui::{Key, Modifiers};
 use glam::DVec2;
+use vastmap::internals::schema::edit::key_path;
 use vastmap::internals::viewer::launch::Recipe;
-use vastmap::{Block, World};
+use vastmap::{Block, Region, World};
 
 fn some_block_of(world: &World, biome: &str) -> Block {
     let mut blocks = (0..100_000).map(|step| Block::new(step * 37, step % 50 * 91));
@@ -62,4 +63,78 @@ fn the_ruler_adds_up_its_legs_at_any_distance_from_the_origin() {
     assert!(user.sees("1000 m") && user.sees("1200 m") && !user.sees("Block "));
     user.tap(Key::Escape);
     assert!(!user.sees("1200 m"));
+}
+
+#[test]
+fn a_rules_bounds_are_printed_as_the_generator_tests_them() {
+    for (kind, inside, outside) in
+        [("flat", "forest", "desert"), ("terrain", "taiga", "steppe"), ("side", "sky", "desert")]
+    {
+        let rules = |bounds: &str| {
+            format!(
+                r#"rules=[{{biome="{inside}",temperature={{{bounds}}}}},{{biome="{outside}"}}]"#
+            )
+        };
+        // A sample that lies exactly on a bound that every kind takes.
+        let (world, region) = (World::preset(kind).unwrap(), Region::new(20, 0, 0, 512, 512));
+        let mut stored = vec![0_i32; region.samples()];
+        world.fill("temperature", region, &mut stored).unwrap();
+        let index = stored.iter().position(|it| [16384, 32768, 49152].contains(it)).unwrap();
+        let sample = Region::new(20, index as i64 % 512, index as i64 / 512, 1, 1);
+        let bound = f64::from(stored[index]) / 65536.0;
+
+        for bounds in [
+            format!("above={bound}"),
+            format!("below={bound}"),
+            format!("above={bound},below=0.95"),
+            format!("above=0.05,below={bound}"),
+        ] {
+            let mut user = User::new(&format!("{kind} --at 0,0 --set '{}'", rules(&bounds)));
+            let (world, mut id) = (user.app.source.world.clone(), [0_u8]);
+            world.fill("biome", sample, &mut id).unwrap();
+            let equal = if world.biome(id[0]).unwrap().name == inside { "=" } else { "" };
+            let expected = match (bounds.contains(','), bounds.ends_with(&format!("below={bound}")))
+            {
+                (_, true) => format!("temp <{equal} {bound}"),
+                (false, false) => format!("temp >{equal} {bound}"),
+                (true, false) => format!("{bound} <{equal} temp < 0.95"),
+            };
+            user.app.design.reveal(&key_path("rules"));
+            user.idle(4);
+            assert!(user.sees(&expected), "{kind}: {expected}");
+        }
+    }
+}
+
+#[test]
+fn the_inspector_says_that_a_terrain_rule_includes_its_lower_bound_and_when_it_is_only_the_nearest()
+{
+    for (bounds, expected) in [
+        ("above=-9000", "Rule 1: height >= -9000"),
+        ("above=8000", "Rule 1 is the nearest, as none matches: height >= 8000"),
+    ] {
+        let rules = format!(r#"rules=[{{biome="taiga",height={{{bounds}}}}}]"#);
+        let mut user = User::new(&format!("terrain --at 0,0 --level 0 --set '{rules}'"));
+        user.click(DVec2::new(640.5, 360.5));
+        user.await_text(expected);
+    }
+}
+
+#[test]
+fn the_legend_and_the_design_panel_give_a_biome_one_colour_and_one_share() {
+    let mut user = User::with_screen("terrain --at 0,0", glam::UVec2::new(1280, 1400), 1.0);
+    user.tap(Key::F2);
+    user.until("the shares", |user| user.count("share of the world") == 2);
+    let world = user.app.source.world.clone();
+    for _ in ["tinted", "as written"] {
+        for label in user.app.legend(&world.layers()[0]) {
+            let share = user.app.biome_shares.of(&world, &world.layers()[0], &label.name).unwrap();
+            let [red, green, blue] = label.color;
+            let swatches =
+                user.fills.iter().filter(|it| **it == egui::Color32::from_rgb(red, green, blue));
+            assert!(swatches.count() >= 2, "{}", label.name);
+            assert!(share == 0.0 || user.count(&format!("{:.1}%", 100.0 * f64::from(share))) >= 2);
+        }
+        user.tap(Key::J);
+    }
 }

@@ -1,0 +1,90 @@
+//! Saves pictures of the view, one after another, in the background.
+
+use super::{app::App, polling::poll, screen::Hardware};
+use crate::edit::Edits;
+use crate::export::image::save_view;
+use crate::gpu::device::{Gpu, headless_instance};
+use crate::paint::{Look, picture::Offscreen, source::Source};
+use crate::task::Task;
+use crate::tiles::view::View;
+use egui::Context;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct Pictures {
+    waiting: VecDeque<Picture>,
+    running: Option<Task<anyhow::Result<PathBuf>>>,
+}
+
+/// The map as it was when the picture was asked for.
+struct Picture {
+    source: Source,
+    look: Look,
+    view: View,
+    edits: Arc<Edits>,
+    hardware: Hardware,
+    folder: PathBuf,
+}
+
+/// Queues a picture of the view, to be saved in a folder.
+pub fn request(app: &mut App, hardware: &Hardware, folder: PathBuf) {
+    let (source, edits) = (app.source.clone(), app.library.ledger.edits.clone());
+    let (look, view, hardware) = (app.look(), app.camera.view, hardware.clone());
+    app.pictures.waiting.push_back(Picture { source, look, view, edits, hardware, folder });
+    app.fields.tell("Saving a picture…");
+}
+
+/// The user's Pictures folder, or else the current one.
+pub fn default_folder() -> PathBuf {
+    let pictures = std::env::home_dir().map(|home| home.join("Pictures"));
+    pictures.filter(|it| it.is_dir()).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+}
+
+impl Pictures {
+    /// Call it on every frame. Gives what to tell the user when a picture ends.
+    pub fn follow(&mut self, ctx: &Context) -> Option<String> {
+        if self.running.is_none() {
+            let picture = self.waiting.pop_front()?;
+            self.running = Some(Task::start(|_| picture.save()));
+        }
+        let result = poll(ctx, self.running.as_mut()?)?;
+        self.running = None;
+        ctx.request_repaint();
+        Some(match result.unwrap_or_else(|error| Err(error.into())) {
+            Ok(path) => format!("Saved {}", path.display()),
+            Err(error) => format!("The picture was not saved: {error}"),
+        })
+    }
+
+    /// Blocks until every picture is saved. It is for after the window has closed.
+    pub fn finish(&mut self) {
+        let running = self.running.take().and_then(|mut task| {
+            task.wait(Duration::MAX);
+            Some(task.try_take()?.unwrap_or_else(|error| Err(error.into())))
+        });
+        let results = running.into_iter().chain(self.waiting.drain(..).map(Picture::save));
+        for error in results.filter_map(Result::err) {
+            log::error!("a picture was not saved: {error}");
+        }
+    }
+}
+
+impl Picture {
+    fn save(self) -> anyhow::Result<PathBuf> {
+        // A device of its own: on the window's, each frame would wait for this work.
+        let gpu = Gpu::open(&headless_instance(), self.hardware.adapter.as_deref(), None)?;
+        let mut painter = Offscreen::new(&gpu, self.hardware.maker, &self.source);
+        painter.map.edits = self.edits;
+        let path = free_path(&self.folder);
+        save_view(&path, &mut painter, &self.source, self.look, &self.view, &mut |_| true)?;
+        Ok(path)
+    }
+}
+
+fn free_path(folder: &Path) -> PathBuf {
+    let mut paths = (1_u32..).map(|number| folder.join(format!("vastmap-{number}.png")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
+}

@@ -1,0 +1,55 @@
+//! What a copied view holds of a world that is being designed.
+
+use super::{User, digests};
+use egui::{Event, Key};
+use vastmap::internals::schema::edit::{key_path, removal, renaming};
+
+fn assert_pasted_is_the_same(user: &mut User) {
+    user.await_world();
+    user.frame([Event::Copy]);
+    user.idle(3);
+    assert!(user.sees("Paste it here"), "{}", user.clipboard);
+    let mut other = User::new("");
+    other.tap(Key::X);
+    other.frame([Event::Paste(user.clipboard.clone())]);
+    let [here, there] = [&user.app, &other.app].map(|app| {
+        let world = &app.source.world;
+        (digests(world), world.biomes().to_vec(), world.species().to_vec(), app.chosen.effects)
+    });
+    assert_eq!(here, there, "{}", user.clipboard);
+}
+
+#[test]
+fn a_copied_view_has_the_effects_and_every_sort_of_unsaved_change() {
+    for (preset, biome) in [("terrain", "taiga"), ("flat", "swamp"), ("side", "volcano")] {
+        let mut user = User::new(&format!("{preset} --at 0,0 --seed 9 --layer biome"));
+        user.tap(if preset == "terrain" { Key::J } else { Key::X });
+        user.tap(Key::F2);
+        user.click_on("Add a biome");
+        user.await_text("new_biome");
+        assert_pasted_is_the_same(&mut user);
+        assert!(user.clipboard.contains("new_biome") && user.clipboard.contains("--without "));
+
+        let document = &mut user.app.design.document;
+        let (path, keys) = (key_path(&format!("biomes.{biome}")), document.draft.keys);
+        document.edit(&renaming(&document.draft.tree, keys, &path, "it's \"a.b=c\""));
+        document.edit(&removal(&document.draft.tree, keys, &key_path("biomes.new_biome")));
+        assert_pasted_is_the_same(&mut user);
+    }
+}
+
+#[test]
+fn a_copied_view_says_what_it_cannot_hold() {
+    let mut user = User::new("");
+    user.set("cells.border_jitter", 100.0);
+    user.tap(Key::B);
+    let mut edits = vastmap::Edits::default();
+    edits.add(&user.app.source.world, vastmap::Edit::Biome(Default::default(), "swamp")).unwrap();
+    user.app.library.ledger.edits = edits.into();
+    user.frame([Event::Copy]);
+    user.idle(3);
+    assert!(user.sees(
+        "cannot hold the unsaved design changes, or what you painted or planted, or the highlight"
+    ));
+    assert!(!user.clipboard.contains("--set"));
+}
