@@ -42,7 +42,7 @@ impl WarmUp {
         if is_still {
             self.done = Some((source.clone(), Ok(work())));
         } else if self.running.is_none() {
-            self.running = Some((source.clone(), Task::start(|_| work())));
+            self.running = Some((source.clone(), Task::start(move |_| work())));
         }
         Ok(is_still)
     }

@@ -48,7 +48,7 @@ impl<K: Eq + Hash, T: Send + 'static> TaskQueue<K, T> {
         }
         let has_room = self.running.len() < per_thread * rayon::current_num_threads();
         if has_room && self.running.iter().all(|it| it.0 != key) {
-            let (task, run) = Task::new(|_| job());
+            let (task, run) = Task::new(move |_| job());
             match self.pool {
                 Pool::Global => rayon::spawn_fifo(run),
                 Pool::Chunks => CHUNK_POOL.as_ref().map_or((), |pool| pool.spawn_fifo(run)),

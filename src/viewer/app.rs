@@ -187,7 +187,7 @@ impl App {
             Action::ToggleExplorer => self.drop_explorer(ctx),
             Action::CopyView => copying::copy_view(ctx, self),
             Action::PasteView | Action::SavePicture => self.errands.push(action),
-            Action::Cancel if std::mem::take(&mut self.fields.is_escape_taken) => {}
+            Action::Cancel if self.fields.is_escape_taken => {}
             Action::Cancel => {
                 if !self.fields.dismiss()
                     && !self.switches.remove(&Switch::Help)

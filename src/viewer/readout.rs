@@ -8,12 +8,15 @@ use crate::paint::source::Source;
 use crate::world::{World, request};
 use egui::Context;
 
+/// Each in its layer's unit.
+type Values = Vec<(Layer, f64)>;
+
 #[derive(Default)]
 pub struct Readout {
-    reader: Latest<(Source, Region), (Source, Vec<(Layer, f64)>)>,
+    reader: Latest<(Source, Region), (Source, Values)>,
     /// What a quick world was last read for.
     asked: Option<(Source, Region)>,
-    pub values: Vec<(Layer, f64)>,
+    pub values: Values,
     /// The values are those of a coarse sample, or of where the cursor was a moment ago.
     pub is_approximate: bool,
 }
@@ -38,7 +41,7 @@ impl Readout {
     }
 }
 
-fn read(Source { world, layer }: &Source, at: Region) -> Vec<(Layer, f64)> {
+fn read(Source { world, layer }: &Source, at: Region) -> Values {
     let always = [Some(&world.layers()[0]), world.layer("height").ok()].into_iter().flatten();
     let layers = always.filter(|other| *other != layer).chain([layer]);
     let mut values: Vec<_> = layers.map(|it| (it.clone(), value(world, it, at))).collect();

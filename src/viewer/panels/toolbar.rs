@@ -197,7 +197,8 @@ pub fn open_dialog(ctx: &Context, app: &mut App) {
             let width = (ctx.content_rect().width() - 400.0).clamp(120.0, 340.0);
             let typing = field(ui, Action::OpenWorld, &mut path, "my-world.toml", width);
             let opens = ui.button("Open").clicked() || typing == Typing::Entered;
-            let cancels = ui.button("Cancel").clicked();
+            let escapes = ui.input(|it| it.key_pressed(Key::Escape)) && !app.fields.is_escape_taken;
+            let cancels = ui.button("Cancel").clicked() || escapes;
             browse_button(ui, app, None);
             if opens && !path.trim().is_empty() {
                 app.open_world(typed_path(&path));
