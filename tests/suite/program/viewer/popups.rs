@@ -36,7 +36,11 @@ fn a_caption_keeps_clear_of_the_inspector_and_the_other_panels() {
     let mut user = User::new("");
     user.tap(Key::E);
     let animals = |user: &User| user.app.explorer.as_ref().unwrap().population.animals().to_vec();
-    user.until("an animal", |user| !animals(user).is_empty());
+    let has_animal = (0..500_000).any(|_| {
+        user.frame([]);
+        !animals(&user).is_empty()
+    });
+    assert!(has_animal);
     user.settle();
     user.app.explorer.as_mut().unwrap().is_followed = false;
     for name in ["inspector", "legend", "minimap"] {

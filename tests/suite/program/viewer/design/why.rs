@@ -4,7 +4,7 @@ use super::User;
 use egui::{Key, Modifiers};
 use glam::DVec2;
 use vastmap::internals::schema::edit::key_path;
-use vastmap::internals::viewer::launch::Recipe;
+use vastmap::internals::viewer::{launch::Recipe, shares::percent};
 use vastmap::{Block, Region, World};
 
 fn some_block_of(world: &World, biome: &str) -> Block {
@@ -133,7 +133,7 @@ fn the_legend_and_the_design_panel_give_a_biome_one_colour_and_one_share() {
             let swatches =
                 user.fills.iter().filter(|it| **it == egui::Color32::from_rgb(red, green, blue));
             assert!(swatches.count() >= 2, "{}", label.name);
-            assert!(share == 0.0 || user.count(&format!("{:.1}%", 100.0 * f64::from(share))) >= 2);
+            assert!(user.count(&percent(share.into())) >= 2);
         }
         user.tap(Key::J);
     }
