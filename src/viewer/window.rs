@@ -305,6 +305,8 @@ impl ApplicationHandler for Viewer {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.save_all();
         self.screen = None;
+        self.window = None;
+        self.app.pictures.finish();
     }
 }
 

@@ -8,10 +8,11 @@ use crate::export::job::{self, Job};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
 use crate::gpu::device::{Gpu, headless_instance};
+use crate::task::{Link, Task};
 use crate::tiles::engine::Maker;
 use crate::viewer::app::App;
 use crate::viewer::design::dialogs::file_name;
-use crate::viewer::tools::task::{Link, Task};
+use crate::viewer::polling::poll;
 use egui::Context;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -29,7 +30,7 @@ pub struct Report {
 }
 
 pub struct Running {
-    task: Task<u32, Result<Report, String>>,
+    task: Task<Result<Report, String>, u32>,
     began: Instant,
     /// Disconnects when the job has ended.
     ended: Receiver<()>,
@@ -91,7 +92,7 @@ impl Running {
     }
 
     pub fn poll(&mut self, ctx: &Context) -> Option<Result<Report, String>> {
-        self.task.poll(ctx)
+        Some(poll(ctx, &mut self.task)?.unwrap_or_else(|error| Err(error.to_string())))
     }
 
     pub fn cancel(&self) {

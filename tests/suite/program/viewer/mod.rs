@@ -1,5 +1,6 @@
 //! The viewer's behaviour, with no device and no window.
 
+mod background;
 mod camera;
 mod closing;
 mod design;
@@ -8,6 +9,7 @@ mod keys;
 mod layout;
 mod library;
 mod pointer;
+mod popups;
 mod search;
 mod side;
 mod text;

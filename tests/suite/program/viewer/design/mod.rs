@@ -1,5 +1,6 @@
 //! Designing a world in the viewer.
 
+mod copying;
 mod edits;
 mod files;
 mod saving;
