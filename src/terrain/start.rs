@@ -8,7 +8,7 @@ use super::{CLIMATE, GROUND};
 use crate::kind::start::{first_unobstructed, offsets_within};
 use crate::kind::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::plane::Plane;
-use crate::math::coords::{Block, MAX_LEVEL, Region, WORLD_LIMIT};
+use crate::math::coords::{Block, MAX_LEVEL, Region};
 use crate::math::fixed::ONE;
 use std::cmp::Reverse;
 
@@ -106,13 +106,14 @@ impl Search<'_> {
     fn follow(&self, mut at: Region) -> Option<(u32, Block)> {
         while at.level > 0 {
             let ground = self.ground(at.grown(REACH + 1));
-            at = finer(nearest_first(at, REACH).min_by_key(|it| drawbacks(&ground, *it))?);
+            let inside = nearest_first(at, REACH).filter(|it| it.grown(1).is_in_world());
+            at = finer(inside.min_by_key(|it| drawbacks(&ground, *it))?);
         }
         let ground = self.ground(at.grown(LAST_REACH + ROOM));
         let is_fit = |at: Region| {
             ground[WATER].at(at.x, at.z) == 0
                 && ground[SLOPE].at(at.x, at.z) <= MAX_SLOPE_DEGREES * ONE
-                && at.x.abs().max(at.z.abs()) <= WORLD_LIMIT
+                && at.is_in_world()
         };
         let room =
             |at: Region| (0..=ROOM).take_while(|room| at.grown(*room).pieces(1).all(is_fit)).last();

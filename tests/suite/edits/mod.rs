@@ -85,7 +85,7 @@ fn plants_are_removed_planted_and_restored() {
 
 #[test]
 fn on_terrain_paint_is_unblended_and_a_plant_stands_on_the_mesh() {
-    let (world, at) = (World::preset("terrain").unwrap(), Block::new(-29, 7));
+    let (world, at) = (World::preset("terrain").unwrap(), Block::new(-9213, -13817));
     let (biome, plant) = (&world.biomes()[9], world.species().iter().find(|it| !it.is_animal()));
     let list =
         [Edit::Biome(at, &biome.name), Edit::Plant(Position::corner(at), &plant.unwrap().name)];
@@ -93,10 +93,7 @@ fn on_terrain_paint_is_unblended_and_a_plant_stands_on_the_mesh() {
     let (surface, corner) = (chunk.surface().unwrap(), 7 * 33 + 3);
     let blend = surface.blends()[chunk.index_of(at).unwrap()];
     assert_eq!((blend.biomes, blend.weights), ([biome.id; 4], [255, 0, 0, 0]));
-    assert_eq!(
-        chunk.plants().last().unwrap().y,
-        surface.heights()[corner] + surface.water()[corner]
-    );
+    assert_eq!(chunk.plants().last().unwrap().y, surface.heights()[corner]);
 }
 
 #[test]

@@ -39,5 +39,7 @@ fn the_csharp_wrapper_keeps_up_with_the_header() {
     let mut expected = functions_in(&header);
     // The wrapper keeps its own copy of each loaded chunk.
     assert!(expected.remove("vastmap_loader_chunk"));
+    // .NET never unloads the library.
+    assert!(expected.remove("vastmap_wait_for_stopped_workers"));
     assert_eq!(functions_in(&wrapper), expected);
 }

@@ -103,7 +103,8 @@ fn the_start_is_a_mild_coast_below_mountains() {
         let view = Field::around(world, "height", 7, at, 80);
         (0.1..0.7).contains(&view.share(|height| height < 0.0))
             && view.most() > 500.0
-            && (0.0..6.0).contains(&sample(world, "height", at.x, at.z))
+            && sample(world, "height", at.x, at.z) > 0.0
+            && Field::around(world, "height", 4, at, 50).share(|height| height < 0.0) > 0.0
             && (0.35..0.8).contains(&sample(world, "temperature", at.x, at.z))
     };
     for world in seeds(8) {

@@ -36,7 +36,7 @@ fn stored_edits_become_a_file_that_chunk_applies() {
 fn an_oversized_edits_file_is_refused_unread_and_scattered_edits_take_little_memory() {
     let shell = Shell::new();
     let peak_megabytes = |file: &str| {
-        let line = format!("-f %M {} chunk --edits {file}", super::PROGRAM);
+        let line = format!("-f %M {} chunk --chunk 0,0 --edits {file}", super::PROGRAM);
         let said =
             String::from_utf8(shell.prepare("time", &line).output().unwrap().stderr).unwrap();
         (said.lines().last().unwrap().parse::<u64>().unwrap() >> 10, said)

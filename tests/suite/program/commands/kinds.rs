@@ -33,7 +33,7 @@ fn a_world_without_a_start_is_reported_by_check_and_can_still_be_looked_at() {
     let described = shell.json(&format!("check {sea} --json"));
     assert!(described["start"].is_null() && described["warnings"].to_string().contains("no start"));
     for world in [&air, sea] {
-        assert_eq!(shell.json(&format!("chunk {world}"))["chunk"], json!([0, 0]));
+        assert_eq!(shell.run(&format!("chunk {world} --text")).out.lines().count(), 32);
         shell.run(&format!("render {world} --backend cpu --size 8x8 -o map.png"));
     }
 }

@@ -69,10 +69,13 @@ fn names_may_hold_colons_and_a_search_for_the_impossible_says_how_far_it_looked(
     shell.fails(1, "find terrain --city --set cities.chance=0", "found no `city`");
     shell.fails(
         1,
-        "seeds odd.toml --near never:50 --tries 700 --seed -3",
+        "seeds odd.toml --share mod:沼:100%:90000 --tries 700 --seed -3",
         "go on with --first 697",
     );
-    assert_eq!(shell.exits(1, "seeds odd.toml --near never:50 --tries 9 --json").out, "[]\n");
+    assert_eq!(
+        shell.exits(1, "seeds odd.toml --share mod:沼:100%:90000 --tries 9 --json").out,
+        "[]\n"
+    );
 }
 
 #[test]
