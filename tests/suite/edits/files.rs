@@ -70,7 +70,7 @@ fn a_bad_file_is_refused_with_its_cause() {
 #[test]
 fn paint_in_a_file_follows_a_renamed_biome_and_not_one_that_takes_its_id() {
     let with = |name: &str, color: &str| {
-        let biome = format!("[biomes.{name}]\nid = 255\ncolor = \"{color}\"\n");
+        let biome = format!("[biomes.{name}]\nid = 254\ncolor = \"{color}\"\n");
         crate::worlds::flat(&format!("{biome}[[rules]]\nbiome = \"{name}\""))
     };
     for color in ["#000", "#abc", "#fff"] {
