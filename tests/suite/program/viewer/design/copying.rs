@@ -6,6 +6,7 @@ use vastmap::internals::schema::edit::{key_path, removal, renaming};
 
 fn assert_pasted_is_the_same(user: &mut User) {
     user.await_world();
+    assert_eq!(user.app.design.problems, [""; 0]);
     user.frame([Event::Copy]);
     user.idle(3);
     assert!(user.sees("Paste it here"), "{}", user.clipboard);
@@ -32,8 +33,12 @@ fn a_copied_view_has_the_effects_and_every_sort_of_unsaved_change() {
 
         let document = &mut user.app.design.document;
         let (path, keys) = (key_path(&format!("biomes.{biome}")), document.draft.keys);
-        document.edit(&renaming(&document.draft.tree, keys, &path, "it's \"a.b=c\""));
-        document.edit(&removal(&document.draft.tree, keys, &key_path("biomes.new_biome")));
+        let added = key_path("biomes.new_biome");
+        document.edit(&renaming(&document.draft.tree, keys, &added, "it's \"a.b=c\""));
+        // A side world's file only adds to the preset's biomes.
+        if !document.draft.inherits(&path) {
+            document.edit(&removal(&document.draft.tree, keys, &path));
+        }
         assert_pasted_is_the_same(&mut user);
     }
 }
