@@ -17,9 +17,9 @@ const TERRAIN3D_MOST_POSITION: i64 = 8192;
 const TERRAIN3D_MOST_R16_SIDE: u32 = 16_384;
 
 /// Metres east and south from an area's corner, which lists count from, to its first height. That
-/// lies midway between the heights of the first and the last block of its square.
+/// is the height of the block at the centre of its square.
 fn inset(area: Region) -> f64 {
-    (f64::from(area.level).exp2() - 1.0) / 2.0
+    ((1_u64 << area.level) / 2) as f64
 }
 
 /// Where the [`settings`] put the area's top-left corner at sea level, in the engine's own axes and

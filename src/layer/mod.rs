@@ -123,8 +123,8 @@ impl Layer {
         self.unit
     }
 
-    /// Bounds on the scaled values in this world. Only simulated erosion can take `height` and
-    /// `water` past them, as where shapes are stacked.
+    /// Bounds on the scaled values in this world. Those of `height` and `water` leave room for
+    /// simulated erosion, which is not cut off at them.
     pub fn range(&self) -> RangeInclusive<f64> {
         self.range[0]..=self.range[1]
     }

@@ -3,6 +3,7 @@
 use super::census::{Census, HABITAT, PLANT_DENSITY};
 use super::climate::{HUMIDITY, TEMPERATURE};
 use super::drainage::{AREA, FLOW};
+use super::erosion::settings::total_noise;
 use super::ground::{HEIGHT, SLOPE, WATER};
 use super::shapes::deepest_stack;
 use super::{BIOME, CENSUS, CLIMATE, DRAINAGE, GROUND, biomes::WINNER, relief::HIGHEST};
@@ -76,21 +77,21 @@ pub fn is_simulated(world: &Node) -> bool {
     world.get("erosion.mode").text() == Some("simulated")
 }
 
-/// [`heights`], and lower where valleys add up. A simulation cuts nothing off, since it must drain.
+/// [`heights`], and lower where a simulation can dig, since it must drain and so cuts nothing off.
 fn height_range(world: &Node) -> [f64; 2] {
     let (number, [lowest, highest]) = (|key: &str| world.get(key).decimal(), heights(world));
     if !is_simulated(world) {
         return [lowest, highest];
     }
-    let sea_floor =
-        number("continents.depth") + number("shaping.sea_level").max(0.0) + slack(world);
-    let stacked = (-sea_floor - deepest_stack(world)).floor().max(-from_fixed(HIGHEST));
-    [lowest.min(stacked), highest]
-}
-
-/// Room for hills and grain.
-fn slack(world: &Node) -> f64 {
-    1.5 * world.get("relief.hills").decimal() + world.get("relief.roughness").decimal() + 16.0
+    let (depth, noise, stack) =
+        (number("continents.depth"), total_noise(world), deepest_stack(world));
+    // The sea's floor takes half of the hills, and a quarter of the noise unless shapes make it steep.
+    let dug = if stack > 0.0 { stack + noise } else { noise / 4.0 };
+    let floor = depth + number("relief.hills") / 2.0 + number("relief.roughness") + 16.0 + dug;
+    // Ragged coasts and the bowls of lakes reach below a shallow sea.
+    let coast = depth / 2.0 + 2.0 * noise + 256.0;
+    let deepest = floor.max(coast) + number("shaping.sea_level").max(0.0);
+    [lowest.min(-deepest.ceil()).max(-from_fixed(HIGHEST)), highest]
 }
 
 /// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off
@@ -105,7 +106,7 @@ pub fn heights(world: &Node) -> [f64; 2] {
             .filter(|it| (it.get("shape").text() == Some("valley")) == valleys);
         1.5 * shapes.map(|shape| shape.get("height").decimal()).fold(0.0, f64::max)
     };
-    let slack = slack(world);
+    let slack = 1.5 * number("relief.hills") + number("relief.roughness") + 16.0;
     let lowest = -number("continents.depth") - tallest(true).max(tallest(false) / 12.0) - slack;
     let highest =
         2.0 * number("continents.height") + number("relief.height") + tallest(false) + slack;

@@ -103,7 +103,10 @@ pub fn deepest_stack(world: &Node) -> f64 {
     let hollow = |shape: &Node| {
         let (height, reach) = (shape.get("height").decimal(), 3.0 * shape.get("radius").decimal());
         let depth = match shape.get("shape").text()? {
-            "valley" => height * (1.0 + shape.get("roughness").number().unwrap_or(0.5)),
+            "valley" => {
+                // Even a smooth valley overshoots where a simulation enlarges it.
+                height * (1.0 + shape.get("roughness").number().unwrap_or(0.5).max(0.25))
+            }
             "island" => height / 8.0,
             _ => return None,
         };

@@ -42,6 +42,13 @@ const SCALES: [(f64, f64, f64); LEVELS] = [
     (225.0, 150.0, 0.0),
 ];
 
+/// In metres: the noise that all of a world's simulated levels add to its roughest land.
+pub fn total_noise(world: &Node) -> f64 {
+    let [finest, coarsest] =
+        ["finest", "coarsest"].map(|key| world.get("erosion").get(key).decimal());
+    SCALES.iter().take(coarsest as usize + 1).skip(finest as usize).map(|scale| scale.0).sum()
+}
+
 /// The noises of a level, by their index in [`Settings::noises`].
 pub const WARPS: [usize; 2] = [0, 1];
 pub const BUMPS: usize = 2;

@@ -21,7 +21,9 @@ fn edited_world(shell: &Shell, name: &str) {
 fn no_command_writes_over_one_of_its_inputs_by_any_path() {
     use std::os::unix::fs::symlink;
     let shell = Shell::new();
-    ["w.toml", "w.png", "b.npy.json", "c.tileset.png"].map(|name| edited_world(&shell, name));
+    for name in ["w.toml", "w.png", "b.npy.json", "c.tileset.png"] {
+        edited_world(&shell, name);
+    }
     shell.run("edits w.toml -o a.csv.json");
     symlink("w.toml", shell.path("link.png")).unwrap();
     symlink("home/store.sqlite", shell.path("store.png")).unwrap();

@@ -179,7 +179,7 @@ fn neither_an_export_nor_the_edits_are_written_over_the_open_world_file() {
     user.until("the refusal", |user| user.sees("would replace the input"));
 
     let mut user = User::new(&argument);
-    user.tap(Key::B);
+    user.tap(Key::F6);
     fill_in(&mut user, "w-5.edits.json", &path);
     user.click_on("Write");
     user.click_on("Replace");

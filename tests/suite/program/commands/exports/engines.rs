@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use vastmap::Region;
 
+/// From a height's column, row and code to its place.
+type Place = Box<dyn Fn([f64; 3]) -> [f64; 3]>;
+
 /// Each height's metres east and south of the point that lists count from, and above the sea.
 fn import(shell: &Shell, file: &str) -> Vec<[f64; 3]> {
     let (sidecar, mut points) = (shell.sidecar(file), Vec::new());
@@ -14,10 +17,7 @@ fn import(shell: &Shell, file: &str) -> Vec<[f64; 3]> {
         let importer = &tile["importer"];
         let list = |key: &str| numbers(&importer[key]);
         let number = |key: &str| importer[key].as_f64().unwrap();
-        let (width, place): (f64, Box<dyn Fn([f64; 3]) -> [f64; 3]>) = match sidecar["for"]
-            .as_str()
-            .unwrap()
-        {
+        let (width, place): (f64, Place) = match sidecar["for"].as_str().unwrap() {
             "unity" => {
                 let (size, position) = (list("terrain_size"), list("position"));
                 let (quads, origin) = (number("resolution") - 1.0, origin.clone());
@@ -71,7 +71,7 @@ fn importer_values_put_every_height_at_the_centre_of_its_square() {
         ("unity --tile 33", 75, 36, [3, 2]),
         ("unreal --tile 127", 263, 130, [3, 2]),
         ("unreal", 190, 60, [1, 1]),
-        ("unreal", 8400, 9, [2, 1]),
+        ("unreal", 8400, 9, [3, 1]),
         ("terrain3d --tile 256", 521, 259, [3, 2]),
     ] {
         for range in ["world", "fit"] {
@@ -88,7 +88,7 @@ fn importer_values_put_every_height_at_the_centre_of_its_square() {
             let (heights, points) = (values(&terrain(), "height", area), import(&shell, "a.r16"));
             let mut is_covered = vec![false; heights.len()];
             let height_at = |[east, south, _]: &[f64; 3]| {
-                let [column, row] = [east, south].map(|metres| (metres - 3.5) / 8.0);
+                let [column, row] = [east, south].map(|metres| (metres - 4.0) / 8.0);
                 assert_eq!([column.fract(), row.fract()], [0.0; 2], "{target}");
                 is_covered[(row * size[0] + column) as usize] = true;
                 heights[(row * size[0] + column) as usize]
@@ -103,7 +103,8 @@ fn importer_values_put_every_height_at_the_centre_of_its_square() {
 
 #[test]
 fn listed_plants_stand_on_the_ground_that_the_importer_values_place() {
-    for (level, tolerance) in [(0, 0.01), (2, 0.5)] {
+    // Level 2 lacks the finest bumps, which leave a few plants over half a metre off.
+    for (level, tolerance, most_percent) in [(0, 0.01, 0), (2, 0.5, 5)] {
         let (shell, spacing) = (Shell::new(), f64::from(1 << level));
         let area = format!("--from 5120,2048 --size 253x253 --level {level}");
         shell.export(&format!("terrain -o p.jsonl {area}"));
@@ -128,7 +129,7 @@ fn listed_plants_stand_on_the_ground_that_the_importer_values_place() {
             let off = gaps.iter().filter(|gap| **gap > tolerance).count();
             println!("{target}, level {level}: {off} of {} plants are off", gaps.len());
             assert!(
-                gaps.len() > 100 && 100 * off < gaps.len(),
+                gaps.len() > 100 && 100 * off <= most_percent * gaps.len(),
                 "{target}: {off} of {}",
                 gaps.len()
             );

@@ -34,7 +34,7 @@ fn foliage_turf_and_frost_lie_where_the_map_paints_them_however_the_area_is_cut(
         "side {}",
         Vec::from_iter(world.biomes().iter().map(|it| keys(&it.name))).join(" ")
     );
-    let at = world.start().unwrap();
+    let at = vastmap::Block::new(-576, 352);
     let from = format!("--from {},{}", at.x - 96, at.z - 32);
     shell.export(&format!("{side} -o a.tmj {from} --size 192x64"));
     shell.run(&format!(
@@ -43,12 +43,12 @@ fn foliage_turf_and_frost_lie_where_the_map_paints_them_however_the_area_is_cut(
     ));
     let (cells_found, picture) = (cells(&shell, "a.tmj"), Picture::from_png(&shell.read("a.png")));
     let mut seen = std::collections::BTreeSet::new();
-    for (index, (block, color)) in cells_found.iter().enumerate() {
+    for (index, (block, color)) in cells_found.iter().enumerate().skip(192) {
         if block == "grass" {
             assert_eq!(*color, Some([240, 0, 240]));
         } else if block == "leaves" || block == "dirt" {
-            let [red, green, blue] =
-                picture.pixels[(index / 192 * 8 + 1) * 1536 + index % 192 * 8 + 4];
+            // The picture is centred on the middle of a block, so this is near the top of the cell.
+            let [red, green, blue] = picture.pixels[(index / 192 * 8 - 3) * 1536 + index % 192 * 8];
             let painted = match () {
                 _ if green < red / 4 => Some([240, 0, 240]),
                 _ if blue >= red => Some([240, 247, 255]),

@@ -112,7 +112,8 @@ fn shards_that_run_at_once_replace_an_earlier_export_with_a_whole_one() {
         ),
     ] {
         let [shell, alone] = [(); 2].map(|()| Shell::new());
-        [&shell, &alone].map(|it| it.export(&first));
+        shell.export(&first);
+        alone.export(&first);
         alone.export(&second);
         std::thread::scope(|scope| {
             for index in 0..8 {

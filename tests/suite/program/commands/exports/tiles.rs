@@ -240,6 +240,19 @@ fn the_default_range_holds_valleys_that_add_up_and_is_the_same_in_every_export()
 }
 
 #[test]
+fn the_default_range_holds_what_a_simulation_digs_below_a_shallow_sea() {
+    let (shell, area) = (Shell::new(), "--from -98304,-98304 --size 96x96 --level 11");
+    let world = "format = 1\nkind = \"terrain\"\ncontinents.depth = 0\nrelief.hills = 0\n\
+                 erosion = { mode = \"simulated\", coarsest = 11, finest = 9 }\n";
+    shell.write("w.toml", world);
+    shell.export(&format!("w.toml -o a.r16 {area}"));
+    shell.export(&format!("w.toml -o a.r16 {area} --range fit"));
+    assert!(numbers(&shell.sidecar("a.r16")["height_range"])[0] < -30.0);
+    let continents = vastmap::World::preset("continents").unwrap();
+    assert_eq!(continents.layer("height").unwrap().range(), -5207.0..=10307.0);
+}
+
+#[test]
 fn tile_maps_and_lists_take_edits() {
     let (shell, world, mut edits) = (Shell::new(), preset(), vastmap::Edits::default());
     let planted = vastmap::Position { block: Block::new(FAR + 3, 1), fraction: [0.25, 0.5] };
