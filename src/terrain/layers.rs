@@ -87,7 +87,7 @@ fn height_range(world: &Node) -> [f64; 2] {
         (number("continents.depth"), total_noise(world), deepest_stack(world));
     // The sea's floor takes half of the hills, and a quarter of the noise unless shapes make it steep.
     let dug = if stack > 0.0 { stack + noise } else { noise / 4.0 };
-    let floor = depth + number("relief.hills") / 2.0 + number("relief.roughness") + 16.0 + dug;
+    let floor = depth + number("relief.hills") / 2.0 + number("relief.roughness") + dug;
     // Ragged coasts and the bowls of lakes reach below a shallow sea.
     let coast = depth / 2.0 + 2.0 * noise + 256.0;
     let deepest = floor.max(coast) + number("shaping.sea_level").max(0.0);
