@@ -77,7 +77,7 @@ pub fn is_simulated(world: &Node) -> bool {
     world.get("erosion.mode").text() == Some("simulated")
 }
 
-/// [`heights`], and lower where a simulation can dig, since it must drain and so cuts nothing off.
+/// [`heights`], widened for a simulation, which must drain and so cuts nothing off.
 fn height_range(world: &Node) -> [f64; 2] {
     let (number, [lowest, highest]) = (|key: &str| world.get(key).decimal(), heights(world));
     if !is_simulated(world) {
@@ -91,7 +91,9 @@ fn height_range(world: &Node) -> [f64; 2] {
     // Ragged coasts and the bowls of lakes reach below a shallow sea.
     let coast = depth / 2.0 + 2.0 * noise + 256.0;
     let deepest = floor.max(coast) + number("shaping.sea_level").max(0.0);
-    [lowest.min(-deepest.ceil()).max(-from_fixed(HIGHEST)), highest]
+    // The simulation stops raising land at nine tenths, and then filled pits slope up from there.
+    let filled = (0.9 * highest + noise / 2.0).ceil().min(from_fixed(HIGHEST));
+    [lowest.min(-deepest.ceil()).max(-from_fixed(HIGHEST)), highest.max(filled)]
 }
 
 /// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off

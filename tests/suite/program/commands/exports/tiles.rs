@@ -240,7 +240,7 @@ fn the_default_range_holds_valleys_that_add_up_and_is_the_same_in_every_export()
 }
 
 #[test]
-fn the_default_range_holds_what_a_simulation_digs_below_a_shallow_sea() {
+fn the_default_range_holds_what_a_simulation_digs_and_fills_in_a_level_world() {
     let (shell, area) = (Shell::new(), "--from -98304,-98304 --size 96x96 --level 11");
     let world = "format = 1\nkind = \"terrain\"\ncontinents.depth = 0\nrelief.hills = 0\n\
                  erosion = { mode = \"simulated\", coarsest = 11, finest = 9 }\n";
@@ -248,6 +248,10 @@ fn the_default_range_holds_what_a_simulation_digs_below_a_shallow_sea() {
     shell.export(&format!("w.toml -o a.r16 {area}"));
     shell.export(&format!("w.toml -o a.r16 {area} --range fit"));
     assert!(numbers(&shell.sidecar("a.r16")["height_range"])[0] < -30.0);
+    let level_land = "--set relief.height=0 --set continents.height=0 --set relief.roughness=0 \
+                      --set erosion.coarsest=14 --set continents.period=983040";
+    let area = "--from -786432,-786432 --size 96x96 --level 14";
+    shell.export(&format!("w.toml -o a.r16 {level_land} {area}"));
     let continents = vastmap::World::preset("continents").unwrap();
     assert_eq!(continents.layer("height").unwrap().range(), -5207.0..=10307.0);
 }
