@@ -8,7 +8,7 @@ pub use panel::{count_of, show};
 
 use super::{Tool, is_showing};
 use crate::edit::Edits;
-use crate::math::position::Position;
+use crate::math::{coords::ChunkCoord, position::Position};
 use crate::viewer::app::App;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
 use crate::viewer::design::over_map;
@@ -29,6 +29,8 @@ pub struct Editor {
     file: file::Exchange,
     /// The names that edits use and the world lacks.
     unknown: Latest<(World, Edits), Vec<String>>,
+    /// Makes the chunk under the pointer, so that a planting finds it in the world's cache.
+    ground: Latest<(World, ChunkCoord), ()>,
 }
 
 fn is_near_enough(app: &App) -> bool {
@@ -44,6 +46,9 @@ pub fn begin_frame(ctx: &Context, app: &mut App) {
     }
     fit_to_world(app);
     app.controls.is_lent = true;
+    if let Some(px) = app.controls.pointer_px {
+        is_ground_ready(ctx, app, px);
+    }
     for event in ctx.input(|input| input.events.clone()) {
         match event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
@@ -51,10 +56,10 @@ pub fn begin_frame(ctx: &Context, app: &mut App) {
                 if pressed && is_on_map(ctx, pos) && !egui::Popup::is_any_open(ctx) {
                     app.camera.stop();
                     app.tools.editor.stroke = Some(None);
-                    draw(app, to_px(ctx, pos));
+                    draw(ctx, app, to_px(ctx, pos));
                 }
             }
-            Event::PointerMoved(pos) => draw(app, to_px(ctx, pos)),
+            Event::PointerMoved(pos) => draw(ctx, app, to_px(ctx, pos)),
             Event::WindowFocused(false) => end_stroke(app),
             _ => {}
         }
@@ -74,7 +79,22 @@ fn fit_to_world(app: &mut App) {
     }
 }
 
-fn draw(app: &mut App, px: glam::DVec2) {
+/// A planting checks its ground, which can take a second to make where erosion is simulated.
+fn is_ground_ready(ctx: &Context, app: &mut App, px: glam::DVec2) -> bool {
+    let (world, editor) = (app.source.world.clone(), &mut app.tools.editor);
+    let coord = app.camera.view.position_at(px).block.chunk(world.chunk_size());
+    editor.brush.mode != Mode::Plant
+        || !world.evaluator().is_costly()
+        || editor.ground.want(ctx, (world.clone(), coord), move || drop(world.chunk(coord)))
+}
+
+fn draw(ctx: &Context, app: &mut App, px: glam::DVec2) {
+    if app.tools.editor.stroke.is_some() && !is_ground_ready(ctx, app, px) {
+        if app.tools.editor.stroke == Some(None) {
+            app.fields.tell("The ground there is still being made. Try again in a moment.");
+        }
+        return;
+    }
     let (editor, to) = (&mut app.tools.editor, app.camera.view.position_at(px));
     let Some(last) = editor.stroke.filter(|_| to.block.is_in_world()) else { return };
     match editor.brush.draw(&app.source.world, &mut app.library.ledger, last, to) {
