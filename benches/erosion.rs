@@ -3,9 +3,9 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::plane::Plane;
-use vastmap::internals::terrain::EROSION;
+use vastmap::internals::terrain::planes::EROSION;
 use vastmap::{Block, ChunkCoord, Error, Region, World};
 
 /// In a range of the `continents` preset.
@@ -46,7 +46,7 @@ fn best_of(runs: u32, mut work: impl FnMut()) -> Duration {
 
 fn tile_time(world: &World, level: u8) -> Duration {
     let (evaluator, region) = (evaluator(world), Region::from_block(level, MOUNTAINS, 256, 256));
-    let stage = evaluator.kind.stage(EROSION);
+    let stage = evaluator.graph.stage(EROSION);
     let inputs: Vec<Plane> =
         stage.inputs(region).into_iter().map(|it| evaluator.plane(it, Kernel::Tuned)).collect();
     let mut planes: Vec<Plane> = stage.planes().iter().map(|it| Plane::new(region, *it)).collect();

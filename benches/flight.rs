@@ -3,11 +3,12 @@
 
 use vastmap::World;
 use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
-use vastmap::internals::{paint::map::Source, tiles::engine::Maker, viewer::bench::flight::fly};
+use vastmap::internals::sampler::hardware::Backend;
+use vastmap::internals::{paint::source::Source, viewer::bench::flight::fly};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let gpu = Gpu::open(&headless_instance(), None, None)?;
     let source = Source::new(World::preset("flat")?, "biome")?;
-    println!("adapter: {}\n{}", describe(&gpu.adapter), fly(&gpu, Maker::Auto, &source, 1)?);
+    println!("adapter: {}\n{}", describe(&gpu.adapter), fly(&gpu, Backend::Auto, &source, 1)?);
     Ok(())
 }

@@ -14,7 +14,7 @@ mod workload;
 use fastrand::Rng;
 use rayon::prelude::*;
 use std::{hint::black_box, process::ExitCode, time::Instant};
-use vastmap::internals::{evaluator, kind::stage::Kernel, world::request};
+use vastmap::internals::{evaluator, graph::stage::Kernel, request};
 use vastmap::{ChunkCoord, MAX_LEVEL, Region, WORLD_LIMIT, World};
 use workload::{SAMPLES, TILES, Window};
 

@@ -6,16 +6,15 @@
 
 use rayon::prelude::*;
 use std::hint::black_box;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use vastmap::internals::evaluator;
 use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
-use vastmap::internals::kind::stage::Kernel;
-use vastmap::internals::search::Searcher;
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::request;
+use vastmap::internals::sampler::{Sampler, hardware::Backend};
 use vastmap::internals::search::condition::{Condition, Wish};
-use vastmap::internals::search::seeds::{Haul, Hunt};
-use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine, Maker};
-use vastmap::internals::world::request;
+use vastmap::internals::search::seeds::{SeedResults, SeedSearch};
+use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
 use vastmap::{Region, World};
 
 const LAP: Duration = Duration::from_millis(500);
@@ -47,7 +46,7 @@ fn main() {
 }
 
 fn measure(backend: &str, world: &World, gpu: Option<&Gpu>) {
-    let mut searcher = Searcher::new(gpu, Maker::Gpu, Arc::new(|_| true));
+    let mut sampler = Sampler::new(gpu, Backend::Gpu);
     let mut engine = gpu.map(|gpu| Engine::new(gpu, CACHE_BYTES));
     for query in QUERIES {
         let condition = |&(wish, name, radius): &(Wish, &str, u64)| Condition {
@@ -56,12 +55,12 @@ fn measure(backend: &str, world: &World, gpu: Option<&Gpu>) {
             radius,
         };
         let conditions: Vec<Condition> = query.iter().map(condition).collect();
-        let mut hunt =
-            Hunt::new(world, &conditions, usize::MAX).expect("the names are the preset's");
-        let mut haul = Haul::default();
+        let mut seed_search =
+            SeedSearch::new(world, &conditions, usize::MAX).expect("the names are the preset's");
+        let mut results = SeedResults::default();
         let search = seeds_per_second(FEWEST_SEARCHED, |tries| {
-            (hunt.tries, haul) = (tries, Haul::default());
-            searcher.seeds(&hunt, &mut haul, &mut |_| ()).expect("the device works");
+            (seed_search.tries, results) = (tries, SeedResults::default());
+            seed_search.run(&mut sampler, &mut results, &mut |_| ()).expect("the device works");
         });
         let plain =
             seeds_per_second(2, |tries| fill_each(world, query[0].2, tries, engine.as_mut()));
@@ -69,7 +68,7 @@ fn measure(backend: &str, world: &World, gpu: Option<&Gpu>) {
         println!(
             "| {backend} | `{}` | {:.1}% | {plain:.0} | {search:.0} | {:.0} |",
             names.join(" "),
-            100.0 * haul.seeds.len() as f64 / haul.tried as f64,
+            100.0 * results.seeds.len() as f64 / results.tried as f64,
             search / plain,
         );
     }
@@ -79,7 +78,7 @@ fn describe_condition(Condition { wish, name, radius }: &Condition) -> String {
     match wish {
         Wish::Near => format!("--near {name}:{radius}"),
         Wish::Without => format!("--without {name}:{radius}"),
-        Wish::Share([least, most]) => format!("--share {name}:{least}-{most}%:{radius}"),
+        Wish::Share([min, max]) => format!("--share {name}:{min}-{max}%:{radius}"),
     }
 }
 
@@ -93,7 +92,7 @@ fn fill_each(world: &World, radius: u64, seeds: u64, engine: Option<&mut Engine>
         });
     };
     for seed in 0..seeds {
-        let plane = engine.read(&*evaluator(&world.with_seed(seed)).kind, wanted, Kernel::Tuned);
+        let plane = engine.read(&evaluator(&world.with_seed(seed)).graph, wanted, Kernel::Tuned);
         black_box(plane.expect("the device works"));
     }
 }

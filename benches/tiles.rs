@@ -5,12 +5,13 @@
 //! another. Presets with a costly stage are left to `vastmap bench`. `WGPU_BACKEND` chooses the backend.
 
 use std::collections::HashMap;
-use vastmap::internals::evaluator;
 use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
-use vastmap::internals::kind::{costly::finest_costly, stage::Kernel};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::StageId;
+use vastmap::internals::request;
+use vastmap::internals::sampler::throughput::{Course, Worker};
 use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
-use vastmap::internals::tiles::throughput::{Course, Worker};
-use vastmap::internals::world::request;
+use vastmap::internals::{evaluator, generator};
 use vastmap::{Region, TILE_SIZE, World};
 
 const LEVELS: [u8; 5] = [0, 2, 4, 8, 20];
@@ -45,12 +46,12 @@ fn measure(name: &str, mut worker: Worker, presets: &[&str]) {
     let mut yardstick = HashMap::new();
     for preset in presets {
         let world = World::preset(preset).expect("the preset loads");
-        let kind = &*evaluator(&world).kind;
+        let (graph, looks) = (&evaluator(&world).graph, &generator(&world).looks);
         let opens =
-            |layer: &&vastmap::Layer| ["biome", kind.opening_layer()].contains(&layer.name());
+            |layer: &&vastmap::Layer| ["biome", looks.opening_layer].contains(&layer.name());
         for layer in world.layers().iter().filter(opens) {
-            let stage = request(layer, Region::tile(0, 0, 0)).stage;
-            if *preset != YARDSTICK && finest_costly(kind, stage, 0).is_some() {
+            let stage = request(layer, Region::tile(0, 0, 0)).plane.stage;
+            if *preset != YARDSTICK && graph.finest_costly(stage, 0).is_some() {
                 continue;
             }
             for level in LEVELS {
@@ -76,7 +77,7 @@ fn measure(name: &str, mut worker: Worker, presets: &[&str]) {
 fn tiles_per_second(
     worker: &mut Worker,
     world: &World,
-    stage: usize,
+    stage: StageId,
     kernel: Kernel,
     level: u8,
 ) -> f64 {

@@ -1,6 +1,6 @@
 // What the engine gives every stage. The stage defines `Params` and `Job`.
 
-const MOST_JOBS = 128u;
+const MAX_JOBS = 128u;
 const WORKGROUP = 64u;
 
 // Where a plane lies among one job's words. Ids are four to a word, the first in the low byte.
@@ -20,6 +20,7 @@ struct Batch {
     scratch: Placement,
     planes: array<Placement, 4>,
     inputs: array<Placement, 12>,
+    data: Placement,
 }
 
 struct PassInfo {
@@ -29,13 +30,18 @@ struct PassInfo {
 @group(0) @binding(0) var<uniform> batch: Batch;
 @group(0) @binding(1) var<uniform> this_pass: PassInfo;
 @group(0) @binding(2) var<uniform> params: Params;
-@group(0) @binding(3) var<uniform> jobs: array<Job, MOST_JOBS>;
+@group(0) @binding(3) var<uniform> jobs: array<Job, MAX_JOBS>;
 @group(0) @binding(4) var<storage, read_write> work: array<u32>;
 // One for each job, zero when the batch begins.
-@group(0) @binding(5) var<storage, read_write> counters: array<atomic<u32>, MOST_JOBS>;
+@group(0) @binding(5) var<storage, read_write> counters: array<atomic<u32>, MAX_JOBS>;
 
 fn scratch_at(job: u32, index: u32) -> u32 {
     return job * batch.job_words + batch.scratch.offset + index;
+}
+
+// One of the words that the stage's `BulkData` gave for this job's region.
+fn data_word(job: u32, index: u32) -> u32 {
+    return work[job * batch.job_words + batch.data.offset + index];
 }
 
 fn word_at(job: u32, plane: Placement, column: u32, row: u32) -> u32 {

@@ -9,20 +9,49 @@ macro_rules! open {
 }
 
 open!(
-    chunk, edit, ffi, flat, kind, layer, life, math, noise, rules, schema, side, stream, terrain,
-    world
+    cache, chunk, edit, ffi, flat, graph, kind, layer, life, math, noise, rules, schema, side,
+    stream, terrain, world
 );
 #[cfg(feature = "app")]
-open!(export, gpu, paint, search, store, task, tiles, viewer);
+open!(export, gpu, paint, sampler, search, store, task, tiles, viewer);
 
-pub fn definition(world: &crate::World) -> &schema::node::Node {
-    world.definition()
+use crate::{Error, Layer, Region, World};
+
+pub fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<World, Error> {
+    World::load(file_name, bytes, overrides)
 }
 
-pub fn evaluator(world: &crate::World) -> &kind::evaluate::Evaluator {
+/// The same world with more stages.
+pub fn extended(
+    world: &World,
+    more: impl world::definition::Extension + 'static,
+) -> Result<World, Error> {
+    let mut definition = world.definition().clone();
+    definition.extensions.push(std::sync::Arc::new(more));
+    World::new(definition, world.seed())
+}
+
+/// A new world that shares what an earlier one has worked out, as when a design is tuned.
+pub fn after(world: World, earlier: &World) -> World {
+    world.after(earlier)
+}
+
+pub fn definition(world: &World) -> &schema::node::Node {
+    world.tree()
+}
+
+pub fn evaluator(world: &World) -> &graph::evaluate::Evaluator {
     world.evaluator()
 }
 
-pub fn reasons(world: &crate::World) -> Option<Box<dyn kind::why::Reasons + '_>> {
+pub fn generator(world: &World) -> &kind::Generator {
+    world.generator()
+}
+
+pub fn reasons(world: &World) -> Box<dyn kind::why::Reasons> {
     world.reasons()
+}
+
+pub fn request(layer: &Layer, region: Region) -> layer::id::Input {
+    layer.over(region)
 }

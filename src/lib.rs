@@ -32,11 +32,13 @@
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 #![cfg_attr(not(feature = "app"), allow(dead_code, reason = "kinds also describe work for a GPU"))]
 
+mod cache;
 mod chunk;
 mod edit;
 mod error;
 mod ffi;
 mod flat;
+mod graph;
 mod kind;
 mod layer;
 mod life;
@@ -57,6 +59,8 @@ mod export;
 mod gpu;
 #[cfg(feature = "app")]
 mod paint;
+#[cfg(feature = "app")]
+mod sampler;
 #[cfg(feature = "app")]
 mod search;
 #[cfg(feature = "serve")]

@@ -53,11 +53,11 @@ fn extremes_along(side: Side, row_half: u32) -> Extremes {
     return extremes(side, pair(join(side.halves.x, row_half)), pair(join(side.halves.y, row_half)), pair(join(side.halves.z, row_half)));
 }
 
-fn least(of_side: Extremes) -> vec2<i32> {
+fn min_of(of_side: Extremes) -> vec2<i32> {
     return min(of_side.first, min(of_side.middle, of_side.last));
 }
 
-fn most(of_side: Extremes) -> vec2<i32> {
+fn max_of(of_side: Extremes) -> vec2<i32> {
     return max(of_side.first, max(of_side.middle, of_side.last));
 }
 
@@ -74,8 +74,8 @@ fn moved_bounds(xs: Side, zs: Side) -> Bounds {
     let left = extremes(zs, top.first, centre.first, bottom.first);
     let middle = extremes(zs, top.middle, centre.middle, bottom.middle);
     let right = extremes(zs, top.last, centre.last, bottom.last);
-    let low = max(least(Extremes(least(left), least(middle), least(right))) - WARP_SLACK, vec2(0));
-    let high = min(most(Extremes(most(left), most(middle), most(right))) + WARP_SLACK, vec2(0xFFFF));
+    let low = max(min_of(Extremes(min_of(left), min_of(middle), min_of(right))) - WARP_SLACK, vec2(0));
+    let high = min(max_of(Extremes(max_of(left), max_of(middle), max_of(right))) + WARP_SLACK, vec2(0xFFFF));
     return Bounds(
         vec2(xs.first.inside, zs.first.inside) + spread(low, params.warp_reach),
         vec2(xs.last_place, zs.last_place) + spread(high, params.warp_reach),

@@ -11,7 +11,7 @@ struct Params {
     site_reach: i32,
     output: u32,
     rule_count: u32,
-    rules: array<vec4<u32>, MOST_RULES>,
+    rules: array<vec4<u32>, MAX_RULES>,
 }
 
 struct Start {

@@ -1,6 +1,6 @@
 // The twin of src/flat/probes.rs. Each invocation takes one seed.
 
-const MOST_QUOTAS = 32u;
+const MAX_QUOTAS = 32u;
 const SEED_ROWS = 8u;
 
 struct Probe {
@@ -10,8 +10,8 @@ struct Probe {
     side: u32,
     squared_radius: i32,
     biome: i32,
-    least: u32,
-    most: u32,
+    min: u32,
+    max: u32,
 }
 
 struct Params {
@@ -27,8 +27,8 @@ struct Params {
     probe_count: u32,
     padding: u32,
     more_padding: vec2<u32>,
-    probes: array<Probe, MOST_QUOTAS>,
-    rules: array<vec4<u32>, MOST_RULES>,
+    probes: array<Probe, MAX_QUOTAS>,
+    rules: array<vec4<u32>, MAX_RULES>,
 }
 
 struct Job {
@@ -112,7 +112,7 @@ fn sift(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var index = 0u; passes && index < params.probe_count; index += 1u) {
         let probe = params.probes[index];
         let found = count(voronoi, climate_key, probe);
-        passes = probe.least <= found && found <= probe.most;
+        passes = probe.min <= found && found <= probe.max;
     }
     work[word_at(id.y, batch.planes[0], column, row)] = select(0u, 1u, passes);
 }

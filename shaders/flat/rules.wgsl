@@ -1,6 +1,6 @@
 // The twin of `classify` in src/rules/mod.rs, for four climates.
 
-const MOST_RULES = 256u;
+const MAX_RULES = 256u;
 
 // Takes the first `count` rules last to first, so that the first match is kept.
 fn classify(count: u32, temperature: vec4<i32>, humidity: vec4<i32>, otherwise: vec4<i32>) -> vec4<i32> {

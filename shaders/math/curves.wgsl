@@ -20,8 +20,8 @@ fn scale4(value: Lanes, share: Lanes) -> Lanes {
     return (value >> vec4(15u)) * share + (((value & Lanes(UNIT - 1)) * share) >> vec4(15u));
 }
 
-fn bound4(value: Lanes, least: i32, most: i32) -> Lanes {
-    return min(max(value, Lanes(least)), Lanes(most));
+fn bound4(value: Lanes, lower: i32, upper: i32) -> Lanes {
+    return min(max(value, Lanes(lower)), Lanes(upper));
 }
 
 fn down4(value: Lanes, bits: u32) -> Lanes {

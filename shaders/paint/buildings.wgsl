@@ -87,14 +87,14 @@ fn from_above(in: Facade) -> vec4<f32> {
     let tiles = 0.05 * (fract(edge / scene.px_per_block * 1.8) - 0.5) * smoothstep(4.0, 9.0, scene.px_per_block);
     let roof = roof_color(TERRACOTTA, in.traits.z) * (1.0 - 0.24 * dot(facing, turn * SUNLIGHT) * crease + tiles) + 0.05;
 
-    let least = min(half.x, half.y);
-    let deck = covered(edge + 0.2 * least);
+    let half_width = min(half.x, half.y);
+    let deck = covered(edge + 0.2 * half_width);
     let hut_px = px - (in.traits.z - 0.5) * 0.6 * half;
     var top = CONCRETE * (0.95 + 0.2 * in.traits.z) * mix(1.25, 0.95, deck);
-    top *= 1.0 - 0.25 * covered(outside(hut_px - turn * SUNLIGHT * 0.14 * least, 0.3 * half));
+    top *= 1.0 - 0.25 * covered(outside(hut_px - turn * SUNLIGHT * 0.14 * half_width, 0.3 * half));
     top = mix(top, CONCRETE * 1.35, covered(outside(hut_px, 0.3 * half)));
-    top = mix(top, ROOF, covered(length(hut_px) - 0.07 * least) * smoothstep(4.0, 10.0, least));
-    return part(shadow, edge, mix(roof, top, in.traits.w), 0.6 * least);
+    top = mix(top, ROOF, covered(length(hut_px) - 0.07 * half_width) * smoothstep(4.0, 10.0, lower));
+    return part(shadow, edge, mix(roof, top, in.traits.w), 0.6 * half_width);
 }
 
 // `px` counts from the middle of the foot of its wall, here and for towers.

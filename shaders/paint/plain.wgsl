@@ -4,8 +4,8 @@ fn bordered(in: Fragment, spot: Spot) -> vec3<f32> {
     let around = corners(plane0, spot);
     let differs = select(vec4(0.0), vec4(1.0), around.words.xxzy != around.words.yzww);
     // Where samples are about a pixel wide, no pixel need be near their edge, so the line is widened.
-    let least_nearness = 0.6 * saturate(2.2 - spot.crispness);
-    let nearness = max(1.0 - abs(around.past_edge) / min(1.6, 0.5 * spot.crispness), vec2(least_nearness));
+    let min_nearness = 0.6 * saturate(2.2 - spot.crispness);
+    let nearness = max(1.0 - abs(around.past_edge) / min(1.6, 0.5 * spot.crispness), vec2(min_nearness));
     let border = mix(differs.xy, differs.zw, around.weight.yx) * nearness;
     let color = plain_color(around) * (1.0 - ground.border_strength * max(border.x, border.y));
     return mix(color, ground.mean.rgb, in.blends.x);

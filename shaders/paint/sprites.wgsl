@@ -12,7 +12,7 @@ struct Scene {
     shadow_opacity: f32,
     // A biome whose plants stay while the others fade, or 255.
     highlight: u32,
-    least_plant_px: f32,
+    min_plant_px: f32,
     hillshade: f32,
     building_opacity: f32,
     // Whether buildings are seen from the front.
@@ -42,7 +42,7 @@ struct Sprite {
     @location(4) picture: u32,
     @location(5) born_seconds: f32,
     // Things that move are drawn at least this long, whatever the zoom. Zero for plants.
-    @location(6) least_px: f32,
+    @location(6) min_px: f32,
     @location(7) opacity: f32,
     // The light on the ground under it, which is 1 where that is flat.
     @location(8) light: f32,
@@ -63,13 +63,13 @@ struct Fragment {
 fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
     let picture = pictures[sprite.picture & 0xFFFFu];
     let true_px = max(sprite.size.x, sprite.size.z) * scene.px_per_block;
-    let drawn_px = max(true_px, max(sprite.least_px, 2.0));
+    let drawn_px = max(true_px, max(sprite.min_px, 2.0));
     let age = saturate((scene.seconds - sprite.born_seconds) / scene.fade_seconds);
     // A plant smaller than the smallest dot gets fainter instead, and then is left out.
     let is_dimmed = scene.highlight != 255u && scene.highlight != (sprite.picture >> 16u);
-    let faintness = saturate(true_px - scene.least_plant_px) * select(1.0, 0.15, is_dimmed);
+    let faintness = saturate(true_px - scene.min_plant_px) * select(1.0, 0.15, is_dimmed);
     let shape = smoothstep(4.0, 10.0, drawn_px);
-    let opacity = sprite.opacity * age * select(scene.plant_opacity * faintness, 1.0, sprite.least_px > 0.0) * select(1.0, scene.shadow_opacity * shape, is_shadow);
+    let opacity = sprite.opacity * age * select(scene.plant_opacity * faintness, 1.0, sprite.min_px > 0.0) * select(1.0, scene.shadow_opacity * shape, is_shadow);
 
     let corner = vec2(f32(index & 1u), f32((index >> 1u) & 1u));
     let turn = mat2x2(cos(sprite.yaw), sin(sprite.yaw), -sin(sprite.yaw), cos(sprite.yaw));
@@ -83,7 +83,7 @@ fn corner_of(index: u32, sprite: Sprite, is_shadow: bool) -> Fragment {
         vec4(blocks * scene.clip_per_block, 0.0, 1.0),
         picture.area.xy + corner * picture.area.zw,
         turn * (corner * 2.0 - 1.0),
-        vec4(picture.dot_and_side.rgb, select(fract(sprite.yaw * 7.3) - 0.5, 0.0, sprite.least_px > 0.0)),
+        vec4(picture.dot_and_side.rgb, select(fract(sprite.yaw * 7.3) - 0.5, 0.0, sprite.min_px > 0.0)),
         vec4(opacity, shape, drawn_px / 2.0, mip),
         1.0 + (sprite.light - 1.0) * select(0.6, 1.2, sprite.light > 1.0) * scene.hillshade,
     );

@@ -24,7 +24,7 @@ struct Slice {
 fn slice(column: Column, shelf: Shelf, y: i32, lump: i32) -> Slice {
     let middle = cell_size() >> 1u;
     let home = forms_of(shelf.home.forms);
-    let body = body_of(params.bodies[u32(select(home.bodies.x, home.bodies.y, y >= middle)) & (MOST_BODIES - 1u)]);
+    let body = body_of(params.bodies[u32(select(home.bodies.x, home.bodies.y, y >= middle)) & (MAX_BODIES - 1u)]);
     let whole = vec2(1i) << (vec2<u32>(body.slot_bits) & vec2(31u));
     let halvings = u32(bytes(local_hash(shelf.cell_hash, FOR_SPLIT, column.inside & -whole.x, y & -whole.y)).x < full(body.split));
     let slot = whole >> vec2(halvings & 31u);

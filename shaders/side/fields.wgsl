@@ -22,7 +22,7 @@ fn owner_cell(x: vec2<u32>, z: vec2<u32>) -> OwnerCell {
 fn choose(fields: vec3<i32>) -> u32 {
     let steps = (fields * STEPS) >> vec3(16u);
     let index = u32((steps.z * STEPS + steps.y) * STEPS + steps.x);
-    return (params.fields.choices[index >> 4u][(index >> 2u) & 3u] >> ((index * 8u) & 31u)) & (MOST_BIOMES - 1u);
+    return (params.fields.choices[index >> 4u][(index >> 2u) & 3u] >> ((index * 8u) & 31u)) & (MAX_BIOMES - 1u);
 }
 
 fn cell_fields(x: vec2<u32>, z: vec2<u32>) -> vec3<i32> {

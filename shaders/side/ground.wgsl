@@ -118,8 +118,8 @@ fn margins(shelf: Shelf, y: i32, grain: Grain, horizon: i32) -> vec2<i32> {
     let mass = grain.density + (((lumps - FULL_FIELD / 2) * params.ground.roughness) >> 8u);
     let below = max(y - clamp(shelf.top, middle - 24, middle), 0);
     let way = min((below << 8u) >> ((params.fields.cell_bits - 1u) & 31u), 256);
-    let least = params.ground.shelves_from;
-    let need = least + (((params.ground.rock_from - least) * ((way * way) >> 8u)) >> 8u);
+    let lower = params.ground.shelves_from;
+    let need = lower + (((params.ground.rock_from - lower) * ((way * way) >> 8u)) >> 8u);
     let firm = (shelf.land * params.ground.firmness * (256 - way)) >> 8u;
     return vec2(mass - params.ground.rock_from - params.ground.clearing * horizon, mass - need + firm);
 }

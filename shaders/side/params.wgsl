@@ -1,7 +1,7 @@
 // The twin of src/side/params.rs and src/side/blocks.rs.
 
-const MOST_BIOMES = 64u;
-const MOST_BODIES = 64u;
+const MAX_BIOMES = 64u;
+const MAX_BODIES = 64u;
 const STEPS = 20i;
 const BODY_MARGIN = 6i;
 const FLOATING = 0i;
@@ -62,8 +62,8 @@ struct Biome {
 struct Params {
     fields: Fields,
     ground: Ground,
-    biomes: array<Biome, MOST_BIOMES>,
-    bodies: array<vec4<u32>, MOST_BODIES>,
+    biomes: array<Biome, MAX_BIOMES>,
+    bodies: array<vec4<u32>, MAX_BODIES>,
 }
 
 struct Job {

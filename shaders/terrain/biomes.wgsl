@@ -1,13 +1,13 @@
 // The twin of src/terrain/biomes.rs.
 
-const MOST_OCTAVES = 3u;
+const MAX_OCTAVES = 3u;
 
 struct Params {
     metric: Metric,
     charter: Charter,
     outline: FractalSpan,
-    entries: array<Entry, MOST_ENTRIES>,
-    octaves: array<Octave, MOST_OCTAVES>,
+    entries: array<Entry, MAX_ENTRIES>,
+    octaves: array<Octave, MAX_OCTAVES>,
 }
 
 fn choose(spot: Spot, has_cities: bool) {

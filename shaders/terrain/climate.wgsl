@@ -1,6 +1,6 @@
 // The twin of src/terrain/climate.rs.
 
-const MOST_OCTAVES = 21u;
+const MAX_OCTAVES = 21u;
 const LATTICE_STEPS = 2u;
 
 struct Weather {
@@ -21,7 +21,7 @@ struct Weather {
 
 struct Params {
     weather: Weather,
-    octaves: array<Octave, MOST_OCTAVES>,
+    octaves: array<Octave, MAX_OCTAVES>,
 }
 
 struct Air {

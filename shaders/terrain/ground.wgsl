@@ -1,6 +1,6 @@
 // The twin of src/terrain/ground.rs.
 
-const MOST_OCTAVES = 12u;
+const MAX_OCTAVES = 12u;
 const STEEPEST_RISE = 32768i;
 
 struct Waters {
@@ -29,7 +29,7 @@ struct Detail {
 
 struct Params {
     detail: Detail,
-    octaves: array<Octave, MOST_OCTAVES>,
+    octaves: array<Octave, MAX_OCTAVES>,
 }
 
 // One row of an input, blended along x.

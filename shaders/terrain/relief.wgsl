@@ -1,6 +1,6 @@
 // The twin of src/terrain/relief.rs.
 
-const MOST_OCTAVES = 40u;
+const MAX_OCTAVES = 40u;
 
 struct Forms {
     warps: array<FractalSpan, 2>,
@@ -23,8 +23,8 @@ struct Forms {
 
 struct Params {
     forms: Forms,
-    segments: array<Segment, MOST_SEGMENTS>,
-    octaves: array<Octave, MOST_OCTAVES>,
+    segments: array<Segment, MAX_SEGMENTS>,
+    octaves: array<Octave, MAX_OCTAVES>,
 }
 
 fn height(continent: Lanes, range: Lanes, detail: Lanes) -> Lanes {

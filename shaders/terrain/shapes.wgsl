@@ -1,6 +1,6 @@
 // The twin of src/terrain/shapes.rs. The stage defines `params.segments`.
 
-const MOST_SEGMENTS = 128u;
+const MAX_SEGMENTS = 128u;
 const FAR = 33554432i;
 const UNFINISHED = 0u;
 const ISLAND = 1u;

@@ -1,6 +1,6 @@
 // The twin of src/terrain/tally.rs. The stage defines `params.metric` and `params.entries`.
 
-const MOST_ENTRIES = 320u;
+const MAX_ENTRIES = 320u;
 const FURTHEST = 268435456i;
 const RANK_FLOOR = 32768i;
 const NOBODY = 0x7FFFFFFFi;

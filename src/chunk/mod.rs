@@ -2,7 +2,7 @@
 
 pub mod patches;
 pub mod section;
-mod standing;
+pub mod standing;
 pub mod surface;
 
 use crate::math::coords::{Block, ChunkCoord};

@@ -5,7 +5,7 @@ use crate::schema::problems::Problems;
 use crate::schema::{Field, Type};
 use std::collections::BTreeMap;
 
-const MOST_MARGIN: u32 = 128;
+const MAX_MARGIN: u32 = 128;
 
 pub const PATCHES: Field = Field::new(
     "patches",
@@ -60,10 +60,10 @@ impl Patches {
 
     pub fn check(world: &Node, problems: &mut Problems) {
         let margin = Self::read(world).margin();
-        if margin > MOST_MARGIN {
+        if margin > MAX_MARGIN {
             problems.add_joint(
                 &[&world.get("patches.min_area").origin, &world.get("patches.passes").origin],
-                format!("`patches.passes` × `patches.min_area` is {margin}, over the limit of {MOST_MARGIN}"),
+                format!("`patches.passes` × `patches.min_area` is {margin}, over the limit of {MAX_MARGIN}"),
                 "lower either, or use scope = \"chunk\"",
             );
         }

@@ -2,17 +2,35 @@
 
 use super::Chunk;
 use crate::life::{THOUSAND, thousandths};
-use crate::math::coords::Block;
+use crate::math::coords::{Block, ChunkCoord};
+use std::collections::HashMap;
 
 /// In millimetres: a player's radius, the tallest plant that one steps over, and the widest trunk.
 const PLAYER_RADIUS: i64 = 500;
 const STEP_HEIGHT: u32 = 600;
 const TRUNK_RADIUS: i64 = 1500;
+/// No plant or building reaches further out of its chunk than this many blocks.
+const OVERHANG: i64 = 2;
+
+/// The first of some blocks on which a player touches no plant or building.
+pub fn first_unobstructed(
+    mut blocks: impl Iterator<Item = Block>,
+    chunk_size: u32,
+    make: impl Fn(ChunkCoord) -> Chunk,
+) -> Option<Block> {
+    let mut chunks = HashMap::new();
+    blocks.find(|at| {
+        [[-1, -1], [1, -1], [-1, 1], [1, 1]].into_iter().all(|[dx, dz]| {
+            let coord = Block::new(at.x + dx * OVERHANG, at.z + dz * OVERHANG).chunk(chunk_size);
+            !chunks.entry(coord).or_insert_with(|| make(coord)).obstructs(*at)
+        })
+    })
+}
 
 impl Chunk {
     /// Whether a player in the middle of a block would touch one of this chunk's plants or buildings.
     /// The block may lie in a neighbouring chunk.
-    pub(crate) fn obstructs(&self, block: Block) -> bool {
+    fn obstructs(&self, block: Block) -> bool {
         let origin = self.origin();
         let middle = [block.x - origin.x, block.z - origin.z]
             .map(|blocks| blocks * i64::from(THOUSAND) + i64::from(THOUSAND / 2));

@@ -1,4 +1,4 @@
-use super::say;
+use super::messages::say;
 use crate::gpu::GpuError;
 use crate::gpu::device::{adapters, describe, headless_instance, is_software};
 use std::io::Write;

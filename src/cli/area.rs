@@ -24,3 +24,13 @@ impl Area {
         Region::from_block(self.level, self.from, width, height)
     }
 }
+
+/// Reads `WxH`.
+pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    const MAX: u32 = crate::world::MAX_REGION_SIDE;
+    let sides = crate::export::request::parse_any_size(text)?;
+    match sides.iter().all(|side| *side <= MAX.into()) {
+        true => Ok(sides.map(|side| side as u32)),
+        false => Err(format!("each side must be from 1 to {MAX}")),
+    }
+}

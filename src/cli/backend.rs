@@ -1,57 +1,37 @@
-//! The flags that choose between GPU and CPU.
+//! Opens what `--backend` and `--adapter` ask for, and says when the CPU stands in for a GPU.
 
-use super::say;
-use crate::gpu::GpuError;
-use crate::gpu::device::{Gpu, headless_instance};
-use crate::tiles::engine::Maker;
+use super::messages::say;
+use crate::gpu::{GpuError, device::Gpu};
+use crate::sampler::Sampler;
+use crate::sampler::hardware::{Backend, Device, Hardware};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
-pub enum Backend {
-    /// The GPU if there is one, and otherwise the CPU
-    #[default]
-    Auto,
-    /// The GPU, or an error
-    Gpu,
-    Cpu,
+/// The GPU, unless the CPU was asked for. `auto` without one says what happens `instead`.
+pub fn open_gpu(hardware: &Hardware, instead: &str) -> Result<Option<Gpu>, GpuError> {
+    let device = hardware.open()?;
+    if let Device::Missing(why) = &device {
+        say(format!("note: {instead}, because {why}"));
+    }
+    Ok(device.gpu().cloned())
 }
 
-#[derive(Clone, Debug, clap::Args)]
-pub struct BackendFlags {
-    /// What makes the tiles
-    #[arg(long, value_enum, default_value_t)]
-    pub backend: Backend,
-    /// Use the GPU whose name contains this; see `vastmap adapters`
-    #[arg(long, value_name = "NAME")]
-    pub adapter: Option<String>,
+/// `on_cpu` is what the note calls the work, such as `searching on the CPU`.
+pub fn open_sampler(hardware: &Hardware, on_cpu: &str) -> Result<Sampler, GpuError> {
+    Ok(noted(Sampler::new(open_gpu(hardware, on_cpu)?.as_ref(), hardware.backend), on_cpu))
 }
 
-impl BackendFlags {
-    pub fn maker(&self) -> Maker {
-        match self.backend {
-            Backend::Auto => Maker::Auto,
-            Backend::Gpu => Maker::Gpu,
-            Backend::Cpu => Maker::Cpu,
-        }
+/// A sampler for pictures, which need an adapter for all but plain colours.
+pub fn open_for_painting(hardware: &Hardware) -> Result<Sampler, GpuError> {
+    const PLAIN: &str = "drawing plain colours on the CPU";
+    if hardware.backend == Backend::Cpu {
+        say(format!("note: {PLAIN}"));
     }
+    let sampler = Sampler::new(open_gpu(hardware, PLAIN)?.as_ref(), hardware.backend);
+    Ok(noted(sampler, "making tiles on the CPU"))
+}
 
-    pub fn require_gpu(&self) -> Result<Gpu, GpuError> {
-        Gpu::open(&headless_instance(), self.adapter.as_deref(), None)
+fn noted(sampler: Sampler, on_cpu: &str) -> Sampler {
+    if sampler.gpu().is_some() && !sampler.uses_gpu() {
+        say(format!("note: {on_cpu}, which is faster than this machine's software adapter"));
     }
-
-    /// The GPU, unless the CPU was asked for. `auto` without one says what happens `instead`.
-    pub fn gpu(&self, instead: &str) -> Result<Option<Gpu>, GpuError> {
-        if self.backend == Backend::Cpu {
-            return Ok(None);
-        }
-        match self.require_gpu() {
-            Err(error)
-                if self.backend == Backend::Auto
-                    && !matches!(error, GpuError::UnknownAdapter { .. }) =>
-            {
-                say(format!("note: {instead}, because {error}"));
-                Ok(None)
-            }
-            opened => opened.map(Some),
-        }
-    }
+    sampler
 }

@@ -1,12 +1,11 @@
-use super::backend::BackendFlags;
-use super::say;
+use super::messages::say;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe, is_software};
-use crate::kind::costly::finest_costly;
-use crate::kind::stage::Kernel;
-use crate::paint::map::Source;
+use crate::graph::stage::Kernel;
+use crate::paint::source::Source;
+use crate::sampler::hardware::Hardware;
+use crate::sampler::throughput::{Course, TILES, Worker};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
-use crate::tiles::throughput::{Course, TILES, Worker};
 use crate::viewer::bench::{drag::drag, flight::fly};
 use crate::viewer::launch::{Recipe, parse_level};
 use crate::world::World;
@@ -34,24 +33,24 @@ pub struct Bench {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
 }
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
         if let Some(laps) = self.flight {
-            let gpu = announce(self.flags.require_gpu()?);
-            let report = fly(&gpu, self.flags.maker(), &Source::new(world, "biome")?, laps.into())?;
+            let gpu = announce(self.hardware.require_gpu()?);
+            let report =
+                fly(&gpu, self.hardware.backend, &Source::new(world, "biome")?, laps.into())?;
             return self.print(out, &report);
         }
         if let Some(key) = &self.drag {
-            let gpu = announce(self.flags.require_gpu()?);
-            return self.print(out, &drag(&gpu, self.flags.maker(), &self.recipe, key.as_deref())?);
+            let gpu = announce(self.hardware.require_gpu()?);
+            return self
+                .print(out, &drag(&gpu, self.hardware.backend, &self.recipe, key.as_deref())?);
         }
-        let mut engine = self
-            .flags
-            .gpu("measuring the CPU alone")?
+        let mut engine = super::backend::open_gpu(&self.hardware, "measuring the CPU alone")?
             .map(|gpu| Engine::new(&announce(gpu), CACHE_BYTES));
         note_costly_levels(&world, &self.levels);
         let mut figures = Vec::new();
@@ -110,7 +109,7 @@ impl Bench {
 
 fn note_costly_levels(world: &World, levels: &[u8]) {
     let is_costly =
-        |level: &&u8| finest_costly(world.generator(), world.layers()[0].stage, **level).is_some();
+        |level: &&u8| world.graph().finest_costly(world.layers()[0].plane.stage, **level).is_some();
     let costly: Vec<String> = levels.iter().filter(is_costly).map(u8::to_string).collect();
     if !costly.is_empty() {
         say(format!(
@@ -137,8 +136,9 @@ fn announce(gpu: Gpu) -> Gpu {
 /// Tiles per second of the reference and the tuned kernel, each at its best. They take turns, so
 /// that their ratio holds on a machine whose speed drifts.
 fn measure(worker: &mut Worker, world: &World, level: u8) -> Result<[f64; 2], GpuError> {
-    let mut course =
-        |kernel| Course::new(worker, world.evaluator(), world.layers()[0].stage, kernel, level);
+    let mut course = |kernel| {
+        Course::new(worker, world.evaluator(), world.layers()[0].plane.stage, kernel, level)
+    };
     let courses = [course(Kernel::Reference)?, course(Kernel::Tuned)?];
     let (mut rates, start) = ([0.0; 2], Instant::now());
     while rates[0] == 0.0 || start.elapsed() < TIME_PER_ROW {

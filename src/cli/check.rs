@@ -19,11 +19,14 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
-        let (spawn, start) = (world.generator().spawn_area().transpose()?, world.start());
-        let blocks = world.layer("block").map(Layer::labels).ok();
+        let (spawn, start) = (
+            world.generator().blocks.as_ref().map(|it| it.spawn_area()).transpose()?,
+            world.start(),
+        );
+        let blocks = world.blocks().map(Layer::labels);
         let mut warnings: Vec<String> = warnings(&world).into_iter().map(|it| it.message).collect();
         warnings.extend(start.as_ref().err().map(ToString::to_string));
-        warnings.iter().for_each(|warning| super::say(format!("warning: {warning}")));
+        warnings.iter().for_each(|warning| super::messages::say(format!("warning: {warning}")));
         if self.json {
             let mut object = to_json(&world, &layers);
             object["warnings"] = json!(warnings);

@@ -1,4 +1,4 @@
-use super::{Usage, edits::EditsFlag, parse_size};
+use super::{area::parse_size, edits::EditsFlag, messages::Usage};
 use crate::chunk::{Chunk, section::Section};
 use crate::export::json;
 use crate::math::coords::{Block, ChunkCoord};
@@ -8,7 +8,7 @@ use clap::ColorChoice;
 use std::io::{self, IsTerminal, Write};
 
 /// A row of chunks is held in memory until its lines are printed.
-const MOST_LETTERS_ACROSS: i64 = 65_536;
+const MAX_LETTERS_ACROSS: i64 = 65_536;
 
 #[derive(clap::Args)]
 pub struct Chunks {
@@ -41,10 +41,9 @@ impl Chunks {
         };
         let [width, height] = self.count.map(i64::from);
         let letters = width * i64::from(world.chunk_size());
-        if self.text && letters > MOST_LETTERS_ACROSS {
-            let message = format!(
-                "lines of {letters} characters are over the limit of {MOST_LETTERS_ACROSS}"
-            );
+        if self.text && letters > MAX_LETTERS_ACROSS {
+            let message =
+                format!("lines of {letters} characters are over the limit of {MAX_LETTERS_ACROSS}");
             return Err(Usage(message).into());
         }
         // Refuse a block of chunks that leaves the world before printing any of it.
@@ -100,7 +99,9 @@ impl Glyphs {
     ) -> anyhow::Result<()> {
         let mut looks = [('?', [0; 3]); 256];
         if let Some(letters) = chunks[0].letters {
-            for (label, letter) in world.layer("block")?.labels().iter().zip(letters) {
+            for (label, letter) in
+                world.blocks().map_or(&[][..], |it| it.labels()).iter().zip(letters)
+            {
                 looks[usize::from(label.id)] = (*letter, label.color);
             }
         } else {

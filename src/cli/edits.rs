@@ -1,4 +1,4 @@
-use super::say;
+use super::messages::say;
 use crate::edit::Edits;
 use crate::error::Error;
 use crate::export::file::Inputs;

@@ -1,6 +1,6 @@
-use super::backend::{Backend, BackendFlags};
+use super::backend::{open_for_painting, open_sampler};
 use super::edits::EditsFlag;
-use super::{Usage, area::Area, progress, say};
+use super::{area::Area, messages::Usage, messages::say, progress};
 use crate::export::content::Content;
 use crate::export::engines;
 use crate::export::file::Inputs;
@@ -10,8 +10,9 @@ use crate::export::progress::STEPS;
 use crate::export::range::{Range, Span};
 use crate::export::request::{Request, Shard, Share, Target};
 use crate::gpu::GpuError;
-use crate::gpu::device::{Gpu, is_software};
 use crate::paint::Look;
+use crate::sampler::Sampler;
+use crate::sampler::hardware::Hardware;
 use crate::viewer::launch::{Launch, LookFlags, Recipe, Sight};
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -58,7 +59,7 @@ pub struct Export {
     #[command(flatten)]
     edits: EditsFlag,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
     /// How to paint it: atlas or storybook in a terrain world
     #[arg(long, value_name = "NAME", help_heading = "Web maps")]
     style: Option<String>,
@@ -80,12 +81,12 @@ impl Export {
             warn_of_editor_limits(&plan, plan.span());
             return Ok(writeln!(out, "{}", preview(&plan))?);
         }
-        let gpu = self.gpu(&plan.content)?.map(|gpu| (gpu, self.flags.maker()));
-        let (mut watcher, pulse) = progress::watch(STEPS);
+        let sampler = self.sampler(&plan.content)?;
+        let (mut watcher, monitor) = progress::watch(STEPS);
         let inputs = &Inputs::new(self.recipe.file().into_iter().chain(self.edits.edits.clone()));
         let provenance = &self.recipe.provenance();
-        let job = Job { plan: &plan, edits, provenance, inputs, gpu, pulse };
-        let written = job::run(job, &mut watcher)?;
+        let job = Job { plan: &plan, edits, provenance, inputs };
+        let written = job::run(job, sampler.monitored(monitor), &mut watcher)?;
         drop(watcher);
         report(&plan, &written);
         Ok(())
@@ -111,19 +112,12 @@ impl Export {
         })
     }
 
-    fn gpu(&self, content: &Content) -> Result<Option<Gpu>, GpuError> {
-        if content.needs_chunks() {
-            return Ok(None);
+    fn sampler(&self, content: &Content) -> Result<Sampler, GpuError> {
+        match content {
+            Content::WebMap(_) => open_for_painting(&self.hardware),
+            _ if content.needs_chunks() => Ok(Sampler::cpu()),
+            _ => open_sampler(&self.hardware, "using the CPU"),
         }
-        if let Content::WebMap(_) = content {
-            return super::render::gpu_for_painting(&self.flags);
-        }
-        let mut gpu = self.flags.gpu("using the CPU")?;
-        let may_choose = self.flags.backend == Backend::Auto && self.flags.adapter.is_none();
-        if gpu.take_if(|gpu| may_choose && is_software(&gpu.adapter)).is_some() {
-            say("note: using the CPU, which is faster than this machine's software adapter");
-        }
-        Ok(gpu)
     }
 }
 

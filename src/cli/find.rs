@@ -1,11 +1,11 @@
-use super::backend::BackendFlags;
 use super::progress::Meter;
 use crate::gpu::GpuError;
 use crate::math::coords::Block;
+use crate::sampler::hardware::Hardware;
 use crate::schema::problems::shorten;
-use crate::search::{Searcher, condition::parse_blocks, describe_resolution, share_done};
+use crate::search::{condition::parse_blocks, describe_resolution, find, share_done};
 use crate::viewer::{launch::Recipe, place::parse_pair};
-use crate::world::find::{Found, Quest, Target};
+use crate::world::find::{Found, PlaceQuery, Target};
 use anyhow::bail;
 use serde_json::json;
 use std::io::Write;
@@ -34,7 +34,7 @@ pub struct Find {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
 }
 
 impl Find {
@@ -45,23 +45,22 @@ impl Find {
             Some(_) => Target::biome(&world, name)?,
             None => Target::marker(&world, name)?,
         };
-        let quest = Quest::new(&world, target, self.at, self.within.unwrap_or(u64::MAX))?;
-        let gpu = self.flags.gpu("searching on the CPU")?;
+        let query = PlaceQuery::new(&world, target, self.at, self.within.unwrap_or(u64::MAX))?;
+        let sampler = super::backend::open_sampler(&self.hardware, "searching on the CPU")?;
         let (meter, mut passed) = (Meter::new(), 0);
         let mut report = |distance: u64| {
             passed = distance;
-            meter.show(share_done(&quest, distance), format!("{distance} blocks out"));
+            meter.show(share_done(&query, distance), format!("{distance} blocks out"));
         };
-        let found = Searcher::new(gpu.as_ref(), self.flags.maker(), meter.pulse())
-            .find(&quest, &mut report);
+        let found = find(&mut sampler.monitored(meter.monitor()), &query, &mut report);
         drop(meter);
         let (name, Block { x, z }) = (shorten(name), self.at);
         let Found { at, distance, resolution } = match found {
             Ok(Some(found)) => found,
             Ok(None) => bail!(
                 "found no `{name}` within {} blocks of {x},{z}{}",
-                quest.within,
-                self.caveat(&quest)
+                query.within,
+                self.caveat(&query)
             ),
             Err(GpuError::Stopped) => {
                 bail!("stopped; found no `{name}` within {passed} blocks of {x},{z}")
@@ -77,13 +76,13 @@ impl Find {
         Ok(writeln!(out, "{},{}  {distance:.0} blocks away, {resolution}", at.x, at.z)?)
     }
 
-    fn caveat(&self, quest: &Quest) -> String {
+    fn caveat(&self, query: &PlaceQuery) -> String {
         let mut text = String::new();
-        if self.within != Some(quest.within) {
+        if self.within != Some(query.within) {
             text += ", which is as far as a search reaches";
         }
-        if quest.coarsest() > 1 {
-            text += &format!("; the furthest samples were {} blocks apart", quest.coarsest());
+        if query.coarsest() > 1 {
+            text += &format!("; the furthest samples were {} blocks apart", query.coarsest());
         }
         text
     }

@@ -9,6 +9,7 @@ mod chunk;
 mod edits;
 mod export;
 mod find;
+mod messages;
 mod new;
 mod progress;
 mod render;
@@ -23,6 +24,7 @@ mod view;
 use crate::error::Error;
 use crate::gpu::GpuError;
 use clap::{CommandFactory, Parser, Subcommand};
+use messages::{Usage, say};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -73,11 +75,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// A mistake in the arguments that shows only once they are put together.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
-
 /// The whole `vastmap` program.
 pub fn run_command_line() -> ExitCode {
     env_logger::init_from_env(env_logger::Env::new().filter_or("VASTMAP_LOG", "vastmap=warn"));
@@ -104,7 +101,7 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
     match command {
-        Command::View(command) => command.run(),
+        Command::View(command) => command.run(&Arguments::command()),
         Command::Render(command) => command.run(),
         Command::Export(command) => command.run(out),
         Command::Sample(command) => command.run(out),
@@ -125,20 +122,5 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
             clap_complete::generate(shell, &mut Arguments::command(), "vastmap", &mut script);
             Ok(out.write_all(&script)?)
         }
-    }
-}
-
-/// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
-fn say(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// Reads `WxH`.
-fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    const MOST: u32 = crate::world::MAX_REGION_SIDE;
-    let sides = crate::export::request::parse_any_size(text)?;
-    match sides.iter().all(|side| *side <= MOST.into()) {
-        true => Ok(sides.map(|side| side as u32)),
-        false => Err(format!("each side must be from 1 to {MOST}")),
     }
 }

@@ -1,4 +1,4 @@
-use super::{Usage, say};
+use super::{messages::Usage, messages::say};
 use crate::export::file::NewFile;
 use crate::viewer::launch::quote;
 use crate::world::load::preset_text;

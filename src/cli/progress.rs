@@ -1,19 +1,18 @@
 //! A progress bar on a terminal, and stopping cleanly on Ctrl-C.
 
 use crate::export::part::remove_all_and_exit;
-use crate::tiles::engine::Pulse;
+use crate::tiles::engine::Monitor;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// The first hears how many of `rows` are done, and the second what is being made between rows.
 /// Both answer false once the user has interrupted.
-pub fn watch(rows: u32) -> (impl FnMut(u32) -> bool, Pulse) {
+pub fn watch(rows: u32) -> (impl FnMut(u32) -> bool, Monitor) {
     let bar = interruptible_bar(rows);
     let shared = bar.clone();
-    let pulse = move |level: Option<u8>| {
+    let monitor = Monitor::new(move |level| {
         // Until a row is done, nothing is known of the time that the rest will take.
         shared.set_message(match level {
             _ if shared.position() > 0 => format!(", {:#} left", HumanDuration(shared.eta())),
@@ -22,14 +21,13 @@ pub fn watch(rows: u32) -> (impl FnMut(u32) -> bool, Pulse) {
         });
         shared.tick();
         !INTERRUPTED.load(Ordering::Relaxed)
-    };
-    let pulse: Pulse = Arc::new(pulse);
-    let after_rows = pulse.clone();
+    });
+    let after_rows = monitor.clone();
     let watcher = move |done: u32| {
         bar.set_position(done.into());
-        after_rows(None)
+        after_rows.report(None).is_ok()
     };
-    (watcher, pulse)
+    (watcher, monitor)
 }
 
 fn interruptible_bar(length: u32) -> ProgressBar {
@@ -67,8 +65,8 @@ impl Meter {
     }
 
     /// Answers false once the user has interrupted, or after [`Meter::stop`].
-    pub fn pulse(&self) -> Pulse {
-        Arc::new(|_| !INTERRUPTED.load(Ordering::Relaxed))
+    pub fn monitor(&self) -> Monitor {
+        Monitor::new(|_| !INTERRUPTED.load(Ordering::Relaxed))
     }
 
     pub fn stop(&self) {

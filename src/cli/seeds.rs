@@ -1,11 +1,10 @@
-use super::backend::BackendFlags;
+use super::messages::say;
 use super::progress::Meter;
-use super::say;
 use crate::gpu::GpuError;
 use crate::math::seed::Seed;
-use crate::search::Searcher;
+use crate::sampler::hardware::Hardware;
 use crate::search::condition::{Condition, Wish};
-use crate::search::seeds::{Haul, Hunt};
+use crate::search::seeds::{SeedResults, SeedSearch};
 use crate::viewer::launch::Recipe;
 use anyhow::bail;
 use clap::value_parser;
@@ -13,7 +12,7 @@ use serde::Serializer;
 use serde_json::json;
 use std::io::{self, Write};
 
-const MOST_HITS: i64 = 1_000_000;
+const MAX_HITS: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("conditions").required(true).multiple(true))]
@@ -31,7 +30,7 @@ pub struct Seeds {
     #[arg(long, value_name = "NAME:MIN[-MAX]%:BLOCKS", group = "conditions", value_parser = Condition::parse_share)]
     share: Vec<Condition>,
     /// Stop after finding this many
-    #[arg(long, value_name = "N", default_value_t = 5, allow_negative_numbers = true, value_parser = value_parser!(u32).range(1..=MOST_HITS))]
+    #[arg(long, value_name = "N", default_value_t = 5, allow_negative_numbers = true, value_parser = value_parser!(u32).range(1..=MAX_HITS))]
     count: u32,
     /// Stop after trying this many [default: about half a minute's worth for one core]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u64).range(1..))]
@@ -40,54 +39,55 @@ pub struct Seeds {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
 }
 
 impl Seeds {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.recipe.load()?;
         let conditions = [self.near, self.without, self.share].concat();
-        let mut hunt = Hunt::new(&world, &conditions, self.count as usize)?;
-        hunt.first = if self.recipe.seed.is_some() { world.seed() } else { hunt.first };
-        hunt.tries = self.tries.unwrap_or(hunt.tries);
-        let gpu = self.flags.gpu("searching on the CPU")?;
+        let mut seed_search = SeedSearch::new(&world, &conditions, self.count as usize)?;
+        seed_search.first =
+            if self.recipe.seed.is_some() { world.seed() } else { seed_search.first };
+        seed_search.tries = self.tries.unwrap_or(seed_search.tries);
+        let sampler = super::backend::open_sampler(&self.hardware, "searching on the CPU")?;
 
-        let (meter, mut haul, mut printed, mut written) =
-            (Meter::new(), Haul::default(), 0, Ok(()));
-        let mut report = |haul: &Haul| {
-            let message = format!("{} found, {} tried", haul.seeds.len(), haul.tried);
-            meter.show(hunt.share_done(haul), message);
-            if !self.json && written.is_ok() && printed < haul.seeds.len() {
-                written = meter.aside(|| print(out, &haul.seeds[printed..]));
-                printed = haul.seeds.len();
+        let (meter, mut results, mut printed, mut written) =
+            (Meter::new(), SeedResults::default(), 0, Ok(()));
+        let mut report = |results: &SeedResults| {
+            let message = format!("{} found, {} tried", results.seeds.len(), results.tried);
+            meter.show(seed_search.share_done(results), message);
+            if !self.json && written.is_ok() && printed < results.seeds.len() {
+                written = meter.aside(|| print(out, &results.seeds[printed..]));
+                printed = results.seeds.len();
                 if written.is_err() {
                     meter.stop();
                 }
             }
         };
-        let mut searcher = Searcher::new(gpu.as_ref(), self.flags.maker(), meter.pulse());
-        let ended = searcher.seeds(&hunt, &mut haul, &mut report);
+        let ended =
+            seed_search.run(&mut sampler.monitored(meter.monitor()), &mut results, &mut report);
         drop(meter);
         written?;
         if self.json {
-            let list = haul.seeds.iter().map(|seed| json!({ "seed": seed.to_string() }));
+            let list = results.seeds.iter().map(|seed| json!({ "seed": seed.to_string() }));
             serde_json::Serializer::new(&mut *out).collect_seq(list).map_err(io::Error::from)?;
             writeln!(out)?;
         } else {
-            print(out, &haul.seeds[printed..])?;
+            print(out, &results.seeds[printed..])?;
         }
         out.flush()?;
 
-        let (found, tried) = (haul.seeds.len(), haul.tried);
-        let summary = format!("found {found} among {tried} seeds from {}", hunt.first);
-        let next = format!("--first {}", hunt.seed(tried));
+        let (found, tried) = (results.seeds.len(), results.tried);
+        let summary = format!("found {found} among {tried} seeds from {}", seed_search.first);
+        let next = format!("--first {}", seed_search.seed(tried));
         match ended {
             Err(GpuError::Stopped) => bail!("stopped; {summary}. Go on with {next}"),
             Err(error) => bail!("{error}\n{summary}. Go on with {next}"),
             Ok(()) if found == 0 => {
                 bail!("{summary}. Loosen a condition, raise --tries, or go on with {next}")
             }
-            Ok(()) if found < hunt.count => {
+            Ok(()) if found < seed_search.count => {
                 say(format!("note: {summary}. Raise --tries, or go on with {next}"))
             }
             Ok(()) => say(summary),

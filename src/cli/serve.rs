@@ -1,7 +1,7 @@
-use super::backend::BackendFlags;
-use super::{edits::EditsFlag, say};
+use super::{edits::EditsFlag, messages::say};
 use crate::paint::Look;
-use crate::serve::{Served, Server, browsers::AllowedOrigin};
+use crate::sampler::hardware::Hardware;
+use crate::serve::{Server, browsers::AllowedOrigin, site::Served};
 use crate::store::{Store, maps::Definition};
 use crate::viewer::launch::{Launch, Recipe, Sight};
 use anyhow::anyhow;
@@ -31,7 +31,7 @@ pub struct Serve {
     #[command(flatten)]
     edits: EditsFlag,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
     /// First delete every map that POST /generate has stored
     #[arg(long)]
     clear_maps: bool,
@@ -40,6 +40,10 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let served = self.load()?;
+        let sampler = super::backend::open_for_painting(&self.hardware)?;
+        if sampler.gpu().is_none() && !served.edits.is_empty() {
+            say("note: chunks have the edits, but tiles in plain colours do not show them");
+        }
         let server = listen(SocketAddr::new(self.host, self.port))?;
         if self.clear_maps {
             say(format!("deleted {} stored maps", Store::open_at_home()?.clear_maps()?));
@@ -67,7 +71,7 @@ impl Serve {
         ));
         writeln!(out, "http://{address}/tiles/{{z}}/{{x}}/{{y}}.png")?;
         out.flush()?;
-        Ok(server.run(served, self.allow_origin)?)
+        Ok(server.run(served, sampler, self.allow_origin)?)
     }
 
     fn load(&self) -> anyhow::Result<Served> {
@@ -76,17 +80,11 @@ impl Serve {
         let (launch, file) = (Launch { recipe: self.recipe.clone(), sight }, self.recipe.read()?);
         let (source, style) = launch.load_from(&file)?;
         let edits = self.edits.load(&source.world)?;
-        let gpu = self.flags.gpu("drawing plain colours on the CPU")?;
-        if gpu.is_none() && !edits.is_empty() {
-            say("note: chunks have the edits, but tiles in plain colours do not show them");
-        }
         Ok(Served {
             source,
             look: Look { style, ..Look::default() },
             definition: Definition { file, overrides: launch.recipe.overrides },
             edits: edits.into(),
-            gpu,
-            maker: self.flags.maker(),
         })
     }
 }

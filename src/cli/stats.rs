@@ -107,9 +107,9 @@ fn describe(out: &mut impl Write, world: &World, histogram: &Histogram) -> std::
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
         return shares.iter().try_for_each(|it| writeln!(out, "{:8.2}%  {}", 100.0 * it.1, it.0));
     }
-    let ([least, mean, most], [low, high]) = (histogram.spread(), layer.range);
+    let ([min, mean, max], [low, high]) = (histogram.spread(), layer.range);
     let unit = if layer.unit.is_empty() { String::new() } else { format!(" ({})", layer.unit) };
-    writeln!(out, "\n{}{unit}: from {least:.3} to {most:.3}, mean {mean:.3}", layer.name)?;
+    writeln!(out, "\n{}{unit}: from {min:.3} to {max:.3}, mean {mean:.3}", layer.name)?;
     let tallest = histogram.counts.iter().copied().max().unwrap_or(1);
     let bar = |count: &u64| BARS[(count * 8).div_ceil(tallest) as usize];
     writeln!(out, "{low:9.2} |{}| {high:.2}", histogram.counts.iter().map(bar).collect::<String>())

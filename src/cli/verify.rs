@@ -1,10 +1,9 @@
-use super::backend::{Backend, BackendFlags};
-use super::{Usage, say};
+use super::{messages::Usage, messages::say};
 use crate::export::image::save_layer;
 use crate::gpu::device::describe;
-use crate::kind::costly::finest_costly;
 use crate::layer::Layer;
 use crate::math::coords::{MAX_LEVEL, Region};
+use crate::sampler::hardware::{Backend, Hardware};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
 use crate::tiles::parity::{Difference, compare_planes, places};
 use crate::viewer::launch::Recipe;
@@ -23,12 +22,12 @@ pub struct Verify {
     #[command(flatten)]
     recipe: Recipe,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
 }
 
 impl Verify {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        if self.flags.backend == Backend::Cpu {
+        if self.hardware.backend == Backend::Cpu {
             return Err(Usage(
                 "`verify` compares a GPU with the CPU, so it cannot use --backend cpu".into(),
             )
@@ -41,7 +40,7 @@ impl Verify {
                 .collect(),
         };
         let worlds = recipes.iter().map(Recipe::load).collect::<Result<Vec<World>, _>>()?;
-        let gpu = self.flags.require_gpu()?;
+        let gpu = self.hardware.require_gpu()?;
         writeln!(out, "adapter: {}", describe(&gpu.adapter))?;
         // A driver may take long over its first compilation.
         out.flush()?;
@@ -50,7 +49,7 @@ impl Verify {
             // The layers of one stage are compared together.
             let mut summaries = HashMap::new();
             for layer in world.layers() {
-                let summary = match summaries.entry(layer.stage) {
+                let summary = match summaries.entry(layer.plane.stage) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => {
                         new.insert(verify_stage(&mut engine, world, layer).context(recipe.name())?)
@@ -66,18 +65,19 @@ impl Verify {
 
 /// Compares all planes of a layer's stage, and says what was compared.
 fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Result<String> {
-    let (kind, stage) = (world.generator(), layer.stage);
+    let (graph, stage) = (world.graph(), layer.plane.stage);
     let (mut samples, mut costly_levels) = (0, Vec::new());
     for level in 0..=MAX_LEVEL {
-        let mut regions = places(kind, stage, level, world.start().unwrap_or_default(), PLACE_SIZE);
+        let mut regions =
+            places(graph, stage, level, world.start().unwrap_or_default(), PLACE_SIZE);
         let tile = Region::tile(level, -3, 2);
-        if finest_costly(kind, stage, level).is_some() {
+        if graph.finest_costly(stage, level).is_some() {
             costly_levels.push(level);
-        } else if level % LEVELS_PER_TILE == 0 || kind.stage(stage).inputs(tile).is_empty() {
+        } else if level % LEVELS_PER_TILE == 0 || graph.stage(stage).inputs(tile).is_empty() {
             regions.push(tile);
         }
         for region in regions {
-            let planes = 0..kind.stage(stage).planes().len();
+            let planes = 0..graph.stage(stage).planes().len();
             if let Some((plane, difference)) =
                 compare_planes(engine, world.evaluator(), stage, planes, region)?
             {
@@ -97,12 +97,14 @@ fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Re
 
 /// The error for a difference in one plane of `first`'s stage, which may be another layer or none.
 fn explain(world: &World, first: &Layer, plane: usize, difference: &Difference) -> anyhow::Error {
-    let layer = world.layers().iter().find(|it| (it.stage, it.plane) == (first.stage, plane));
+    let layer = world.layers().iter().find(|it| it.plane == first.plane.stage.plane(plane));
     if let Some(Err(error)) = layer.map(|layer| save_both(world, layer, difference)) {
         say(format!("note: could not save pictures of the difference: {error:#}"));
     }
-    let name =
-        layer.map_or_else(|| format!("plane {plane} beside {}", first.name), |it| it.name.into());
+    let name = layer.map_or_else(
+        || format!("plane {plane} of the stage `{}`", world.graph().name(first.plane.stage)),
+        |it| it.name.into(),
+    );
     anyhow::anyhow!(
         "{name}: {difference}. Use --backend cpu on this machine until its driver is mended"
     )

@@ -1,7 +1,6 @@
-use super::backend::BackendFlags;
-use super::{Arguments, Usage};
-use crate::viewer::{launch::Launch, launch::LookFlags, screen::Hardware, window};
-use clap::CommandFactory;
+use super::messages::Usage;
+use crate::sampler::hardware::Hardware;
+use crate::viewer::{launch::Launch, launch::LookFlags, window};
 
 #[derive(clap::Args)]
 pub struct View {
@@ -10,23 +9,19 @@ pub struct View {
     #[command(flatten)]
     look: LookFlags,
     #[command(flatten)]
-    flags: BackendFlags,
+    hardware: Hardware,
 }
 
 impl View {
-    pub fn run(self) -> anyhow::Result<()> {
-        self.refuse_a_misplaced_command()?;
-        let maker = self.flags.maker();
-        window::run(
-            &self.launch,
-            self.look.with_style("").effects,
-            Hardware { adapter: self.flags.adapter, maker },
-        )
+    /// `program` describes the whole command line.
+    pub fn run(self, program: &clap::Command) -> anyhow::Result<()> {
+        self.refuse_a_misplaced_command(program)?;
+        window::run(&self.launch, self.look.with_style("").effects, self.hardware)
     }
 
     /// Any word that is not a command is taken for a world file, which would hide a typing slip.
-    fn refuse_a_misplaced_command(&self) -> Result<(), Usage> {
-        let (recipe, program) = (&self.launch.recipe, Arguments::command());
+    fn refuse_a_misplaced_command(&self, program: &clap::Command) -> Result<(), Usage> {
+        let recipe = &self.launch.recipe;
         if recipe.is_preset() || recipe.path().exists() {
             return Ok(());
         }

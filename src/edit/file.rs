@@ -1,6 +1,6 @@
 //! Edits as a JSON file.
 
-use super::{Aspect, Change, Edits, MOST_EDITS, Mark, NO_ID, biome_detail};
+use super::{Aspect, Change, Edits, MAX_EDITS, Mark, NO_ID, biome_detail};
 use crate::error::Error;
 use crate::math::{coords::Block, seed::Seed};
 use crate::schema::{problems::shorten, text::decode_any_size};
@@ -10,7 +10,7 @@ use serde_json::{Number, Value};
 use std::collections::BTreeMap;
 
 /// Room for the most edits that a world holds, each on its own and near the edge of the world.
-pub const MOST_FILE_BYTES: usize = 256 << 20;
+pub const MAX_FILE_BYTES: usize = 256 << 20;
 
 /// Read first, so that a newer file is called newer, whatever else has changed in it.
 #[derive(Deserialize)]
@@ -138,7 +138,7 @@ fn places(marks: &[(Block, &Mark)]) -> Vec<String> {
 
 pub fn check_file_size(bytes: u64) -> Result<(), String> {
     let fault = || "it is larger than 256 MiB, the limit for an edits file".into();
-    (bytes <= MOST_FILE_BYTES as u64).then_some(()).ok_or_else(fault)
+    (bytes <= MAX_FILE_BYTES as u64).then_some(()).ok_or_else(fault)
 }
 
 fn parse(bytes: &[u8]) -> Result<File, String> {
@@ -183,8 +183,8 @@ impl File {
         groups.push((Aspect::Cleared, Mark::default(), self.cleared));
         let count = groups.iter().flat_map(|it| &it.2).map(|run| u64::from(run.2.0)).sum::<u64>()
             + self.plants.iter().map(|it| it.places.len() as u64).sum::<u64>();
-        if count > MOST_EDITS as u64 {
-            return Err(format!("it has {count} edits, over the limit of {MOST_EDITS}"));
+        if count > MAX_EDITS as u64 {
+            return Err(format!("it has {count} edits, over the limit of {MAX_EDITS}"));
         }
 
         let mut edits = Edits::default();

@@ -18,7 +18,7 @@ use crate::world::World;
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 use std::sync::Arc;
 
-pub const MOST_EDITS: usize = 4_000_000;
+pub const MAX_EDITS: usize = 4_000_000;
 /// Blocks on a side of the squares in which edits are kept.
 const PAGE: u32 = 32;
 /// The detail of a biome whose id is not known.
@@ -204,9 +204,9 @@ impl Edits {
     pub(crate) fn make(&mut self, changes: &[Change]) -> Result<Vec<Change>, Error> {
         let before = self.count;
         let undoing: Vec<Change> = changes.iter().filter_map(|change| self.set(change)).collect();
-        if self.count > MOST_EDITS.max(before) {
+        if self.count > MAX_EDITS.max(before) {
             undoing.iter().rev().for_each(|change| drop(self.set(change)));
-            return Err(Error::Edit(format!("a world holds at most {MOST_EDITS} edits")));
+            return Err(Error::Edit(format!("a world holds at most {MAX_EDITS} edits")));
         }
         Ok(undoing)
     }

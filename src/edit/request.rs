@@ -3,7 +3,7 @@
 use super::{Aspect, Change, Mark};
 use crate::chunk::Chunk;
 use crate::error::Error;
-use crate::kind::Painted;
+use crate::kind::parts::Painted;
 use crate::life::species::Species;
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
@@ -61,7 +61,7 @@ impl Edit<'_> {
                     world.species().iter().filter(|species| !species.is_animal()).collect();
                 let names: Vec<&str> = plants.iter().map(|species| &*species.name).collect();
                 let species = plants[find("plant", name, &names)?];
-                if world.has_relief() {
+                if world.heights().is_some() {
                     check_ground(species, &*chunk_at(at.chunk(world.chunk_size()))?, at)?;
                 }
                 let place = fraction.map(|part| ((part * 1000.0).round() as u32).min(999));

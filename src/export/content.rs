@@ -36,7 +36,7 @@ impl Content {
         target: Option<Target>,
         format: Format,
     ) -> Result<Self, String> {
-        let in_chunks = world.generator().close_up().map(|it| it.layer);
+        let in_chunks = world.looks().close_up.map(|it| it.layer);
         match (world.layer(name).cloned(), name) {
             (Ok(layer), _) if target == Some(Target::Web) => Ok(Self::WebMap(layer)),
             (Ok(layer), _) if format != Format::Tmj => Ok(Self::Samples(layer)),
@@ -93,7 +93,7 @@ impl Content {
     }
 
     pub fn is_heightmap(&self) -> bool {
-        matches!(self, Self::Samples(layer) if layer.name == "height")
+        matches!(self, Self::Samples(layer) if layer.meaning == crate::layer::Meaning::Height)
     }
 
     /// The layer, if the format stores its numbers in 16 bits.
@@ -111,10 +111,10 @@ impl Content {
 /// What is exported unless a layer is named.
 pub fn usual_layer(world: &World, target: Option<Target>, format: Format) -> &'static str {
     match (target, format) {
-        (Some(Target::Web), _) | (_, Format::Tmj) => world.generator().opening_layer(),
+        (Some(Target::Web), _) | (_, Format::Tmj) => world.looks().opening_layer,
         (_, Format::Csv | Format::Jsonl) => PLANTS,
         (Some(_), _) => "height",
-        (_, Format::R16 | Format::Exr) if world.layer("height").is_ok() => "height",
-        _ => world.generator().opening_layer(),
+        (_, Format::R16 | Format::Exr) if world.heights().is_some() => "height",
+        _ => world.looks().opening_layer,
     }
 }

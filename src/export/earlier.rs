@@ -12,7 +12,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 /// The largest web map has this zoom.
-const MOST_ZOOM: u32 = 8;
+const MAX_ZOOM: u32 = 8;
 const FOREIGN: &str =
     "it exists, and is not from an earlier export of this name; move it, or choose another name";
 
@@ -110,7 +110,7 @@ impl Sidecar {
         let tiles = self.tiles.iter().flatten().flat_map(|tile| &tile.files);
         let listed =
             tiles.chain([&self.tilesets, &self.unfinished].into_iter().flatten().flatten());
-        let zooms = self.importer.iter().flat_map(|map| 0..=map.max_zoom.min(MOST_ZOOM));
+        let zooms = self.importer.iter().flat_map(|map| 0..=map.max_zoom.min(MAX_ZOOM));
         let web_tiles = zooms.flat_map(|zoom| {
             (0..1_u32 << (2 * zoom))
                 .map(move |n| format!("{zoom}/{}/{}.png", n >> zoom, n % (1 << zoom)))

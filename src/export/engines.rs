@@ -2,7 +2,7 @@
 
 use super::content::Content;
 use super::decimals::tidy;
-use super::grid::{UNITY_MOST_METRES, terrain3d_region};
+use super::grid::{UNITY_MAX_METRES, terrain3d_region};
 use super::plan::{Part, Plan};
 use super::range::Span;
 use super::request::{Format, Target};
@@ -11,10 +11,10 @@ use crate::math::coords::Region;
 use serde_json::{Value, json};
 
 // The editors cut larger values down to these, and do not say so.
-const UNITY_MOST_HEIGHT: f64 = 10_000.0;
-const TERRAIN3D_MOST_SPACING: f64 = 100.0;
-const TERRAIN3D_MOST_POSITION: i64 = 8192;
-const TERRAIN3D_MOST_R16_SIDE: u32 = 16_384;
+const UNITY_MAX_HEIGHT: f64 = 10_000.0;
+const TERRAIN3D_MAX_SPACING: f64 = 100.0;
+const TERRAIN3D_MAX_POSITION: i64 = 8192;
+const TERRAIN3D_MAX_R16_SIDE: u32 = 16_384;
 
 /// Metres east and south from an area's corner, which lists count from, to its first height. That
 /// is the height of the block at the centre of its square.
@@ -114,21 +114,21 @@ pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
     let mut warnings = Vec::new();
     match plan.request.target.filter(|_| plan.content.is_heightmap()) {
         Some(Target::Unity) => {
-            if tile_metres > UNITY_MOST_METRES as f64 {
+            if tile_metres > UNITY_MAX_METRES as f64 {
                 warnings.push(format!(
-                    "Unity's editor takes terrains up to {UNITY_MOST_METRES} m wide, and these are \
+                    "Unity's editor takes terrains up to {UNITY_MAX_METRES} m wide, and these are \
                      {tile_metres}; take smaller tiles or a finer level"
                 ));
             }
-            if span.is_some_and(|span| unity_height(span) > UNITY_MOST_HEIGHT) {
+            if span.is_some_and(|span| unity_height(span) > UNITY_MAX_HEIGHT) {
                 warnings.push(format!(
-                    "Unity's editor takes terrains up to {UNITY_MOST_HEIGHT} m high; narrow the \
+                    "Unity's editor takes terrains up to {UNITY_MAX_HEIGHT} m high; narrow the \
                      range of heights, or set the terrain's size from a script"
                 ));
             }
         }
-        Some(Target::Terrain3d) if metres > TERRAIN3D_MOST_SPACING => warnings.push(format!(
-            "Terrain3D takes samples up to {TERRAIN3D_MOST_SPACING} m apart, and these are \
+        Some(Target::Terrain3d) if metres > TERRAIN3D_MAX_SPACING => warnings.push(format!(
+            "Terrain3D takes samples up to {TERRAIN3D_MAX_SPACING} m apart, and these are \
              {metres}; take a finer level"
         )),
         Some(Target::Terrain3d) => {
@@ -137,8 +137,8 @@ pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
             };
             let reaches = terrain3d_corner(area).into_iter().zip(plan.grid.count()).map(reach);
             let limit = match reaches.max().unwrap_or(0) {
-                reach if reach > TERRAIN3D_MOST_POSITION => Some(("Terrain3D", "samples")),
-                reach if reach << area.level > TERRAIN3D_MOST_POSITION => {
+                reach if reach > TERRAIN3D_MAX_POSITION => Some(("Terrain3D", "samples")),
+                reach if reach << area.level > TERRAIN3D_MAX_POSITION => {
                     Some(("Terrain3D 1.0", "m"))
                 }
                 _ => None,
@@ -146,14 +146,14 @@ pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
             warnings.extend(limit.map(|(editor, unit)| {
                 format!(
                     "the import scene of {editor} takes positions within \
-                     ±{TERRAIN3D_MOST_POSITION} {unit}, and this area is wider; pass \
+                     ±{TERRAIN3D_MAX_POSITION} {unit}, and this area is wider; pass \
                      `import_position_metres` to `data.import_images` from a script"
                 )
             }));
             let longest = plan.grid.side.min(area.width.max(area.height));
-            if plan.format == Format::R16 && longest > TERRAIN3D_MOST_R16_SIDE {
+            if plan.format == Format::R16 && longest > TERRAIN3D_MAX_R16_SIDE {
                 warnings.push(format!(
-                    "Terrain3D's import scene takes raw files up to {TERRAIN3D_MOST_R16_SIDE} \
+                    "Terrain3D's import scene takes raw files up to {TERRAIN3D_MAX_R16_SIDE} \
                      samples a side; take smaller tiles"
                 ));
             }

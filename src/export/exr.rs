@@ -3,6 +3,7 @@
 use super::error::ExportError;
 use super::file::{Output, writing};
 use super::supply::Supply;
+use crate::layer::id::PlaneId;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::Region;
 use exr::block::writer::ChunksWriter;
@@ -15,12 +16,11 @@ use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
 use exr::meta::header::Header;
 use rayon::prelude::*;
 use std::io;
-use std::ops::Range;
 
 /// What this compression takes at a time. Bands are a multiple of it.
 const BLOCK_ROWS: usize = 16;
 /// Bounds the memory on machines with many threads.
-const MOST_BLOCKS_AT_ONCE: usize = 8;
+const MAX_BLOCKS_AT_ONCE: usize = 8;
 
 /// A layer in natural units.
 pub fn write_layer(
@@ -30,15 +30,14 @@ pub fn write_layer(
     region: Region,
 ) -> Result<(), ExportError> {
     let value = |band: &[Plane], index| (f64::from(band[0].get(index)) * layer.scale()) as f32;
-    write(file, supply, layer.stage, layer.plane..layer.plane + 1, region, value)
+    write(file, supply, &[layer.plane], region, value)
 }
 
-/// `value` gives the pixel at an index into a band of the stage's `planes`.
+/// `value` gives the pixel at an index into a band of `planes`.
 pub fn write(
     file: &mut Output,
     supply: &mut Supply,
-    stage: usize,
-    planes: Range<usize>,
+    planes: &[PlaneId],
     region: Region,
     value: impl Fn(&[Plane], usize) -> f32 + Sync,
 ) -> Result<(), ExportError> {
@@ -54,11 +53,11 @@ pub fn write(
     };
     let mut supplied = Ok(());
     let written = exr::block::write(file, vec![header].into(), true, |meta, writer| {
-        supplied = supply.bands_of_planes(stage, planes, region, false, |planes| {
+        supplied = supply.bands_of_planes(planes, region, false, |planes| {
             let band = planes[0].region;
             let top = (band.z - region.z) as usize;
             let firsts: Vec<usize> = (0..band.height as usize).step_by(BLOCK_ROWS).collect();
-            for group in firsts.chunks(MOST_BLOCKS_AT_ONCE) {
+            for group in firsts.chunks(MAX_BLOCKS_AT_ONCE) {
                 let compress = |first: &usize| {
                     block(|index| value(planes, index), band, top, *first)
                         .compress_to_chunk(&meta.headers)

@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// The files that a command reads, and so must never replace. The store is always among them.
 #[derive(Clone, Debug)]
@@ -96,7 +96,7 @@ pub fn behind_links(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
         let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
         let chain = std::iter::successors(Some(path.to_owned()), next);
-        chain.take(MOST_LINKS).last().unwrap_or_default()
+        chain.take(MAX_LINKS).last().unwrap_or_default()
     })
 }
 

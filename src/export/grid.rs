@@ -6,7 +6,7 @@ use crate::math::coords::{Region, TILE_SIZE};
 
 pub const UNITY_SIDES: [u32; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 /// The widest terrain that Unity's editor takes.
-pub const UNITY_MOST_METRES: u64 = 100_000;
+pub const UNITY_MAX_METRES: u64 = 100_000;
 /// Terrain3D has room for this many regions on each side of its origin.
 const TERRAIN3D_REACH: u32 = 16;
 const TERRAIN3D_SIDE: u32 = 4096;
@@ -33,7 +33,7 @@ impl Grid {
         let longest = asked.width.max(asked.height);
         match (target, tile) {
             (Some(Target::Unity), _) => {
-                let fits = |side: &u32| u64::from(side - 1) << asked.level <= UNITY_MOST_METRES;
+                let fits = |side: &u32| u64::from(side - 1) << asked.level <= UNITY_MAX_METRES;
                 let sides = match UNITY_SIDES.partition_point(fits) {
                     fitting @ 1.. if tile.is_none() => &UNITY_SIDES[..fitting],
                     _ => &UNITY_SIDES,

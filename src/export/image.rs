@@ -2,19 +2,17 @@
 
 use super::error::{ExportError, writing};
 use super::file::{NewFile, Output};
-use super::progress::{Watcher, on_cpu};
-use crate::kind::style::Effect;
+use super::progress::Watcher;
 use crate::layer::{Encoding, Layer, color::opaque, plane::Plane};
-use crate::math::coords::{Block, Region};
-use crate::paint::{Look, map::Source, picture::Offscreen};
-use crate::tiles::{engine::Pulse, view::View};
-use crate::world::{World, map::PlantStyle};
-use glam::{DVec2, UVec2};
+use crate::paint::picture::Painter;
+use crate::sampler::Sampler;
+use crate::tiles::view::View;
+use crate::world::World;
+use glam::UVec2;
 use std::{io::Write, path::Path};
 
 /// Few, because all the plants of a band are held at once.
 const BAND_ROWS: u32 = 256;
-const BEYOND_THE_EDGE: [u8; 4] = [18, 20, 26, 255];
 
 pub type Encoder<'a> = png::Encoder<'a, &'a mut Output>;
 
@@ -46,81 +44,26 @@ pub fn set_up_for_layer(encoder: &mut Encoder, world: &World, layer: &Layer) {
     }
 }
 
-/// The map as the viewer draws it.
-pub fn save_view(
-    path: &Path,
-    painter: &mut Offscreen,
-    source: &Source,
-    look: Look,
-    view: &View,
-    watcher: Watcher,
-) -> Result<(), ExportError> {
-    save_rgba(path, view.size_px.into(), watcher, |first, count| {
-        Ok(painter.rows(source, look, view, first, count)?)
-    })
-}
-
-/// The map in plain colours, without a GPU. Each pixel shows the sample under it.
-pub fn save_plain_view(
-    path: &Path,
-    source: &Source,
-    look: Look,
-    view: &View,
-    watcher: Watcher,
-    pulse: &Pulse,
-) -> Result<(), ExportError> {
-    save_rgba(path, view.size_px.into(), watcher, |first, count| {
-        let band = view.part(UVec2::new(0, first), UVec2::new(view.size_px.x, count));
-        plain_pixels(source, look, &band, pulse)
-    })
-}
-
-/// The RGBA pixels of [`save_plain_view`].
-pub fn plain_pixels(
-    source: &Source,
-    look: Look,
-    view: &View,
-    pulse: &Pulse,
-) -> Result<Vec<u8>, ExportError> {
-    let plants = if look.has(Effect::Plants) { PlantStyle::Dots } else { PlantStyle::Hidden };
-    let (level, region) = (view.level(), view.region(view.level(), 1.0));
-    let (world, layer) = (source.world.clone(), source.layer.clone());
-    let samples = on_cpu(source.world.evaluator(), pulse, move |_| {
-        let mut samples = vec![[0; 4]; region.samples()];
-        world.paint(&layer, region, plants, look.has(Effect::Hillshade), &mut samples);
-        samples
-    })?;
-    let block_at = |px: u32| view.position_at(DVec2::splat(f64::from(px) + 0.5)).block;
-    let columns: Vec<i64> = (0..view.size_px.x).map(|px| block_at(px).x).collect();
-    let pixel = |x: i64, z: i64| match Block::new(x, z) {
-        block if block.is_in_world() => {
-            samples[region.offset_of(&Region::from_block(level, block, 1, 1))]
-        }
-        _ => BEYOND_THE_EDGE,
-    };
-    Ok((0..view.size_px.y)
-        .map(|px| block_at(px).z)
-        .flat_map(|z| columns.iter().flat_map(move |x| pixel(*x, z)))
-        .collect())
-}
-
 pub fn without_alpha(rgba: &[u8]) -> Vec<u8> {
     rgba.as_chunks().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect()
 }
 
-/// Saves opaque pixels that `band` gives with four bytes each.
-fn save_rgba(
+/// Saves a picture of the map.
+pub fn save_view(
     path: &Path,
-    size: [u32; 2],
+    sampler: &mut Sampler,
+    mut painter: Painter,
+    view: &View,
     watcher: Watcher,
-    mut band: impl FnMut(u32, u32) -> Result<Vec<u8>, ExportError>,
 ) -> Result<(), ExportError> {
+    let size: [u32; 2] = view.size_px.into();
     let set_up = |encoder: &mut Encoder| encoder.set_color(png::ColorType::Rgb);
     let mut file = NewFile::create(path)?;
     stream_pngs(std::slice::from_mut(&mut file.output), size, set_up, |put| {
         for first in (0..size[1]).step_by(BAND_ROWS as usize) {
             let count = BAND_ROWS.min(size[1] - first);
-            put(0, &without_alpha(&band(first, count)?))?;
+            let band = view.part(UVec2::new(0, first), UVec2::new(size[0], count));
+            put(0, &without_alpha(&painter.paint(sampler, band)?))?;
             if !watcher(first + count) {
                 return Err(ExportError::Cancelled);
             }

@@ -5,6 +5,7 @@ use super::content::Content;
 use super::earlier::Replacement;
 use super::error::{ExportError, refusal, writing};
 use super::file::{Inputs, Output, folder_of};
+use super::image::{without_alpha, write_png};
 use super::part::{PartFile, remove_abandoned};
 use super::plan::{Part, Plan};
 use super::progress::Watcher;
@@ -12,16 +13,17 @@ use super::range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
 use super::request::Format;
 use super::sidecar::{self, Provenance};
 use super::supply::Supply;
-use super::{exr, lists, raster, splat, tiled, tileset, web};
+use super::{exr, lists, raster, splat, tiled, tileset};
 use crate::edit::Edits;
-use crate::gpu::device::Gpu;
 use crate::layer::Layer;
-use crate::paint::{map::Source, picture::Offscreen};
-use crate::tiles::engine::{CACHE_BYTES, Engine, Maker, Pulse};
+use crate::math::coords::TILE_SIZE;
+use crate::paint::{picture::Painter, source::Source};
+use crate::sampler::Sampler;
+use crate::tiles::view::View;
 use std::fs;
 
 /// More pictures of one tile take another pass, since a system may allow only 256 open files.
-const MOST_OPEN_FILES: usize = 64;
+const MAX_OPEN_FILES: usize = 64;
 
 pub struct Job<'a> {
     pub plan: &'a Plan,
@@ -29,9 +31,6 @@ pub struct Job<'a> {
     pub edits: &'a Edits,
     pub provenance: &'a Provenance,
     pub inputs: &'a Inputs,
-    /// It makes samples and paints web maps. Without it the CPU does, in plain colours.
-    pub gpu: Option<(Gpu, Maker)>,
-    pub pulse: Pulse,
 }
 
 #[derive(Debug)]
@@ -46,18 +45,17 @@ pub struct Written {
     pub spans: Option<[Span; 2]>,
 }
 
-pub fn run(job: Job, watcher: Watcher) -> Result<Written, ExportError> {
+pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, ExportError> {
     let (plan, parts) = (job.plan, job.plan.own_parts());
     let digest = sidecar::digest(plan, job.edits);
     let mut batch = begin(&job, &digest)?;
     let measured = if plan.request.range == Range::Fit { plan.grid.area.samples() } else { 0 };
-    let passes = plan.files_per_tile().div_ceil(MOST_OPEN_FILES);
+    let passes = plan.files_per_tile().div_ceil(MAX_OPEN_FILES);
     let total = measured + passes * parts.iter().map(|it| it.region.samples()).sum::<usize>();
     let mut supply = Supply {
         world: &plan.world,
         edits: job.edits,
-        engine: None,
-        pulse: job.pulse.clone(),
+        sampler,
         watcher,
         done: 0,
         total: total as u64,
@@ -109,9 +107,6 @@ fn write_data(
     batch: &mut Batch,
 ) -> Result<Option<Quantiser>, ExportError> {
     let plan = job.plan;
-    if let Some((gpu, _)) = &job.gpu {
-        supply.engine.insert(Engine::new(gpu, CACHE_BYTES)).pulse = Some(job.pulse.clone());
-    }
     let mut quantiser =
         plan.quantised_layer().map(|layer| quantiser(plan, layer, supply)).transpose()?;
     let tilesets = match &plan.content {
@@ -119,7 +114,7 @@ fn write_data(
         _ => Default::default(),
     };
     let passes = parts.iter().flat_map(|part| {
-        part.paths.chunks(MOST_OPEN_FILES).enumerate().map(|pass| (part.region, pass))
+        part.paths.chunks(MAX_OPEN_FILES).enumerate().map(|pass| (part.region, pass))
     });
     for (region, (pass, paths)) in passes {
         let mut files = paths.iter().map(|it| batch.create(it)).collect::<Result<Vec<_>, _>>()?;
@@ -137,7 +132,7 @@ fn write_data(
                 raster::write_png(file, supply, layer, region, quantiser)
             }
             (&Content::Splat { channels }, _) => {
-                let first = pass * MOST_OPEN_FILES * channels;
+                let first = pass * MAX_OPEN_FILES * channels;
                 splat::write_weights(&mut files, supply, region, first, channels)
             }
             (Content::ControlMap, _) => splat::write_control_map(file, supply, region),
@@ -173,17 +168,12 @@ fn write_web_map(
     batch: &mut Batch,
 ) -> Result<(), ExportError> {
     let plan = job.plan;
-    let source = Source::new(plan.world.clone(), layer.name).expect("the layer is this world's");
-    let offscreen = job.gpu.as_ref().map(|(gpu, maker)| {
-        let mut offscreen = Offscreen::new(gpu, *maker, &source);
-        offscreen.map.engine.pulse = Some(job.pulse.clone());
-        offscreen
-    });
-    let mut painter =
-        web::Painter { source, look: plan.request.look, offscreen, pulse: job.pulse.clone() };
+    let source = Source { world: plan.world.clone(), layer: layer.clone() };
+    let mut painter = Painter::new(&supply.sampler, &source, plan.request.look, Default::default());
     for part in parts {
         let mut file = batch.create(&part.paths[0])?;
-        painter.write(&mut file, part.region)?;
+        let rgba = painter.paint(&mut supply.sampler, View::of_tile(part.region))?;
+        write_png(&mut file, [TILE_SIZE; 2], png::ColorType::Rgb, &without_alpha(&rgba))?;
         file.close()?;
         supply.advance(part.region.samples())?;
     }

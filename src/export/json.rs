@@ -27,7 +27,8 @@ pub fn sample(world: &World, at: Block, authoritative: Option<&Edits>) -> Result
             object[layer.name] = json!(value);
             continue;
         }
-        let id = block.filter(|_| layer.name == "block").unwrap_or(value as u8);
+        let id =
+            block.filter(|_| layer.meaning == crate::layer::Meaning::Blocks).unwrap_or(value as u8);
         if let Some(label) = layer.labels().iter().find(|label| label.id == id) {
             object[layer.name] = json!(label.name);
             object[format!("{}_id", layer.name)] = json!(id);

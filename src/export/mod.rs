@@ -28,7 +28,5 @@ mod supply;
 mod tiled;
 mod tileset;
 pub mod unreal;
-mod web;
 
 pub use error::ExportError;
-pub use progress::on_cpu;

@@ -13,11 +13,11 @@ use crate::math::coords::{MAX_LEVEL, Region};
 use crate::world::{MAX_REGION_SIDE, World};
 use std::path::PathBuf;
 
-pub const MOST_FILES: u64 = 100_000;
+pub const MAX_FILES: u64 = 100_000;
 /// Godot wraps the cells of a tile map past this.
-const MOST_CELLS_ACROSS: u32 = 32_768;
+const MAX_CELLS_ACROSS: u32 = 32_768;
 /// A control map has five bits for a texture.
-const MOST_TERRAIN3D_TEXTURES: usize = 32;
+const MAX_TERRAIN3D_TEXTURES: usize = 32;
 // How the names of a Tiled map's pictures end.
 pub const TILESET: &str = "tileset.png";
 pub const PLANTS_TILESET: &str = "plants.png";
@@ -63,9 +63,9 @@ impl Plan {
         }
         let asked = asked_region(world, &request, &content, format)?;
         let grid = Grid::new(asked, target, request.tile, content.is_heightmap())?;
-        if content == Content::ControlMap && world.biomes().len() > MOST_TERRAIN3D_TEXTURES {
+        if content == Content::ControlMap && world.biomes().len() > MAX_TERRAIN3D_TEXTURES {
             return Err(format!(
-                "Terrain3D has room for {MOST_TERRAIN3D_TEXTURES} textures, and this world has {} \
+                "Terrain3D has room for {MAX_TERRAIN3D_TEXTURES} textures, and this world has {} \
                  biomes; leave out --for to get their weights as RGBA pictures",
                 world.biomes().len()
             ));
@@ -87,17 +87,17 @@ impl Plan {
             return Err(format!("zoom 0 would be level {top}, over the limit of {MAX_LEVEL}"));
         }
         let bytes = bytes_text(self.bytes());
-        if self.files() > MOST_FILES {
+        if self.files() > MAX_FILES {
             let is_web = self.request.target == Some(Target::Web);
             let advice = if is_web { "a smaller area or a coarser level" } else { "larger tiles" };
             return Err(format!(
-                "this would be {} files and about {bytes}, over the limit of {MOST_FILES} files; take {advice}",
+                "this would be {} files and about {bytes}, over the limit of {MAX_FILES} files; take {advice}",
                 self.files()
             ));
         }
-        if self.format == Format::Tmj && self.grid.side.min(width.max(height)) > MOST_CELLS_ACROSS {
+        if self.format == Format::Tmj && self.grid.side.min(width.max(height)) > MAX_CELLS_ACROSS {
             return Err(format!(
-                "this map would take about {bytes}, and is over the limit of {MOST_CELLS_ACROSS} cells a side; split it with --tile"
+                "this map would take about {bytes}, and is over the limit of {MAX_CELLS_ACROSS} cells a side; split it with --tile"
             ));
         }
         Ok(())
@@ -277,7 +277,8 @@ impl Plan {
     /// What the map paints over the cells of this Tiled map.
     pub fn foliage(&self) -> Option<Foliage> {
         let is_blocks = matches!(&self.content, Content::TileMap(layer) if !layer.holds_biomes());
-        self.world.generator().foliage().filter(|_| is_blocks)
+        let looks = self.world.looks();
+        looks.foliage.filter(|_| is_blocks).map(|make| make(&looks.styles[0], self.world.biomes()))
     }
 
     pub fn sidecar_path(&self) -> PathBuf {

@@ -40,11 +40,11 @@ pub struct Span {
 }
 
 impl Span {
-    /// Holds the stored samples from `least` to `most`, and has ends that are easy to type.
-    pub fn around(layer: &Layer, [least, most]: [i32; 2]) -> Self {
+    /// Holds the stored samples from `min` to `max`, and has ends that are easy to type.
+    pub fn around(layer: &Layer, [min, max]: [i32; 2]) -> Self {
         let parts = if layer.unit == "m" { 1.0 } else { 1000.0 };
-        let low = (f64::from(least) * layer.scale() * parts).floor();
-        let high = (f64::from(most) * layer.scale() * parts).ceil().max(low + 1.0);
+        let low = (f64::from(min) * layer.scale() * parts).floor();
+        let high = (f64::from(max) * layer.scale() * parts).ceil().max(low + 1.0);
         Self { low: low / parts, high: high / parts }
     }
 
@@ -66,7 +66,7 @@ pub struct Quantiser {
 pub const NOTHING_SEEN: [i32; 2] = [i32::MAX, i32::MIN];
 
 pub fn widen(seen: [i32; 2], samples: &[i32]) -> [i32; 2] {
-    samples.iter().fold(seen, |[least, most], stored| [least.min(*stored), most.max(*stored)])
+    samples.iter().fold(seen, |[min, max], stored| [min.min(*stored), max.max(*stored)])
 }
 
 impl Quantiser {

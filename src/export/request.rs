@@ -151,7 +151,7 @@ pub fn parse_any_size(text: &str) -> Result<[u64; 2], String> {
     text.split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
         .ok_or_else(|| {
-            let most = crate::world::MAX_REGION_SIDE;
-            format!("give a width and a height, each from 1 to {most}, such as 512x256")
+            let max = crate::world::MAX_REGION_SIDE;
+            format!("give a width and a height, each from 1 to {max}, such as 512x256")
         })
 }

@@ -30,7 +30,7 @@ pub(super) fn digest(plan: &Plan, edits: &Edits) -> String {
     let edits = plan.content.needs_chunks().then(|| edits.to_json(world));
     let files = (plan.content.name(), plan.format, request.target, plan.grid, plan.is_split());
     let values = (plan.span(), request.may_clip, request.look);
-    let all = (keys(world.definition()).to_string(), world.seed(), edits, files, values);
+    let all = (keys(world.tree()).to_string(), world.seed(), edits, files, values);
     format!("{:016x}", hash_bytes(format!("{all:?}").as_bytes()))
 }
 

@@ -5,10 +5,10 @@ use super::exr;
 use super::file::Output;
 use super::image::{Encoder, stream_pngs};
 use super::supply::Supply;
+use crate::layer::id::PlaneId;
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::world::World;
-use std::ops::Range;
 
 /// Writes pictures of 1 or 4 `channels`, with one channel for each biome from the `first` on.
 /// Over all the world's biomes, a pixel's weights add up to 255.
@@ -25,7 +25,7 @@ pub fn write_weights(
     let color = if channels == 1 { png::ColorType::Grayscale } else { png::ColorType::Rgba };
     let set_up = |encoder: &mut Encoder| encoder.set_color(color);
     stream_pngs(files, [region.width, region.height], set_up, |put| {
-        supply.bands_of_planes(blends.stage, blends.planes.clone(), region, false, |planes| {
+        supply.bands_of_planes(&blends.planes, region, false, |planes| {
             for start in (0..planes[0].region.samples()).step_by(width) {
                 for column in 0..width {
                     for (biome, weight) in blends.at(planes, start + column) {
@@ -54,7 +54,7 @@ pub fn write_control_map(
     region: Region,
 ) -> Result<(), ExportError> {
     let blends = Blends::of(supply.world);
-    exr::write(file, supply, blends.stage, blends.planes.clone(), region, |planes, index| {
+    exr::write(file, supply, &blends.planes, region, |planes, index| {
         let [(base, strongest), (overlay, second), ..] = blends.at(planes, index);
         let [strongest, second] = [strongest, second].map(u32::from);
         let both = (strongest + second).max(1);
@@ -77,8 +77,7 @@ fn control(base: u32, overlay: u32, blend: u32) -> f32 {
 
 /// Where a world keeps its mix of biomes.
 struct Blends {
-    stage: usize,
-    planes: Range<usize>,
+    planes: Vec<PlaneId>,
     /// By id: a biome's place among the world's biomes.
     places: [usize; 256],
 }
@@ -89,8 +88,8 @@ impl Blends {
         for (place, biome) in world.biomes().iter().enumerate() {
             places[usize::from(biome.id)] = place;
         }
-        let planes = world.generator().blend_planes().unwrap_or(winner.plane..winner.plane + 1);
-        Self { stage: winner.stage, planes, places }
+        let blend = world.generator().blend;
+        Self { planes: blend.map_or(vec![winner.plane], |it| vec![it.biomes, it.weights]), places }
     }
 
     /// Four biomes' places and weights, the strongest first. Where none blend, the first has all.

@@ -2,17 +2,14 @@
 
 use super::decimals::tidy;
 use super::error::ExportError;
-use super::progress::{STEPS, Watcher, on_cpu};
+use super::progress::{STEPS, Watcher};
 use crate::chunk::Chunk;
 use crate::edit::Edits;
-use crate::kind::evaluate::Evaluator;
-use crate::kind::stage::{Input, Kernel};
-use crate::layer::{Layer, plane::Plane};
+use crate::layer::{Layer, id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
-use crate::tiles::engine::{Engine, Pulse};
+use crate::sampler::Sampler;
 use crate::world::World;
 use rayon::prelude::*;
-use std::ops::Range;
 
 const BAND_SAMPLES: u32 = 1 << 24;
 /// The blocks of the chunks that are made together.
@@ -21,9 +18,7 @@ const BATCH_BLOCKS: usize = 1 << 18;
 pub struct Supply<'a> {
     pub world: &'a World,
     pub edits: &'a Edits,
-    /// Without one, the CPU makes the samples.
-    pub engine: Option<Engine>,
-    pub pulse: Pulse,
+    pub sampler: Sampler,
     pub watcher: Watcher<'a>,
     /// In samples.
     pub done: u64,
@@ -45,39 +40,26 @@ impl Supply<'_> {
         upward: bool,
         mut take: impl FnMut(&Plane) -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
-        let planes = layer.plane..layer.plane + 1;
-        self.bands_of_planes(layer.stage, planes, region, upward, |planes| take(&planes[0]))
+        self.bands_of_planes(&[layer.plane], region, upward, |planes| take(&planes[0]))
     }
 
     pub fn bands_of_planes(
         &mut self,
-        stage: usize,
-        planes: Range<usize>,
+        planes: &[PlaneId],
         region: Region,
         upward: bool,
         mut take: impl FnMut(&[Plane]) -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
         // Enough to keep every thread or a GPU busy, in memory that the width bounds.
-        let busy = if self.engine.is_some() { 8 } else { rayon::current_num_threads() as u32 };
+        let busy = if self.sampler.uses_gpu() { 8 } else { rayon::current_num_threads() as u32 };
         let rows = (BAND_SAMPLES / region.width).next_multiple_of(TILE_SIZE).min(busy * TILE_SIZE);
         let mut firsts: Vec<u32> = (0..region.height).step_by(rows as usize).collect();
         if upward {
             firsts.reverse();
         }
         for first in firsts {
-            let (band, planes) = (region.part(0, first, region.width, rows), planes.clone());
-            take(&match &mut self.engine {
-                Some(engine) => engine.read_planes(
-                    self.world.generator(),
-                    stage,
-                    planes,
-                    band,
-                    Kernel::Tuned,
-                )?,
-                None => on_cpu(self.world.evaluator(), &self.pulse, move |evaluator| {
-                    planes_on_cpu(evaluator, stage, planes, band)
-                })?,
-            })?;
+            let band = region.part(0, first, region.width, rows);
+            take(&self.sampler.read_planes(self.world.evaluator(), planes, band)?)?;
             self.advance(band.samples())?;
         }
         Ok(())
@@ -99,13 +81,9 @@ impl Supply<'_> {
         let together = (BATCH_BLOCKS / size.pow(2) as usize).max(rayon::current_num_threads());
         while coords.peek().is_some() {
             let batch: Vec<ChunkCoord> = coords.by_ref().take(together).collect();
-            let mut chunks: Vec<Chunk> =
-                on_cpu(self.world.evaluator(), &self.pulse, move |evaluator| {
-                    batch
-                        .into_par_iter()
-                        .map(|coord| evaluator.kind.chunk(coord, evaluator))
-                        .collect()
-                })?;
+            let world = self.world.clone();
+            let make = move || batch.into_par_iter().map(|at| world.chunk_unchecked(at)).collect();
+            let mut chunks: Vec<Chunk> = self.sampler.on_cpu(self.world.evaluator(), make)?;
             chunks.iter_mut().for_each(|chunk| self.edits.apply(self.world, chunk));
             chunks.iter().try_for_each(&mut take)?;
             let inside = chunks.iter().filter_map(|it| blocks_of(it).intersection(&region));
@@ -129,28 +107,4 @@ pub fn local(region: Region, block: Block, offset: [f64; 2]) -> Option<[f64; 2]>
         axis(block.x - region.x, offset[0], region.width)?,
         axis(block.z - region.z, offset[1], region.height)?,
     ])
-}
-
-fn planes_on_cpu(
-    evaluator: &Evaluator,
-    stage: usize,
-    indices: Range<usize>,
-    region: Region,
-) -> Vec<Plane> {
-    if indices.len() == 1 {
-        return vec![evaluator.plane(Input { stage, plane: indices.start, region }, Kernel::Tuned)];
-    }
-    let encodings = &evaluator.kind.stage(stage).planes()[indices.clone()];
-    let mut planes: Vec<Plane> = encodings.iter().map(|it| Plane::new(region, *it)).collect();
-    let pieces: Vec<Region> = region.pieces(TILE_SIZE).collect();
-    for group in pieces.chunks(4 * rayon::current_num_threads()) {
-        let made = group.par_iter().map(|piece| evaluator.all_planes(stage, *piece, Kernel::Tuned));
-        for piece in made.collect::<Vec<_>>() {
-            for (plane, part) in planes.iter_mut().zip(&piece[indices.clone()]) {
-                let row_bytes = part.region.width as usize * part.encoding.bytes();
-                plane.paste(part.region, part.bytes(), row_bytes);
-            }
-        }
-    }
-    planes
 }

@@ -6,7 +6,7 @@ use super::file::{Output, folder_of, writing};
 use super::supply::{Supply, blocks_of, local};
 use super::tileset::{CELL_PX, FIRST_ID, FIRST_SPECIES, Tilesets};
 use crate::chunk::Chunk;
-use crate::kind::stage::{Input, Kernel};
+use crate::graph::stage::Kernel;
 use crate::kind::style::Foliage;
 use crate::layer::{Encoding, Layer, plane::Plane};
 use crate::math::coords::{Block, Region};
@@ -45,7 +45,7 @@ pub fn write(
     };
     file.put(format!("{}{}", opened(&map, "layers"), cells_head(1, layer.name)).as_bytes())?;
 
-    let close_up = world.generator().close_up().filter(|it| it.layer == layer.name);
+    let close_up = world.looks().close_up.filter(|it| it.layer == layer.name);
     let ids = close_up.map_or(Chunk::biomes as fn(&Chunk) -> &[u8], |it| it.ids);
     let mut objects = Objects::new(folder_of(&path)).map_err(writing(&path))?;
     let mut overlay = foliage
@@ -130,8 +130,8 @@ impl Overlay {
     }
 
     fn add(&mut self, world: &World, band: &Plane, is_first: bool) -> io::Result<()> {
-        let ((stage, plane), region) = (self.foliage.looks, band.region);
-        let looks = world.evaluator().plane(Input { stage, plane, region }, Kernel::Tuned);
+        let region = band.region;
+        let looks = world.evaluator().plane(self.foliage.looks.over(region), Kernel::Tuned);
         for (z, ids) in (region.z..).zip(band.bytes().chunks(region.width as usize)) {
             let mut gap = if is_first && z == region.z { "" } else { ",\n" };
             for (column, x) in (region.x..).take(ids.len()).enumerate() {

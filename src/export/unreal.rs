@@ -9,8 +9,8 @@ pub const STEPS_PER_METRE: f64 = 12_800.0;
 /// The code that lies at the landscape's own height.
 pub const ZERO: f64 = 32_768.0;
 /// Along each side of a landscape.
-const MOST_COMPONENTS: u32 = 32;
-const MOST_QUADS: u32 = 8191;
+const MAX_COMPONENTS: u32 = 32;
+const MAX_QUADS: u32 = 8191;
 
 /// The square that a landscape is built from.
 #[derive(Clone, Copy)]
@@ -41,13 +41,13 @@ impl Component {
 
     /// In samples: each side that a landscape of these can have.
     pub fn sides(self) -> impl Iterator<Item = u32> {
-        (1..=MOST_COMPONENTS.min(MOST_QUADS / self.quads())).map(move |it| it * self.quads() + 1)
+        (1..=MAX_COMPONENTS.min(MAX_QUADS / self.quads())).map(move |it| it * self.quads() + 1)
     }
 }
 
 /// Widens a span until Unreal's zero is sea level and its Z scale is a whole number.
 pub fn centred_on_the_sea(span: Span) -> Span {
-    let least_step = (-span.low / ZERO).max(span.high / (ZERO - 1.0));
-    let step = (least_step * STEPS_PER_METRE).ceil() / STEPS_PER_METRE;
+    let min_step = (-span.low / ZERO).max(span.high / (ZERO - 1.0));
+    let step = (min_step * STEPS_PER_METRE).ceil() / STEPS_PER_METRE;
     Span { low: -ZERO * step, high: (ZERO - 1.0) * step }
 }

@@ -6,7 +6,7 @@ use super::places::{VastmapChunkCoord, VastmapPosition};
 use super::status::{Failure, VastmapStatus, guard};
 use super::texts::{Texts, c_text};
 use super::world::VastmapWorld;
-use crate::edit::{Edit, Edits, file::MOST_FILE_BYTES};
+use crate::edit::{Edit, Edits, file::MAX_FILE_BYTES};
 use crate::world::World;
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn vastmap_edits_load(
         let world = &required(world, "world")?.world;
         // SAFETY: the header's contract for text and buffers.
         let (file_name, bytes) =
-            unsafe { (text(file_name, "file_name")?, file(bytes, length, MOST_FILE_BYTES)?) };
+            unsafe { (text(file_name, "file_name")?, file(bytes, length, MAX_FILE_BYTES)?) };
         Ok(VastmapEdits::new(world, Edits::from_bytes(world, file_name, bytes)?))
     })
 }

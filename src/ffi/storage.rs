@@ -4,7 +4,7 @@ use super::arguments::{file, required, text};
 use super::places::VastmapChunkCoord;
 use super::status::{Failure, VastmapStatus, guard};
 use super::texts::c_text;
-use crate::edit::{Edits, file::MOST_FILE_BYTES};
+use crate::edit::{Edits, file::MAX_FILE_BYTES};
 use crate::math::coords::ChunkCoord;
 use crate::stream::editing::{EditStorage, StorageError};
 use crate::world::World;
@@ -61,7 +61,7 @@ pub unsafe extern "C" fn vastmap_reply_bytes(
     guard(|| {
         let VastmapReply { world, edits, fault } = required(reply, "reply")?;
         // SAFETY: the header's contract for buffers.
-        let read = unsafe { file(bytes, length, MOST_FILE_BYTES) }
+        let read = unsafe { file(bytes, length, MAX_FILE_BYTES) }
             .and_then(|bytes| Ok(Edits::from_bytes(world, "the storage", bytes)?));
         *edits = read.inspect_err(|failure| *fault = Some(failure.message.clone()))?;
         Ok(())

@@ -3,7 +3,7 @@
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::Key;
 use crate::noise::{lanes::Narrow, value::value_noise, voronoi::Voronoi};
-use crate::rules::{MOST_RULES, Rule, classify};
+use crate::rules::{MAX_RULES, Rule, classify};
 
 pub const CLIMATE_SALT: &str = "cells.climate";
 
@@ -31,8 +31,8 @@ impl CellField {
     }
 
     /// As shaders hold them: packed low bounds, packed high bounds, the value and nothing.
-    pub fn packed_rules(&self) -> [[u32; 4]; MOST_RULES] {
-        let mut table = [[0; 4]; MOST_RULES];
+    pub fn packed_rules(&self) -> [[u32; 4]; MAX_RULES] {
+        let mut table = [[0; 4]; MAX_RULES];
         for (packed, rule) in table.iter_mut().zip(&self.rules) {
             let [low, high] = rule.packed();
             *packed = [low, high, rule.value as u32, 0];

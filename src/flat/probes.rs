@@ -2,13 +2,13 @@
 
 use super::field::{CLIMATE_SALT, CellField};
 use super::presence::Cells;
-use crate::kind::sieve::{Demand, MOST_QUOTAS, Quota};
-use crate::kind::stage::Program;
+use crate::graph::stage::Program;
+use crate::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use crate::math::coords::{Region, sample_block};
 use crate::math::disc::Disc;
 use crate::math::hash::{hash_bytes, words};
 use crate::noise::voronoi::{SITE_SALT, WARP_SALT};
-use crate::rules::MOST_RULES;
+use crate::rules::MAX_RULES;
 use bytemuck::{Pod, Zeroable};
 
 pub static PROGRAM: Program = Program {
@@ -27,9 +27,9 @@ pub static PROGRAM: Program = Program {
 };
 
 /// Of all the loops of one invocation. Probes that do not fit are left to the CPU.
-const MOST_TURNS: u64 = 30_000;
+const MAX_TURNS: u64 = 30_000;
 /// Squared distances then fit 31 bits.
-const MOST_RADIUS: u64 = 32_767;
+const MAX_RADIUS: u64 = 32_767;
 /// A biome that must be absent is looked for this many samples out.
 const GLANCE: u64 = 16;
 
@@ -44,8 +44,8 @@ pub struct Probe {
     pub side: u32,
     pub squared_radius: i32,
     pub biome: i32,
-    pub least: u32,
-    pub most: u32,
+    pub min: u32,
+    pub max: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -63,8 +63,8 @@ pub struct Params {
     pub probe_count: u32,
     pub padding: u32,
     pub more_padding: [u32; 2],
-    pub probes: [Probe; MOST_QUOTAS],
-    pub rules: [[u32; 4]; MOST_RULES],
+    pub probes: [Probe; MAX_QUOTAS],
+    pub rules: [[u32; 4]; MAX_RULES],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -103,7 +103,7 @@ impl Params {
         let mut turns = turns_of(0);
         for probe in probes {
             turns += turns_of(u64::from(probe.side) * u64::from(probe.side.div_ceil(4)));
-            if turns <= MOST_TURNS {
+            if turns <= MAX_TURNS {
                 params.probes[params.probe_count as usize] = probe;
                 params.probe_count += 1;
             }
@@ -112,47 +112,47 @@ impl Params {
     }
 
     pub fn sift(&self, field: &CellField) -> bool {
-        let passes = |probe: &Probe| (probe.least..=probe.most).contains(&probe.count(field));
+        let passes = |probe: &Probe| (probe.min..=probe.max).contains(&probe.count(field));
         self.probes[..self.probe_count as usize].iter().all(passes)
     }
 }
 
 impl Probe {
     fn of_cells(biome: u8, cells: &Cells) -> Option<Self> {
-        (cells.radius as u64 <= MOST_RADIUS).then(|| Self {
+        (cells.radius as u64 <= MAX_RADIUS).then(|| Self {
             counts_cells: 1,
             level: 0,
             first: cells.indices.start as i32,
             side: (cells.indices.end - cells.indices.start) as u32,
             squared_radius: cells.radius.pow(2) as i32,
             biome: biome.into(),
-            least: 1,
-            most: u32::MAX,
+            min: 1,
+            max: u32::MAX,
         })
     }
 
     fn of_samples(quota: &Quota, cell_size: u32) -> Option<Self> {
-        let (disc, [least, most]) = match quota.demand {
+        let (disc, [min, max]) = match quota.demand {
             Demand::Present => return None,
-            Demand::Between(least, most) => (quota.disc, [least, most]),
+            Demand::Between(min, max) => (quota.disc, [min, max]),
             Demand::Absent => {
                 // Every sample is a block, so any level is a part of level 0.
                 let level = Some(quota.disc.level).filter(|it| *it > 0);
                 let level = level.unwrap_or(cell_size.ilog2() as u8);
-                let radius = quota.disc.radius.min(GLANCE << level).min(MOST_RADIUS);
+                let radius = quota.disc.radius.min(GLANCE << level).min(MAX_RADIUS);
                 (Disc { level, radius, ..quota.disc }, [0, 0])
             }
         };
         let Region { x, width, .. } = disc.bounds();
-        (disc.radius <= MOST_RADIUS && width > 0).then(|| Self {
+        (disc.radius <= MAX_RADIUS && width > 0).then(|| Self {
             counts_cells: 0,
             level: disc.level.into(),
             first: x as i32,
             side: width,
             squared_radius: disc.radius.pow(2) as i32,
             biome: quota.biome.into(),
-            least: least as u32,
-            most: most as u32,
+            min: min as u32,
+            max: max as u32,
         })
     }
 

@@ -1,13 +1,13 @@
 //! A layer of the flat world as a stage, with the data that its shaders read.
 
 use super::{field::CellField, tuned};
-use crate::kind::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, sample_block};
 use crate::math::fixed::split;
 use crate::math::hash::{Key, hash_bytes, words};
 use crate::noise::lanes::Narrow;
-use crate::rules::MOST_RULES;
+use crate::rules::MAX_RULES;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 
 pub static PROGRAM: Program = Program {
@@ -56,7 +56,7 @@ pub struct Params {
     pub site_reach: i32,
     pub output: u32,
     pub rule_count: u32,
-    pub rules: [[u32; 4]; MOST_RULES],
+    pub rules: [[u32; 4]; MAX_RULES],
 }
 
 /// Where a job's first sample lies on one axis. The tuned kernels count from here in 32 bits.

@@ -1,13 +1,14 @@
 //! Which rule gives a cell its biome.
 
-use crate::kind::evaluate::Evaluator;
-use crate::kind::stage::{Input, Kernel};
+use crate::graph::evaluate::Evaluator;
+use crate::graph::stage::Kernel;
 use crate::kind::why::{Cause, Climate, Reasons};
+use crate::layer::id::StageId;
 use crate::math::{coords::Region, fixed::ONE};
 use crate::rules::{Rule, overlap::never_first};
 use crate::schema::{edit::KeyPath, node::Node};
 
-const CLIMATE_STAGES: [usize; 2] = [1, 2];
+const CLIMATE_STAGES: [StageId; 2] = [StageId::named("temperature"), StageId::named("humidity")];
 
 pub struct Why {
     causes: Vec<Cause>,
@@ -27,8 +28,8 @@ impl Reasons for Why {
     }
 
     fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate> {
-        let [temperatures, humidities] = CLIMATE_STAGES
-            .map(|stage| evaluator.plane(Input { stage, plane: 0, region }, Kernel::Tuned));
+        let [temperatures, humidities] =
+            CLIMATE_STAGES.map(|stage| evaluator.plane(stage.plane(0).over(region), Kernel::Tuned));
         let pairs = temperatures.values().zip(humidities.values());
         pairs.map(|(t, h)| [t, h, 0, 0].map(|it| f64::from(it) / f64::from(ONE))).collect()
     }

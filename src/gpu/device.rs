@@ -1,10 +1,12 @@
 //! Choosing an adapter, and noticing when its device fails.
 
-use super::{GpuError, runner::WORKGROUP};
+use super::GpuError;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+/// Invocations in a workgroup of every kernel.
+pub const WORKGROUP: u32 = 64;
 /// A driver that is silent for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -13,8 +15,14 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The first error or loss. wgpu would panic on these by default.
-    fault: Arc<OnceLock<String>>,
+    faults: Arc<Faults>,
+}
+
+/// What has gone wrong with a device. wgpu would panic on these by default.
+#[derive(Default)]
+struct Faults {
+    loss: OnceLock<String>,
+    first_error: OnceLock<GpuError>,
 }
 
 /// An instance for work without a window. It honours `WGPU_BACKEND`.
@@ -101,20 +109,31 @@ impl Gpu {
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
                 GpuError::Open { adapter: describe(&adapter), cause: cause.to_string() }
             })?;
-        let fault = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (fault.clone(), fault.clone());
+        let faults = Arc::<Faults>::default();
+        let (on_loss, on_error) = (faults.clone(), faults.clone());
         device.set_device_lost_callback(move |reason, message| {
-            on_loss
-                .get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+            let cause = || if message.is_empty() { format!("{reason:?}") } else { message };
+            on_loss.loss.get_or_init(cause);
         });
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| error.to_string());
+            on_error.first_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => GpuError::OutOfMemory,
+                wgpu::Error::Internal { description, .. } => GpuError::Driver(description),
+                wgpu::Error::Validation { description, .. } => GpuError::Invalid(description),
+            });
         }));
-        Ok(Self { adapter, device, queue, fault })
+        Ok(Self { adapter, device, queue, faults })
     }
 
+    /// Gives the device's fault, if it has one. A loss comes first, since it causes other errors.
     pub fn check(&self) -> Result<(), GpuError> {
-        self.fault.get().map_or(Ok(()), |cause| Err(GpuError::Lost(cause.clone())))
+        let Faults { loss, first_error } = &*self.faults;
+        if loss.get().is_none() && first_error.get().is_some() {
+            // wgpu tells of a loss only when it is polled, and may panic then.
+            let _ = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Poll)));
+        }
+        let lost = loss.get().cloned().map(GpuError::Lost);
+        lost.or_else(|| first_error.get().cloned()).map_or(Ok(()), Err)
     }
 
     /// Blocks until all submitted work is done.
@@ -133,6 +152,6 @@ impl Gpu {
             Ok(Err(error)) => error.to_string(),
             Err(_) => "the driver reported a loss".into(),
         };
-        Err(GpuError::Lost(self.fault.get_or_init(|| failure).clone()))
+        Err(GpuError::Lost(self.faults.loss.get_or_init(|| failure).clone()))
     }
 }

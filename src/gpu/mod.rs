@@ -23,6 +23,15 @@ pub enum GpuError {
         "the graphics device stopped working ({0}). Try again, update its driver, or use --backend cpu"
     )]
     Lost(String),
+    #[error(
+        "the graphics device ran out of memory. Close other programs, ask for less at once, or use \
+         --backend cpu"
+    )]
+    OutOfMemory,
+    #[error("the graphics driver failed ({0}). Update it, or choose another with --adapter")]
+    Driver(String),
+    #[error("the graphics device refused a request, which is a bug in vastmap: {0}")]
+    Invalid(String),
     #[error("stopped on request")]
     Stopped,
     #[error(transparent)]
@@ -30,6 +39,11 @@ pub enum GpuError {
 }
 
 impl GpuError {
+    /// Whether a new device may succeed where this one failed.
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::Lost(_) | Self::OutOfMemory)
+    }
+
     pub fn no_adapter() -> Self {
         let backend = std::env::var("WGPU_BACKEND").map(|name| format!(" for WGPU_BACKEND={name}"));
         Self::NoAdapter(backend.unwrap_or_default())

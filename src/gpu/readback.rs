@@ -24,7 +24,12 @@ impl Readback {
     /// Waits for the bytes, and gives the buffer back for another use.
     pub fn read(self, gpu: &Gpu, take: impl FnOnce(&[u8])) -> Result<wgpu::Buffer, GpuError> {
         gpu.wait_for(Some(self.submission))?;
-        take(&self.buffer.get_mapped_range(..).map_err(|error| GpuError::Lost(error.to_string()))?);
+        take(
+            &self
+                .buffer
+                .get_mapped_range(..)
+                .map_err(|error| GpuError::Driver(error.to_string()))?,
+        );
         self.buffer.unmap();
         Ok(self.buffer)
     }

@@ -1,20 +1,19 @@
 //! Lays out a batch of jobs in one buffer and records a stage's passes over it.
 
-use super::device::Gpu;
+use super::device::{Gpu, WORKGROUP};
 use super::resources::{UNIFORM, buffer_binding};
-use crate::kind::Kind;
-use crate::kind::stage::{
-    JOB_BYTES, Kernel, MOST_INPUTS, MOST_PLANES, PARAMS_BYTES, Pass, Program, Stage,
+use crate::graph::Graph;
+use crate::graph::stage::{
+    JOB_BYTES, Kernel, MAX_INPUTS, MAX_PLANES, PARAMS_BYTES, Pass, Program, Stage,
 };
-use crate::layer::Encoding;
+use crate::layer::{Encoding, id::StageId};
 use crate::math::coords::Region;
 use bytemuck::{Pod, Zeroable};
 use std::collections::HashMap;
 use std::ops::Range;
 use wgpu::BufferUsages;
 
-pub const MOST_JOBS: usize = 128;
-pub const WORKGROUP: u32 = 64;
+pub const MAX_JOBS: usize = 128;
 /// Batches are cut to fit this.
 const WORK_BYTES: usize = 16 << 20;
 /// Rows that are copied to or from textures, and dynamic offsets, are aligned to this.
@@ -51,14 +50,15 @@ pub struct Batch {
     pub height: u32,
     pub job_words: u32,
     pub scratch: Placement,
-    pub planes: [Placement; MOST_PLANES],
-    pub inputs: [Placement; MOST_INPUTS],
+    pub planes: [Placement; MAX_PLANES],
+    pub inputs: [Placement; MAX_INPUTS],
+    pub data: Placement,
 }
 
 impl Batch {
     /// The layout for regions of one level and size.
-    pub fn new(kind: &dyn Kind, stage: usize, kernel: Kernel, regions: &[Region]) -> Self {
-        let (stage, first) = (kind.stage(stage), regions[0]);
+    pub fn new(graph: &Graph, id: StageId, kernel: Kernel, regions: &[Region]) -> Self {
+        let (stage, first) = (graph.stage(id), regions[0]);
         let mut batch = Self {
             level: first.level.into(),
             width: first.width,
@@ -69,7 +69,7 @@ impl Batch {
             batch.planes[index] = batch.place(*encoding, first.width, first.height);
         }
         // An input's size can vary with the place of its job, so each gets room for the largest.
-        let mut inputs = stage.inputs(first);
+        let mut inputs = graph.inputs(id, first);
         for region in &regions[1..] {
             for (largest, input) in inputs.iter_mut().zip(stage.inputs(*region)) {
                 largest.region.width = largest.region.width.max(input.region.width);
@@ -77,8 +77,12 @@ impl Batch {
             }
         }
         for (index, input) in inputs.iter().enumerate() {
-            let encoding = kind.stage(input.stage).planes()[input.plane];
+            let encoding = graph.encoding(input.plane);
             batch.inputs[index] = batch.place(encoding, input.region.width, input.region.height);
+        }
+        if let Some(data) = stage.bulk_data() {
+            let words = regions.iter().map(|region| data.words(*region).len()).max();
+            batch.data = batch.place(Encoding::Fixed, words.unwrap_or(0) as u32, 1);
         }
         batch.scratch = batch.place(Encoding::Fixed, stage.plan(first, kernel).scratch_words, 1);
         batch
@@ -93,7 +97,7 @@ impl Batch {
 
     /// How many jobs run together.
     pub fn capacity(&self) -> usize {
-        (WORK_BYTES / (4 * self.job_words as usize)).clamp(1, MOST_JOBS)
+        (WORK_BYTES / (4 * self.job_words as usize)).clamp(1, MAX_JOBS)
     }
 
     /// Where a job's plane starts in the work buffer, in bytes.
@@ -109,7 +113,7 @@ pub struct Workspace {
     params: wgpu::Buffer,
     jobs: wgpu::Buffer,
     counters: wgpu::Buffer,
-    /// Inputs, scratch and results.
+    /// Inputs, bulk data, scratch and results.
     pub work: wgpu::Buffer,
 }
 
@@ -119,8 +123,8 @@ impl Workspace {
             batch: gpu.buffer("batch", size_of::<Batch>(), BufferUsages::UNIFORM),
             passes: gpu.buffer("passes", 16 * ALIGNMENT, BufferUsages::UNIFORM),
             params: gpu.buffer("params", PARAMS_BYTES, BufferUsages::UNIFORM),
-            jobs: gpu.buffer("jobs", MOST_JOBS * JOB_BYTES, BufferUsages::UNIFORM),
-            counters: gpu.buffer("counters", 4 * MOST_JOBS, BufferUsages::STORAGE),
+            jobs: gpu.buffer("jobs", MAX_JOBS * JOB_BYTES, BufferUsages::UNIFORM),
+            counters: gpu.buffer("counters", 4 * MAX_JOBS, BufferUsages::STORAGE),
             work: gpu.buffer("work", WORK_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
         }
     }
@@ -155,6 +159,11 @@ impl Workspace {
         gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(batch));
         gpu.queue.write_buffer(&self.params, 0, stage.params());
         gpu.queue.write_buffer(&self.jobs, 0, records.as_flattened());
+        for (job, region) in regions.iter().enumerate() {
+            let Some(words) = stage.bulk_data().map(|data| data.words(*region)) else { break };
+            let start = batch.start_of(job, batch.data) as u64;
+            gpu.queue.write_buffer(&self.work, start, bytemuck::cast_slice(&words));
+        }
         encoder.clear_buffer(&self.counters, 0, None);
     }
 }

@@ -1,3 +1,6 @@
+//! Markers: the cities and structures of a world, which can be listed without making chunks.
+
+use crate::graph::evaluate::Evaluator;
 use crate::math::coords::Block;
 
 /// A place that is worth showing from afar, such as a city or a structure.
@@ -10,4 +13,18 @@ pub struct Marker {
     pub at: Block,
     /// How many blocks it reaches from there, at most.
     pub radius: u32,
+}
+
+/// Gives the markers of the squares from a first to a last one, row by row.
+pub type FindMarkers = Box<dyn Fn([i64; 2], [i64; 2], &Evaluator) -> Vec<Marker> + Send + Sync>;
+
+/// A grid of squares, each of which holds the centre of at most one marker.
+pub struct MarkerGrid {
+    /// The side of a square in blocks.
+    pub spacing: u32,
+    /// The biome that lies around a marker, and that coarse levels leave out.
+    pub biome: Option<u8>,
+    /// No marker's centre is closer to its square's edge than this many blocks.
+    pub inset: u64,
+    pub find: FindMarkers,
 }

@@ -1,9 +1,36 @@
 //! How a kind wants the map to look, as plain data. The painter does the rest.
 
 use crate::chunk::Chunk;
+use crate::layer::{biome::Biome, id::PlaneId};
 use crate::math::coords::Block;
 
-pub const MOST_TABLES: usize = 7;
+pub const MAX_TABLES: usize = 7;
+
+/// How the map shows a world.
+pub struct Looks {
+    /// Its own ways to paint layers.
+    pub styles: Vec<Style>,
+    /// The layer that the viewer and `render` show unless another is asked for.
+    pub opening_layer: &'static str,
+    /// The level of detail at which the viewer opens: far enough out to show what the world is.
+    pub opening_level: u8,
+    /// The layer that the map takes from chunks close up, if there is one.
+    pub close_up: Option<CloseUp>,
+    /// Gives what its first style paints over that layer, if it paints anything.
+    pub foliage: Option<fn(&Style, &[Biome]) -> Foliage>,
+}
+
+impl Default for Looks {
+    fn default() -> Self {
+        Self {
+            styles: Vec::new(),
+            opening_layer: "biome",
+            opening_level: 2,
+            close_up: None,
+            foliage: None,
+        }
+    }
+}
 
 /// One way to paint one layer. A layer without a style is painted in plain colours.
 ///
@@ -31,9 +58,9 @@ pub struct Style {
     pub layer: &'static str,
     /// WGSL files, joined in order.
     pub sources: &'static [&'static str],
-    /// A stage and one of its planes, for each of the shader's `plane0` to `plane7`. Those of all
+    /// The shader's `plane0` to `plane7`. Those of all
     /// the layer's styles are made together, so changing the style makes no tiles.
-    pub planes: Vec<(usize, usize)>,
+    pub planes: Vec<PlaneId>,
     /// Four bytes for each id, which the shader reads with `table(index, id)`.
     pub tables: Vec<[[u8; 4]; 256]>,
     /// The shader's `ground.numbers`.
@@ -60,7 +87,7 @@ impl Style {
         name: &'static str,
         layer: &'static str,
         sources: &'static [&'static str],
-        planes: &[(usize, usize)],
+        planes: &[PlaneId],
     ) -> Self {
         Self {
             name,
@@ -83,7 +110,7 @@ impl Style {
 pub struct CloseUp {
     pub layer: &'static str,
     /// Each level takes four times as many chunks as the one below it, unless the kind has
-    /// [`close_up_plane`](super::Kind::close_up_plane).
+    /// [`Blocks`](super::parts::Blocks).
     pub coarsest_level: u8,
     /// One id for each of a chunk's blocks, row by row.
     pub ids: fn(&Chunk) -> &[u8],
@@ -91,8 +118,8 @@ pub struct CloseUp {
 
 /// What a style paints over the ids of the [`CloseUp`] layer, as tiles for a tile map.
 pub struct Foliage {
-    /// The stage and the plane that `tile_at` needs.
-    pub looks: (usize, usize),
+    /// The plane that `tile_at` needs.
+    pub looks: PlaneId,
     pub tiles: Vec<FoliageTile>,
     pub tile_at: Box<TileAt>,
 }

@@ -1,12 +1,15 @@
 //! What a kind tells a designer: why a sample has its biome, and what can be placed on the map.
 
-use super::evaluate::Evaluator;
+use crate::graph::evaluate::Evaluator;
 use crate::math::coords::{Block, Region};
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Value};
 
 /// What a classifier sees, in natural units: temperature, humidity, and up to two more.
 pub type Climate = [f64; 4];
+
+/// Takes the definition that the world was built from.
+pub type MakeReasons = Box<dyn Fn(&Node) -> Box<dyn Reasons> + Send + Sync>;
 
 /// A kind's classifier, laid open. The answers are for people, so floats are fine here.
 pub trait Reasons {

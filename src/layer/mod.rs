@@ -2,12 +2,14 @@
 
 pub mod biome;
 pub mod color;
+pub mod id;
 pub mod light;
 pub mod plane;
 pub mod scale;
 
-use crate::math::coords::MAX_LEVEL;
+use crate::math::coords::{MAX_LEVEL, Region};
 use crate::math::fixed::ONE;
+use id::{Input, PlaneId};
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// How a layer stores one sample.
@@ -55,8 +57,20 @@ pub struct Layer {
     /// Colours from the low end of the range to the high end. Ids take their biome's instead.
     pub(crate) ramp: &'static [[u8; 3]],
     pub(crate) max_level: u8,
-    pub(crate) stage: usize,
-    pub(crate) plane: usize,
+    pub(crate) meaning: Meaning,
+    pub(crate) plane: PlaneId,
+}
+
+/// What a layer is to the rest of the program, whatever it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// The ground, in metres above the sea.
+    Height,
+    /// The blocks of a world that is seen from the side.
+    Blocks,
+    /// The area that drains through a place.
+    Drainage,
+    Other,
 }
 
 /// The meaning of one id in a layer that does not hold biomes.
@@ -72,8 +86,8 @@ pub struct Label {
 }
 
 impl Layer {
-    /// A layer of biome ids, held by one plane of one of the kind's stages.
-    pub(crate) fn ids(name: &'static str, stage: usize, plane: usize) -> Self {
+    /// A layer of biome ids.
+    pub(crate) fn ids(name: &'static str, plane: PlaneId) -> Self {
         Self {
             name,
             encoding: Encoding::Id,
@@ -83,7 +97,7 @@ impl Layer {
             range: [0.0, 255.0],
             ramp: &[],
             max_level: MAX_LEVEL,
-            stage,
+            meaning: Meaning::Other,
             plane,
         }
     }
@@ -91,13 +105,12 @@ impl Layer {
     /// A layer of numbers in fixed point.
     pub(crate) fn numbers(
         name: &'static str,
-        stage: usize,
-        plane: usize,
+        plane: PlaneId,
         range: [f64; 2],
         ramp: &'static [[u8; 3]],
     ) -> Self {
         let scale = 1.0 / f64::from(ONE);
-        Self { encoding: Encoding::Fixed, scale, range, ramp, ..Self::ids(name, stage, plane) }
+        Self { encoding: Encoding::Fixed, scale, range, ramp, ..Self::ids(name, plane) }
     }
 
     /// What the ids stand for, in order of id. It is empty for `biome` and for layers of numbers.
@@ -135,6 +148,11 @@ impl Layer {
     /// value everywhere.
     pub fn levels(&self) -> RangeInclusive<u8> {
         0..=self.max_level
+    }
+
+    /// Its plane over a region.
+    pub(crate) fn over(&self, region: Region) -> Input {
+        self.plane.over(region)
     }
 
     /// Where a stored sample lies in the range, from 0 to 1.

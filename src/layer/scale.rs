@@ -1,7 +1,7 @@
 //! How a layer's numbers spread over the 256 colours of its palette.
 
 use super::color::{Palette, Rgb, along};
-use super::{Encoding, Layer};
+use super::{Encoding, Layer, Meaning};
 
 /// The first entry that is land in the palette of a `height` layer.
 const COAST: u8 = 96;
@@ -27,7 +27,7 @@ const RIVERS: &[[u8; 3]] = &[
     [10, 24, 80],
 ];
 /// The least drained area that has a colour of its own, in km².
-const LEAST_DRAINAGE: f64 = 0.002;
+const MIN_DRAINAGE: f64 = 0.002;
 
 /// The twin of `color_of` in the ground's shader. Heights and drained areas are mostly small, so
 /// those two layers are bent like a logarithm, and all others are even.
@@ -48,16 +48,16 @@ impl Scale {
             [(layer.scale / knee) as f32, entries / doublings((end / knee).max(1.0) as f32)]
         };
         let even = Self { offset: 0.5, per_step: 1.0, bends: [[0.0; 2]; 2] };
-        match layer.name {
+        match layer.meaning {
             _ if layer.encoding == Encoding::Id => even,
-            "height" => {
+            Meaning::Height => {
                 let coast = f32::from(COAST);
                 let bends =
                     [side(-low / 15.0, -low, coast), side(high / 15.0, high, 256.0 - coast)];
                 Self { offset: coast, per_step: 0.0, bends }
             }
-            "drainage" => {
-                Self { bends: [[0.0; 2], side(LEAST_DRAINAGE, high, 255.0)], per_step: 0.0, ..even }
+            Meaning::Drainage => {
+                Self { bends: [[0.0; 2], side(MIN_DRAINAGE, high, 255.0)], per_step: 0.0, ..even }
             }
             _ => {
                 let steps = 255.0 / (high - low);
@@ -88,10 +88,10 @@ fn doublings(x: f32) -> f32 {
 /// The colours of a layer of numbers.
 pub fn palette(layer: &Layer) -> Palette {
     let color = |index: u8| -> Rgb {
-        match (layer.name, index.checked_sub(COAST)) {
-            ("height", None) => along(SEA, f32::from(index) / f32::from(COAST - 1)),
-            ("height", Some(up)) => along(LAND, f32::from(up) / f32::from(255 - COAST)),
-            ("drainage", _) => along(RIVERS, f32::from(index) / 255.0),
+        match (layer.meaning, index.checked_sub(COAST)) {
+            (Meaning::Height, None) => along(SEA, f32::from(index) / f32::from(COAST - 1)),
+            (Meaning::Height, Some(up)) => along(LAND, f32::from(up) / f32::from(255 - COAST)),
+            (Meaning::Drainage, _) => along(RIVERS, f32::from(index) / 255.0),
             _ => along(layer.ramp, f32::from(index) / 255.0),
         }
     };
@@ -101,9 +101,9 @@ pub fn palette(layer: &Layer) -> Palette {
 /// A value to write between the ends of a legend.
 pub fn landmark(layer: &Layer) -> f64 {
     let [low, high] = layer.range;
-    match layer.name {
-        "height" => 0.0,
-        "drainage" => 10_f64.powf((LEAST_DRAINAGE * high).sqrt().log10().round()),
+    match layer.meaning {
+        Meaning::Height => 0.0,
+        Meaning::Drainage => 10_f64.powf((MIN_DRAINAGE * high).sqrt().log10().round()),
         _ => (low + high) / 2.0,
     }
 }

@@ -8,7 +8,7 @@ use crate::schema::node::Node;
 use crate::schema::problems::{Problems, shorten};
 use crate::schema::{Field, Type, count, number, table};
 
-const WEIGHTS: Type = Type::Named { entry: &Type::Decimal(0.0, 1000.0), most: 32, replaces: true };
+const WEIGHTS: Type = Type::Named { entry: &Type::Decimal(0.0, 1000.0), max: 32, replaces: true };
 pub const DATA: Field =
     Field::new("data", Type::Text, "", "Free text for the game, such as a scene's path");
 const COLOR: Field = Field::new("color", Type::Color, "", "Its colour on the map").required();
@@ -25,7 +25,7 @@ pub const BIOME_FIELDS: &[Field] = &[
 ];
 pub const BIOMES: Field = Field::new(
     "biomes",
-    Type::Named { entry: &Type::Table(BIOME_FIELDS), most: 255, replaces: true },
+    Type::Named { entry: &Type::Table(BIOME_FIELDS), max: 255, replaces: true },
     "",
     "Biomes by name. A file's own replace the preset's",
 );
@@ -52,7 +52,7 @@ pub const SPECIES_FIELDS: &[Field] = &[
 ];
 pub const SPECIES: Field = Field::new(
     "species",
-    Type::Named { entry: &Type::Table(SPECIES_FIELDS), most: 255, replaces: false },
+    Type::Named { entry: &Type::Table(SPECIES_FIELDS), max: 255, replaces: false },
     "",
     "Plants and animals by name. A file's own add to the preset's, or change them",
 );
@@ -121,13 +121,13 @@ pub fn check(world: &Node, problems: &mut Problems) {
         let chance = Community::read(biome, &life.species).plant_chance(life.plot_size);
         if chance > 1 << 32 {
             let (density, chance) = (biome.get("density"), chance as f64 / (1_u64 << 32) as f64);
-            let most = (density.decimal() / chance * 1000.0).floor() / 1000.0;
+            let max = (density.decimal() / chance * 1000.0).floor() / 1000.0;
             // Rounded up, so that it never reads as 1.000.
             let chance = (chance * 1000.0).ceil() / 1000.0;
             problems.add_joint(
                 &[&density.origin, &world.get("plants.plot_size").origin],
                 format!("`biomes.{name}.density` gives each plot a plant with probability {chance:.3}, above 1"),
-                format!("the density can be at most {most}; a smaller `plants.plot_size` allows more"),
+                format!("the density can be at most {max}; a smaller `plants.plot_size` allows more"),
             );
         }
     }

@@ -29,7 +29,7 @@ pub struct Life {
     /// By biome id; always 256.
     communities: Vec<Community>,
     pub plot_size: u32,
-    pub most_plants_per_chunk: usize,
+    pub max_plants_per_chunk: usize,
     pub animals: population::AnimalRules,
 }
 
@@ -47,7 +47,7 @@ impl Life {
             species,
             communities,
             plot_size: world.get("plants.plot_size").integer() as u32,
-            most_plants_per_chunk: world.get("plants.max_per_chunk").integer() as usize,
+            max_plants_per_chunk: world.get("plants.max_per_chunk").integer() as usize,
             animals: population::AnimalRules::read(world.get("animals")),
         }
     }

@@ -125,11 +125,11 @@ impl Planter {
             })
             .map(|(candidate, _)| candidate)
             .collect();
-        if kept.len() > life.most_plants_per_chunk {
+        if kept.len() > life.max_plants_per_chunk {
             kept.sort_by_cached_key(|it| {
                 Reverse((it.disc.spacing, hash(self.trim, it.plot[0], it.plot[1])))
             });
-            kept.truncate(life.most_plants_per_chunk);
+            kept.truncate(life.max_plants_per_chunk);
             kept.sort_by_key(|candidate| (candidate.plot[1], candidate.plot[0]));
         }
 

@@ -94,8 +94,8 @@ impl Species {
     /// The size that a uniform 32-bit number picks.
     pub(crate) fn grown(&self, uniform: u32) -> [f64; 3] {
         std::array::from_fn(|axis| {
-            let (least, most) = (thousandths(self.smallest[axis]), thousandths(self.largest[axis]));
-            from_thousandths(least + below(uniform, most - least + 1))
+            let (min, max) = (thousandths(self.smallest[axis]), thousandths(self.largest[axis]));
+            from_thousandths(min + below(uniform, max - min + 1))
         })
     }
 

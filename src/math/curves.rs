@@ -17,8 +17,8 @@ pub fn scale(value: i32, share: i32) -> i32 {
 
 /// `clamp` without its check, which would keep a loop from vectorising.
 #[inline(always)]
-pub fn bound(value: i32, least: i32, most: i32) -> i32 {
-    value.max(least).min(most)
+pub fn bound(value: i32, min: i32, max: i32) -> i32 {
+    value.max(min).min(max)
 }
 
 /// Smoothstep, from 0 to [`UNIT`].

@@ -156,3 +156,11 @@ impl Disc {
         first + i64::from(self.block(first) < low)..last + i64::from(self.block(last) <= high)
     }
 }
+
+/// The offsets of a square that reaches `reach` from its middle, the nearest first.
+pub fn offsets_within(reach: i64) -> Vec<[i64; 2]> {
+    let mut offsets: Vec<_> =
+        (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| [x, z])).collect();
+    offsets.sort_by_key(|[x, z]| x * x + z * z);
+    offsets
+}

@@ -24,8 +24,8 @@ pub trait Lane:
     fn read(self, words: &[i32], at: usize) -> Self;
     fn constant(self, value: i32) -> Self;
     fn write(self, words: &mut [i32], at: usize);
-    fn least(self, other: Self) -> Self;
-    fn most(self, other: Self) -> Self;
+    fn min_with(self, other: Self) -> Self;
+    fn max_with(self, other: Self) -> Self;
     fn is_under(self, other: Self) -> Self;
     fn is(self, value: i32) -> Self;
 
@@ -36,8 +36,8 @@ pub trait Lane:
     }
 
     #[inline(always)]
-    fn within(self, least: i32, most: i32) -> Self {
-        self.most(self.constant(least)).least(self.constant(most))
+    fn within(self, min: i32, max: i32) -> Self {
+        self.max_with(self.constant(min)).min_with(self.constant(max))
     }
 
     /// As [`scale`](super::curves::scale).
@@ -66,12 +66,12 @@ impl Lane for i32 {
     }
 
     #[inline(always)]
-    fn least(self, other: Self) -> Self {
+    fn min_with(self, other: Self) -> Self {
         Ord::min(self, other)
     }
 
     #[inline(always)]
-    fn most(self, other: Self) -> Self {
+    fn max_with(self, other: Self) -> Self {
         Ord::max(self, other)
     }
 
@@ -105,12 +105,12 @@ impl<S: Simd> Lane for i32x8<S> {
     }
 
     #[inline(always)]
-    fn least(self, other: Self) -> Self {
+    fn min_with(self, other: Self) -> Self {
         self.min(other)
     }
 
     #[inline(always)]
-    fn most(self, other: Self) -> Self {
+    fn max_with(self, other: Self) -> Self {
         self.max(other)
     }
 

@@ -48,11 +48,11 @@ impl FromStr for Seed {
                 text.nfc().map(|it| if it.is_whitespace() { ' ' } else { it }).collect();
             return Ok(Self(hash_bytes(plain.as_bytes())));
         }
-        let (least, most) = (i128::from(i64::MIN), i128::from(u64::MAX));
+        let (min, max) = (i128::from(i64::MIN), i128::from(u64::MAX));
         match text.parse::<i128>() {
-            Ok(number) if (least..=most).contains(&number) => Ok(Self(number as u64)),
+            Ok(number) if (min..=max).contains(&number) => Ok(Self(number as u64)),
             _ => Err(Error::Seed(format!(
-                "this seed is out of range: a number must be from {least} to {most}"
+                "this seed is out of range: a number must be from {min} to {max}"
             ))),
         }
     }

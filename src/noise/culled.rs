@@ -14,7 +14,7 @@ use fearless_simd::{i32x8, prelude::*};
 
 /// Cells around the sampled ones that can own a sample.
 const BORDER: i32 = 2;
-const MOST_BAND_ROWS: usize = 24;
+const MAX_BAND_ROWS: usize = 24;
 
 /// Whether samples at this level are close enough together for culling to pay.
 pub fn suits(voronoi: &Voronoi, level: u8) -> bool {
@@ -51,7 +51,7 @@ pub fn fill<S: Simd, T: Narrow>(
         for strip in &mut strips {
             strip.enter(simd, lattice_row[0].warp.halves);
         }
-        for band in lattice_row.chunks(half_cell.min(MOST_BAND_ROWS)) {
+        for band in lattice_row.chunks(half_cell.min(MAX_BAND_ROWS)) {
             let band = Band::new(band, voronoi.warp_reach);
             let out = &mut out[row * stride..];
             for (group, strips) in strips.chunks(strips_together).enumerate() {
@@ -256,9 +256,8 @@ struct Band<'a> {
 impl<'a> Band<'a> {
     #[inline(always)]
     fn new(rows: &'a [Step], reach: i32) -> Self {
-        let widen = |[least, most]: [i32; 2], row: &Step| {
-            [least.min(row.warp.weight), most.max(row.warp.weight)]
-        };
+        let widen =
+            |[min, max]: [i32; 2], row: &Step| [min.min(row.warp.weight), max.max(row.warp.weight)];
         Self { rows, weights: rows.iter().fold([i32::MAX, 0], widen), reach }
     }
 

@@ -63,7 +63,7 @@ impl Octave {
             let rate = (rates[axis] * (1_u64 << 48) as f64).round() as i64;
             words(rate as u64 & !1 | u64::from(axis != 0))
         };
-        let reach = 2.0 * warp * rates.iter().fold(0.0, |most: f64, it| most.max(it.abs()));
+        let reach = 2.0 * warp * rates.iter().fold(0.0, |max: f64, it| max.max(it.abs()));
         let warp_shift =
             (0..31).rev().find(|bits| reach * f64::from(1 << bits) < 16384.0).unwrap_or(0);
         Self {

@@ -3,6 +3,7 @@
 use super::value::value_noise;
 use crate::math::fixed::{quantize, split, spread};
 use crate::math::hash::{Key, hash, pair};
+use crate::math::{coords::Block, position::Position};
 
 /// Positions are measured in 2^-14 of a cell, so that an offset to any of nine sites fits 16 bits.
 pub const CELL_BITS: u32 = 14;
@@ -37,6 +38,14 @@ impl Voronoi {
 
     pub fn with_seed(self, seed: u64) -> Self {
         Self { warp_key: Key::new(seed, WARP_SALT), site_key: Key::new(seed, SITE_SALT), ..self }
+    }
+
+    /// Where a cell's site lies in the world.
+    pub fn site_position(&self, [x, z]: [i64; 2]) -> Position {
+        let size = i64::from(self.cell_size);
+        let [dx, dz] =
+            self.site(hash(self.site_key, x, z)).map(|at| f64::from(at) / f64::from(CELL));
+        Position::corner(Block::new(x * size, z * size)).moved(dx * size as f64, dz * size as f64)
     }
 
     /// The cell that owns a block.

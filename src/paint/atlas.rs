@@ -62,9 +62,9 @@ impl Drawings {
             side: SMALLEST_SIDE,
             corner: [0; 2],
         }));
-        let most_height = max_texture_side.min(4096);
+        let max_height = max_texture_side.min(4096);
         let mut height = pack(&mut drawings);
-        while height > most_height {
+        while height > max_height {
             drawings
                 .iter_mut()
                 .for_each(|drawing| drawing.side = (drawing.side / 2).max(SMALLEST_SIDE));

@@ -3,22 +3,21 @@
 
 use super::gather::{Gathered, gather, width};
 use super::sprites::{Sprite, Sprites};
-use super::{markers::Markers, overlay::Nearby};
+use super::{TASKS_PER_THREAD, markers::Markers, overlay::Nearby};
+use crate::cache::Cache;
 use crate::chunk::Plant;
 use crate::edit::Edits;
 use crate::gpu::device::Gpu;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::{Block, Region};
 use crate::math::position::Position;
-use crate::task::{Pool, TaskError, TaskQueue};
-use crate::tiles::{STORED_SIZE, Tile, background::PULSE_PERIOD};
+use crate::task::{Pool, REPORT_PERIOD, TaskError, TaskQueue};
+use crate::tiles::{STORED_SIZE, Tile};
 use crate::world::World;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Tiles out of view are dropped beyond this.
 const BUDGET_BYTES: usize = 32 << 20;
-pub(super) const TASKS_PER_THREAD: usize = 4;
 const WIDTH_STEP: f64 = 0.25;
 const WIDTH_STEPS: usize = 24;
 
@@ -35,7 +34,6 @@ pub struct Detail {
     narrower: [u32; WIDTH_STEPS],
     /// The edits that its plants follow. Painted ids are laid over it later.
     nearby: Option<Nearby>,
-    last_wanted: u64,
 }
 
 impl Detail {
@@ -55,11 +53,10 @@ pub struct Details {
     pub markers: Markers,
     pub edits: Arc<Edits>,
     world: World,
-    ready: HashMap<Tile, Detail>,
+    ready: Cache<Tile, Detail>,
     tasks: TaskQueue<Tile, Gathered>,
     /// Why a tile of the last update will never come.
     failure: Option<TaskError>,
-    round: u64,
 }
 
 impl Details {
@@ -68,35 +65,27 @@ impl Details {
             markers: Markers::new(world),
             edits: Arc::default(),
             world: world.clone(),
-            ready: HashMap::new(),
+            ready: Cache::new(BUDGET_BYTES),
             tasks: TaskQueue::new(Pool::Chunks),
             failure: None,
-            round: 0,
         }
     }
 
     /// Takes in what is finished and starts on the first missing tiles. Returns how many are missing.
-    /// Tiles after the first `most_plants` plants are left out.
-    pub fn update(
-        &mut self,
-        gpu: &Gpu,
-        wanted: &[Tile],
-        seconds: f32,
-        most_plants: usize,
-    ) -> usize {
-        self.round += 1;
+    /// Tiles after the first `max_plants` plants are left out.
+    pub fn update(&mut self, gpu: &Gpu, wanted: &[Tile], seconds: f32, max_plants: usize) -> usize {
         self.failure = None;
         while let Some((tile, made)) = self.tasks.try_take() {
             self.upload(gpu, tile, made, seconds);
         }
+        self.ready.next_round();
         let (mut plants, mut missing) = (0, 0);
         for &tile in wanted {
-            if plants > most_plants {
+            if plants > max_plants {
                 break;
             }
             // One that an edit has outdated stays up until its successor arrives.
-            let is_current = self.ready.get_mut(&tile).is_some_and(|detail| {
-                detail.last_wanted = self.round;
+            let is_current = self.ready.get(&tile).is_some_and(|detail| {
                 plants += detail.plants.len();
                 detail.nearby.as_mut().is_none_or(|it| it.is_current(&self.edits, tile))
             });
@@ -109,15 +98,15 @@ impl Details {
                 }
             }
         }
-        self.evict();
+        self.ready.trim();
         missing
     }
 
     /// Waits a little for the workers. For pictures, not for windows.
     pub fn wait(&mut self) {
         match self.tasks.is_idle() {
-            true => self.markers.tasks.wait(PULSE_PERIOD),
-            false => self.tasks.wait(PULSE_PERIOD),
+            true => self.markers.tasks.wait(REPORT_PERIOD),
+            false => self.tasks.wait(REPORT_PERIOD),
         }
     }
 
@@ -128,12 +117,12 @@ impl Details {
 
     /// A tile's detail, if the last update wanted it and it is ready.
     pub fn get(&self, tile: Tile) -> Option<&Detail> {
-        self.ready.get(&tile).filter(|detail| detail.last_wanted == self.round)
+        self.ready.get_in_use(&tile)
     }
 
     /// A block's id in a layer as its chunk has it, if that is on screen.
     pub fn id_at(&self, layer: &Layer, block: Block) -> Option<u8> {
-        self.world.generator().close_up().filter(|close_up| close_up.layer == layer.name)?;
+        self.world.looks().close_up.filter(|close_up| close_up.layer == layer.name)?;
         let at = Region::from_block(0, block, 1, 1);
         let ids = self.get(Tile::over(at).next()?)?.ids.as_ref()?;
         Some(ids.bytes()[ids.region.offset_of(&at)])
@@ -179,20 +168,8 @@ impl Details {
             sprites,
             plants: made.plants.iter().map(|it| (it.0, it.1)).collect(),
             nearby: made.nearby,
-            last_wanted: self.round - 1,
         };
-        self.ready.insert(tile, detail);
-    }
-
-    fn evict(&mut self) {
-        let mut bytes: usize = self.ready.values().map(Detail::bytes).sum();
-        while bytes > BUDGET_BYTES {
-            let idle = self.ready.iter().filter(|(_, detail)| detail.last_wanted < self.round);
-            let Some((&tile, detail)) = idle.min_by_key(|(_, detail)| detail.last_wanted) else {
-                return;
-            };
-            bytes -= detail.bytes();
-            self.ready.remove(&tile);
-        }
+        let bytes = detail.bytes();
+        self.ready.insert(tile, detail, bytes);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 pub const SMALLEST_SIDE: u32 = 64;
 pub const MIP_LEVELS: u32 = 7;
-const MOST_BYTES: usize = 48 << 20;
+const MAX_BYTES: usize = 48 << 20;
 
 /// Premultiplied RGBA, the largest first.
 pub type Mips = Arc<Vec<Vec<u8>>>;
@@ -28,7 +28,7 @@ pub fn mips(shape: &str, color: [u8; 3], side: u32) -> Mips {
     let mips = known.map_or_else(|| Arc::new(draw(shape, color, side)), |it| it.1);
     if let Ok(mut kept) = KEPT.lock() {
         kept.push((subject, mips.clone()));
-        while kept.iter().map(|it| it.1[0].len()).sum::<usize>() > MOST_BYTES {
+        while kept.iter().map(|it| it.1[0].len()).sum::<usize>() > MAX_BYTES {
             kept.remove(0);
         }
     }

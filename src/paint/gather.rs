@@ -23,11 +23,11 @@ pub fn width(plant: &Plant) -> f64 {
 }
 
 pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
-    let (kind, stored) = (world.generator(), tile.stored_region());
-    let known = kind.close_up_plane(stored, world.evaluator());
-    let from_chunks = kind.close_up().filter(|_| known.is_none());
+    let (looks, stored) = (world.looks(), tile.stored_region());
+    let known = world.generator().blocks.as_ref().map(|blocks| blocks.finished_plane(stored));
+    let from_chunks = looks.close_up.filter(|_| known.is_none());
     let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
-    let has_buildings = kind.styles().iter().any(|style| style.buildings.is_some());
+    let has_buildings = looks.styles.iter().any(|style| style.buildings.is_some());
     let has_things = tile.level == 0 && (world.plant_reach() > 0 || has_buildings);
     let area = match from_chunks {
         Some(_) => stored,

@@ -1,5 +1,6 @@
 //! Draws a view's tiles.
 
+use super::bind_textures;
 use super::program::{MOTION_FORMAT, Program};
 use super::sheets::Sheets;
 use super::subject::{Ground, Quad, Subject};
@@ -7,11 +8,12 @@ use super::{begin_pass, begin_pass_over, mottling, read_texture, write_instances
 use crate::gpu::GpuError;
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::{UNIFORM, texture_binding};
-use crate::kind::style::{MOST_TABLES, Style};
+use crate::kind::style::{MAX_TABLES, Style};
 use crate::layer::color::opaque;
+use crate::layer::id::PlaneId;
 use crate::tiles::{STORED_SIZE, Tile, schedule::Piece};
 use std::collections::HashMap;
-use wgpu::{BindingResource, TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureUsages};
 
 /// The picture in which motion is looked for. What falls between its pixels is too small to miss.
 const MOTION_SIZE: [u32; 2] = [256, 160];
@@ -86,13 +88,13 @@ impl GroundPainter {
 
     pub fn canvas(&self, gpu: &Gpu) -> Canvas {
         let uniform = gpu.buffer("ground", size_of::<Ground>(), wgpu::BufferUsages::UNIFORM);
-        let (size, usage) = ([256, 1 + MOST_TABLES as u32], TextureUsages::TEXTURE_BINDING);
+        let (size, usage) = ([256, 1 + MAX_TABLES as u32], TextureUsages::TEXTURE_BINDING);
         let tables = gpu.texture("tables", size, TextureFormat::Rgba8Unorm, 1, usage);
         let resources = [
             uniform.as_entire_binding(),
-            BindingResource::TextureView(&tables.create_view(&Default::default())),
-            BindingResource::TextureView(&self.mottling),
-            BindingResource::Sampler(&self.repeating),
+            wgpu::BindingResource::TextureView(&tables.create_view(&Default::default())),
+            wgpu::BindingResource::TextureView(&self.mottling),
+            wgpu::BindingResource::Sampler(&self.repeating),
         ];
         Canvas {
             binding: gpu.bind("ground", &self.layout, &resources),
@@ -105,14 +107,14 @@ impl GroundPainter {
         }
     }
 
-    /// `texture_of` gives one of a tile's planes, by stage and index.
+    /// `texture_of` gives one of a tile's planes.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
         canvas: &mut Canvas,
         subject: &Subject,
         pieces: &[Piece],
-        mut texture_of: impl FnMut(Tile, (usize, usize)) -> Option<wgpu::Texture>,
+        mut texture_of: impl FnMut(Tile, PlaneId) -> Option<wgpu::Texture>,
     ) {
         let (palette, style) = (subject.palette(), subject.style());
         let mut rows = vec![palette.0.map(opaque)];
@@ -136,9 +138,9 @@ impl GroundPainter {
         for (index, piece) in (0..).zip(&pieces) {
             let textures: Vec<_> = match style {
                 Some(style) => style.planes.iter().map(|it| texture(piece.tile, *it)).collect(),
-                None => {
-                    [piece.tile, piece.under].map(|it| texture(it, subject.source.plane())).into()
-                }
+                None => [piece.tile, piece.under]
+                    .map(|it| texture(it, subject.source.layer.plane))
+                    .into(),
             };
             let binding = canvas.bindings.entry((program.layout.clone(), textures.clone()));
             let binding = binding.or_insert_with_key(|key| {
@@ -207,13 +209,4 @@ fn unstacked(pieces: &[Piece]) -> Vec<Piece> {
         (piece.opacity < 1.0).then_some(under).into_iter().chain([*piece])
     });
     layers.collect()
-}
-
-pub fn bind_textures(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    textures: &[wgpu::Texture],
-) -> wgpu::BindGroup {
-    let views: Vec<_> = textures.iter().map(|it| it.create_view(&Default::default())).collect();
-    gpu.bind("tile", layout, &views.iter().map(BindingResource::TextureView).collect::<Vec<_>>())
 }

@@ -1,7 +1,8 @@
 //! Cities and structures, shown as badges from afar. Worker threads look for them.
 
 use super::atlas::badge_picture;
-use super::{detail::TASKS_PER_THREAD, sprites::Sprite};
+use super::{TASKS_PER_THREAD, sprites::Sprite};
+use crate::cache::Cache;
 use crate::kind::marker::Marker;
 use crate::layer::color::smoothstep;
 use crate::math::coords::Region;
@@ -12,12 +13,11 @@ use crate::tiles::{Tile, view::View};
 use crate::world::World;
 use glam::DVec2;
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 /// Markers are fetched in districts of this many of the kind's squares a side.
 const DISTRICT: i64 = 8;
 /// Beyond this, districts out of view are dropped.
-const MOST_DISTRICTS: usize = 4096;
+const MAX_DISTRICTS: usize = 4096;
 /// Badges shrink with the squares that hold one each, within these bounds.
 const BADGE_POINTS: [f64; 2] = [14.0, 22.0];
 /// With squares smaller than the first there would be too many to fetch.
@@ -27,7 +27,7 @@ const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 
 pub struct Markers {
     world: World,
-    districts: HashMap<[i64; 2], Vec<Marker>>,
+    districts: Cache<[i64; 2], Vec<Marker>>,
     pub(super) tasks: TaskQueue<[i64; 2], Vec<Marker>>,
     /// Why a district of the last update will never come.
     pub(super) failure: Option<TaskError>,
@@ -46,7 +46,7 @@ struct Badge {
 
 impl Markers {
     pub fn new(world: &World) -> Self {
-        let (districts, shown) = (HashMap::new(), Vec::new());
+        let (districts, shown) = (Cache::new(MAX_DISTRICTS), Vec::new());
         let tasks = TaskQueue::new(Pool::Chunks);
         Self { world: world.clone(), districts, tasks, failure: None, near: Vec::new(), shown }
     }
@@ -59,7 +59,10 @@ impl Markers {
         has_badges: bool,
         pixels_per_point: f64,
     ) -> usize {
-        self.districts.extend(std::iter::from_fn(|| self.tasks.try_take()));
+        while let Some((district, markers)) = self.tasks.try_take() {
+            self.districts.insert(district, markers, 1);
+        }
+        self.districts.next_round();
         self.failure = None;
         self.shown.clear();
         self.near.clear();
@@ -75,11 +78,6 @@ impl Markers {
             (0.5 * points(spacing)).clamp(BADGE_POINTS[0], BADGE_POINTS[1]) * pixels_per_point;
         // A badge just outside the view can show in it, or hide one that would.
         let wanted = districts_under(view, 2.0 * width_px, DISTRICT * i64::from(spacing));
-        if self.districts.len() > MOST_DISTRICTS {
-            let kept = wanted.iter().filter_map(|district| self.districts.remove_entry(district));
-            self.districts = kept.collect();
-        }
-
         let (mut badges, mut missing) = (Vec::new(), 0);
         for district in wanted {
             let Some(markers) = self.districts.get(&district) else {
@@ -91,7 +89,7 @@ impl Markers {
                 }
                 continue;
             };
-            self.near.extend(markers);
+            self.near.extend(&*markers);
             badges.extend(markers.iter().map(|marker| {
                 let nearness =
                     smoothstep(RADIUS_POINTS[0], RADIUS_POINTS[1], points(marker.radius));
@@ -150,9 +148,7 @@ fn districts_under(view: &View, margin_px: f64, side: i64) -> Vec<[i64; 2]> {
 fn fetch(world: &World, district: [i64; 2]) -> Vec<Marker> {
     let first = district.map(|at| at * DISTRICT);
     let last = first.map(|at| at + DISTRICT - 1);
-    let mut markers = world.generator().markers(first, last, world.evaluator());
-    markers.retain(|marker| marker.at.is_in_world());
-    markers
+    world.markers_of_squares(first, last)
 }
 
 /// Leaves out each badge that overlaps that of a larger place, whether that one stays or not, so

@@ -4,6 +4,7 @@ pub mod art;
 pub mod atlas;
 pub mod detail;
 pub mod drawings;
+pub mod frame;
 mod gather;
 pub mod ground;
 pub mod map;
@@ -11,6 +12,7 @@ pub mod markers;
 pub mod mottling;
 pub mod overlay;
 pub mod picture;
+mod plain;
 pub mod program;
 pub mod scenery;
 pub mod sheets;
@@ -24,6 +26,9 @@ pub use source::Look;
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::rows;
 use crate::gpu::{GpuError, readback::Readback};
+
+/// Enough to keep a thread busy with chunks between frames.
+const TASKS_PER_THREAD: usize = 4;
 
 /// A pipeline that draws one quad for each instance.
 #[derive(Clone, Copy)]
@@ -132,4 +137,17 @@ fn read_texture(
         bytes.chunks(row_bytes).for_each(|row| texels.extend_from_slice(&row[..line_bytes]));
     })?;
     Ok(texels)
+}
+
+fn bind_textures(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    textures: &[wgpu::Texture],
+) -> wgpu::BindGroup {
+    let views: Vec<_> = textures.iter().map(|it| it.create_view(&Default::default())).collect();
+    gpu.bind(
+        "tile",
+        layout,
+        &views.iter().map(wgpu::BindingResource::TextureView).collect::<Vec<_>>(),
+    )
 }

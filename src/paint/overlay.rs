@@ -1,9 +1,12 @@
 //! Painted biomes and blocks, laid over tiles on the GPU. A stroke makes no tile again.
 
-use super::{Quads, begin_pass, ground::bind_textures};
+use super::{Quads, begin_pass, bind_textures};
+use crate::cache::Cache;
 use crate::edit::{Aspect, Edits};
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::texture_binding;
+use crate::kind::parts::Blend;
+use crate::layer::id::PlaneId;
 use crate::math::coords::Region;
 use crate::tiles::{STORED_SIZE, Tile};
 use crate::world::World;
@@ -16,18 +19,14 @@ const UNPAINTED: u32 = 0xFFFF_FF00;
 /// Further out, the widest brush is under a pixel.
 const COARSEST_LEVEL: u8 = 7;
 
-/// A plane, as a stage and an index.
-type PlaneKey = (usize, usize);
 /// What edits a plane, and its word for an id.
 type Paint = (Aspect, fn(u8) -> u32);
 
-#[derive(Default)]
 pub struct Overlays {
     pipelines: HashMap<TextureFormat, (wgpu::BindGroupLayout, wgpu::RenderPipeline)>,
     made_for: Option<World>,
-    drawn: HashMap<(Tile, PlaneKey), Overlaid>,
-    /// The last frame's. What this one does not take back is dropped.
-    earlier: HashMap<(Tile, PlaneKey), Overlaid>,
+    /// It has no budget, and so keeps only what the last frame drew.
+    drawn: Cache<(Tile, PlaneId), Overlaid>,
 }
 
 struct Overlaid {
@@ -55,11 +54,18 @@ impl Nearby {
     }
 }
 
+impl Default for Overlays {
+    fn default() -> Self {
+        Self { pipelines: HashMap::new(), made_for: None, drawn: Cache::new(0) }
+    }
+}
+
 impl Overlays {
     pub fn next_round(&mut self, world: &World) {
-        self.earlier = std::mem::take(&mut self.drawn);
+        self.drawn.continue_round();
+        self.drawn.trim();
         if self.made_for.replace(world.clone()).as_ref() != Some(world) {
-            self.earlier.clear();
+            self.drawn.clear();
         }
     }
 
@@ -68,14 +74,14 @@ impl Overlays {
         &mut self,
         gpu: &Gpu,
         (world, edits): (&World, &Arc<Edits>),
-        key @ (tile, plane): (Tile, PlaneKey),
+        key @ (tile, plane): (Tile, PlaneId),
         generated: Texture,
     ) -> Texture {
         let may_show = !edits.is_empty() && tile.level <= COARSEST_LEVEL;
         let Some(paint) = may_show.then(|| paint_of(world, plane)).flatten() else {
             return generated;
         };
-        let mut known = self.drawn.remove(&key).or_else(|| self.earlier.remove(&key));
+        let mut known = self.drawn.remove(&key);
         known.take_if(|it| it.generated != generated || !it.nearby.is_current(edits, tile));
         let overlaid = known.unwrap_or_else(|| {
             let nearby = Nearby::new(edits, tile);
@@ -85,7 +91,9 @@ impl Overlays {
             };
             Overlaid { nearby, generated, texture }
         });
-        self.drawn.entry(key).or_insert(overlaid).texture.clone()
+        let texture = overlaid.texture.clone();
+        self.drawn.insert(key, overlaid, 1);
+        texture
     }
 
     fn draw(&mut self, gpu: &Gpu, generated: &Texture, words: &[u32]) -> Texture {
@@ -120,11 +128,18 @@ impl Overlays {
     }
 }
 
-fn paint_of(world: &World, plane: PlaneKey) -> Option<Paint> {
-    let layer = world.layers().iter().find(|layer| (layer.stage, layer.plane) == plane);
-    let own = layer.and_then(Aspect::painting).map(|aspect| (aspect, u32::from as fn(u8) -> u32));
-    let repeated = world.generator().biome_planes().iter().find(|it| (it.0, it.1) == plane);
-    own.or(repeated.map(|it| (Aspect::Biome, it.2)))
+fn paint_of(world: &World, plane: PlaneId) -> Option<Paint> {
+    let layer = world.layers().iter().find(|layer| layer.plane == plane);
+    match world.generator().blend {
+        // Paint is all of one biome.
+        Some(Blend { biomes, .. }) if plane == biomes => {
+            Some((Aspect::Biome, |id| u32::from_le_bytes([id; 4])))
+        }
+        Some(Blend { weights, .. }) if plane == weights => {
+            Some((Aspect::Biome, |_| u8::MAX.into()))
+        }
+        _ => Some((Aspect::painting(layer?)?, u32::from)),
+    }
 }
 
 /// A word for each sample, from the block at its centre, unless none of those is painted.

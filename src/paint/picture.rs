@@ -1,49 +1,88 @@
 //! Paints a map without a window.
 
-use super::map::{Frame, Map, Source};
-use super::{Look, begin_pass, read_texture};
-use crate::gpu::GpuError;
-use crate::gpu::device::Gpu;
-use crate::gpu::resources::extent;
-use crate::tiles::{engine::Maker, view::View};
+use super::frame::{Frame, Progress};
+use super::source::{Look, Source};
+use super::{begin_pass, map::Map, plain, read_texture};
+use crate::edit::Edits;
+use crate::gpu::{GpuError, device::Gpu, resources::extent};
+use crate::sampler::Sampler;
+use crate::tiles::view::View;
 use glam::UVec2;
+use std::sync::Arc;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Wider pictures are painted in pieces, so no texture limit bounds them.
 const PIECE_WIDTH: u32 = 2048;
 
+/// Paints views of one layer: as the viewer does if the sampler has an adapter, and otherwise in
+/// plain colours.
+pub struct Painter {
+    source: Source,
+    look: Look,
+    offscreen: Option<Offscreen>,
+}
+
+impl Painter {
+    pub fn new(sampler: &Sampler, source: &Source, look: Look, edits: Arc<Edits>) -> Self {
+        let mut offscreen = sampler.gpu().map(|gpu| Offscreen::new(gpu, source));
+        offscreen.iter_mut().for_each(|it| it.map.edits = edits.clone());
+        Self { source: source.clone(), look, offscreen }
+    }
+
+    /// The RGBA pixels of a view.
+    pub fn paint(&mut self, sampler: &mut Sampler, view: View) -> Result<Vec<u8>, GpuError> {
+        let (source, look) = (self.source.clone(), self.look);
+        match &mut self.offscreen {
+            Some(offscreen) => offscreen.paint(sampler, &source, look, view),
+            None => sampler
+                .on_cpu(self.source.world.evaluator(), move || plain::pixels(&source, look, &view)),
+        }
+    }
+}
+
 /// A map that draws into a texture of its own.
 pub struct Offscreen {
     pub map: Map,
+    gpu: Gpu,
     target: Option<wgpu::Texture>,
 }
 
 impl Offscreen {
-    pub fn new(gpu: &Gpu, maker: Maker, source: &Source) -> Self {
-        Self { map: Map::new(gpu, FORMAT, maker, source), target: None }
+    pub fn new(gpu: &Gpu, source: &Source) -> Self {
+        Self { map: Map::new(gpu, FORMAT, source), gpu: gpu.clone(), target: None }
     }
 
-    /// The RGBA pixels of `count` rows of a view, once everything in them has been made.
-    pub fn rows(
+    /// Prepares a frame that has no other view.
+    pub fn prepare(&mut self, sampler: &mut Sampler, frame: &Frame) -> Result<Progress, GpuError> {
+        sampler.engine()?.cache.next_round();
+        self.map.prepare(sampler, frame)
+    }
+
+    /// Prepares a still frame until everything in it has been made.
+    pub fn settle(&mut self, sampler: &mut Sampler, frame: &Frame) -> Result<(), GpuError> {
+        while !self.prepare(sampler, frame)?.is_settled() {
+            self.map.details.wait();
+            sampler.monitor().report(frame.source.world.evaluator().level_in_progress())?;
+        }
+        Ok(())
+    }
+
+    /// The RGBA pixels of a view, once everything in it has been made.
+    pub fn paint(
         &mut self,
+        sampler: &mut Sampler,
         source: &Source,
         look: Look,
-        view: &View,
-        first: u32,
-        count: u32,
+        view: View,
     ) -> Result<Vec<u8>, GpuError> {
-        let width = view.size_px.x as usize;
-        let mut pixels = vec![0; 4 * width * count as usize];
-        for left in (0..view.size_px.x).step_by(PIECE_WIDTH as usize) {
-            let size_px = UVec2::new(PIECE_WIDTH.min(view.size_px.x - left), count);
-            let piece = view.part(UVec2::new(left, first), size_px);
-            while !self.map.prepare(&Frame::still(source, look, piece))?.is_settled() {
-                self.map.details.wait();
-            }
-            let painted = self.capture(size_px)?;
-            for (line, part) in
-                pixels.chunks_mut(4 * width).zip(painted.chunks(4 * size_px.x as usize))
-            {
+        let UVec2 { x: width, y: height } = view.size_px;
+        let mut pixels = vec![0; 4 * width as usize * height as usize];
+        for left in (0..width).step_by(PIECE_WIDTH as usize) {
+            let size_px = UVec2::new(PIECE_WIDTH.min(width - left), height);
+            let piece = view.part(UVec2::new(left, 0), size_px);
+            self.settle(sampler, &Frame::still(source, look, piece))?;
+            let (painted, lines) = (self.capture(size_px)?, pixels.chunks_mut(4 * width as usize));
+            for (line, part) in lines.zip(painted.chunks(4 * size_px.x as usize)) {
                 line[4 * left as usize..][..part.len()].copy_from_slice(part);
             }
         }
@@ -52,19 +91,11 @@ impl Offscreen {
 
     /// Records the drawing of the frame that was prepared last.
     pub fn draw(&mut self, size_px: UVec2) -> (wgpu::CommandEncoder, wgpu::Texture) {
-        let gpu = &self.map.engine.gpu;
         let fitting = self.target.take().filter(|target| target.size() == extent(size_px.into()));
-        let new = || {
-            gpu.texture(
-                "picture",
-                size_px.into(),
-                FORMAT,
-                1,
-                wgpu::TextureUsages::RENDER_ATTACHMENT,
-            )
-        };
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let new = || self.gpu.texture("picture", size_px.into(), FORMAT, 1, usage);
         let target = self.target.insert(fitting.unwrap_or_else(new));
-        let mut encoder = gpu.encoder("picture");
+        let mut encoder = self.gpu.encoder("picture");
         self.map.draw(&mut begin_pass(&mut encoder, target));
         (encoder, target.clone())
     }
@@ -72,6 +103,6 @@ impl Offscreen {
     /// Draws the frame that was prepared last, and reads its RGBA pixels.
     pub fn capture(&mut self, size_px: UVec2) -> Result<Vec<u8>, GpuError> {
         let (encoder, target) = self.draw(size_px);
-        read_texture(&self.map.engine.gpu, encoder, &target)
+        read_texture(&self.gpu, encoder, &target)
     }
 }

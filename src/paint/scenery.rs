@@ -1,7 +1,7 @@
 //! Chooses what stands on the ground in a frame, and which tiles need their chunks for that.
 
 use super::detail::{Detail, Details};
-use super::map::{FADE, Frame, Progress};
+use super::frame::{FADE, Frame, Progress};
 use super::sprites::{Scene, SpritePainter, Sprites};
 use crate::gpu::device::Gpu;
 use crate::kind::style::{Buildings, Effect};
@@ -14,7 +14,7 @@ const BUILDING_ZOOMS: [f64; 2] = [1.4, 2.0];
 /// How far a tower or its shadow is drawn from where it stands, in blocks.
 const BUILDING_REACH: f64 = 64.0;
 /// In a window, the outer tiles get no plants beyond this, which only extreme densities reach.
-const MOST_LIVE_PLANTS: usize = 1_000_000;
+const MAX_LIVE_PLANTS: usize = 1_000_000;
 
 pub struct Scenery {
     pub sprites: SpritePainter,
@@ -59,9 +59,9 @@ impl Scenery {
         tiles.extend(more.into_iter().filter(|tile| !planted.contains(tile)));
 
         let seconds = self.epoch.elapsed().as_secs_f32();
-        let (born, most_plants) =
-            if frame.is_still() { (-1e6, usize::MAX) } else { (seconds, MOST_LIVE_PLANTS) };
-        let tiles_missing = details.update(gpu, &tiles, born, most_plants);
+        let (born, max_plants) =
+            if frame.is_still() { (-1e6, usize::MAX) } else { (seconds, MAX_LIVE_PLANTS) };
+        let tiles_missing = details.update(gpu, &tiles, born, max_plants);
         progress.details_queued = tiles_missing + districts_missing;
         if tiles_missing > 0 {
             self.missing_at = Instant::now();
@@ -97,8 +97,8 @@ impl Scenery {
                 .map(part)
                 .collect()
         };
-        let least_width = f64::from(scene.least_plant_px) * view.blocks_per_px();
-        let plants = each(plant_opacity, &|detail| detail.sprites_wider_than(least_width));
+        let min_width = f64::from(scene.min_plant_px) * view.blocks_per_px();
+        let plants = each(plant_opacity, &|detail| detail.sprites_wider_than(min_width));
         let buildings = each(building_opacity, &|detail| detail.buildings.clone());
         let movers: Vec<_> =
             details.markers.sprites(view).chain(frame.movers.iter().copied()).collect();

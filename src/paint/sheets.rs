@@ -1,23 +1,26 @@
 //! What a style works out once for each sample, kept while its tile is drawn and a little longer.
 
-use super::{Look, ground::bind_textures, source::Source};
+use super::{Look, bind_textures, source::Source};
+use crate::cache::Cache;
 use crate::gpu::device::Gpu;
 use crate::tiles::{STORED_SIZE, Tile};
-use std::collections::HashMap;
 use wgpu::TextureFormat::{self, Rgba8Unorm, Rgba16Float};
 
 /// Each counts as 8 bytes, so these are all the 4 attachments and 32 bytes that a device promises.
 pub const FORMATS: [TextureFormat; 4] = [Rgba8Unorm, Rgba8Unorm, Rgba8Unorm, Rgba16Float];
 /// Each takes 1.4 MB.
-const MOST_IDLE: usize = 32;
+const MAX_IDLE: usize = 32;
 
-#[derive(Default)]
 pub struct Sheets {
     made_for: Option<(Source, Look)>,
-    /// With the round in which each was last drawn, and the planes that it was made from.
-    /// `None` stands for every missing tile.
-    tiles: HashMap<Option<Tile>, (wgpu::BindGroup, u64, Vec<wgpu::Texture>)>,
-    round: u64,
+    /// Each with the planes that it was made from. `None` stands for every missing tile.
+    tiles: Cache<Option<Tile>, (wgpu::BindGroup, Vec<wgpu::Texture>)>,
+}
+
+impl Default for Sheets {
+    fn default() -> Self {
+        Self { made_for: None, tiles: Cache::new(MAX_IDLE) }
+    }
 }
 
 impl Sheets {
@@ -26,13 +29,8 @@ impl Sheets {
             self.tiles.clear();
             self.made_for = Some((source.clone(), look));
         }
-        let rounds = self.tiles.values().map(|it| it.1);
-        let mut idle: Vec<u64> = rounds.filter(|round| *round < self.round).collect();
-        idle.sort_unstable();
-        if let Some(too_old) = idle.iter().rev().nth(MOST_IDLE) {
-            self.tiles.retain(|_, it| it.1 > *too_old);
-        }
-        self.round += 1;
+        self.tiles.budget = self.tiles.cost_in_use() + MAX_IDLE;
+        self.tiles.continue_round();
     }
 
     /// A tile's sheets. If they are new, or its planes are, `draw` fills them.
@@ -43,17 +41,14 @@ impl Sheets {
         (tile, planes): (Option<Tile>, Vec<wgpu::Texture>),
         draw: impl FnOnce(&[wgpu::Texture]),
     ) -> wgpu::BindGroup {
-        if self.tiles.get(&tile).is_some_and(|known| known.2 != planes) {
-            self.tiles.remove(&tile);
+        if let Some((binding, _)) = self.tiles.get(&tile).filter(|known| known.1 == planes) {
+            return binding.clone();
         }
-        let (binding, round, _) = self.tiles.entry(tile).or_insert_with(|| {
-            let usage =
-                wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-            let textures = FORMATS.map(|it| gpu.texture("sheet", [STORED_SIZE; 2], it, 1, usage));
-            draw(&textures);
-            (bind_textures(gpu, layout, &textures), 0, planes)
-        });
-        *round = self.round;
-        binding.clone()
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let textures = FORMATS.map(|it| gpu.texture("sheet", [STORED_SIZE; 2], it, 1, usage));
+        draw(&textures);
+        let binding = bind_textures(gpu, layout, &textures);
+        self.tiles.insert(tile, (binding.clone(), planes), 1);
+        binding
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::kind::style::{CloseUp, Effect, Effects, Style};
-use crate::layer::{Encoding, Layer};
+use crate::layer::{Encoding, Layer, id::PlaneId};
 use crate::world::World;
 
 /// A layer of a world.
@@ -47,7 +47,7 @@ impl Source {
     }
 
     pub fn styles(&self) -> impl Iterator<Item = &Style> {
-        self.world.generator().styles().iter().filter(|style| style.layer == self.layer.name)
+        self.world.looks().styles.iter().filter(|style| style.layer == self.layer.name)
     }
 
     pub fn style(&self, look: Look) -> Option<&Style> {
@@ -85,21 +85,16 @@ impl Source {
         Some(|id: u8| std::array::from_fn(|channel| table[usize::from(id)][channel]))
     }
 
-    /// The stage and plane of the layer itself.
-    pub fn plane(&self) -> (usize, usize) {
-        (self.layer.stage, self.layer.plane)
-    }
-
     /// Every plane that any look reads, in order of stage.
-    pub fn planes(&self) -> Vec<(usize, usize)> {
+    pub fn planes(&self) -> Vec<PlaneId> {
         let mut planes: Vec<_> = self.styles().flat_map(|style| style.planes.clone()).collect();
-        planes.push(self.plane());
-        planes.sort_unstable();
+        planes.push(self.layer.plane);
+        planes.sort_by_key(|plane| (self.world.graph().rank(plane.stage), plane.index));
         planes.dedup();
         planes
     }
 
     pub fn close_up(&self) -> Option<CloseUp> {
-        self.world.generator().close_up().filter(|close_up| close_up.layer == self.layer.name)
+        self.world.looks().close_up.filter(|close_up| close_up.layer == self.layer.name)
     }
 }

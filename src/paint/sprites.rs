@@ -32,7 +32,7 @@ pub struct Scene {
     pub shadow_opacity: f32,
     pub highlight: u32,
     /// Narrower plants are left out. As the tint takes over, the small ones go first.
-    pub least_plant_px: f32,
+    pub min_plant_px: f32,
     pub hillshade: f32,
     pub building_opacity: f32,
     pub is_upright: u32,
@@ -59,7 +59,7 @@ impl Scene {
             fade_seconds,
             shadow_opacity: 0.3 * (1.0 - smoothstep(-1.5, -0.5, view.zoom)),
             highlight: look.highlight.unwrap_or(u8::MAX).into(),
-            least_plant_px: 3.0 - 2.0 * plant_opacity,
+            min_plant_px: 3.0 - 2.0 * plant_opacity,
             hillshade: look.has(Effect::Hillshade).into(),
             building_opacity: 0.0,
             is_upright: 0,
@@ -76,7 +76,7 @@ pub struct Sprite {
     yaw: f32,
     picture: u32,
     pub born_seconds: f32,
-    pub least_px: f32,
+    pub min_px: f32,
     opacity: f32,
     pub light: f32,
 }
@@ -92,7 +92,7 @@ impl Sprite {
             yaw: yaw as f32,
             picture,
             born_seconds: -1e6,
-            least_px: 0.0,
+            min_px: 0.0,
             opacity: 1.0,
             light: 1.0,
         }
@@ -105,7 +105,7 @@ impl Sprite {
         let width = width_px * view.blocks_per_px();
         Self {
             fraction: (DVec2::from(view.centre.fraction) + offset).as_vec2().into(),
-            least_px: width_px as f32,
+            min_px: width_px as f32,
             opacity,
             ..Self::new(view.centre, [width, 0.0, width], 0.0, picture)
         }

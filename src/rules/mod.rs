@@ -9,7 +9,7 @@ use crate::schema::problems::Problems;
 use crate::schema::{Field, Type};
 
 /// Shaders loop over the rules for every sample, and a software adapter allows few iterations.
-pub const MOST_RULES: usize = 256;
+pub const MAX_RULES: usize = 256;
 const AXES: [&str; 2] = ["temperature", "humidity"];
 
 pub const BIOME: Field =
@@ -25,7 +25,7 @@ const RULE: Type = Type::Table(&[
 ]);
 pub const RULES: Field = Field::new(
     "rules",
-    Type::List { entry: &RULE, most: MOST_RULES },
+    Type::List { entry: &RULE, max: MAX_RULES },
     "",
     "The first rule that matches a cell gives its biome",
 );

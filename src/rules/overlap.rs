@@ -4,7 +4,7 @@
 pub type Extent<const N: usize> = [[i32; 2]; N];
 
 /// Past this much work on one rule, it is taken to be of use.
-const MOST_STEPS: usize = 200_000;
+const MAX_STEPS: usize = 200_000;
 
 const EMPTY: &str = "no value lies within its bounds";
 pub const COVERED: &str = "earlier rules take all that it would";
@@ -21,7 +21,7 @@ pub fn never_first<const N: usize>(rules: &[Extent<N>]) -> Vec<(usize, &'static 
 /// Cuts each earlier rule out in turn, and looks for a piece that outlasts them all.
 fn is_covered<const N: usize>(rule: Extent<N>, earlier: &[Extent<N>]) -> bool {
     let mut pieces = vec![(rule, 0)];
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let Some((mut piece, next)) = pieces.pop() else { return true };
         let Some(cut) = earlier.get(next) else { return false };
         let misses =

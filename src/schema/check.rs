@@ -2,7 +2,7 @@
 
 use super::node::{Node, Origin, Value};
 use super::problems::{Problems, nearest, shorten, suggest};
-use super::{Field, MOST_NAME_CHARS, MOST_TEXT_BYTES, Type, keys};
+use super::{Field, MAX_NAME_CHARS, MAX_TEXT_BYTES, Type, keys};
 use crate::math::seed::Seed;
 
 /// Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
@@ -48,7 +48,7 @@ fn check_among(
             }
             return check_fields(entries, fields, path, problems);
         }
-        (Type::Named { entry, most, .. }, Value::Table(entries)) if entries.len() <= *most => {
+        (Type::Named { entry, max, .. }, Value::Table(entries)) if entries.len() <= *max => {
             let names: Vec<String> = entries.iter().map(|entry| entry.0.clone()).collect();
             for (name, inner) in entries {
                 let look_alike = || {
@@ -60,15 +60,15 @@ fn check_among(
             }
             return;
         }
-        (Type::List { entry, most }, Value::List(items)) if items.len() <= *most => {
+        (Type::List { entry, max }, Value::List(items)) if items.len() <= *max => {
             for (index, item) in items.iter_mut().enumerate() {
                 check(item, entry, &child(path, &index.to_string()), problems);
             }
             return;
         }
-        (Type::Size(least, most), Value::List(items)) if items.len() == 3 => {
+        (Type::Size(min, max), Value::List(items)) if items.len() == 3 => {
             for (index, item) in items.iter_mut().enumerate() {
-                check(item, &Type::Decimal(*least, *most), &format!("{path}.{index}"), problems);
+                check(item, &Type::Decimal(*min, *max), &format!("{path}.{index}"), problems);
             }
             return;
         }
@@ -123,12 +123,12 @@ fn proper_place(key: &str, fields: &[Field], path: &str) -> Option<String> {
 
 fn check_name(name: &str, node: &Node, path: &str, problems: &mut Problems) {
     let length = name.chars().count();
-    if !(1..=MOST_NAME_CHARS).contains(&length)
+    if !(1..=MAX_NAME_CHARS).contains(&length)
         || name.trim() != name
         || name.contains(char::is_control)
     {
         let help = format!(
-            "a name has 1 to {MOST_NAME_CHARS} characters, no control characters and no space at either end"
+            "a name has 1 to {MAX_NAME_CHARS} characters, no control characters and no space at either end"
         );
         problems.add(
             &node.key_origin,
@@ -148,21 +148,21 @@ fn canonical(node: &Node, ty: &Type) -> Result<Value, String> {
         {
             return Err("write the number without quotes".into());
         }
-        (Type::Integer(least, most), Value::Integer(number)) => {
-            (least..=most).contains(&number).then_some(Value::Integer(*number))
+        (Type::Integer(min, max), Value::Integer(number)) => {
+            (min..=max).contains(&number).then_some(Value::Integer(*number))
         }
-        (Type::Integer(least, most), _) => whole
+        (Type::Integer(min, max), _) => whole
             .map(|number| number as i64)
-            .filter(|n| (least..=most).contains(&n))
+            .filter(|n| (min..=max).contains(&n))
             .map(Value::Integer),
-        (Type::Decimal(least, most), _) => {
-            node.number().filter(|number| (least..=most).contains(&number)).map(Value::Decimal)
+        (Type::Decimal(min, max), _) => {
+            node.number().filter(|number| (min..=max).contains(&number)).map(Value::Decimal)
         }
         (Type::Choice(choices), Value::Text(text)) if !choices.contains(&text.as_str()) => {
             return Err(suggest(text, choices));
         }
         (Type::Choice(_) | Type::Text, Value::Text(text)) => {
-            (text.len() <= MOST_TEXT_BYTES && !text.contains('\0')).then(|| node.value.clone())
+            (text.len() <= MAX_TEXT_BYTES && !text.contains('\0')).then(|| node.value.clone())
         }
         (Type::Color, Value::Text(text)) => parse_color(text).map(Value::Integer),
         (Type::Seed, Value::Integer(bits)) => Some(Value::Integer(*bits)),

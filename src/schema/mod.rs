@@ -4,6 +4,7 @@
 pub mod check;
 pub mod draft;
 pub mod edit;
+pub mod name;
 pub mod node;
 pub mod problems;
 pub mod text;
@@ -74,17 +75,17 @@ pub enum Type {
     /// A table whose keys the user names. With `replaces`, a file's entries replace the preset's.
     Named {
         entry: &'static Type,
-        most: usize,
+        max: usize,
         replaces: bool,
     },
     List {
         entry: &'static Type,
-        most: usize,
+        max: usize,
     },
 }
 
-pub const MOST_TEXT_BYTES: usize = 4096;
-pub const MOST_NAME_CHARS: usize = 64;
+pub const MAX_TEXT_BYTES: usize = 4096;
+pub const MAX_NAME_CHARS: usize = 64;
 
 impl Type {
     /// The type of what lies under a key or an index.
@@ -94,7 +95,7 @@ impl Type {
             Self::Named { entry, .. } | Self::List { entry, .. } | Self::Tuple(entry, _) => {
                 Some(*entry)
             }
-            Self::Size(least, most) => Some(Self::Decimal(least, most)),
+            Self::Size(min, max) => Some(Self::Decimal(min, max)),
             _ => None,
         }
     }
@@ -107,25 +108,25 @@ impl Type {
     /// What the type accepts, as a phrase.
     pub fn allowed(&self) -> String {
         match self {
-            Self::Integer(least, most) if least == most => least.to_string(),
-            Self::Integer(least, most) => format!("a whole number from {least} to {most}"),
-            Self::Decimal(least, most) => format!("a number from {least} to {most}"),
-            Self::Size(least, most) => {
-                format!("[width, height, depth], each from {least} to {most}")
+            Self::Integer(min, max) if min == max => min.to_string(),
+            Self::Integer(min, max) => format!("a whole number from {min} to {max}"),
+            Self::Decimal(min, max) => format!("a number from {min} to {max}"),
+            Self::Size(min, max) => {
+                format!("[width, height, depth], each from {min} to {max}")
             }
             Self::Choice([only]) => format!("\"{only}\""),
             Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
             Self::Color => "a colour in quotes, such as \"#2f7040\" or \"#abc\"".into(),
-            Self::Text => format!("text in quotes, up to {MOST_TEXT_BYTES} bytes"),
+            Self::Text => format!("text in quotes, up to {MAX_TEXT_BYTES} bytes"),
             Self::Seed => "a whole number, or text in quotes".into(),
             Self::Table(fields) => format!("a table with the keys {}", keys(fields).join(", ")),
-            Self::Named { most, .. } => format!("a table of up to {most} names"),
+            Self::Named { max, .. } => format!("a table of up to {max} names"),
             Self::Tuple(entry, names) => {
                 format!("[{}], each {}", names.join(", "), entry.allowed())
             }
-            Self::List { entry: Self::Table(_), most } => format!("a list of up to {most} tables"),
-            Self::List { entry, most } => {
-                format!("a list of up to {most} entries, each {}", entry.allowed())
+            Self::List { entry: Self::Table(_), max } => format!("a list of up to {max} tables"),
+            Self::List { entry, max } => {
+                format!("a list of up to {max} entries, each {}", entry.allowed())
             }
         }
     }
@@ -133,16 +134,16 @@ impl Type {
 
 pub const fn number(
     key: &'static str,
-    least: f64,
-    most: f64,
+    min: f64,
+    max: f64,
     unit: &'static str,
     help: &'static str,
 ) -> Field {
-    Field::new(key, Type::Decimal(least, most), unit, help)
+    Field::new(key, Type::Decimal(min, max), unit, help)
 }
 
-pub const fn count(key: &'static str, least: i64, most: i64, help: &'static str) -> Field {
-    Field::new(key, Type::Integer(least, most), "", help)
+pub const fn count(key: &'static str, min: i64, max: i64, help: &'static str) -> Field {
+    Field::new(key, Type::Integer(min, max), "", help)
 }
 
 pub const fn table(key: &'static str, fields: &'static [Field], help: &'static str) -> Field {

@@ -5,7 +5,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 use std::ops::Range;
 
 /// More than this would bury the first ones, which usually cause the rest.
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 
 #[derive(Default)]
 pub struct Problems {
@@ -40,7 +40,7 @@ impl Problems {
 
     /// Whether another problem would be shown, and so is worth a search for a spelling.
     pub fn has_room(&self) -> bool {
-        self.shown.len() < MOST_SHOWN
+        self.shown.len() < MAX_SHOWN
     }
 
     pub fn is_empty(&self) -> bool {
@@ -106,9 +106,9 @@ pub fn line_around(text: &str, at: usize) -> Range<usize> {
 
 /// Offers the nearest spelling, if one is near, and lists what is known.
 pub fn suggest(name: &str, known: &[&str]) -> String {
-    const MOST_LISTED: usize = 32;
-    let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| shorten(name)).collect();
-    let list = listed.join(", ") + if known.len() > MOST_LISTED { ", ..." } else { "" };
+    const MAX_LISTED: usize = 32;
+    let listed: Vec<String> = known.iter().take(MAX_LISTED).map(|name| shorten(name)).collect();
+    let list = listed.join(", ") + if known.len() > MAX_LISTED { ", ..." } else { "" };
     match nearest(name, known) {
         Some(nearest) => format!("did you mean `{}`? Known: {list}", shorten(nearest)),
         None => format!("known: {list}"),

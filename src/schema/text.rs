@@ -1,6 +1,6 @@
 //! From the bytes that editors save, and from overrides, to a tree.
 
-use super::MOST_NAME_CHARS;
+use super::MAX_NAME_CHARS;
 use super::node::{Node, Origin, Value};
 use super::problems::{Problems, line_around, shorten};
 use std::{borrow::Cow, ops::Range};
@@ -118,7 +118,7 @@ pub fn apply_override(
     let origin = Origin::Override(setting.into());
     // A name in quotes may hold an equals sign of its own.
     let cuts = setting.match_indices('=').map(|(at, _)| (&setting[..at], &setting[at + 1..]));
-    let after_key = cuts.take(MOST_NAME_CHARS).find(|(key, _)| toml_edit::Key::parse(key).is_ok());
+    let after_key = cuts.take(MAX_NAME_CHARS).find(|(key, _)| toml_edit::Key::parse(key).is_ok());
     let cut = after_key.or(setting.split_once('='));
     let Some((key, value)) = cut.filter(|(key, _)| !key.trim().is_empty()) else {
         let message = "an override needs a key and a value".into();

@@ -1,7 +1,7 @@
 //! What a user can ask of the land around a seed's origin.
 
 use crate::error::Error;
-use crate::kind::sieve::{Demand, Quota};
+use crate::kind::seed_filter::{Demand, Quota};
 use crate::math::coords::Block;
 use crate::math::typed::parse_number;
 use crate::schema::problems::shorten;
@@ -53,9 +53,9 @@ impl Condition {
         let (name, range) = split(rest).ok_or(HELP)?;
         // Without the sign, 0.3 could mean 30%.
         let range = range.trim().strip_suffix('%').ok_or(HELP)?;
-        let (least, most) = range.split_once(['-', '–']).unwrap_or((range, "100"));
+        let (min, max) = range.split_once(['-', '–']).unwrap_or((range, "100"));
         let number = |text: &str| text.trim().trim_end_matches('%').parse().map_err(|_| HELP);
-        let wish = Wish::Share([number(least)?, number(most)?]);
+        let wish = Wish::Share([number(min)?, number(max)?]);
         Ok(Self { wish, name: name.into(), radius: parse_blocks(radius)? })
     }
 
@@ -86,13 +86,13 @@ impl Condition {
         let demand = match self.wish {
             Wish::Near => Demand::Present,
             Wish::Without => Demand::Absent,
-            Wish::Share([least, most]) if 0.0 <= least && least <= most && most <= 100.0 => {
+            Wish::Share([min, max]) if 0.0 <= min && min <= max && max <= 100.0 => {
                 let part = |percent: f64| (percent * 1e4).round() as u64 * disc.samples();
-                Demand::Between(part(least).div_ceil(WHOLE), part(most) / WHOLE)
+                Demand::Between(part(min).div_ceil(WHOLE), part(max) / WHOLE)
             }
-            Wish::Share([least, most]) => {
+            Wish::Share([min, max]) => {
                 return Err(Error::OutOfRange(format!(
-                    "the share of `{name}` cannot be {least} to {most}%; \
+                    "the share of `{name}` cannot be {min} to {max}%; \
                      give the lesser first, and keep both from 0 to 100"
                 )));
             }

@@ -2,7 +2,7 @@
 
 use super::condition::{Condition, Test, Wish};
 use crate::error::Error;
-use crate::kind::sieve::Demand;
+use crate::kind::seed_filter::Demand;
 use crate::schema::problems::shorten;
 use crate::world::World;
 
@@ -65,14 +65,19 @@ fn never_there(world: &World, test: &Test) -> Option<String> {
             Some("this world has none".into())
         }
         Test::Marker { radius, .. } => {
-            let gap = kind.marker_gap_squared();
+            // The origin is a corner of four squares.
+            let gap = 2 * kind.markers.as_ref()?.inset.pow(2);
             let nearest = || (gap - 1).isqrt() + 1;
             (radius.saturating_mul(radius) < gap)
                 .then(|| format!("the nearest that there can be is {} blocks away", nearest()))
         }
-        Test::Biome(quota) if kind.marker_biome() == Some(quota.biome) => None,
+        Test::Biome(quota)
+            if kind.markers.as_ref().and_then(|it| it.biome) == Some(quota.biome) =>
+        {
+            None
+        }
         Test::Biome(quota) => {
-            let is_given = world.reasons()?.causes().iter().any(|it| it.biome == quota.biome);
+            let is_given = world.reasons().causes().iter().any(|it| it.biome == quota.biome);
             (!is_given).then(|| "nothing in this world gives that biome".into())
         }
     }

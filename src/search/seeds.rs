@@ -1,30 +1,33 @@
 //! Tries seeds in order. A GPU only rules seeds out, and the CPU decides on those that are left.
 
 use super::condition::{Condition, Test};
-use super::{Reader, Searcher, go_on, impossible, sifter, trial};
+use super::{impossible, scan::SamplerScan, trial};
 use crate::error::Error;
 use crate::gpu::GpuError;
-use crate::kind::sieve::{MOST_QUOTAS, Sieve};
+use crate::graph::{builder::GraphBuilder, evaluate::Evaluator};
+use crate::kind::seed_filter::{MAX_QUOTAS, SEED_ROWS, SeedFilter, region_of_seeds};
 use crate::math::seed::Seed;
-use crate::tiles::engine::Pulse;
+use crate::sampler::Sampler;
+use crate::tiles::engine::Monitor;
 use crate::world::{World, find::grain::Grain};
 use rayon::prelude::*;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub const MOST_CONDITIONS: usize = MOST_QUOTAS;
+pub const MAX_CONDITIONS: usize = MAX_QUOTAS;
 /// Unless the user says, as many seeds are tried as should take one core this many nanoseconds.
 const USUAL_EFFORT: u64 = 30_000_000_000;
 /// Between two reports.
 const STEP_TIME: Duration = Duration::from_millis(100);
 /// A dispatch of fewer seeds takes no less time, so timing it would never let the step grow.
-const SHORTEST_SIFT: u32 = 1 << 14;
+const MIN_FILTER_STEP: u32 = 1 << 14;
 const LONGEST_STEP: u32 = 1 << 18;
 
 /// A checked search for seeds.
-pub struct Hunt {
+pub struct SeedSearch {
     world: World,
-    sieve: Option<Box<dyn Sieve>>,
-    /// Those that the sieve does not answer, the cheapest first.
+    seed_filter: Option<Arc<dyn SeedFilter>>,
+    /// Those that the seed filter does not answer, the cheapest first.
     tests: Vec<Test>,
     /// Seeds count up from here, and 0 follows 2^64-1.
     pub first: Seed,
@@ -35,16 +38,16 @@ pub struct Hunt {
 
 /// How far a search has come. Every hit among the seeds that were tried is in the list.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Haul {
+pub struct SeedResults {
     pub seeds: Vec<Seed>,
     pub tried: u64,
 }
 
-impl Hunt {
+impl SeedSearch {
     pub fn new(world: &World, conditions: &[Condition], count: usize) -> Result<Self, Error> {
-        if conditions.len() > MOST_CONDITIONS {
+        if conditions.len() > MAX_CONDITIONS {
             return Err(Error::OutOfRange(format!(
-                "{} conditions are over the limit of {MOST_CONDITIONS}",
+                "{} conditions are over the limit of {MAX_CONDITIONS}",
                 conditions.len()
             )));
         }
@@ -53,15 +56,17 @@ impl Hunt {
         impossible::refuse(world, conditions, &tests)?;
         tests.sort_by_cached_key(|test| trial::cost(world, test));
         let quota = |test: &Test| if let Test::Biome(quota) = test { Some(*quota) } else { None };
-        let sieve = world.generator().sieve(&tests.iter().filter_map(quota).collect::<Vec<_>>());
-        tests.retain(|test| sieve.is_none() || quota(test).is_none());
+        let quotas: Vec<_> = tests.iter().filter_map(quota).collect();
+        let seed_filter = world.generator().seed_filter.as_ref().map(|make| make(&quotas));
+        tests.retain(|test| seed_filter.is_none() || quota(test).is_none());
 
         let building = if tests.is_empty() { 1 } else { Grain::of(world).seed_cost };
         let sampling: u64 = tests.iter().map(|test| trial::cost(world, test)).sum();
-        let cost = building + sampling + sieve.as_ref().map_or(0, |sieve| sieve.cost());
+        let cost =
+            building + sampling + seed_filter.as_ref().map_or(0, |seed_filter| seed_filter.cost());
         let tries = (USUAL_EFFORT / cost).max(20);
         let tries = tries - tries % 10_u64.pow(tries.ilog10());
-        Ok(Self { world: world.clone(), sieve, tests, first: 0.into(), tries, count })
+        Ok(Self { world: world.clone(), seed_filter, tests, first: 0.into(), tries, count })
     }
 
     /// The seed that comes after `tried` others.
@@ -69,96 +74,122 @@ impl Hunt {
         self.first.bits().wrapping_add(tried).into()
     }
 
-    pub fn share_done(&self, haul: &Haul) -> f32 {
-        (haul.tried as f32 / self.tries as f32).max(haul.seeds.len() as f32 / self.count as f32)
+    pub fn share_done(&self, results: &SeedResults) -> f32 {
+        (results.tried as f32 / self.tries as f32)
+            .max(results.seeds.len() as f32 / self.count as f32)
     }
 
-    fn admits(&self, seed: Seed, pulse: &Pulse) -> Result<bool, GpuError> {
-        if self.sieve.as_ref().is_some_and(|sieve| !sieve.admits(seed.bits())) {
+    fn admits(&self, seed: Seed, monitor: &Monitor) -> Result<bool, GpuError> {
+        if self.seed_filter.as_ref().is_some_and(|seed_filter| !seed_filter.admits(seed.bits())) {
             return Ok(false);
         }
-        let mut reader = Reader { engine: None, pulse, report: &mut |_| () };
         Ok(self.tests.is_empty()
-            || trial::passes(&self.world.with_seed(seed), &self.tests, &mut reader)?)
+            || self.passes(seed, &mut Sampler::cpu().monitored(monitor.clone()))?)
     }
-}
 
-impl Searcher {
-    /// Goes on from `haul`, which keeps what was found if the search is stopped.
-    pub fn seeds(
-        &mut self,
-        hunt: &Hunt,
-        haul: &mut Haul,
-        report: &mut dyn FnMut(&Haul),
+    /// Builds a seed's world and samples it.
+    fn passes(&self, seed: Seed, sampler: &mut Sampler) -> Result<bool, GpuError> {
+        let scan = &mut SamplerScan { sampler, report: &mut |_| () };
+        trial::passes(&self.world.with_seed(seed), &self.tests, scan)
+    }
+
+    /// Goes on from `results`, which keeps what was found if the search is stopped.
+    pub fn run(
+        &self,
+        sampler: &mut Sampler,
+        results: &mut SeedResults,
+        report: &mut dyn FnMut(&SeedResults),
     ) -> Result<(), GpuError> {
-        let sifts = self.engine.is_some() && hunt.sieve.is_some();
-        let fewest = if sifts { SHORTEST_SIFT } else { 1 };
-        let (mut sifting, mut deciding) =
+        let filters_on_gpu = sampler.uses_gpu() && self.seed_filter.is_some();
+        let fewest = if filters_on_gpu { MIN_FILTER_STEP } else { 1 };
+        let (mut filtering, mut deciding) =
             (Pace::new(fewest), Pace::new(rayon::current_num_threads() as u32));
-        while haul.tried < hunt.tries && haul.seeds.len() < hunt.count {
+        while results.tried < self.tries && results.seeds.len() < self.count {
             let (start, span) =
-                (haul.tried, (hunt.tries - haul.tried).min(sifting.step.into()) as u32);
-            let candidates = sifting.time(span, || self.candidates(hunt, start, span))?;
+                (results.tried, (self.tries - results.tried).min(filtering.step.into()) as u32);
+            let candidates = filtering.time(span, || self.candidates(sampler, start, span))?;
             let mut rest = &candidates[..];
             while !rest.is_empty() {
                 let (now, later) = rest.split_at(rest.len().min(deciding.step as usize));
-                let pulse = &self.pulse;
+                let monitor = sampler.monitor();
                 let admits =
-                    |offset: &u32| hunt.admits(hunt.seed(start + u64::from(*offset)), pulse);
+                    |offset: &u32| self.admits(self.seed(start + u64::from(*offset)), monitor);
                 let verdicts: Vec<_> =
                     deciding.time(now.len() as u32, || now.par_iter().map(admits).collect());
                 for (offset, verdict) in now.iter().zip(verdicts) {
                     let index = start + u64::from(*offset);
-                    haul.seeds.extend(verdict?.then(|| hunt.seed(index)));
-                    haul.tried = index + 1;
-                    if haul.seeds.len() == hunt.count {
-                        report(haul);
+                    results.seeds.extend(verdict?.then(|| self.seed(index)));
+                    results.tried = index + 1;
+                    if results.seeds.len() == self.count {
+                        report(results);
                         return Ok(());
                     }
                 }
-                report(haul);
-                go_on(pulse)?;
+                report(results);
+                monitor.report(None)?;
                 rest = later;
             }
-            haul.tried = start + u64::from(span);
-            report(haul);
-            go_on(&self.pulse)?;
+            results.tried = start + u64::from(span);
+            report(results);
+            sampler.monitor().report(None)?;
         }
         Ok(())
     }
 
     /// The offsets from `start` of the seeds that the GPU does not rule out.
-    fn candidates(&mut self, hunt: &Hunt, start: u64, span: u32) -> Result<Vec<u32>, GpuError> {
-        let Some(engine) = &mut self.engine else { return Ok((0..span).collect()) };
-        if let Some(sieve) = &hunt.sieve {
-            return sifter::sift(engine, &hunt.world, &**sieve, hunt.seed(start).bits(), span);
+    fn candidates(
+        &self,
+        sampler: &mut Sampler,
+        start: u64,
+        span: u32,
+    ) -> Result<Vec<u32>, GpuError> {
+        if !sampler.uses_gpu() {
+            return Ok((0..span).collect());
         }
-        let mut reader = Reader { engine: Some(engine), pulse: &self.pulse, report: &mut |_| () };
+        if let Some(seed_filter) = &self.seed_filter {
+            return filter_seeds(sampler, seed_filter.clone(), self.seed(start).bits(), span);
+        }
         let mut offsets = Vec::new();
         for offset in 0..span {
-            let world = hunt.world.with_seed(hunt.seed(start + u64::from(offset)));
-            offsets.extend(trial::passes(&world, &hunt.tests, &mut reader)?.then_some(offset));
+            let seed = self.seed(start + u64::from(offset));
+            offsets.extend(self.passes(seed, sampler)?.then_some(offset));
         }
         Ok(offsets)
     }
 }
 
+/// Of `count` seeds from `first`, the offsets of those that a seed filter does not rule out.
+pub fn filter_seeds(
+    sampler: &mut Sampler,
+    seed_filter: Arc<dyn SeedFilter>,
+    first: u64,
+    count: u32,
+) -> Result<Vec<u32>, GpuError> {
+    // As a graph of one stage, it is batched and sliced like any other.
+    let (mut stages, region) = (GraphBuilder::default(), region_of_seeds(first, count));
+    let wanted = stages.add("seed filter", seed_filter).plane(0).over(region);
+    let evaluator = Evaluator::new(stages.build().expect("it reads no other stage"), 0);
+    let verdicts = sampler.read(&evaluator, wanted)?;
+    let index = |offset: u32| (offset % SEED_ROWS * region.width + offset / SEED_ROWS) as usize;
+    Ok((0..count).filter(|offset| verdicts.words()[index(*offset)] != 0).collect())
+}
+
 /// How many seeds to take at once. It changes when results come, and never what they are.
 struct Pace {
     step: u32,
-    least: u32,
+    min: u32,
 }
 
 impl Pace {
-    fn new(least: u32) -> Self {
-        Self { step: least, least }
+    fn new(min: u32) -> Self {
+        Self { step: min, min }
     }
 
     fn time<T>(&mut self, seeds: u32, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
         let result = work();
         let fitting = f64::from(seeds) * STEP_TIME.div_duration_f64(began.elapsed());
-        self.step = (fitting as u32).min(4 * self.step).min(LONGEST_STEP).max(self.least);
+        self.step = (fitting as u32).min(4 * self.step).min(LONGEST_STEP).max(self.min);
         result
     }
 }

@@ -1,7 +1,7 @@
 //! Tests one built world against a condition, by sampling it. This serves every kind.
 
 use super::condition::Test;
-use crate::kind::sieve::{Demand, Quota};
+use crate::kind::seed_filter::{Demand, Quota};
 use crate::math::coords::{Block, Region};
 use crate::math::disc::Disc;
 use crate::world::World;
@@ -42,9 +42,9 @@ pub fn cost(world: &World, test: &Test) -> u64 {
 
 fn meets<S: Scanner>(world: &World, quota: &Quota, scanner: &mut S) -> Result<bool, S::Stop> {
     let Quota { biome, disc, demand } = *quota;
-    if let Demand::Between(least, most) = demand {
+    if let Demand::Between(min, max) = demand {
         let plane = scanner.biomes(world, disc.bounds())?;
-        return Ok((least..=most).contains(&disc.count(plane.region, plane.bytes(), biome)));
+        return Ok((min..=max).contains(&disc.count(plane.region, plane.bytes(), biome)));
     }
     let glance = Disc { level: GLANCE_LEVEL, ..disc };
     let is_present = (disc.level == 0 && occurs(world, &glance, biome, scanner)?)

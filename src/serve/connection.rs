@@ -1,6 +1,6 @@
 //! Connections, bounded in number and in how long a client may keep one waiting.
 
-use super::{GRACE, refusal::Refusal};
+use super::refusal::Refusal;
 use axum::Router;
 use axum::http::StatusCode;
 use hyper::server::conn::http1;
@@ -16,9 +16,11 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{Sleep, sleep, timeout};
 
+/// How long work in hand may go on once the server has been told to stop.
+pub const GRACE: Duration = Duration::from_secs(3);
 /// Under 256, which is as many files as macOS lets a process open.
-const MOST_CONNECTIONS: u32 = 200;
-const MOST_HEAD_BYTES: usize = 32 << 10;
+const MAX_CONNECTIONS: u32 = 200;
+const MAX_HEAD_BYTES: usize = 32 << 10;
 /// For a request's head. It also closes a connection that is idle.
 const HEAD_PATIENCE: Duration = Duration::from_secs(10);
 /// For the client to take a whole answer.
@@ -26,7 +28,7 @@ const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(2);
 
 pub async fn accept(listener: TcpListener, routes: Router, stop: watch::Receiver<bool>) {
-    let places = Arc::new(Semaphore::new(MOST_CONNECTIONS as usize));
+    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
     let accepting = async {
         while let Ok(place) = places.clone().acquire_owned().await {
             match listener.accept().await {
@@ -47,7 +49,7 @@ pub async fn accept(listener: TcpListener, routes: Router, stop: watch::Receiver
         () = stopped(stop.clone()) => {}
     }
     drop(listener);
-    let _ = timeout(GRACE, places.acquire_many(MOST_CONNECTIONS)).await;
+    let _ = timeout(GRACE, places.acquire_many(MAX_CONNECTIONS)).await;
 }
 
 async fn stopped(mut stop: watch::Receiver<bool>) {
@@ -62,8 +64,8 @@ async fn talk(stream: TcpStream, routes: Router, stop: watch::Receiver<bool>) {
             http1::Builder::new()
                 .timer(TokioTimer::new())
                 .header_read_timeout(HEAD_PATIENCE)
-                .max_header_size(MOST_HEAD_BYTES)
-                .max_buf_size(2 * MOST_HEAD_BYTES)
+                .max_header_size(MAX_HEAD_BYTES)
+                .max_buf_size(2 * MAX_HEAD_BYTES)
                 .serve_connection(TokioIo::new(&mut line), TowerToHyperService::new(routes))
         );
         tokio::select! {
@@ -118,7 +120,7 @@ fn bare_refusal(bytes: &[u8]) -> Option<StatusCode> {
 fn explained(status: StatusCode) -> String {
     let why = match status {
         StatusCode::BAD_REQUEST => "the request is not well-formed HTTP/1.1".into(),
-        _ => format!("the request is over the limit of 100 headers or {MOST_HEAD_BYTES} bytes"),
+        _ => format!("the request is over the limit of 100 headers or {MAX_HEAD_BYTES} bytes"),
     };
     let body = Refusal::new(status, why).body();
     format!(

@@ -1,11 +1,11 @@
 //! The routes of stored maps.
 
-use super::Site;
 use super::refusal::{Refusal, json_response};
 use super::request::{self, Segments, missing, query, whole};
+use super::site::Site;
 use crate::layer::biome::Biome;
 use crate::math::seed::Seed;
-use crate::store::maps::{MOST_MAP_BYTES, MOST_MAPS, MOST_UNFINISHED_MAPS, NoRoom, Square};
+use crate::store::maps::{MAX_MAP_BYTES, MAX_MAPS, MAX_UNFINISHED_MAPS, NoRoom, Square};
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{StatusCode, Uri};
@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-const MOST_SIZE: u32 = 8192;
+const MAX_SIZE: u32 = 8192;
 /// 256 chunks of the usual size.
 const PAGE_BLOCKS: i64 = 1 << 18;
 
@@ -34,9 +34,9 @@ pub async fn create(State(site): State<Arc<Site>>, body: Body) -> Result<Respons
 }
 
 fn read_size(size: &Value) -> Result<u32, Refusal> {
-    let is_allowed = |it: &f64| it.fract() == 0.0 && (1.0..=MOST_SIZE.into()).contains(it);
+    let is_allowed = |it: &f64| it.fract() == 0.0 && (1.0..=MAX_SIZE.into()).contains(it);
     size.as_f64().filter(is_allowed).map(|size| size as u32).ok_or_else(|| {
-        Refusal::bad(format!("`size` must be a whole number of blocks from 1 to {MOST_SIZE}"))
+        Refusal::bad(format!("`size` must be a whole number of blocks from 1 to {MAX_SIZE}"))
     })
 }
 
@@ -58,11 +58,11 @@ fn no_room(limit: NoRoom) -> Refusal {
         Refusal::new(StatusCode::CONFLICT, format!("stored maps are limited to {limit}; {help}"))
     };
     match limit {
-        NoRoom::Maps => full(MOST_MAPS.to_string()),
-        NoRoom::Bytes => full(format!("{} MiB in all", MOST_MAP_BYTES >> 20)),
+        NoRoom::Maps => full(MAX_MAPS.to_string()),
+        NoRoom::Bytes => full(format!("{} MiB in all", MAX_MAP_BYTES >> 20)),
         NoRoom::UnfinishedMaps => Refusal::new(
             StatusCode::TOO_MANY_REQUESTS,
-            format!("{MOST_UNFINISHED_MAPS} maps are waiting, which is the limit; try again later"),
+            format!("{MAX_UNFINISHED_MAPS} maps are waiting, which is the limit; try again later"),
         ),
     }
 }

@@ -7,7 +7,7 @@ use super::lane::Lane;
 use super::refusal::Refusal;
 use crate::store::maps::{Definition, StoredMap};
 use crate::store::{Store, StoreError};
-use crate::world::{World, load};
+use crate::world::World;
 use axum::http::StatusCode;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -124,7 +124,8 @@ impl Maps {
 }
 
 fn world_of(map: &StoredMap, Definition { file, overrides }: &Definition) -> Result<World, String> {
-    let world = load::load("its world file", file, overrides).map_err(|error| error.to_string())?;
+    let world =
+        World::load("its world file", file, overrides).map_err(|error| error.to_string())?;
     Ok(world.with_seed(map.seed))
 }
 

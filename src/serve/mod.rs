@@ -1,6 +1,6 @@
 //! A world over HTTP.
 //!
-//! One thread holds every connection. Whatever takes time waits for its turn in a [`Lane`], so
+//! One thread holds every connection. Whatever takes time waits for its turn in a [`lane::Lane`], so
 //! the work in hand does not grow with the number of clients.
 
 pub mod browsers;
@@ -11,52 +11,27 @@ mod maps;
 mod places;
 mod refusal;
 mod request;
+pub mod site;
 mod tiles;
 
-use crate::edit::Edits;
-use crate::gpu::device::Gpu;
-use crate::paint::{Look, source::Source};
-use crate::store::maps::Definition;
-use crate::tiles::engine::Maker;
+use crate::sampler::Sampler;
+use crate::tiles::engine::Monitor;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 use browsers::{Access, AllowedOrigin};
-use lane::Lane;
+use connection::GRACE;
 use maps::Maps;
+use site::{Served, Site};
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
-use tiles::Painter;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
 
 /// Clients beyond the limit on connections wait here, in the system.
 const BACKLOG: u32 = 1024;
-/// How long work in hand may go on once the server has been told to stop.
-const GRACE: Duration = Duration::from_secs(3);
-
-/// What is served.
-pub struct Served {
-    pub source: Source,
-    pub look: Look,
-    pub definition: Definition,
-    pub edits: Arc<Edits>,
-    /// Without one, tiles have plain colours.
-    pub gpu: Option<Gpu>,
-    pub maker: Maker,
-}
-
-/// What every request can reach.
-struct Site {
-    served: Served,
-    painter: Painter,
-    maps: Arc<Maps>,
-    /// For samples and chunks, so that they do not wait behind tiles.
-    places: Lane,
-}
 
 pub struct Server {
     runtime: Runtime,
@@ -87,18 +62,24 @@ impl Server {
         move || stop.send_replace(true)
     }
 
-    pub fn run(self, served: Served, allowed: Vec<AllowedOrigin>) -> io::Result<()> {
+    pub fn run(
+        self,
+        served: Served,
+        sampler: Sampler,
+        allowed: Vec<AllowedOrigin>,
+    ) -> io::Result<()> {
         let access = Access { is_private: self.address()?.ip().is_loopback(), allowed };
-        let (painter, painting) = Painter::start(&served, self.stop.subscribe())?;
+        let stop = self.stop.subscribe();
+        let sampler = sampler.monitored(Monitor::new(move |_| !*stop.borrow()));
         let (maps, generating) = Maps::start()?;
-        let site = Site { served, painter, maps: maps.clone(), places: Lane::for_each_core() };
+        let site = Site::new(served, sampler, maps.clone());
         let routes = routes(site, access);
         self.runtime.block_on(connection::accept(self.listener, routes, self.stop.subscribe()));
         maps.stop();
         self.runtime.shutdown_timeout(GRACE);
-        // What they leave unfinished is lost to no one: the store takes whole transactions.
-        let (threads, began) = ([painting, Some(generating)], Instant::now());
-        while !threads.iter().flatten().all(JoinHandle::is_finished) && began.elapsed() < GRACE {
+        // What it leaves unfinished is lost to no one: the store takes whole transactions.
+        let began = Instant::now();
+        while !generating.is_finished() && began.elapsed() < GRACE {
             std::thread::sleep(Duration::from_millis(10));
         }
         Ok(())

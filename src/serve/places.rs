@@ -1,8 +1,8 @@
 //! Samples and chunks, as the commands print them.
 
-use super::Site;
 use super::refusal::{Refusal, json_response};
 use super::request::{Segments, missing, query, whole};
+use super::site::Site;
 use crate::export::json;
 use crate::math::coords::{Block, ChunkCoord};
 use axum::{extract::State, http::Uri, response::Response};

@@ -9,7 +9,7 @@ use axum::http::{StatusCode, Uri};
 use serde_json::Value;
 use std::time::Duration;
 
-const MOST_BODY_BYTES: usize = 4096;
+const MAX_BODY_BYTES: usize = 4096;
 const BODY_PATIENCE: Duration = Duration::from_secs(10);
 
 /// The parts of the path that a route leaves open.
@@ -38,13 +38,13 @@ pub async fn body<const N: usize>(
     names: [&str; N],
 ) -> Result<[Option<Value>; N], Refusal> {
     let too_large = || {
-        let message = format!("the body is over the limit of {MOST_BODY_BYTES} bytes");
+        let message = format!("the body is over the limit of {MAX_BODY_BYTES} bytes");
         Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
     };
-    if body.size_hint().lower() > MOST_BODY_BYTES as u64 {
+    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
     }
-    let bytes = match tokio::time::timeout(BODY_PATIENCE, to_bytes(body, MOST_BODY_BYTES)).await {
+    let bytes = match tokio::time::timeout(BODY_PATIENCE, to_bytes(body, MAX_BODY_BYTES)).await {
         Ok(Ok(bytes)) => bytes,
         Ok(Err(error)) if is_broken(&error) => {
             return Err(Refusal::bad(format!("cannot read the body: {error}")));

@@ -1,6 +1,6 @@
 //! Bodies: islands, clouds, chambers and spires, each a rough lens inside a slot of its cell.
 
-use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, MOST_BODIES, Params, ROOTED, full};
+use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, MAX_BODIES, Params, ROOTED, full};
 use super::shelf::{Column, HULL, Shelf, WHOLE, bytes, ridge};
 use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, join};
@@ -49,7 +49,7 @@ pub fn slice<'a>(
     lump: i32,
 ) -> Option<Slice<'a>> {
     let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
-    let body = &params.bodies[usize::from(home.bodies[usize::from(y >= middle)]) % MOST_BODIES];
+    let body = &params.bodies[usize::from(home.bodies[usize::from(y >= middle)]) % MAX_BODIES];
     let whole = [body.slot_bits & 15, body.slot_bits >> 4].map(|bits| 1_i32 << bits);
     let split =
         local_hash(shelf.cell_hash, Purpose::Split, column.inside & -whole[0], y & -whole[1]);

@@ -4,7 +4,7 @@ use super::blocks::{
     AIR, DIRT, LEAVES, MYCELIUM, NAMES, RED_SAND, SAND, VINE, WATER, is_clear, is_solid,
 };
 use super::canvas::{Canvas, beside};
-use super::params::{Fields, MOST_BIOMES, full, share};
+use super::params::{Fields, MAX_BIOMES, full, share};
 use super::shapes::{self, SHORTEST, Shape, Sketch, TALLEST, WIDEST};
 use super::shelf::bytes;
 use crate::math::coords::{Block, Region};
@@ -47,14 +47,14 @@ pub struct Growth {
     foot_key: Key,
     shape_key: Key,
     spacing: i32,
-    habits: [Habit; MOST_BIOMES],
+    habits: [Habit; MAX_BIOMES],
 }
 
 impl Growth {
     pub fn read(world: &Node, seed: u64) -> Self {
         let tree = |shape| Plant { shape, soil: |it| it == DIRT, medium: is_clear };
         let barren = Habit { tree: tree(shapes::oak), trees: 0, vines: 0, plant: None, plants: 0 };
-        let mut habits = [barren; MOST_BIOMES];
+        let mut habits = [barren; MAX_BIOMES];
         for (_, biome) in world.get("biomes").entries() {
             let index = |names: &[&str], key| {
                 names.iter().position(|it| Some(*it) == biome.get(key).text())

@@ -2,7 +2,7 @@
 
 use super::designs::DESIGNS;
 use super::growth::{PLANTS, TREES};
-use super::params::{MOST_BIOMES, MOST_BODIES, ROLES};
+use super::params::{MAX_BIOMES, MAX_BODIES, ROLES};
 use super::rules::RULES;
 use crate::kind::{CHUNKS, FORMAT, KIND, SEED, STREAMING};
 use crate::life::keys::DATA;
@@ -20,8 +20,8 @@ const fn share(key: &'static str, help: &'static str) -> Field {
     Field::new(key, SHARE, "", help)
 }
 
-const fn length(key: &'static str, most: i64, help: &'static str) -> Field {
-    Field::new(key, Type::Integer(0, most), "blocks", help)
+const fn length(key: &'static str, max: i64, help: &'static str) -> Field {
+    Field::new(key, Type::Integer(0, max), "blocks", help)
 }
 
 const fn name(key: &'static str, help: &'static str) -> Field {
@@ -120,7 +120,7 @@ const STRUCTURES: Field = table(
 
 const BLOCKS: Field = Field::new(
     "blocks",
-    Type::Named { entry: &Type::Color, most: 255, replaces: false },
+    Type::Named { entry: &Type::Color, max: 255, replaces: false },
     "",
     "The colour of each block, by name",
 );
@@ -163,7 +163,7 @@ const BODY: Type = Type::Table(&[
 ]);
 const BODIES: Field = Field::new(
     "bodies",
-    Type::Named { entry: &BODY, most: MOST_BODIES - 1, replaces: false },
+    Type::Named { entry: &BODY, max: MAX_BODIES - 1, replaces: false },
     "",
     "Islands, clouds, chambers and spires by name. A file's own add to the preset's, or change them",
 );
@@ -179,7 +179,7 @@ const CHANCES: [Field; DESIGNS.len()] = {
 };
 
 const BIOME: Type = Type::Table(&[
-    count("id", 0, MOST_BIOMES as i64 - 1, "What layers and chunks hold; unique").required(),
+    count("id", 0, MAX_BIOMES as i64 - 1, "What layers and chunks hold; unique").required(),
     Field::new("color", Type::Color, "", "Its colour on the `biome` layer").required(),
     DATA,
     share(
@@ -230,7 +230,7 @@ const BIOME: Type = Type::Table(&[
 ]);
 const BIOMES: Field = Field::new(
     "biomes",
-    Type::Named { entry: &BIOME, most: MOST_BIOMES, replaces: false },
+    Type::Named { entry: &BIOME, max: MAX_BIOMES, replaces: false },
     "",
     "Biomes by name. A file's own add to the preset's, or change them. A number left out is 0",
 );

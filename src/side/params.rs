@@ -8,9 +8,9 @@ use crate::noise::{lattice::Lattice, voronoi::Voronoi};
 use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
-pub const MOST_BIOMES: usize = 64;
+pub const MAX_BIOMES: usize = 64;
 /// The first stands for no body.
-pub const MOST_BODIES: usize = 64;
+pub const MAX_BODIES: usize = 64;
 /// Rules tell this many steps of each field apart.
 pub const STEPS: usize = 20;
 /// Blocks that a body leaves free on each side of its slot, for its shell.
@@ -21,8 +21,8 @@ pub const BODY_MARGIN: i32 = 6;
 pub struct Params {
     pub fields: Fields,
     pub ground: Ground,
-    pub biomes: [Biome; MOST_BIOMES],
-    pub bodies: [Body; MOST_BODIES],
+    pub biomes: [Biome; MAX_BIOMES],
+    pub bodies: [Body; MAX_BODIES],
 }
 
 /// All that the layers other than `block` depend on. Factors are in 256ths.
@@ -149,7 +149,7 @@ impl Params {
 
     #[inline]
     pub fn biome(&self, id: u8) -> &Biome {
-        &self.biomes[usize::from(id) % MOST_BIOMES]
+        &self.biomes[usize::from(id) % MAX_BIOMES]
     }
 }
 

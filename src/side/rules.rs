@@ -24,7 +24,7 @@ const RULE: Type = Type::Table(&[
 ]);
 pub const RULES: Field = Field::new(
     "rules",
-    Type::List { entry: &RULE, most: 256 },
+    Type::List { entry: &RULE, max: 256 },
     "",
     "The first rule that matches a cell gives its biome",
 );

@@ -155,14 +155,14 @@ impl Sketch {
         (join(self.hash, ((across + 64 * up) as u32).wrapping_mul(GOLDEN_32)) >> 24) as i32
     }
 
-    fn between(&mut self, least: i32, most: i32) -> i32 {
+    fn between(&mut self, min: i32, max: i32) -> i32 {
         self.draws += 1;
-        least + ((self.noise(self.draws, -2) * (most - least + 1)) >> 8)
+        min + ((self.noise(self.draws, -2) * (max - min + 1)) >> 8)
     }
 
     /// A height that leaves `spare` blocks of its room above it.
-    fn height(&mut self, least: i32, most: i32, spare: i32) -> i32 {
-        self.between(least, most).min(self.room - spare)
+    fn height(&mut self, min: i32, max: i32, spare: i32) -> i32 {
+        self.between(min, max).min(self.room - spare)
     }
 
     fn stem(&mut self, height: i32, block: u8) {

@@ -1,8 +1,8 @@
 //! The spawn area, which is the first of a seed's draws with room for a player, and the start in it.
 
-use super::Side;
 use super::blocks::{AIR, CACTUS, LAVA, MAGMA, is_clear, is_solid};
 use super::canvas::{Canvas, beside, blocks_of};
+use super::finished::Landscape;
 use crate::error::Error;
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, below, hash};
@@ -11,10 +11,10 @@ use crate::math::hash::{Key, below, hash};
 const RANGE: u32 = 2048;
 const AREA_SIDE: u32 = 64;
 const FEWEST_PLACES: usize = 50;
-const MOST_DRAWS: i64 = 1000;
+const MAX_DRAWS: i64 = 1000;
 
 /// The centre of the spawn area.
-pub fn find_area(side: &Side, key: Key) -> Result<Block, Error> {
+pub fn find_area(side: &Landscape, key: Key) -> Result<Block, Error> {
     let coordinate =
         |draw, axis| i64::from(below(hash(key, draw, axis), 2 * RANGE + 1)) - i64::from(RANGE);
     let has_room = |centre: &Block| {
@@ -24,10 +24,10 @@ pub fn find_area(side: &Side, key: Key) -> Result<Block, Error> {
             && standing_places(&side.finished(area)) >= FEWEST_PLACES
     };
     let mut centres =
-        (0..MOST_DRAWS).map(|draw| Block::new(coordinate(draw, 0), coordinate(draw, 1)));
+        (0..MAX_DRAWS).map(|draw| Block::new(coordinate(draw, 0), coordinate(draw, 1)));
     centres.find(has_room).ok_or_else(|| {
         Error::World(format!(
-            "this world has no spawn area: none of {MOST_DRAWS} areas of {AREA_SIDE}x{AREA_SIDE} blocks \
+            "this world has no spawn area: none of {MAX_DRAWS} areas of {AREA_SIDE}x{AREA_SIDE} blocks \
              within {RANGE} of the origin has {FEWEST_PLACES} places to stand. If it is all air or all \
              rock, move `density.mean` toward 0.5"
         ))
@@ -36,7 +36,7 @@ pub fn find_area(side: &Side, key: Key) -> Result<Block, Error> {
 
 /// The block for a player's feet: of the area's places to stand, the safest, then the roomiest, and
 /// then the nearest to the centre.
-pub fn find_start(side: &Side, centre: Block) -> Block {
+pub fn find_start(side: &Landscape, centre: Block) -> Block {
     let area = area_around(centre);
     let (blocks, ground) = (side.finished(area), Canvas::ground(&side.params, area));
     let can_stand = |canvas: &Canvas, feet: Block| {

@@ -3,14 +3,14 @@
 use super::fields::Output;
 use super::params::Params;
 use super::{ground, tuned};
-use crate::kind::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::math::hash::{hash_bytes, words};
 use crate::noise::lanes::Narrow;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 use fearless_simd::Level;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub static PROGRAM: Program = Program {
     name: "side",
@@ -54,13 +54,11 @@ pub struct SideStage {
     params: Arc<Params>,
     /// Without one, it makes the blocks and their looks.
     output: Option<Output>,
-    /// Hashing the tables waits until tiles are wanted, so that a search through seeds stays cheap.
-    digest: OnceLock<u64>,
 }
 
 impl SideStage {
     pub fn new(params: &Arc<Params>, output: Option<Output>) -> Self {
-        Self { params: params.clone(), output, digest: OnceLock::new() }
+        Self { params: params.clone(), output }
     }
 
     fn samples(&self, region: Region) -> impl Iterator<Item = (i64, i64)> {
@@ -80,12 +78,12 @@ impl SideStage {
 
 impl Stage for SideStage {
     fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| match self.output {
+        match self.output {
             Some(output) => {
                 hash_bytes(&[b"side", bytes_of(&self.params.fields), &[output as u8]].concat())
             }
             None => hash_bytes(&[b"side", bytes_of(&*self.params)].concat()),
-        })
+        }
     }
 
     fn planes(&self) -> &[Encoding] {

@@ -5,7 +5,7 @@ use super::canvas::{Canvas, beside};
 use super::designs::{DESIGNS, Design, Setting};
 use super::ground::{self, DIAMOND_SQUARE};
 use super::mason::Mason;
-use super::params::{MOST_BIOMES, Params};
+use super::params::{MAX_BIOMES, Params};
 use super::shelf::{Column, Shelf};
 use crate::chunk::section::Structure;
 use crate::kind::marker::Marker;
@@ -24,7 +24,7 @@ const INSET: i32 = DIAMOND_SQUARE + 2;
 pub struct Structures {
     key: Key,
     /// For each biome, the running sum of its chances, in fixed point.
-    thresholds: [[i32; DESIGNS.len()]; MOST_BIOMES],
+    thresholds: [[i32; DESIGNS.len()]; MAX_BIOMES],
     likeliest: i32,
 }
 
@@ -40,7 +40,7 @@ pub struct Site {
 impl Structures {
     pub fn read(world: &Node, seed: u64) -> Self {
         let frequency = world.get("structures.frequency").decimal();
-        let mut thresholds = [[0; DESIGNS.len()]; MOST_BIOMES];
+        let mut thresholds = [[0; DESIGNS.len()]; MAX_BIOMES];
         for (_, biome) in world.get("biomes").entries() {
             let mut sum = 0;
             thresholds[biome.get("id").integer() as usize] = DESIGNS.each_ref().map(|design| {

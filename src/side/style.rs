@@ -3,6 +3,7 @@
 use super::blocks::*;
 use super::params::share;
 use crate::kind::style::{Effect, Effects, Style};
+use crate::layer::id::StageId;
 use crate::schema::node::Node;
 
 /// What is drawn inside a block.
@@ -19,7 +20,7 @@ pub enum Pattern {
 }
 
 /// `stage` makes the blocks and their looks.
-pub fn blocks(world: &Node, stage: usize) -> Style {
+pub fn blocks(world: &Node, stage: StageId) -> Style {
     let mut foliage = [[0; 4]; 256];
     for (_, biome) in world.get("biomes").entries() {
         let own = biome.get("foliage");
@@ -34,7 +35,7 @@ pub fn blocks(world: &Node, stage: usize) -> Style {
     Style {
         tables: vec![std::array::from_fn(|id| material(id as u8)), foliage],
         effects: Effects::of(&[Effect::Textures, Effect::Animation]),
-        ..Style::new("blocks", "block", sources, &[(stage, 0), (stage, 1)])
+        ..Style::new("blocks", "block", sources, &[stage.plane(0), stage.plane(1)])
     }
 }
 

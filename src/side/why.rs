@@ -1,41 +1,42 @@
 //! Which rule gives a cell its biome.
 
-use super::params::{Fields, STEPS};
+use super::params::{Params, STEPS};
 use super::rules::{AXES, steps};
 use super::tuned::lines;
-use crate::kind::evaluate::Evaluator;
+use crate::graph::evaluate::Evaluator;
 use crate::kind::why::{Cause, Climate, Reasons};
 use crate::math::{coords::Region, fixed::from_fixed};
 use crate::rules::overlap::{Extent, never_first};
 use crate::schema::{edit::KeyPath, node::Node};
+use std::sync::Arc;
 
-pub struct Why<'a> {
-    fields: &'a Fields,
+pub struct Why {
+    params: Arc<Params>,
     causes: Vec<Cause>,
     /// In steps.
     rules: Vec<Extent<3>>,
 }
 
-impl<'a> Why<'a> {
-    pub fn new(world: &Node, fields: &'a Fields) -> Self {
+impl Why {
+    pub fn new(world: &Node, params: &Arc<Params>) -> Self {
         let extent = |rule: &Node| {
             AXES.map(|axis| steps(rule.get(axis))).map(|it| [it.start as i32, it.end as i32 - 1])
         };
         let rules = world.get("rules").items().iter().map(extent).collect();
-        Self { fields, causes: Cause::listed(world, "rules"), rules }
+        Self { params: params.clone(), causes: Cause::listed(world, "rules"), rules }
     }
 }
 
-impl Reasons for Why<'_> {
+impl Reasons for Why {
     fn axes(&self) -> &'static [(&'static str, &'static str)] {
         &[("temperature", ""), ("humidity", ""), ("density", "")]
     }
 
     fn climates(&self, region: Region, _: &Evaluator) -> Vec<Climate> {
-        let [xs, zs] = lines(self.fields, region);
+        let [xs, zs] = lines(&self.params.fields, region);
         let climate = |x: i64, z: i64| {
             let [temperature, humidity, density] =
-                self.fields.cell_fields(self.fields.owner_cell(x, z));
+                self.params.fields.cell_fields(self.params.fields.owner_cell(x, z));
             [temperature, humidity, density, 0].map(from_fixed)
         };
         zs.iter().flat_map(|z| xs.iter().map(|x| climate(*x, *z))).collect()

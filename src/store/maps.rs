@@ -6,9 +6,9 @@ use rusqlite::{Error, OptionalExtension, Row, params, types::Type};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-pub const MOST_MAPS: i64 = 4096;
-pub const MOST_UNFINISHED_MAPS: i64 = 256;
-pub const MOST_MAP_BYTES: i64 = 1 << 30;
+pub const MAX_MAPS: i64 = 4096;
+pub const MAX_UNFINISHED_MAPS: i64 = 256;
+pub const MAX_MAP_BYTES: i64 = 1 << 30;
 /// What a chunk's row takes besides its blocks.
 const ROW_BYTES: i64 = 64;
 
@@ -105,11 +105,11 @@ impl Store {
                        coalesce(sum(bytes), 0) FROM maps";
             let (maps, unfinished, taken): (i64, i64, i64) =
                 transaction.query_row(sql, [], |row| row.try_into())?;
-            if maps >= MOST_MAPS {
+            if maps >= MAX_MAPS {
                 return Ok(Err(NoRoom::Maps));
-            } else if taken > MOST_MAP_BYTES - bytes {
+            } else if taken > MAX_MAP_BYTES - bytes {
                 return Ok(Err(NoRoom::Bytes));
-            } else if unfinished >= MOST_UNFINISHED_MAPS {
+            } else if unfinished >= MAX_UNFINISHED_MAPS {
                 return Ok(Err(NoRoom::UnfinishedMaps));
             }
             let (Square { size, chunk_size }, left) = (square, square.chunk_count());

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Of the worlds that have no bookmark and no edit, only the latest are kept.
-pub const MOST_PLAIN_WORLDS: u32 = 200;
+pub const MAX_PLAIN_WORLDS: u32 = 200;
 
 /// What edits and bookmarks belong to. Tuning a world does not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,7 +131,7 @@ impl Store {
                      SELECT id FROM worlds
                      WHERE edit_count = 0 AND id NOT IN (SELECT world FROM bookmarks)
                      ORDER BY opened DESC, id DESC LIMIT -1 OFFSET ?)",
-                [MOST_PLAIN_WORLDS],
+                [MAX_PLAIN_WORLDS],
             )?;
             Ok(())
         })

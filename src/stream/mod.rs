@@ -16,7 +16,7 @@ use std::fmt;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::{self, JoinHandle};
 
-const MOST_WORKERS: usize = 64;
+const MAX_WORKERS: usize = 64;
 
 /// The workers of dropped loaders, which may still be finishing a chunk.
 static STOPPING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
@@ -84,7 +84,7 @@ impl Shared {
                 continue;
             };
             drop(guard);
-            let chunk = world.generator().chunk(coord, world.evaluator());
+            let chunk = world.chunk_unchecked(coord);
             let edits = match &*self.storage.read().unwrap_or_else(PoisonError::into_inner) {
                 Some(storage) => load_edits(&**storage, world, coord),
                 None => return,
@@ -117,9 +117,9 @@ impl Loader {
         workers: usize,
         storage: Arc<dyn EditStorage>,
     ) -> Result<Self, Error> {
-        if !(1..=MOST_WORKERS).contains(&workers) {
+        if !(1..=MAX_WORKERS).contains(&workers) {
             return Err(Error::OutOfRange(format!(
-                "a loader has 1 to {MOST_WORKERS} workers, not {workers}"
+                "a loader has 1 to {MAX_WORKERS} workers, not {workers}"
             )));
         }
         let plan = Plan::new(world.catalog().streaming, world.chunk_size());

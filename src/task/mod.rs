@@ -10,6 +10,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+/// How often a long wait for a task stops to report progress.
+pub const REPORT_PERIOD: Duration = Duration::from_millis(50);
+
 /// Why a task gave no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum TaskError {

@@ -1,6 +1,6 @@
 //! The keys of a terrain world that choose its biomes and what stands in them.
 
-use super::classifier::MOST_ENTRIES;
+use super::classifier::MAX_ENTRIES;
 use super::pattern::PATTERNS;
 use crate::life::keys::{self, BIOME_FIELDS, SPECIES_FIELDS};
 use crate::rules::BIOME;
@@ -69,7 +69,7 @@ const RULE: Type = Type::Table(&[
 ]);
 pub const RULES: Field = Field::new(
     "rules",
-    Type::List { entry: &RULE, most: MOST_ENTRIES },
+    Type::List { entry: &RULE, max: MAX_ENTRIES },
     "",
     "The first that matches wins; if none does, the nearest",
 );
@@ -77,29 +77,29 @@ pub const RULES: Field = Field::new(
 const CORNER: Type = Type::Tuple(&SHARE, &["temperature", "humidity"]);
 const POLYGON: Type = Type::Table(&[
     BIOME,
-    Field::new("points", Type::List { entry: &CORNER, most: 64 }, "", "Its corners, three or more")
+    Field::new("points", Type::List { entry: &CORNER, max: 64 }, "", "Its corners, three or more")
         .required(),
 ]);
-const GRID_ROW: Type = Type::List { entry: &Type::Text, most: 32 };
+const GRID_ROW: Type = Type::List { entry: &Type::Text, max: 32 };
 const BAND: Type = Type::Table(&[
     Field::new("below", METRES, "m", "Its upper limit; the last band has none"),
     Field::new(
         "grid",
-        Type::List { entry: &GRID_ROW, most: 32 },
+        Type::List { entry: &GRID_ROW, max: 32 },
         "",
         "Biomes in rows from cold to hot, each from dry to wet",
     )
     .naming("biomes"),
     Field::new(
         "polygons",
-        Type::List { entry: &POLYGON, most: 100 },
+        Type::List { entry: &POLYGON, max: 100 },
         "",
         "In place of a grid; between them, the nearest wins",
     ),
 ]);
 pub const BANDS: Field = Field::new(
     "bands",
-    Type::List { entry: &BAND, most: 32 },
+    Type::List { entry: &BAND, max: 32 },
     "",
     "A Whittaker diagram for each band of height, lowest first",
 );
@@ -124,7 +124,7 @@ const POINT: Type = Type::Table(&[
 ]);
 pub const POINTS: Field = Field::new(
     "points",
-    Type::List { entry: &POINT, most: MOST_ENTRIES },
+    Type::List { entry: &POINT, max: MAX_ENTRIES },
     "",
     "Points in climate space, of which the nearest wins",
 );
@@ -137,7 +137,7 @@ const PATTERN: Field = Field::new(
 );
 const ONE_BIOME: [Field; BIOME_FIELDS.len() + 1] = joined(BIOME_FIELDS, &[PATTERN]);
 pub const BIOMES: Field = Field {
-    ty: Type::Named { entry: &Type::Table(&ONE_BIOME), most: 255, replaces: true },
+    ty: Type::Named { entry: &Type::Table(&ONE_BIOME), max: 255, replaces: true },
     ..keys::BIOMES
 };
 
@@ -167,7 +167,7 @@ const ONE_SPECIES: [Field; SPECIES_FIELDS.len() + 5] = joined(
     ],
 );
 pub const SPECIES: Field = Field {
-    ty: Type::Named { entry: &Type::Table(&ONE_SPECIES), most: 255, replaces: false },
+    ty: Type::Named { entry: &Type::Table(&ONE_SPECIES), max: 255, replaces: false },
     ..keys::SPECIES
 };
 

@@ -1,24 +1,18 @@
 //! The winning biome of each sample, and the blend around it.
 
 use super::cities::{Cities, OUT_OF_TOWN, Site};
-use super::classifier::{Classifier, Entry, MOST_ENTRIES};
-use super::climate::{HUMIDITY, TEMPERATURE};
-use super::ground::{HEIGHT, SLOPE, WET};
-use super::program::{Identity, described_by_identity, pass, program};
+use super::classifier::{Classifier, Entry, MAX_ENTRIES};
+use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
+use super::program::{params_and_job, pass, program};
 use super::rows::{line, rows, vectors};
-use super::{CLIMATE, GROUND, tally::Tally, window::holding};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use super::{tally::Tally, window::holding};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::noise::octave::Row;
 use crate::schema::node::Node;
 use bytemuck::{Zeroable, bytes_of, cast_slice};
-
-pub const WINNER: usize = 0;
-/// Four biomes in a word, the winner in the low byte.
-pub const BLEND_BIOMES: usize = 1;
-/// Their four weights, which add up to 255.
-pub const BLEND_WEIGHTS: usize = 2;
 
 pub static PROGRAM: Program = program!(
     "biomes",
@@ -29,14 +23,14 @@ pub static PROGRAM: Program = program!(
 pub struct Biomes {
     pub classifier: Classifier,
     pub cities: Cities,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Biomes {
-    pub fn new(world: &Node, seed: u64, climate: &dyn Stage) -> Self {
+    pub fn new(world: &Node, seed: u64) -> Self {
         let (classifier, cities) = (Classifier::read(world), Cities::new(world, seed));
         let (mut entries, mut octaves) = (classifier.entries.clone(), Vec::new());
-        entries.resize(MOST_ENTRIES, Entry::zeroed());
+        entries.resize(MAX_ENTRIES, Entry::zeroed());
         let outline = cities.outline.append_to(&mut octaves);
         let parts = [
             bytes_of(&classifier.metric),
@@ -45,8 +39,8 @@ impl Biomes {
             cast_slice(&entries),
             cast_slice(&octaves),
         ];
-        let identity = Identity::new(PROGRAM.name, &parts, &[climate.digest()]);
-        Self { classifier, cities, identity }
+        let params = parts.concat();
+        Self { classifier, cities, params }
     }
 
     /// The cities of the squares under a region, row by row.
@@ -64,21 +58,19 @@ pub fn elevation(height: i32, wet: i32) -> i32 {
 }
 
 impl Stage for Biomes {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Id, Encoding::Fixed, Encoding::Fixed]
     }
 
+    fn reads(&self) -> Vec<StageId> {
+        vec![GROUND, CLIMATE]
+    }
+
     fn inputs(&self, region: Region) -> Vec<Input> {
-        let own = [
-            (GROUND, HEIGHT),
-            (GROUND, SLOPE),
-            (GROUND, WET),
-            (CLIMATE, TEMPERATURE),
-            (CLIMATE, HUMIDITY),
-        ];
-        let mut inputs = own.map(|(stage, plane)| Input { stage, plane, region }).to_vec();
+        let own = [HEIGHT, SLOPE, WET, TEMPERATURE, HUMIDITY];
+        let mut inputs = own.map(|plane| plane.over(region)).to_vec();
         if self.cities.show_at(region.level) {
             inputs.extend(self.cities.survey(holding(region, self.cities.square_level())));
         }
@@ -159,8 +151,8 @@ impl Stage for Biomes {
         if !self.cities.show_at(region.level) {
             return Plan { scratch_words: 0, passes: vec![pass("wild", fours)] };
         }
-        let most = |count: u32| (count >> (self.cities.square_level() - region.level)) + 2;
-        let squares = most(region.width) * most(region.height);
+        let max = |count: u32| (count >> (self.cities.square_level() - region.level)) + 2;
+        let squares = max(region.width) * max(region.height);
         Plan {
             scratch_words: squares,
             passes: vec![pass("survey", squares), pass("settled", fours)],

@@ -80,9 +80,8 @@ impl Builder {
         // Toward the edge of town there are fewer throws, and so wider gaps.
         let throws = i64::from(THROWS) * 1024 / (1024 + remoteness * remoteness / 2400);
         for throw in 0..throws as u32 {
-            let pick = |purpose: u32, least: i64, most: i64| {
-                least
-                    + i64::from(below(join(fate, throw << 8 | purpose), (most - least + 1) as u32))
+            let pick = |purpose: u32, min: i64, max: i64| {
+                min + i64::from(below(join(fate, throw << 8 | purpose), (max - min + 1) as u32))
             };
             let (kind, ranges) = if pick(0, 0, DOWNTOWN) > remoteness {
                 let tallest = 30_000 + 110 * (DOWNTOWN - remoteness);

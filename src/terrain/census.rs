@@ -1,45 +1,44 @@
 //! How much lives in each sample's biome.
 
-use super::program::{Identity, described_by_identity, pass, program};
-use super::{BIOME, biomes::WINNER};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use super::planes::{BIOME, WINNER};
+use super::program::{params_and_job, pass, program};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::life::Life;
 use crate::math::coords::Region;
 use bytemuck::{cast_slice, cast_slice_mut};
-
-pub const PLANT_DENSITY: usize = 0;
-pub const HABITAT: usize = 1;
 
 pub static PROGRAM: Program = program!("census", ["terrain/census"], &["each"]);
 
 pub struct Census {
     /// For each biome, its value in each plane, and padding.
     pub table: Vec<[i32; 4]>,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Census {
-    pub fn new(life: &Life, biomes: &dyn Stage) -> Self {
+    pub fn new(life: &Life) -> Self {
         let communities = (0..=u8::MAX).map(|id| life.community(id));
         let table: Vec<[i32; 4]> =
             communities.map(|it| [it.plant_density(), it.habitat(), 0, 0]).collect();
-        Self {
-            identity: Identity::new(PROGRAM.name, &[cast_slice(&table)], &[biomes.digest()]),
-            table,
-        }
+        Self { params: cast_slice(&table).to_vec(), table }
     }
 }
 
 impl Stage for Census {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed; 2]
     }
 
+    fn reads(&self) -> Vec<StageId> {
+        vec![BIOME]
+    }
+
     fn inputs(&self, region: Region) -> Vec<Input> {
-        vec![Input { stage: BIOME, plane: WINNER, region }]
+        vec![WINNER.over(region)]
     }
 
     fn fill(&self, _: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {

@@ -1,9 +1,9 @@
 //! Where cities lie. Each square of a grid surveys its land at one fixed level, and may found one.
 
-use super::climate::TEMPERATURE;
-use super::ground::{SLOPE, WET};
-use super::{CLIMATE, GROUND};
-use crate::kind::stage::Input;
+use super::planes::{SLOPE, TEMPERATURE, WET};
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
+use crate::kind::marker::Marker;
+use crate::layer::id::Input;
 use crate::layer::plane::Plane;
 use crate::math::coords::{Block, Region, level_within};
 use crate::math::curves::{UNIT, bound, times};
@@ -14,6 +14,9 @@ use crate::rules::biome_named;
 use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
+pub const MARKER_NAME: &str = "city";
+/// Squares whose cities are surveyed together.
+const SURVEY_SQUARES: u32 = 16;
 /// A square is 2^4 samples of the survey wide.
 pub const SURVEY_STEPS: u8 = 4;
 const SURVEY_SIDE: i64 = 1 << SURVEY_STEPS;
@@ -93,11 +96,31 @@ impl Cities {
             width << SURVEY_STEPS,
             height << SURVEY_STEPS,
         );
-        [(GROUND, SLOPE), (GROUND, WET), (CLIMATE, TEMPERATURE)].map(|(stage, plane)| Input {
-            stage,
-            plane,
-            region,
-        })
+        [SLOPE, WET, TEMPERATURE].map(|plane| plane.over(region))
+    }
+
+    /// The cities of some of the grid's squares, row by row.
+    pub fn sites(&self, squares: Region, evaluator: &Evaluator) -> Vec<([i64; 2], Site)> {
+        let survey = self.survey(squares).map(|Input { plane, region }| {
+            evaluator.planes(plane.stage, region, Kernel::Tuned).swap_remove(plane.index)
+        });
+        let site = |it: Region| Some(([it.x, it.z], self.site([it.x, it.z], survey.each_ref())?));
+        squares.pieces(1).filter_map(site).collect()
+    }
+
+    /// The cities of the squares from `first` to `last`, row by row.
+    pub fn markers(&self, first: [i64; 2], last: [i64; 2], evaluator: &Evaluator) -> Vec<Marker> {
+        let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32);
+        let squares = Region::new(self.square_level(), first[0], first[1], width, height);
+        let mut sites: Vec<_> =
+            squares.pieces(SURVEY_SQUARES).flat_map(|piece| self.sites(piece, evaluator)).collect();
+        sites.sort_by_key(|([x, z], _)| (*z, *x));
+        let marker = |(square, site): ([i64; 2], Site)| Marker {
+            name: MARKER_NAME,
+            at: self.centre(square, site),
+            radius: site.radius as u32 * 7 / 4,
+        };
+        sites.into_iter().map(marker).collect()
     }
 
     /// The city of a square: on its best gentle, temperate land, by water if it can be.

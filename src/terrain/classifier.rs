@@ -5,7 +5,7 @@ use crate::rules::biome_named;
 use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
-pub const MOST_ENTRIES: usize = 320;
+pub const MAX_ENTRIES: usize = 320;
 pub const AXES: [&str; 4] = ["height", "temperature", "humidity", "slope"];
 /// Steps in a metre, in the whole range of temperature and of humidity, and in a degree.
 const STEPS: [f64; 4] = [64.0, 65536.0, 65536.0, 256.0];

@@ -1,10 +1,12 @@
 //! Temperature and humidity. All but the cooling with height is slow, and lives on a coarser lattice.
 
-use super::program::{Identity, described_by_identity, pass, program};
+use super::planes::{GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATURE};
+use super::program::{params_and_job, pass, program};
+use super::rain::Rain;
 use super::rows::{line, rows, vectors};
 use super::window::{Curve, Stretched, around};
-use super::{GROUND, RAIN, ground::HEIGHT, rain::Rain};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::curves::{UNIT, bound, scale};
@@ -16,8 +18,6 @@ use crate::noise::octave::Row;
 use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
-pub const TEMPERATURE: usize = 0;
-pub const HUMIDITY: usize = 1;
 /// The lattice is this many levels coarser than the samples, while it stays fine enough.
 const LATTICE_STEPS: u8 = 2;
 
@@ -53,11 +53,11 @@ pub struct Climate {
     warps: [Fractal; 2],
     heat: Fractal,
     damp: Fractal,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Climate {
-    pub fn new(world: &Node, seed: u64, ground: &dyn Stage, rain: &Rain) -> Self {
+    pub fn new(world: &Node, seed: u64, rain: &Rain) -> Self {
         let number = |key: &str| world.get(key).decimal();
         let fractal = |name: &str, spectrum| Fractal::new(Key::new(seed, name), spectrum);
         let warp = Spectrum { gain: 0.6, ..Spectrum::new(number("climate.warp_period"), 6) };
@@ -89,8 +89,8 @@ impl Climate {
             rain_level: rain.level.into(),
         };
         let parts = [bytes_of(&weather), cast_slice(&octaves)];
-        let identity = Identity::new(PROGRAM.name, &parts, &[ground.digest(), rain.digest()]);
-        Self { weather, warps, heat, damp, identity }
+        let params = parts.concat();
+        Self { weather, warps, heat, damp, params }
     }
 
     /// The lattice's nodes around a region, in a size that does not depend on its place.
@@ -149,19 +149,20 @@ impl Weather {
 }
 
 impl Stage for Climate {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed; 2]
     }
 
+    fn reads(&self) -> Vec<StageId> {
+        vec![GROUND, RAIN]
+    }
+
     fn inputs(&self, region: Region) -> Vec<Input> {
         let lattice = self.lattice(region);
         let rain = around(lattice.grown(1), lattice.level.max(self.weather.rain_level as u8), 1);
-        vec![
-            Input { stage: GROUND, plane: HEIGHT, region },
-            Input { stage: RAIN, plane: 0, region: rain },
-        ]
+        vec![HEIGHT.over(region), RAINFALL.over(rain)]
     }
 
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
@@ -170,17 +171,17 @@ impl Stage for Climate {
         let fields = nodes
             .map(|plane| Stretched::new(&plane, region, region.width as usize, Curve::Straight));
         for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            let temperatures = line(planes[TEMPERATURE], region.width, index);
-            fields[TEMPERATURE].row(z, Curve::Straight, vectors, temperatures);
+            let temperatures = line(planes[TEMPERATURE.index], region.width, index);
+            fields[TEMPERATURE.index].row(z, Curve::Straight, vectors, temperatures);
             for (temperature, height) in temperatures.iter_mut().zip(inputs[0].row(z)) {
                 *temperature =
                     bound(*temperature - scale(height.max(&0) >> 8, self.weather.lapse), 0, ONE);
             }
-            fields[HUMIDITY].row(
+            fields[HUMIDITY.index].row(
                 z,
                 Curve::Straight,
                 vectors,
-                line(planes[HUMIDITY], region.width, index),
+                line(planes[HUMIDITY.index], region.width, index),
             );
         }
     }

@@ -1,16 +1,15 @@
 //! Where each simulated cell drains, and how much land drains through it.
 
 use super::erosion::cell::{LINK, Link, RIVER, SINK, drained_area};
-use super::program::{Identity, described_by_identity, pass, program};
-use super::{EROSION, erosion::Erosion, rows::line, window::holding};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use super::planes::{AREA, EROSION, FLOW};
+use super::program::{params_and_job, pass, program};
+use super::{erosion::Erosion, rows::line, window::holding};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use bytemuck::bytes_of;
 use std::ops::RangeInclusive;
-
-pub const FLOW: usize = 0;
-pub const AREA: usize = 1;
 
 pub static PROGRAM: Program =
     program!("drainage", ["terrain/erosion/cell", "terrain/drainage"], &["fours"]);
@@ -18,24 +17,25 @@ pub static PROGRAM: Program =
 /// Finer levels repeat the finest simulated one. At coarser ones, every sample is a sink.
 pub struct Drainage {
     levels: RangeInclusive<u8>,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Drainage {
     pub fn new(erosion: &Erosion) -> Self {
         let ends = [*erosion.levels.start(), *erosion.levels.end()].map(u32::from);
-        Self {
-            levels: erosion.levels.clone(),
-            identity: Identity::new(PROGRAM.name, &[bytes_of(&ends)], &[erosion.digest()]),
-        }
+        Self { levels: erosion.levels.clone(), params: bytes_of(&ends).to_vec() }
     }
 }
 
 impl Stage for Drainage {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Id, Encoding::Fixed]
+    }
+
+    fn reads(&self) -> Vec<StageId> {
+        vec![EROSION]
     }
 
     fn inputs(&self, region: Region) -> Vec<Input> {
@@ -43,21 +43,23 @@ impl Stage for Drainage {
             return Vec::new();
         }
         let region = holding(region, region.level.max(*self.levels.start()));
-        [LINK, RIVER].map(|plane| Input { stage: EROSION, plane, region }).to_vec()
+        [LINK, RIVER].map(|plane| plane.over(region)).to_vec()
     }
 
     fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
         let [links, rivers] = inputs else {
-            planes[FLOW].fill(SINK as u8);
-            return planes[AREA].fill(0);
+            planes[FLOW.index].fill(SINK as u8);
+            return planes[AREA.index].fill(0);
         };
         let steps = links.region.level - region.level;
         for (row, z) in (region.z..).take(region.height as usize).enumerate() {
-            let ways = &mut planes[FLOW][row * region.width as usize..][..region.width as usize];
+            let ways =
+                &mut planes[FLOW.index][row * region.width as usize..][..region.width as usize];
             for (way, x) in ways.iter_mut().zip(region.x..) {
                 *way = Link(links.at(x >> steps, z >> steps)).way() as u8;
             }
-            for (area, x) in line(planes[AREA], region.width, row).iter_mut().zip(region.x..) {
+            for (area, x) in line(planes[AREA.index], region.width, row).iter_mut().zip(region.x..)
+            {
                 *area = drained_area(rivers.at(x >> steps, z >> steps) & 0xFFFF);
             }
         }

@@ -1,14 +1,16 @@
 //! The finished ground: heights from either source, with gullies, their slope, and the water on them.
 
 use super::erosion::{Erosion, cell};
-use super::program::{Identity, described_by_identity, pass, program};
+use super::layers;
+use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, RELIEF, SLOPE};
+use super::program::{params_and_job, pass, program};
 use super::relief::{HIGHEST, Relief};
 use super::rivers::{REACH, Waters};
 use super::rows::{line, rows, vectors};
 use super::terraces::Terraces;
 use super::window::{Curve, Stretched, around};
-use super::{EROSION, RELIEF, layers};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::curves::{bound, degrees, root, scale};
@@ -19,12 +21,6 @@ use crate::noise::gullies::{Gullies, STEEPEST};
 use crate::noise::octave::Row;
 use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-
-pub const HEIGHT: usize = 0;
-pub const SLOPE: usize = 1;
-pub const WATER: usize = 2;
-/// The height above the nearest water in 1/256 m, over a byte for the cover of narrow rivers.
-pub const WET: usize = 3;
 
 /// Finer than this, the relief is interpolated: its own rounding would show in the slope.
 const RELIEF_LEVEL: u8 = 4;
@@ -82,7 +78,7 @@ pub struct Ground {
     detail: Detail,
     gullies: Gullies,
     grain: Fractal,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 /// All that differs between ground on the bare relief and ground on a simulation.
@@ -95,7 +91,6 @@ struct Source {
     terraces: Terraces,
     waters: Waters,
     limits: [i32; 2],
-    digest: u64,
 }
 
 impl Source {
@@ -107,7 +102,6 @@ impl Source {
             terraces: Terraces::read(world),
             waters: Waters::zeroed(),
             limits: layers::heights(world).map(to_fixed),
-            digest: relief.digest(),
         }
     }
 
@@ -121,7 +115,6 @@ impl Source {
             terraces: Terraces::NONE,
             waters: Waters::new(world, erosion),
             limits: [-HIGHEST, 16_000 * ONE],
-            digest: erosion.digest(),
         }
     }
 }
@@ -161,12 +154,8 @@ impl Ground {
             padding: [0; 3],
         };
         octaves.extend(&gullies.octaves);
-        let identity = Identity::new(
-            PROGRAM.name,
-            &[bytes_of(&detail), cast_slice(&octaves)],
-            &[source.digest],
-        );
-        Self { detail, gullies, grain, identity }
+        let params = [bytes_of(&detail), cast_slice(&octaves)].concat();
+        Self { detail, gullies, grain, params }
     }
 
     fn has_rivers(&self, level: u8) -> bool {
@@ -229,10 +218,14 @@ fn slope(along_x: i32, along_z: i32, level: u8) -> i32 {
 }
 
 impl Stage for Ground {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed; 4]
+    }
+
+    fn reads(&self) -> Vec<StageId> {
+        [RELIEF].into_iter().chain(self.has_rivers(0).then_some(EROSION)).collect()
     }
 
     fn inputs(&self, region: Region) -> Vec<Input> {
@@ -240,13 +233,10 @@ impl Stage for Ground {
         if self.has_rivers(region.level) {
             let region = around(area, region.level.max(self.detail.base_level as u8), RIVER_MARGIN);
             let planes = [cell::HEIGHT, cell::LINK, cell::RIVER, cell::SURFACE];
-            return planes.map(|plane| Input { stage: EROSION, plane, region }).to_vec();
+            return planes.map(|plane| plane.over(region)).to_vec();
         }
-        let heights = |level: u32| Input {
-            stage: RELIEF,
-            plane: 0,
-            region: around(area, region.level.max(level as u8), MARGIN),
-        };
+        let heights =
+            |level: u32| BARE_HEIGHT.over(around(area, region.level.max(level as u8), MARGIN));
         let has_gullies = u32::from(region.level) < self.detail.gully_levels;
         let base = heights(self.detail.base_level);
         [base].into_iter().chain(has_gullies.then(|| heights(self.detail.steering_level))).collect()
@@ -261,7 +251,7 @@ impl Stage for Ground {
             let (north, south) =
                 (&heights.row(z - 1)[1..][..width], &heights.row(z + 1)[1..][..width]);
             let [west, here, east] = [0, 1, 2].map(|column| &heights.row(z)[column..][..width]);
-            let slopes = line(planes[SLOPE], region.width, index);
+            let slopes = line(planes[SLOPE.index], region.width, index);
             vectors.run(
                 #[inline(always)]
                 || {
@@ -270,7 +260,7 @@ impl Stage for Ground {
                     }
                 },
             );
-            line(planes[HEIGHT], region.width, index).copy_from_slice(here);
+            line(planes[HEIGHT.index], region.width, index).copy_from_slice(here);
             let [.., waters, wets] = planes else { return };
             let (waters, wets) =
                 (line(waters, region.width, index), line(wets, region.width, index));
@@ -302,8 +292,8 @@ impl Stage for Ground {
             return Plan { scratch_words, passes: vec![heights, finish] };
         }
         let steps = base_level.saturating_sub(region.level.into());
-        let most = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
-        let cells = most(region.width) * most(region.height);
+        let max = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
+        let cells = max(region.width) * max(region.height);
         let passes = vec![pass("spans", cells), heights, pass("pour", scratch_words), finish];
         Plan { scratch_words: scratch_words + cells, passes }
     }

@@ -1,6 +1,6 @@
 //! The keys of a terrain world that shape its ground and climate.
 
-use super::shapes::{FORMS, MOST_SEGMENTS, RADII};
+use super::shapes::{FORMS, MAX_SEGMENTS, RADII};
 use crate::math::coords::WORLD_LIMIT;
 use crate::schema::{Field, Type, count, number, table};
 
@@ -84,7 +84,7 @@ const SHAPE: Type = Type::Table(&[
     Field::new("at", PLACE, "blocks", "The centre of an island or a peak"),
     Field::new(
         "path",
-        Type::List { entry: &PLACE, most: MOST_SEGMENTS + 1 },
+        Type::List { entry: &PLACE, max: MAX_SEGMENTS + 1 },
         "blocks",
         "The line of a ridge or a valley",
     ),
@@ -102,7 +102,7 @@ const SHAPE: Type = Type::Table(&[
 ]);
 pub const SHAPES: Field = Field::new(
     "shapes",
-    Type::List { entry: &SHAPE, most: MOST_SEGMENTS },
+    Type::List { entry: &SHAPE, max: MAX_SEGMENTS },
     "",
     "Forms placed by hand, each over those before it",
 );

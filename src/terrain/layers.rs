@@ -1,13 +1,13 @@
 //! The layers that a terrain world offers.
 
-use super::census::{Census, HABITAT, PLANT_DENSITY};
-use super::climate::{HUMIDITY, TEMPERATURE};
-use super::drainage::{AREA, FLOW};
+use super::census::Census;
 use super::erosion::settings::total_noise;
-use super::ground::{HEIGHT, SLOPE, WATER};
+use super::planes::{
+    AREA, FLOW, HABITAT, HEIGHT, HUMIDITY, PLANT_DENSITY, SLOPE, TEMPERATURE, WATER, WINNER,
+};
+use super::relief::HIGHEST;
 use super::shapes::deepest_stack;
-use super::{BIOME, CENSUS, CLIMATE, DRAINAGE, GROUND, biomes::WINNER, relief::HIGHEST};
-use crate::layer::{Label, Layer, color};
+use crate::layer::{Label, Layer, Meaning, color, id::PlaneId};
 use crate::math::fixed::{ONE, from_fixed};
 use crate::schema::node::Node;
 
@@ -24,36 +24,26 @@ const WAYS: [(&str, [u8; 3]); 9] = [
 ];
 
 pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
-    let most = |plane: usize| {
-        let most = census.table.iter().map(|values| values[plane]).max().filter(|most| *most > 0);
-        [0.0, from_fixed(most.unwrap_or(ONE))]
+    let max = |plane: PlaneId| {
+        let max =
+            census.table.iter().map(|values| values[plane.index]).max().filter(|max| *max > 0);
+        [0.0, from_fixed(max.unwrap_or(ONE))]
     };
     let mut layers = vec![
-        Layer::ids("biome", BIOME, WINNER),
+        Layer::ids("biome", WINNER),
         Layer {
             unit: "m",
-            ..Layer::numbers("height", GROUND, HEIGHT, height_range(world), color::HEAT)
+            meaning: Meaning::Height,
+            ..Layer::numbers("height", HEIGHT, height_range(world), color::HEAT)
         },
-        Layer {
-            unit: "degrees",
-            ..Layer::numbers("slope", GROUND, SLOPE, [0.0, 90.0], color::AMBER)
-        },
-        Layer::numbers("temperature", CLIMATE, TEMPERATURE, [0.0, 1.0], color::HEAT),
-        Layer::numbers("humidity", CLIMATE, HUMIDITY, [0.0, 1.0], color::WET),
+        Layer { unit: "degrees", ..Layer::numbers("slope", SLOPE, [0.0, 90.0], color::AMBER) },
+        Layer::numbers("temperature", TEMPERATURE, [0.0, 1.0], color::HEAT),
+        Layer::numbers("humidity", HUMIDITY, [0.0, 1.0], color::WET),
         Layer {
             unit: "per 100 m²",
-            ..Layer::numbers(
-                "plant_density",
-                CENSUS,
-                PLANT_DENSITY,
-                most(PLANT_DENSITY),
-                color::GREEN,
-            )
+            ..Layer::numbers("plant_density", PLANT_DENSITY, max(PLANT_DENSITY), color::GREEN)
         },
-        Layer {
-            unit: "weight",
-            ..Layer::numbers("habitat", CENSUS, HABITAT, most(HABITAT), color::AMBER)
-        },
+        Layer { unit: "weight", ..Layer::numbers("habitat", HABITAT, max(HABITAT), color::AMBER) },
     ];
     if is_simulated(world) {
         let label =
@@ -62,14 +52,15 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
         let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -height_range(world)[0]]);
         let max_level = world.get("erosion.coarsest").integer() as u8;
         layers.extend([
-            Layer { labels, max_level, ..Layer::ids("flow", DRAINAGE, FLOW) },
+            Layer { labels, max_level, ..Layer::ids("flow", FLOW) },
             Layer {
                 unit: "km²",
+                meaning: Meaning::Drainage,
                 scale,
                 max_level,
-                ..Layer::numbers("drainage", DRAINAGE, AREA, areas, color::WET)
+                ..Layer::numbers("drainage", AREA, areas, color::WET)
             },
-            Layer { unit: "m", ..Layer::numbers("water", GROUND, WATER, depths, color::WET) },
+            Layer { unit: "m", ..Layer::numbers("water", WATER, depths, color::WET) },
         ]);
     }
     layers

@@ -1,14 +1,15 @@
 //! What the terrain's stages share in describing their work to a GPU.
 
-use crate::kind::stage::{Input, JOB_BYTES, Pass};
+use crate::graph::stage::{JOB_BYTES, Pass};
+use crate::layer::id::Input;
 use crate::math::coords::Region;
-use crate::math::hash::{hash_bytes, words};
+use crate::math::hash::words;
 use bytemuck::{Pod, Zeroable};
 
 /// A program of the shared arithmetic and these files of `shaders/`.
 macro_rules! program {
     ($name:expr, [$($file:expr),*], $entries:expr) => {
-        crate::kind::stage::Program {
+        crate::graph::stage::Program {
             name: $name,
             sources: &[
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/hash.wgsl")),
@@ -43,37 +44,19 @@ pub fn write_job(region: Region, inputs: &[Input], record: &mut [u8; JOB_BYTES])
     *record = bytemuck::cast(job);
 }
 
-/// A stage's `params`, and the digest of those and of the stages that it reads.
-pub struct Identity {
-    pub params: Vec<u8>,
-    pub digest: u64,
-}
-
-impl Identity {
-    pub fn new(program: &str, parts: &[&[u8]], inputs: &[u64]) -> Self {
-        let params = parts.concat();
-        let inputs: Vec<u8> = inputs.iter().flat_map(|digest| digest.to_le_bytes()).collect();
-        Self { digest: hash_bytes(&[program.as_bytes(), &params, &inputs].concat()), params }
-    }
-}
-
-/// The methods of `Stage` that are the same for every stage with an `identity`.
-macro_rules! described_by_identity {
+/// The methods of `Stage` that are the same for every stage with a field `params`.
+macro_rules! params_and_job {
     () => {
-        fn digest(&self) -> u64 {
-            self.identity.digest
-        }
-
         fn params(&self) -> &[u8] {
-            &self.identity.params
+            &self.params
         }
 
-        fn job(&self, region: Region, record: &mut [u8; crate::kind::stage::JOB_BYTES]) {
+        fn job(&self, region: Region, record: &mut [u8; crate::graph::stage::JOB_BYTES]) {
             crate::terrain::program::write_job(region, &self.inputs(region), record);
         }
     };
 }
-pub(crate) use described_by_identity;
+pub(crate) use params_and_job;
 
 pub fn pass(entry: &'static str, invocations: u32) -> Pass {
     Pass { entry, invocations, argument: 0 }

@@ -1,8 +1,10 @@
 //! How much of the usual rain falls: more where ground rises into the wind, less behind a crest.
 
-use super::program::{Identity, described_by_identity, pass, program};
-use super::{RELIEF, relief::Relief, rows::line};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use super::planes::{BARE_HEIGHT, RELIEF};
+use super::program::{params_and_job, pass, program};
+use super::rows::line;
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::curves::{UNIT, bound, decay, scale, times};
@@ -30,11 +32,11 @@ pub struct Rain {
     wind: Wind,
     /// Finer levels read this one, so that rain is the same at every zoom.
     pub level: u8,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Rain {
-    pub fn new(world: &Node, relief: &Relief) -> Self {
+    pub fn new(world: &Node) -> Self {
         let number = |key: &str| world.get("wind").get(key).decimal();
         let per_km = |amount: f64| to_share(amount * 128.0 / 1000.0);
         let wind = Wind {
@@ -44,8 +46,8 @@ impl Rain {
             lift: per_km(number("lift")),
             padding: 0,
         };
-        let identity = Identity::new(PROGRAM.name, &[bytes_of(&wind)], &[relief.digest()]);
-        Self { wind, level: level_within(number("reach") / 16.0), identity }
+        let params = bytes_of(&wind).to_vec();
+        Self { wind, level: level_within(number("reach") / 16.0), params }
     }
 }
 
@@ -60,10 +62,14 @@ impl Wind {
 }
 
 impl Stage for Rain {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed]
+    }
+
+    fn reads(&self) -> Vec<StageId> {
+        vec![RELIEF]
     }
 
     fn inputs(&self, region: Region) -> Vec<Input> {
@@ -72,7 +78,7 @@ impl Stage for Rain {
             (region.width + x.unsigned_abs() as u32, region.height + z.unsigned_abs() as u32);
         let region =
             Region::new(region.level, region.x + x.min(0), region.z + z.min(0), width, height);
-        vec![Input { stage: RELIEF, plane: 0, region }]
+        vec![BARE_HEIGHT.over(region)]
     }
 
     fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {

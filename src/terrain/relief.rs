@@ -1,10 +1,10 @@
 //! The large forms of the land before any erosion: continents, ranges, hills and designer's shapes.
 
-use super::program::{Identity, described_by_identity, pass, program};
+use super::program::{params_and_job, pass, program};
 use super::rows::{line, rows, vectors};
-use super::shapes::{self, MOST_SEGMENTS, Segment};
+use super::shapes::{self, MAX_SEGMENTS, Segment};
 use super::terraces::Terraces;
-use crate::kind::stage::{Kernel, Plan, Program, Stage};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::curves::{UNIT, bound, ease, scale, times};
@@ -68,7 +68,7 @@ pub struct Relief {
     basis: Basis,
     /// The coarsest level that still has four samples across its finest feature.
     pub lattice_level: u8,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Relief {
@@ -128,11 +128,11 @@ impl Relief {
             more_padding: [0; 2],
         };
         let mut table = segments.clone();
-        table.resize(MOST_SEGMENTS, Segment::zeroed());
+        table.resize(MAX_SEGMENTS, Segment::zeroed());
         let parts = [bytes_of(&forms), cast_slice(&table), cast_slice(&octaves)];
-        let identity = Identity::new(PROGRAMS[basis as usize].name, &parts, &[]);
+        let params = parts.concat();
         let lattice_level = level_within(finest / 4.0);
-        Self { forms, warps, continents, ranges, detail, segments, basis, lattice_level, identity }
+        Self { forms, warps, continents, ranges, detail, segments, basis, lattice_level, params }
     }
 }
 
@@ -161,7 +161,7 @@ impl Forms {
 }
 
 impl Stage for Relief {
-    described_by_identity!();
+    params_and_job!();
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed]

@@ -63,7 +63,8 @@ impl Waters {
     /// Cuts beds into `heights`, and returns each sample's height over the nearest water and its cover.
     pub fn pour(&self, cells: &[Plane], heights: &mut Plane) -> Vec<[i32; 2]> {
         let (area, streams) = (heights.region, self.streams(cells, heights.region));
-        let (parents, steps) = (cells[LINK].region, cells[LINK].region.level - area.level);
+        let (parents, steps) =
+            (cells[LINK.index].region, cells[LINK.index].region.level - area.level);
         let stride = parents.width as usize;
         let index = |x: i64, z: i64| (z - parents.z) as usize * stride + (x - parents.x) as usize;
         let metres = |length: i32| {
@@ -76,8 +77,9 @@ impl Waters {
             let (across, down) = (Between::new(x, steps), Between::new(z, steps));
             let corner = index(across.node, down.node);
             let shares = [across.share, down.share];
-            let still = Link(cells[LINK].words()[index(x >> steps, z >> steps)]).water_level();
-            let wide = blend_square(&cells[RIVER], corner, shares, |word| (word >> 16) << 6);
+            let still =
+                Link(cells[LINK.index].words()[index(x >> steps, z >> steps)]).water_level();
+            let wide = blend_square(&cells[RIVER.index], corner, shares, |word| (word >> 16) << 6);
             let (bank, surface, depth) = stream.bank;
             if steps > 0 && bank < WIDEST && surface > still {
                 let gap = metres(bank);
@@ -86,7 +88,7 @@ impl Waters {
                 *height = if wide < 0 { shaped.min(*height) } else { shaped };
             }
             let (bank, surface) = if wide < bank {
-                (wide, blend_square(&cells[SURFACE], corner, shares, |word| word & !255))
+                (wide, blend_square(&cells[SURFACE.index], corner, shares, |word| word & !255))
             } else {
                 (bank, surface)
             };
@@ -98,7 +100,7 @@ impl Waters {
     }
 
     fn streams(&self, cells: &[Plane], area: Region) -> Vec<Stream> {
-        let (parents, threshold) = (cells[LINK].region, self.threshold(area.level));
+        let (parents, threshold) = (cells[LINK.index].region, self.threshold(area.level));
         let steps = parents.level - area.level;
         let mut streams = vec![Stream { bank: (NO_BANK << 6, 0, 0), cover: 0 }; area.samples()];
         let span = |start: i64, count: u32| {
@@ -107,7 +109,8 @@ impl Waters {
         for (x, z) in
             span(area.z, area.height).flat_map(|z| span(area.x, area.width).map(move |x| (x, z)))
         {
-            let (link, code) = (Link(cells[LINK].at(x, z)), cells[RIVER].at(x, z) & 0xFFFF);
+            let (link, code) =
+                (Link(cells[LINK.index].at(x, z)), cells[RIVER.index].at(x, z) & 0xFFFF);
             if code < threshold || !link.is_channel() || link.way() == SINK {
                 continue;
             }
@@ -204,10 +207,10 @@ impl Bend {
         let mut offset = [0; 2];
         let [a, b, c] = [(); 3].map(|()| {
             let (x, z) = (x + i64::from(offset[0]), z + i64::from(offset[1]));
-            let link = Link(cells[LINK].at(x, z));
+            let link = Link(cells[LINK.index].at(x, z));
             let point = [0, 1].map(|axis| CELL * offset[axis] + 32 * link.place()[axis] + 16);
             offset = [0, 1].map(|axis| offset[axis] + WAYS[link.way() as usize][axis]);
-            (point, cells[HEIGHT].at(x, z))
+            (point, cells[HEIGHT.index].at(x, z))
         });
         let weights = [[16, 16, 0], [7, 23, 2], [2, 23, 7], [0, 16, 16]];
         let points = weights.map(|[first, second, third]| {

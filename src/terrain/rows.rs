@@ -1,6 +1,6 @@
 //! What the terrain's stages share in working along rows on the CPU.
 
-use crate::kind::stage::Kernel;
+use crate::graph::stage::Kernel;
 use crate::math::vectors::{ROW_STEP, Vectors};
 
 pub fn vectors(kernel: Kernel) -> Vectors {

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 pub const FORMS: [&str; 4] = ["island", "peak", "ridge", "valley"];
 /// The least and the greatest radius, in metres.
 pub const RADII: [f64; 2] = [16.0, 2_000_000.0];
-pub const MOST_SEGMENTS: usize = 128;
+pub const MAX_SEGMENTS: usize = 128;
 pub const LONGEST_SEGMENT: i64 = 8_000_000;
 /// Offsets are cut off here, which is out of every shape's reach.
 const FAR: i64 = 1 << 25;
@@ -161,7 +161,7 @@ pub fn blend(
         }
         for (n, height) in heights.iter_mut().enumerate() {
             let (at, warp) = (row.skip(n), [warps[0][n], warps[1][n]]);
-            let square = near.iter().fold(UNIT, |least, it| least.min(it.square_share(at, warp)));
+            let square = near.iter().fold(UNIT, |min, it| min.min(it.square_share(at, warp)));
             if square < UNIT {
                 *height = last.shaped(*height, square, details[n]);
             }

@@ -2,13 +2,13 @@
 //!
 //! Coarse samples give leads, and each lead is followed down, level by level, to single blocks.
 
-use super::climate::{HUMIDITY, TEMPERATURE};
-use super::ground::{HEIGHT, SLOPE, WATER};
-use super::{CLIMATE, GROUND};
-use crate::kind::start::{first_unobstructed, offsets_within};
-use crate::kind::{evaluate::Evaluator, stage::Kernel};
-use crate::layer::plane::Plane;
+use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WATER};
+use crate::chunk::standing::first_unobstructed;
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
+use crate::kind::parts::Chunks;
+use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, MAX_LEVEL, Region};
+use crate::math::disc::offsets_within;
 use crate::math::fixed::ONE;
 use std::cmp::Reverse;
 
@@ -29,8 +29,7 @@ pub const MAX_SLOPE_DEGREES: i32 = 20;
 const MAX_COARSE_SLOPE: i32 = 10 * ONE;
 
 /// `level` is the map's opening level, and `landmarks` are samples on the designer's shapes.
-pub fn find(evaluator: &Evaluator, level: u8, landmarks: &[Region]) -> Option<Block> {
-    let search = Search(evaluator);
+pub fn find(search: &Search, level: u8, landmarks: &[Region]) -> Option<Block> {
     let coasts = search.coasts(level + COAST_LEVELS).into_iter();
     let coasts = coasts.map(|coast| search.follow_shore(coast, level));
     // Rare land shows only in a wider search.
@@ -49,25 +48,30 @@ pub fn find(evaluator: &Evaluator, level: u8, landmarks: &[Region]) -> Option<Bl
 }
 
 /// A place is a region of one sample.
-struct Search<'a>(&'a Evaluator);
+pub struct Search<'a> {
+    pub evaluator: &'a Evaluator,
+    pub chunks: &'a dyn Chunks,
+    pub chunk_size: u32,
+}
 
 impl Search<'_> {
     fn ground(&self, region: Region) -> Vec<Plane> {
-        self.0.planes(GROUND, region, Kernel::Tuned)
+        self.evaluator.planes(GROUND, region, Kernel::Tuned)
     }
 
     /// The best shores near the origin: mild, green, with sea on one side and mountains on the other.
     fn coasts(&self, level: u8) -> Vec<Region> {
         let area = around_origin(level);
-        let heights = self.ground(area.grown(VIEW)).swap_remove(HEIGHT);
-        let climate = self.0.planes(CLIMATE, area, Kernel::Tuned);
+        let heights = self.ground(area.grown(VIEW)).swap_remove(HEIGHT.index);
+        let climate = self.evaluator.planes(CLIMATE, area, Kernel::Tuned);
         let highest = i64::from(heights.values().max().unwrap_or(0).max(1));
         let charm = |at: &Region| {
             let view = heights.cropped(at.grown(VIEW));
             let sea = 1000 * view.values().filter(|it| *it < 0).count() / view.region.samples();
             let summit = 1000 * i64::from(view.values().max().unwrap_or(0)) / highest;
-            let off = |plane: usize, ideal: i64| {
-                (1000 * i64::from(climate[plane].at(at.x, at.z)) / i64::from(ONE) - ideal).abs()
+            let off = |plane: PlaneId, ideal: i64| {
+                (1000 * i64::from(climate[plane.index].at(at.x, at.z)) / i64::from(ONE) - ideal)
+                    .abs()
             };
             summit
                 - 2 * (sea as i64 - 350).abs()
@@ -83,7 +87,7 @@ impl Search<'_> {
     fn follow_shore(&self, mut at: Region, level: u8) -> Region {
         while at.level > level {
             let middle = finer(at);
-            let heights = self.ground(middle.grown(VIEW + 1)).swap_remove(HEIGHT);
+            let heights = self.ground(middle.grown(VIEW + 1)).swap_remove(HEIGHT.index);
             let nearest = shore(&heights, middle.grown(VIEW))
                 .min_by_key(|at| (at.x - middle.x).pow(2) + (at.z - middle.z).pow(2));
             at = nearest.unwrap_or(middle);
@@ -96,7 +100,7 @@ impl Search<'_> {
         let area = around_origin(level);
         let ground = self.ground(area.grown(1));
         let mut land: Vec<Region> =
-            area.pieces(1).filter(|at| ground[WATER].at(at.x, at.z) == 0).collect();
+            area.pieces(1).filter(|at| ground[WATER.index].at(at.x, at.z) == 0).collect();
         land.sort_by_cached_key(|at| (drawbacks(&ground, *at), at.x.pow(2) + at.z.pow(2)));
         land.truncate(LEADS);
         land
@@ -111,8 +115,8 @@ impl Search<'_> {
         }
         let ground = self.ground(at.grown(LAST_REACH + ROOM));
         let is_fit = |at: Region| {
-            ground[WATER].at(at.x, at.z) == 0
-                && ground[SLOPE].at(at.x, at.z) <= MAX_SLOPE_DEGREES * ONE
+            ground[WATER.index].at(at.x, at.z) == 0
+                && ground[SLOPE.index].at(at.x, at.z) <= MAX_SLOPE_DEGREES * ONE
                 && at.is_in_world()
         };
         let room =
@@ -121,7 +125,9 @@ impl Search<'_> {
             .filter_map(|it| Some((room(it)?, Block::new(it.x, it.z))))
             .collect();
         places.sort_by_key(|it| Reverse(it.0));
-        let block = first_unobstructed(self.0, places.iter().map(|it| it.1))?;
+        let block = first_unobstructed(places.iter().map(|it| it.1), self.chunk_size, |at| {
+            self.chunks.chunk(at, self.evaluator)
+        })?;
         places.into_iter().find(|it| it.1 == block)
     }
 }
@@ -129,9 +135,10 @@ impl Search<'_> {
 /// What is wrong with a coarse sample and its neighbours: water, and then steepness. Where all are
 /// under water, the shallowest leads toward land.
 fn drawbacks(ground: &[Plane], at: Region) -> (usize, i32) {
-    let around = |plane: usize| at.grown(1).pieces(1).map(move |it| ground[plane].at(it.x, it.z));
+    let around =
+        |plane: PlaneId| at.grown(1).pieces(1).map(move |it| ground[plane.index].at(it.x, it.z));
     match around(WATER).filter(|depth| *depth > 0).count() {
-        9 => (9, ground[WATER].at(at.x, at.z)),
+        9 => (9, ground[WATER.index].at(at.x, at.z)),
         wet => (wet, around(SLOPE).fold(MAX_COARSE_SLOPE, i32::max)),
     }
 }

@@ -63,8 +63,8 @@ impl Street {
     /// Of [`Street::along`], in radians from +x toward +z. The system's `atan2` is not exact.
     pub fn angle(&self) -> f64 {
         let [x, z] = self.along();
-        let least = degrees((x.abs().min(z.abs()) * 4096 / x.abs().max(z.abs())) as i32);
-        let quarter = if z.abs() > x.abs() { 90 * ONE - least } else { least };
+        let min = degrees((x.abs().min(z.abs()) * 4096 / x.abs().max(z.abs())) as i32);
+        let quarter = if z.abs() > x.abs() { 90 * ONE - min } else { min };
         let half = if x < 0 { 180 * ONE - quarter } else { quarter };
         let whole = if z < 0 { 360 * ONE - half } else { half } % (360 * ONE);
         f64::from(whole) * (std::f64::consts::PI / 180.0 / f64::from(ONE))

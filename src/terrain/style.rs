@@ -1,13 +1,11 @@
 //! The looks of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
 
-use super::biomes::{BLEND_BIOMES, BLEND_WEIGHTS, WINNER};
-use super::climate::{HUMIDITY, TEMPERATURE};
-use super::ground::{HEIGHT, WET};
-use super::{BIOME, CLIMATE, GROUND, pattern::Pattern};
-use crate::kind::Catalog;
+use super::pattern::Pattern;
+use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
+use crate::kind::catalog::Catalog;
 use crate::kind::style::{Buildings, Effect, Effects, Style};
-use crate::layer::biome::Biome;
 use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
+use crate::layer::{Meaning, biome::Biome, id::PlaneId};
 
 const LIGHT: &str = include_str!("../../shaders/terrain/style/relief.wgsl");
 const BLEND: &str = include_str!("../../shaders/terrain/style/blend.wgsl");
@@ -21,15 +19,8 @@ const STORYBOOK: &[&str] = &[
 const HEIGHTS: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/heights.wgsl")];
 
 /// Each style reads the first few.
-const PLANES: [(usize, usize); 7] = [
-    (GROUND, HEIGHT),
-    (GROUND, WET),
-    (BIOME, WINNER),
-    (BIOME, BLEND_BIOMES),
-    (BIOME, BLEND_WEIGHTS),
-    (CLIMATE, TEMPERATURE),
-    (CLIMATE, HUMIDITY),
-];
+const PLANES: [PlaneId; 7] =
+    [HEIGHT, WET, WINNER, BLEND_BIOMES, BLEND_WEIGHTS, TEMPERATURE, HUMIDITY];
 /// The table of the colours that a style gives to biomes.
 const TINTS: usize = 1;
 
@@ -50,7 +41,7 @@ pub fn styles(catalog: &Catalog, patterns: &[Pattern; 256]) -> Vec<Style> {
         [red, green, blue, byte(1.0 - (on_white[0] - on_black[0]) / 255.0)]
     });
 
-    let heights = catalog.layers.iter().find(|layer| layer.name == "height");
+    let heights = catalog.layers.iter().find(|layer| layer.meaning == Meaning::Height);
     // The ground seldom comes near its bounds.
     let [lowest, highest] = heights.map_or([0.0; 2], |layer| layer.range.map(|it| 0.8 * it));
     let world = [highest.max(1.0), (-lowest).max(1.0), catalog.feature_blocks.log2(), 0.0];
@@ -111,11 +102,11 @@ fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
     })
 }
 
-/// The same hue at another lightness, with no channel much further than `most` from that.
-fn restrained(color: Rgb, lightness: f32, most: f32) -> Rgb {
+/// The same hue at another lightness, with no channel much further than `max` from that.
+fn restrained(color: Rgb, lightness: f32, max: f32) -> Rgb {
     let offsets = color.map(|channel| channel - luma(color));
     let widest = offsets.iter().fold(0.0_f32, |widest, it| widest.max(it.abs()));
-    offsets.map(|offset| lightness + offset * most / (most * most + widest * widest).sqrt())
+    offsets.map(|offset| lightness + offset * max / (max * max + widest * widest).sqrt())
 }
 
 /// A sea biome that is nearly white is ice.

@@ -1,12 +1,12 @@
 //! The ground, climate and biomes around one chunk, at level 0.
 
-use super::biomes::{BLEND_BIOMES, BLEND_WEIGHTS, WINNER};
-use super::climate::{HUMIDITY, TEMPERATURE};
-use super::ground::{HEIGHT, SLOPE, WATER, WET};
-use super::{BIOME, CLIMATE, GROUND};
+use super::planes::{
+    BIOME, BLEND_BIOMES, BLEND_WEIGHTS, CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE,
+    WATER, WET, WINNER,
+};
 use crate::chunk::surface::{Blend, Building, Surface};
-use crate::kind::{evaluate::Evaluator, stage::Kernel};
-use crate::layer::plane::Plane;
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
+use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, Region};
 use crate::math::fixed::from_fixed;
 
@@ -44,21 +44,21 @@ impl Surroundings {
     }
 
     pub fn biome(&self, x: i64, z: i64) -> u8 {
-        self.read(&self.biomes[WINNER], x, z) as u8
+        self.read(&self.biomes[WINNER.index], x, z) as u8
     }
 
     pub fn conditions(&self, x: i64, z: i64) -> Conditions {
         Conditions {
-            height: self.read(&self.ground[HEIGHT], x, z),
-            slope: self.read(&self.ground[SLOPE], x, z),
-            above_water: self.read(&self.ground[WET], x, z) & !0xFF,
-            temperature: self.read(&self.climate[TEMPERATURE], x, z),
-            humidity: self.read(&self.climate[HUMIDITY], x, z),
+            height: self.read(&self.ground[HEIGHT.index], x, z),
+            slope: self.read(&self.ground[SLOPE.index], x, z),
+            above_water: self.read(&self.ground[WET.index], x, z) & !0xFF,
+            temperature: self.read(&self.climate[TEMPERATURE.index], x, z),
+            humidity: self.read(&self.climate[HUMIDITY.index], x, z),
         }
     }
 
-    fn metres(&self, plane: usize, x: i64, z: i64) -> f64 {
-        from_fixed(self.read(&self.ground[plane], x, z))
+    fn metres(&self, plane: PlaneId, x: i64, z: i64) -> f64 {
+        from_fixed(self.read(&self.ground[plane.index], x, z))
     }
 
     pub fn biomes(&self) -> Vec<u8> {
@@ -75,8 +75,8 @@ impl Surroundings {
             vector.map(|part| (part / length) as f32)
         };
         let blend = |x: i64, z: i64| Blend {
-            biomes: self.read(&self.biomes[BLEND_BIOMES], x, z).to_le_bytes(),
-            weights: self.read(&self.biomes[BLEND_WEIGHTS], x, z).to_le_bytes(),
+            biomes: self.read(&self.biomes[BLEND_BIOMES.index], x, z).to_le_bytes(),
+            weights: self.read(&self.biomes[BLEND_WEIGHTS.index], x, z).to_le_bytes(),
         };
         Surface {
             heights: grid(self.size + 1, |x, z| self.metres(HEIGHT, x, z)),

@@ -35,8 +35,8 @@ pub struct Vegetation {
 /// What a species bears of one condition, and what it likes best.
 #[derive(Clone, Copy, Debug)]
 struct Need {
-    least: Option<i64>,
-    most: Option<i64>,
+    min: Option<i64>,
+    max: Option<i64>,
     best: Option<i64>,
 }
 
@@ -45,20 +45,18 @@ impl Need {
         let value =
             |side: &str| species.get(key).get(side).number().map(|it| quantize(it, ONE as u32));
         // Only a species that asks for water grows in it.
-        let least = value("above").or((key == "above_water").then_some(0));
-        Self { least, most: value("below"), best: value("best") }
+        let min = value("above").or((key == "above_water").then_some(0));
+        Self { min, max: value("below"), best: value("best") }
     }
 
     /// The share of plants that grow: none past a limit, and more toward the best value.
     fn liking(&self, value: i32) -> i32 {
         let value = i64::from(value);
-        if self.least.is_some_and(|least| value < least)
-            || self.most.is_some_and(|most| value >= most)
-        {
+        if self.min.is_some_and(|min| value < min) || self.max.is_some_and(|max| value >= max) {
             return 0;
         }
         let Some(best) = self.best.filter(|best| *best != value) else { return UNIT };
-        let limit = if value < best { self.least } else { self.most };
+        let limit = if value < best { self.min } else { self.max };
         let fall = limit
             .map_or(0, |limit| (i64::from(UNIT) - AT_THE_LIMIT) * (value - best) / (limit - best));
         UNIT - fall as i32

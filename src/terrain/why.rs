@@ -2,11 +2,10 @@
 
 use super::biomes::elevation;
 use super::classifier::{Classifier, Entry};
-use super::climate::{HUMIDITY, TEMPERATURE};
-use super::ground::{HEIGHT, SLOPE, WET};
-use super::{CLIMATE, GROUND, layers::heights, tally::Tally};
+use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
+use super::{layers::heights, tally::Tally};
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::why::{Cause, Climate, Reasons, narrowed_rule, range_around};
-use crate::kind::{evaluate::Evaluator, stage::Kernel};
 use crate::math::coords::Region;
 use crate::math::fixed::{ONE, from_fixed};
 use crate::rules::biome_named;
@@ -91,9 +90,14 @@ impl Reasons for Why {
         let stages = evaluator.stages(&[GROUND, CLIMATE], region, Kernel::Tuned);
         let (ground, air) = (&stages[0], &stages[1]);
         let climate = |n: usize| {
-            let height = elevation(ground[HEIGHT].get(n), ground[WET].get(n));
-            [air[TEMPERATURE].get(n), air[HUMIDITY].get(n), height, ground[SLOPE].get(n)]
-                .map(from_fixed)
+            let height = elevation(ground[HEIGHT.index].get(n), ground[WET.index].get(n));
+            [
+                air[TEMPERATURE.index].get(n),
+                air[HUMIDITY.index].get(n),
+                height,
+                ground[SLOPE.index].get(n),
+            ]
+            .map(from_fixed)
         };
         (0..region.samples()).map(climate).collect()
     }

@@ -1,17 +1,15 @@
 //! Which tiles a view needs, making them within a budget, and keeping them on the GPU.
 
-pub mod background;
 pub mod cache;
 pub mod engine;
-mod outline;
+pub mod outline;
 pub mod parity;
-mod queue;
+pub mod queue;
 mod read;
 mod run;
 pub mod schedule;
 pub mod slice;
 mod sources;
-pub mod throughput;
 pub mod view;
 
 use crate::math::coords::{Region, TILE_SIZE};

@@ -4,10 +4,11 @@
 //! dropped. A costly one has to be made as tiles first, or, for a small read, as one window a level.
 
 use super::Tile;
-use super::cache::Cache;
+use super::cache::TileCache;
 use super::sources::Sources;
-use crate::kind::Kind;
-use crate::kind::stage::{JOB_ALIGNMENT, Kernel};
+use crate::graph::Graph;
+use crate::graph::stage::{JOB_ALIGNMENT, Kernel};
+use crate::layer::id::StageId;
 use crate::math::coords::Region;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use std::ops::Range;
 
 /// A window this wide holds what the window below it reads with a margin of up to 80 or so. Reads at
 /// one place then share one chain, in whatever order they ask for its levels.
-const LEAST_WINDOW: u32 = 192;
+const MIN_WINDOW: u32 = 192;
 const LARGEST_WINDOW: u32 = 384;
 /// What a window holds beyond what is asked of it, for the next read that differs a little.
 const WINDOW_SLACK: u32 = 8;
@@ -23,20 +24,20 @@ const WINDOW_SLACK: u32 = 8;
 /// All planes of a stage over one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Task {
-    pub stage: usize,
+    pub stage: StageId,
     pub tile: Tile,
 }
 
 /// Jobs of one stage, level and size.
 pub struct Step {
-    pub stage: usize,
+    pub stage: StageId,
     pub kernel: Kernel,
     pub jobs: Vec<Region>,
     pub output: Output,
 }
 
 impl Step {
-    pub fn of_tiles(stage: usize, kernel: Kernel, tiles: Vec<Tile>) -> Self {
+    pub fn of_tiles(stage: StageId, kernel: Kernel, tiles: Vec<Tile>) -> Self {
         let jobs = tiles.iter().map(|tile| tile.stored_region()).collect();
         Self { stage, kernel, jobs, output: Output::Tiles(tiles) }
     }
@@ -58,7 +59,7 @@ pub enum Output {
 pub enum Goal {
     Step(Step),
     /// That its sources hold this region of a costly stage.
-    Source(usize, Region),
+    Source(StageId, Region),
 }
 
 pub struct Outline {
@@ -67,12 +68,12 @@ pub struct Outline {
     pub sources: Sources,
     /// Costly tiles without which the steps cannot run.
     pub lacking: Vec<Task>,
-    /// By stage and level, readers first, so that all who read one are known when its turn comes.
-    open: BTreeMap<(Reverse<usize>, u8), Vec<Region>>,
+    /// By rank and level, readers first, so that all who read one are known when its turn comes.
+    open: BTreeMap<(Reverse<usize>, u8, StageId), Vec<Region>>,
 }
 
 impl Outline {
-    pub fn new(kind: &dyn Kind, cache: &mut Cache, goal: Goal, uses_windows: bool) -> Self {
+    pub fn new(graph: &Graph, cache: &mut TileCache, goal: Goal, uses_windows: bool) -> Self {
         let mut outline = Self {
             steps: Vec::new(),
             sources: Sources::default(),
@@ -81,35 +82,36 @@ impl Outline {
         };
         let kernel = if let Goal::Step(step) = &goal { step.kernel } else { Kernel::Tuned };
         match goal {
-            Goal::Step(step) => outline.add(kind, step),
-            Goal::Source(stage, region) => outline.want(stage, region),
+            Goal::Step(step) => outline.add(graph, step),
+            Goal::Source(stage, region) => outline.want(graph, stage, region),
         }
-        while let Some(((Reverse(stage), _), mut regions)) = outline.open.pop_first() {
-            let is_costly = kind.stage(stage).is_costly();
+        while let Some(((.., stage), mut regions)) = outline.open.pop_first() {
+            let is_costly = graph.stage(stage).is_costly();
             // The reference kernel is run wherever that is cheap.
             if is_costly || kernel == Kernel::Tuned {
-                regions.retain(|it| !outline.borrow_tiles(kind, cache, stage, *it));
+                regions.retain(|it| !outline.borrow_tiles(graph, cache, stage, *it));
             }
             if !is_costly {
-                outline.add_exact(kind, stage, kernel, regions);
-            } else if !(uses_windows && outline.use_windows(kind, cache, stage, &regions)) {
+                outline.add_exact(graph, stage, kernel, regions);
+            } else if !(uses_windows && outline.use_windows(graph, cache, stage, &regions)) {
                 let tiles = regions.into_iter().flat_map(Tile::holding);
-                let absent = tiles.filter(|tile| !cache.has(kind.stage(stage), *tile));
+                let absent = tiles.filter(|tile| !cache.has(graph, stage, *tile));
                 outline.lacking.extend(absent.map(|tile| Task { stage, tile }));
             }
         }
         outline
     }
 
-    fn add(&mut self, kind: &dyn Kind, step: Step) {
-        for input in step.jobs.iter().flat_map(|job| kind.stage(step.stage).inputs(*job)) {
-            self.want(input.stage, input.region);
+    fn add(&mut self, graph: &Graph, step: Step) {
+        for input in step.jobs.iter().flat_map(|job| graph.inputs(step.stage, *job)) {
+            self.want(graph, input.plane.stage, input.region);
         }
         self.steps.push(step);
     }
 
-    fn want(&mut self, stage: usize, region: Region) {
-        let regions = self.open.entry((Reverse(stage), region.level)).or_default();
+    fn want(&mut self, graph: &Graph, stage: StageId, region: Region) {
+        let regions =
+            self.open.entry((Reverse(graph.rank(stage)), region.level, stage)).or_default();
         if region.samples() > 0 && !regions.contains(&region) {
             regions.push(region);
         }
@@ -118,12 +120,12 @@ impl Outline {
     /// Says whether cached tiles hold all of a region.
     fn borrow_tiles(
         &mut self,
-        kind: &dyn Kind,
-        cache: &mut Cache,
-        stage: usize,
+        graph: &Graph,
+        cache: &mut TileCache,
+        stage: StageId,
         region: Region,
     ) -> bool {
-        let lent = Tile::holding(region).map(|tile| cache.lend(kind.stage(stage), tile));
+        let lent = Tile::holding(region).map(|tile| cache.lend(graph, stage, tile));
         let Some(tiles) = lent.collect::<Option<Vec<_>>>() else { return false };
         tiles.into_iter().for_each(|tile| self.sources.add(stage, tile));
         true
@@ -131,8 +133,8 @@ impl Outline {
 
     fn add_exact(
         &mut self,
-        kind: &dyn Kind,
-        stage: usize,
+        graph: &Graph,
+        stage: StageId,
         kernel: Kernel,
         mut regions: Vec<Region>,
     ) {
@@ -146,27 +148,27 @@ impl Outline {
         let size = |job: &Region| (job.width, job.height);
         jobs.sort_by_key(size);
         for jobs in jobs.chunk_by(|a, b| size(a) == size(b)) {
-            self.add(kind, Step { stage, kernel, jobs: jobs.to_vec(), output: Output::Inputs });
+            self.add(graph, Step { stage, kernel, jobs: jobs.to_vec(), output: Output::Inputs });
         }
     }
 
     /// Says whether kept windows and at most one new one hold all the regions.
     fn use_windows(
         &mut self,
-        kind: &dyn Kind,
-        cache: &mut Cache,
-        stage: usize,
+        graph: &Graph,
+        cache: &mut TileCache,
+        stage: StageId,
         regions: &[Region],
     ) -> bool {
         let absent = regions.iter().copied().filter(|region| {
-            let window = cache.window_around(kind.stage(stage), *region);
+            let window = cache.window_around(graph, stage, *region);
             window.map(|window| self.sources.add(stage, window)).is_none()
         });
         let Some(needed) = absent.reduce(Region::joined) else { return true };
         let fits = needed.width.max(needed.height) <= LARGEST_WINDOW;
         if fits {
             let jobs = vec![window_around(needed)];
-            self.add(kind, Step { stage, kernel: Kernel::Tuned, jobs, output: Output::Window });
+            self.add(graph, Step { stage, kernel: Kernel::Tuned, jobs, output: Output::Window });
         }
         fits
     }
@@ -181,7 +183,7 @@ pub fn aligned(region: Region) -> Region {
 
 fn window_around(needed: Region) -> Region {
     let widen = |start: i64, count: u32| {
-        let side = (count + WINDOW_SLACK).max(LEAST_WINDOW).next_multiple_of(JOB_ALIGNMENT);
+        let side = (count + WINDOW_SLACK).max(MIN_WINDOW).next_multiple_of(JOB_ALIGNMENT);
         (start - i64::from((side - count) / 2), side)
     };
     let ((x, width), (z, height)) = (widen(needed.x, needed.width), widen(needed.z, needed.height));

@@ -2,10 +2,10 @@
 
 use super::engine::Engine;
 use crate::gpu::GpuError;
-use crate::kind::Kind;
-use crate::kind::costly::finest_costly;
-use crate::kind::evaluate::Evaluator;
-use crate::kind::stage::{Input, Kernel};
+use crate::graph::Graph;
+use crate::graph::evaluate::Evaluator;
+use crate::graph::stage::Kernel;
+use crate::layer::id::StageId;
 use crate::layer::plane::Plane;
 use crate::math::coords::{Block, Region, WORLD_LIMIT};
 use std::fmt;
@@ -23,13 +23,13 @@ const FAR_OUT: Block = Block::new(WORLD_LIMIT, -(1 << 53));
 /// Each place then costs a chain of ancestors. So there are two, `home` and one far out, and they
 /// are the same at every level, which lets levels and stages share their chains.
 pub fn places(
-    kind: &dyn Kind,
-    stage: usize,
+    graph: &Graph,
+    stage: StageId,
     level: u8,
     home: Block,
     [width, height]: [u32; 2],
 ) -> Vec<Region> {
-    match finest_costly(kind, stage, level) {
+    match graph.finest_costly(stage, level) {
         Some(_) => [home, FAR_OUT].map(|block| around(block, level, width, height)).into(),
         None => landmark_regions(level, width, height).collect(),
     }
@@ -94,19 +94,19 @@ impl fmt::Display for Difference {
 pub fn compare_planes(
     engine: &mut Engine,
     evaluator: &Evaluator,
-    stage: usize,
+    stage: StageId,
     planes: Range<usize>,
     region: Region,
 ) -> Result<Option<(usize, Difference)>, GpuError> {
     let on_cpu = |kernel| match region.samples() {
         0 => planes
             .clone()
-            .map(|plane| evaluator.plane(Input { stage, plane, region }, kernel))
+            .map(|plane| evaluator.plane(stage.plane(plane).over(region), kernel))
             .collect(),
         _ => evaluator.all_planes(stage, region, kernel)[planes.clone()].to_vec(),
     };
     let mut on_gpu =
-        |kernel| engine.read_planes(&*evaluator.kind, stage, planes.clone(), region, kernel);
+        |kernel| engine.read_planes(&evaluator.graph, stage, planes.clone(), region, kernel);
     let expected: Vec<Plane> = on_cpu(Kernel::Reference);
     let results = [
         ("the GPU's tuned kernel", on_gpu(Kernel::Tuned)?),

@@ -1,33 +1,42 @@
 //! Makes tiles on the GPU in order, each after the costly tiles that it reads.
 
 use super::Tile;
+use super::cache::Key;
 use super::engine::Engine;
 use super::outline::{Goal, Outline, Step, Task};
 use super::run::Run;
 use super::slice::{LONGEST_SLICE, Slice};
 use crate::gpu::{GpuError, runner::Batch};
-use crate::kind::{Kind, stage::Kernel};
+use crate::graph::{Graph, stage::Kernel};
+use crate::layer::id::StageId;
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Each paused run holds a workspace.
-const MOST_PAUSED: usize = 8;
+const MAX_PAUSED: usize = 8;
 
 /// A run that makes tiles of one stage and level.
 struct TileRun {
     run: Run,
-    stage: usize,
+    stage: StageId,
     tiles: Vec<Tile>,
 }
 
 pub struct Paused {
     work: TileRun,
     /// The world that began it. Another that shares its stage may go on with it.
-    kind: Arc<dyn Kind>,
+    graph: Arc<Graph>,
     /// The last in which it was wanted.
-    pub round: u64,
+    round: u64,
+}
+
+impl Paused {
+    /// Whether a call of this round or the last has wanted it. Otherwise the view has moved on.
+    pub fn is_wanted(&self, round: u64) -> bool {
+        self.round + 1 >= round
+    }
 }
 
 /// The time that one call has. It does a little work even if that is none.
@@ -55,47 +64,49 @@ impl Engine {
     /// Makes tiles and their ancestors now.
     pub(super) fn complete(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         kernel: Kernel,
         tasks: &[Task],
     ) -> Result<(), GpuError> {
-        let mut queue = self.with_ancestors(kind, tasks, &mut HashSet::new()).into();
-        self.work_off(kind, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
+        let mut queue = self.with_ancestors(graph, tasks, &mut HashSet::new()).into();
+        self.work_off(graph, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
     }
 
-    /// Goes on with paused runs first, and returns how many tasks are left.
-    pub(super) fn make_on_gpu(
+    /// Goes on with the runs that earlier calls paused, and returns how many tasks are left.
+    pub fn make_on_gpu(
         &mut self,
-        kind: &Arc<dyn Kind>,
+        graph: &Arc<Graph>,
         wanted: &[Task],
         allowance: Duration,
+        paused_runs: &mut Vec<Paused>,
     ) -> Result<usize, GpuError> {
-        let mut queue = self.in_order(&**kind, wanted, allowance);
+        let mut queue = self.in_order(graph, wanted, allowance);
         // Earlier work must not count against the tiles.
         self.gpu.wait()?;
         let (mut allowance, round) = (Allowance::new(allowance), self.cache.round());
         let mut is_blocked = false;
-        for mut paused in std::mem::take(&mut self.paused) {
-            let digest = paused.kind.stage(paused.work.stage).digest();
-            let makes = |it: &Task| {
-                paused.work.tiles.contains(&it.tile) && kind.stage(it.stage).digest() == digest
+        for mut paused in std::mem::take(paused_runs) {
+            let makes = |Task { stage, tile }: &Task| {
+                let key = |graph: &Graph, stage: &StageId| Key::new(graph, stage.plane(0), *tile);
+                paused.work.tiles.contains(tile)
+                    && key(graph, stage) == key(&paused.graph, &paused.work.stage)
             };
             if queue.iter().any(makes) {
-                let Some(work) = self.advance(&*paused.kind, paused.work, &mut allowance)? else {
+                let Some(work) = self.advance(&paused.graph, paused.work, &mut allowance)? else {
                     continue;
                 };
                 (paused.work, paused.round, is_blocked) = (work, round, true);
             }
-            self.paused.push(paused);
+            paused_runs.push(paused);
         }
-        self.drop_made(&**kind, &mut queue);
+        self.drop_made(graph, &mut queue);
         if !is_blocked
-            && let Some(work) = self.work_off(&**kind, Kernel::Tuned, &mut queue, &mut allowance)?
+            && let Some(work) = self.work_off(graph, Kernel::Tuned, &mut queue, &mut allowance)?
         {
-            if self.paused.len() == MOST_PAUSED {
-                self.paused.remove(0);
+            if paused_runs.len() == MAX_PAUSED {
+                paused_runs.remove(0);
             }
-            self.paused.push(Paused { work, kind: kind.clone(), round });
+            paused_runs.push(Paused { work, graph: graph.clone(), round });
         }
         Ok(queue.len())
     }
@@ -103,7 +114,7 @@ impl Engine {
     /// Makes the queue's tiles in order, and gives the run that the allowance ended, if any.
     fn work_off(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         kernel: Kernel,
         queue: &mut VecDeque<Task>,
         allowance: &mut Allowance,
@@ -111,23 +122,23 @@ impl Engine {
         while let Some(&Task { stage, tile }) = queue.front() {
             let (region, cost) = (tile.stored_region(), self.costs.get(&(stage, tile.level)));
             let mut count = affordable(allowance.left(), cost.copied());
-            if !kind.stage(stage).inputs(region).is_empty() {
+            if !graph.stage(stage).inputs(region).is_empty() {
                 // This bounds the memory that their cheap inputs take.
-                count = count.min(Batch::new(kind, stage, kernel, &[region]).capacity());
+                count = count.min(Batch::new(graph, stage, kernel, &[region]).capacity());
             }
             let alike =
                 queue.iter().take_while(|it| (it.stage, it.tile.level) == (stage, tile.level));
             let tiles: Vec<Tile> = alike.take(count).map(|task| task.tile).collect();
             let goal = Goal::Step(Step::of_tiles(stage, kernel, tiles.clone()));
-            let outline = Outline::new(kind, &mut self.cache, goal, false);
+            let outline = Outline::new(graph, &mut self.cache, goal, false);
             // Tiles that were cached since the queue was drawn up can change what is read.
             if !outline.lacking.is_empty() {
-                self.put_first(kind, queue, &outline.lacking);
+                self.put_first(graph, queue, &outline.lacking);
                 continue;
             }
-            let work = TileRun { run: Run::new(self, kind, outline), stage, tiles };
-            let unfinished = self.advance(kind, work, allowance)?;
-            self.drop_made(kind, queue);
+            let work = TileRun { run: Run::new(self, graph, outline), stage, tiles };
+            let unfinished = self.advance(graph, work, allowance)?;
+            self.drop_made(graph, queue);
             match unfinished {
                 Some(work) if work.run.spent.is_zero() => {
                     work.run.end(self);
@@ -140,20 +151,20 @@ impl Engine {
         Ok(None)
     }
 
-    fn put_first(&mut self, kind: &dyn Kind, queue: &mut VecDeque<Task>, tasks: &[Task]) {
+    fn put_first(&mut self, graph: &Graph, queue: &mut VecDeque<Task>, tasks: &[Task]) {
         let mut seen = HashSet::new();
-        let first = self.with_ancestors(kind, tasks, &mut seen);
+        let first = self.with_ancestors(graph, tasks, &mut seen);
         *queue = first.into_iter().chain(queue.drain(..).filter(|it| !seen.contains(it))).collect();
     }
 
     /// Gives the work back if the allowance ends first.
     fn advance(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         mut work: TileRun,
         allowance: &mut Allowance,
     ) -> Result<Option<TileRun>, GpuError> {
-        while let Some(submitted) = work.run.submit(self, kind, allowance.slice()) {
+        while let Some(submitted) = work.run.submit(self, graph, allowance.slice()) {
             allowance.has_worked = true;
             work.run.wait(self, submitted)?;
         }
@@ -166,17 +177,12 @@ impl Engine {
         Ok(None)
     }
 
-    fn drop_made(&mut self, kind: &dyn Kind, queue: &mut VecDeque<Task>) {
-        queue.retain(|task| !self.cache.has(kind.stage(task.stage), task.tile));
+    fn drop_made(&mut self, graph: &Graph, queue: &mut VecDeque<Task>) {
+        queue.retain(|task| !self.cache.has(graph, task.stage, task.tile));
     }
 
     /// Takes the tiles in waves that fit the allowance. Within one, like tiles can share a batch.
-    fn in_order(
-        &mut self,
-        kind: &dyn Kind,
-        wanted: &[Task],
-        allowance: Duration,
-    ) -> VecDeque<Task> {
+    fn in_order(&mut self, graph: &Graph, wanted: &[Task], allowance: Duration) -> VecDeque<Task> {
         let (mut queue, mut seen, mut rest) = (VecDeque::new(), HashSet::new(), wanted);
         while let Some(first) = rest.first() {
             let by_tile = || {
@@ -189,7 +195,7 @@ impl Engine {
                 true => rest.len(),
                 false => by_tile().take(tiles).map(<[Task]>::len).sum(),
             };
-            queue.extend(self.with_ancestors(kind, &rest[..length], &mut seen));
+            queue.extend(self.with_ancestors(graph, &rest[..length], &mut seen));
             rest = &rest[length..];
         }
         queue
@@ -198,7 +204,7 @@ impl Engine {
     /// The tasks that are new to `seen` and the costly tiles that they lack, each after those it reads.
     fn with_ancestors(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         tasks: &[Task],
         seen: &mut HashSet<Task>,
     ) -> Vec<Task> {
@@ -207,11 +213,11 @@ impl Engine {
         let mut next = 0;
         while let Some(&Task { stage, tile }) = tasks.get(next) {
             let goal = Goal::Step(Step::of_tiles(stage, Kernel::Tuned, vec![tile]));
-            let lacking = Outline::new(kind, &mut self.cache, goal, false).lacking;
+            let lacking = Outline::new(graph, &mut self.cache, goal, false).lacking;
             tasks.extend(lacking.into_iter().filter(|task| seen.insert(*task)));
             next += 1;
         }
-        tasks.sort_by_key(|task| (task.stage, Reverse(task.tile.level)));
+        tasks.sort_by_key(|task| (graph.rank(task.stage), Reverse(task.tile.level)));
         tasks
     }
 }

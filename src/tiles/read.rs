@@ -7,8 +7,9 @@ use super::slice::{LONGEST_SLICE, Slice};
 use crate::gpu::resources::rows;
 use crate::gpu::runner::Batch;
 use crate::gpu::{GpuError, readback::Readback};
-use crate::kind::Kind;
-use crate::kind::stage::{Input, Kernel};
+use crate::graph::Graph;
+use crate::graph::stage::Kernel;
+use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
 use std::ops::Range;
@@ -17,12 +18,12 @@ impl Engine {
     /// Makes one plane and reads it back.
     pub fn read(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         wanted: Input,
         kernel: Kernel,
     ) -> Result<Plane, GpuError> {
-        let Input { stage, plane, region } = wanted;
-        Ok(self.read_planes(kind, stage, plane..plane + 1, region, kernel)?.swap_remove(0))
+        let Input { plane: PlaneId { stage, index }, region } = wanted;
+        Ok(self.read_planes(graph, stage, index..index + 1, region, kernel)?.swap_remove(0))
     }
 
     /// Makes some planes of a stage and reads them back. Costly inputs always use the tuned kernel.
@@ -30,13 +31,13 @@ impl Engine {
     /// A region no larger than a tile takes one window of each costly level, and those are kept.
     pub fn read_planes(
         &mut self,
-        kind: &dyn Kind,
-        stage: usize,
+        graph: &Graph,
+        stage: StageId,
         indices: Range<usize>,
         region: Region,
         kernel: Kernel,
     ) -> Result<Vec<Plane>, GpuError> {
-        let encodings = &kind.stage(stage).planes()[indices.clone()];
+        let encodings = &graph.stage(stage).planes()[indices.clone()];
         let mut planes: Vec<Plane> = encodings.iter().map(|it| Plane::new(region, *it)).collect();
         let size = aligned(region.part(0, 0, TILE_SIZE, TILE_SIZE));
         let jobs: Vec<Region> =
@@ -44,7 +45,7 @@ impl Engine {
         if jobs.is_empty() {
             return Ok(planes);
         }
-        let (gpu, batch) = (self.gpu.clone(), Batch::new(kind, stage, kernel, &jobs));
+        let (gpu, batch) = (self.gpu.clone(), Batch::new(graph, stage, kernel, &jobs));
         let placements = &batch.planes[indices.clone()];
         let last = placements[placements.len() - 1];
         let bytes = batch.start_of(0, placements[0])
@@ -61,7 +62,7 @@ impl Engine {
         };
 
         let (capacity, is_small) = (batch.capacity().min(jobs.len()), jobs.len() == 1);
-        let is_kept = is_small && kernel == Kernel::Tuned && kind.stage(stage).is_costly();
+        let is_kept = is_small && kernel == Kernel::Tuned && graph.stage(stage).is_costly();
         let (mut in_flight, mut spare) = (None, None);
         for regions in jobs.chunks(capacity) {
             let buffer =
@@ -73,9 +74,9 @@ impl Engine {
                     Goal::Step(Step { stage, kernel, jobs: regions.to_vec(), output })
                 }
             };
-            let mut run = self.begin(kind, Kernel::Tuned, is_small, goal)?;
+            let mut run = self.begin(graph, Kernel::Tuned, is_small, goal)?;
             // Each batch is computed while the one before is copied.
-            self.finish(kind, &mut run, || {
+            self.finish(graph, &mut run, || {
                 spare = in_flight.take().map(&mut collect).transpose()?.or(spare.take());
                 Ok(())
             })?;
@@ -89,7 +90,7 @@ impl Engine {
                 run.sources().copy(
                     &gpu,
                     &mut encoder,
-                    Input { stage, plane, region },
+                    stage.plane(plane).over(region),
                     *encoding,
                     to,
                 );
@@ -104,20 +105,20 @@ impl Engine {
     /// Makes regions of one level and size and leaves them on the GPU, as a benchmark needs.
     pub fn generate(
         &mut self,
-        kind: &dyn Kind,
-        stage: usize,
+        graph: &Graph,
+        stage: StageId,
         kernel: Kernel,
         regions: &[Region],
     ) -> Result<(), GpuError> {
-        let together = match kind.stage(stage).inputs(regions[0]).is_empty() {
+        let together = match graph.stage(stage).inputs(regions[0]).is_empty() {
             true => regions.len(),
-            false => Batch::new(kind, stage, kernel, regions).capacity(),
+            false => Batch::new(graph, stage, kernel, regions).capacity(),
         };
         for jobs in regions.chunks(together) {
             let goal =
                 || Goal::Step(Step { stage, kernel, jobs: jobs.to_vec(), output: Output::Nowhere });
-            let mut run = self.begin(kind, kernel, false, goal)?;
-            self.finish(kind, &mut run, || Ok(()))?;
+            let mut run = self.begin(graph, kernel, false, goal)?;
+            self.finish(graph, &mut run, || Ok(()))?;
             run.end(self);
         }
         Ok(())
@@ -126,29 +127,29 @@ impl Engine {
     /// Makes the costly tiles that a goal lacks with `kernel`, and gives the run that reaches it.
     fn begin(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         kernel: Kernel,
         uses_windows: bool,
         goal: impl Fn() -> Goal,
     ) -> Result<Run, GpuError> {
         self.cache.next_round();
         loop {
-            let outline = Outline::new(kind, &mut self.cache, goal(), uses_windows);
+            let outline = Outline::new(graph, &mut self.cache, goal(), uses_windows);
             if outline.lacking.is_empty() {
-                return Ok(Run::new(self, kind, outline));
+                return Ok(Run::new(self, graph, outline));
             }
-            self.complete(kind, kernel, &outline.lacking)?;
+            self.complete(graph, kernel, &outline.lacking)?;
         }
     }
 
     /// Runs to the end, and calls `meanwhile` whenever the GPU is busy.
     fn finish(
         &mut self,
-        kind: &dyn Kind,
+        graph: &Graph,
         run: &mut Run,
         mut meanwhile: impl FnMut() -> Result<(), GpuError>,
     ) -> Result<(), GpuError> {
-        while let Some(submitted) = run.submit(self, kind, Slice::new(LONGEST_SLICE, true)) {
+        while let Some(submitted) = run.submit(self, graph, Slice::new(LONGEST_SLICE, true)) {
             meanwhile()?;
             run.wait(self, submitted)?;
         }

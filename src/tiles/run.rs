@@ -1,6 +1,6 @@
 //! Runs an outline's steps on the GPU, a slice at a time, and can wait between any two slices.
 
-use super::cache::keys;
+use super::cache::Key;
 use super::engine::Engine;
 use super::outline::{Outline, Output, Step};
 use super::slice::{Load, Slice, Sort};
@@ -8,7 +8,7 @@ use super::sources::{Source, Sources, new_texture};
 use crate::gpu::GpuError;
 use crate::gpu::resources::rows;
 use crate::gpu::runner::{Batch, Workspace};
-use crate::kind::Kind;
+use crate::graph::Graph;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -23,6 +23,8 @@ pub struct Run {
     /// The jobs of that step that are in the workspace. Those before them are done.
     jobs: Range<usize>,
     next_load: usize,
+    /// The layout of that step's jobs, once it has begun.
+    batch: Option<Batch>,
     /// The time that its slices have taken.
     pub spent: Duration,
 }
@@ -36,15 +38,23 @@ pub struct Submitted {
 }
 
 impl Run {
-    pub fn new(engine: &mut Engine, kind: &dyn Kind, outline: Outline) -> Self {
+    pub fn new(engine: &mut Engine, graph: &Graph, outline: Outline) -> Self {
         let Outline { steps, mut sources, .. } = outline;
         for step in &steps {
-            engine.runner.compile(kind.stage(step.stage).program(), step.kernel);
+            engine.runner.compile(graph.stage(step.stage).program(), step.kernel);
         }
         sources.spare = std::mem::take(&mut engine.spare_textures);
         let workspace =
             engine.spare_workspace.take().unwrap_or_else(|| Workspace::new(&engine.gpu));
-        Self { steps, sources, workspace, jobs: 0..0, next_load: 0, spent: Duration::ZERO }
+        Self {
+            steps,
+            sources,
+            workspace,
+            jobs: 0..0,
+            next_load: 0,
+            batch: None,
+            spent: Duration::ZERO,
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -55,14 +65,14 @@ impl Run {
     pub fn submit(
         &mut self,
         engine: &mut Engine,
-        kind: &dyn Kind,
+        graph: &Graph,
         slice: Slice,
     ) -> Option<Submitted> {
         let mut submitted = Submitted { slice, began: Instant::now(), costly_level: None };
         let mut has_work = false;
         while let Some(step) = self.steps.last() {
-            let level = kind.stage(step.stage).is_costly().then_some(step.jobs[0].level);
-            if !self.submit_batch(engine, kind, &mut submitted.slice) {
+            let level = graph.stage(step.stage).is_costly().then_some(step.jobs[0].level);
+            if !self.submit_batch(engine, graph, &mut submitted.slice) {
                 break;
             }
             (has_work, submitted.costly_level) = (true, level.or(submitted.costly_level));
@@ -76,7 +86,7 @@ impl Run {
         let took = submitted.began.elapsed();
         engine.speeds.learn(&submitted.slice, took);
         self.spent += took;
-        engine.report(submitted.costly_level)
+        engine.monitor.report(submitted.costly_level)
     }
 
     /// Hands its buffers and textures to the next run.
@@ -87,9 +97,9 @@ impl Run {
     }
 
     /// Submits the passes of one batch that fit, and says whether any did.
-    fn submit_batch(&mut self, engine: &mut Engine, kind: &dyn Kind, slice: &mut Slice) -> bool {
+    fn submit_batch(&mut self, engine: &mut Engine, graph: &Graph, slice: &mut Slice) -> bool {
         let Some(step) = self.steps.last() else { return false };
-        let (stage, first) = (kind.stage(step.stage), step.jobs[0]);
+        let (stage, first) = (graph.stage(step.stage), step.jobs[0]);
         let passes = stage.plan(first, step.kernel).passes;
         let can_pause = stage.is_costly() || passes.len() > FEW_PASSES;
         let passes_per_load = if can_pause { 1 } else { FEW_PASSES };
@@ -111,18 +121,20 @@ impl Run {
         }
 
         let (gpu, mut encoder) = (&engine.gpu, engine.gpu.encoder("stage"));
-        let batch = Batch::new(kind, step.stage, step.kernel, &step.jobs);
+        let batch = *self
+            .batch
+            .get_or_insert_with(|| Batch::new(graph, step.stage, step.kernel, &step.jobs));
         if self.jobs.is_empty() {
             let count = slice.room_for(speeds, &loads).min(batch.capacity());
             self.jobs.end = step.jobs.len().min(self.jobs.start + count);
             let regions = &step.jobs[self.jobs.clone()];
             self.workspace.load(gpu, &mut encoder, stage, &batch, regions, &passes);
             for (job, region) in regions.iter().enumerate() {
-                let inputs = stage.inputs(*region).into_iter().zip(batch.inputs);
+                let inputs = graph.inputs(step.stage, *region).into_iter().zip(batch.inputs);
                 for (input, placement) in inputs.filter(|it| it.0.region.samples() > 0) {
                     let layout = rows(batch.start_of(job, placement), placement.row_bytes());
                     let to = wgpu::TexelCopyBufferInfo { buffer: &self.workspace.work, layout };
-                    let encoding = kind.stage(input.stage).planes()[input.plane];
+                    let encoding = graph.encoding(input.plane);
                     self.sources.copy(gpu, &mut encoder, input, encoding, to);
                 }
             }
@@ -137,7 +149,7 @@ impl Run {
         let range = from * passes_per_load..passes.len().min(self.next_load * passes_per_load);
         engine.runner.record(&mut encoder, &self.workspace, stage.program(), &passes, range, jobs);
         if self.next_load == loads.len() {
-            self.finish_batch(engine, kind, &mut encoder, &batch);
+            self.finish_batch(engine, graph, &mut encoder, &batch);
         }
         engine.gpu.queue.submit([encoder.finish()]);
         true
@@ -147,12 +159,12 @@ impl Run {
     fn finish_batch(
         &mut self,
         engine: &mut Engine,
-        kind: &dyn Kind,
+        graph: &Graph,
         encoder: &mut wgpu::CommandEncoder,
         batch: &Batch,
     ) {
         let Some(step) = self.steps.last() else { return };
-        let (stage, buffer) = (kind.stage(step.stage), &self.workspace.work);
+        let (stage, buffer) = (graph.stage(step.stage), &self.workspace.work);
         for (job, index) in self.jobs.clone().enumerate() {
             let (region, encodings) = (step.jobs[index], stage.planes().iter().copied());
             let planes: Vec<wgpu::Texture> = match &step.output {
@@ -164,7 +176,7 @@ impl Run {
                 }
                 Output::Tiles(tiles) => {
                     engine.tiles_made += 1;
-                    let keys = keys(stage, tiles[index]).zip(encodings);
+                    let keys = Key::all(graph, step.stage, tiles[index]).zip(encodings);
                     keys.map(|(key, encoding)| engine.cache.insert(key, encoding)).collect()
                 }
                 Output::Buffer(readback, bytes) => {
@@ -188,7 +200,7 @@ impl Run {
             }
             let source = Source { region, planes, _leases: Vec::new() };
             if matches!(step.output, Output::Window) {
-                engine.cache.insert_window(stage, source.clone());
+                engine.cache.insert_window(graph, step.stage, source.clone());
             }
             if matches!(step.output, Output::Inputs | Output::Window) {
                 self.sources.add(step.stage, source);
@@ -197,7 +209,7 @@ impl Run {
         (self.jobs.start, self.next_load) = (self.jobs.end, 0);
         if self.jobs.end == step.jobs.len() {
             self.steps.pop();
-            self.jobs = 0..0;
+            (self.jobs, self.batch) = (0..0, None);
         }
     }
 

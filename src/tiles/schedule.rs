@@ -10,7 +10,7 @@ pub const COVER_LEVELS: u8 = 3;
 /// How far ahead of the motion tiles are made.
 const LOOK_AHEAD_SECONDS: f64 = 0.3;
 /// An ancestor further up than this would put a whole tile inside one sample.
-const MOST_ANCESTORS: u8 = 8;
+const MAX_ANCESTORS: u8 = 8;
 
 /// What one frame would like. It is worked out anew each time, so stale requests just vanish.
 #[derive(Clone, Debug, Default)]
@@ -103,7 +103,7 @@ pub fn pieces(view: &View, mut opacity: impl FnMut(Tile) -> Option<f32>) -> Vec<
             continue;
         }
         let mut ancestors =
-            (1..=MOST_ANCESTORS.min(MAX_LEVEL - tile.level)).map(|up| tile.ancestor(up));
+            (1..=MAX_ANCESTORS.min(MAX_LEVEL - tile.level)).map(|up| tile.ancestor(up));
         let ancestor = ancestors.find(|ancestor| opacity(*ancestor).is_some());
         let children = tile.level.checked_sub(1).map(|level| {
             let child = |index: i64| Tile {

@@ -1,6 +1,7 @@
 //! Cuts a GPU's work into slices that fit a time, from what earlier slices took. No device is needed.
 
-use crate::kind::stage::Kernel;
+use crate::graph::stage::Kernel;
+use crate::layer::id::StageId;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ pub const LONGEST_SLICE: Duration = Duration::from_millis(40);
 pub struct Sort {
     pub program: &'static str,
     pub entry: &'static str,
-    pub stage: usize,
+    pub stage: StageId,
     pub level: u8,
     pub kernel: Kernel,
 }
@@ -74,8 +75,7 @@ impl Slice {
 
     /// How many jobs can run together if each of their loads is to fit.
     pub fn room_for(&self, speeds: &Speeds, loads: &[Load]) -> usize {
-        let longest =
-            loads.iter().try_fold(0.0, |most, it| Some(speeds.seconds(*it, 1)?.max(most)));
+        let longest = loads.iter().try_fold(0.0, |max, it| Some(speeds.seconds(*it, 1)?.max(max)));
         // Rounding up lets batches grow where the wait for a submission is most of the cost.
         longest.map_or(1, |seconds| ((self.budget - self.planned) / seconds).ceil() as usize).max(1)
     }

@@ -2,8 +2,8 @@
 
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::{extent, texels};
-use crate::kind::stage::Input;
 use crate::layer::Encoding;
+use crate::layer::id::{Input, StageId};
 use crate::math::coords::Region;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub struct Source {
 
 #[derive(Default)]
 pub struct Sources {
-    by_stage_and_level: HashMap<(usize, u8), Vec<Source>>,
+    by_stage_and_level: HashMap<(StageId, u8), Vec<Source>>,
     /// Textures that an earlier run has finished with.
     pub spare: Vec<wgpu::Texture>,
     /// Textures that nothing needs after this run.
@@ -27,7 +27,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn add(&mut self, stage: usize, source: Source) {
+    pub fn add(&mut self, stage: StageId, source: Source) {
         let known = self.by_stage_and_level.entry((stage, source.region.level)).or_default();
         if known.iter().all(|it| it.region != source.region) {
             known.push(source);
@@ -53,14 +53,14 @@ impl Sources {
         encoding: Encoding,
         destination: wgpu::TexelCopyBufferInfo,
     ) {
-        let (wanted, key) = (input.region, (input.stage, input.region.level));
+        let (wanted, key) = (input.region, (input.plane.stage, input.region.level));
         let corner =
             |inner: Region, outer: Region| [(inner.x - outer.x) as u32, (inner.z - outer.z) as u32];
         let size = |region: Region| extent([region.width, region.height]);
         if let Some(whole) =
             self.by_stage_and_level[&key].iter().find(|it| it.region.contains(&wanted))
         {
-            let from = texels(&whole.planes[input.plane], corner(wanted, whole.region));
+            let from = texels(&whole.planes[input.plane.index], corner(wanted, whole.region));
             return encoder.copy_texture_to_buffer(from, destination, size(wanted));
         }
         // Pieces cannot go into the buffer one by one: Direct3D 12 overwrites the gaps between rows
@@ -69,7 +69,7 @@ impl Sources {
         for source in &self.by_stage_and_level[&key] {
             let Some(shared) = source.region.intersection(&wanted) else { continue };
             encoder.copy_texture_to_texture(
-                texels(&source.planes[input.plane], corner(shared, source.region)),
+                texels(&source.planes[input.plane.index], corner(shared, source.region)),
                 texels(&joined, corner(shared, wanted)),
                 size(shared),
             );

@@ -14,7 +14,8 @@ use super::{copying, pictures::Pictures, polling, readout::Readout, shares::Shar
 use crate::error::Error;
 use crate::kind::style::Effects;
 use crate::layer::{Encoding, Label, Layer};
-use crate::paint::{Look, map::Source};
+use crate::paint::{Look, source::Source};
+use crate::sampler::hardware::Hardware;
 use crate::tiles::view::View;
 use egui::Context;
 use glam::UVec2;
@@ -43,6 +44,8 @@ pub struct App {
     pub minimap: Option<(View, UVec2)>,
     /// What only the window can do.
     pub errands: Vec<Action>,
+    /// What makes the samples of the map, and of pictures, exports and searches.
+    pub hardware: Hardware,
     /// Its style and effects. They stay from one world and layer to the next.
     pub chosen: Look,
     switches: HashSet<Switch>,
@@ -54,7 +57,7 @@ impl App {
         let at = launch.sight.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
         let view = view_of(
             at,
-            launch.sight.view_zoom().unwrap_or(source.world.generator().start_level().into()),
+            launch.sight.view_zoom().unwrap_or(source.world.looks().opening_level.into()),
             UVec2::ZERO,
         );
         let on = [Switch::Streaming, Switch::Legend, Switch::Minimap, Switch::Panels];
@@ -76,6 +79,7 @@ impl App {
             recent_files: Vec::new(),
             minimap: None,
             errands: Vec::new(),
+            hardware: Hardware::default(),
             chosen: Look { style, ..Look::default() },
             switches: on.into(),
         };

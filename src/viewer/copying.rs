@@ -5,7 +5,7 @@ use super::design::document::{Document, Opened};
 use super::launch::{Recipe, without_flag};
 use crate::schema::edit::{KeyPath, under};
 use crate::schema::{node::Node, writing::inline};
-use crate::world::load::load_edited;
+use crate::world::World;
 use egui::Context;
 
 pub fn copy_view(ctx: &Context, app: &mut App) {
@@ -35,8 +35,8 @@ fn with_changes(recipe: &Recipe, document: &Document) -> Option<Recipe> {
         let keys = Vec::from_iter(path.iter().map(|key| toml_edit::Key::new(key).to_string()));
         changed.overrides.push(format!("{}={}", keys.join("."), inline(&edited.at(&path).value)));
     }
-    let (copied, wanted) = (changed.load().ok()?, load_edited(document.text()).ok()?);
-    differences(copied.definition(), wanted.definition(), &[]).is_empty().then_some(changed)
+    let (copied, wanted) = (changed.load().ok()?, World::load_edited(document.text()).ok()?);
+    differences(copied.tree(), wanted.tree(), &[]).is_empty().then_some(changed)
 }
 
 /// The deepest paths that turn `old` into `new` when they are set. An override cannot remove a key

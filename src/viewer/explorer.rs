@@ -91,7 +91,7 @@ impl Explorer {
         let sprite =
             |position: Position, size: [f64; 3], heading: f64, picture: u32, points: f32| {
                 let mut sprite = Sprite::new(position, size, heading, picture);
-                sprite.least_px = points * pixels_per_point;
+                sprite.min_px = points * pixels_per_point;
                 // Sprites are placed in 32 bits, so far ones would reappear in the wrong place.
                 (position.distance(view.centre) < 1e9).then_some(sprite)
             };

@@ -1,10 +1,10 @@
 //! Grids of chunks, cells and tiles over the map.
 
 use super::{actions::Switch, app::App, controls::to_point};
-use crate::kind::Kind;
 use crate::layer::color::smoothstep;
 use crate::math::coords::{Block, TILE_SIZE, WORLD_LIMIT};
 use crate::math::position::Position;
+use crate::noise::voronoi::Voronoi;
 use crate::tiles::view::View;
 use egui::{Color32, Context, Shape, Stroke};
 use glam::DVec2;
@@ -57,9 +57,9 @@ impl<'a> Grid<'a> {
         shapes.extend(rows.map(|z| line(near.with_y(px(z).y), far.with_y(px(z).y))));
     }
 
-    pub fn sites(&self, kind: &dyn Kind, shapes: &mut Vec<Shape>) {
+    pub fn sites(&self, cells: &Voronoi, shapes: &mut Vec<Shape>) {
         let Some((opacity, [columns, rows])) = self.visible(10.0) else { return };
-        let sites = rows.flat_map(|z| columns.clone().filter_map(move |x| kind.site([x, z])));
+        let sites = rows.flat_map(|z| columns.clone().map(move |x| cells.site_position([x, z])));
         // A site past the edge of the world is reported on the edge, where it does not belong.
         for site in sites.filter(|it| it.block.x.abs().max(it.block.z.abs()) < WORLD_LIMIT) {
             let centre = to_point(self.ctx, self.view.px_of(site));
@@ -72,8 +72,8 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// The opacity and the squares in view, unless they are under `least_points` wide.
-    fn visible(&self, least_points: f64) -> Option<(f32, [RangeInclusive<i64>; 2])> {
+    /// The opacity and the squares in view, unless they are under `min_points` wide.
+    fn visible(&self, min_points: f64) -> Option<(f32, [RangeInclusive<i64>; 2])> {
         let points = self.spacing as f64
             / self.view.blocks_per_px()
             / f64::from(self.ctx.pixels_per_point());
@@ -83,7 +83,7 @@ impl<'a> Grid<'a> {
         );
         let square = |at: i64| at.clamp(-WORLD_LIMIT, WORLD_LIMIT).div_euclid(self.spacing);
         let squares = |from: i64, to: i64| square(from)..=square(to);
-        let opacity = smoothstep(least_points, 2.0 * least_points, points);
+        let opacity = smoothstep(min_points, 2.0 * min_points, points);
         (opacity > 0.0).then(|| (opacity, [squares(first.x, last.x), squares(first.z, last.z)]))
     }
 }

@@ -19,8 +19,8 @@ impl App {
         let view = &self.camera.view;
         let level = Some(view.zoom as u8).filter(|level| f64::from(*level) == view.zoom);
         let pixels = format!("{:.4e}", view.blocks_per_px().recip()).parse().ok();
-        let kind = self.source.world.generator();
-        let layer = Some(self.source.layer.name).filter(|name| *name != kind.opening_layer());
+        let looks = self.source.world.looks();
+        let layer = Some(self.source.layer.name).filter(|name| *name != looks.opening_layer);
         let style = self.source.styles().skip(1).find(|style| style.name == self.chosen.style);
         let sight = Sight {
             at: Some(view.centre.moved(0.0, 0.0).block),

@@ -1,10 +1,10 @@
 //! Saves pictures of the view, one after another, in the background.
 
-use super::{app::App, polling::poll, screen::Hardware};
+use super::{app::App, polling::poll};
 use crate::edit::Edits;
 use crate::export::image::save_view;
-use crate::gpu::device::{Gpu, headless_instance};
-use crate::paint::{Look, picture::Offscreen, source::Source};
+use crate::paint::{Look, picture::Painter, source::Source};
+use crate::sampler::{Sampler, hardware::Hardware};
 use crate::task::Task;
 use crate::tiles::view::View;
 use egui::Context;
@@ -30,9 +30,9 @@ struct Picture {
 }
 
 /// Queues a picture of the view, to be saved in a folder.
-pub fn request(app: &mut App, hardware: &Hardware, folder: PathBuf) {
+pub fn request(app: &mut App, folder: PathBuf) {
     let (source, edits) = (app.source.clone(), app.library.ledger.edits.clone());
-    let (look, view, hardware) = (app.look(), app.camera.view, hardware.clone());
+    let (look, view, hardware) = (app.look(), app.camera.view, app.hardware.clone());
     app.pictures.waiting.push_back(Picture { source, look, view, edits, hardware, folder });
     app.fields.tell("Saving a picture…");
 }
@@ -75,11 +75,10 @@ impl Pictures {
 impl Picture {
     fn save(self) -> anyhow::Result<PathBuf> {
         // A device of its own: on the window's, each frame would wait for this work.
-        let gpu = Gpu::open(&headless_instance(), self.hardware.adapter.as_deref(), None)?;
-        let mut painter = Offscreen::new(&gpu, self.hardware.maker, &self.source);
-        painter.map.edits = self.edits;
+        let mut sampler = Sampler::new(Some(&self.hardware.require_gpu()?), self.hardware.backend);
+        let painter = Painter::new(&sampler, &self.source, self.look, self.edits);
         let path = free_path(&self.folder);
-        save_view(&path, &mut painter, &self.source, self.look, &self.view, &mut |_| true)?;
+        save_view(&path, &mut sampler, painter, &self.view, &mut |_| true)?;
         Ok(path)
     }
 }

@@ -1,11 +1,11 @@
 //! The values under the cursor. Where a world is slow to sample, no frame waits for them.
 
 use super::latest::Latest;
-use crate::kind::stage::Kernel;
+use crate::graph::stage::Kernel;
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
 use crate::paint::source::Source;
-use crate::world::{World, request};
+use crate::world::World;
 use egui::Context;
 
 /// Each in its layer's unit.
@@ -24,7 +24,7 @@ pub struct Readout {
 impl Readout {
     /// Reads the biome, the height and the layer shown.
     pub fn update(&mut self, ctx: &Context, source: &Source, block: Block, level: u8) {
-        if !source.world.evaluator().is_costly() {
+        if !source.world.graph().is_costly() {
             let at = Region::from_block(0, block, 1, 1);
             if self.asked.replace((source.clone(), at)) != self.asked {
                 (self.values, self.is_approximate) = (read(source, at), false);
@@ -42,7 +42,7 @@ impl Readout {
 }
 
 fn read(Source { world, layer }: &Source, at: Region) -> Values {
-    let always = [Some(&world.layers()[0]), world.layer("height").ok()].into_iter().flatten();
+    let always = [Some(&world.layers()[0]), world.heights()].into_iter().flatten();
     let layers = always.filter(|other| *other != layer).chain([layer]);
     let mut values: Vec<_> = layers.map(|it| (it.clone(), value(world, it, at))).collect();
     values.sort_by_key(|it| !it.0.holds_biomes());
@@ -51,5 +51,5 @@ fn read(Source { world, layer }: &Source, at: Region) -> Values {
 
 /// In the layer's unit.
 pub fn value(world: &World, layer: &Layer, at: Region) -> f64 {
-    f64::from(world.evaluator().plane(request(layer, at), Kernel::Tuned).get(0)) * layer.scale()
+    f64::from(world.evaluator().plane(layer.over(at), Kernel::Tuned).get(0)) * layer.scale()
 }

@@ -7,8 +7,9 @@ use super::{pictures, polling};
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe};
 use crate::paint::begin_pass;
-use crate::paint::map::{Frame, Map, Source};
-use crate::tiles::{engine::Maker, schedule::Pace};
+use crate::paint::{frame::Frame, map::Map, source::Source};
+use crate::sampler::{Sampler, hardware::Hardware};
+use crate::tiles::schedule::Pace;
 use anyhow::Context;
 use glam::{DVec2, UVec2};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -24,13 +25,6 @@ const ANIMATION_STEP: Duration = Duration::from_millis(30);
 /// The most that a frame spends on tiles while the camera rests.
 const LONGEST_AT_REST: Duration = Duration::from_millis(200);
 
-/// Which adapter draws, and what makes the tiles.
-#[derive(Clone, Debug)]
-pub struct Hardware {
-    pub adapter: Option<String>,
-    pub maker: Maker,
-}
-
 pub struct Screen {
     pub input: egui_winit::State,
     pub gpu: Gpu,
@@ -40,7 +34,7 @@ pub struct Screen {
     pub surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    hardware: Hardware,
+    sampler: Sampler,
     map: Map,
     renderer: egui_wgpu::Renderer,
     performance: Performance,
@@ -76,19 +70,19 @@ impl Screen {
 
         let ctx = egui::Context::default();
         apply_theme(&ctx);
-        let (scale, most) =
+        let (scale, max) =
             (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let root = egui::ViewportId::ROOT;
-        let mut input = egui_winit::State::new(ctx, root, &window, Some(scale), None, Some(most));
+        let mut input = egui_winit::State::new(ctx, root, &window, Some(scale), None, Some(max));
         // After a lost device the window already has the focus, and no event will say so.
         input.egui_input_mut().focused = window.has_focus();
         Ok(Self {
             input,
-            map: Map::new(&gpu, config.format, hardware.maker, source),
+            map: Map::new(&gpu, config.format, source),
             renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
             performance: Performance { adapter: describe(&gpu.adapter), ..Performance::default() },
-            hardware: hardware.clone(),
+            sampler: Sampler::new(Some(&gpu), hardware.backend),
             pace: Pace::default(),
             last_frame: None,
             surface: Some(surface),
@@ -111,9 +105,9 @@ impl Screen {
 
     fn unguarded_frame(&mut self, app: &mut App) -> anyhow::Result<Duration> {
         let began = Instant::now();
-        let most = self.gpu.device.limits().max_texture_dimension_2d;
+        let max = self.gpu.device.limits().max_texture_dimension_2d;
         let size_px =
-            UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(UVec2::splat(most));
+            UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(UVec2::splat(max));
         if size_px.min_element() == 0 {
             return Ok(Duration::MAX);
         }
@@ -138,7 +132,7 @@ impl Screen {
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |it| it.repaint_delay);
 
-        let made_before = self.map.engine.tiles_made;
+        let made_before = self.sampler.engine()?.tiles_made;
         let had_failed = self.performance.progress.has_failed;
         let prepared = self.prepare_map(app, output.pixels_per_point);
         if let Some(failure) = self.map.failure.clone().filter(|_| !had_failed) {
@@ -155,7 +149,7 @@ impl Screen {
         if !progress.is_settled() {
             // While only workers have something to do, a software adapter must leave them the CPU.
             let is_waiting =
-                self.map.engine.tiles_made == made_before && self.map.engine.paused_runs() == 0;
+                self.sampler.engine()?.tiles_made == made_before && self.sampler.paused_runs() == 0;
             wait = if is_waiting { wait.min(began.elapsed()).min(RETRY) } else { Duration::ZERO };
         } else if progress.is_animated {
             wait = wait.min(ANIMATION_STEP);
@@ -201,7 +195,7 @@ impl Screen {
         let view = app.camera.view;
         let movers =
             app.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
-        let made_before = self.map.engine.tiles_made;
+        let made_before = self.sampler.engine()?.tiles_made;
         // With nothing to keep smooth, slow frames are better spent on tiles than on drawing again.
         let is_at_rest = !app.camera.is_moving()
             && app.camera.velocity_px() == DVec2::ZERO
@@ -211,21 +205,26 @@ impl Screen {
         let spare = if is_at_rest { (3 * drawing).min(LONGEST_AT_REST) } else { Duration::ZERO };
         let allowance = self.pace.allowance().max(spare);
         self.map.edits = app.library.ledger.edits.clone();
-        let progress = self.map.prepare(&Frame {
-            source: &app.source,
-            look: app.look(),
-            view,
-            velocity_px: app.camera.velocity_px(),
-            inset: app.minimap,
-            movers: &movers.unwrap_or_default(),
-            pixels_per_point,
-            allowance,
-        })?;
-        let (made, performance) = (self.map.engine.tiles_made - made_before, &mut self.performance);
+        self.sampler.engine()?.cache.next_round();
+        let progress = self.map.prepare(
+            &mut self.sampler,
+            &Frame {
+                source: &app.source,
+                look: app.look(),
+                view,
+                velocity_px: app.camera.velocity_px(),
+                inset: app.minimap,
+                movers: &movers.unwrap_or_default(),
+                pixels_per_point,
+                allowance,
+            },
+        )?;
+        let (made, performance) =
+            (self.sampler.engine()?.tiles_made - made_before, &mut self.performance);
         if made > 0 {
             performance.tiles_per_second = made as f64 / progress.tile_time.as_secs_f64();
         }
-        (performance.cached_tiles, performance.cached_bytes) = self.map.engine.cache.usage();
+        (performance.cached_tiles, performance.cached_bytes) = self.sampler.engine()?.cache.usage();
         performance.progress = progress;
         Ok(())
     }
@@ -263,7 +262,7 @@ impl Screen {
             if errand == Action::PasteView {
                 app.go(&self.input.clipboard_text().unwrap_or_default());
             } else {
-                pictures::request(app, &self.hardware, pictures::default_folder());
+                pictures::request(app, pictures::default_folder());
             }
         }
     }

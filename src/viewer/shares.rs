@@ -35,7 +35,7 @@ impl Shares {
             None => "counting…",
             Some(count) if count.by_name.is_empty() => "",
             // It is counted at a level that has no steep slopes, rain shadows or cities.
-            Some(_) if world.evaluator().is_costly() => "share of the world, from afar",
+            Some(_) if world.graph().is_costly() => "share of the world, from afar",
             Some(_) => "share of the world",
         }
     }

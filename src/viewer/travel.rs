@@ -10,7 +10,7 @@ impl App {
     /// Flies to a sight, and takes its layer and style if this world has them.
     pub fn look_at(&mut self, sight: &Sight) {
         let world = &self.source.world;
-        let name = sight.layer.as_deref().unwrap_or(world.generator().opening_layer());
+        let name = sight.layer.as_deref().unwrap_or(world.looks().opening_layer);
         if let Ok(layer) = world.layer(name) {
             self.source.layer = layer.clone();
         }

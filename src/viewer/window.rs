@@ -7,9 +7,11 @@ use super::design::files::{self, Question, Then};
 use super::launch::Launch;
 use super::memory::Memory;
 use super::opening::RECENT_FILES;
-use super::screen::{Hardware, Screen};
+use super::screen::Screen;
 use super::{design::disk, library};
+use crate::gpu::GpuError;
 use crate::kind::style::Effects;
+use crate::sampler::hardware::Hardware;
 use anyhow::{Context, anyhow};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -22,7 +24,7 @@ use winit::window::{Window, WindowId};
 
 const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
 /// A device that fails this often within a minute will not get better.
-const MOST_FAILURES: usize = 3;
+const MAX_FAILURES: usize = 3;
 /// How long a window may take to end after a signal. It outlasts two waits for a locked store.
 const GRACE: Duration = Duration::from_secs(30);
 
@@ -61,9 +63,9 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
         std::thread::sleep(GRACE);
         std::process::exit(1);
     });
+    app.hardware = hardware;
     let mut viewer = Viewer {
         app,
-        hardware,
         memory,
         recovery: Recovery::default(),
         autosave,
@@ -104,7 +106,6 @@ fn connect() -> anyhow::Result<EventLoop<()>> {
 
 struct Viewer {
     app: App,
-    hardware: Hardware,
     memory: Memory,
     /// As last given to the autosave.
     recovery: Recovery,
@@ -143,7 +144,7 @@ impl Viewer {
         self.screen = Some(Screen::new(
             window.clone(),
             event_loop.owned_display_handle(),
-            &self.hardware,
+            &self.app.hardware,
             &self.app.source,
         )?);
         let sleeper = Arc::downgrade(&window);
@@ -180,7 +181,8 @@ impl Viewer {
             Err(error) => {
                 self.failures.retain(|failure| failure.elapsed() < Duration::from_secs(60));
                 self.failures.push(Instant::now());
-                if self.failures.len() > MOST_FAILURES {
+                let may_pass = error.downcast_ref().is_none_or(GpuError::is_transient);
+                if !may_pass || self.failures.len() > MAX_FAILURES {
                     return Err(error);
                 }
                 log::warn!("starting the graphics device again: {error}");

@@ -1,8 +1,8 @@
-//! Turns a world file and its overrides into a world, or into every reason why not.
+//! Turns a world file and its overrides into a definition, or into every reason why not.
 
-use super::{KINDS, World};
+use super::{definition::Definition, kinds::KINDS};
 use crate::error::Error;
-use crate::kind::KindEntry;
+use crate::kind::Kind;
 use crate::schema::Type;
 use crate::schema::check::check;
 use crate::schema::node::{Node, Origin};
@@ -10,43 +10,47 @@ use crate::schema::problems::{Problems, nearest, shorten, suggest};
 use crate::schema::text::{apply_override, decode, parse};
 use std::sync::Arc;
 
+/// The name and text of every preset.
+pub fn presets() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    KINDS.iter().flat_map(|kind| kind.presets)
+}
+
 pub fn preset_text(name: &str) -> Result<&'static str, Error> {
-    let preset = KINDS.iter().flat_map(|kind| kind.presets).find(|preset| preset.0 == name);
+    let preset = presets().find(|preset| preset.0 == name);
     preset.map(|preset| preset.1).ok_or_else(|| {
-        let help = suggest(name, &World::presets().collect::<Vec<_>>());
+        let help = suggest(name, &presets().map(|it| it.0).collect::<Vec<_>>());
         Error::World(format!("there is no preset `{}`; {help}", shorten(name)))
     })
 }
 
 /// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults.
-pub fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<World, Error> {
+pub fn define(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<Definition, Error> {
     let mut text =
         decode(bytes).map_err(|why| Error::World(format!("cannot read {file_name}: {why}")))?;
     let world = build(&mut text, overrides);
     world.map_err(|problems| Error::World(problems.render(file_name, &text)))
 }
 
-/// Loads a text that is being edited, which no user has before them as lines.
-pub fn load_edited(text: &str) -> Result<World, Vec<String>> {
+/// The same for a text that is being edited, whose problems need no line numbers.
+pub fn define_edited(text: &str) -> Result<Definition, Vec<String>> {
     build(&mut text.to_owned(), &[]).map_err(|problems| problems.summaries())
 }
 
-fn build(text: &mut String, overrides: &[String]) -> Result<World, Problems> {
+fn build(text: &mut String, overrides: &[String]) -> Result<Definition, Problems> {
     let mut problems = Problems::default();
-    match define(text, overrides, &mut problems) {
-        Some((entry, tree)) if problems.is_empty() => {
-            let seed = tree.get("seed").integer() as u64;
-            Ok(World::new(entry, Arc::new(tree), seed.into()))
+    match checked_tree(text, overrides, &mut problems) {
+        Some((kind, tree)) if problems.is_empty() => {
+            Ok(Definition { kind, tree: Arc::new(tree), extensions: Vec::new() })
         }
         _ => Err(problems),
     }
 }
 
-fn define(
+fn checked_tree(
     text: &mut String,
     overrides: &[String],
     problems: &mut Problems,
-) -> Option<(&'static KindEntry, Node)> {
+) -> Option<(&'static Kind, Node)> {
     let mut tree = parse(text, false, problems)?;
     let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
     let entry = likeliest_kind(&tree, &names);
@@ -84,9 +88,9 @@ fn define(
 
 /// The kind that a file names. Failing that, the one that it seems to mean, so that its other
 /// problems are found and its sound keys are not called unknown.
-fn likeliest_kind(tree: &Node, names: &[&str]) -> &'static KindEntry {
+fn likeliest_kind(tree: &Node, names: &[&str]) -> &'static Kind {
     let named = tree.get("kind").text().and_then(|name| nearest(name, names));
-    let fit = |kind: &&KindEntry| {
+    let fit = |kind: &&Kind| {
         (
             named == Some(kind.name),
             kind.keys.iter().filter(|field| !tree.named(field.key).is_missing()).count(),

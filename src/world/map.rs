@@ -1,9 +1,9 @@
 //! Map pixels made on the CPU, for games and for machines without a GPU.
 
-use super::{World, check_length, check_region, request};
+use super::{World, check_length, check_region};
 use crate::chunk::Chunk;
 use crate::error::Error;
-use crate::kind::stage::Kernel;
+use crate::graph::stage::Kernel;
 use crate::layer::color::{self, Palette, mix, opaque, rgb};
 use crate::layer::light::{light_on, shaded};
 use crate::layer::scale::Scale;
@@ -85,7 +85,7 @@ impl World {
         let calm = self.calm(region.level.into());
         let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
         let scale = Scale::of(layer);
-        let heights = self.layer("height").ok();
+        let heights = self.heights();
         let heights = heights.filter(|it| hillshade && (layer.holds_biomes() || layer == *it));
 
         // Piece by piece, so that memory does not grow with the region or its plants.
@@ -93,7 +93,7 @@ impl World {
             let mut painted = if dots {
                 self.paint_chunks(piece, &colors)
             } else {
-                let plane = self.evaluator().plane(request(layer, piece), Kernel::Tuned);
+                let plane = self.evaluator().plane(layer.over(piece), Kernel::Tuned);
                 plane.values().map(|stored| colors[scale.entry(stored)]).collect()
             };
             if let Some(heights) = heights {
@@ -116,8 +116,7 @@ impl World {
         );
         let last = last.chunk(self.chunk_size());
         (first.z..=last.z).flat_map(move |z| {
-            (first.x..=last.x)
-                .map(move |x| self.generator().chunk(ChunkCoord::new(x, z), self.evaluator()))
+            (first.x..=last.x).map(move |x| self.chunk_unchecked(ChunkCoord::new(x, z)))
         })
     }
 
@@ -129,7 +128,7 @@ impl World {
     }
 
     fn shade(&self, heights: &Layer, region: Region, pixels: &mut [[u8; 4]]) {
-        let plane = self.evaluator().plane(request(heights, region.grown(1)), Kernel::Tuned);
+        let plane = self.evaluator().plane(heights.over(region.grown(1)), Kernel::Tuned);
         let (width, zoom) = (region.width as usize, f64::from(region.level));
         // Relief fades once it is finer than samples.
         let strength = color::smoothstep(2.5, 6.5, self.catalog().feature_blocks.log2() - zoom);

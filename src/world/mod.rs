@@ -1,6 +1,8 @@
 //! The facade over every kind of world.
 
+pub mod definition;
 pub mod find;
+mod kinds;
 mod limits;
 pub mod load;
 pub mod map;
@@ -9,28 +11,28 @@ mod sapling;
 pub mod survey;
 pub mod warnings;
 
+pub use kinds::KINDS;
 #[cfg(feature = "app")]
 pub use limits::MAX_REGION_SIDE;
 pub use limits::{check_block, check_region};
 
 use crate::chunk::Chunk;
 use crate::error::Error;
-use crate::kind::evaluate::{Evaluator, MEMO_BYTES};
-use crate::kind::stage::{Input, Kernel};
-use crate::kind::{Catalog, Kind, KindEntry, marker::Marker, why::Reasons};
-use crate::layer::{Encoding, Layer, Sample, biome::Biome};
+use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
+use crate::graph::{Graph, stage::Kernel};
+use crate::kind::{Generator, Kind, catalog::Catalog, marker::Marker, style::Looks, why::Reasons};
+use crate::layer::{Encoding, Layer, Meaning, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::seed::Seed;
 use crate::schema::node::Node;
 use crate::schema::problems::{shorten, suggest};
+use definition::Definition;
 use limits::{LIMIT, check_length};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub const KINDS: &[KindEntry] = &[crate::flat::ENTRY, crate::terrain::ENTRY, crate::side::ENTRY];
-
-const MOST_MARKER_SQUARES: u64 = 65_536;
+const MAX_MARKER_SQUARES: u64 = 65_536;
 
 /// One infinite world: a checked world file and a seed. Clones are cheap and share one world.
 ///
@@ -51,9 +53,9 @@ const MOST_MARKER_SQUARES: u64 = 65_536;
 pub struct World(Arc<Shared>);
 
 struct Shared {
-    entry: &'static KindEntry,
-    definition: Arc<Node>,
+    definition: Definition,
     seed: Seed,
+    generator: Generator,
     evaluator: Evaluator,
     start: OnceLock<Result<Block, Error>>,
     /// For each layer, how much of the world each palette entry covers.
@@ -63,12 +65,12 @@ struct Shared {
 impl World {
     /// A world that ships with the library, by one of the names in [`World::presets`].
     pub fn preset(name: &str) -> Result<Self, Error> {
-        load::load(name, load::preset_text(name)?.as_bytes(), &[])
+        Self::load(name, load::preset_text(name)?.as_bytes(), &[])
     }
 
     /// The names of the presets.
     pub fn presets() -> impl Iterator<Item = &'static str> {
-        KINDS.iter().flat_map(|kind| kind.presets).map(|preset| preset.0)
+        load::presets().map(|preset| preset.0)
     }
 
     /// Loads the text of a world file. Keys that it leaves out come from its kind's preset.
@@ -88,31 +90,42 @@ impl World {
 
     /// Loads a world file as it was saved, in UTF-8 or UTF-16. Messages call it `file_name`.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        load::load(file_name, bytes, &[])
+        Self::load(file_name, bytes, &[])
+    }
+
+    /// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults.
+    pub(crate) fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<Self, Error> {
+        let definition = load::define(file_name, bytes, overrides)?;
+        Self::new(definition.clone(), definition.seed())
+    }
+
+    /// Loads a text that is being edited, whose problems need no line numbers.
+    pub(crate) fn load_edited(text: &str) -> Result<Self, Vec<String>> {
+        let definition = load::define_edited(text)?;
+        Self::new(definition.clone(), definition.seed()).map_err(|error| vec![error.to_string()])
     }
 
     /// The same definition with another seed.
     #[must_use]
     pub fn with_seed(&self, seed: impl Into<Seed>) -> Self {
-        Self::new(self.0.entry, self.0.definition.clone(), seed.into())
+        Self::rebuilt(self.0.definition.clone(), seed.into())
     }
 
-    fn new(entry: &'static KindEntry, definition: Arc<Node>, seed: Seed) -> Self {
-        let kind = (entry.build)(&definition, seed.bits());
-        let shares = kind.catalog().layers.iter().map(|_| OnceLock::new()).collect();
-        Self(Arc::new(Shared {
-            entry,
-            definition,
-            seed,
-            evaluator: Evaluator::new(kind, MEMO_BYTES),
-            start: OnceLock::new(),
-            shares,
-        }))
+    /// A world whose stages are known to make a graph, since only numbers have changed.
+    fn rebuilt(definition: Definition, seed: Seed) -> Self {
+        Self::new(definition, seed).expect("the same stages have made a graph before")
+    }
+
+    pub(crate) fn new(definition: Definition, seed: Seed) -> Result<Self, Error> {
+        let (generator, graph) = definition.build(seed.bits())?;
+        let shares = generator.catalog.layers.iter().map(|_| OnceLock::new()).collect();
+        let (evaluator, start) = (Evaluator::new(graph, MEMO_BYTES), OnceLock::new());
+        Ok(Self(Arc::new(Shared { definition, seed, generator, evaluator, start, shares })))
     }
 
     /// The name of its generator, such as `flat`.
     pub fn kind(&self) -> &'static str {
-        self.0.entry.name
+        self.entry().name
     }
 
     /// The seed of its file, or the one that [`World::with_seed`] gave it.
@@ -195,7 +208,7 @@ impl World {
     fn fill_bytes(&self, layer: &Layer, region: Region, out: &mut [u8]) -> Result<(), Error> {
         check_region(layer, region)?;
         check_length(region.samples(), out.len() / layer.encoding.bytes())?;
-        self.evaluator().fill(request(layer, region), Kernel::Tuned, out);
+        self.evaluator().fill(layer.over(region), Kernel::Tuned, out);
         Ok(())
     }
 
@@ -205,7 +218,12 @@ impl World {
             let ChunkCoord { x, z } = coord;
             return Err(Error::OutOfRange(format!("chunk {x},{z} lies outside {LIMIT}")));
         }
-        Ok(self.generator().chunk(coord, self.evaluator()))
+        Ok(self.chunk_unchecked(coord))
+    }
+
+    /// It may lie a little past the edge of the world.
+    pub(crate) fn chunk_unchecked(&self, coord: ChunkCoord) -> Chunk {
+        self.generator().chunks.chunk(coord, self.evaluator())
     }
 
     /// A block to stand on, where a game begins and the viewer opens. The first call searches for it,
@@ -214,7 +232,7 @@ impl World {
     /// In a terrain world it is dry and no steeper than 20°. In a side world it is the open block for
     /// a player's feet. No tree or building stands on it.
     pub fn start(&self) -> Result<Block, Error> {
-        self.0.start.get_or_init(|| self.generator().start(self.evaluator())).clone()
+        self.0.start.get_or_init(|| self.generator().chunks.start(self.evaluator())).clone()
     }
 
     /// The start, or the origin in a world without one, if the search has been made.
@@ -237,13 +255,12 @@ impl World {
         );
         let (first, last) = (low.chunk(spacing), high.chunk(spacing));
         let squares = (first.x.abs_diff(last.x) + 1).saturating_mul(first.z.abs_diff(last.z) + 1);
-        if squares > MOST_MARKER_SQUARES {
+        if squares > MAX_MARKER_SQUARES {
             return Err(Error::OutOfRange(format!(
-                "the rectangle spans {squares} squares of {spacing} blocks, over the limit of {MOST_MARKER_SQUARES}"
+                "the rectangle spans {squares} squares of {spacing} blocks, over the limit of {MAX_MARKER_SQUARES}"
             )));
         }
-        let mut markers =
-            self.generator().markers([first.x, first.z], [last.x, last.z], self.evaluator());
+        let mut markers = self.markers_of_squares([first.x, first.z], [last.x, last.z]);
         markers.retain(|it| {
             (low.x..=high.x).contains(&it.at.x) && (low.z..=high.z).contains(&it.at.z)
         });
@@ -263,28 +280,59 @@ impl World {
         self
     }
 
-    pub(crate) fn entry(&self) -> &'static KindEntry {
-        self.0.entry
+    /// The markers of the grid's squares from `first` to `last` that lie in the world, row by row.
+    pub(crate) fn markers_of_squares(&self, first: [i64; 2], last: [i64; 2]) -> Vec<Marker> {
+        let grid = self.generator().markers.iter();
+        let markers = grid.flat_map(|grid| (grid.find)(first, last, self.evaluator()));
+        markers.filter(|marker| marker.at.is_in_world()).collect()
     }
 
-    pub(crate) fn definition(&self) -> &Node {
+    /// The height of the ground, in a world with relief.
+    pub(crate) fn heights(&self) -> Option<&Layer> {
+        self.layers().iter().find(|layer| layer.meaning == Meaning::Height)
+    }
+
+    /// The blocks, in a world that is seen from the side.
+    pub(crate) fn blocks(&self) -> Option<&Layer> {
+        self.layers().iter().find(|layer| layer.meaning == Meaning::Blocks)
+    }
+
+    pub(crate) fn entry(&self) -> &'static Kind {
+        self.0.definition.kind
+    }
+
+    /// The checked world file.
+    pub(crate) fn tree(&self) -> &Node {
+        &self.0.definition.tree
+    }
+
+    #[cfg(feature = "internals")]
+    pub(crate) fn definition(&self) -> &Definition {
         &self.0.definition
     }
 
-    pub(crate) fn reasons(&self) -> Option<Box<dyn Reasons + '_>> {
-        self.generator().reasons(self.definition())
+    pub(crate) fn reasons(&self) -> Box<dyn Reasons> {
+        (self.generator().reasons)(self.tree())
     }
 
     pub(crate) fn evaluator(&self) -> &Evaluator {
         &self.0.evaluator
     }
 
-    pub(crate) fn generator(&self) -> &dyn Kind {
-        &*self.0.evaluator.kind
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.0.evaluator.graph
+    }
+
+    pub(crate) fn generator(&self) -> &Generator {
+        &self.0.generator
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {
-        self.generator().catalog()
+        &self.generator().catalog
+    }
+
+    pub(crate) fn looks(&self) -> &Looks {
+        &self.generator().looks
     }
 }
 
@@ -303,9 +351,4 @@ impl fmt::Debug for World {
             .field("seed", &self.seed())
             .finish()
     }
-}
-
-/// The plane that holds a layer.
-pub fn request(layer: &Layer, region: Region) -> Input {
-    Input { stage: layer.stage, plane: layer.plane, region }
 }

@@ -1,7 +1,7 @@
 //! The colours of a world's layers, and how much of the world each covers.
 
-use super::{World, map::OVERVIEW, request};
-use crate::kind::stage::Kernel;
+use super::{World, map::OVERVIEW};
+use crate::graph::stage::Kernel;
 use crate::layer::color::{self, Palette, Rgb, rgb};
 use crate::layer::scale::{self, Scale};
 use crate::layer::{Encoding, Label, Layer};
@@ -27,17 +27,16 @@ impl World {
     /// How far a view calms toward the mean colour. Relief has detail far finer than its largest
     /// features, and so turns to static sooner.
     pub(crate) fn calm(&self, zoom: f64) -> f32 {
-        color::calm(zoom, self.catalog().feature_blocks / if self.has_relief() { 4.0 } else { 1.0 })
-    }
-
-    pub(crate) fn has_relief(&self) -> bool {
-        self.layers().iter().any(|layer| layer.name == "height")
+        color::calm(
+            zoom,
+            self.catalog().feature_blocks / if self.heights().is_some() { 4.0 } else { 1.0 },
+        )
     }
 
     /// Whether [`World::biome_shares`] knows better than [`World::shares`], whose coarse level has no
     /// slopes, rain shadows or cities. Where erosion is simulated, each block would take a second.
     pub(crate) fn has_finer_shares(&self) -> bool {
-        self.has_relief() && !self.evaluator().is_costly()
+        self.heights().is_some() && !self.graph().is_costly()
     }
 
     /// How much of the world each biome covers. It can take a good part of a second.
@@ -48,7 +47,7 @@ impl World {
         }
         let blocks = self.share_samples();
         for block in &blocks {
-            let id = self.evaluator().plane(request(layer, *block), Kernel::Tuned).get(0);
+            let id = self.evaluator().plane(layer.over(*block), Kernel::Tuned).get(0);
             shares[id as usize] += 1.0 / blocks.len() as f32;
         }
         shares
@@ -85,7 +84,7 @@ impl World {
         self.0.shares[index].get_or_init(|| {
             let region = Region { level: MAX_LEVEL, ..OVERVIEW };
             let (scale, mut shares) = (Scale::of(layer), Box::new([0.0; 256]));
-            for stored in self.evaluator().plane(request(layer, region), Kernel::Tuned).values() {
+            for stored in self.evaluator().plane(layer.over(region), Kernel::Tuned).values() {
                 shares[scale.entry(stored)] += 1.0 / region.samples() as f32;
             }
             shares

@@ -2,7 +2,7 @@
 
 use super::{World, check_block};
 use crate::error::Error;
-use crate::kind::Painted;
+use crate::kind::parts::Painted;
 use crate::math::coords::Block;
 
 impl World {
@@ -33,8 +33,10 @@ impl World {
         painted: Painted,
     ) -> Result<Vec<(Block, u8)>, Error> {
         check_block(at)?;
-        self.generator()
-            .grow_sapling(at, painted)
+        let blocks =
+            self.generator().blocks.as_ref().ok_or("this kind of world has no dirt".into());
+        blocks
+            .and_then(|blocks| blocks.grow_sapling(at, painted))
             .map_err(|why| Error::Edit(format!("no sapling grows at {},{}: {why}", at.x, at.z)))
     }
 }

@@ -1,7 +1,7 @@
 //! Counts what an area holds: the shares of its ids, the spread of its numbers, and its plants.
 
-use super::{World, request};
-use crate::kind::stage::Kernel;
+use super::{World, definition::Definition};
+use crate::graph::stage::Kernel;
 use crate::layer::{Encoding, Layer, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::schema::edit::key_path;
@@ -19,15 +19,15 @@ pub struct Histogram {
     pub layer: Layer,
     /// Samples by id, or in even steps through the layer's range.
     pub counts: Vec<u64>,
-    least: i32,
-    most: i32,
+    min: i32,
+    max: i32,
     sum: i128,
 }
 
 impl Histogram {
     fn new(layer: &Layer) -> Self {
         let counts = vec![0; if layer.encoding == Encoding::Id { 256 } else { BINS }];
-        Self { layer: layer.clone(), counts, least: i32::MAX, most: i32::MIN, sum: 0 }
+        Self { layer: layer.clone(), counts, min: i32::MAX, max: i32::MIN, sum: 0 }
     }
 
     fn add(&mut self, plane: &Plane) {
@@ -39,14 +39,14 @@ impl Histogram {
                 }
             };
             self.counts[bin] += 1;
-            (self.least, self.most) = (self.least.min(stored), self.most.max(stored));
+            (self.min, self.max) = (self.min.min(stored), self.max.max(stored));
             self.sum += i128::from(stored);
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.counts.iter_mut().zip(&other.counts).for_each(|(count, more)| *count += more);
-        (self.least, self.most) = (self.least.min(other.least), self.most.max(other.most));
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
         self.sum += other.sum;
     }
 
@@ -68,20 +68,21 @@ impl Histogram {
     /// The least, the mean and the greatest value, in the layer's unit.
     pub fn spread(&self) -> [f64; 3] {
         let mean = self.sum as f64 / self.samples() as f64;
-        [self.least.into(), mean, self.most.into()].map(|stored| stored * self.layer.scale())
+        [self.min.into(), mean, self.max.into()].map(|stored| stored * self.layer.scale())
     }
 }
 
 /// Every layer over a region, which is at most a tile large.
 pub fn histograms(world: &World, region: Region) -> Vec<Histogram> {
     let layers = || world.layers().iter();
-    let mut stages: Vec<usize> = layers().map(|layer| request(layer, region).stage).collect();
+    let mut stages: Vec<_> = layers().map(|layer| layer.plane.stage).collect();
     stages.sort_unstable();
     stages.dedup();
     let planes = world.evaluator().stages(&stages, region, Kernel::Tuned);
     let count = |layer: &Layer| {
         let mut histogram = Histogram::new(layer);
-        histogram.add(&planes[stages.partition_point(|it| *it < layer.stage)][layer.plane]);
+        histogram
+            .add(&planes[stages.partition_point(|it| *it < layer.plane.stage)][layer.plane.index]);
         histogram
     };
     layers().map(count).collect()
@@ -101,10 +102,14 @@ pub struct Trimming {
 /// Counts in every chunk of a region, if it has at most `side` × `side`, and otherwise in a sample of
 /// them. `None` in a world without plants.
 pub fn trimming(world: &World, region: Region, side: u32) -> Option<Trimming> {
-    let (mut tree, cap) = (world.definition().clone(), key_path("plants.max_per_chunk"));
+    let (mut tree, cap) = (world.tree().clone(), key_path("plants.max_per_chunk"));
     tree.at(&cap).number()?;
     tree.set(&cap, Node::new(Value::Integer(i32::MAX.into()), Origin::Preset)).ok()?;
-    let uncapped = World::new(world.0.entry, Arc::new(tree), world.seed()).after(world);
+    let uncapped = World::rebuilt(
+        Definition { tree: Arc::new(tree), ..world.0.definition.clone() },
+        world.seed(),
+    )
+    .after(world);
 
     let (size, Region { x, z, width, height, level }) = (world.chunk_size(), region);
     let end = |start: i64, count: u32| ((start + i64::from(count)) << level) - 1;
@@ -116,7 +121,7 @@ pub fn trimming(world: &World, region: Region, side: u32) -> Option<Trimming> {
         let picked =
             if is_complete { count } else { count.min((SAMPLE_BLOCKS / size).min(side).into()) };
         // Far apart, each would need a whole pyramid of ancestors.
-        let step = if world.evaluator().is_costly() { 1 } else { count / picked };
+        let step = if world.graph().is_costly() { 1 } else { count / picked };
         let start = first + (count - 1 - (picked - 1) * step) / 2;
         (0..picked).map(|index| start + index * step).collect()
     };

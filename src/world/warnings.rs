@@ -17,24 +17,21 @@ pub struct Warning {
 }
 
 pub fn warnings(world: &World) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    if let Some(reasons) = world.reasons() {
-        for (path, why) in reasons.idle() {
-            let biome = world.definition().at(&path).get("biome").text();
-            let biome = biome.map(|name| format!(" ({})", shorten(name))).unwrap_or_default();
-            let message = format!("`{}`{biome} can never match: {why}", path.join("."));
-            warnings.push(Warning { path, message });
-        }
-        let exception = reasons.exception();
-        let is_own = |biome: &&Biome| {
-            world.definition().get("biomes").named(&biome.name).origin != Origin::Preset
-        };
-        for biome in world.biomes().iter().filter(is_own) {
-            if !reasons.causes().iter().chain(&exception).any(|cause| cause.biome == biome.id) {
-                let message =
-                    format!("`biomes.{}` never appears: nothing gives it", shorten(&biome.name));
-                warnings.push(Warning { path: under(&key_path("biomes"), &biome.name), message });
-            }
+    let (reasons, mut warnings) = (world.reasons(), Vec::new());
+    for (path, why) in reasons.idle() {
+        let biome = world.tree().at(&path).get("biome").text();
+        let biome = biome.map(|name| format!(" ({})", shorten(name))).unwrap_or_default();
+        let message = format!("`{}`{biome} can never match: {why}", path.join("."));
+        warnings.push(Warning { path, message });
+    }
+    let exception = reasons.exception();
+    let is_own =
+        |biome: &&Biome| world.tree().get("biomes").named(&biome.name).origin != Origin::Preset;
+    for biome in world.biomes().iter().filter(is_own) {
+        if !reasons.causes().iter().chain(&exception).any(|cause| cause.biome == biome.id) {
+            let message =
+                format!("`biomes.{}` never appears: nothing gives it", shorten(&biome.name));
+            warnings.push(Warning { path: under(&key_path("biomes"), &biome.name), message });
         }
     }
     warnings.extend(defeated_densities(world));
@@ -43,9 +40,9 @@ pub fn warnings(world: &World) -> Vec<Warning> {
 
 /// The biomes in which the mean chunk has more plants than it may keep, even after spacing.
 fn defeated_densities(world: &World) -> Vec<Warning> {
-    let (size, cap) = (world.chunk_size(), world.catalog().life.most_plants_per_chunk);
+    let (size, cap) = (world.chunk_size(), world.catalog().life.max_plants_per_chunk);
     let mut life = Life::clone(&world.catalog().life);
-    life.most_plants_per_chunk = usize::MAX;
+    life.max_plants_per_chunk = usize::MAX;
     let (planter, chunks) = (Planter::new(0, &life), (TRIAL_AREA / size.pow(2)).max(1));
     let plants = |biome: u8, index: u32| {
         let origin = ChunkCoord::new(index.into(), 0).origin(size);

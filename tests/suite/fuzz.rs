@@ -3,15 +3,15 @@
 //! Each test runs a few seeded cases. With `VASTMAP_FUZZ_SECONDS=180`, each runs new ones for that long.
 
 use crate::generator::damaged_files::{check, with_damaged_bytes, with_edited_lines};
-use crate::graphics::devices::{assert_parity, with_each_engine};
+use crate::graphics::devices::{assert_parity, with_each_adapter};
 use crate::worlds::{LANDMARKS, edgy, preset, region_around};
 use fastrand::Rng;
 use std::time::{Duration, Instant};
 use vastmap::internals::schema::{Type, node::Node};
 use vastmap::internals::viewer::{app::App, launch::Launch, place::parse_place};
-use vastmap::internals::world::load::{load, preset_text};
-use vastmap::internals::world::{KINDS, request};
 use vastmap::internals::{definition, evaluator};
+use vastmap::internals::{load, world::load::preset_text};
+use vastmap::internals::{request, world::KINDS};
 use vastmap::{Block, Edit, Edits, MAX_LEVEL, Position, Seed, World};
 
 /// `case` says whether its input was accepted. Some must be, and some not.
@@ -32,14 +32,14 @@ fn fuzz(cases: u64, mut case: impl FnMut(&mut Rng) -> bool) {
     assert!(!outcomes.contains(&0), "{outcomes:?}");
 }
 
-fn joined(rng: &mut Rng, scraps: &[&str], most: usize) -> String {
+fn joined(rng: &mut Rng, scraps: &[&str], max: usize) -> String {
     let mut scrap = || match rng.u8(..12) {
         0 => rng.char(..).to_string(),
         1 => (rng.i128(..) >> rng.u8(..128)).to_string(),
         _ => (*rng.choice(scraps).unwrap()).to_owned(),
     };
-    let text: Vec<String> = (0..most).map(|_| scrap()).collect();
-    text[..rng.usize(..=most)].concat()
+    let text: Vec<String> = (0..max).map(|_| scrap()).collect();
+    text[..rng.usize(..=max)].concat()
 }
 
 /// One layer at one level and place, on every adapter.
@@ -47,7 +47,7 @@ fn has_parity(world: &World, rng: &mut Rng) {
     let layer = rng.choice(world.layers()).unwrap();
     // A simulated level takes every coarser one, so those worlds keep near their coarsest.
     let costly = [9, 10, 11, 12, 20, MAX_LEVEL];
-    let level = if evaluator(world).is_costly() {
+    let level = if evaluator(world).graph.is_costly() {
         rng.choice(costly)
     } else {
         rng.choice([0, 0, 1, 3, 7, 12, MAX_LEVEL])
@@ -55,7 +55,7 @@ fn has_parity(world: &World, rng: &mut Rng) {
     let level = level.unwrap().clamp(*layer.levels().start(), *layer.levels().end());
     let [x, z] = [(); 2].map(|()| rng.choice(LANDMARKS).unwrap());
     let wanted = request(layer, region_around(level, x, z, 24, 16));
-    with_each_engine(|engine| assert_parity(engine, evaluator(world), wanted));
+    with_each_adapter(|engine| assert_parity(engine, evaluator(world), wanted));
 }
 
 #[test]
@@ -75,10 +75,10 @@ fn a_damaged_world_file_is_refused_or_has_parity() {
 /// An allowed value, often at an end of its range, for a key somewhere under `node`.
 fn setting(node: &Node, ty: Type, rng: &mut Rng) -> Option<String> {
     let keys: Vec<String> = match ty {
-        Type::Integer(least, most) => {
-            return Some(format!("={}", edgy(rng, least as f64, most as f64) as i64));
+        Type::Integer(min, max) => {
+            return Some(format!("={}", edgy(rng, min as f64, max as f64) as i64));
         }
-        Type::Decimal(least, most) => return Some(format!("={}", edgy(rng, least, most))),
+        Type::Decimal(min, max) => return Some(format!("={}", edgy(rng, min, max))),
         Type::Choice(words) => return Some(format!("={}", rng.choice(words)?)),
         Type::Table(fields) => fields.iter().map(|field| field.key.into()).collect(),
         Type::Named { .. } => node.names().into_iter().map(String::from).collect(),

@@ -28,11 +28,11 @@ pub fn region_around(level: u8, x: i64, z: i64, width: u32, height: u32) -> Regi
 }
 
 /// Each end of the range a quarter of the time, and otherwise anything between.
-pub fn edgy(rng: &mut Rng, least: f64, most: f64) -> f64 {
+pub fn edgy(rng: &mut Rng, min: f64, max: f64) -> f64 {
     match rng.u8(..4) {
-        0 => least,
-        1 => most,
-        _ => least + (most - least) * rng.f64(),
+        0 => min,
+        1 => max,
+        _ => min + (max - min) * rng.f64(),
     }
 }
 

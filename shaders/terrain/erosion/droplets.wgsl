@@ -2,7 +2,7 @@
 
 const DROPLET_STEPS = 13i;
 const SETTLING_SLOPE = 200i;
-const MOST_MOVED = 262144i;
+const MAX_MOVED = 262144i;
 
 // The same buffer as `work`, for the one kernel that adds to it from many invocations.
 @group(0) @binding(4) var<storage, read_write> sums: array<atomic<i32>>;
@@ -50,7 +50,7 @@ fn run_droplets(@builtin(global_invocation_id) id: vec3<u32>) {
         let heading = velocity * 255 / (root(u32(dot(velocity, velocity))) + 1);
         let fall = max(-dot(slope, heading) >> 8u, 0);
         let capacity = scale(32768i << (min(batch.level, 8u) & 31u), ease((fall - SETTLING_SLOPE) * 20));
-        let dropped = clamp((carried - capacity) >> 2u, -MOST_MOVED, MOST_MOVED);
+        let dropped = clamp((carried - capacity) >> 2u, -MAX_MOVED, MAX_MOVED);
         carried -= dropped;
         let lower = scale(dropped, share.y);
         let upper = dropped - lower;
@@ -67,8 +67,8 @@ fn apply_changes(@builtin(global_invocation_id) id: vec3<u32>) {
     let cell = cell_of(id);
     if cell.is_inside {
         let heights = around(cell, heights_now());
-        let lowest = min(least(min(heights.sides, heights.corners)) - heights.here, 0);
-        let highest = max(most(max(heights.sides, heights.corners)) - heights.here, 0);
+        let lowest = min(min_of(min(heights.sides, heights.corners)) - heights.here, 0);
+        let highest = max(max_of(max(heights.sides, heights.corners)) - heights.here, 0);
         let changes = around(cell, MARKS);
         let spread_out = total(down4(max(changes.sides, Lanes(0)), 3u) + down4(max(changes.corners, Lanes(0)), 3u));
         let change = select(clamp(spread_out + min(changes.here, 0), lowest >> 1u, highest >> 1u), 0, (own(cell, TRAITS) & FROZEN) != 0);

@@ -31,7 +31,7 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noi
     var gained = 0;
     if params.scales[batch.level].gains_detail != 0u {
         gained = input_at(job, OWN_RELIEF, place.x, place.y) - enlarge(job, PARENT_RELIEF, taps, t);
-        gained -= clamp(gained, -params.least_detail, params.least_detail);
+        gained -= clamp(gained, -params.min_detail, params.min_detail);
     }
     let ground = clamp(lowered(enlarge(job, PARENT_HEIGHT, taps, t)) + clamp(gained, -HIGHEST, HIGHEST), -HIGHEST, params.highest);
 
@@ -60,7 +60,7 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noi
 
 fn with_rivers(bare: Start, heirloom: Heirloom) -> Start {
     var start = bare;
-    let nearest = least_pair(vec2(start.bank, start.surface), heirloom.bank);
+    let nearest = min_pair(vec2(start.bank, start.surface), heirloom.bank);
     start.bank = nearest.x;
     start.surface = nearest.y;
     if start.bank < 128 && !start.is_sink {

@@ -43,7 +43,7 @@ struct Params {
     width_factor: i32,
     meanders: i32,
     creep: i32,
-    least_detail: i32,
+    min_detail: i32,
     scales: array<Scale, 15>,
     noises: array<Octave, 7>,
 }
@@ -152,13 +152,13 @@ fn begin(cell: Cell, lot: i32, start: Start) {
     let wetness = input_between(cell.job, RAIN, columns, rows, max(params.rain_level, batch.level) - batch.level).x;
     let rain = clamp((wetness * USUAL_RAIN + 16384) >> 15u, 3, 63);
     let pace = clamp(max(start.height - (start.lake << 17u), 0) / max(start.uplift >> 8u, 1), 32, 256);
-    let least_drop = 2 + ((((lot >> 8u) & 15) * ((lot >> 8u) & 15)) >> 3u);
+    let min_drop = 2 + ((((lot >> 8u) & 15) * ((lot >> 8u) & 15)) >> 3u);
     let place = 24 + (((vec2(lot >> 16u, lot >> 24u) & vec2(255)) * 5) >> vec2(4u));
     let frozen = select(0, FROZEN, start.is_sink || start.is_claimed);
     keep_own(cell, HEIGHTS, start.height);
     keep_own(cell, FLOWS, SINK);
     keep_own(cell, UPLIFTS, scale(start.uplift, pace << 7u) / params.passes);
-    keep_own(cell, TRAITS, pace | (rain << 9u) | frozen | (least_drop << 16u));
+    keep_own(cell, TRAITS, pace | (rain << 9u) | frozen | (min_drop << 16u));
     keep_own(cell, LOTS, bitcast<i32>(join(bitcast<u32>(lot), GOLDEN_32)));
     keep_own(cell, LINKS, select(link_of(SINK, start.is_sink && start.lake > 0, place, start.lake), start.link, start.is_claimed));
     keep_own(cell, RIVERS, start.bank * 65536 + start.code);

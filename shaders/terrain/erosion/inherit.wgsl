@@ -9,7 +9,7 @@ const BANK_REACH = 4i;
 const WIDE = 128i;
 const WIDEST = 512i;
 const FURTHEST_BANK = 640i;
-const MOST_MOVE = 300i;
+const MAX_MOVE = 300i;
 // Until the routing, the marks hold each parent's node, and which parents beside it have rivers.
 const NODES = 4u;
 const SPANS = 5u;
@@ -70,7 +70,7 @@ fn node_of(job: u32, parent: vec2<i32>) -> vec2<i32> {
     let bend = vec2(times(amount, noise_at(MEANDERS, x, z)), times(amount, noise_at(MEANDERS + 1u, x, z)));
     let here = place_toward(job, parent, SINK);
     let pull = select(vec2(0), place_toward(job, parent, donor.y) + place_toward(job, parent, way) - 2 * here, donor.y != SINK && way != SINK);
-    return here + clamp(clamp((pull * 3) >> vec2(4u), vec2(-128), vec2(128)) + bend, vec2(-MOST_MOVE), vec2(MOST_MOVE));
+    return here + clamp(clamp((pull * 3) >> vec2(4u), vec2(-128), vec2(128)) + bend, vec2(-MAX_MOVE), vec2(MAX_MOVE));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -128,7 +128,7 @@ fn claimed(heirloom: Heirloom, reach: Reach, cell: vec2<i32>) -> Heirloom {
     let way = way_of((point_on(reach, steps, taken + 1) >> vec2(8u)) - cell);
     let link = link_of(way, true, (here & vec2(255)) >> vec2(1u), lowered_lake(reach.link));
     let claim = vec2(reach.heights.x - (reach.heights.x - reach.heights.y) / max(steps, 1) * taken, link);
-    return Heirloom(least_pair(heirloom.claim, claim), max(heirloom.code, reach.code), heirloom.bank);
+    return Heirloom(min_pair(heirloom.claim, claim), max(heirloom.code, reach.code), heirloom.bank);
 }
 
 fn embanked(nearest: vec2<i32>, reach: Reach, cell: vec2<i32>) -> vec2<i32> {
@@ -137,10 +137,10 @@ fn embanked(nearest: vec2<i32>, reach: Reach, cell: vec2<i32>) -> vec2<i32> {
     let bank = (root(u32(found.x)) >> 2u) - min(half_width_here(reach.code), WIDEST);
     let depth = river_depth(half_width_of(reach.code, params.width_factor));
     let surface = reach.heights.x + scale(reach.heights.y - reach.heights.x, found.y << 3u) + depth;
-    return select(nearest, least_pair(nearest, vec2(bank >> 2u, surface)), bank < FURTHEST_BANK);
+    return select(nearest, min_pair(nearest, vec2(bank >> 2u, surface)), bank < FURTHEST_BANK);
 }
 
-fn least_pair(a: vec2<i32>, b: vec2<i32>) -> vec2<i32> {
+fn min_pair(a: vec2<i32>, b: vec2<i32>) -> vec2<i32> {
     return select(a, b, b.x < a.x || (b.x == a.x && b.y < a.y));
 }
 

@@ -1,8 +1,8 @@
 // The twin of src/terrain/erosion/passes.rs.
 
 const UNREACHED = 1073741824i;
-const MOST_CUTTING_RAIN = 16384i;
-const MOST_RAIN = 1048575i;
+const MAX_CUTTING_RAIN = 16384i;
+const MAX_RAIN = 1048575i;
 const HYDRAULIC = 16384u;
 const THERMAL = 32768u;
 const TRIMS = 16384u;
@@ -27,11 +27,11 @@ fn total(four: Lanes) -> i32 {
     return four.x + four.y + four.z + four.w;
 }
 
-fn least(four: Lanes) -> i32 {
+fn min_of(four: Lanes) -> i32 {
     return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-fn most(four: Lanes) -> i32 {
+fn max_of(four: Lanes) -> i32 {
     return max(max(four.x, four.y), max(four.z, four.w));
 }
 
@@ -48,10 +48,10 @@ fn shaken(drops: Lanes, lots: i32, ways: Lanes) -> Lanes {
 fn steepest(heights: Around, lots: i32) -> i32 {
     let across = shaken(heights.here - heights.corners, lots, CORNER_WAYS);
     let slopes = across - down4(across, 2u) - down4(across, 5u);
-    return most(max(shaken(heights.here - heights.sides, lots, SIDE_WAYS) * 8 + SIDE_WAYS, slopes * 8 + CORNER_WAYS));
+    return max_of(max(shaken(heights.here - heights.sides, lots, SIDE_WAYS) * 8 + SIDE_WAYS, slopes * 8 + CORNER_WAYS));
 }
 
-fn least_drop_of(traits: i32) -> i32 {
+fn min_drop_of(traits: i32) -> i32 {
     return (traits >> 16u) << ((batch.level + 1u) & 31u);
 }
 
@@ -77,15 +77,15 @@ fn wear(@builtin(global_invocation_id) id: vec3<u32>) {
     let uplift = own(cell, UPLIFTS);
     let talus = params.scales[batch.level].talus;
     let gathered = from_donors(down4(flows.sides, 8u), flows.sides, SIDE_WAYS) + from_donors(down4(flows.corners, 8u), flows.corners, CORNER_WAYS);
-    let rain = min(((traits >> 9u) & 63) + total(gathered), MOST_CUTTING_RAIN);
+    let rain = min(((traits >> 9u) & 63) + total(gathered), MAX_CUTTING_RAIN);
     let scree = total(crumbled(heights.sides - heights.here, talus, 3u) + crumbled(heights.corners - heights.here, talus + (talus >> 5u) * 13, 4u));
     let creep = total(down4(heights.sides - heights.here, 4u) + down4(heights.corners - heights.here, 5u));
     let pace = traits & 511;
-    let power = clamp(least(down4(rain * params.cut_rates, 8u) + params.cut_starts), 0, UNIT);
+    let power = clamp(min_of(down4(rain * params.cut_rates, 8u) + params.cut_starts), 0, UNIT);
     let best = steepest(heights, own(cell, LOTS));
     let cut = scale(max((best >> 3u) - (uplift >> 2u), 0), (power * pace) >> 8u);
     let raised = heights.here + uplift + scale(creep, pace * params.creep) - cut;
-    let worn = select(raised, max(raised, least(min(heights.sides, heights.corners)) + least_drop_of(traits)), best < 8);
+    let worn = select(raised, max(raised, min_of(min(heights.sides, heights.corners)) + min_drop_of(traits)), best < 8);
     let height = select(heights.here, worn, (this_pass.argument & HYDRAULIC) != 0u) + select(0, scree, (this_pass.argument & THERMAL) != 0u);
     keep_own(cell, heights_now() ^ 1u, clamp(height, -HIGHEST, params.highest));
     keep_own(cell, flows_now() ^ 1u, (rain << 8u) + select(best & 7, SINK, best < 8));
@@ -111,8 +111,8 @@ fn drain(@builtin(global_invocation_id) id: vec3<u32>) {
     // Most cells are dry after a few passes, and can fall no further.
     if water > ground {
         let near = around(cell, flows_now());
-        let gap = least_drop_of(own(cell, TRAITS));
-        water = min(water, max(ground, min(least(near.sides), least(near.corners) + (gap >> 1u)) + gap));
+        let gap = min_drop_of(own(cell, TRAITS));
+        water = min(water, max(ground, min(min_of(near.sides), min_of(near.corners) + (gap >> 1u)) + gap));
     }
     keep_own(cell, flows_now() ^ 1u, water);
 }
@@ -157,13 +157,13 @@ fn gather(@builtin(global_invocation_id) id: vec3<u32>) {
     let sides = from_donors(Lanes(-1), flows.sides, SIDE_WAYS);
     let diagonal = from_donors(Lanes(-1), flows.corners, CORNER_WAYS);
     let rain = ((own(cell, TRAITS) >> 9u) & 63) + total((down4(flows.sides, 8u) & sides) + (down4(flows.corners, 8u) & diagonal));
-    let longest = most(max(((down4(flows.sides, 4u) & Lanes(15)) + 1) & sides, ((down4(flows.corners, 4u) & Lanes(15)) + 1) & diagonal));
+    let longest = max_of(max(((down4(flows.sides, 4u) & Lanes(15)) + 1) & sides, ((down4(flows.corners, 4u) & Lanes(15)) + 1) & diagonal));
     let marks = around(cell, marks_now());
-    let arriving = most(max(marks.sides & sides & Lanes(0xFFFF), marks.corners & diagonal & Lanes(0xFFFF)));
+    let arriving = max_of(max(marks.sides & sides & Lanes(0xFFFF), marks.corners & diagonal & Lanes(0xFFFF)));
     let way = Lanes(flow & 15);
     let downstream = total(select(Lanes(0), marks.sides, way == SIDE_WAYS) + select(Lanes(0), marks.corners, way == CORNER_WAYS));
     let code = marks.here & 0xFFFF;
-    let is_cut_off = (this_pass.argument & TRIMS) != 0u && area_code(MOST_CUTTING_RAIN, batch.level) < code && arriving + 3072 < code;
-    keep_own(cell, flows_now() ^ 1u, (min(rain, MOST_RAIN) << 8u) + (min(max(longest, (flow >> 4u) & 15), RIVER_LENGTH) << 4u) + way.x);
+    let is_cut_off = (this_pass.argument & TRIMS) != 0u && area_code(MAX_CUTTING_RAIN, batch.level) < code && arriving + 3072 < code;
+    keep_own(cell, flows_now() ^ 1u, (min(rain, MAX_RAIN) << 8u) + (min(max(longest, (flow >> 4u) & 15), RIVER_LENGTH) << 4u) + way.x);
     keep_own(cell, marks_now() ^ 1u, (select(downstream, marks.here, way.x == SINK) & ~0xFFFF) + select(max(code, arriving), arriving, is_cut_off));
 }

@@ -51,9 +51,9 @@ fn relief_at(at: vec2<i32>, blocks_per_sample: f32, breadth: f32) -> Relief {
     let is_shore = any((steps + above_water < vec4(0.0)) != vec4(above_water < 0.0));
     // Nor is a shoal that never breaks the surface.
     let tallest = max(near, max(far, oblique)) + f32(centre) * METRES;
-    let least = select(select(1.0, 4.0, is_by_sea && all(tallest < vec4(0.0))), 0.0, is_shore);
+    let min_distance = select(select(1.0, 4.0, is_by_sea && all(tallest < vec4(0.0))), 0.0, is_shore);
     // Level 0 is enlarged, where such steps in the distance would put kinks into the shore.
-    let distance = clamp(abs(above_water) / max(steepness, 1e-5), select(least, min(least, 0.3), blocks_per_sample < 1.5), 64.0);
+    let distance = clamp(abs(above_water) / max(steepness, 1e-5), select(min_distance, min(min_distance, 0.3), blocks_per_sample < 1.5), 64.0);
     let numbers = vec4(clamp(slope, vec2(-100.0), vec2(100.0)), select(distance, -distance, above_water < 0.0), f32(wet & 255) / 255.0);
     return Relief(f32(centre) * METRES, above_water, hollow, ruggedness, numbers);
 }

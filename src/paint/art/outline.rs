@@ -38,7 +38,7 @@ fn grow(coverage: &[u8], side: usize, [along, across]: [f32; 2]) -> Vec<u8> {
 }
 
 fn spread(grown: &mut [u8], coverage: &[u8], fade: u8) {
-    for (most, covered) in grown.iter_mut().zip(coverage) {
-        *most = covered.saturating_sub(fade).max(*most);
+    for (max, covered) in grown.iter_mut().zip(coverage) {
+        *max = covered.saturating_sub(fade).max(*max);
     }
 }

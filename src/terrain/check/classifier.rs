@@ -3,7 +3,7 @@
 use crate::rules::check::{check_biome_names, check_bounds};
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::Problems;
-use crate::terrain::classifier::{AXES, Classifier, MOST_ENTRIES};
+use crate::terrain::classifier::{AXES, Classifier, MAX_ENTRIES};
 
 pub fn check(world: &Node, problems: &mut Problems) {
     let method = world.get("classifier.method");
@@ -52,9 +52,9 @@ pub fn check(world: &Node, problems: &mut Problems) {
     }
     check_biome_names(world, &names, problems);
     let entries = if problems.is_empty() { Classifier::read(world).entries.len() } else { 0 };
-    if entries > MOST_ENTRIES {
+    if entries > MAX_ENTRIES {
         let message =
-            format!("`{key}` have {entries} parts in all, over the limit of {MOST_ENTRIES}");
+            format!("`{key}` have {entries} parts in all, over the limit of {MAX_ENTRIES}");
         problems.add(
             &list.origin,
             message,

@@ -2,7 +2,7 @@
 
 mod classifier;
 
-use super::shapes::{self, LONGEST_SEGMENT, MOST_SEGMENTS};
+use super::shapes::{self, LONGEST_SEGMENT, MAX_SEGMENTS};
 use super::vegetation::LIMITS;
 use crate::life::species::is_animal_shape;
 use crate::math::coords::level_within;
@@ -92,9 +92,9 @@ fn check_shapes(list: &Node, problems: &mut Problems) {
         }
         segments += points.len().max(2) - 1;
     }
-    if segments > MOST_SEGMENTS {
+    if segments > MAX_SEGMENTS {
         let message =
-            format!("`shapes` have {segments} pieces in all, over the limit of {MOST_SEGMENTS}");
+            format!("`shapes` have {segments} pieces in all, over the limit of {MAX_SEGMENTS}");
         problems.add(
             &list.origin,
             message,
@@ -143,10 +143,10 @@ fn check_cities(world: &Node, problems: &mut Problems) {
         check_biome_names(world, &[(name, "cities.biome".into())], problems);
     }
     if let (Some(blocks), Some(largest)) = (spacing.number(), radius.number()) {
-        let most = (1_u32 << level_within(blocks)) / 8;
-        if largest > f64::from(most) {
+        let max = (1_u32 << level_within(blocks)) / 8;
+        if largest > f64::from(max) {
             let message = format!(
-                "`cities.radius` ({largest}) can be at most {most} with a `cities.spacing` of {blocks}"
+                "`cities.radius` ({largest}) can be at most {max} with a `cities.spacing` of {blocks}"
             );
             problems.add_joint(
                 &[&radius.origin, &spacing.origin],

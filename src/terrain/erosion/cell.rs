@@ -1,14 +1,16 @@
 //! What a simulated level keeps of each cell, in four words.
 
+use crate::layer::id::PlaneId;
 use crate::math::curves::scale;
+use crate::terrain::planes::EROSION;
 
-pub const HEIGHT: usize = 0;
+pub const HEIGHT: PlaneId = EROSION.plane(0);
 /// See [`Link`].
-pub const LINK: usize = 1;
+pub const LINK: PlaneId = EROSION.plane(1);
 /// The distance to the nearest wide river's bank in 1/64 cell, over 16 bits of [`area_code`].
-pub const RIVER: usize = 2;
+pub const RIVER: PlaneId = EROSION.plane(2);
 /// That river's surface in 1/256 m, over a byte that says how mountainous the land is.
-pub const SURFACE: usize = 3;
+pub const SURFACE: PlaneId = EROSION.plane(3);
 
 /// The way to each neighbour: east first, and on clockwise.
 pub const WAYS: [[i32; 2]; 9] =

@@ -12,7 +12,7 @@ use crate::math::hash::join;
 /// On a gentler slope, in 1/4096, a droplet carries nothing.
 const SETTLING_SLOPE: i32 = 200;
 /// No droplet moves more than this in one step, so that no sum overflows.
-const MOST_MOVED: i32 = 1 << 18;
+const MAX_MOVED: i32 = 1 << 18;
 
 impl Grid<'_> {
     pub fn shower(&mut self, number: u32, inset: usize) {
@@ -68,7 +68,7 @@ impl Grid<'_> {
             let fall = (-(slope[0] * heading[0] + slope[1] * heading[1]) >> 8).max(0);
             // Any steep slope carries a full load, so that gullies stay open and their mouths get it all.
             let capacity = scale((ONE / 2) << level.min(8), ease((fall - SETTLING_SLOPE) * 20));
-            let dropped = bound((load - capacity) >> 2, -MOST_MOVED, MOST_MOVED);
+            let dropped = bound((load - capacity) >> 2, -MAX_MOVED, MAX_MOVED);
             load -= dropped;
             let (lower, upper) = (scale(dropped, down), dropped - scale(dropped, down));
             changes[at] += upper - scale(upper, right);

@@ -70,11 +70,11 @@ impl Grid<'_> {
         [warp_x, warp_z, bump, coast]: [i32; 4],
     ) -> Start {
         let (area, highest, level) =
-            (parent[HEIGHT].region, self.settings.highest, self.region.level);
-        let (stride, heights) = (area.width as usize, parent[HEIGHT].words());
+            (parent[HEIGHT.index].region, self.settings.highest, self.region.level);
+        let (stride, heights) = (area.width as usize, parent[HEIGHT.index].words());
         let index = |x: i64, z: i64| (z - area.z) as usize * stride + (x - area.x) as usize;
         let (own, across, down) = (index(x >> 1, z >> 1), Between::new(x, 1), Between::new(z, 1));
-        let link = Link(parent[LINK].words()[own]);
+        let link = Link(parent[LINK.index].words()[own]);
 
         // Reading the parent at a warped place keeps ridges from following the grid.
         let (t_x, t_z) = (across.share + ((warp_x * 3) >> 2), down.share + ((warp_z * 3) >> 2));
@@ -86,7 +86,7 @@ impl Grid<'_> {
         // What the relief has here that the same enlargement of its parent level lacks.
         let gained = forms.map_or(0, |(own, parents)| {
             let gained = own - enlarge(&parents.words()[first..], stride, along_x, along_z);
-            gained - bound(gained, -self.settings.least_detail, self.settings.least_detail)
+            gained - bound(gained, -self.settings.min_detail, self.settings.min_detail)
         });
         let ground =
             bound(self.lowered(smooth) + bound(gained, -HIGHEST, HIGHEST), -HIGHEST, highest);
@@ -94,7 +94,8 @@ impl Grid<'_> {
         let corner = index(across.node, down.node);
         let shares = [across.share, down.share];
         let inherited =
-            (blend_square(&parent[SURFACE], corner, shares, |word| (word & 255) << 4) + 8) >> 4;
+            (blend_square(&parent[SURFACE.index], corner, shares, |word| (word & 255) << 4) + 8)
+                >> 4;
         let roughness = inherited.max((gained.abs() >> (level + 6)).min(255));
         let rise = |offset: usize| (heights[own + offset] - heights[own - offset]).abs() >> 2;
         let relief = (rise(1) + rise(stride)).min(2000 * ONE);
@@ -117,13 +118,13 @@ impl Grid<'_> {
             lake: if is_sink { 0 } else { lake },
             is_sink,
             bank: bound(
-                2 * blend_square(&parent[RIVER], corner, shares, |word| word >> 16)
+                2 * blend_square(&parent[RIVER.index], corner, shares, |word| word >> 16)
                     + times(coast, RAGGED_BANKS),
                 -NO_BANK,
                 NO_BANK,
             ),
             surface: self
-                .lowered(blend_square(&parent[SURFACE], corner, shares, |word| word & !255)),
+                .lowered(blend_square(&parent[SURFACE.index], corner, shares, |word| word & !255)),
             ..Start::dry(height, uplift, roughness)
         }
     }

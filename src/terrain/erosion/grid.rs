@@ -126,7 +126,7 @@ impl<'a> Grid<'a> {
         let rain = bound((self.traits[at] * USUAL_RAIN + (1 << 14)) >> 15, 3, 63);
         // Land that is barely above water rises slowly, or coasts would become square cliffs.
         let pace = bound((start.height - (start.lake << 17)) / (start.uplift >> 8).max(1), 32, 256);
-        let least_drop = 2 + ((((lot >> 8) & 15) * ((lot >> 8) & 15)) >> 3);
+        let min_drop = 2 + ((((lot >> 8) & 15) * ((lot >> 8) & 15)) >> 3);
         let place = [24 + ((((lot >> 16) & 255) * 5) >> 4), 24 + ((((lot >> 24) & 255) * 5) >> 4)];
         let own = Link::new(SINK, start.is_sink && start.lake > 0, place, start.lake);
         let (link, code) = start.claim.unwrap_or((own, 0));
@@ -134,7 +134,7 @@ impl<'a> Grid<'a> {
         self.heights[0][at] = start.height;
         self.flows[0][at] = SINK;
         self.uplifts[at] = scale(start.uplift, pace << 7) / self.settings.passes;
-        self.traits[at] = pace | rain << 9 | frozen | least_drop << 16;
+        self.traits[at] = pace | rain << 9 | frozen | min_drop << 16;
         self.lots[at] = join(lot as u32, GOLDEN_32) as i32;
         self.links[at] = link.0;
         self.rivers[at] = start.bank << 16 | code;

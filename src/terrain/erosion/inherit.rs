@@ -20,7 +20,7 @@ const WIDE: i32 = 128;
 const WIDEST: i32 = 512;
 /// Banks further away than this are left out.
 const FURTHEST_BANK: i32 = 640;
-const MOST_MOVE: i32 = 300;
+const MAX_MOVE: i32 = 300;
 
 /// What a cell gets from the parent's rivers. Neither depends on the order in which they come.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ struct Reach {
 
 impl Grid<'_> {
     pub fn inherit(&self, parent: &[Plane], vectors: Vectors) -> Vec<Heirloom> {
-        let (area, nodes) = (parent[LINK].region, self.nodes(parent, vectors));
+        let (area, nodes) = (parent[LINK.index].region, self.nodes(parent, vectors));
         let mut heirlooms = vec![
             Heirloom { claim: None, code: 0, bank: (NO_BANK, i32::MAX) };
             self.region.samples()
@@ -53,7 +53,7 @@ impl Grid<'_> {
             (2..height - 2).flat_map(|row| (2..width - 2).map(move |column| (column, row)))
         {
             let at = (row * width + column) as usize;
-            let link = Link(parent[LINK].words()[at]);
+            let link = Link(parent[LINK.index].words()[at]);
             if !link.is_channel() {
                 continue;
             }
@@ -61,9 +61,9 @@ impl Grid<'_> {
             let next = (at as i32 + dz * width + dx) as usize;
             let reach = Reach {
                 ends: [nodes[at], [nodes[next][0] + 512 * dx, nodes[next][1] + 512 * dz]],
-                heights: [at, next].map(|at| self.lowered(parent[HEIGHT].words()[at])),
+                heights: [at, next].map(|at| self.lowered(parent[HEIGHT.index].words()[at])),
                 link,
-                code: parent[RIVER].words()[at] & 0xFFFF,
+                code: parent[RIVER.index].words()[at] & 0xFFFF,
             };
             let corner = [
                 (2 * area.x - self.region.x) as i32 + 2 * column,
@@ -86,8 +86,9 @@ impl Grid<'_> {
 
     /// Where each parent's river passes: smoothed toward its neighbours, then moved by noise.
     fn nodes(&self, parent: &[Plane], vectors: Vectors) -> Vec<[i32; 2]> {
-        let (area, links) = (parent[LINK].region, parent[LINK].words());
-        let (width, code) = (area.width as usize, |at: usize| parent[RIVER].words()[at] & 0xFFFF);
+        let (area, links) = (parent[LINK.index].region, parent[LINK.index].words());
+        let (width, code) =
+            (area.width as usize, |at: usize| parent[RIVER.index].words()[at] & 0xFFFF);
         let mut nodes = vec![[0; 2]; area.samples()];
         let mut bends = rows::<2>(area.width);
         for row in 1..area.height as usize - 1 {
@@ -108,7 +109,7 @@ impl Grid<'_> {
                 let donor = (0..8).filter(feeds).max_by_key(|way| code(toward(*way)));
                 let (way, half_width) = (Link(links[at]).way(), self.half_width(code(at)));
                 // A river winds most on flat land, and at a few times its own width.
-                let flatness = UNIT - ((parent[SURFACE].words()[at] & 255) << 7);
+                let flatness = UNIT - ((parent[SURFACE.index].words()[at] & 255) << 7);
                 let winding = times(
                     times(flatness, self.settings.meanders),
                     (UNIT / 5 + (half_width.min(WIDE) << 9)).min(UNIT),
@@ -121,7 +122,7 @@ impl Grid<'_> {
                     });
                     let moved = bound((pull * 3) >> 4, -128, 128)
                         + times(amount, bends[axis][at - row * width]);
-                    own + bound(moved, -MOST_MOVE, MOST_MOVE)
+                    own + bound(moved, -MAX_MOVE, MAX_MOVE)
                 });
             }
         }

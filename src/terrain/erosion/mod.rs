@@ -13,15 +13,17 @@ pub mod plan;
 pub mod root;
 pub mod settings;
 
-use super::program::{Identity, described_by_identity};
+use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
+use super::program::params_and_job;
 use super::rows::{line, vectors};
 use super::window::{around, holding};
-use super::{EROSION, RAIN, RELIEF, rain::Rain, relief::Relief};
-use crate::kind::stage::{Input, Kernel, Plan, Program, Stage};
+use super::{rain::Rain, relief::Relief};
+use crate::graph::stage::{Kernel, Plan, Program, Stage};
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
-use crate::math::{coords::Region, lane::Lane};
+use crate::math::{coords::Region, hash::hash_bytes, lane::Lane};
 use crate::schema::node::Node;
-use bytemuck::bytes_of;
+use bytemuck::{bytes_of, cast_slice};
 use cell::{HEIGHT, LINK, Link, RIVER, SURFACE, area_code};
 use fearless_simd::{Level, SimdBase, dispatch, i32x8};
 use grid::Grid;
@@ -33,7 +35,7 @@ pub struct Erosion {
     pub levels: RangeInclusive<u8>,
     /// For the finest level first.
     steps: Vec<Vec<Step>>,
-    pub identity: Identity,
+    params: Vec<u8>,
 }
 
 impl Erosion {
@@ -43,11 +45,7 @@ impl Erosion {
         let levels = table.get("finest").integer() as u8..=table.get("coarsest").integer() as u8;
         let steps: Vec<Vec<Step>> =
             levels.clone().map(|level| settings::steps(table, level)).collect();
-        let schedule = steps.iter().flatten().map(|step| plan::code(*step));
-        let inputs: Vec<u64> =
-            [rain.digest(), (*levels.start()).into()].into_iter().chain(schedule).collect();
-        let identity = Identity::new(plan::PROGRAM.name, &[bytes_of(&settings)], &inputs);
-        Self { settings, levels, steps, identity }
+        Self { params: bytes_of(&settings).to_vec(), settings, levels, steps }
     }
 
     pub fn steps(&self, level: u8) -> &[Step] {
@@ -85,7 +83,13 @@ impl Erosion {
 }
 
 impl Stage for Erosion {
-    described_by_identity!();
+    params_and_job!();
+
+    fn digest(&self) -> u64 {
+        let mut schedule = vec![u64::from(*self.levels.start())];
+        schedule.extend(self.steps.iter().flatten().map(|step| plan::code(*step)));
+        hash_bytes(&[plan::PROGRAM.name.as_bytes(), &self.params, cast_slice(&schedule)].concat())
+    }
 
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed; 4]
@@ -95,19 +99,22 @@ impl Stage for Erosion {
         true
     }
 
+    fn reads(&self) -> Vec<StageId> {
+        vec![RELIEF, RAIN]
+    }
+
     fn inputs(&self, region: Region) -> Vec<Input> {
         let (level, cells) = (region.level, region.grown(self.margin(region.level)));
-        let input = |stage: usize, plane: usize, region: Region| Input { stage, plane, region };
         let mut inputs =
-            vec![input(RAIN, 0, around(cells, level.max(self.settings.rain_level as u8), 1))];
+            vec![RAINFALL.over(around(cells, level.max(self.settings.rain_level as u8), 1))];
         if self.is_root(level) {
-            inputs.push(input(RELIEF, 0, root::relief_under(cells)));
+            inputs.push(BARE_HEIGHT.over(root::relief_under(cells)));
             return inputs;
         }
         let parents = holding(cells, level + 1).grown(enlarge::PARENT_MARGIN);
-        inputs.extend([HEIGHT, LINK, RIVER, SURFACE].map(|plane| input(EROSION, plane, parents)));
+        inputs.extend([HEIGHT, LINK, RIVER, SURFACE].map(|plane| plane.over(parents)));
         if self.settings.scales[usize::from(level)].gains_detail != 0 {
-            inputs.extend([input(RELIEF, 0, cells), input(RELIEF, 0, parents)]);
+            inputs.extend([BARE_HEIGHT.over(cells), BARE_HEIGHT.over(parents)]);
         }
         inputs
     }
@@ -130,10 +137,13 @@ impl Stage for Erosion {
         for row in 0..region.height as usize {
             let first = (row + margin as usize) * grid.width() + margin as usize;
             let cells = first..first + region.width as usize;
-            line(planes[HEIGHT], region.width, row)
+            line(planes[HEIGHT.index], region.width, row)
                 .copy_from_slice(&grid.heights[0][cells.clone()]);
-            line(planes[SURFACE], region.width, row).copy_from_slice(&grid.surfaces[cells.clone()]);
-            for (link, at) in line(planes[LINK], region.width, row).iter_mut().zip(cells.clone()) {
+            line(planes[SURFACE.index], region.width, row)
+                .copy_from_slice(&grid.surfaces[cells.clone()]);
+            for (link, at) in
+                line(planes[LINK.index], region.width, row).iter_mut().zip(cells.clone())
+            {
                 let flow = grid.flows[0][at];
                 let is_river = flow >> 8 >= RIVER_RAIN || (flow >> 4) & 15 >= RIVER_LENGTH;
                 *link = Link::new(
@@ -144,7 +154,7 @@ impl Stage for Erosion {
                 )
                 .0;
             }
-            for (river, at) in line(planes[RIVER], region.width, row).iter_mut().zip(cells) {
+            for (river, at) in line(planes[RIVER.index], region.width, row).iter_mut().zip(cells) {
                 *river = grid.rivers[at] & !0xFFFF
                     | (grid.uplifts[at] & 0xFFFF)
                         .max(area_code(grid.flows[0][at] >> 8, region.level));

@@ -9,8 +9,8 @@ use crate::terrain::relief::HIGHEST;
 /// The water over a cell that no drain has reached yet.
 const UNREACHED: i32 = 1 << 30;
 /// Streams that gather more rain cut no faster.
-const MOST_CUTTING_RAIN: i32 = 1024 * USUAL_RAIN;
-const MOST_RAIN: i32 = (1 << 20) - 1;
+const MAX_CUTTING_RAIN: i32 = 1024 * USUAL_RAIN;
+const MAX_RAIN: i32 = (1 << 20) - 1;
 
 /// Runs `$body` for each way, unrolled so that the way is a constant.
 macro_rules! each_way {
@@ -47,13 +47,13 @@ fn steepest<L: Lane>(heights: &[L; 9], lots: L) -> L {
         let drop = (heights[8] - heights[way]).within(0, 1 << 27);
         let drop = drop - (drop >> 5) * ((lots >> (4 * way as u32)) & 15);
         let slope = if way % 2 == 1 { drop - (drop >> 2) - (drop >> 5) } else { drop };
-        best = best.most((slope << 3) + way as i32);
+        best = best.max_with((slope << 3) + way as i32);
     });
     best
 }
 
 #[inline(always)]
-fn least_drop<L: Lane>(traits: L, level: u8) -> L {
+fn min_drop<L: Lane>(traits: L, level: u8) -> L {
     (traits >> 16) << (u32::from(level) + 1)
 }
 
@@ -68,7 +68,7 @@ impl Grid<'_> {
                 let mut heights = around(lane, &self.heights[0], at, width);
                 // However deep the sea beside it, land wears down only toward the shelf.
                 each_way!(way, {
-                    heights[way] = heights[way].most(lane.constant(settings.sea_floor));
+                    heights[way] = heights[way].max_with(lane.constant(settings.sea_floor));
                 });
                 let flows = around(lane, &self.flows[0], at, width);
                 let (here, traits, uplift) =
@@ -83,19 +83,19 @@ impl Grid<'_> {
                     rain = rain + ((flows[way] >> 8) & (flows[way] & 15).is(way as i32 ^ 4));
                     scree = scree + ((rise - rise.within(-limit, limit)) >> (3 + way as u32 % 2));
                     creep = creep + (rise >> (4 + way as u32 % 2));
-                    lowest = lowest.least(heights[way]);
+                    lowest = lowest.min_with(heights[way]);
                 });
-                let (rain, pace) = (rain.least(lane.constant(MOST_CUTTING_RAIN)), traits & 511);
+                let (rain, pace) = (rain.min_with(lane.constant(MAX_CUTTING_RAIN)), traits & 511);
                 let mut power = lane.constant(1 << 15);
-                each_way!(line, { power = power.least(((rain * settings.cut_rates[line]) >> 8) + settings.cut_starts[line]); }, 0 1 2 3);
+                each_way!(line, { power = power.min_with(((rain * settings.cut_rates[line]) >> 8) + settings.cut_starts[line]); }, 0 1 2 3);
                 let best = steepest(&heights, lane.read(&self.lots, at));
                 let is_pit = best.is_under(lane.constant(8));
                 let cut = ((best >> 3) - (uplift >> 2))
-                    .most(lane.constant(0))
-                    .scaled((power.most(lane.constant(0)) * pace) >> 8);
+                    .max_with(lane.constant(0))
+                    .scaled((power.max_with(lane.constant(0)) * pace) >> 8);
                 let worn = here + uplift + creep.scaled(pace * settings.creep) - cut;
-                let worn =
-                    is_pit.choose(worn.most(lowest + least_drop(traits, self.region.level)), worn);
+                let worn = is_pit
+                    .choose(worn.max_with(lowest + min_drop(traits, self.region.level)), worn);
                 let height = (here + ((worn - here) & runs) + (scree & crumbles))
                     .within(-HIGHEST, settings.highest);
                 let is_free = (traits & FROZEN).is(0);
@@ -123,12 +123,14 @@ impl Grid<'_> {
             for (first, end) in rows(self, inset) {
                 for at in (first..end).step_by(L::WIDTH) {
                     let near = around(lane, &self.flows[0], at, width);
-                    let drop = least_drop(lane.read(&self.traits, at), self.region.level);
-                    let beside = near[0].least(near[2]).least(near[4].least(near[6])) + drop;
-                    let across =
-                        near[1].least(near[3]).least(near[5].least(near[7])) + drop + (drop >> 1);
+                    let drop = min_drop(lane.read(&self.traits, at), self.region.level);
+                    let beside =
+                        near[0].min_with(near[2]).min_with(near[4].min_with(near[6])) + drop;
+                    let across = near[1].min_with(near[3]).min_with(near[5].min_with(near[7]))
+                        + drop
+                        + (drop >> 1);
                     near[8]
-                        .least(lane.read(&self.heights[0], at).most(beside.least(across)))
+                        .min_with(lane.read(&self.heights[0], at).max_with(beside.min_with(across)))
                         .write(&mut self.flows[1], at);
                 }
             }
@@ -167,7 +169,8 @@ impl Grid<'_> {
                     link & 15,
                     best.is_under(lane.constant(8)).choose(lane.constant(SINK), best & 7),
                 );
-                let lake = ((link >> 19) & 0x1FFF).most(((heights[8] >> 17) + 1) & way.is(SINK));
+                let lake =
+                    ((link >> 19) & 0x1FFF).max_with(((heights[8] >> 17) + 1) & way.is(SINK));
                 let is_river = (link & Link::CHANNEL).is(Link::CHANNEL)
                     | (way.is(SINK) & lane.constant(0).is_under(lake));
                 ((((traits >> 9) & 63) << 8) + (is_river & (RIVER_LENGTH << 4)) + way)
@@ -180,7 +183,7 @@ impl Grid<'_> {
 
     #[inline(always)]
     pub fn gather<L: Lane>(&mut self, lane: L, inset: usize, trims: bool) {
-        let large = if trims { area_code(MOST_CUTTING_RAIN, self.region.level) } else { i32::MAX };
+        let large = if trims { area_code(MAX_CUTTING_RAIN, self.region.level) } else { i32::MAX };
         let width = self.width();
         for (first, end) in rows(self, inset) {
             for at in (first..end).step_by(L::WIDTH) {
@@ -195,16 +198,16 @@ impl Grid<'_> {
                 each_way!(way, {
                     let feeds = (flows[way] & 15).is(way as i32 ^ 4);
                     rain = rain + ((flows[way] >> 8) & feeds);
-                    length = length.most((((flows[way] >> 4) & 15) + 1) & feeds);
-                    arriving = arriving.most(marks[way] & 0xFFFF & feeds);
+                    length = length.max_with((((flows[way] >> 4) & 15) + 1) & feeds);
+                    arriving = arriving.max_with(marks[way] & 0xFFFF & feeds);
                     lake = own_way.is(way as i32).choose(marks[way], lake);
                 });
                 // Where two rivers touched, one bed was left without its water, and would show as a spur.
                 let is_cut_off = lane.constant(large).is_under(own_code)
                     & (arriving + (3 << 10)).is_under(own_code);
-                let code = is_cut_off.choose(arriving, own_code.most(arriving));
-                let flow = (rain.least(lane.constant(MOST_RAIN)) << 8)
-                    + (length.least(lane.constant(RIVER_LENGTH)) << 4)
+                let code = is_cut_off.choose(arriving, own_code.max_with(arriving));
+                let flow = (rain.min_with(lane.constant(MAX_RAIN)) << 8)
+                    + (length.min_with(lane.constant(RIVER_LENGTH)) << 4)
                     + own_way;
                 flow.write(&mut self.flows[1], at);
                 ((lake & !0xFFFF) + code).write(&mut self.heights[1], at);

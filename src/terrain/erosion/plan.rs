@@ -2,7 +2,7 @@
 
 use super::enlarge::PARENT_MARGIN;
 use super::settings::{BASIN, Step};
-use crate::kind::stage::{Pass, Plan, Program};
+use crate::graph::stage::{Pass, Plan, Program};
 use crate::math::coords::Region;
 use crate::terrain::program::{pass, program};
 

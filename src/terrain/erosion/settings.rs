@@ -90,7 +90,7 @@ pub struct Settings {
     pub meanders: i32,
     pub creep: i32,
     /// The relief's rounding, which must not be taken for new detail.
-    pub least_detail: i32,
+    pub min_detail: i32,
     pub scales: [Scale; LEVELS],
     pub noises: [Octave; 7],
 }
@@ -207,7 +207,7 @@ impl Settings {
             width_factor: to_share(number("rivers.width") * 0.256),
             meanders: to_share(number("rivers.meanders")),
             creep: 40 * UNIT / 256 / 256,
-            least_detail: to_fixed(number("continents.period").max(number("ranges.period")) / 1e6),
+            min_detail: to_fixed(number("continents.period").max(number("ranges.period")) / 1e6),
             scales,
             noises: std::array::from_fn(|index| {
                 Octave::new(noise_key, index as i64, Basis::Simplex, PERIODS[index], 0.0)

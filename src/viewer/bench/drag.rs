@@ -3,11 +3,12 @@
 use super::{SIZE_PX, frame_table, milliseconds, percentiles};
 use crate::error::Error;
 use crate::gpu::device::Gpu;
-use crate::paint::map::{FADE, Frame};
+use crate::paint::frame::{FADE, Frame};
 use crate::paint::picture::Offscreen;
+use crate::sampler::{Sampler, hardware::Backend};
 use crate::schema::edit::{Edit, KeyPath, key_path};
 use crate::schema::{Field, Type, draft::Draft, node::Value};
-use crate::tiles::{engine::Maker, schedule::Pace};
+use crate::tiles::schedule::Pace;
 use crate::viewer::app::App;
 use crate::viewer::launch::Recipe;
 use crate::viewer::panels::{Readings, apply_theme};
@@ -38,6 +39,7 @@ pub struct Report {
 struct Hand {
     app: App,
     ctx: Context,
+    sampler: Sampler,
     screen: Offscreen,
     pace: Pace,
     readings: Readings<'static>,
@@ -56,11 +58,12 @@ impl Hand {
         output.drop_without_applying_deltas();
         let (panels, app) = (began.elapsed(), &self.app);
         let still = Frame::still(&app.source, app.look(), app.camera.view);
-        let progress =
-            self.screen.map.prepare(&Frame { allowance: self.pace.allowance(), ..still })?;
+        let progress = self
+            .screen
+            .prepare(&mut self.sampler, &Frame { allowance: self.pace.allowance(), ..still })?;
         let commands = self.screen.draw(SIZE_PX).0.finish();
-        self.screen.map.engine.gpu.queue.submit([commands]);
-        self.screen.map.engine.gpu.wait()?;
+        self.sampler.engine()?.gpu.queue.submit([commands]);
+        self.sampler.engine()?.gpu.wait()?;
         let whole = began.elapsed();
         self.pace.record(whole.saturating_sub(progress.tile_time));
         self.readings.performance.progress = progress;
@@ -70,20 +73,32 @@ impl Hand {
 }
 
 /// Moves a key down by a fifth of its value and back, a step on every frame.
-pub fn drag(gpu: &Gpu, maker: Maker, recipe: &Recipe, key: Option<&str>) -> anyhow::Result<Report> {
+pub fn drag(
+    gpu: &Gpu,
+    backend: Backend,
+    recipe: &Recipe,
+    key: Option<&str>,
+) -> anyhow::Result<Report> {
     let mut app = App::new(&recipe.clone().into())?;
     let path = key.map_or_else(|| first_slider(&app.design.document.draft), key_path);
     let (draft, key) = (&app.design.document.draft, path.join("."));
     let ty = path.iter().try_fold(Type::Table(draft.keys), |ty, key| ty.inner(key));
-    let (Some(start), Some(Type::Decimal(least, _))) = (draft.tree.at(&path).number(), ty) else {
+    let (Some(start), Some(Type::Decimal(min, _))) = (draft.tree.at(&path).number(), ty) else {
         let message =
             format!("--drag needs a key that holds a decimal number, and `{key}` does not");
         return Err(Error::World(message).into());
     };
     app.design.reveal(&path);
-    let (ctx, screen) = (Context::default(), Offscreen::new(gpu, maker, &app.source));
+    let (ctx, screen) = (Context::default(), Offscreen::new(gpu, &app.source));
     apply_theme(&ctx);
-    let mut hand = Hand { app, ctx, screen, pace: Pace::default(), readings: Readings::default() };
+    let mut hand = Hand {
+        app,
+        ctx,
+        sampler: Sampler::new(Some(gpu), backend),
+        screen,
+        pace: Pace::default(),
+        readings: Readings::default(),
+    };
     while !hand.readings.performance.progress.is_settled() {
         hand.frame(Vec::new(), &[])?;
     }
@@ -95,16 +110,16 @@ pub fn drag(gpu: &Gpu, maker: Maker, recipe: &Recipe, key: Option<&str>) -> anyh
     let (pos, button, modifiers) =
         (Pos2::new(16.0, 300.0), PointerButton::Primary, Modifiers::NONE);
     hand.frame(vec![Event::PointerButton { pos, button, pressed: true, modifiers }], &[])?;
-    let (mut times, mut worlds, made_before) = (Vec::new(), 0, hand.screen.map.engine.tiles_made);
+    let (mut times, mut worlds, made_before) = (Vec::new(), 0, hand.sampler.engine()?.tiles_made);
     for step in 1..=FRAMES {
         let share = step as f64 / FRAMES as f64;
-        let value = start - (start - least) * (share * (1.01 - share)) * 0.8;
+        let value = start - (start - min) * (share * (1.01 - share)) * 0.8;
         let before = hand.app.source.world.clone();
         times.push(hand.frame(Vec::new(), &[Edit::Set(path.clone(), Value::number(value))])?);
         worlds += usize::from(hand.app.source.world != before);
     }
     let [frame_ms, panels_ms] = [0, 1].map(|n| percentiles(times.iter().map(|it| it[n]).collect()));
-    let tiles_made = hand.screen.map.engine.tiles_made - made_before;
+    let tiles_made = hand.sampler.engine()?.tiles_made - made_before;
     Ok(Report { key, frames: FRAMES, frame_ms, cached_frame_ms, panels_ms, worlds, tiles_made })
 }
 

@@ -2,11 +2,14 @@
 
 use super::{SIZE_PX, frame_table, milliseconds, percentiles};
 use crate::gpu::{GpuError, device::Gpu};
-use crate::kind::{stage::Kernel, style::Effect};
+use crate::graph::stage::Kernel;
+use crate::kind::style::Effect;
 use crate::math::coords::{Block, Region, WORLD_LIMIT};
-use crate::paint::map::{Frame, Progress, Source};
+use crate::paint::frame::{Frame, Progress};
+use crate::paint::source::Source;
 use crate::paint::{Look, picture::Offscreen};
-use crate::tiles::{engine::Maker, schedule::Pace, view::View};
+use crate::sampler::{Sampler, hardware::Backend};
+use crate::tiles::{schedule::Pace, view::View};
 use glam::{DVec2, UVec2};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -43,6 +46,7 @@ pub struct Jump {
 }
 
 struct Pilot<'a> {
+    sampler: Sampler,
     screen: Offscreen,
     source: &'a Source,
     pace: Pace,
@@ -56,8 +60,13 @@ struct Timing {
 }
 
 impl<'a> Pilot<'a> {
-    fn new(gpu: &Gpu, maker: Maker, source: &'a Source) -> Self {
-        Self { screen: Offscreen::new(gpu, maker, source), source, pace: Pace::default() }
+    fn new(gpu: &Gpu, backend: Backend, source: &'a Source) -> Self {
+        Self {
+            sampler: Sampler::new(Some(gpu), backend),
+            screen: Offscreen::new(gpu, source),
+            source,
+            pace: Pace::default(),
+        }
     }
 
     /// Draws one frame to the end.
@@ -68,9 +77,9 @@ impl<'a> Pilot<'a> {
             allowance: self.pace.allowance(),
             ..Frame::still(self.source, look, view)
         };
-        let progress = self.screen.map.prepare(&frame)?;
+        let progress = self.screen.prepare(&mut self.sampler, &frame)?;
         let commands = self.screen.draw(view.size_px).0.finish();
-        let (on_cpu, gpu) = (began.elapsed(), &self.screen.map.engine.gpu);
+        let (on_cpu, gpu) = (began.elapsed(), &self.sampler.engine()?.gpu);
         gpu.queue.submit([commands]);
         gpu.wait()?;
         self.pace.record(began.elapsed().saturating_sub(progress.tile_time));
@@ -79,13 +88,11 @@ impl<'a> Pilot<'a> {
 
     /// Makes everything in a view, and draws it.
     fn settle(&mut self, view: View, look: Look) -> Result<Timing, GpuError> {
-        while !self.screen.map.prepare(&Frame::still(self.source, look, view))?.is_settled() {
-            self.screen.map.details.wait();
-        }
+        self.screen.settle(&mut self.sampler, &Frame::still(self.source, look, view))?;
         let unhurried =
             Frame { allowance: Duration::from_secs(1), ..Frame::still(self.source, look, view) };
-        while self.screen.map.prepare(&unhurried)?.tiles_queued > 0 {}
-        std::thread::sleep(crate::paint::map::FADE);
+        while self.screen.prepare(&mut self.sampler, &unhurried)?.tiles_queued > 0 {}
+        std::thread::sleep(crate::paint::frame::FADE);
         self.frame(view, DVec2::ZERO, look)?;
         self.frame(view, DVec2::ZERO, look)
     }
@@ -104,9 +111,9 @@ impl<'a> Pilot<'a> {
         let tiles: Vec<Region> =
             view.tiles(view.level(), 0.0).iter().map(|tile| tile.stored_region()).collect();
         let began = Instant::now();
-        self.screen.map.engine.generate(
-            self.source.world.generator(),
-            self.source.layer.stage,
+        self.sampler.engine()?.generate(
+            self.source.world.graph(),
+            self.source.layer.plane.stage,
             Kernel::Tuned,
             &tiles,
         )?;
@@ -115,9 +122,9 @@ impl<'a> Pilot<'a> {
 }
 
 /// Each lap pans fast at three zooms, zooms through 20 levels, and jumps far at four.
-pub fn fly(gpu: &Gpu, maker: Maker, source: &Source, laps: usize) -> Result<Report, GpuError> {
+pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<Report, GpuError> {
     let (mut pilot, look, mut random) =
-        (Pilot::new(gpu, maker, source), Look::default(), fastrand::Rng::with_seed(1));
+        (Pilot::new(gpu, backend, source), Look::default(), fastrand::Rng::with_seed(1));
     let mut far_view = |zoom: f64| {
         let mut far = || random.i64(-WORLD_LIMIT / 2..WORLD_LIMIT / 2);
         View::centred_on(Block::new(far(), far()), zoom, SIZE_PX)

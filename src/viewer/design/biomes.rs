@@ -28,7 +28,7 @@ impl Form<'_> {
     /// The slider that moves a biome's rules, and those rules.
     pub fn commonness(&mut self, ui: &mut Ui, biome: &str) {
         let world = &self.app.source.world;
-        let Some(reasons) = world.reasons() else { return };
+        let reasons = world.reasons();
         let is_own = |id: u8| world.biome(id).is_some_and(|it| it.name == biome);
         let mut causes: Vec<_> =
             reasons.causes().iter().filter(|it| is_own(it.biome)).map(|it| &it.path[..2]).collect();
@@ -94,8 +94,7 @@ pub fn add(ctx: &Context, app: &mut App, is_asked: bool) {
     }
     design.is_adding_biome = false;
     let (world, tree) = (&app.source.world, &design.document.draft.tree);
-    let (Some(Some((climate, host))), Some(reasons)) = (design.room.answer(), world.reasons())
-    else {
+    let (Some(Some((climate, host))), reasons) = (design.room.answer(), world.reasons()) else {
         return;
     };
     let ledger = &app.library.ledger;
@@ -123,7 +122,7 @@ pub fn add(ctx: &Context, app: &mut App, is_asked: bool) {
 
 /// A typical climate of the commonest biome in a region that has plants, and that biome's name.
 fn room(world: &World, region: Region) -> Option<(Climate, String)> {
-    let reasons = world.reasons()?;
+    let reasons = world.reasons();
     let climates = reasons.climates(region, world.evaluator());
     let winners = reasons.choose(&climates);
     let mut counts = vec![0; reasons.causes().len()];

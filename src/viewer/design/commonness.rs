@@ -62,9 +62,10 @@ pub fn follow(ctx: &Context, scaling: &mut Option<Scaling>, document: &mut Docum
             (it.base.clone(), it.climates.clone(), it.biome.clone(), it.factor);
         let tree = it.base_tree.clone();
         it.solver.want(ctx, factor, move || {
-            let Some(reasons) = world.reasons().filter(|_| factor != 1.0) else {
+            if factor == 1.0 {
                 return Vec::new();
-            };
+            }
+            let reasons = world.reasons();
             let read = |region| reasons.climates(region, world.evaluator());
             let climates =
                 climates.get_or_init(|| world.share_samples().into_iter().flat_map(read).collect());
@@ -120,8 +121,8 @@ impl<'a> Problem<'a> {
                     let path = under(&under(&cause.path, key), word);
                     let top = Type::Table(world.entry().keys);
                     let ty = path.iter().try_fold(top, |ty, key| ty.inner(key));
-                    let (Some(value), Some(Type::Decimal(least, most))) =
-                        (world.definition().at(&path).number(), ty)
+                    let (Some(value), Some(Type::Decimal(min, max))) =
+                        (world.tree().at(&path).number(), ty)
                     else {
                         continue;
                     };
@@ -129,7 +130,7 @@ impl<'a> Problem<'a> {
                     limits.push(Limit {
                         path,
                         place: [index, axis, side],
-                        allowed: [least, most],
+                        allowed: [min, max],
                         travel: spans[axis] * if own { *outward } else { -outward },
                         boldness: usize::from(axis >= 2) + if own { 0 } else { 2 },
                     });
@@ -178,14 +179,14 @@ impl<'a> Problem<'a> {
         let mut rules = self.rules.clone();
         for (index, limit) in self.limits.iter().enumerate().filter(|it| it.1.boldness <= boldness)
         {
-            let ([rule, axis, side], [least, most]) = (limit.place, limit.allowed);
+            let ([rule, axis, side], [min, max]) = (limit.place, limit.allowed);
             let (bounds, step) = (&mut rules[rule][axis], self.step);
             // Where steps are coarse, the bounds take theirs one after another.
             let stagger = (0.5 + index as f64 * 0.618).fract() * 0.9 - 0.45;
             let shift = (amount * limit.travel / step + stagger).round() * step;
             let room = match side {
-                0 => [least, bounds[1].min(most) - step],
-                _ => [bounds[0].max(least) + step, most],
+                0 => [min, bounds[1].min(max) - step],
+                _ => [bounds[0].max(min) + step, max],
             };
             if shift != 0.0 && room[0] <= room[1] {
                 bounds[side] = (bounds[side] + shift).clamp(room[0], room[1]);

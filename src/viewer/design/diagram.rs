@@ -18,7 +18,7 @@ pub fn at_cursor(ui: &mut Ui, app: &mut App, height: f32) {
         cursor.block = view.position_at(px).moved(0.0, 0.0).block;
     }
     let world = &app.source.world;
-    let level = if world.evaluator().is_costly() { view.level() } else { 0 };
+    let level = if world.graph().is_costly() { view.level() } else { 0 };
     cursor.update(ui.ctx(), world, level, false);
     let clicked = match app.design.cursor.finding() {
         Some(finding) => show(ui, app, finding, height),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 /// An editor may empty a file before it fills it, so a change is read after this much quiet.
 pub const QUIET: Duration = Duration::from_millis(60);
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Asks a sleeping window for a frame, from any thread.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -32,7 +32,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), ExportError> {
 fn behind_links(path: &Path) -> PathBuf {
     let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let chain = std::iter::successors(Some(path.to_owned()), next);
-    chain.take(MOST_LINKS).last().unwrap_or_default()
+    chain.take(MAX_LINKS).last().unwrap_or_default()
 }
 
 pub struct Watch {

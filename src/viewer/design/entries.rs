@@ -18,7 +18,7 @@ pub const CAUTION: Color32 = Color32::from_rgb(240, 200, 110);
 
 impl Form<'_> {
     pub fn collection(&mut self, ui: &mut Ui, path: &[String], field: &Field, label: &str) {
-        let (Type::Named { entry, most, .. } | Type::List { entry, most }) = field.ty else {
+        let (Type::Named { entry, max, .. } | Type::List { entry, max }) = field.ty else {
             return;
         };
         let (node, is_list) = (self.node(path), matches!(field.ty, Type::List { .. }));
@@ -28,8 +28,7 @@ impl Form<'_> {
             ui.add_space(4.0);
             ui.label(RichText::new(capitalised(label)).strong()).on_hover_text(field.meaning());
         }
-        let (inner, has_room) =
-            (Field { ty: *entry, required: false, ..*field }, keys.len() < most);
+        let (inner, has_room) = (Field { ty: *entry, required: false, ..*field }, keys.len() < max);
         if label.is_empty() && has_room && self.offers_adding {
             self.adder(ui, path, &inner, is_list);
         }

@@ -11,7 +11,7 @@ use crate::viewer::browser::Browser;
 use crate::viewer::launch::{Launch, Recipe};
 use crate::viewer::library;
 use crate::viewer::memory::Unsaved;
-use crate::world::load::load_edited;
+use crate::world::World;
 use egui::Context;
 use std::path::{Path, PathBuf};
 
@@ -134,7 +134,7 @@ pub(super) fn save_as(app: &mut App, mut path: PathBuf, then: Then) {
 
 pub(super) fn save_to(app: &mut App, path: PathBuf, then: Then) {
     let path = std::path::absolute(&path).unwrap_or(path);
-    let seed = match load_edited(app.design.document.text()) {
+    let seed = match World::load_edited(app.design.document.text()) {
         Ok(world) => world.seed(),
         Err(problems) => {
             app.design.is_open = true;

@@ -48,7 +48,7 @@ impl<'a> Form<'a> {
             draft,
             offers_adding: true,
             must_scroll: app.design.must_scroll,
-            includes_above: app.source.world.reasons().is_some_and(|it| it.includes_above()),
+            includes_above: app.source.world.reasons().includes_above(),
             biome_colors: biome_colors(app),
             outcome: Outcome::default(),
         }
@@ -133,15 +133,15 @@ impl<'a> Form<'a> {
         let beside = |key: &str| self.node(&under(&path[..path.len() - 1], key));
         let inner = |ty: &Type| self.first_value(&under(path, 0), &Field { ty: *ty, ..*field });
         match field.ty {
-            Type::Integer(least, most) => Value::Integer(0.clamp(least, most)),
-            Type::Decimal(least, most) => Value::number(match field.key {
-                "above" => least,
-                "below" => most,
+            Type::Integer(min, max) => Value::Integer(0.clamp(min, max)),
+            Type::Decimal(min, max) => Value::number(match field.key {
+                "above" => min,
+                "below" => max,
                 "best" => {
                     let limit = |key: &str, open: f64| beside(key).number().unwrap_or(open);
-                    (limit("above", least) + limit("below", most)) / 2.0
+                    (limit("above", min) + limit("below", max)) / 2.0
                 }
-                _ => 0_f64.clamp(least, most),
+                _ => 0_f64.clamp(min, max),
             }),
             Type::Size(..) if !beside("smallest").is_missing() => beside("smallest").value.clone(),
             Type::Size(..) => Value::list([1, 1, 1].map(Value::Integer)),

@@ -32,7 +32,7 @@ pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<In
     ui.spacing_mut().button_padding.x = 4.0;
     let width = ui.available_width();
     match field.ty {
-        Type::Integer(_, most) if most > EXACT => {
+        Type::Integer(_, max) if max > EXACT => {
             with_unit(ui, field, |ui| boxed(ui, field, node, width - UNIT_WIDTH - 4.0))
         }
         // An id is no amount, so it has no slider.
@@ -63,16 +63,16 @@ fn with_unit<R>(ui: &mut Ui, field: &Field, control: impl FnOnce(&mut Ui) -> R) 
 }
 
 fn slider(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Input> {
-    let ([least, most], mut number) = (range_of(field.ty), node.decimal());
+    let ([min, max], mut number) = (range_of(field.ty), node.decimal());
     // An angle's range is wide, but all of it matters alike.
-    let is_wide = if least > 0.0 { most / least >= 50.0 } else { most >= 1000.0 };
+    let is_wide = if min > 0.0 { max / min >= 50.0 } else { max >= 1000.0 };
     ui.spacing_mut().slider_width = width;
-    let slider = Slider::new(&mut number, least..=most)
+    let slider = Slider::new(&mut number, min..=max)
         .clamping(SliderClamping::Edits)
         .logarithmic(is_wide || field.step == Step::Doubling)
-        .smallest_positive(if least > 0.0 {
-            least
-        } else if most > 1000.0 {
+        .smallest_positive(if min > 0.0 {
+            min
+        } else if max > 1000.0 {
             1.0
         } else {
             0.1
@@ -94,14 +94,14 @@ pub fn slide(ui: &mut Ui, slider: Slider) -> bool {
 
 /// A number to type or to drag.
 fn boxed(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Input> {
-    if let Type::Integer(least, most) = field.ty
-        && most > EXACT
+    if let Type::Integer(min, max) = field.ty
+        && max > EXACT
     {
         let typed = text(ui, &describe(node), width)?.trim().parse::<i64>().ok()?;
-        return Some(Input::Value(Value::Integer(typed.clamp(least, most))));
+        return Some(Input::Value(Value::Integer(typed.clamp(min, max))));
     }
-    let ([least, most], mut number) = (range_of(field.ty), node.decimal());
-    let speed = (number.abs() / 100.0).max((most - least).min(10.0) / 200.0);
+    let ([min, max], mut number) = (range_of(field.ty), node.decimal());
+    let speed = (number.abs() / 100.0).max((max - min).min(10.0) / 200.0);
     let drag = DragValue::new(&mut number)
         .speed(speed)
         .update_while_editing(false)

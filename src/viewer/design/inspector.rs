@@ -114,7 +114,7 @@ fn contents(ui: &mut Ui, app: &App, block: Block, finding: &Finding) -> Option<K
 
 /// A cause in words, counted from 1.
 pub fn reason(finding: &Finding, cause: &Cause, is_only_nearest: bool) -> String {
-    let (path, node) = (&cause.path, finding.world.definition().at(&cause.path));
+    let (path, node) = (&cause.path, finding.world.tree().at(&cause.path));
     let number = |depth: usize| path[depth].parse::<usize>().map_or(0, |index| index + 1);
     let title = match path.len() {
         1 => return format!("The {} put it here, over what the climate gives", path[0]),

@@ -1,32 +1,32 @@
 //! Stops sliders where the world stops being legal. Many limits depend on other keys, such as a
 //! biome's density on the plot size, so the kind's own checks are asked.
 
-use crate::kind::KindEntry;
+use crate::kind::Kind;
 use crate::schema::check::check;
 use crate::schema::node::{Node, Origin, Value};
 use crate::schema::{Field, Step, Type, problems::Problems};
 
 /// Enough to come from any slider's end to three digits of its limit.
-const MOST_HALVINGS: usize = 40;
+const MAX_HALVINGS: usize = 40;
 
 pub fn range_of(ty: Type) -> [f64; 2] {
     match ty {
-        Type::Integer(least, most) => [least as f64, most as f64],
-        Type::Decimal(least, most) => [least, most],
+        Type::Integer(min, max) => [min as f64, max as f64],
+        Type::Decimal(min, max) => [min, max],
         _ => [0.0; 2],
     }
 }
 
 /// The nearest value in the key's own range and steps.
 pub fn allowed(field: &Field, number: f64) -> f64 {
-    let [least, most] = range_of(field.ty);
+    let [min, max] = range_of(field.ty);
     let number = match (field.step, field.ty) {
         (Step::Of(step), _) => (number / step).round() * step,
         (Step::Doubling, _) => number.max(1.0).log2().round().exp2(),
         (_, Type::Integer(..)) => number.round(),
         _ => number,
     };
-    number.clamp(least, most)
+    number.clamp(min, max)
 }
 
 pub fn three_digits(number: f64) -> f64 {
@@ -34,11 +34,7 @@ pub fn three_digits(number: f64) -> f64 {
 }
 
 /// The first problem that a world would have with some numbers changed.
-pub fn problem_with(
-    kind: &KindEntry,
-    world: &Node,
-    changes: &[(&[String], f64)],
-) -> Option<String> {
+pub fn problem_with(kind: &Kind, world: &Node, changes: &[(&[String], f64)]) -> Option<String> {
     let (mut tree, mut problems) = (world.clone(), Problems::default());
     for (path, number) in changes {
         tree.set(path, Node::new(Value::number(*number), Origin::File(0..0))).ok()?;
@@ -51,7 +47,7 @@ pub fn problem_with(
 /// How far a number can go toward `wanted`, and the problem that stops it short.
 /// A world that is already broken stops nothing, so that a slider can mend it.
 pub fn furthest_legal(
-    kind: &KindEntry,
+    kind: &Kind,
     world: &Node,
     (path, field): (&[String], &Field),
     wanted: f64,
@@ -61,7 +57,7 @@ pub fn furthest_legal(
     let Some(mut problem) = problem_at(wanted).filter(|_| problem_at(legal).is_none()) else {
         return (wanted, None);
     };
-    for _ in 0..MOST_HALVINGS {
+    for _ in 0..MAX_HALVINGS {
         let middle = allowed(field, three_digits(legal.midpoint(illegal)));
         let is_between = (middle - legal) * (illegal - middle) > 1e-12;
         match is_between.then(|| problem_at(middle)) {

@@ -28,7 +28,7 @@ use crate::math::seed::Seed;
 use crate::paint::source::Source;
 use crate::schema::edit::KeyPath;
 use crate::task::{TaskError, catch_panic};
-use crate::world::{World, load, warnings::Warning};
+use crate::world::{World, warnings::Warning};
 use document::Document;
 use egui::{Context, LayerId, Painter};
 use files::{Files, Question, Then};
@@ -151,7 +151,7 @@ pub fn perform(app: &mut App, command: Command) {
 pub fn go_home(app: &mut App) {
     match app.source.world.known_start() {
         Some(start) => {
-            let level = Some(app.source.world.generator().start_level());
+            let level = Some(app.source.world.looks().opening_level);
             app.design.is_going_home = false;
             app.fly(&Sight { at: Some(start), level, ..Sight::default() });
         }
@@ -240,10 +240,10 @@ fn follow_document(ctx: &Context, app: &mut App, must_wait: bool) {
 
 /// Also works out whatever a frame would otherwise be the first to ask for.
 fn build(text: &str, old: &Source) -> Result<World, Vec<String>> {
-    let world = load::load_edited(text)?.with_seed(old.world.seed()).after(&old.world);
+    let world = World::load_edited(text)?.with_seed(old.world.seed()).after(&old.world);
     for layer in [world.layer(old.layer.name).ok(), world.layers().first()].into_iter().flatten() {
         world.shares(layer);
     }
-    world.evaluator().is_costly();
+    world.graph().is_costly();
     Ok(world)
 }

@@ -172,7 +172,7 @@ fn tab_row(ui: &mut Ui, tabs: &[Tab], mut shown: Tab) -> Tab {
 
 fn edit(ui: &mut Ui, app: &mut App) {
     let (tab, keys) = (app.design.tab, app.design.document.draft.keys);
-    let shapes = app.source.world.generator().shapes().filter(|it| tab == Tab::Table(it.key));
+    let shapes = app.source.world.entry().shapes.filter(|it| tab == Tab::Table(it.key));
     if let Some(shapes) = shapes {
         shapes::buttons(ui, app, shapes);
     }

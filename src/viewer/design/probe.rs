@@ -55,7 +55,7 @@ impl Probe {
 }
 
 fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
-    let (reasons, evaluator) = (world.reasons()?, world.evaluator());
+    let (reasons, evaluator) = (world.reasons(), world.evaluator());
     let values: Vec<_> =
         world.layers().iter().map(|it| (it.clone(), value(world, it, at))).collect();
     let climate = *reasons.climates(at, evaluator).first()?;
@@ -79,7 +79,7 @@ fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
 }
 
 fn in_chunk(world: &World, block: Block, sampled: &[(Layer, f64)]) -> Option<(Layer, u8)> {
-    let close_up = world.generator().close_up()?;
+    let close_up = world.looks().close_up?;
     let (layer, value) = sampled.iter().find(|it| it.0.name == close_up.layer)?;
     let chunk = world.chunk(block.chunk(world.chunk_size())).ok()?;
     let id = *(close_up.ids)(&chunk).get(chunk.index_of(block)?)?;

@@ -59,7 +59,7 @@ pub fn buttons(ui: &mut Ui, app: &mut App, shapes: &Shapes) {
 
 /// The kind's shapes and the document's outlines, while their tab is showing.
 fn showing(app: &App) -> Option<(&'static Shapes, Vec<Outline>)> {
-    let shapes = app.source.world.generator().shapes()?;
+    let shapes = app.source.world.entry().shapes?;
     let entries = app.design.document.draft.tree.get(shapes.key).items().iter();
     (is_showing(app) && app.design.tab == Tab::Table(shapes.key))
         .then(|| (shapes, entries.map(shapes.outline).collect()))

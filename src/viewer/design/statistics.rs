@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let (world, region) = (app.source.world.clone(), sample_of(&app.camera.view));
     let (survey, other) = (&mut app.design.survey, world.clone());
     // There, chunks need the finest erosion, which a distant view has not made.
-    let has_chunks = !world.evaluator().is_costly() || app.camera.view.level() <= 2;
+    let has_chunks = !world.graph().is_costly() || app.camera.view.level() <= 2;
     let question = (world.clone(), region);
     let is_current =
         survey.layers.want(ui.ctx(), question.clone(), move || histograms(&other, region));
@@ -71,9 +71,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             heading(ui, &capitalised(layer.name), "");
             shares(ui, app, histogram);
         } else {
-            let [least, mean, most] = histogram.spread().map(|it| with_unit(it, layer.unit));
-            let least = least.split(' ').next().unwrap_or_default();
-            heading(ui, &capitalised(layer.name), &format!("{least} to {most}, mean {mean}"));
+            let [min, mean, max] = histogram.spread().map(|it| with_unit(it, layer.unit));
+            let min = min.split(' ').next().unwrap_or_default();
+            heading(ui, &capitalised(layer.name), &format!("{min} to {max}, mean {mean}"));
             plot(ui, histogram);
         }
     }

@@ -47,7 +47,7 @@ impl Launch {
 
     pub fn load_from(&self, bytes: &[u8]) -> Result<(Source, &'static str), Error> {
         let (world, sight) = (self.recipe.load_from(bytes)?, &self.sight);
-        let names: Vec<_> = world.generator().styles().iter().map(|style| style.name).collect();
+        let names: Vec<_> = world.looks().styles.iter().map(|style| style.name).collect();
         let style = sight.style.as_deref().map_or(Ok(""), |name| {
             names.iter().copied().find(|known| *known == name).ok_or_else(|| {
                 let help = if names.is_empty() {
@@ -58,7 +58,7 @@ impl Launch {
                 Error::Layer(format!("this world has no style `{}`; {help}", shorten(name)))
             })
         })?;
-        let layer = sight.layer.as_deref().unwrap_or(world.generator().opening_layer());
+        let layer = sight.layer.as_deref().unwrap_or(world.looks().opening_layer);
         Ok((Source::new(world, layer)?, style))
     }
 

@@ -1,7 +1,7 @@
 //! The arguments that name a world, which every command shares, and reading its files.
 
 use crate::edit::Edits;
-use crate::edit::file::{MOST_FILE_BYTES, check_file_size};
+use crate::edit::{self, file::check_file_size};
 use crate::error::Error;
 use crate::export::sidecar::Provenance;
 use crate::math::seed::Seed;
@@ -91,7 +91,7 @@ impl Recipe {
     }
 
     pub(super) fn load_from(&self, bytes: &[u8]) -> Result<World, Error> {
-        let world = load::load(&self.name(), bytes, &self.overrides)?;
+        let world = World::load(&self.name(), bytes, &self.overrides)?;
         Ok(match &self.seed {
             Some(seed) => world.with_seed(seed.parse::<Seed>()?),
             None => world,
@@ -121,7 +121,8 @@ pub fn read_edits(world: &World, path: &Path) -> Result<Edits, Error> {
     let unreadable = |cause| Error::Edit(format!("cannot read the edits in {name}: {cause}"));
     let size = path.metadata().map_err(|cause| unreadable(cause.to_string()))?.len();
     check_file_size(size).map_err(unreadable)?;
-    let bytes = read_up_to(path, MOST_FILE_BYTES).map_err(|cause| unreadable(cause.to_string()))?;
+    let bytes = read_up_to(path, edit::file::MAX_FILE_BYTES)
+        .map_err(|cause| unreadable(cause.to_string()))?;
     Edits::from_bytes(world, &name, &bytes)
 }
 

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// The oldest steps are forgotten once undo holds this many changes.
-const MOST_UNDONE: usize = 2_000_000;
+const MAX_UNDONE: usize = 2_000_000;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -106,7 +106,7 @@ pub fn end_step(library: &mut Library) {
         let ledger = &mut library.ledger;
         ledger.later.clear();
         ledger.earlier.push_back(undoing);
-        while ledger.earlier.iter().skip(1).map(Vec::len).sum::<usize>() > MOST_UNDONE {
+        while ledger.earlier.iter().skip(1).map(Vec::len).sum::<usize>() > MAX_UNDONE {
             ledger.earlier.pop_front();
         }
     }

@@ -152,7 +152,7 @@ pub fn follow(ctx: &Context, app: &mut App) {
         }
         library.record(None);
     } else if !shown.has_thumbnail && is_at_rest {
-        let (world, level) = (shown.world.clone(), shown.world.generator().start_level() + 2);
+        let (world, level) = (shown.world.clone(), shown.world.looks().opening_level + 2);
         let paint = move || Thumbnail::of(&world, centre, level).to_png();
         shown.has_thumbnail = library.thumbnail.want(ctx, shown.world.clone(), paint);
         if let Some((_, png)) = shown.has_thumbnail.then(|| library.thumbnail.take()).flatten() {

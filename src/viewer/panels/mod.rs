@@ -142,7 +142,7 @@ fn overlays(ctx: &Context, app: &App) {
     if let Some(grid) = Grid::of(ctx, app, Switch::CellGrid) {
         // Blue shows on snow and on forest alike, where white or black would not.
         grid.lines(Color32::from_rgba_unmultiplied(50, 110, 255, 190), &mut shapes);
-        grid.sites(app.source.world.generator(), &mut shapes);
+        app.source.world.generator().cells.iter().for_each(|cells| grid.sites(cells, &mut shapes));
     }
     if let Some(grid) = Grid::of(ctx, app, Switch::TileGrid) {
         grid.lines(Color32::from_rgb(255, 96, 200), &mut shapes);

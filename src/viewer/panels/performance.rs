@@ -1,7 +1,7 @@
 //! How hard the viewer is working.
 
 use super::theme::card;
-use crate::paint::map::Progress;
+use crate::paint::frame::Progress;
 use crate::viewer::app::App;
 use egui::{Align2, Context, RichText};
 use std::time::Duration;

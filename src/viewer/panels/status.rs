@@ -81,12 +81,12 @@ fn ground(ui: &mut Ui, app: &App, details: Option<&Details>, block: Block) {
 }
 
 fn scale_bar(ui: &mut Ui, metres_per_point: f64) {
-    let most = metres_per_point * f64::from(LONGEST_BAR);
-    let power = 10_f64.powf(most.log10().floor());
+    let max = metres_per_point * f64::from(LONGEST_BAR);
+    let power = 10_f64.powf(max.log10().floor());
     let metres = [5.0, 2.0]
         .into_iter()
         .map(|step| step * power)
-        .find(|metres| *metres <= most)
+        .find(|metres| *metres <= max)
         .unwrap_or(power);
     let text = match metres {
         1e9.. => format!("{:.0} million km", metres / 1e9),

@@ -1,18 +1,19 @@
 //! Small pictures of worlds.
 
+use crate::cache::Cache;
 use crate::layer::color::{Palette, rgb};
 use crate::math::coords::{Block, Region};
 use crate::math::hash::hash_bytes;
 use crate::paint::{Look, source::Source};
 use crate::world::World;
+use egui::mutex::Mutex;
 use egui::{ColorImage, Id, Image, TextureHandle, TextureOptions, Ui, vec2};
-use std::collections::HashMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
 pub const SIZE: [u32; 2] = [160, 100];
 /// Beyond this many textures, those that are not on screen are dropped.
-const MOST_KEPT: usize = 256;
+const MAX_KEPT: usize = 256;
 
 /// Clones share their pixels.
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ pub struct Thumbnail {
 impl Thumbnail {
     /// Painted on the CPU. It can take seconds, so call it on a worker.
     pub fn of(world: &World, centre: Block, level: u8) -> Self {
-        let layer = world.layer(world.generator().opening_layer()).unwrap_or(&world.layers()[0]);
+        let layer = world.layer(world.looks().opening_layer).unwrap_or(&world.layers()[0]);
         let [width, height] = SIZE;
         let mut region = Region::from_block(level, centre, width, height);
         (region.x, region.z) = (region.x - i64::from(width / 2), region.z - i64::from(height / 2));
@@ -59,21 +60,19 @@ impl Thumbnail {
     /// A widget of this width in points.
     pub fn image(&self, ui: &Ui, width: f32) -> Image<'static> {
         // The context holds the textures, so that they are made again after a lost device.
-        type Kept = HashMap<u64, (TextureHandle, u64)>;
         let (ctx, id) = (ui.ctx(), Id::unique("thumbnails"));
-        let pass = ctx.cumulative_pass_nr();
-        let mut kept: Kept = ctx.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
-        if kept.len() > MOST_KEPT {
-            kept.retain(|_, it| it.1 + 1 >= pass);
+        let new = || Arc::new(Mutex::new(Cache::<u64, TextureHandle>::new(MAX_KEPT)));
+        let textures = ctx.data_mut(|data| data.get_temp_mut_or_insert_with(id, new).clone());
+        let mut textures = textures.lock();
+        while textures.round() < ctx.cumulative_pass_nr() {
+            textures.next_round();
         }
-        let entry = kept.entry(self.digest).or_insert_with(|| {
+        let texture = textures.get(&self.digest).cloned().unwrap_or_else(|| {
             let pixels = ColorImage::from_rgba_unmultiplied(SIZE.map(|it| it as usize), &self.rgba);
-            (ctx.load_texture("thumbnail", pixels, TextureOptions::LINEAR), pass)
+            ctx.load_texture("thumbnail", pixels, TextureOptions::LINEAR)
         });
-        entry.1 = pass;
+        textures.insert(self.digest, texture.clone(), 1);
         let size = vec2(width, width * SIZE[1] as f32 / SIZE[0] as f32);
-        let image = Image::new((entry.0.id(), size)).corner_radius(5);
-        ctx.data_mut(|data| data.insert_temp(id, kept));
-        image
+        Image::new((texture.id(), size)).corner_radius(5)
     }
 }

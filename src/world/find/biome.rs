@@ -3,7 +3,7 @@
 //! to level 0.
 
 use super::grain::Grain;
-use super::{Found, Quest, Scanner, disc, marker};
+use super::{Found, PlaceQuery, Scanner, disc, marker};
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked, corners};
 
@@ -16,23 +16,23 @@ const LEAD_SPACING: u64 = 8;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Lead {
     /// Its patch may begin this near.
-    least: u64,
+    min: u64,
     place: Ranked,
     level: u8,
 }
 
 pub fn nearest<S: Scanner>(
-    quest: &Quest,
+    query: &PlaceQuery,
     id: u8,
     scanner: &mut S,
 ) -> Result<Option<Found>, S::Stop> {
-    let mut search = Search { quest, id, grain: Grain::of(&quest.world), scanner, inner: 0 };
+    let mut search = Search { query, id, grain: Grain::of(&query.world), scanner, inner: 0 };
     let mut outer = FIRST_RING;
     loop {
-        let (level, radius) = (search.grain.level_at(outer), outer.min(quest.within));
+        let (level, radius) = (search.grain.level_at(outer), outer.min(query.within));
         let place =
             if level == 0 { search.exact(radius)? } else { search.coarse(radius, level)? };
-        if place.is_some() || radius == quest.within {
+        if place.is_some() || radius == query.within {
             return Ok(place.map(|place| Found::new(place, level)));
         }
         (search.inner, outer) = (outer, 2 * outer);
@@ -40,7 +40,7 @@ pub fn nearest<S: Scanner>(
 }
 
 struct Search<'a, S> {
-    quest: &'a Quest,
+    query: &'a PlaceQuery,
     id: u8,
     grain: Grain,
     scanner: &'a mut S,
@@ -64,7 +64,7 @@ impl<S: Scanner> Search<'_, S> {
         let (mut best, mut followed) = (None::<Ranked>, Vec::<Block>::new());
         for lead in self.leads(radius, level)? {
             if followed.len() == self.grain.leads
-                || best.is_some_and(|best| best.whole_blocks() < lead.least)
+                || best.is_some_and(|best| best.whole_blocks() < lead.min)
             {
                 break;
             }
@@ -72,7 +72,7 @@ impl<S: Scanner> Search<'_, S> {
             if !followed.iter().any(|it| Ranked::new(*it, at).is_within(LEAD_SPACING << lead.level))
             {
                 followed.push(at);
-                let place = self.follow(lead)?.filter(|it| it.is_within(self.quest.within));
+                let place = self.follow(lead)?.filter(|it| it.is_within(self.query.within));
                 best = best.into_iter().chain(place).min();
             }
         }
@@ -81,9 +81,9 @@ impl<S: Scanner> Search<'_, S> {
 
     /// The leads of a ring, the most promising first.
     fn leads(&mut self, radius: u64, level: u8) -> Result<Vec<Lead>, S::Stop> {
-        let Quest { world, from, .. } = self.quest;
+        let PlaceQuery { world, from, .. } = self.query;
         let lead = |place: Ranked, slack: u64, level: u8| Lead {
-            least: place.whole_blocks().saturating_sub(slack),
+            min: place.whole_blocks().saturating_sub(slack),
             place,
             level,
         };
@@ -98,13 +98,13 @@ impl<S: Scanner> Search<'_, S> {
             leads.extend(unseen.map(|place| lead(place, slack, level)));
         }
         // Coarse levels leave out the biome that lies around markers.
-        if world.generator().marker_biome() == Some(self.id) {
+        if world.generator().markers.as_ref().and_then(|it| it.biome) == Some(self.id) {
             for it in marker::around(world, *from, radius, self.inner, self.scanner)? {
                 let level = (it.radius / WINDOW_REACH).max(1).ilog2() as u8 + 2;
                 leads.push(lead(Ranked::new(*from, it.at), it.radius.into(), level));
             }
         }
-        leads.retain(|lead| lead.least <= radius);
+        leads.retain(|lead| lead.min <= radius);
         leads.sort_unstable();
         Ok(leads)
     }
@@ -124,18 +124,18 @@ impl<S: Scanner> Search<'_, S> {
     }
 
     fn nearest_around(&mut self, at: Block, level: u8) -> Result<Option<Ranked>, S::Stop> {
-        let square = disc(&self.quest.world, at, u64::from(WINDOW_REACH) << level, level).bounds();
-        self.nearest_in(&self.disc(2 * self.quest.within, level), square)
+        let square = disc(&self.query.world, at, u64::from(WINDOW_REACH) << level, level).bounds();
+        self.nearest_in(&self.disc(2 * self.query.within, level), square)
     }
 
     fn nearest_in(&mut self, disc: &Disc, region: Region) -> Result<Option<Ranked>, S::Stop> {
         self.scanner.passed(self.inner)?;
-        let plane = self.scanner.biomes(&self.quest.world, region)?;
+        let plane = self.scanner.biomes(&self.query.world, region)?;
         Ok(disc.nearest(region, plane.bytes(), self.id))
     }
 
     fn disc(&self, radius: u64, level: u8) -> Disc {
-        disc(&self.quest.world, self.quest.from, radius, level)
+        disc(&self.query.world, self.query.from, radius, level)
     }
 
     /// Those that do not lie wholly in earlier rings.

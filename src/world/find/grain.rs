@@ -1,7 +1,7 @@
 //! How closely a search looks, which follows from what a world's biomes cost to make.
 
-use crate::math::coords::{MAX_LEVEL, Region};
-use crate::world::{World, request};
+use crate::math::coords::MAX_LEVEL;
+use crate::world::World;
 
 /// Where the coarsest level runs out for the coarsest grain.
 pub const FARTHEST: u64 = COSTLY.steps << (MAX_LEVEL + 1);
@@ -47,11 +47,10 @@ const COSTLY: Grain = Grain { steps: 64, leads: 3, seed_cost: 1_000_000_000, ..S
 
 impl Grain {
     pub fn of(world: &World) -> Self {
-        let wanted = request(&world.layers()[0], Region::tile(0, 0, 0));
-        let stage = world.generator().stage(wanted.stage);
-        match stage.inputs(wanted.region).is_empty() && !stage.is_costly() {
+        let stage = world.graph().stage(world.layers()[0].plane.stage);
+        match stage.reads().is_empty() && !stage.is_costly() {
             true => DIRECT,
-            false if world.evaluator().is_costly() => COSTLY,
+            false if world.graph().is_costly() => COSTLY,
             false => STAGED,
         }
     }

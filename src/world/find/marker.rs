@@ -56,9 +56,8 @@ pub fn around<S: Scanner>(
 }
 
 fn markers(world: &World, groups: &[Group]) -> Vec<Marker> {
-    let of =
-        |(_, [first, last]): &Group| world.generator().markers(*first, *last, world.evaluator());
-    groups.par_iter().flat_map_iter(of).filter(|it| it.at.is_in_world()).collect()
+    let of = |(_, [first, last]): &Group| world.markers_of_squares(*first, *last);
+    groups.par_iter().flat_map_iter(of).collect()
 }
 
 /// The squares that reach within `radius`, the nearest groups first.

@@ -4,9 +4,10 @@ mod biome;
 pub mod grain;
 pub mod marker;
 
-use super::{LIMIT, World, request};
+use super::{LIMIT, World};
 use crate::error::Error;
-use crate::kind::stage::{Input, Kernel};
+use crate::graph::stage::Kernel;
+use crate::layer::id::Input;
 use crate::layer::plane::Plane;
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked};
@@ -50,14 +51,14 @@ impl World {
     /// # Ok::<(), vastmap::Error>(())
     /// ```
     pub fn find(&self, name: &str, from: Block, within: u64) -> Result<Option<Found>, Error> {
-        let quest = Quest::new(self, Target::named(self, name)?, from, within)?;
-        let Ok(found) = quest.run(&mut OnCpu);
+        let query = PlaceQuery::new(self, Target::named(self, name)?, from, within)?;
+        let Ok(found) = query.run(&mut OnCpu);
         Ok(found)
     }
 
     /// What its markers can be called, such as `city`.
     pub fn marker_names(&self) -> Vec<&'static str> {
-        self.generator().marker_names()
+        self.generator().marker_names.clone()
     }
 }
 
@@ -138,7 +139,7 @@ pub trait Scanner {
     }
 
     fn biomes(&mut self, world: &World, region: Region) -> Result<Plane, Self::Stop> {
-        self.read(world, request(&world.layers()[0], region))
+        self.read(world, world.layers()[0].over(region))
     }
 }
 
@@ -154,7 +155,7 @@ impl Scanner for OnCpu {
 
 /// A checked search for one place.
 #[derive(Clone, Debug)]
-pub struct Quest {
+pub struct PlaceQuery {
     pub world: World,
     pub target: Target,
     pub from: Block,
@@ -162,7 +163,7 @@ pub struct Quest {
     pub within: u64,
 }
 
-impl Quest {
+impl PlaceQuery {
     pub fn new(world: &World, target: Target, from: Block, within: u64) -> Result<Self, Error> {
         if !from.is_in_world() {
             return Err(Error::OutOfRange(format!("{},{} lies outside {LIMIT}", from.x, from.z)));

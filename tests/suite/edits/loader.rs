@@ -134,7 +134,7 @@ fn two_loaders_on_one_storage_keep_each_others_edits() {
 #[test]
 fn dropping_a_loader_leaves_its_worker_busy_and_lets_go_of_the_storage() {
     let (world, disk) = (World::preset("continents").unwrap(), Arc::<Disk>::default());
-    let level = || vastmap::internals::evaluator(&world).level_in_hand();
+    let level = || vastmap::internals::evaluator(&world).level_in_progress();
     let mut loader = Loader::with_storage(&world, 1, disk.clone()).unwrap();
     loader.update(Position::centre(HOME));
     while level().is_none() {

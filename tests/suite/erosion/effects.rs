@@ -2,7 +2,7 @@
 
 use super::{CONTINENTS, MOUNTAINS, Survey, continents, small, square};
 use vastmap::internals::evaluator;
-use vastmap::internals::terrain::{BIOME, EROSION};
+use vastmap::internals::terrain::{planes::BIOME, planes::EROSION};
 use vastmap::{Block, World};
 
 /// A mesa with cliffs, on a plain, with no running water to shape it.
@@ -174,7 +174,7 @@ fn rivers_wind_more_with_meanders() {
 #[test]
 fn a_climate_setting_does_not_erode_again_but_the_wind_does() {
     let digests =
-        |world: &World| [EROSION, BIOME].map(|stage| evaluator(world).kind.stage(stage).digest());
+        |world: &World| [EROSION, BIOME].map(|stage| evaluator(world).graph.stage(stage).digest());
     let [usual, warmer, windier] =
         [&[][..], &["temperature.bias=0.2"], &["wind.from=0"]].map(|it| digests(&continents(it)));
     assert!(usual[0] == warmer[0] && usual[1] != warmer[1]);

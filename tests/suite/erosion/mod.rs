@@ -10,11 +10,11 @@ use crate::worlds::edgy;
 use fastrand::Rng;
 use std::sync::LazyLock;
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::plane::Plane;
 use vastmap::internals::terrain::erosion::cell::{SINK, WAYS};
-use vastmap::internals::terrain::{DRAINAGE, GROUND, drainage, ground};
-use vastmap::internals::world::load::{load, preset_text};
+use vastmap::internals::terrain::planes::{self, DRAINAGE, GROUND};
+use vastmap::internals::{load, world::load::preset_text};
 use vastmap::{Block, Region, World};
 
 /// Shared, so that its ancestors are made once.
@@ -44,7 +44,7 @@ fn random_world(case: u64) -> (World, u8) {
     let finest = [3, 12, 6, 9, 4, 10][case as usize % 6];
     let cell = f64::from(4 << finest);
     let order = ["alternate", "hydraulic_first", "thermal_first"][case as usize % 3];
-    let mut any = |least: f64, most: f64| edgy(rng, least, most);
+    let mut any = |min: f64, max: f64| edgy(rng, min, max);
     let settings = [
         format!("seed={case}"),
         format!(
@@ -105,11 +105,11 @@ impl Survey {
             .map(|stage| evaluator(world).all_planes(stage, region, Kernel::Tuned));
         Self {
             region,
-            heights: ground[ground::HEIGHT].clone(),
-            slopes: ground[ground::SLOPE].clone(),
-            water: ground[ground::WATER].clone(),
-            flows: drained[drainage::FLOW].clone(),
-            areas: drained[drainage::AREA].clone(),
+            heights: ground[planes::HEIGHT.index].clone(),
+            slopes: ground[planes::SLOPE.index].clone(),
+            water: ground[planes::WATER.index].clone(),
+            flows: drained[planes::FLOW.index].clone(),
+            areas: drained[planes::AREA.index].clone(),
         }
     }
 
@@ -145,9 +145,9 @@ impl Survey {
     }
 
     /// The cells on land that drain at least so many.
-    fn rivers(&self, least_cells: f64, inset: i64) -> Vec<[i64; 2]> {
+    fn rivers(&self, min_cells: f64, inset: i64) -> Vec<[i64; 2]> {
         self.cells(inset)
-            .filter(|cell| self.height(*cell) > 0.0 && self.cells_drained(*cell) >= least_cells)
+            .filter(|cell| self.height(*cell) > 0.0 && self.cells_drained(*cell) >= min_cells)
             .collect()
     }
 

@@ -1,20 +1,23 @@
 //! The GPU makes the same pyramid, and the same world on it.
 
 use super::{CONTINENTS, MOUNTAINS, Survey, random_world, square};
-use crate::graphics::devices::with_each_engine;
-use vastmap::internals::evaluator;
-use vastmap::internals::terrain::{BIOME, CENSUS, CLIMATE, DRAINAGE, EROSION, GROUND};
+use crate::graphics::devices::with_each_adapter;
+use vastmap::internals::terrain::{
+    planes::BIOME, planes::CENSUS, planes::CLIMATE, planes::DRAINAGE, planes::EROSION,
+    planes::GROUND,
+};
 use vastmap::internals::tiles::{engine::Engine, parity::compare_planes};
+use vastmap::internals::{evaluator, layer::id::StageId};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 #[track_caller]
-fn assert_parity(engine: &mut Engine, world: &World, stages: &[usize], region: Region) {
+fn assert_parity(engine: &mut Engine, world: &World, stages: &[StageId], region: Region) {
     for &stage in stages {
-        let planes = 0..evaluator(world).kind.stage(stage).planes().len();
+        let planes = 0..evaluator(world).graph.stage(stage).planes().len();
         if let Some((plane, difference)) =
             compare_planes(engine, evaluator(world), stage, planes, region).unwrap()
         {
-            panic!("seed {}, stage {stage}, plane {plane}: {difference}", world.seed());
+            panic!("seed {}, stage {stage:?}, plane {plane}: {difference}", world.seed());
         }
     }
 }
@@ -25,7 +28,7 @@ fn every_layer_of_continents_is_identical_at_every_level() {
     let survey = Survey::new(&CONTINENTS, square(5, MOUNTAINS, 160));
     survey.assert_land_and_channels();
     let [x, z] = survey.cells(0).max_by_key(|[x, z]| survey.areas.at(*x, *z)).unwrap();
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for level in (0..=16).chain([28, 40]) {
             let region = square(level, Block::new(32 * x + 16, 32 * z + 16), 48);
             assert_parity(engine, &CONTINENTS, &[GROUND, CLIMATE, BIOME, CENSUS, DRAINAGE], region);
@@ -37,7 +40,7 @@ fn every_layer_of_continents_is_identical_at_every_level() {
 fn any_settings_are_identical_also_far_out() {
     let mut cases = 0..;
     // A root costs seconds in software, so each backend takes cases of its own.
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for (case, at) in
             cases.by_ref().take(2).zip([Block::default(), Block::new(-WORLD_LIMIT, WORLD_LIMIT)])
         {

@@ -81,7 +81,7 @@ fn rivers_traced_across_many_windows_end_in_the_sea_or_a_lake() {
     let level = 10;
     let source = Survey::new(&CONTINENTS, square(level, MOUNTAINS, 160));
     source.assert_land_and_channels();
-    let (rivers, mut most_windows) = (source.rivers(64.0, 0), 0);
+    let (rivers, mut max_windows) = (source.rivers(64.0, 0), 0);
     for &spring in rivers.iter().step_by(rivers.len() / 6) {
         let (mut cell, mut height, mut windows) = (spring, f64::MAX, 0);
         let depth = 'river: loop {
@@ -107,9 +107,9 @@ fn rivers_traced_across_many_windows_end_in_the_sea_or_a_lake() {
             height < 0.0 && depth > 0,
             "the river from {spring:?} ends {height} m above the sea"
         );
-        most_windows = most_windows.max(windows);
+        max_windows = max_windows.max(windows);
     }
-    assert!(most_windows >= 10, "the longest river crossed only {most_windows} windows");
+    assert!(max_windows >= 10, "the longest river crossed only {max_windows} windows");
 }
 
 #[test]

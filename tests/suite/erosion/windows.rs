@@ -1,32 +1,42 @@
 //! No cell depends on the window that it was made in.
 
 use super::{CONTINENTS, MOUNTAINS, Survey, continents, small, square};
-use vastmap::internals::kind::evaluate::{Evaluator, MEMO_BYTES};
-use vastmap::internals::kind::stage::{Kernel, Stage};
+use vastmap::internals::graph::evaluate::{Evaluator, MEMO_BYTES};
+use vastmap::internals::graph::stage::{Kernel, Stage};
+use vastmap::internals::graph::{Graph, builder::GraphBuilder};
+use vastmap::internals::layer::id::StageId;
 use vastmap::internals::layer::plane::Plane;
 use vastmap::internals::terrain::erosion::{Erosion, settings::Step};
-use vastmap::internals::terrain::{EROSION, GROUND, Terrain};
+use vastmap::internals::terrain::{
+    self, planes::EROSION, planes::GROUND, rain::Rain, relief::Relief, terraces::Terraces,
+};
 use vastmap::internals::{definition, evaluator};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
-fn terrain(world: &World) -> Terrain {
-    Terrain::new(definition(world), world.seed().bits())
+fn graph(world: &World) -> Graph {
+    let mut stages = GraphBuilder::default();
+    (terrain::ENTRY.build)(definition(world), world.seed().bits(), &mut stages);
+    stages.build().unwrap()
 }
 
 fn erosion(world: &World) -> Erosion {
-    terrain(world).simulation.unwrap().erosion
+    let (tree, seed) = (definition(world), world.seed().bits());
+    Erosion::new(tree, seed, &Relief::new(tree, seed, Terraces::read(tree)), &Rain::new(tree))
 }
 
 /// One call of the stage on exactly this region, and the same for each of its ancestors. The memo
 /// would snap them to its pieces.
 fn made_alone(erosion: &Erosion, world: &World, region: Region) -> Vec<Plane> {
     let mut parent = None;
-    let mut input = |stage: usize, plane: usize, region: Region| match stage {
+    let mut input = |stage: StageId, plane: usize, region: Region| match stage {
         EROSION => parent.get_or_insert_with(|| made_alone(erosion, world, region))[plane].clone(),
         _ => evaluator(world).all_planes(stage, region, Kernel::Tuned).swap_remove(plane),
     };
-    let inputs: Vec<Plane> =
-        erosion.inputs(region).iter().map(|it| input(it.stage, it.plane, it.region)).collect();
+    let inputs: Vec<Plane> = erosion
+        .inputs(region)
+        .iter()
+        .map(|it| input(it.plane.stage, it.plane.index, it.region))
+        .collect();
     let mut planes: Vec<Plane> =
         erosion.planes().iter().map(|it| Plane::new(region, *it)).collect();
     erosion.fill(
@@ -110,8 +120,7 @@ fn eviction_changes_nothing() {
     let world = small(&["continents.land=1"]);
     let region = square(2, Block::default(), 200);
     Survey::new(&world, square(4, Block::default(), 64)).assert_land_and_channels();
-    let [roomy, starved] =
-        [MEMO_BYTES, 100_000].map(|bytes| Evaluator::new(Box::new(terrain(&world)), bytes));
+    let [roomy, starved] = [MEMO_BYTES, 100_000].map(|bytes| Evaluator::new(graph(&world), bytes));
     let expected = roomy.all_planes(GROUND, region, Kernel::Tuned);
     assert!(starved.all_planes(GROUND, region, Kernel::Tuned) == expected);
     assert!(starved.memo_bytes() < roomy.memo_bytes() / 4);

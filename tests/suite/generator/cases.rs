@@ -4,9 +4,9 @@ use crate::worlds::{LANDMARKS, edgy};
 use fastrand::Rng;
 use std::fmt::Write;
 use toml_edit::{DocumentMut, Item};
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::plane::Plane;
-use vastmap::internals::world::{load::preset_text, request};
+use vastmap::internals::{request, world::load::preset_text};
 use vastmap::{Block, Chunk, ChunkCoord, Region, WORLD_LIMIT, World, internals};
 
 /// Chunk and plot sizes: both ends of each range, and pairs that do not divide.
@@ -127,9 +127,9 @@ fn random_life(case: u64) -> String {
         };
         let (plants, animals) = (weights(WIDTHS.len(), biome == 1), weights(2, biome == 0));
         let [green, all] = [0, animals.iter().sum()].map(|more| more + plants.iter().sum::<u32>());
-        let most = 100_000 * all / (plot * plot * green).max(1);
-        let most = most.min(1_000_000);
-        let density = f64::from(if case.is_multiple_of(2) { most } else { rng.u32(0..=most) });
+        let max = 100_000 * all / (plot * plot * green).max(1);
+        let max = max.min(1_000_000);
+        let density = f64::from(if case.is_multiple_of(2) { max } else { rng.u32(0..=max) });
         let plants = plants.iter().enumerate().map(|(index, it)| format!("p{index} = {it}"));
         writeln!(
             text,

@@ -3,10 +3,10 @@
 
 use super::page;
 use vastmap::internals::flat::ENTRY;
-use vastmap::internals::kind::KindEntry;
+use vastmap::internals::kind::Kind;
 use vastmap::internals::schema::node::{Node, Value};
 use vastmap::internals::schema::{Field, Type, problems::Problems, text::parse};
-use vastmap::internals::world::{KINDS, load::load};
+use vastmap::internals::{load, world::KINDS};
 use vastmap::{Region, World};
 
 const PAGE: &str = "docs/world-files.md";
@@ -22,7 +22,7 @@ fn the_tables_of_keys_match_the_schemas() {
         let is_same = |other: &Field| format!("{other:?}") == format!("{field:?}");
         KINDS.iter().all(|kind| kind.keys.iter().any(is_same))
     };
-    let keys = |kind: &KindEntry, shared: bool| -> Vec<Field> {
+    let keys = |kind: &Kind, shared: bool| -> Vec<Field> {
         kind.keys.iter().copied().filter(|field| is_shared(field) == shared).collect()
     };
     check_page(PAGE, &table_of_keys(&keys(&KINDS[0], true), KINDS));
@@ -85,9 +85,8 @@ fn the_example_diagnostic_is_what_is_printed() {
     );
 }
 
-fn table_of_keys(fields: &[Field], kinds: &[KindEntry]) -> String {
-    let preset =
-        |kind: &KindEntry| parse(&mut kind.presets[0].1.into(), true, &mut Problems::default());
+fn table_of_keys(fields: &[Field], kinds: &[Kind]) -> String {
+    let preset = |kind: &Kind| parse(&mut kind.presets[0].1.into(), true, &mut Problems::default());
     let presets: Vec<Node> = kinds.iter().map(|kind| preset(kind).unwrap()).collect();
     let defaults: Vec<(&str, &Node)> = kinds.iter().map(|kind| kind.name).zip(&presets).collect();
     let mut table = "\n| Key | Takes | Unit | Default | Meaning |\n|---|---|---|---|---|\n".into();

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const ROWS: [&[&str]; 16] = [
-    &["error", "math"],
+const ROWS: &[&[&str]] = &[
+    &["cache", "error", "math"],
     &["noise", "schema"],
     &["layer", "rules"],
     &["chunk", "life"],
+    &["graph"],
     &["kind"],
     KINDS,
     &["world"],
@@ -16,6 +17,7 @@ const ROWS: [&[&str]; 16] = [
     &["task"],
     &["gpu"],
     &["tiles"],
+    &["sampler"],
     &["paint"],
     &["search", "export", "store"],
     &["viewer", "serve"],

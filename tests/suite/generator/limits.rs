@@ -95,8 +95,8 @@ fn the_table_of_ranges_has_every_number_of_a_flat_world() {
 
 #[test]
 fn every_number_works_at_both_ends_of_its_range() {
-    for (key, least, most, others) in RANGES {
-        for setting in [least, most].map(|end| format!("{key}={end}")) {
+    for (key, min, max, others) in RANGES {
+        for setting in [min, max].map(|end| format!("{key}={end}")) {
             let world = load(ROOMY, &[others, &[&setting]].concat());
             exercise(&world.unwrap_or_else(|error| panic!("{setting}: {error}")));
         }
@@ -105,11 +105,10 @@ fn every_number_works_at_both_ends_of_its_range() {
 
 #[test]
 fn every_number_is_refused_past_either_end_with_its_range_and_no_other_complaint() {
-    for (key, least, most, others) in RANGES {
-        let past = [least - 1.0, least - 0.001, most + 0.001, most + 1.0].map(|it| it.to_string());
+    for (key, min, max, others) in RANGES {
+        let past = [min - 1.0, min - 0.001, max + 0.001, max + 1.0].map(|it| it.to_string());
         let wild = ["nan", "inf", "-inf", "1e300", "9223372036854775807", "true", "[]", "'1'"];
-        let range =
-            if least == most { least.to_string() } else { format!("from {least} to {most}") };
+        let range = if min == max { min.to_string() } else { format!("from {min} to {max}") };
         for value in past.iter().map(String::as_str).chain(wild) {
             let message = refusal(ROOMY, &[others, &[&format!("{key}={value}")]].concat());
             assert_says(&message, &[&format!("`{key}`"), &range]);
@@ -156,7 +155,7 @@ fn lists_and_texts_hold_as_much_as_their_limit_and_no_more() {
         format!("{}{weights}{moor}", species(count))
     };
     let name = |count| species(1).replace("s0", &format!("'{}'", "森".repeat(count)));
-    for (most, keys) in [
+    for (max, keys) in [
         (255, biomes),
         (256, |count| "[[rules]]\nbiome = 'forest'\n".repeat(count)),
         (255, |count| species(count - preset().species().len())),
@@ -164,9 +163,9 @@ fn lists_and_texts_hold_as_much_as_their_limit_and_no_more() {
         (64, name),
         (4096, |count| format!("species.oak.data = '{}'", "x".repeat(count))),
     ] {
-        exercise(&load(&keys(most), &[]).unwrap());
-        let message = refusal(&keys(most + 1), &[]);
-        assert_says(&message, &[&format!("to {most} ")]);
+        exercise(&load(&keys(max), &[]).unwrap());
+        let message = refusal(&keys(max + 1), &[]);
+        assert_says(&message, &[&format!("to {max} ")]);
         assert_eq!(message.matches("error:").count(), 1, "{message}");
     }
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use vastmap::internals::{self, stream::plan::Plan};
+use vastmap::internals::stream::plan::Plan;
 use vastmap::{
     Block, Changes, ChunkCoord, EditStorage, Edits, Error, LoadedChunks, Loader, Position,
     StorageError, WORLD_LIMIT, World,
@@ -22,7 +22,7 @@ struct Simulation {
 
 impl Simulation {
     fn new(world: &World) -> Self {
-        let streaming = internals::evaluator(world).kind.catalog().streaming;
+        let streaming = vastmap::internals::generator(world).catalog.streaming;
         let plan = Plan::new(streaming, world.chunk_size());
         Self { world: world.clone(), plan, loaded: LoadedChunks::default(), started: Vec::new() }
     }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod biomes;
+mod cache;
 mod cases;
 pub mod damaged_files;
 pub mod digests;

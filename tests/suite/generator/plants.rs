@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use vastmap::internals::life::plants::{Candidate, Planter};
 use vastmap::internals::noise::scatter::{Disc, REACH_IN_CONFLICTS, settle};
-use vastmap::{Biome, Block, Chunk, ChunkCoord, Plant, Region, World, internals};
+use vastmap::{Biome, Block, Chunk, ChunkCoord, Plant, Region, World};
 
 const WIDEST_SPACING_MM: i32 = 3500;
 
@@ -53,7 +53,7 @@ fn too_close(discs: &[([i32; 2], f64)]) -> Vec<(usize, usize)> {
 
 /// The candidates of a square and of its margin, as if it were one chunk.
 fn candidates(world: &World, square: Region) -> Vec<Candidate> {
-    let life = &internals::evaluator(world).kind.catalog().life;
+    let life = &vastmap::internals::generator(world).catalog.life;
     let planter = Planter::new(world.seed().bits(), life);
     let ids = reference(world, "biome", grown(square, planter.margin()));
     let biome_at = |x, z| sample_of(&ids, square.x + x, square.z + z) as u8;

@@ -42,7 +42,7 @@ fn largest_brood(animals: &[Animal]) -> usize {
 /// What a walk saw, to show that it met the limits it checked.
 #[derive(Debug, Default)]
 struct Seen {
-    most_alive: usize,
+    max_alive: usize,
     largest_brood: usize,
     spawned: u64,
 }
@@ -102,7 +102,7 @@ fn walk(case: &Case, frames: usize, rng: &mut Rng) -> Seen {
                 seen.spawned = animal.id;
             }
         }
-        seen.most_alive = seen.most_alive.max(animals.len());
+        seen.max_alive = seen.max_alive.max(animals.len());
         seen.largest_brood = seen.largest_brood.max(largest_brood(animals));
     }
     seen
@@ -114,7 +114,7 @@ fn on_a_long_walk_the_preset_reaches_its_caps_of_48_and_4_and_keeps_its_distance
     let rules = case.world.population(0).rules();
     assert_eq!([rules.spawn_min, rules.spawn_max, rules.despawn], [24.0, 96.0, 112.0]);
     let seen = walk(&case, 12_000, &mut Rng::with_seed(1));
-    assert_eq!((seen.most_alive, seen.largest_brood), (48, 4));
+    assert_eq!((seen.max_alive, seen.largest_brood), (48, 4));
     assert!(seen.spawned > 1000, "{seen:?}");
 }
 
@@ -124,7 +124,7 @@ fn caps_distances_and_habitats_hold_in_random_worlds() {
     for case in Case::quick(10).skip(1) {
         let seen = walk(&case, 1000, rng);
         assert!(seen.spawned > 0, "{}", case.name);
-        assert!(seen.most_alive <= case.count("animals.max_alive"), "{}: {seen:?}", case.name);
+        assert!(seen.max_alive <= case.count("animals.max_alive"), "{}: {seen:?}", case.name);
         assert!(
             seen.largest_brood <= case.count("animals.max_per_chunk"),
             "{}: {seen:?}",

@@ -30,7 +30,7 @@ fn the_cause_that_a_kind_names_gives_the_biome_that_it_generates() {
         [("flat", ""), ("side", ""), ("terrain", ""), ("terrain", BANDS), ("terrain", POINTS)];
     for (kind, keys) in worlds {
         let world = of_kind(kind, keys);
-        let (reasons, region) = (reasons(&world).unwrap(), Region::new(9, -32, -32, 64, 64));
+        let (reasons, region) = (reasons(&world), Region::new(9, -32, -32, 64, 64));
         let mut ids = vec![0_u8; region.samples()];
         world.fill("biome", region, &mut ids).unwrap();
         let mut winners = reasons.choose(&reasons.climates(region, evaluator(&world)));

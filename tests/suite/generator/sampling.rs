@@ -66,9 +66,9 @@ fn the_tuned_path_equals_the_reference_in_random_worlds() {
         let (world, rng) = (flat(&random_cells(case)), &mut Rng::with_seed(case));
         for level in 0..=MAX_LEVEL {
             // Culling runs up to level 9, and needs room to meet borders.
-            let most = if level <= 9 { 120 } else { 24 };
+            let max = if level <= 9 { 120 } else { 24 };
             let place = places(rng)[rng.usize(..5)];
-            let region = region_around(level, place.x, place.z, rng.u32(1..most), rng.u32(1..most));
+            let region = region_around(level, place.x, place.z, rng.u32(1..max), rng.u32(1..max));
             let layer = &world.layers()[(case as usize / 5 + usize::from(level)) % 5];
             assert_tuned_is_reference(&world, layer.name(), region, &format!("case {case}"));
         }
@@ -133,8 +133,8 @@ fn the_baseline_instruction_set_and_the_detected_one_both_equal_the_reference() 
         for level in 0..=MAX_LEVEL {
             let (layer, output) = outputs[(case as usize + usize::from(level)) % 3];
             let field = CellField { output, ..biomes.clone() };
-            let (place, most) = (places(rng)[rng.usize(..5)], if level <= 9 { 90 } else { 24 });
-            let region = region_around(level, place.x, place.z, rng.u32(1..most), rng.u32(1..most));
+            let (place, max) = (places(rng)[rng.usize(..5)], if level <= 9 { 90 } else { 24 });
+            let region = region_around(level, place.x, place.z, rng.u32(1..max), rng.u32(1..max));
             let expected: Vec<i32> = reference(&world, layer, region).values().collect();
             for instructions in [Level::baseline(), Level::new()] {
                 let mut actual = vec![-1; region.samples()];

@@ -1,7 +1,7 @@
 //! World files as people write and save them.
 
 use crate::worlds::preset;
-use vastmap::internals::world::load::{self, preset_text};
+use vastmap::internals::world::load::preset_text;
 use vastmap::{Block, ChunkCoord, Error, World};
 
 pub const HEADER: &str = "format = 1\nkind = \"flat\"\n";
@@ -9,7 +9,7 @@ pub const HEADER: &str = "format = 1\nkind = \"flat\"\n";
 /// Loads `my.toml`, whose third line is the first of `keys`.
 pub fn load(keys: &str, overrides: &[&str]) -> Result<World, Error> {
     let overrides: Vec<String> = overrides.iter().map(|setting| setting.to_string()).collect();
-    load::load("my.toml", format!("{HEADER}{keys}").as_bytes(), &overrides)
+    vastmap::internals::load("my.toml", format!("{HEADER}{keys}").as_bytes(), &overrides)
 }
 
 #[track_caller]

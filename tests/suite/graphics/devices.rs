@@ -3,27 +3,31 @@
 //! `VASTMAP_REQUIRE_BACKENDS=vulkan,gl` makes a missing backend a failure.
 //! `VASTMAP_SKIP_GPU_TESTS=1` skips what needs an adapter, unless a backend is required.
 
+use super::rig::Rig;
 use crate::worlds::preset;
 use std::io::Write;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use vastmap::internals::gpu::device::{Gpu, adapters, describe, headless_instance};
 use vastmap::internals::gpu::resources::{extent, rows};
 use vastmap::internals::gpu::{GpuError, readback::Readback};
-use vastmap::internals::kind::Kind;
-use vastmap::internals::kind::evaluate::Evaluator;
-use vastmap::internals::kind::stage::{Input, Kernel};
+use vastmap::internals::graph::Graph;
+use vastmap::internals::graph::evaluate::Evaluator;
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::StageId;
+use vastmap::internals::layer::id::{Input, PlaneId};
 use vastmap::internals::layer::plane::Plane;
-use vastmap::internals::paint::{map::Source, picture::Offscreen};
-use vastmap::internals::tiles::cache::Cache;
-use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine, Maker, key};
+use vastmap::internals::paint::source::Source;
+use vastmap::internals::sampler::hardware::Backend;
+use vastmap::internals::tiles::cache::{Key, TileCache};
+use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
 use vastmap::internals::tiles::parity::{Difference, compare_planes};
 use vastmap::internals::tiles::{STORED_SIZE, Tile};
 
 /// A GL context serves one thread at a time, and wgpu panics after waiting a few seconds for it.
 /// Sharing the painter and its engine also compiles each shader only once.
-static PAINTERS: LazyLock<Result<Vec<Mutex<Offscreen>>, String>> = LazyLock::new(open_all);
+static PAINTERS: LazyLock<Result<Vec<Mutex<Rig>>, String>> = LazyLock::new(open_all);
 
-fn open_all() -> Result<Vec<Mutex<Offscreen>>, String> {
+fn open_all() -> Result<Vec<Mutex<Rig>>, String> {
     let required = std::env::var("VASTMAP_REQUIRE_BACKENDS").unwrap_or_default().to_lowercase();
     if required.is_empty() && std::env::var("VASTMAP_SKIP_GPU_TESTS").is_ok_and(|it| it == "1") {
         // Unlike `eprintln!`, this is shown when the tests pass.
@@ -53,28 +57,25 @@ fn open_all() -> Result<Vec<Mutex<Offscreen>>, String> {
     let source = Source::new(preset(), "biome").unwrap();
     let open = |adapter| {
         let gpu = Gpu::on(adapter).map_err(|error| error.to_string())?;
-        Ok(Mutex::new(Offscreen::new(&gpu, Maker::Gpu, &source)))
+        Ok(Mutex::new(Rig::new(&gpu, Backend::Gpu, &source)))
     };
     chosen.into_iter().map(open).collect()
 }
 
 /// Runs `test` on each adapter, with an empty cache.
-pub fn with_each_painter(mut test: impl FnMut(&mut Offscreen)) {
+pub fn with_each_adapter(mut test: impl FnMut(&mut Rig)) {
     for painter in PAINTERS.as_ref().unwrap_or_else(|why| panic!("{why}")) {
         let painter = &mut *painter.lock().unwrap_or_else(PoisonError::into_inner);
-        println!("adapter: {}", describe(&painter.map.engine.gpu.adapter));
-        empty_cache(&mut painter.map.engine, CACHE_BYTES);
+        println!("adapter: {}", describe(&painter.gpu.adapter));
+        empty_cache(painter, CACHE_BYTES);
+        painter.sampler.backend = Backend::Gpu;
         test(painter);
-        painter.map.engine.gpu.wait().unwrap();
+        painter.gpu.wait().unwrap();
     }
 }
 
-pub fn with_each_engine(mut test: impl FnMut(&mut Engine)) {
-    with_each_painter(|painter| test(&mut painter.map.engine));
-}
-
 pub fn empty_cache(engine: &mut Engine, budget: usize) {
-    engine.cache = Cache::new(&engine.gpu, budget);
+    engine.cache = TileCache::new(&engine.gpu, budget);
 }
 
 /// [`compare_planes`] for one plane.
@@ -83,8 +84,8 @@ pub fn compare(
     evaluator: &Evaluator,
     wanted: Input,
 ) -> Result<Option<Difference>, GpuError> {
-    let Input { stage, plane, region } = wanted;
-    Ok(compare_planes(engine, evaluator, stage, plane..plane + 1, region)?.map(|found| found.1))
+    let Input { plane: PlaneId { stage, index }, region } = wanted;
+    Ok(compare_planes(engine, evaluator, stage, index..index + 1, region)?.map(|found| found.1))
 }
 
 #[track_caller]
@@ -103,17 +104,17 @@ pub fn assert_same(path: &'static str, expected: &Plane, found: Plane) {
 
 /// Reads a tile's textures back, apron included, and compares them with the CPU's reference.
 #[track_caller]
-pub fn assert_cached(engine: &mut Engine, evaluator: &Evaluator, stage: usize, tile: Tile) {
+pub fn assert_cached(engine: &mut Engine, evaluator: &Evaluator, stage: StageId, tile: Tile) {
     let planes = evaluator.all_planes(stage, tile.stored_region(), Kernel::Reference);
     for (index, expected) in planes.iter().enumerate() {
-        assert_same("the cache", expected, cached(engine, &*evaluator.kind, stage, index, tile));
+        assert_same("the cache", expected, cached(engine, &evaluator.graph, stage, index, tile));
     }
 }
 
-fn cached(engine: &mut Engine, kind: &dyn Kind, stage: usize, index: usize, tile: Tile) -> Plane {
+fn cached(engine: &mut Engine, graph: &Graph, stage: StageId, index: usize, tile: Tile) -> Plane {
     let Engine { gpu, cache, .. } = engine;
-    let entry = cache.get(key(kind, stage, index, tile)).expect("the tile is cached");
-    let mut plane = Plane::new(tile.stored_region(), kind.stage(stage).planes()[index]);
+    let entry = cache.get(Key::new(graph, stage.plane(index), tile)).expect("the tile is cached");
+    let mut plane = Plane::new(tile.stored_region(), graph.stage(stage).planes()[index]);
     let row_bytes = (STORED_SIZE as usize * plane.encoding.bytes())
         .next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
     let buffer = Readback::buffer(gpu, row_bytes * STORED_SIZE as usize);

@@ -1,13 +1,14 @@
 //! Edits on the map.
 
-use super::devices::with_each_painter;
+use super::devices::with_each_adapter;
 use super::pictures::{PLAIN, Picture, biomes};
+use super::rig::Rig;
 use crate::edits::{edits_of, square, wood};
 use crate::worlds::preset;
 use glam::UVec2;
 use std::sync::Arc;
 use vastmap::internals::kind::style::Effect;
-use vastmap::internals::paint::{Look, map::Source, picture::Offscreen};
+use vastmap::internals::paint::{Look, source::Source};
 use vastmap::internals::tiles::view::View;
 use vastmap::{Block, Edit, Edits, World};
 
@@ -15,19 +16,19 @@ const SIZE: UVec2 = UVec2::splat(96);
 
 /// Without, with and again without the edits, which must make no tile.
 fn before_and_after(
-    painter: &mut Offscreen,
+    painter: &mut Rig,
     source: &Source,
     look: Look,
     view: &View,
     edits: &Edits,
 ) -> [Picture; 2] {
     let before = Picture::still(painter, source, look, view);
-    let made = painter.map.engine.tiles_made;
-    painter.map.edits = Arc::new(edits.clone());
+    let made = painter.tiles_made;
+    painter.screen.map.edits = Arc::new(edits.clone());
     let after = Picture::still(painter, source, look, view);
-    painter.map.edits = Arc::default();
+    painter.screen.map.edits = Arc::default();
     Picture::still(painter, source, look, view).assert_like(&before, 0, view);
-    assert_eq!(painter.map.engine.tiles_made, made);
+    assert_eq!(painter.tiles_made, made);
     [before, after]
 }
 
@@ -37,7 +38,7 @@ fn exactly_the_painted_blocks_change_colour_across_tiles_and_levels() {
     let painted = square(Block::new(centre.x - 16, centre.z - 16), 32);
     let edits = edits_of(&world, painted.map(|at| Edit::Biome(at, "volcano")));
     let [red, green, blue] = world.biome(4).unwrap().color;
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for level in [0, 2] {
             let view = View::centred_on(centre, level.into(), SIZE);
             let [mut expected, after] =
@@ -63,7 +64,7 @@ fn styles_show_paint_and_a_clearing_has_no_plants() {
     let (flat, glade) = (biomes(&preset()), wood.origin());
     let wide = square(Block::new(glade.x - 40, glade.z - 40), 80);
     let cleared = edits_of(&flat.world, wide.map(Edit::RemovePlants));
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for (source, at, edits) in [
             (biomes(&terrain), land, &ash),
             (Source::new(side.clone(), "block").unwrap(), cave, &gold),

@@ -1,33 +1,34 @@
 //! Tiles that take many frames, on the GPU and on background threads.
 
-use super::devices::{assert_cached, empty_cache, with_each_engine};
+use super::devices::{assert_cached, empty_cache, with_each_adapter};
 use super::pyramid::{COVER, HEIGHTS, NOISE, SHADE, SLOPES, TOP_LEVEL, pyramid, pyramid_up_to};
-use crate::worlds::preset;
+use super::rig::Rig;
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::Duration;
 use vastmap::Region;
-use vastmap::internals::evaluator;
-use vastmap::internals::export::{ExportError, on_cpu};
 use vastmap::internals::gpu::{GpuError, device::is_software};
-use vastmap::internals::kind::evaluate::{Evaluator, MEMO_BYTES};
-use vastmap::internals::kind::stage::{Input, Kernel};
+use vastmap::internals::graph::evaluate::{Evaluator, MEMO_BYTES};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::StageId;
+use vastmap::internals::sampler::Sampler;
+use vastmap::internals::sampler::hardware::Backend;
 use vastmap::internals::tiles::Tile;
-use vastmap::internals::tiles::engine::{Engine, Maker, Pulse};
+use vastmap::internals::tiles::engine::Monitor;
 
-const MOST_FRAMES: usize = 2000;
+const MAX_FRAMES: usize = 2000;
 
 fn top(x: i64) -> Tile {
     Tile { level: TOP_LEVEL, x, z: -2 }
 }
 
 /// A call with no time to spare. Gives how many tiles are missing.
-fn hurry(engine: &mut Engine, evaluator: &Evaluator, stage: usize, tile: Tile) -> usize {
-    engine.make(evaluator, stage, &[tile], Maker::Gpu, Duration::ZERO).unwrap()
+fn hurry(engine: &mut Rig, evaluator: &Evaluator, stage: StageId, tile: Tile) -> usize {
+    engine.make(evaluator, &[stage], &[tile], Backend::Gpu, Duration::ZERO).unwrap()
 }
 
 /// Runs frames until one says that nothing is missing, and counts them.
-fn frames(engine: &mut Engine, mut frame: impl FnMut(&mut Engine) -> usize) -> usize {
-    let last = (1..MOST_FRAMES).find(|_| {
+fn frames(engine: &mut Rig, mut frame: impl FnMut(&mut Rig) -> usize) -> usize {
+    let last = (1..MAX_FRAMES).find(|_| {
         engine.cache.next_round();
         frame(engine) == 0
     });
@@ -45,7 +46,7 @@ fn gated(seed: u32) -> (Evaluator, Arc<RwLock<()>>) {
 #[test]
 fn two_calls_in_each_frame_neither_spoil_nor_slow_each_others_paused_tiles() {
     let ((one, probe), (other, _)) = (pyramid(21, MEMO_BYTES), pyramid(22, MEMO_BYTES));
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         let alone = frames(engine, |engine| hurry(engine, &one, HEIGHTS, top(0)));
         assert!(alone > 15);
         let together = frames(engine, |engine| {
@@ -60,29 +61,28 @@ fn two_calls_in_each_frame_neither_spoil_nor_slow_each_others_paused_tiles() {
 #[test]
 fn a_paused_tile_that_is_no_longer_wanted_is_dropped() {
     let (evaluator, _) = pyramid(23, MEMO_BYTES);
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for _ in 0..5 {
             engine.cache.next_round();
             assert_eq!(hurry(engine, &evaluator, HEIGHTS, top(0)), 1);
         }
-        assert_eq!(engine.paused_runs(), 1);
+        assert_eq!(engine.sampler.paused_runs(), 1);
         frames(engine, |engine| hurry(engine, &evaluator, HEIGHTS, top(9)));
-        assert_eq!(engine.paused_runs(), 0);
-        assert!(!engine.cache.has(evaluator.kind.stage(HEIGHTS), top(0)));
+        assert_eq!(engine.sampler.paused_runs(), 0);
+        assert!(!engine.cache.has(&evaluator.graph, HEIGHTS, top(0)));
     });
 }
 
 #[test]
 fn eviction_does_not_overwrite_a_tile_that_a_paused_run_has_borrowed() {
     let (evaluator, _) = pyramid(24, MEMO_BYTES);
-    let noise = evaluator.kind.stage(NOISE);
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         empty_cache(engine, 0);
         let mut make = |x| {
             engine.cache.next_round();
-            engine.make(&evaluator, NOISE, &[top(x)], Maker::Gpu, Duration::MAX).unwrap();
+            engine.make(&evaluator, &[NOISE], &[top(x)], Backend::Gpu, Duration::MAX).unwrap();
             assert_eq!(engine.cache.usage().0, 2);
-            engine.cache.lend(noise, top(x)).unwrap()
+            engine.cache.lend(&evaluator.graph, NOISE, top(x)).unwrap()
         };
         let given_back = make(0).planes;
         let borrowed = make(1);
@@ -98,13 +98,13 @@ fn all_stages_of_a_tile_come_before_the_next_tile() {
         [SLOPES, SHADE, COVER],
         [top(0), Tile { level: 0, x: 3, z: 3 }, Tile { level: 0, x: 4, z: 3 }],
     );
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         frames(engine, |engine| {
             let missing =
-                engine.make_all(&evaluator, &stages, &tiles, Maker::Gpu, Duration::ZERO).unwrap();
+                engine.make(&evaluator, &stages, &tiles, Backend::Gpu, Duration::ZERO).unwrap();
             let tasks = tiles.iter().flat_map(|tile| stages.map(|stage| (stage, *tile)));
             let made: Vec<bool> = tasks
-                .map(|(stage, tile)| engine.cache.has(evaluator.kind.stage(stage), tile))
+                .map(|(stage, tile)| engine.cache.has(&evaluator.graph, stage, tile))
                 .collect();
             assert!(made.is_sorted_by(|a, b| a >= b), "{made:?}");
             assert_eq!(made.iter().filter(|it| !**it).count(), missing);
@@ -117,10 +117,10 @@ fn all_stages_of_a_tile_come_before_the_next_tile() {
 #[test]
 fn a_frame_does_not_wait_for_the_cpu() {
     let stages = [SLOPES, COVER];
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         let (evaluator, gate) = gated(26);
-        let frame = |engine: &mut Engine, allowance| {
-            engine.make_all(&evaluator, &stages, &[top(0), top(1)], Maker::Cpu, allowance).unwrap()
+        let frame = |engine: &mut Rig, allowance| {
+            engine.make(&evaluator, &stages, &[top(0), top(1)], Backend::Cpu, allowance).unwrap()
         };
         let (closed, before) = (gate.write().unwrap(), engine.tiles_made);
         for seconds in [0, 1, 1_000_000] {
@@ -140,27 +140,30 @@ fn a_frame_does_not_wait_for_the_cpu() {
 fn a_panic_in_a_tile_on_the_cpu_is_an_error_and_spoils_no_other_tile() {
     let (evaluator, probe) = pyramid(27, MEMO_BYTES);
     probe.before_fill.get_or_init(|| Box::new(|_, region| assert!(region.x < 1000, "too far")));
-    with_each_engine(|engine| {
-        let mut make = |x| engine.make(&evaluator, NOISE, &[top(x)], Maker::Cpu, Duration::MAX);
+    with_each_adapter(|engine| {
+        let mut make =
+            |x| engine.make(&evaluator, &[NOISE], &[top(x)], Backend::Cpu, Duration::MAX);
         assert!(make(9).unwrap_err().to_string().ends_with("a bug in vastmap: too far"));
         assert_eq!(make(0).unwrap(), 0);
     });
 }
 
 #[test]
-fn auto_leaves_the_gpu_only_for_a_costly_world_on_a_software_adapter() {
-    with_each_engine(|engine| {
-        assert!(!engine.uses_cpu(evaluator(&preset()), Maker::Auto));
-        for (top_level, maker) in
-            [(0, Maker::Auto), (TOP_LEVEL, Maker::Auto), (TOP_LEVEL, Maker::Gpu)]
+fn auto_leaves_a_software_adapter_to_the_cpu_for_tiles_and_reads_alike() {
+    with_each_adapter(|engine| {
+        for (top_level, backend) in
+            [(0, Backend::Auto), (TOP_LEVEL, Backend::Auto), (TOP_LEVEL, Backend::Gpu)]
         {
-            let (evaluator, probe) = pyramid_up_to(top_level, 27 + maker as u32, MEMO_BYTES);
-            engine.make(&evaluator, HEIGHTS, &[top(0)], maker, Duration::MAX).unwrap();
-            let on_cpu = top_level > 0 && maker == Maker::Auto && is_software(&engine.gpu.adapter);
+            let (evaluator, probe) = pyramid_up_to(top_level, 27 + backend as u32, MEMO_BYTES);
+            engine.make(&evaluator, &[HEIGHTS], &[top(0)], backend, Duration::MAX).unwrap();
+            let on_cpu = backend == Backend::Auto && is_software(&engine.gpu.adapter);
             assert_eq!(
                 [probe.jobs.take().is_empty(), probe.fills.take().is_empty()],
                 [on_cpu, !on_cpu]
             );
+            let elsewhere = SLOPES.plane(0).over(Region::new(TOP_LEVEL, 9000, 0, 8, 8));
+            engine.sampler.read(&evaluator, elsewhere).unwrap();
+            assert_eq!(probe.jobs.take().is_empty(), on_cpu);
         }
     });
 }
@@ -168,16 +171,16 @@ fn auto_leaves_the_gpu_only_for_a_costly_world_on_a_software_adapter() {
 #[test]
 fn a_read_reports_each_level_of_its_chain_and_can_be_stopped_there() {
     let (evaluator, probe) = pyramid(31, MEMO_BYTES);
-    let wanted = Input { stage: SLOPES, plane: 0, region: Region::new(0, 0, 0, 300, 8) };
-    with_each_engine(|engine| {
+    let wanted = SLOPES.plane(0).over(Region::new(0, 0, 0, 300, 8));
+    with_each_adapter(|engine| {
         let levels = Arc::new(Mutex::new(Vec::new()));
         let heard = levels.clone();
-        engine.pulse = Some(Arc::new(move |level| {
+        engine.monitor = Monitor::new(move |level| {
             heard.lock().unwrap().extend(level);
             level != Some(1)
-        }));
-        let result = engine.read(&*evaluator.kind, wanted, Kernel::Tuned);
-        engine.pulse = None;
+        });
+        let result = engine.read(&evaluator.graph, wanted, Kernel::Tuned);
+        engine.monitor = Monitor::default();
         assert!(matches!(result, Err(GpuError::Stopped)));
         let mut levels = levels.lock().unwrap();
         levels.dedup();
@@ -190,9 +193,11 @@ fn a_read_reports_each_level_of_its_chain_and_can_be_stopped_there() {
 fn an_export_on_the_cpu_can_be_stopped_inside_a_chain() {
     let (evaluator, gate) = gated(32);
     let closed = gate.write().unwrap();
-    let pulse: Pulse = Arc::new(|level| level.is_none());
-    let work = |it: &Evaluator| it.all_planes(SLOPES, Region::new(0, 0, 0, 8, 8), Kernel::Tuned);
-    assert!(matches!(on_cpu(&evaluator, &pulse, work), Err(ExportError::Cancelled)));
+    let stopping = Sampler::cpu().monitored(Monitor::new(|level| level.is_none()));
+    let wanted = SLOPES.plane(0).over(Region::new(0, 0, 0, 8, 8));
+    assert!(matches!({ stopping }.read(&evaluator, wanted), Err(GpuError::Stopped)));
     drop(closed);
-    assert!(on_cpu(&evaluator, &(Arc::new(|_| true) as Pulse), work).unwrap() == work(&evaluator));
+    assert!(
+        Sampler::cpu().read(&evaluator, wanted).unwrap() == evaluator.plane(wanted, Kernel::Tuned)
+    );
 }

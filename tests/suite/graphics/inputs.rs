@@ -1,20 +1,21 @@
 //! How much the GPU computes for the inputs of a request.
 
-use super::devices::{assert_cached, assert_same, with_each_engine};
+use super::devices::{assert_cached, assert_same, with_each_adapter};
 use super::pyramid::{COVER, HEIGHTS, SHADE, SLOPES, TOP_LEVEL, pyramid, pyramid_up_to};
 use std::time::Duration;
-use vastmap::internals::kind::evaluate::MEMO_BYTES;
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::graph::evaluate::MEMO_BYTES;
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::StageId;
+use vastmap::internals::sampler::hardware::Backend;
+use vastmap::internals::sampler::throughput::{Course, Worker, scattered_tiles};
 use vastmap::internals::tiles::Tile;
-use vastmap::internals::tiles::cache::{Key, MOST_CACHED_PLANES};
-use vastmap::internals::tiles::engine::Maker;
+use vastmap::internals::tiles::cache::{Key, MAX_CACHED_PLANES};
 use vastmap::internals::tiles::parity::{compare_planes, places};
-use vastmap::internals::tiles::throughput::{Course, Worker, scattered_tiles};
 use vastmap::{Block, Encoding, Region};
 
 const TILE: Tile = Tile { level: 1, x: -7, z: 1 << 40 };
 
-fn at_level(jobs: &[(usize, Region)], stage: usize, level: u8) -> Vec<Region> {
+fn at_level(jobs: &[(StageId, Region)], stage: StageId, level: u8) -> Vec<Region> {
     jobs.iter().filter(|it| it.0 == stage && it.1.level == level).map(|it| it.1).collect()
 }
 
@@ -36,8 +37,8 @@ fn the_tiles_that_hold_a_region_cover_it_and_are_the_fewest() {
 fn scattered_tiles_cost_one_job_of_each_cheap_input_and_cache_nothing() {
     let (evaluator, probe) = pyramid_up_to(0, 11, MEMO_BYTES);
     let tiles = &scattered_tiles(0)[..5];
-    with_each_engine(|engine| {
-        engine.generate(&*evaluator.kind, COVER, Kernel::Tuned, tiles).unwrap();
+    with_each_adapter(|engine| {
+        engine.generate(&evaluator.graph, COVER, Kernel::Tuned, tiles).unwrap();
         let jobs = probe.jobs.take();
         for stage in [SLOPES, SHADE, COVER] {
             assert_eq!(at_level(&jobs, stage, 0), tiles);
@@ -52,8 +53,8 @@ fn scattered_tiles_cost_one_job_of_each_cheap_input_and_cache_nothing() {
 fn stages_that_are_made_together_read_each_others_one_tile() {
     let (evaluator, probe) = pyramid_up_to(0, 12, MEMO_BYTES);
     let stages = [COVER, SLOPES, SHADE];
-    with_each_engine(|engine| {
-        let missing = engine.make_all(&evaluator, &stages, &[TILE], Maker::Gpu, Duration::MAX);
+    with_each_adapter(|engine| {
+        let missing = engine.make(&evaluator, &stages, &[TILE], Backend::Gpu, Duration::MAX);
         assert_eq!((missing.unwrap(), engine.cache.usage().0), (0, 2 * stages.len()));
         let jobs = probe.jobs.take();
         for stage in stages {
@@ -66,14 +67,14 @@ fn stages_that_are_made_together_read_each_others_one_tile() {
 #[test]
 fn comparing_every_level_and_stage_costs_one_window_a_level_for_each_place() {
     let (evaluator, probe) = pyramid_up_to(11, 13, MEMO_BYTES);
-    let (kind, home) = (&*evaluator.kind, Block::new(70_001, -300));
-    with_each_engine(|engine| {
+    let (graph, home) = (&evaluator.graph, Block::new(70_001, -300));
+    with_each_adapter(|engine| {
         let before = engine.tiles_made;
         // From coarse to fine, each read needs more of its ancestors than the one before.
         for (stage, level) in
             [SLOPES, COVER].into_iter().flat_map(|it| (0..=9).rev().map(move |level| (it, level)))
         {
-            let regions = places(kind, stage, level, home, [24, 16]);
+            let regions = places(graph, stage, level, home, [24, 16]);
             assert!(regions.len() == 2 && regions[1].x > 1 << 50);
             for region in regions {
                 assert!(compare_planes(engine, &evaluator, stage, 0..2, region).unwrap().is_none());
@@ -83,8 +84,8 @@ fn comparing_every_level_and_stage_costs_one_window_a_level_for_each_place() {
         assert!(windows.len() == 2 * 12 && windows.iter().all(|it| it.width < 256), "{windows:?}");
         assert_eq!(engine.tiles_made, before);
 
-        let region = places(kind, HEIGHTS, 5, home, [30, 7])[0];
-        let found = engine.read_planes(kind, HEIGHTS, 0..2, region, Kernel::Tuned).unwrap();
+        let region = places(graph, HEIGHTS, 5, home, [30, 7])[0];
+        let found = engine.read_planes(graph, HEIGHTS, 0..2, region, Kernel::Tuned).unwrap();
         for (expected, found) in
             evaluator.all_planes(HEIGHTS, region, Kernel::Reference).iter().zip(found)
         {
@@ -108,18 +109,18 @@ fn each_lap_of_a_costly_benchmark_makes_its_own_level_and_no_ancestor() {
         assert!((wanted..wanted * 3 / 2).contains(&samples(&made)), "{made:?}");
     };
     check(&mut Worker::OneThread);
-    with_each_engine(|engine| check(&mut Worker::Gpu(engine)));
+    with_each_adapter(|engine| check(&mut Worker::Gpu(engine)));
 }
 
 #[test]
 fn small_planes_are_limited_by_their_number() {
-    with_each_engine(|engine| {
-        for x in 0..MOST_CACHED_PLANES as i64 + 5 {
+    with_each_adapter(|engine| {
+        for x in 0..MAX_CACHED_PLANES as i64 + 5 {
             engine.cache.next_round();
             engine
                 .cache
                 .insert(Key { digest: 0, plane: 0, tile: Tile { x, ..TILE } }, Encoding::Id);
         }
-        assert_eq!(engine.cache.usage().0, MOST_CACHED_PLANES);
+        assert_eq!(engine.cache.usage().0, MAX_CACHED_PLANES);
     });
 }

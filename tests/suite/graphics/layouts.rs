@@ -3,13 +3,14 @@
 use super::shaders::{Shader, for_each_stage, programs};
 use naga::{Expression, Literal, TypeInner};
 use vastmap::internals::flat::{field::Output, probes, shader as flat};
-use vastmap::internals::gpu::runner::{self, MOST_JOBS, WORKGROUP};
-use vastmap::internals::kind::sieve::{MOST_QUOTAS, SEED_ROWS};
-use vastmap::internals::kind::stage::{JOB_BYTES, Kernel, MOST_INPUTS, MOST_PLANES, PARAMS_BYTES};
+use vastmap::internals::gpu::device::WORKGROUP;
+use vastmap::internals::gpu::runner::{self, MAX_JOBS};
+use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, MAX_INPUTS, MAX_PLANES, PARAMS_BYTES};
+use vastmap::internals::kind::seed_filter::{MAX_QUOTAS, SEED_ROWS};
 use vastmap::internals::math::{fixed, hash};
 use vastmap::internals::noise::voronoi;
 use vastmap::internals::paint::{atlas, program, sprites, subject};
-use vastmap::internals::rules::MOST_RULES;
+use vastmap::internals::rules::MAX_RULES;
 use vastmap::{MAX_LEVEL, Region};
 
 macro_rules! offsets {
@@ -71,7 +72,7 @@ fn every_program_fits_the_engine() {
         assert_layout!(shader, runner::Batch: level, width, height, job_words, scratch, planes, inputs);
         assert_constants(
             &shader,
-            &[("MOST_JOBS", MOST_JOBS as i64), ("WORKGROUP", WORKGROUP.into())],
+            &[("MAX_JOBS", MAX_JOBS as i64), ("WORKGROUP", WORKGROUP.into())],
         );
         assert_eq!(layout(&shader, "PassInfo").1, [("argument", 0)]);
         assert_eq!(layout(&shader, "Job").0, JOB_BYTES);
@@ -93,11 +94,11 @@ fn every_stage_fits_its_program() {
     for_each_stage(|stage| {
         // A table at the end may be only partly filled.
         assert!(stage.params().len() <= layout(&Shader::of(stage.program()), "Params").0);
-        assert!((1..=MOST_PLANES).contains(&stage.planes().len()));
+        assert!((1..=MAX_PLANES).contains(&stage.planes().len()));
         // Nothing reads the erosion of `continents` at a level that it does not simulate.
         let levels = if stage.is_costly() { 3..=14 } else { 0..=MAX_LEVEL };
         for region in levels.map(|level| Region::tile(level, 0, 0)) {
-            assert!(stage.inputs(region).len() <= MOST_INPUTS);
+            assert!(stage.inputs(region).len() <= MAX_INPUTS);
             for kernel in [Kernel::Reference, Kernel::Tuned] {
                 let passes = stage.plan(region, kernel).passes;
                 let compiled: Vec<_> = runner::entries_for(stage.program(), kernel).collect();
@@ -136,7 +137,7 @@ fn the_flat_world_shares_its_structs_and_constants() {
         ("WEIGHT_ONE", fixed::WEIGHT_ONE.into()),
         ("CELL_BITS", voronoi::CELL_BITS.into()),
         ("CELL", voronoi::CELL.into()),
-        ("MOST_RULES", MOST_RULES as i64),
+        ("MAX_RULES", MAX_RULES as i64),
         ("OUTPUT_TEMPERATURE", Output::Temperature as i64),
         ("OUTPUT_RULE", Output::Rule as i64),
         ("PATCH", flat::PATCH.into()),
@@ -147,7 +148,7 @@ fn the_flat_world_shares_its_structs_and_constants() {
 #[test]
 fn the_probes_of_seeds_share_their_structs_and_constants() {
     let shader = Shader::of(&probes::PROGRAM);
-    assert_layout!(shader, probes::Probe: counts_cells, level, first, side, squared_radius, biome, least, most);
+    assert_layout!(shader, probes::Probe: counts_cells, level, first, side, squared_radius, biome, min, max);
     assert_layout!(shader, probes::Job: first_seed, padding, more_padding);
     assert_layout!(
         shader,
@@ -156,7 +157,7 @@ fn the_probes_of_seeds_share_their_structs_and_constants() {
     );
     assert_constants(
         &shader,
-        &[("MOST_QUOTAS", MOST_QUOTAS as i64), ("SEED_ROWS", SEED_ROWS.into())],
+        &[("MAX_QUOTAS", MAX_QUOTAS as i64), ("SEED_ROWS", SEED_ROWS.into())],
     );
 }
 
@@ -179,7 +180,7 @@ fn sprites_share_their_structs() {
     assert_layout!(
         shader,
         sprites::Scene: centre_block, centre_fraction, clip_per_block, px_per_block, plant_opacity,
-        seconds, fade_seconds, shadow_opacity, highlight, least_plant_px, hillshade,
+        seconds, fade_seconds, shadow_opacity, highlight, min_plant_px, hillshade,
         building_opacity, is_upright
     );
     // Vertex attributes lie end to end, whatever WGSL's alignment would be.

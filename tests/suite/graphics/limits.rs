@@ -1,10 +1,10 @@
 //! What is asked of a device, against what wgpu says each costs and allows. No device is needed.
 
 use vastmap::internals::gpu::{
-    device::required_limits,
-    runner::{MOST_JOBS, WORKGROUP},
+    device::{WORKGROUP, required_limits},
+    runner::MAX_JOBS,
 };
-use vastmap::internals::kind::stage::{JOB_BYTES, PARAMS_BYTES};
+use vastmap::internals::graph::stage::{JOB_BYTES, PARAMS_BYTES};
 use vastmap::internals::paint::sheets;
 use wgpu::Limits;
 
@@ -27,11 +27,9 @@ fn an_adapter_with_small_workgroups_is_accepted_unless_the_kernels_do_not_fit() 
 
 #[test]
 fn uniforms_and_sheets_fit_the_least_device() {
-    let least = required_limits(Limits::downlevel_defaults());
-    assert!(
-        PARAMS_BYTES.max(MOST_JOBS * JOB_BYTES) as u64 <= least.max_uniform_buffer_binding_size
-    );
+    let min = required_limits(Limits::downlevel_defaults());
+    assert!(PARAMS_BYTES.max(MAX_JOBS * JOB_BYTES) as u64 <= min.max_uniform_buffer_binding_size);
     let bytes: u32 = sheets::FORMATS.iter().map(|it| it.target_pixel_byte_cost().unwrap()).sum();
-    assert!(bytes <= least.max_color_attachment_bytes_per_sample);
-    assert!(sheets::FORMATS.len() as u32 <= least.max_color_attachments);
+    assert!(bytes <= min.max_color_attachment_bytes_per_sample);
+    assert!(sheets::FORMATS.len() as u32 <= min.max_color_attachments);
 }

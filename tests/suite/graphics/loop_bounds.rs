@@ -6,23 +6,23 @@
 use super::loops::busiest_world;
 use super::shaders::{Shader, programs};
 use naga::{Block, Statement};
-use vastmap::internals::kind::sieve::{Demand, MOST_QUOTAS, Quota};
-use vastmap::internals::kind::stage::Program;
+use vastmap::internals::graph::stage::Program;
+use vastmap::internals::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use vastmap::internals::side::stage::{STRIP_ROWS, WORDS_PER_WORKER};
 use vastmap::internals::terrain::erosion::settings::{BASIN, DROPLET_STEPS};
 use vastmap::internals::terrain::erosion::{inherit::BANK_REACH, plan};
 use vastmap::internals::terrain::{biomes, ground, relief, rivers::REACH};
-use vastmap::internals::terrain::{classifier::MOST_ENTRIES, shapes::MOST_SEGMENTS};
-use vastmap::internals::{evaluator, flat, world::find::disc};
+use vastmap::internals::terrain::{classifier::MAX_ENTRIES, shapes::MAX_SEGMENTS};
+use vastmap::internals::{flat, world::find::disc};
 
-const MOST_TURNS: usize = 30_000;
+const MAX_TURNS: usize = 30_000;
 
 /// The most turns of any one loop in a function.
 fn turns_in(function: &str, entries: usize) -> usize {
     let [parents, cells] = [BANK_REACH as usize, REACH as usize].map(|reach| 2 * reach + 1);
     match function {
         "classify" => entries,
-        "blend_shapes" => MOST_SEGMENTS,
+        "blend_shapes" => MAX_SEGMENTS,
         // The longest table of octaves, and the taps upwind.
         "fractal" | "gullies" | "fours" => 40,
         "site" => 16,
@@ -94,13 +94,14 @@ fn a_sieve_takes_as_many_probes_as_fit_thirty_thousand_turns() {
     let shader = Shader::of(&flat::probes::PROGRAM);
     for (world, radius) in [(crate::worlds::preset(), 16), (busiest_world(16), 3)] {
         let disc = disc(&world, vastmap::Block::default(), radius, 0);
-        let quotas = [Quota { biome: 0, disc, demand: Demand::Between(0, 1) }; MOST_QUOTAS];
-        let sieve = evaluator(&world).kind.sieve(&quotas).unwrap();
-        let params: flat::probes::Params = bytemuck::pod_read_unaligned(sieve.params());
+        let quotas = [Quota { biome: 0, disc, demand: Demand::Between(0, 1) }; MAX_QUOTAS];
+        let seed_filter =
+            vastmap::internals::generator(&world).seed_filter.as_ref().unwrap()(&quotas);
+        let params: flat::probes::Params = bytemuck::pod_read_unaligned(seed_filter.params());
         let [each, last] =
             [disc.bounds().width, 0].map(|side| turns_of_probe(&shader, side, params.rule_count));
-        let fitting = (MOST_TURNS - last) / each;
-        assert!((1..MOST_QUOTAS).contains(&fitting), "{fitting}");
+        let fitting = (MAX_TURNS - last) / each;
+        assert!((1..MAX_QUOTAS).contains(&fitting), "{fitting}");
         assert_eq!(params.probe_count as usize, fitting);
     }
 }
@@ -115,9 +116,9 @@ fn no_terrain_or_side_kernel_loops_more_than_thirty_thousand_times() {
         assert!(programs.iter().any(|program| program.name == wanted.name));
     }
     for program in programs.into_iter().chain(&relief::PROGRAMS) {
-        let turns = busiest_kernel(program, MOST_ENTRIES);
+        let turns = busiest_kernel(program, MAX_ENTRIES);
         println!("{}: {turns}", program.name);
-        assert!(turns <= MOST_TURNS, "{}: {turns}", program.name);
+        assert!(turns <= MAX_TURNS, "{}: {turns}", program.name);
     }
-    assert!(busiest_kernel(&biomes::PROGRAM, 10_000) > MOST_TURNS);
+    assert!(busiest_kernel(&biomes::PROGRAM, 10_000) > MAX_TURNS);
 }

@@ -1,22 +1,23 @@
 //! Mesa's software adapters silently end an invocation's loops after 65,535 turns in all. Here the
 //! kernels get a much lower limit of the same sort, and must give the right answer within it.
 
-use super::devices::{assert_parity, compare, with_each_engine};
+use super::devices::{assert_parity, compare, with_each_adapter};
 use super::shaders::{Shader, statements};
 use crate::worlds::flat;
 use std::fmt::Write;
 use std::sync::LazyLock;
 use vastmap::internals::evaluator;
 use vastmap::internals::flat::shader::PROGRAM;
-use vastmap::internals::kind::evaluate::Evaluator;
-use vastmap::internals::kind::stage::{JOB_BYTES, Kernel, Plan, Program, Stage};
-use vastmap::internals::kind::{Catalog, Kind};
+use vastmap::internals::graph::builder::GraphBuilder;
+use vastmap::internals::graph::evaluate::Evaluator;
+use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, Plan, Program, Stage};
+use vastmap::internals::layer::id::StageId;
 use vastmap::internals::layer::plane::Plane;
-use vastmap::internals::rules::MOST_RULES;
-use vastmap::internals::world::request;
-use vastmap::{Chunk, ChunkCoord, Encoding, Region, World};
+use vastmap::internals::request;
+use vastmap::internals::rules::MAX_RULES;
+use vastmap::{Encoding, Region, World};
 
-const MOST_TURNS: u32 = 30_000;
+const MAX_TURNS: u32 = 30_000;
 const COUNT_A_TURN: &str = "turns += 1u; if turns > params.most_turns { break; }";
 /// The engine's own loop is out of reach, so each call is charged its longest run.
 const COUNTER: &str = "var<private> turns: u32;
@@ -42,35 +43,26 @@ static LIMITED: LazyLock<Program> = LazyLock::new(|| {
     Program { name: "limited", sources: vec![&*source.leak(), COUNTER].leak(), ..PROGRAM }
 });
 
-/// One stage of a flat world, as a kind whose every stage it is.
+/// One stage of a flat world with limited loops.
 struct Limited {
     world: World,
-    stage: usize,
+    stage: StageId,
     params: Vec<u8>,
 }
 
 impl Limited {
-    fn evaluator(world: &World, stage: usize, most_turns: u32) -> Evaluator {
-        let params = [evaluator(world).kind.stage(stage).params(), &most_turns.to_le_bytes()];
-        Evaluator::new(Box::new(Self { world: world.clone(), stage, params: params.concat() }), 0)
+    fn evaluator(world: &World, stage: StageId, max_turns: u32) -> Evaluator {
+        let params = [evaluator(world).graph.stage(stage).params(), &max_turns.to_le_bytes()];
+        let (mut graph, name) = (GraphBuilder::default(), evaluator(world).graph.name(stage));
+        graph.add(
+            name,
+            std::sync::Arc::new(Self { world: world.clone(), stage, params: params.concat() }),
+        );
+        Evaluator::new(graph.build().unwrap(), 0)
     }
 
     fn inner(&self) -> &dyn Stage {
-        evaluator(&self.world).kind.stage(self.stage)
-    }
-}
-
-impl Kind for Limited {
-    fn catalog(&self) -> &Catalog {
-        evaluator(&self.world).kind.catalog()
-    }
-
-    fn stage(&self, _: usize) -> &dyn Stage {
-        self
-    }
-
-    fn chunk(&self, coord: ChunkCoord, _: &Evaluator) -> Chunk {
-        self.world.chunk(coord).unwrap()
+        evaluator(&self.world).graph.stage(self.stage)
     }
 }
 
@@ -113,7 +105,7 @@ pub fn busiest_world(cell_size: u32) -> World {
             .unwrap();
         text += "plants = { oak = 1 }\n";
     }
-    for rule in 0..MOST_RULES - 1 {
+    for rule in 0..MAX_RULES - 1 {
         let [heat, wet] = [rule / 16, rule % 16].map(|step| (step + 1) as f64 / 16.0);
         writeln!(text, "[[rules]]\nbiome = \"b{rule}\"").unwrap();
         writeln!(text, "temperature = {{ below = {heat} }}\nhumidity = {{ below = {wet} }}")
@@ -139,14 +131,18 @@ fn no_invocation_loops_more_than_thirty_thousand_times() {
             let wanted = request(world.layer(layer).unwrap(), Region::tile(level, -1, 1 << 30));
             (world, wanted)
         });
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for (world, wanted) in &cases {
             assert_parity(engine, evaluator(world), *wanted);
-            assert_parity(engine, &Limited::evaluator(world, wanted.stage, MOST_TURNS), *wanted);
+            assert_parity(
+                engine,
+                &Limited::evaluator(world, wanted.plane.stage, MAX_TURNS),
+                *wanted,
+            );
         }
         // The limit does bite: one sample alone needs a turn for each rule.
         let (world, wanted) = &cases[0];
-        let starved = Limited::evaluator(world, wanted.stage, MOST_RULES as u32 / 2);
+        let starved = Limited::evaluator(world, wanted.plane.stage, MAX_RULES as u32 / 2);
         assert!(compare(engine, &starved, *wanted).unwrap().is_some());
     });
 }

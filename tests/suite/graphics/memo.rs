@@ -10,19 +10,21 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 use vastmap::Region;
-use vastmap::internals::kind::Kind;
-use vastmap::internals::kind::evaluate::MEMO_BYTES;
-use vastmap::internals::kind::pieces::{CHEAP_PIECE, COSTLY_PIECE, first_call, pieces_over};
-use vastmap::internals::kind::stage::{Input, Kernel};
+use vastmap::internals::graph::Graph;
+use vastmap::internals::graph::evaluate::MEMO_BYTES;
+use vastmap::internals::graph::pieces::{CHEAP_PIECE, COSTLY_PIECE, first_call, pieces_over};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::Input;
+use vastmap::internals::layer::id::StageId;
 use vastmap::internals::layer::plane::Plane;
 
 /// Only a broken test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// What a stage means, with no evaluator.
-fn defined(kind: &dyn Kind, stage: usize, region: Region) -> Vec<Plane> {
-    let stage = kind.stage(stage);
-    let read = |it: Input| defined(kind, it.stage, it.region).swap_remove(it.plane);
+fn defined(graph: &Graph, stage: StageId, region: Region) -> Vec<Plane> {
+    let stage = graph.stage(stage);
+    let read = |it: Input| defined(graph, it.plane.stage, it.region).swap_remove(it.plane.index);
     let inputs: Vec<Plane> = stage.inputs(region).into_iter().map(read).collect();
     let mut planes: Vec<Plane> = stage.planes().iter().map(|it| Plane::new(region, *it)).collect();
     let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
@@ -50,11 +52,11 @@ fn every_way_of_asking_gives_what_the_stages_define() {
         let (evaluator, _) = pyramid_up_to(top_level, 1, memo_bytes);
         for region in [Region::new(0, -45, 1 << 61, 70, 33), Region::new(2, -9, -3, 1100, 3)] {
             for stage in [HEIGHTS, COVER] {
-                let expected = defined(&*evaluator.kind, stage, region);
+                let expected = defined(&evaluator.graph, stage, region);
                 assert!(evaluator.planes(stage, region, Kernel::Tuned) == expected);
                 assert!(evaluator.all_planes(stage, region, Kernel::Tuned) == expected);
                 for (plane, expected) in expected.iter().enumerate() {
-                    let found = evaluator.plane(Input { stage, plane, region }, Kernel::Tuned);
+                    let found = evaluator.plane(stage.plane(plane).over(region), Kernel::Tuned);
                     assert_same("one plane", expected, found);
                 }
             }
@@ -68,7 +70,7 @@ fn every_way_of_asking_gives_what_the_stages_define() {
 fn a_cheap_point_makes_exactly_its_rectangles_once_and_keeps_nothing() {
     let (evaluator, probe) = pyramid_up_to(0, 2, MEMO_BYTES);
     let region = Region::new(0, 1001, -77, 1, 1);
-    evaluator.plane(Input { stage: COVER, plane: 0, region }, Kernel::Tuned);
+    evaluator.plane(COVER.plane(0).over(region), Kernel::Tuned);
     let fills = probe.fills.take();
     assert_eq!(fills.iter().collect::<HashSet<_>>().len(), fills.len(), "{fills:?}");
     for stage in [SLOPES, SHADE] {
@@ -98,7 +100,7 @@ fn neighbouring_windows_share_their_cheap_pieces() {
 #[test]
 fn a_costly_stage_takes_one_call_a_level_and_none_for_a_neighbour() {
     let (evaluator, probe) = pyramid_up_to(11, 4, MEMO_BYTES);
-    let point = |x| Input { stage: HEIGHTS, plane: 0, region: Region::new(0, x, 0, 1, 1) };
+    let point = |x| HEIGHTS.plane(0).over(Region::new(0, x, 0, 1, 1));
     evaluator.plane(point(0), Kernel::Tuned);
     let calls = probe.fills.take_of(HEIGHTS);
     assert!(calls.iter().map(|region| region.level).eq((0..=11).rev()), "{calls:?}");
@@ -130,7 +132,7 @@ fn a_smaller_memo_costs_work_and_changes_nothing() {
     let fills = [0, 900_000, MEMO_BYTES].map(|memo_bytes| {
         let ((evaluator, probe), (plain, _)) = (pyramid(3, memo_bytes), pyramid(3, 0));
         for region in regions {
-            let expected = defined(&*plain.kind, SLOPES, region);
+            let expected = defined(&plain.graph, SLOPES, region);
             assert!(evaluator.planes(SLOPES, region, Kernel::Tuned) == expected);
             assert!(evaluator.memo_bytes() <= memo_bytes);
         }
@@ -144,7 +146,7 @@ fn a_pool_of_threads_makes_each_costly_piece_once() {
     let (evaluator, probe) = pyramid(5, MEMO_BYTES);
     probe.before_fill.get_or_init(|| Box::new(|_, _| thread::sleep(Duration::from_millis(2))));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
-    let wanted = Input { stage: SLOPES, plane: 1, region: Region::new(0, 70, 70, 20, 20) };
+    let wanted = SLOPES.plane(1).over(Region::new(0, 70, 70, 20, 20));
     let ask = |_| evaluator.plane(wanted, Kernel::Tuned);
     let planes: Vec<Plane> = pool.install(|| (0..32).into_par_iter().map(ask).collect());
     assert_eq!(probe.fills.take_of(HEIGHTS).len(), usize::from(TOP_LEVEL) + 1);
@@ -202,5 +204,5 @@ fn a_stage_that_panics_leaves_nobody_waiting() {
     });
     let ask = AssertUnwindSafe(|| evaluator.planes(HEIGHTS, region, Kernel::Tuned));
     assert!(catch_unwind(ask).is_err());
-    assert!(answer.recv_timeout(PATIENCE).unwrap() == defined(&*evaluator.kind, HEIGHTS, region));
+    assert!(answer.recv_timeout(PATIENCE).unwrap() == defined(&evaluator.graph, HEIGHTS, region));
 }

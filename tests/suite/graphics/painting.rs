@@ -1,13 +1,14 @@
 //! Finished pictures.
 
-use super::devices::with_each_painter;
+use super::devices::with_each_adapter;
 use super::pictures::{PLAIN, Picture, askew, biomes, distance};
+use super::rig::Rig;
 use crate::worlds::{flat, preset};
 use glam::{DVec2, UVec2};
 use vastmap::internals::kind::style::Effect;
-use vastmap::internals::paint::{Look, map::Frame, map::Source, picture::Offscreen};
+use vastmap::internals::paint::{Look, frame::Frame, source::Source};
 use vastmap::internals::tiles::view::View;
-use vastmap::internals::world::load::{load, preset_text};
+use vastmap::internals::{load, world::load::preset_text};
 use vastmap::{Block, ChunkCoord, PlantStyle, Position, Region, WORLD_LIMIT, World};
 
 /// Four tiles of every level meet at each.
@@ -29,7 +30,7 @@ fn colors_on_cpu(world: &World, layer: &str, region: Region) -> Picture {
 #[test]
 fn a_plain_picture_has_the_colours_of_the_cpus_samples() {
     let world = preset();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for place in PLACES {
             for level in [1, 4, 6] {
                 let view = View::centred_on(place, level.into(), SIZE_PX);
@@ -48,7 +49,7 @@ fn a_plain_picture_has_the_colours_of_the_cpus_samples() {
 #[test]
 fn every_layer_looks_as_the_cpu_paints_it_far_out_too() {
     let world = patchwork();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for layer in world.layers().iter().map(|layer| layer.name()) {
             let source = Source::new(world.clone(), layer).unwrap();
             // A number can round to the next of a ramp's 256 colours.
@@ -81,7 +82,7 @@ fn close_up_the_picture_shows_chunks_and_not_samples() {
     let pixels = sampled.places().map(cleaned).map(color_of).collect();
     let expected = Picture { size_px: view.size_px, pixels };
     assert!(!expected.differences(&sampled, 1).is_empty());
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         Picture::still(painter, &biomes(&world), PLAIN, &view).assert_like(&expected, 1, &view);
     });
 }
@@ -90,7 +91,7 @@ fn close_up_the_picture_shows_chunks_and_not_samples() {
 fn at_fractional_zooms_each_pixel_blends_only_the_samples_around_it() {
     // These zooms are too close for it to calm, which the CPU does by level and not by zoom.
     let world = patchwork();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for (place, zoom) in
             PLACES.into_iter().cycle().zip([-5.3, -1.7, -0.4, 0.24, 0.26, 1.1, 1.5])
         {
@@ -120,7 +121,7 @@ fn at_fractional_zooms_each_pixel_blends_only_the_samples_around_it() {
 fn the_texture_has_no_seam_between_tiles() {
     let world = flat("[biomes.all]\nid = 0\ncolor = \"#888\"\n[[rules]]\nbiome = \"all\"");
     let look = PLAIN.with(Effect::Textures, true);
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for (place, zoom) in PLACES.into_iter().cycle().zip([-0.6, 0.5, 1.3, 3.8]) {
             let view = askew(place, zoom, SIZE_PX);
             let picture = Picture::still(painter, &biomes(&world), look, &view);
@@ -141,17 +142,17 @@ fn the_texture_has_no_seam_between_tiles() {
 #[test]
 fn a_picture_cut_in_pieces_agrees_with_the_whole() {
     let (source, look) = (biomes(&preset()), Look::default());
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         // `rows` cuts a picture this wide by itself.
-        let wide = painter.map.engine.gpu.device.limits().max_texture_dimension_2d.min(2100);
+        let wide = painter.gpu.device.limits().max_texture_dimension_2d.min(2100);
         for (place, zoom, width) in
             [(PLACES[1], -3.0, 300), (PLACES[0], -0.7, 300), (PLACES[1], 1.4, wide)]
         {
             let view = askew(place, zoom, UVec2::new(width, 90));
             let bands = [(0, 1), (1, 52), (53, 37)]
                 .map(|(first, count)| painter.rows(&source, look, &view, first, count).unwrap());
-            while !painter.map.prepare(&Frame::still(&source, look, view)).unwrap().is_settled() {
-                painter.map.details.wait();
+            while !painter.prepare(&Frame::still(&source, look, view)).unwrap().is_settled() {
+                painter.screen.map.details.wait();
             }
             let whole = Picture::captured(painter, &view);
             let differences = Picture::new(view.size_px, &bands.concat()).differences(&whole, 2);
@@ -166,9 +167,9 @@ fn colours_highlight_and_texture_change_the_picture_and_make_no_tiles() {
     let (world, view) = (preset(), View::centred_on(PLACES[0], 4.0, SIZE_PX));
     let setting = ["biomes.grassland.color=\"#ff00ff\"".to_owned()];
     let recoloured = load("flat", preset_text("flat").unwrap().as_bytes(), &setting).unwrap();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let plain = Picture::still(painter, &biomes(&world), PLAIN, &view);
-        let made = painter.map.engine.tiles_made;
+        let made = painter.tiles_made;
         for (world, look) in [
             (&recoloured, PLAIN),
             (&world, Look { highlight: Some(1), ..PLAIN }),
@@ -177,17 +178,17 @@ fn colours_highlight_and_texture_change_the_picture_and_make_no_tiles() {
         ] {
             let changed = Picture::still(painter, &biomes(world), look, &view);
             assert!(changed.differences(&plain, 0).len() > 1000, "{look:?}");
-            assert_eq!(painter.map.engine.tiles_made, made, "{look:?}");
+            assert_eq!(painter.tiles_made, made, "{look:?}");
         }
         Picture::still(painter, &biomes(&world.with_seed(1)), PLAIN, &view);
-        assert!(painter.map.engine.tiles_made > made);
+        assert!(painter.tiles_made > made);
     });
 }
 
 #[test]
 fn far_out_the_picture_calms() {
     let source = biomes(&preset());
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let contrasts = [5.0, 8.0, 10.5, 13.0, 40.0].map(|zoom| {
             Picture::still(painter, &source, PLAIN, &askew(PLACES[0], zoom, SIZE_PX)).contrast()
         });
@@ -199,7 +200,7 @@ fn far_out_the_picture_calms() {
 #[test]
 fn plants_are_drawn_where_chunks_say_and_nowhere_else() {
     let world = preset();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for place in PLACES.into_iter().chain([Block::new(1 << 31, -(1 << 32))]) {
             let view = askew(place, -3.0, UVec2::new(400, 300));
             let changed = plant_pixels(painter, &world, &view);
@@ -237,7 +238,7 @@ fn plants_past_the_edge_of_the_world_are_not_drawn() {
     let chunk = world.chunk(view.centre.block.chunk(world.chunk_size())).unwrap();
     let outside = chunk.plants().iter().filter(|it| !chunk.position_of(it).block.is_in_world());
     assert!(outside.count() > chunk.plants().len() / 2);
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let changed = plant_pixels(painter, &world, &view);
         assert!(!changed.is_empty() && changed.iter().all(|px| px.x < 112));
     });
@@ -246,7 +247,7 @@ fn plants_past_the_edge_of_the_world_are_not_drawn() {
 #[test]
 fn a_picture_with_over_a_million_plants_has_them_in_its_corners_too() {
     let view = View::centred_on(Block::new(0, 0), 0.0, UVec2::new(1536, 1024));
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let changed = plant_pixels(painter, &lawn(), &view);
         assert!(changed.iter().any(|px| px.max_element() < 32));
         assert!(changed.iter().any(|px| (view.size_px - *px).max_element() < 32));
@@ -264,7 +265,7 @@ fn lawn() -> World {
 }
 
 /// The pixels that showing plants changes.
-fn plant_pixels(painter: &mut Offscreen, world: &World, view: &View) -> Vec<UVec2> {
+fn plant_pixels(painter: &mut Rig, world: &World, view: &View) -> Vec<UVec2> {
     let [bare, planted] = [false, true].map(|plants| {
         Picture::still(painter, &biomes(world), PLAIN.with(Effect::Plants, plants), view)
     });

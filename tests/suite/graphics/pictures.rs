@@ -1,7 +1,8 @@
 //! Painted pixels, and ways to compare them.
 
+use super::rig::Rig;
 use glam::UVec2;
-use vastmap::internals::paint::{Look, map::Source, picture::Offscreen};
+use vastmap::internals::paint::{Look, source::Source};
 use vastmap::internals::tiles::view::View;
 use vastmap::{Block, Position, World};
 
@@ -29,13 +30,13 @@ impl Picture {
     }
 
     /// The view once everything in it has been made.
-    pub fn still(painter: &mut Offscreen, source: &Source, look: Look, view: &View) -> Self {
+    pub fn still(painter: &mut Rig, source: &Source, look: Look, view: &View) -> Self {
         Self::new(view.size_px, &painter.rows(source, look, view, 0, view.size_px.y).unwrap())
     }
 
     /// The frame that was prepared last.
-    pub fn captured(painter: &mut Offscreen, view: &View) -> Self {
-        Self::new(view.size_px, &painter.capture(view.size_px).unwrap())
+    pub fn captured(painter: &mut Rig, view: &View) -> Self {
+        Self::new(view.size_px, &painter.screen.capture(view.size_px).unwrap())
     }
 
     pub fn at(&self, px: UVec2) -> [u8; 4] {

@@ -1,24 +1,24 @@
-//! A kind that uses all that the engines offer and the flat world does not.
+//! A graph that uses all that the engines offer and the flat world does not.
 //!
 //! Heights are costly: they come from the level above, with noise added and then blurred in several
 //! passes. Slopes read them with a margin. Shade and cover mix earlier stages, over the same region
 //! and at coarser levels. Each stage has a plane of numbers and a plane of ids.
 
-use crate::worlds::preset;
 use bytemuck::cast_slice;
 use std::sync::{Arc, Mutex, OnceLock};
-use vastmap::internals::evaluator;
-use vastmap::internals::kind::evaluate::Evaluator;
-use vastmap::internals::kind::stage::{Input, JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
-use vastmap::internals::kind::{Catalog, Kind};
+use vastmap::internals::graph::builder::GraphBuilder;
+use vastmap::internals::graph::evaluate::Evaluator;
+use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use vastmap::internals::layer::id::Input;
+use vastmap::internals::layer::id::StageId;
 use vastmap::internals::layer::plane::Plane;
-use vastmap::{Chunk, ChunkCoord, Encoding, Region, World};
+use vastmap::{Encoding, Region};
 
-pub const NOISE: usize = 0;
-pub const HEIGHTS: usize = 1;
-pub const SLOPES: usize = 2;
-pub const SHADE: usize = 3;
-pub const COVER: usize = 4;
+pub const NOISE: StageId = StageId::named("noise");
+pub const HEIGHTS: StageId = StageId::named("heights");
+pub const SLOPES: StageId = StageId::named("slopes");
+pub const SHADE: StageId = StageId::named("shade");
+pub const COVER: StageId = StageId::named("cover");
 /// The first level that has no parent, in [`pyramid`].
 pub const TOP_LEVEL: u8 = 3;
 
@@ -34,19 +34,32 @@ pub fn pyramid(seed: u32, memo_bytes: usize) -> (Evaluator, Arc<Probe>) {
 
 /// With a top level of 0, heights have no ancestors and no stage is costly.
 pub fn pyramid_up_to(top_level: u8, seed: u32, memo_bytes: usize) -> (Evaluator, Arc<Probe>) {
+    let (graph, probe) = stages(top_level, seed);
+    (Evaluator::new(graph.build().unwrap(), memo_bytes), probe)
+}
+
+pub fn stages(top_level: u8, seed: u32) -> (GraphBuilder, Arc<Probe>) {
     let probe = Arc::<Probe>::default();
     let shade = vec![(SLOPES, 1, 0), (NOISE, 0, 3)];
     let both = |stage, up| [(stage, 0, up), (stage, 1, up)];
     let cover = [(SHADE, 0), (SLOPES, 0), (SLOPES, 2), (SHADE, 2), (NOISE, 0), (NOISE, 1)];
     let cover = cover.into_iter().flat_map(|(stage, up)| both(stage, up)).collect();
-    let stage = |(index, mixed): (usize, Vec<(usize, usize, u8)>)| {
+    // Readers come first, which the builder must put right.
+    let all = [
+        ("cover", cover),
+        ("shade", shade),
+        ("slopes", vec![]),
+        ("heights", vec![]),
+        ("noise", vec![]),
+    ];
+    let mut graph = GraphBuilder::default();
+    for ((name, mixed), number) in all.into_iter().zip([4, 3, 2, 1, 0]) {
         let ups = mixed.iter().rev().fold(0, |ups, input| ups << 2 | u32::from(input.2));
-        let params = [seed + 64 * index as u32, top_level.into(), mixed.len() as u32, ups];
-        Step { index, top_level, mixed, params, probe: probe.clone() }
-    };
-    let stages =
-        [vec![], vec![], vec![], shade, cover].into_iter().enumerate().map(stage).collect();
-    (Evaluator::new(Box::new(Pyramid { stages, flat: preset() }), memo_bytes), probe)
+        let params = [seed + 64 * number, top_level.into(), mixed.len() as u32, ups];
+        let id = StageId::named(name);
+        graph.add(name, Arc::new(Step { id, top_level, mixed, params, probe: probe.clone() }));
+    }
+    (graph, probe)
 }
 
 /// Sees what the engines ask of the stages.
@@ -54,49 +67,29 @@ pub fn pyramid_up_to(top_level: u8, seed: u32, memo_bytes: usize) -> (Evaluator,
 pub struct Probe {
     pub fills: Log,
     pub jobs: Log,
-    pub before_fill: OnceLock<Box<dyn Fn(usize, Region) + Send + Sync>>,
+    pub before_fill: OnceLock<Box<dyn Fn(StageId, Region) + Send + Sync>>,
 }
 
 #[derive(Default)]
-pub struct Log(Mutex<Vec<(usize, Region)>>);
+pub struct Log(Mutex<Vec<(StageId, Region)>>);
 
 impl Log {
     /// The stages and regions since the last call.
-    pub fn take(&self) -> Vec<(usize, Region)> {
+    pub fn take(&self) -> Vec<(StageId, Region)> {
         std::mem::take(&mut self.0.lock().unwrap())
     }
 
     /// The regions of one stage since the last call.
-    pub fn take_of(&self, stage: usize) -> Vec<Region> {
+    pub fn take_of(&self, stage: StageId) -> Vec<Region> {
         self.take().into_iter().filter(|call| call.0 == stage).map(|call| call.1).collect()
     }
 }
 
-struct Pyramid {
-    stages: Vec<Step>,
-    /// Lends what the engines never ask for.
-    flat: World,
-}
-
-impl Kind for Pyramid {
-    fn catalog(&self) -> &Catalog {
-        evaluator(&self.flat).kind.catalog()
-    }
-
-    fn stage(&self, index: usize) -> &dyn Stage {
-        &self.stages[index]
-    }
-
-    fn chunk(&self, coord: ChunkCoord, _: &Evaluator) -> Chunk {
-        self.flat.chunk(coord).unwrap()
-    }
-}
-
 struct Step {
-    index: usize,
+    id: StageId,
     top_level: u8,
     /// What a mixture adds to its noise: stages, planes, and how many levels further up.
-    mixed: Vec<(usize, usize, u8)>,
+    mixed: Vec<(StageId, usize, u8)>,
     params: [u32; 4],
     probe: Arc<Probe>,
 }
@@ -104,7 +97,7 @@ struct Step {
 impl Step {
     /// The top of a pyramid has more passes than the runner has room for at first.
     fn rounds(&self, level: u8) -> u32 {
-        match self.index {
+        match self.id {
             HEIGHTS if level == self.top_level && level > 0 => 15,
             HEIGHTS => 2,
             _ => 0,
@@ -136,24 +129,28 @@ impl Step {
 }
 
 impl Stage for Step {
-    fn digest(&self) -> u64 {
-        u64::from(self.params[0]) << 8 | u64::from(self.top_level)
-    }
-
     fn planes(&self) -> &[Encoding] {
-        match self.index {
+        match self.id {
             SLOPES => &[Encoding::Id, Encoding::Fixed],
             _ => &[Encoding::Fixed, Encoding::Id],
         }
     }
 
     fn is_costly(&self) -> bool {
-        self.index == HEIGHTS && self.top_level > 0
+        self.id == HEIGHTS && self.top_level > 0
+    }
+
+    fn reads(&self) -> Vec<StageId> {
+        match self.id {
+            HEIGHTS => vec![NOISE],
+            SLOPES => vec![HEIGHTS],
+            _ => self.mixed.iter().map(|it| it.0).collect(),
+        }
     }
 
     fn inputs(&self, region: Region) -> Vec<Input> {
-        let input = |stage, plane, region| Input { stage, plane, region };
-        match self.index {
+        let input = |stage: StageId, plane, region| stage.plane(plane).over(region);
+        match self.id {
             HEIGHTS => {
                 let grid = grown(region, self.rounds(region.level));
                 let parents = if region.level < self.top_level { 0..2 } else { 0..0 };
@@ -166,16 +163,16 @@ impl Stage for Step {
     }
 
     fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        self.probe.before_fill.get().inspect(|hook| hook(self.index, region));
-        self.probe.fills.0.lock().unwrap().push((self.index, region));
-        let made = match self.index {
+        self.probe.before_fill.get().inspect(|hook| hook(self.id, region));
+        self.probe.fills.0.lock().unwrap().push((self.id, region));
+        let made = match self.id {
             HEIGHTS => self.heights(region, inputs),
             SLOPES => numbers(region, |x, z| {
                 at(&inputs[0], x + 1, z + 1) - at(&inputs[0], x - 1, z - 1) + at(&inputs[1], x, z)
             }),
             _ => numbers(region, |x, z| self.mixture(region.level, x, z, inputs)),
         };
-        let (of_numbers, shift) = if self.index == SLOPES { (1, 0) } else { (0, 2) };
+        let (of_numbers, shift) = if self.id == SLOPES { (1, 0) } else { (0, 2) };
         planes[of_numbers].copy_from_slice(made.bytes());
         let ids = planes[1 - of_numbers].iter_mut().zip(made.values());
         ids.for_each(|(id, it)| *id = (it >> shift) as u8);
@@ -190,7 +187,7 @@ impl Stage for Step {
     }
 
     fn job(&self, region: Region, record: &mut [u8; JOB_BYTES]) {
-        self.probe.jobs.0.lock().unwrap().push((self.index, region));
+        self.probe.jobs.0.lock().unwrap().push((self.id, region));
         let margin = self.rounds(region.level);
         let grid = grown(region, margin);
         record[..12].copy_from_slice(cast_slice(&[grid.x as u32, grid.z as u32, margin]));
@@ -199,8 +196,8 @@ impl Stage for Step {
     fn plan(&self, region: Region, _: Kernel) -> Plan {
         let pass = |entry, invocations, argument| Pass { entry, invocations, argument };
         let (rounds, fours) = (self.rounds(region.level), region.samples() as u32 / 4);
-        if self.index != HEIGHTS {
-            let entry = if self.index == SLOPES { "slopes" } else { "mixture" };
+        if self.id != HEIGHTS {
+            let entry = if self.id == SLOPES { "slopes" } else { "mixture" };
             return Plan { scratch_words: 0, passes: vec![pass(entry, fours, 0)] };
         }
         let grid = grown(region, rounds).samples() as u32;

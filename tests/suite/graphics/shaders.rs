@@ -1,12 +1,11 @@
 //! The shaders as the app compiles them, parsed without a device.
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use vastmap::World;
 use vastmap::internals::evaluator;
 use vastmap::internals::gpu::runner::assemble;
-use vastmap::internals::kind::stage::{Program, Stage};
+use vastmap::internals::graph::stage::{Program, Stage};
 use vastmap::internals::paint::{overlay, program, sprites};
-use vastmap::internals::world::request;
-use vastmap::{Region, World};
 
 pub struct Shader {
     pub module: naga::Module,
@@ -58,21 +57,11 @@ pub fn statements(block: &naga::Block) -> Vec<&naga::Statement> {
     all
 }
 
-/// Visits each stage that a layer of a preset is made by or from.
+/// Visits each stage of each preset.
 pub fn for_each_stage(mut visit: impl FnMut(&dyn Stage)) {
     for world in World::presets().map(|name| World::preset(name).unwrap()) {
-        let first_tile = |layer: &vastmap::Layer| Region::tile(*layer.levels().start(), 0, 0);
-        let mut open: Vec<_> =
-            world.layers().iter().map(|it| request(it, first_tile(it))).collect();
-        let mut seen = Vec::new();
-        while let Some(input) = open.pop() {
-            if !seen.contains(&input.stage) {
-                seen.push(input.stage);
-                let stage = evaluator(&world).kind.stage(input.stage);
-                open.extend(stage.inputs(input.region));
-                visit(stage);
-            }
-        }
+        let graph = &evaluator(&world).graph;
+        graph.ids().for_each(|id| visit(graph.stage(id)));
     }
 }
 
@@ -97,7 +86,7 @@ pub fn paint_shaders() -> Vec<(&'static str, Shader)> {
         ("overlay", overlay::SOURCE.into()),
     ];
     for world in World::presets().map(|name| World::preset(name).unwrap()) {
-        for style in evaluator(&world).kind.styles() {
+        for style in &vastmap::internals::generator(&world).looks.styles {
             let source = (style.name, program::assemble(Some(style)));
             if !sources.contains(&source) {
                 sources.push(source);

@@ -1,31 +1,31 @@
 //! The side world on the GPU, and as it is painted.
 
-use super::devices::{with_each_engine, with_each_painter};
+use super::devices::with_each_adapter;
 use super::pictures::Picture;
 use crate::side::{Area, DIAMOND, LEAVES, PLACES, SURVEYS, random::random_side, side};
 use crate::worlds::region_around;
 use glam::UVec2;
 use std::collections::HashSet;
 use vastmap::internals::evaluator;
-use vastmap::internals::paint::{Look, map::Source};
+use vastmap::internals::paint::{Look, source::Source};
+use vastmap::internals::request;
 use vastmap::internals::tiles::{engine::Engine, parity::compare_planes, view::View};
-use vastmap::internals::world::request;
 use vastmap::{Block, Region, World};
 
 fn assert_all_planes_agree(engine: &mut Engine, world: &World, region: Region) {
-    for stage in world.layers().iter().map(|layer| request(layer, region).stage) {
-        let planes = 0..evaluator(world).kind.stage(stage).planes().len();
+    for stage in world.layers().iter().map(|layer| request(layer, region).plane.stage) {
+        let planes = 0..evaluator(world).graph.stage(stage).planes().len();
         if let Some((plane, difference)) =
             compare_planes(engine, evaluator(world), stage, planes, region).unwrap()
         {
-            panic!("{world:?}, plane {plane} of stage {stage}: {difference}");
+            panic!("{world:?}, plane {plane} of stage {stage:?}: {difference}");
         }
     }
 }
 
 #[test]
 fn every_layer_of_the_side_preset_agrees_through_a_whole_tier() {
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for (seed, place) in PLACES {
             for (level, width, height) in [(0, 24, 1100), (4, 90, 70)] {
                 assert_all_planes_agree(
@@ -40,7 +40,7 @@ fn every_layer_of_the_side_preset_agrees_through_a_whole_tier() {
 
 #[test]
 fn every_layer_of_random_side_worlds_agrees() {
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for (case, (_, place)) in (100..116).zip(PLACES.iter().cycle()) {
             let world = random_side(case);
             for (level, width, height) in
@@ -60,7 +60,7 @@ fn every_layer_of_random_side_worlds_agrees() {
 fn close_up_a_side_world_shows_its_trees_textured_and_its_diamonds_bright() {
     let (world, survey): &(World, Area) = &SURVEYS[0];
     let source = Source::new(world.clone(), "block").unwrap();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         // The pixels of one block, at 16 to a block.
         let mut pixels = |at: Block| {
             let picture = Picture::still(

@@ -1,11 +1,18 @@
 //! Cutting work into slices, against a made-up device.
 
 use std::time::Duration;
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::StageId;
 use vastmap::internals::tiles::slice::{LONGEST_SLICE, Load, Slice, Sort, Speeds};
 
 fn load(entry: &'static str) -> Load {
-    let sort = Sort { program: "test", entry, stage: 0, level: 0, kernel: Kernel::Tuned };
+    let sort = Sort {
+        program: "test",
+        entry,
+        stage: StageId::named("test"),
+        level: 0,
+        kernel: Kernel::Tuned,
+    };
     Load { sort, invocations: 1000 }
 }
 

@@ -1,14 +1,15 @@
 //! The looks of the terrain world, and what the painter does for any style.
 
-use super::devices::with_each_painter;
+use super::devices::with_each_adapter;
 use super::pictures::{PLAIN, Picture, askew, biomes, distance};
+use super::rig::Rig;
 use glam::UVec2;
 use std::time::Duration;
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::style::{Effect, MOST_TABLES};
+use vastmap::internals::kind::style::{Effect, MAX_TABLES};
 use vastmap::internals::layer::scale::Scale;
-use vastmap::internals::paint::map::{Frame, Source};
-use vastmap::internals::paint::{Look, picture::Offscreen};
+use vastmap::internals::paint::Look;
+use vastmap::internals::paint::{frame::Frame, source::Source};
 use vastmap::internals::tiles::view::View;
 use vastmap::{Block, Marker, PlantStyle, Position, Region, WORLD_LIMIT, World};
 
@@ -47,13 +48,14 @@ fn a_city(world: &World) -> Marker {
 #[test]
 fn every_style_stays_within_what_the_painter_binds() {
     for world in World::presets().map(|name| World::preset(name).unwrap()) {
-        let kind = &evaluator(&world).kind;
-        world.layer(kind.opening_layer()).unwrap();
-        for style in kind.styles() {
+        let (graph, looks) =
+            (&evaluator(&world).graph, &vastmap::internals::generator(&world).looks);
+        world.layer(looks.opening_layer).unwrap();
+        for style in &looks.styles {
             world.layer(style.layer).unwrap();
             // The shaders have `plane0` to `plane7`.
-            assert!(style.planes.len() <= 8 && style.tables.len() <= MOST_TABLES);
-            assert!(style.planes.iter().all(|it| it.1 < kind.stage(it.0).planes().len()));
+            assert!(style.planes.len() <= 8 && style.tables.len() <= MAX_TABLES);
+            assert!(style.planes.iter().all(|it| it.index < graph.stage(it.stage).planes().len()));
             assert!(style.tints.is_none_or(|tints| tints.1 < style.tables.len()));
         }
     }
@@ -65,9 +67,9 @@ fn each_style_and_switch_changes_the_picture_and_makes_no_tiles() {
     let coast = place_where(&world, |it| it.iter().any(|h| *h < -5) && it.iter().any(|h| *h > 120));
     let (source, view) = (biomes(&world), View::centred_on(coast, 4.0, SIZE_PX));
     let highlight = Some(world.biome_at(coast).unwrap().id);
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let mut earlier = Picture::still(painter, &source, PLAIN, &view);
-        let made = painter.map.engine.tiles_made;
+        let made = painter.tiles_made;
         for look in STYLES.map(ground_only) {
             let whole = Picture::still(painter, &source, look, &view);
             assert!(whole.differences(&earlier, 8).len() > 5000, "{look:?}");
@@ -79,7 +81,7 @@ fn each_style_and_switch_changes_the_picture_and_makes_no_tiles() {
             }
             earlier = whole;
         }
-        assert_eq!(painter.map.engine.tiles_made, made);
+        assert_eq!(painter.tiles_made, made);
     });
 }
 
@@ -93,7 +95,7 @@ fn with_all_effects_off_each_style_shows_exactly_the_colours_of_the_biomes() {
     let pixels = colors.map(|[red, green, blue]| [red, green, blue, 255]).collect();
     let expected = Picture { size_px: SIZE_PX, pixels };
     assert!(expected.contrast() > 100);
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for style in STYLES {
             Picture::still(painter, &biomes(&world), Look { style, ..PLAIN }, &view)
                 .assert_like(&expected, 0, &view);
@@ -106,7 +108,7 @@ fn no_style_has_a_seam_between_tiles_or_depends_on_the_cut_far_out_too() {
     let source = biomes(
         &World::from_toml("format = 1\nkind = \"terrain\"\nshaping.sea_level = -500").unwrap(),
     );
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for (place, zoom) in [(CORNERS[1], -2.4), (CORNERS[0], 3.4), (CORNERS[1], 4.2)] {
             let view = askew(place, zoom, SIZE_PX);
             let seam = view.px_of(Position::corner(place)).round().as_uvec2();
@@ -154,7 +156,7 @@ fn the_cpu_lights_slopes_from_the_north_west_as_the_gpu_does_however_the_area_is
     let mut heights = vec![0_i32; region.samples()];
     world.fill("height", region, &mut heights).unwrap();
     let source = Source::new(world.clone(), "height").unwrap();
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let unlit = Picture::still(painter, &source, PLAIN, &view);
         let on_gpu = Picture::still(painter, &source, PLAIN.with(Effect::Hillshade, true), &view);
         for lit in [Picture::new(SIZE_PX, &paint(region)), on_gpu] {
@@ -186,7 +188,7 @@ fn the_colours_of_heights_change_at_sea_level_and_span_the_palette() {
 #[test]
 fn far_out_every_style_calms() {
     let source = biomes(&terrain());
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for look in STYLES.map(ground_only) {
             let [near, far] = [8.0, 17.0].map(|zoom| {
                 let view = View::centred_on(
@@ -202,13 +204,13 @@ fn far_out_every_style_calms() {
 }
 
 /// Whether the painter goes on asking for frames once all is made, and whether they differ.
-fn animation(painter: &mut Offscreen, source: &Source, look: Look, view: View) -> [bool; 2] {
+fn animation(painter: &mut Rig, source: &Source, look: Look, view: View) -> [bool; 2] {
     Picture::still(painter, source, look, &view);
     let frame = Frame { allowance: Duration::from_secs(1), ..Frame::still(source, look, view) };
-    while !painter.map.prepare(&frame).unwrap().is_settled() {}
+    while !painter.prepare(&frame).unwrap().is_settled() {}
     let before = Picture::captured(painter, &view);
     std::thread::sleep(Duration::from_millis(100));
-    let is_animated = painter.map.prepare(&frame).unwrap().is_animated;
+    let is_animated = painter.prepare(&frame).unwrap().is_animated;
     [is_animated, !Picture::captured(painter, &view).differences(&before, 0).is_empty()]
 }
 
@@ -218,7 +220,7 @@ fn only_moving_water_on_screen_keeps_the_window_redrawing() {
     let sea = place_where(&world, |it| it.iter().all(|h| *h < -20));
     let land = place_where(&world, |it| it.iter().all(|h| *h > 30));
     let (source, [atlas, storybook]) = (biomes(&world), STYLES.map(ground_only));
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         for (place, look, moves) in [
             (sea, storybook, true),
             (sea, storybook.with(Effect::Animation, false), false),
@@ -235,14 +237,14 @@ fn only_moving_water_on_screen_keeps_the_window_redrawing() {
 fn a_city_has_a_badge_from_afar_and_buildings_close_up() {
     let world = terrain();
     let (source, city) = (biomes(&world), a_city(&world));
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let mut added = |effect: Effect, style: &'static str, view: &View| {
             let [without, with] = [false, true].map(|is_on| {
                 Picture::still(painter, &source, ground_only(style).with(effect, is_on), view)
             });
             (
                 with.differences(&without, 0),
-                painter.map.details.markers.at(view.px_of(Position::centre(city.at))),
+                painter.screen.map.details.markers.at(view.px_of(Position::centre(city.at))),
             )
         };
         let afar = View::centred_on(city.at, 6.0, UVec2::splat(30));

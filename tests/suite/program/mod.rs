@@ -1,7 +1,7 @@
 //! The viewer and the command line, as users drive them.
 
 mod commands;
-mod picture;
+pub mod picture;
 mod store;
 mod tasks;
 mod viewer;

@@ -27,7 +27,7 @@ fn scan(world: &World, from: Block, radius: u64, level: u8) -> impl Iterator<Ite
         Region::new(level, left, top, (right - left + 1) as u32, (bottom - top + 1) as u32);
     let mut ids = vec![0_u8; region.samples()];
     world.fill("biome", region, &mut ids).unwrap();
-    let cell_size = vastmap::internals::evaluator(world).kind.cell_size();
+    let cell_size = vastmap::internals::generator(world).cell_size();
     let block = move |index: i64| match cell_size {
         Some(size) => sample_block(index, level, size),
         None => (index << level) + (1 << level) / 2,

@@ -2,9 +2,10 @@ use super::{id_of, rare_oases, scan, squared, terrain};
 use crate::worlds::{LANDMARKS, flat, preset, random_cells};
 use std::convert::Infallible;
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::{Input, Kernel};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::Input;
 use vastmap::internals::layer::plane::Plane;
-use vastmap::internals::world::find::{Quest, Scanner, Target};
+use vastmap::internals::world::find::{PlaceQuery, Scanner, Target};
 use vastmap::{Block, Error, Found, WORLD_LIMIT, World};
 
 const ORIGIN: Block = Block::new(0, 0);
@@ -19,9 +20,9 @@ fn find_biome(world: &World, name: &str, from: Block, within: u64) -> (Option<Fo
             Ok(evaluator(world).plane(wanted, Kernel::Tuned))
         }
     }
-    let quest = Quest::new(world, Target::biome(world, name).unwrap(), from, within).unwrap();
+    let query = PlaceQuery::new(world, Target::biome(world, name).unwrap(), from, within).unwrap();
     let mut counter = Counter(0);
-    let Ok(found) = quest.run(&mut counter);
+    let Ok(found) = query.run(&mut counter);
     if let Some(found) = found {
         assert_eq!(world.biome_at(found.at).unwrap().name, name);
         assert_eq!(found.distance, (squared(from, found.at) as f64).sqrt());

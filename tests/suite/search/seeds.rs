@@ -3,10 +3,10 @@ use crate::worlds::{flat, preset, random_cells};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use vastmap::internals::gpu::GpuError;
-use vastmap::internals::search::Searcher;
+use vastmap::internals::sampler::Sampler;
 use vastmap::internals::search::condition::{Condition, Wish};
-use vastmap::internals::search::seeds::{Haul, Hunt};
-use vastmap::internals::tiles::engine::Maker;
+use vastmap::internals::search::seeds::{SeedResults, SeedSearch};
+use vastmap::internals::tiles::engine::Monitor;
 use vastmap::{Block, Seed, World};
 
 /// Words such as `+swamp:500`, `-desert:100` and `forest:30%:500`.
@@ -20,31 +20,27 @@ pub fn conditions(text: &str) -> Vec<Condition> {
 }
 
 /// It crosses from the last seed to the first.
-pub fn hunt(world: &World, text: &str, tries: u64) -> Hunt {
-    let mut hunt = Hunt::new(world, &conditions(text), usize::MAX).unwrap();
-    (hunt.first, hunt.tries) = ((u64::MAX - 4).into(), tries);
-    hunt
+pub fn seed_search(world: &World, text: &str, tries: u64) -> SeedSearch {
+    let mut seed_search = SeedSearch::new(world, &conditions(text), usize::MAX).unwrap();
+    (seed_search.first, seed_search.tries) = ((u64::MAX - 4).into(), tries);
+    seed_search
 }
 
-pub fn run(searcher: &mut Searcher, hunt: &Hunt) -> Haul {
-    let mut haul = Haul::default();
-    searcher.seeds(hunt, &mut haul, &mut |_| ()).unwrap();
-    haul
-}
-
-pub fn on_cpu() -> Searcher {
-    Searcher::new(None, Maker::Cpu, Arc::new(|_| true))
+pub fn run(sampler: &mut Sampler, seed_search: &SeedSearch) -> SeedResults {
+    let mut results = SeedResults::default();
+    seed_search.run(sampler, &mut results, &mut |_| ()).unwrap();
+    results
 }
 
 /// A condition as docs/search.md defines it.
 fn holds(world: &World, Condition { wish, name, radius }: &Condition) -> bool {
     let (origin, radius) = (Block::default(), *radius);
     let finest = |steps: u64| (0..).find(|level| radius <= steps << level).unwrap();
-    if let Wish::Share([least, most]) = *wish {
+    if let Wish::Share([min, max]) = *wish {
         let ids: Vec<u8> = scan(world, origin, radius, finest(32)).map(|it| it.1).collect();
         let id = id_of(world, name);
         let (count, all) = (ids.iter().filter(|it| **it == id).count() as f64, ids.len() as f64);
-        return least * all <= 100.0 * count && 100.0 * count <= most * all;
+        return min * all <= 100.0 * count && 100.0 * count <= max * all;
     }
     let is_near = if world.marker_names().contains(&&**name) {
         let corner = |sign: i64| Block::new(sign * radius as i64, sign * radius as i64);
@@ -61,11 +57,15 @@ fn holds(world: &World, Condition { wish, name, radius }: &Condition) -> bool {
 
 /// Says whether there were both hits and misses.
 fn agrees_with_a_scan(world: &World, text: &str, tries: u64) -> bool {
-    let (hunt, conditions) = (hunt(world, text, tries), conditions(text));
+    let (seed_search, conditions) = (seed_search(world, text, tries), conditions(text));
     let meets = |seed: &Seed| conditions.iter().all(|it| holds(&world.with_seed(*seed), it));
-    let seeds: Vec<Seed> = (0..tries).map(|index| hunt.seed(index)).filter(meets).collect();
+    let seeds: Vec<Seed> = (0..tries).map(|index| seed_search.seed(index)).filter(meets).collect();
     let is_mixed = (1..tries as usize).contains(&seeds.len());
-    assert_eq!(run(&mut on_cpu(), &hunt), Haul { seeds, tried: tries }, "{text}");
+    assert_eq!(
+        run(&mut Sampler::cpu(), &seed_search),
+        SeedResults { seeds, tried: tries },
+        "{text}"
+    );
     is_mixed
 }
 
@@ -107,9 +107,12 @@ fn a_biome_is_near_from_the_very_block_at_which_it_begins() {
                 world.with_seed(seed).find("desert", Block::default(), 4096).unwrap().unwrap();
             let enough = found.distance.ceil() as u64;
             for radius in [enough, enough.saturating_sub(1)] {
-                let mut hunt = hunt(&world, &format!("+desert:{radius}"), 1);
-                hunt.first = seed.into();
-                assert_eq!(run(&mut on_cpu(), &hunt).seeds.len(), usize::from(radius == enough));
+                let mut seed_search = seed_search(&world, &format!("+desert:{radius}"), 1);
+                seed_search.first = seed.into();
+                assert_eq!(
+                    run(&mut Sampler::cpu(), &seed_search).seeds.len(),
+                    usize::from(radius == enough)
+                );
             }
         }
     }
@@ -130,26 +133,33 @@ fn seeds_of_other_kinds_are_those_of_a_plain_scan() {
 
 #[test]
 fn the_list_is_the_same_with_any_number_of_threads_and_ends_at_the_count() {
-    let mut hunt = hunt(&preset(), "+desert:200 +swamp:200", 20_000);
-    let all = run(&mut on_cpu(), &hunt).seeds;
-    hunt.count = 25;
+    let mut seed_search = seed_search(&preset(), "+desert:200 +swamp:200", 20_000);
+    let all = run(&mut Sampler::cpu(), &seed_search).seeds;
+    seed_search.count = 25;
     for threads in [1, 7] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let haul = pool.install(|| run(&mut on_cpu(), &hunt));
-        assert_eq!((&haul.seeds[..], hunt.seed(haul.tried - 1)), (&all[..25], all[24]));
+        let results = pool.install(|| run(&mut Sampler::cpu(), &seed_search));
+        assert_eq!(
+            (&results.seeds[..], seed_search.seed(results.tried - 1)),
+            (&all[..25], all[24])
+        );
     }
 }
 
 #[test]
 fn a_stopped_search_keeps_its_hits_and_can_go_on() {
-    let hunt = hunt(&preset(), "+volcano:200", 5000);
+    let seed_search = seed_search(&preset(), "+volcano:200", 5000);
     let goes_on = Arc::new(AtomicBool::new(true));
     let shared = goes_on.clone();
-    let mut searcher = Searcher::new(None, Maker::Cpu, Arc::new(move |_| shared.load(Relaxed)));
-    let mut haul = Haul::default();
-    let ended =
-        searcher.seeds(&hunt, &mut haul, &mut |it| goes_on.store(it.seeds.is_empty(), Relaxed));
-    assert!(matches!(ended, Err(GpuError::Stopped)) && !haul.seeds.is_empty() && haul.tried < 5000);
-    on_cpu().seeds(&hunt, &mut haul, &mut |_| ()).unwrap();
-    assert_eq!(haul, run(&mut on_cpu(), &hunt));
+    let mut sampler = Sampler::cpu().monitored(Monitor::new(move |_| shared.load(Relaxed)));
+    let mut results = SeedResults::default();
+    let ended = seed_search
+        .run(&mut sampler, &mut results, &mut |it| goes_on.store(it.seeds.is_empty(), Relaxed));
+    assert!(
+        matches!(ended, Err(GpuError::Stopped))
+            && !results.seeds.is_empty()
+            && results.tried < 5000
+    );
+    seed_search.run(&mut Sampler::cpu(), &mut results, &mut |_| ()).unwrap();
+    assert_eq!(results, run(&mut Sampler::cpu(), &seed_search));
 }

@@ -38,7 +38,9 @@ fn a_value_that_would_break_a_rule_is_refused_with_its_cause() {
 fn a_change_makes_only_the_tiles_that_depend_on_it_again() {
     let digests = |setting| {
         let world = side_with(&[setting]).unwrap();
-        [0, 1].map(|stage| evaluator(&world).kind.stage(stage).digest())
+        let graph = &evaluator(&world).graph;
+        let stages: [_; 2] = graph.ids().collect::<Vec<_>>().try_into().unwrap();
+        stages.map(|stage| graph.stage(stage).digest())
     };
     let old = digests("seed=42");
     let cases = [

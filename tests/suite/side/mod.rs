@@ -11,7 +11,7 @@ mod trees;
 
 use crate::worlds::region_around;
 use std::sync::LazyLock;
-use vastmap::internals::world::load::load;
+use vastmap::internals::load;
 use vastmap::{Block, ChunkCoord, Error, Marker, Region, Sample, WORLD_LIMIT, World};
 
 /// Seeds, each with a place: the origin, where 32 bits and doubles give out, and a corner.
@@ -170,5 +170,5 @@ pub const ALL_AIR: [&str; 5] = [
 ];
 
 pub fn spawn_area(world: &World) -> Block {
-    vastmap::internals::evaluator(world).kind.spawn_area().unwrap().unwrap()
+    vastmap::internals::generator(world).blocks.as_ref().unwrap().spawn_area().unwrap()
 }

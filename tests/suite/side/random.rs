@@ -50,8 +50,8 @@ fn table(rng: &mut Rng, fields: &[Field], index: usize) -> String {
         let value = match (*key, ty) {
             ("id", _) => (FIRST_ID + 2 * index + 1).to_string(),
             ("rock_from", _) => edgy(rng, previous, 1.0).to_string(),
-            ("down", Type::Integer(_, most)) => {
-                edgy(rng, 0.0, *most as f64 - previous).floor().to_string()
+            ("down", Type::Integer(_, max)) => {
+                edgy(rng, 0.0, *max as f64 - previous).floor().to_string()
             }
             ("sea", _) if rng.u8(..3) > 0 => "0".into(),
             (_, Type::Text) if !required && rng.u8(..4) == 0 => continue,
@@ -66,11 +66,11 @@ fn table(rng: &mut Rng, fields: &[Field], index: usize) -> String {
 fn value(rng: &mut Rng, key: &str, ty: &Type) -> String {
     let one_of = |rng: &mut Rng, names: &[&str]| format!("\"{}\"", names[rng.usize(..names.len())]);
     match (key, *ty) {
-        ("size" | "period" | "tier_height", Type::Integer(least, most)) => {
-            edgy(rng, least.ilog2().into(), most.ilog2().into()).round().exp2().to_string()
+        ("size" | "period" | "tier_height", Type::Integer(min, max)) => {
+            edgy(rng, min.ilog2().into(), max.ilog2().into()).round().exp2().to_string()
         }
-        (_, Type::Integer(least, most)) => edgy(rng, least as f64, most as f64).round().to_string(),
-        (_, Type::Decimal(least, most)) => edgy(rng, least, most).to_string(),
+        (_, Type::Integer(min, max)) => edgy(rng, min as f64, max as f64).round().to_string(),
+        (_, Type::Decimal(min, max)) => edgy(rng, min, max).to_string(),
         (_, Type::Tuple(entry, _)) => {
             format!("[{}, {}]", value(rng, key, entry), value(rng, key, entry))
         }

@@ -3,9 +3,9 @@
 use super::random::random_side;
 use super::*;
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::Kernel;
+use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::math::coords::sample_block;
-use vastmap::internals::world::request;
+use vastmap::internals::request;
 
 #[test]
 fn chunks_of_any_size_and_order_agree() {
@@ -47,9 +47,10 @@ fn chunks_add_to_the_block_layer_only_what_grows_or_is_built() {
 #[test]
 fn the_map_shows_the_chunks_close_up() {
     let (world, survey) = &SURVEYS[0];
-    for level in 0..=evaluator(world).kind.close_up().unwrap().coarsest_level {
+    for level in 0..=vastmap::internals::generator(world).looks.close_up.unwrap().coarsest_level {
         let region = region_around(level, 0, 0, 150, 300);
-        let plane = evaluator(world).kind.close_up_plane(region, evaluator(world)).unwrap();
+        let plane =
+            vastmap::internals::generator(world).blocks.as_ref().unwrap().finished_plane(region);
         for (index, id) in (0..).zip(plane.bytes()) {
             let [x, z] = [region.x + index % 150, region.z + index / 150]
                 .map(|it| sample_block(it, level, 256));
@@ -87,10 +88,10 @@ fn the_tuned_kernel_is_the_reference_in_random_worlds() {
             [(0, 5, 700), (2, 300, 7), (5, 41, 40), (9 + case as u8, 30, 30)]
         {
             let region = region_around(level, place.x, place.z, width, height);
-            for stage in world.layers().iter().map(|layer| request(layer, region).stage) {
+            for stage in world.layers().iter().map(|layer| request(layer, region).plane.stage) {
                 let [reference, tuned] = [Kernel::Reference, Kernel::Tuned]
                     .map(|it| evaluator(&world).all_planes(stage, region, it));
-                assert!(reference == tuned, "case {case}, stage {stage}, {region:?}");
+                assert!(reference == tuned, "case {case}, stage {stage:?}, {region:?}");
             }
         }
     }

@@ -15,7 +15,7 @@ fn all_five_occur_rarely_and_lie_whole_in_the_chunks_around_their_markers() {
         let markers = markers_around(&world, place);
         assert!(markers.len() < 128 * 128 / 20, "{} markers", markers.len());
         assert!(markers_around(&bare, place).is_empty());
-        for (name, (sign, least)) in STRUCTURES.into_iter().zip(SIGNS) {
+        for (name, (sign, min)) in STRUCTURES.into_iter().zip(SIGNS) {
             let marker =
                 markers.iter().find(|it| it.name == name).unwrap_or_else(|| panic!("no {name}"));
             let chunk = world.chunk(marker.at.chunk(32)).unwrap();
@@ -26,7 +26,7 @@ fn all_five_occur_rarely_and_lie_whole_in_the_chunks_around_their_markers() {
             let bounds = Region::from_block(0, structure.from, width, height);
             let area = Area::finished(&world, bounds);
             assert!(area == Area::finished(&in_one_piece, bounds), "{marker:?}");
-            assert!(area.count(sign) >= least, "{marker:?} has {} of its block", area.count(sign));
+            assert!(area.count(sign) >= min, "{marker:?} has {} of its block", area.count(sign));
             assert_no_fluid_leaks(&area);
             assert_diamonds_are_lone_and_exposed(&area);
 

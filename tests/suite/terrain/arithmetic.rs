@@ -1,7 +1,7 @@
 //! The curves and noises are as accurate as their comments say.
 
 use super::assert_near;
-use super::field::{Field, most};
+use super::field::{Field, max};
 use fastrand::Rng;
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ const ONE: f64 = UNIT as f64;
 /// The worst error is under `claim`, and near enough to it that a tighter claim would fail.
 #[track_caller]
 fn assert_within(claim: f64, inputs: RangeInclusive<i32>, error: impl Fn(i32) -> f64) {
-    let worst = most(inputs.map(|input| error(input).abs()));
+    let worst = max(inputs.map(|input| error(input).abs()));
     assert!((claim / 4.0..claim).contains(&worst), "off by {worst}, against a claim of {claim}");
 }
 
@@ -36,7 +36,7 @@ fn curves_are_as_accurate_as_they_say() {
     assert_within(0.06, -4 * UNIT..=4 * UNIT, |it| real(wave(it)) - (real(it) * TAU / 2.0).sin());
     let sines =
         (0..=450).map(f64::from).map(|angle| (sine(angle) - angle.to_radians().sin()).abs());
-    assert!(most(sines) < 1e-12);
+    assert!(max(sines) < 1e-12);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn noise_has_no_seam_between_squares_or_where_its_lattice_wraps() {
                     noise(along, before, 7) - noise(along, edge, other_salt),
                 ]
             });
-            most(jumps.map(|jump| f64::from(jump.abs()) / ONE))
+            max(jumps.map(|jump| f64::from(jump.abs()) / ONE))
         };
         assert!(largest_jump(7) < 0.002, "{}", largest_jump(7));
         assert!(largest_jump(8) > 0.5);

@@ -1,11 +1,12 @@
 //! Each classifier against a plain reading of its definition, and the blend around the winner.
 
-use super::field::{Field, most, share};
+use super::field::{Field, max, share};
 use super::{assert_near, biome_id, plain, terrain};
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::Kernel;
-use vastmap::internals::terrain::BIOME;
-use vastmap::internals::terrain::biomes::{BLEND_BIOMES, BLEND_WEIGHTS, WINNER};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::layer::id::PlaneId;
+use vastmap::internals::terrain::planes::BIOME;
+use vastmap::internals::terrain::planes::{BLEND_BIOMES, BLEND_WEIGHTS, WINNER};
 use vastmap::{Blend, Region, World};
 
 const WIDE: Region = Region::new(10, -60, -60, 120, 120);
@@ -80,7 +81,7 @@ fn each_classifier_chooses_as_its_definition_says() {
 
 fn blends(world: &World, region: Region) -> Vec<(u8, Blend)> {
     let planes = evaluator(world).all_planes(BIOME, region, Kernel::Tuned);
-    let bytes = |plane: usize, n: usize| planes[plane].get(n).to_le_bytes();
+    let bytes = |plane: PlaneId, n: usize| planes[plane.index].get(n).to_le_bytes();
     let blend = |n| Blend { biomes: bytes(BLEND_BIOMES, n), weights: bytes(BLEND_WEIGHTS, n) };
     (0..region.samples()).map(|n| (bytes(WINNER, n)[0], blend(n))).collect()
 }
@@ -126,9 +127,9 @@ fn blend_weights_change_gradually_where_the_winner_jumps() {
         let blends = blends(&world, POLE_TO_EQUATOR);
         let change = |pair: &[(u8, Blend)]| {
             let biomes = pair[0].1.biomes.into_iter().chain(pair[1].1.biomes);
-            most(biomes.map(|it| (weight_of(&pair[0].1, it) - weight_of(&pair[1].1, it)).abs()))
+            max(biomes.map(|it| (weight_of(&pair[0].1, it) - weight_of(&pair[1].1, it)).abs()))
         };
-        let largest = most(blends.windows(2).map(change));
+        let largest = max(blends.windows(2).map(change));
         assert!(largest < 0.025, "{largest}: {settings}");
         assert!(blends.windows(2).any(|pair| pair[0].0 != pair[1].0));
     }

@@ -1,6 +1,6 @@
 //! Cities lie where they should, and their buildings stand whole, dry and apart.
 
-use super::field::{Field, mean, most, share};
+use super::field::{Field, max, mean, share};
 use super::{assert_near, biome_id, chunks_around, offset, plain, sample, terrain};
 use vastmap::{Block, Building, BuildingKind, Marker, WORLD_LIMIT, World};
 
@@ -83,9 +83,9 @@ fn a_town_has_towers_in_the_middle_a_ragged_outline_and_no_tree_indoors() {
         }
     }
     assert!(towers.len() > 10 && houses.len() > 5 * towers.len());
-    assert!(most(houses.clone()) < f64::from(city.radius));
+    assert!(max(houses.clone()) < f64::from(city.radius));
     assert!(mean(towers) < 0.5 * mean(houses));
-    assert!(most(furthest) > 1.25 * -most(furthest.map(|it| -it)), "{furthest:?}");
+    assert!(max(furthest) > 1.25 * -max(furthest.map(|it| -it)), "{furthest:?}");
 }
 
 fn shrunk_to(mut building: Building, [x, z]: [f64; 2]) -> Building {

@@ -50,7 +50,7 @@ fn peaks_are_colder_by_the_lapse_rate() {
         Field::around(&world, name, 8, Block::new(0, 0), 200)
     };
     let (heights, without) = (layer(0.0, "height"), layer(0.0, "temperature"));
-    assert!(heights.most() > 1000.0 && heights.share(|height| height < 0.0) > 0.1);
+    assert!(heights.max() > 1000.0 && heights.share(|height| height < 0.0) > 0.1);
     for rate in [0.1, 0.4] {
         let with = layer(rate, "temperature");
         let samples = with.pairs(&without).zip(&heights.values);

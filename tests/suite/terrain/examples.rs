@@ -5,7 +5,7 @@ use super::{biome_id, sample};
 use crate::generator::page;
 use std::collections::BTreeSet;
 use vastmap::World;
-use vastmap::internals::{evaluator, world::load::load};
+use vastmap::internals::load;
 
 pub const NAMES: [&str; 6] = ["island", "mesas", "nearest", "rain-shadow", "rules", "whittaker"];
 /// Samples on a side of the middle of the first view, which is 720 pixels high.
@@ -21,7 +21,7 @@ fn example(name: &str, settings: &[&str]) -> World {
 }
 
 fn first_view(world: &World, layer: &str) -> Field {
-    let level = evaluator(world).kind.start_level() + 2;
+    let level = vastmap::internals::generator(world).looks.opening_level + 2;
     Field::around(world, layer, level, world.start().unwrap(), SIDE as u32)
 }
 
@@ -36,7 +36,7 @@ fn the_island_lies_whole_in_the_first_view() {
     let has_sea_all_round = |world: &World| {
         let heights = first_view(world, "height");
         let rim = (0..SIDE).flat_map(|n| [(n, 0), (n, SIDE - 1), (0, n), (SIDE - 1, n)]);
-        assert!(heights.share(|height| height > 0.0) > 0.1 && heights.most() > 700.0);
+        assert!(heights.share(|height| height > 0.0) > 0.1 && heights.max() > 700.0);
         share(rim.map(|(column, row)| heights.at(column, row) < 0.0)) > 0.97
     };
     assert!(has_sea_all_round(&example("island", &[])));
@@ -58,7 +58,7 @@ fn the_mesas_have_flats_and_cliffs_with_little_between() {
 fn the_ridge_has_forest_to_windward_and_steppe_in_its_lee() {
     for (settings, windward) in [(&[][..], -1), (&["wind.from=90"], 1)] {
         let world = example("rain-shadow", settings);
-        assert!(first_view(&world, "height").most() > 1000.0);
+        assert!(first_view(&world, "height").max() > 1000.0);
         for (side, name) in [(windward, "mixed_forest"), (-windward, "steppe")] {
             let id = f64::from(biome_id(&world, name));
             let places = (-20..20).map(|step| sample(&world, "biome", side * 3800, step * 200));

@@ -1,7 +1,7 @@
 //! A layer's values over a region, and statistics of them.
 
 use crate::worlds::region_around;
-use vastmap::internals::{evaluator, kind::stage::Kernel, world::request};
+use vastmap::internals::{evaluator, graph::stage::Kernel, request};
 use vastmap::{Block, Region, World};
 
 pub struct Field {
@@ -47,8 +47,8 @@ impl Field {
         mean(self.values.iter().map(|value| (value - centre).powi(2))).sqrt()
     }
 
-    pub fn most(&self) -> f64 {
-        most(self.values.iter().copied())
+    pub fn max(&self) -> f64 {
+        max(self.values.iter().copied())
     }
 
     pub fn share(&self, counts: impl Fn(f64) -> bool) -> f64 {
@@ -78,6 +78,6 @@ pub fn share(cases: impl IntoIterator<Item = bool>) -> f64 {
 }
 
 #[track_caller]
-pub fn most(values: impl IntoIterator<Item = f64>) -> f64 {
+pub fn max(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().reduce(f64::max).expect("there is nothing to measure")
 }

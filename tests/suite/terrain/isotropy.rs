@@ -1,7 +1,7 @@
 //! Neither the noise's lattice nor the lattices that fields are interpolated from can be seen.
 
 use super::arithmetic::{BASES, noise_field};
-use super::field::{Field, mean, most};
+use super::field::{Field, max, mean};
 use super::terrain;
 use vastmap::Block;
 use vastmap::internals::math::hash::Key;
@@ -11,7 +11,7 @@ use vastmap::internals::noise::{basis::Basis, octave::Row};
 /// How strongly slopes favour directions that repeat 2, 4 or 6 times in a turn: 1 if all do.
 fn leaning(slopes: impl Iterator<Item = [f64; 2]>) -> f64 {
     let angles: Vec<f64> = slopes.map(|[x, z]| z.atan2(x)).collect();
-    most([2.0, 4.0, 6.0].map(|fold| {
+    max([2.0, 4.0, 6.0].map(|fold| {
         let [x, z] = [f64::cos, f64::sin].map(|wave| mean(angles.iter().map(|it| wave(fold * it))));
         x.hypot(z)
     }))
@@ -36,7 +36,7 @@ fn slopes_of_a_fractal_favour_no_direction() {
         let leanings = BASES.map(|basis| leaning_of_noise(&fractal(basis, 6)));
         let squares = leaning_of_noise(&fractal(Basis::Value, 1));
         println!("{leanings:?}, against {squares} for one octave of value noise");
-        assert!(leanings[0] < 0.02 && most(leanings) < 0.04 && squares > 0.08);
+        assert!(leanings[0] < 0.02 && max(leanings) < 0.04 && squares > 0.08);
     }
 }
 
@@ -62,7 +62,7 @@ fn creases(field: &Field, pitch: usize) -> f64 {
         let beside = field.at(column - 1, row) + field.at(column + 1, row);
         bends[column % pitch] += (beside - 2.0 * field.at(column, row)).abs();
     }
-    most(bends.clone()) / mean(bends)
+    max(bends.clone()) / mean(bends)
 }
 
 #[test]

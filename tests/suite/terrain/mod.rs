@@ -17,7 +17,6 @@ mod relief;
 mod seams;
 mod vegetation;
 
-use vastmap::internals::world::load;
 use vastmap::{Block, Chunk, ChunkCoord, Error, World};
 
 /// Level ground 100 m above the sea, with a temperature and a humidity of 0.5.
@@ -34,7 +33,7 @@ const PLAIN: &str = "continents.land = 1
 fn try_terrain(settings: &str) -> Result<World, Error> {
     let lines = settings.lines().map(str::trim).filter(|line| !line.is_empty());
     let settings: Vec<String> = lines.map(String::from).collect();
-    load::load("my.toml", b"format = 1\nkind = \"terrain\"\n", &settings)
+    vastmap::internals::load("my.toml", b"format = 1\nkind = \"terrain\"\n", &settings)
 }
 
 #[track_caller]

@@ -2,13 +2,15 @@
 
 use super::biome_id;
 use super::random::{CASES, Case};
-use crate::graphics::devices::with_each_engine;
+use crate::graphics::devices::with_each_adapter;
 use std::collections::BTreeSet;
 use vastmap::MAX_LEVEL;
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::{Input, Kernel};
-use vastmap::internals::terrain::biomes::{BLEND_WEIGHTS, WINNER};
-use vastmap::internals::terrain::{BIOME, CENSUS, CLIMATE, GROUND, RAIN, RELIEF};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::terrain::planes::{BLEND_WEIGHTS, WINNER};
+use vastmap::internals::terrain::{
+    planes::BIOME, planes::CENSUS, planes::CLIMATE, planes::GROUND, planes::RAIN, planes::RELIEF,
+};
 use vastmap::internals::tiles::parity::{Difference, compare_planes};
 
 /// Level 0, two of those at which kernels change, and one of the rest.
@@ -20,16 +22,16 @@ fn levels(number: u64) -> [u8; 4] {
 #[test]
 fn random_worlds_agree() {
     let cases: Vec<Case> = (0..CASES).map(Case::new).collect();
-    with_each_engine(|engine| {
+    with_each_adapter(|engine| {
         for (case, number) in cases.iter().zip(0..) {
             let evaluator = evaluator(&case.world);
             for (level, other) in levels(number).into_iter().zip([CENSUS, RELIEF, RAIN, RELIEF]) {
                 for stage in [GROUND, CLIMATE, BIOME, other] {
-                    let planes = 0..evaluator.kind.stage(stage).planes().len();
+                    let planes = 0..evaluator.graph.stage(stage).planes().len();
                     let region = case.region(level, 21, 8);
                     let found = compare_planes(engine, evaluator, stage, planes, region).unwrap();
                     if let Some((plane, difference)) = found {
-                        panic!("case {number}, plane {plane} of stage {stage}: {difference}");
+                        panic!("case {number}, plane {plane} of stage {stage:?}: {difference}");
                     }
                 }
             }
@@ -48,8 +50,9 @@ fn the_random_worlds_cover_every_level_and_show_cities_and_blends() {
         for level in levels(number) {
             let region = case.region(level, 21, 8);
             let planes = evaluator(&case.world).all_planes(BIOME, region, Kernel::Tuned);
-            with_city += u32::from(planes[WINNER].bytes().contains(&city));
-            with_four += u32::from(planes[BLEND_WEIGHTS].values().any(|word| word >> 24 != 0));
+            with_city += u32::from(planes[WINNER.index].bytes().contains(&city));
+            with_four +=
+                u32::from(planes[BLEND_WEIGHTS.index].values().any(|word| word >> 24 != 0));
         }
     }
     assert!(with_city >= 8 && with_four >= 16, "{with_city} and {with_four} windows");
@@ -59,10 +62,10 @@ fn the_random_worlds_cover_every_level_and_show_cities_and_blends() {
 fn a_blend_from_the_next_seed_does_not_agree() {
     let case = Case::new(11);
     let other = case.world.with_seed(case.world.seed().bits() ^ 1);
-    let wanted = Input { stage: BIOME, plane: BLEND_WEIGHTS, region: case.region(7, 21, 8) };
+    let wanted = BLEND_WEIGHTS.over(case.region(7, 21, 8));
     let expected = evaluator(&case.world).plane(wanted, Kernel::Reference);
-    with_each_engine(|engine| {
-        let found = engine.read(&*evaluator(&other).kind, wanted, Kernel::Tuned).unwrap();
+    with_each_adapter(|engine| {
+        let found = engine.read(&evaluator(&other).graph, wanted, Kernel::Tuned).unwrap();
         assert!(Difference::between("the GPU", &expected, found).is_some());
     });
 }

@@ -2,7 +2,6 @@
 
 use super::field::{Field, mean, share};
 use super::{biome_id, sample, terrain};
-use vastmap::internals::evaluator;
 use vastmap::{Block, Region, World};
 
 fn seeds(count: u64) -> impl Iterator<Item = World> {
@@ -53,9 +52,9 @@ fn peaks_beaches_and_hot_biomes_are_a_visible_share_of_the_land() {
             0.02,
         ),
     ];
-    for (names, least) in groups {
+    for (names, min) in groups {
         for name in names {
-            assert!((least..0.15).contains(&of_land(name)), "{name}: {}", of_land(name));
+            assert!((min..0.15).contains(&of_land(name)), "{name}: {}", of_land(name));
         }
     }
 }
@@ -75,7 +74,8 @@ fn agreement(world: &World, level: u8, lines: i64) -> f64 {
 #[test]
 fn land_and_sea_agree_with_the_level_four_below_up_to_a_32nd_of_a_continent() {
     for world in seeds(2) {
-        let last = (evaluator(&world).kind.catalog().feature_blocks / 32.0).log2() as u8;
+        let last =
+            (vastmap::internals::generator(&world).catalog.feature_blocks / 32.0).log2() as u8;
         let shares: Vec<f64> = (4..=last)
             .map(|level| agreement(&world, level, if level == last { 10 } else { 2 }))
             .collect();
@@ -102,7 +102,7 @@ fn the_start_is_a_mild_coast_below_mountains() {
     let is_handsome = |world: &World, at: Block| {
         let view = Field::around(world, "height", 7, at, 80);
         (0.1..0.7).contains(&view.share(|height| height < 0.0))
-            && view.most() > 500.0
+            && view.max() > 500.0
             && sample(world, "height", at.x, at.z) > 0.0
             && Field::around(world, "height", 4, at, 50).share(|height| height < 0.0) > 0.0
             && (0.35..0.8).contains(&sample(world, "temperature", at.x, at.z))

@@ -4,8 +4,8 @@ use super::terrain;
 use crate::worlds::{LANDMARKS, edgy, region_around};
 use fastrand::Rng;
 use vastmap::internals::schema::{Field, Type};
-use vastmap::internals::terrain::shapes::{LONGEST_SEGMENT, MOST_SEGMENTS};
-use vastmap::internals::terrain::{biome_keys, classifier::MOST_ENTRIES, keys};
+use vastmap::internals::terrain::shapes::{LONGEST_SEGMENT, MAX_SEGMENTS};
+use vastmap::internals::terrain::{biome_keys, classifier::MAX_ENTRIES, keys};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 /// How many of them are compared on a GPU.
@@ -61,9 +61,9 @@ fn inside(coordinate: i64) -> i64 {
 /// The keys under a field that take a number, with their ranges. Coordinates are left out.
 fn numbers(path: &str, ty: Type) -> Vec<(String, [f64; 2], bool)> {
     match ty {
-        Type::Decimal(least, most) => vec![(path.into(), [least, most], false)],
-        Type::Integer(least, most) if most < WORLD_LIMIT => {
-            vec![(path.into(), [least as f64, most as f64], true)]
+        Type::Decimal(min, max) => vec![(path.into(), [min, max], false)],
+        Type::Integer(min, max) if max < WORLD_LIMIT => {
+            vec![(path.into(), [min as f64, max as f64], true)]
         }
         Type::Table(fields) => {
             fields.iter().flat_map(|it| numbers(&format!("{path}.{}", it.key), it.ty)).collect()
@@ -97,7 +97,7 @@ impl Writer {
         self.set("temperature.equator", equator);
         let pole = equator.saturating_add(if equator > 0 { -span } else { span });
         self.set("temperature.pole", inside(pole));
-        let shapes = self.shapes([3, 0, MOST_SEGMENTS, 8, 1][case % 5], focus);
+        let shapes = self.shapes([3, 0, MAX_SEGMENTS, 8, 1][case % 5], focus);
         self.set("shapes", shapes);
         self.classifier(case);
     }
@@ -114,13 +114,13 @@ impl Writer {
     }
 
     /// Wide ranges are spread evenly over their orders of magnitude.
-    fn number(&mut self, [least, most]: [f64; 2]) -> f64 {
+    fn number(&mut self, [min, max]: [f64; 2]) -> f64 {
         let share = edgy(&mut self.rng, 0.0, 1.0);
         match share {
-            1.0 => most,
-            _ if most < 1000.0 => least + (most - least) * share,
-            _ if least < 0.0 => most * (2.0 * share - 1.0).powi(5),
-            _ => least - 1.0 + (most - least + 1.0).powf(share),
+            1.0 => max,
+            _ if max < 1000.0 => min + (max - min) * share,
+            _ if min < 0.0 => max * (2.0 * share - 1.0).powi(5),
+            _ => min - 1.0 + (max - min + 1.0).powf(share),
         }
     }
 
@@ -219,7 +219,7 @@ impl Writer {
     }
 
     fn classifier(&mut self, case: usize) {
-        let count = [12, MOST_ENTRIES, 1, 40, 5][case / 4 % 5];
+        let count = [12, MAX_ENTRIES, 1, 40, 5][case / 4 % 5];
         let (method, key, list) = match case % 4 {
             0 => ("'rules'", "rules", self.list(count, |it| it.entry(false))),
             1 => ("'nearest'", "points", self.list(count, |it| it.entry(true))),

@@ -110,7 +110,7 @@ fn the_sea_level_lowers_every_height_alike() {
 fn a_higher_power_lowers_valleys_more_than_peaks() {
     let [gentle, sharp] = [1, 3].map(|power| {
         let heights = wide(&terrain(&format!("{HIGHLANDS}\nshaping.power = {power}")), "height");
-        heights.mean() / heights.most()
+        heights.mean() / heights.max()
     });
     assert!(sharp < 0.85 * gentle, "{sharp} and {gentle}");
 }
@@ -169,7 +169,7 @@ fn an_island_reaches_its_summit_and_has_its_shore_near_its_radius() {
             let island = summit_island(at, radius, summit);
             let world = terrain(&format!("seed = {seed}\ncontinents.land = 0\n{island}"));
             let heights = Field::around(&world, "height", 4, Block::new(at[0], at[1]), 400);
-            assert_near(heights.most(), summit.into(), 0.06 * f64::from(summit));
+            assert_near(heights.max(), summit.into(), 0.06 * f64::from(summit));
             let land = heights.share(|height| height > 0.0) * 6400.0 * 6400.0;
             assert_near((land / PI).sqrt(), radius.into(), 0.15 * f64::from(radius));
         }
@@ -180,7 +180,7 @@ fn an_island_reaches_its_summit_and_has_its_shore_near_its_radius() {
 fn an_island_with_a_summit_never_lowers_the_ground() {
     let world = plain(&summit_island([0, 0], 1280, 1152));
     let heights = Field::around(&world, "height", 4, Block::new(0, 0), 400);
-    assert!(heights.share(|height| height < 100.0) == 0.0 && heights.most() > 1100.0);
+    assert!(heights.share(|height| height < 100.0) == 0.0 && heights.max() > 1100.0);
 }
 
 #[test]

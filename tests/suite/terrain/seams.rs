@@ -5,8 +5,8 @@ use super::random::Case;
 use super::{assert_near, chunks_around, terrain};
 use fastrand::Rng;
 use vastmap::internals::evaluator;
-use vastmap::internals::kind::stage::Kernel;
-use vastmap::internals::terrain::{BIOME, CLIMATE, GROUND};
+use vastmap::internals::graph::stage::Kernel;
+use vastmap::internals::terrain::{planes::BIOME, planes::CLIMATE, planes::GROUND};
 use vastmap::{Block, Chunk, MAX_LEVEL, Region, WORLD_LIMIT};
 
 /// Overflow checks are on, so this also shows that these worlds overflow nowhere.

@@ -59,7 +59,7 @@ impl Mode {
     /// The layer on which its work shows.
     pub fn layer(self, world: &World) -> &'static str {
         match self {
-            Self::Block | Self::Sapling | Self::Restore => world.generator().opening_layer(),
+            Self::Block | Self::Sapling | Self::Restore => world.looks().opening_layer,
             _ => "biome",
         }
     }

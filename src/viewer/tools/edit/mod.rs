@@ -84,7 +84,7 @@ fn is_ground_ready(ctx: &Context, app: &mut App, px: glam::DVec2) -> bool {
     let (world, editor) = (app.source.world.clone(), &mut app.tools.editor);
     let coord = app.camera.view.position_at(px).block.chunk(world.chunk_size());
     editor.brush.mode != Mode::Plant
-        || !world.evaluator().is_costly()
+        || !world.graph().is_costly()
         || editor.ground.want(ctx, (world.clone(), coord), move || drop(world.chunk(coord)))
 }
 

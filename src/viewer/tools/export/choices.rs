@@ -40,7 +40,7 @@ impl Purpose {
     /// What it can take of a world, the likeliest first. Engines take nothing without heights.
     pub fn contents(self, world: &World) -> Vec<Content> {
         let is_engine = self.target().is_some_and(|target| target != Target::Web);
-        if is_engine && world.layer("height").is_err() {
+        if is_engine && world.heights().is_none() {
             return Vec::new();
         }
         let format = if self == Self::Tiled { Format::Tmj } else { Format::Png };
@@ -51,7 +51,7 @@ impl Purpose {
             .filter(|it| check_is_there(world, it).is_ok())
             .filter(|it| self != Self::Tiled || matches!(it, Content::TileMap(_)))
             .collect();
-        let first = if is_engine { "height" } else { world.generator().opening_layer() };
+        let first = if is_engine { "height" } else { world.looks().opening_layer };
         contents.sort_by_key(|content| content.name() != first);
         contents
     }
@@ -188,7 +188,7 @@ pub fn tile_sides(target: Option<Target>) -> &'static [u32] {
 pub fn command(app: &App, plan: &Plan) -> String {
     let request = &plan.request;
     let Request { from, size: [width, height], level, look, .. } = *request;
-    let has_style = app.source.world.generator().styles().iter().any(|it| it.name == look.style);
+    let has_style = app.source.world.looks().styles.iter().any(|it| it.name == look.style);
     let style = has_style.then(|| look.style.to_owned());
     let sight = Sight {
         layer: request.layer.clone(),

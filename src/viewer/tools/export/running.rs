@@ -7,9 +7,9 @@ use crate::export::file::Inputs;
 use crate::export::job::{self, Job};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
-use crate::gpu::device::{Gpu, headless_instance};
+use crate::sampler::Sampler;
 use crate::task::{Link, Task};
-use crate::tiles::engine::Maker;
+use crate::tiles::engine::Monitor;
 use crate::viewer::app::App;
 use crate::viewer::design::dialogs::file_name;
 use crate::viewer::polling::poll;
@@ -43,29 +43,23 @@ impl Running {
             provenance.world += " (with unsaved changes)";
         }
         let ((alive, ended), edits) = (channel(), app.library.ledger.edits.clone());
-        let inputs = Inputs::new(app.recipe.file());
+        let (inputs, hardware) = (Inputs::new(app.recipe.file()), app.hardware.clone());
         let task = Task::start(move |link: Arc<Link<u32>>| {
             let _alive = alive;
-            // Data comes from the CPU, which leaves the GPU to the map.
-            let is_painted = matches!(plan.content, Content::WebMap(_));
-            let gpu =
-                is_painted.then(|| Gpu::open(&headless_instance(), None, None).ok()).flatten();
-            let plain = if is_painted && gpu.is_none() { " in plain colours" } else { "" };
-            let shared = link.clone();
-            let pulse = Arc::new(move |_| !shared.is_cancelled());
-            let job = Job {
-                plan: &plan,
-                edits: &edits,
-                provenance: &provenance,
-                inputs: &inputs,
-                gpu: gpu.map(|it| (it, Maker::Auto)),
-                pulse,
+            // A device of its own: on the window's, each frame would wait for this work.
+            let sampler = match plan.content.needs_chunks() {
+                true => Sampler::cpu(),
+                false => Sampler::open(&hardware).map_err(|error| error.to_string())?,
             };
+            let is_plain = matches!(plan.content, Content::WebMap(_)) && sampler.gpu().is_none();
+            let (plain, shared) = (if is_plain { " in plain colours" } else { "" }, link.clone());
+            let sampler = sampler.monitored(Monitor::new(move |_| !shared.is_cancelled()));
+            let job = Job { plan: &plan, edits: &edits, provenance: &provenance, inputs: &inputs };
             let mut watcher = |steps| {
                 *link.progress() = steps;
                 !link.is_cancelled()
             };
-            match job::run(job, &mut watcher) {
+            match job::run(job, sampler, &mut watcher) {
                 Ok(written) => {
                     let sidecar = file_name(&plan.sidecar_path());
                     let mut text =

@@ -3,7 +3,7 @@
 use super::{WIDTH, chip};
 use crate::layer::Label;
 use crate::search::condition::{Condition, Wish};
-use crate::search::seeds::MOST_CONDITIONS;
+use crate::search::seeds::MAX_CONDITIONS;
 use crate::viewer::panels::theme::spoken;
 use crate::world::World;
 use crate::world::find::{grain::FARTHEST, names};
@@ -42,9 +42,7 @@ pub fn edit(ui: &mut Ui, world: &World, legend: &[Label], conditions: &mut Vec<C
         index += 1;
         !ui.push_id(index, |ui| row(ui, world, legend, condition, can_remove)).inner
     });
-    if ui
-        .add_enabled(conditions.len() < MOST_CONDITIONS, Button::new("+ Add a condition"))
-        .clicked()
+    if ui.add_enabled(conditions.len() < MAX_CONDITIONS, Button::new("+ Add a condition")).clicked()
     {
         conditions.push(another(conditions, world));
     }
@@ -89,12 +87,12 @@ fn row(
         ui.add_sized([RADIUS_WIDTH, 24.0], distance).on_hover_text("From the origin, in blocks");
         ui.add_enabled(can_remove, Button::new("×")).on_hover_text("Remove").clicked()
     });
-    if let Wish::Share([least, most]) = wish {
+    if let Wish::Share([min, max]) = wish {
         ui.horizontal(|ui| {
             ui.add_space(WISH_WIDTH + GAP);
-            ui.add(DragValue::new(least).range(0.0..=*most).max_decimals(2).suffix("%"));
+            ui.add(DragValue::new(min).range(0.0..=*max).max_decimals(2).suffix("%"));
             ui.label(RichText::new("to").weak());
-            ui.add(DragValue::new(most).range(*least..=100.0).max_decimals(2).suffix("%"));
+            ui.add(DragValue::new(max).range(*min..=100.0).max_decimals(2).suffix("%"));
             ui.label(RichText::new("of the area").weak());
         });
     }

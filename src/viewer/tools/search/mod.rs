@@ -5,15 +5,15 @@ mod places;
 mod seeds;
 
 use super::{Tool, WIDTH, is_showing};
+use crate::gpu::GpuError;
 use crate::layer::Label;
-use crate::search::Searcher;
+use crate::sampler::{Sampler, hardware::Hardware};
 use crate::task::{Link, Task};
-use crate::tiles::engine::Maker;
+use crate::tiles::engine::Monitor;
 use crate::viewer::panels::theme::{TEXT, color, spoken};
 use crate::viewer::{app::App, design::over_map};
 use crate::world::World;
 use egui::{Atom, Button, Context, IdSalt, ProgressBar, Response, RichText, Ui, vec2};
-use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Page {
@@ -57,14 +57,16 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     }
 }
 
-/// Starts a search on threads of its own. It leaves the GPU and one core to the map.
-fn start<Progress: Default + Send + 'static, Outcome: Send + 'static>(
-    job: impl FnOnce(&mut Searcher, &Link<Progress>) -> Outcome + Send + 'static,
-) -> Task<Outcome, Progress> {
-    Task::start(|link| {
+/// Starts a search on threads and a device of its own. It leaves one core to the map.
+fn start<Progress: Default + Send + 'static, Found: Send + 'static>(
+    hardware: &Hardware,
+    job: impl FnOnce(&mut Sampler, &Link<Progress>) -> Result<Found, GpuError> + Send + 'static,
+) -> Task<Result<Found, GpuError>, Progress> {
+    let hardware = hardware.clone();
+    Task::start(move |link| {
         let watched = link.clone();
-        let pulse = Arc::new(move |_| !watched.is_cancelled());
-        let run = move || job(&mut Searcher::new(None, Maker::Cpu, pulse), &link);
+        let monitor = Monitor::new(move |_| !watched.is_cancelled());
+        let run = move || job(&mut Sampler::open(&hardware)?.monitored(monitor), &link);
         let threads = (rayon::current_num_threads() - 1).max(1);
         match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
             Ok(pool) => pool.install(run),

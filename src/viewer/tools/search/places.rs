@@ -1,13 +1,14 @@
 //! Finds the nearest biome, city or structure to the middle of the view, and flies there.
 
 use super::{Task, WIDTH, chip, progress, start};
+use crate::gpu::GpuError;
 use crate::math::position::Position;
-use crate::search::{describe_resolution, share_done};
+use crate::search::{describe_resolution, find, share_done};
 use crate::viewer::design::ruler::{length, tag};
 use crate::viewer::panels::theme::{ACCENT, WARNING, spoken};
 use crate::viewer::{actions::Action, panels::field_id, polling::poll, tools::Tool};
 use crate::viewer::{app::App, controls::to_point, launch::Sight};
-use crate::world::find::{Found, Quest, Target, names};
+use crate::world::find::{Found, PlaceQuery, Target, names};
 use egui::{Color32, Context, Key, Painter, RichText, TextEdit, Ui};
 use indicatif::HumanCount;
 
@@ -25,8 +26,8 @@ pub struct Places {
 enum State {
     Refused(String),
     /// Its progress is the distance passed. A search that is stopped is dropped.
-    Running(Quest, Task<Option<Place>, u64>),
-    Done(Quest, Option<Place>),
+    Running(PlaceQuery, Task<Result<Option<Place>, GpuError>, u64>),
+    Done(PlaceQuery, Option<Place>),
 }
 
 #[derive(Clone, Copy)]
@@ -40,14 +41,14 @@ struct Place {
 pub fn follow(ctx: &Context, app: &mut App) {
     let latest = &mut app.tools.search.places.latest;
     match latest {
-        Some((_, State::Running(quest, _) | State::Done(quest, _)))
-            if quest.world != app.source.world =>
+        Some((_, State::Running(query, _) | State::Done(query, _)))
+            if query.world != app.source.world =>
         {
             *latest = None;
         }
-        Some((name, State::Running(quest, task))) => match poll(ctx, task) {
+        Some((name, State::Running(query, task))) => match poll(ctx, task).map(|ended| ended?) {
             Some(Ok(place)) => {
-                *latest = Some((name.clone(), State::Done(quest.clone(), place)));
+                *latest = Some((name.clone(), State::Done(query.clone(), place)));
                 place.inspect(|place| fly(app, place));
             }
             Some(Err(error)) => *latest = Some((name.clone(), State::Refused(error.to_string()))),
@@ -60,24 +61,28 @@ pub fn follow(ctx: &Context, app: &mut App) {
 fn fly(app: &mut App, place: &Place) {
     let zoom = match place.radius {
         Some(radius) => (f64::from(radius) / MARKER_PX).log2().ceil(),
-        None => app.camera.view.zoom.min(app.source.world.generator().start_level().into()),
+        None => app.camera.view.zoom.min(app.source.world.looks().opening_level.into()),
     };
     app.fly(&Sight { at: Some(place.found.at), zoom: Some((-zoom).exp2()), ..Sight::default() });
 }
 
 fn begin(app: &mut App, name: &str) {
     let (world, from) = (&app.source.world, app.camera.view.centre.moved(0.0, 0.0).block);
-    let quest = Target::named(world, name).and_then(|it| Quest::new(world, it, from, u64::MAX));
-    let run = |quest: Quest| {
-        start(move |searcher, link| {
-            let found = searcher.find(&quest, &mut |passed| *link.progress() = passed).ok()??;
-            let markers = matches!(quest.target, Target::Marker(_))
-                .then(|| quest.world.markers(found.at, found.at).unwrap_or_default());
-            Some(Place { found, radius: markers.and_then(|it| Some(it.first()?.radius)) })
+    let query =
+        Target::named(world, name).and_then(|it| PlaceQuery::new(world, it, from, u64::MAX));
+    let run = |query: PlaceQuery| {
+        start(&app.hardware, move |sampler, link| {
+            let found = find(sampler, &query, &mut |passed| *link.progress() = passed)?;
+            let radius = |found: Found| {
+                let is_marker = matches!(query.target, Target::Marker(_));
+                let markers = is_marker.then(|| query.world.markers(found.at, found.at))?;
+                Some(markers.ok()?.first()?.radius)
+            };
+            Ok(found.map(|found| Place { found, radius: radius(found) }))
         })
     };
-    let state = match quest {
-        Ok(quest) => State::Running(quest.clone(), run(quest)),
+    let state = match query {
+        Ok(query) => State::Running(query.clone(), run(query)),
         Err(error) => State::Refused(error.to_string()),
     };
     app.tools.search.places.latest = Some((name.to_owned(), state));
@@ -139,22 +144,22 @@ fn report(ui: &mut Ui, app: &mut App) {
             let first = &why[..end.unwrap_or(why.len())];
             ui.label(RichText::new(format!("Cannot search: {first}")).color(WARNING));
         }
-        State::Running(quest, task) => {
+        State::Running(query, task) => {
             let passed = *task.progress();
             ui.label(format!("Looking for {name}…"));
-            if progress(ui, share_done(quest, passed), format!("{} out", length(passed as f64))) {
+            if progress(ui, share_done(query, passed), format!("{} out", length(passed as f64))) {
                 app.tools.search.places.latest = None;
             }
         }
-        State::Done(quest, None) => {
-            let text = format!("No {name} within {}", length(quest.within as f64));
+        State::Done(query, None) => {
+            let text = format!("No {name} within {}", length(query.within as f64));
             ui.label(RichText::new(text).color(WARNING));
-            if quest.coarsest() > 1 {
+            if query.coarsest() > 1 {
                 weak(
                     ui,
                     format!(
                         "The furthest samples were {} blocks apart.",
-                        HumanCount(quest.coarsest())
+                        HumanCount(query.coarsest())
                     ),
                 );
             }

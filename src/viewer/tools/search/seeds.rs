@@ -1,10 +1,12 @@
 //! Searches for seeds, and shows each hit as a picture that opens it.
 
 use super::{Task, WIDTH, conditions, progress, start};
+use crate::gpu::GpuError;
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::math::seed::Seed;
+use crate::sampler::hardware::Hardware;
 use crate::search::condition::Condition;
-use crate::search::seeds::{Haul, Hunt};
+use crate::search::seeds::{SeedResults, SeedSearch};
 use crate::viewer::panels::theme::{ACCENT, CARD, TEXT, WARNING};
 use crate::viewer::tools::thumbnail::{SIZE, Thumbnail};
 use crate::viewer::{app::App, launch::Sight, polling::poll};
@@ -25,7 +27,7 @@ pub struct Seeds {
     asked: Vec<Condition>,
     hits: Vec<(Seed, Thumbnail)>,
     tried: u64,
-    task: Option<Task<(), News>>,
+    task: Option<Task<Result<(), GpuError>, News>>,
     refusal: Option<String>,
 }
 
@@ -40,8 +42,7 @@ struct News {
 impl Seeds {
     /// Drops what belongs to another definition, and takes what has been found.
     pub fn follow(&mut self, ctx: &Context, world: &World) {
-        if !self.world.as_ref().is_some_and(|it| std::ptr::eq(it.definition(), world.definition()))
-        {
+        if !self.world.as_ref().is_some_and(|it| std::ptr::eq(it.tree(), world.tree())) {
             let mut conditions = std::mem::take(&mut self.conditions);
             // Distances that suit one kind seldom suit another.
             conditions.retain(|_| self.world.as_ref().is_some_and(|it| it.kind() == world.kind()));
@@ -49,7 +50,7 @@ impl Seeds {
             *self = Self { world: Some(world.clone()), conditions, ..Self::default() };
         }
         let Some(task) = &mut self.task else { return };
-        let ending = poll(ctx, task);
+        let ending = poll(ctx, task).map(|ended| ended?);
         let mut news = task.progress();
         self.hits.append(&mut news.hits);
         self.tried = self.tried.max(news.tried);
@@ -60,31 +61,31 @@ impl Seeds {
     }
 
     /// Goes on after the seeds that were tried, unless the conditions have changed.
-    fn begin(&mut self, world: &World) {
+    fn begin(&mut self, world: &World, hardware: &Hardware) {
         if self.asked != self.conditions {
             (self.asked, self.hits, self.tried) = (self.conditions.clone(), Vec::new(), 0);
         }
-        let mut hunt = match Hunt::new(world, &self.conditions, HITS_AT_ONCE) {
-            Ok(hunt) => hunt,
+        let mut seed_search = match SeedSearch::new(world, &self.conditions, HITS_AT_ONCE) {
+            Ok(seed_search) => seed_search,
             Err(error) => return self.refusal = Some(error.to_string()),
         };
         let (world, before, level) = (world.clone(), self.tried, self.picture_level());
-        (hunt.first, self.refusal) = (before.into(), None);
-        self.task = Some(start(move |searcher, link: &super::Link<News>| {
+        (seed_search.first, self.refusal) = (before.into(), None);
+        self.task = Some(start(hardware, move |sampler, link: &super::Link<News>| {
             let mut painted = 0;
-            let mut report = |haul: &Haul| {
-                for seed in haul.seeds[painted..].iter().take_while(|_| !link.is_cancelled()) {
+            let mut report = |results: &SeedResults| {
+                for seed in results.seeds[painted..].iter().take_while(|_| !link.is_cancelled()) {
                     let picture = Thumbnail::of(&world.with_seed(*seed), Block::default(), level);
                     let mut news = link.progress();
                     news.hits.push((*seed, picture));
                     news.tried = seed.bits() + 1;
                 }
-                painted = haul.seeds.len();
+                painted = results.seeds.len();
                 let mut news = link.progress();
-                (news.tried, news.share_done) = (before + haul.tried, hunt.share_done(haul));
+                (news.tried, news.share_done) =
+                    (before + results.tried, seed_search.share_done(results));
             };
-            // On the CPU it fails only by being stopped, and then nobody is listening.
-            let _ = searcher.seeds(&hunt, &mut Haul::default(), &mut report);
+            seed_search.run(sampler, &mut SeedResults::default(), &mut report)
         }));
     }
 
@@ -117,7 +118,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             let goes_on = seeds.asked == seeds.conditions && seeds.tried > 0;
             let title = if goes_on { "Find more" } else { "Find seeds" };
             if ui.add(Button::new(title).fill(ACCENT)).clicked() {
-                seeds.begin(&world);
+                seeds.begin(&world, &app.hardware);
                 ui.ctx().request_repaint();
             } else if seeds.tried > 0 {
                 let text = RichText::new(tally);

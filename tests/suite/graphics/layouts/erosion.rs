@@ -8,7 +8,7 @@ fn the_pyramid_shares_its_structs_and_constants() {
     assert_layout!(shader, settings::Scale: noise, uplift, kept, talus, margin, gains_detail, padding);
     let offsets = offsets!(
         settings::Settings: key, cut_rates, cut_starts, passes, sea_floor, highest, rain_level,
-        width_factor, meanders, creep, least_detail, scales, noises
+        width_factor, meanders, creep, min_detail, scales, noises
     );
     assert_eq!(layout(&shader, "Params"), (size_of::<settings::Settings>(), offsets));
     let constants = [
@@ -38,10 +38,10 @@ fn the_pyramid_shares_its_structs_and_constants() {
 fn rivers_share_their_reach_and_the_order_of_their_inputs() {
     let constants = [
         ("REACH", rivers::REACH),
-        ("CELL_HEIGHT", cell::HEIGHT as i64),
-        ("CELL_LINK", cell::LINK as i64),
-        ("CELL_RIVER", cell::RIVER as i64),
-        ("CELL_SURFACE", cell::SURFACE as i64),
+        ("CELL_HEIGHT", cell::HEIGHT.index as i64),
+        ("CELL_LINK", cell::LINK.index as i64),
+        ("CELL_RIVER", cell::RIVER.index as i64),
+        ("CELL_SURFACE", cell::SURFACE.index as i64),
     ];
     assert_constants(&Shader::of(&ground::RIVERS_PROGRAM), &constants);
 }

@@ -2,7 +2,6 @@
 
 use super::{Shader, assert_constants, layout};
 use crate::side::side;
-use vastmap::internals::evaluator;
 use vastmap::internals::noise::lattice;
 use vastmap::internals::side::{
     blocks, body::Purpose, fields::Output, ground, params, shelf, stage, strata, style::Pattern,
@@ -25,8 +24,8 @@ fn the_side_world_shares_its_structs_and_constants() {
         firmness, clearing, swell, sea_depth, padding, diamond_chance, more_padding
     );
     let constants = [
-        ("MOST_BIOMES", params::MOST_BIOMES as i64),
-        ("MOST_BODIES", params::MOST_BODIES as i64),
+        ("MAX_BIOMES", params::MAX_BIOMES as i64),
+        ("MAX_BODIES", params::MAX_BODIES as i64),
         ("STEPS", params::STEPS as i64),
         ("BODY_MARGIN", params::BODY_MARGIN.into()),
         ("FLOATING", params::FLOATING.into()),
@@ -55,7 +54,7 @@ fn the_side_world_shares_its_structs_and_constants() {
 #[test]
 fn the_side_style_shares_its_constants() {
     let world = side(7);
-    let sources = evaluator(&world).kind.styles()[0].sources.concat();
+    let sources = vastmap::internals::generator(&world).looks.styles[0].sources.concat();
     let constants: Vec<&str> = sources.lines().filter(|line| line.starts_with("const ")).collect();
     let shader = Shader::new(&constants.join("\n"));
     assert_eq!(assert_block_ids(&shader), 19);

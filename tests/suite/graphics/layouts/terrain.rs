@@ -6,10 +6,10 @@ use vastmap::internals::evaluator;
 use vastmap::internals::math::curves::UNIT;
 use vastmap::internals::noise::{fractal, gullies, octave};
 use vastmap::internals::terrain::window::Curve;
-use vastmap::internals::terrain::{BIOME, CLIMATE, GROUND, RELIEF};
 use vastmap::internals::terrain::{
     biomes, cities, classifier, climate, ground, program, rain, relief, rivers, shapes, terraces,
 };
+use vastmap::internals::terrain::{planes::BIOME, planes::CLIMATE, planes::GROUND, planes::RELIEF};
 
 #[test]
 fn the_relief_shares_its_structs_and_constants() {
@@ -35,7 +35,7 @@ fn the_relief_shares_its_structs_and_constants() {
         let constants = [
             ("UNIT", UNIT.into()),
             ("HIGHEST", relief::HIGHEST.into()),
-            ("MOST_SEGMENTS", shapes::MOST_SEGMENTS as i64),
+            ("MAX_SEGMENTS", shapes::MAX_SEGMENTS as i64),
             ("SPLINE", Curve::Spline as i64),
             ("SPLINE_SLOPE", Curve::SplineSlope as i64),
             ("THROUGH", Curve::Through as i64),
@@ -77,7 +77,7 @@ fn biomes_and_cities_share_their_structs_and_constants() {
         coldest, hottest
     );
     let constants = [
-        ("MOST_ENTRIES", classifier::MOST_ENTRIES as i64),
+        ("MAX_ENTRIES", classifier::MAX_ENTRIES as i64),
         ("SURVEY_STEPS", cities::SURVEY_STEPS.into()),
         ("SURVEY_SIDE", 1 << cities::SURVEY_STEPS),
         ("OUT_OF_TOWN", cities::OUT_OF_TOWN.into()),
@@ -90,7 +90,7 @@ fn the_most_octaves_that_are_allowed_fit_the_shaders_tables() {
     let keys = "continents.octaves = 12\nrelief = { octaves = 16, period = 1e6 }
         gullies = { octaves = 8, wavelength = 4096 }";
     let world = World::from_toml(&format!("format = 1\nkind = 'terrain'\n{keys}")).unwrap();
-    for stage in [RELIEF, GROUND, CLIMATE, BIOME].map(|it| evaluator(&world).kind.stage(it)) {
+    for stage in [RELIEF, GROUND, CLIMATE, BIOME].map(|it| evaluator(&world).graph.stage(it)) {
         let room = layout(&Shader::of(stage.program()), "Params").0;
         assert!((room * 9 / 10..=room).contains(&stage.params().len()), "{}", stage.program().name);
     }

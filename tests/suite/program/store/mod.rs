@@ -7,7 +7,7 @@ use crate::worlds::LANDMARKS;
 use vastmap::Block;
 use vastmap::internals::edit::{Aspect, Change, Mark};
 use vastmap::internals::store::Store;
-use vastmap::internals::store::worlds::{Identity, MOST_PLAIN_WORLDS, StoredWorld};
+use vastmap::internals::store::worlds::{Identity, MAX_PLAIN_WORLDS, StoredWorld};
 
 pub fn stored(origin: &str, seed: u64) -> StoredWorld {
     StoredWorld {
@@ -59,7 +59,7 @@ fn a_long_history_forgets_only_worlds_with_nothing_in_them() {
     let mut store = Store::open(folder.path()).unwrap();
     store.add_bookmark(&stored("flat", 0), "camp").unwrap();
     store.save_edits(&stored("flat", 1), &stroke(0, 1)).unwrap();
-    let last = u64::from(MOST_PLAIN_WORLDS) + 4;
+    let last = u64::from(MAX_PLAIN_WORLDS) + 4;
     (2..=last).for_each(|seed| store.visit(&stored("flat", seed), None).unwrap());
     let seeds: Vec<u64> =
         store.history().unwrap().iter().map(|it| it.identity.seed.bits()).collect();

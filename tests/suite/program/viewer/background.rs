@@ -1,13 +1,13 @@
 //! What frames leave to background tasks, and what happens when one fails.
 
 use super::user::{User, key};
-use crate::graphics::devices::with_each_painter;
+use crate::graphics::devices::with_each_adapter;
 use crate::program::Picture;
 use egui::{Key, Modifiers};
 use glam::UVec2;
 use vastmap::internals::kind::style::Effects;
-use vastmap::internals::tiles::engine::Maker;
-use vastmap::internals::viewer::{latest::Latest, pictures, screen::Hardware};
+use vastmap::internals::sampler::hardware::{Backend, Hardware};
+use vastmap::internals::viewer::{latest::Latest, pictures};
 
 #[test]
 fn a_panic_in_a_panels_task_is_told_and_the_viewer_goes_on() {
@@ -51,17 +51,17 @@ fn the_status_marks_a_coarse_sample_and_drops_another_worlds_values() {
 
 #[test]
 fn pictures_are_saved_in_the_background_as_the_map_was_when_they_were_asked_for() {
-    with_each_painter(|painter| {
+    with_each_adapter(|painter| {
         let folder = tempfile::tempdir().unwrap();
-        let adapter = Some(painter.map.engine.gpu.adapter.get_info().name);
-        let hardware = Hardware { adapter, maker: Maker::Gpu };
+        let adapter = Some(painter.gpu.adapter.get_info().name);
+        let hardware = Hardware { adapter, backend: Backend::Gpu };
         let mut user = User::with_screen("--at 0,0 --level 3", UVec2::new(320, 200), 1.0);
-        user.app.chosen.effects = Effects::NONE;
+        (user.app.hardware, user.app.chosen.effects) = (hardware, Effects::NONE);
         let mut worlds = Vec::new();
         for seed in ["1", "2", "3"] {
             user.app.reseed(seed);
             worlds.push(user.app.source.world.clone());
-            pictures::request(&mut user.app, &hardware, folder.path().into());
+            pictures::request(&mut user.app, folder.path().into());
         }
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
         user.await_text("vastmap-1.png");
@@ -71,7 +71,7 @@ fn pictures_are_saved_in_the_background_as_the_map_was_when_they_were_asked_for(
             let bytes = std::fs::read(folder.path().join(format!("vastmap-{number}.png"))).unwrap();
             assert!(Picture::from_png(&bytes).agreement(world, Default::default(), 3) > 0.99);
         }
-        pictures::request(&mut user.app, &hardware, folder.path().join("vastmap-1.png"));
+        pictures::request(&mut user.app, folder.path().join("vastmap-1.png"));
         user.await_text("The picture was not saved: cannot write");
     });
 }

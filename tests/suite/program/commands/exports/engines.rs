@@ -104,7 +104,7 @@ fn importer_values_put_every_height_at_the_centre_of_its_square() {
 #[test]
 fn listed_plants_stand_on_the_ground_that_the_importer_values_place() {
     // Level 2 lacks the finest bumps, which leave a few plants over half a metre off.
-    for (level, tolerance, most_percent) in [(0, 0.01, 0), (2, 0.5, 5)] {
+    for (level, tolerance, max_percent) in [(0, 0.01, 0), (2, 0.5, 5)] {
         let (shell, spacing) = (Shell::new(), f64::from(1 << level));
         let area = format!("--from 5120,2048 --size 253x253 --level {level}");
         shell.export(&format!("terrain -o p.jsonl {area}"));
@@ -129,7 +129,7 @@ fn listed_plants_stand_on_the_ground_that_the_importer_values_place() {
             let off = gaps.iter().filter(|gap| **gap > tolerance).count();
             println!("{target}, level {level}: {off} of {} plants are off", gaps.len());
             assert!(
-                gaps.len() > 100 && 100 * off <= most_percent * gaps.len(),
+                gaps.len() > 100 && 100 * off <= max_percent * gaps.len(),
                 "{target}: {off} of {}",
                 gaps.len()
             );
@@ -169,8 +169,9 @@ fn unreal_gets_a_grey_picture_of_each_biomes_weight() {
             (info.color_type, info.bit_depth),
             (png::ColorType::Grayscale, png::BitDepth::Eight)
         );
-        let weight =
-            |blend: &[(usize, u8); 4]| blend.iter().filter(|it| it.0 == place).map(|it| it.1).sum();
+        let weight = |blend: &[(usize, u8); 4]| {
+            blend.iter().filter(|it| it.0 == place).map(|it| it.1).sum::<u8>()
+        };
         assert!(found == blends.iter().map(weight).collect::<Vec<u8>>(), "{}", biome.name);
     }
 }

@@ -158,7 +158,10 @@ fn pillow_reads_the_chunks_blend_weights_from_splat_maps() {
         assert!(name == "flat" || blends.iter().any(|it| it.1[1] > 50));
         let weights = blends.into_iter().flat_map(|(ids, weights)| {
             let weight = move |id: Option<&u64>| {
-                (0..4).filter(|n| Some(&ids[*n].into()) == id).map(|n| f64::from(weights[n])).sum()
+                (0..4)
+                    .filter(|n| Some(&ids[*n].into()) == id)
+                    .map(|n| f64::from(weights[n]))
+                    .sum::<f64>()
             };
             (0..channels.len().next_multiple_of(4)).map(|at| channels.get(at)).map(weight)
         });

@@ -3,10 +3,10 @@
 use super::{Shell, terrain};
 use std::collections::BTreeMap;
 use std::fs;
-use std::sync::Arc;
 use vastmap::internals::export::job::{self, Job};
 use vastmap::internals::export::request::{Request, Share, Target};
 use vastmap::internals::export::{file::Inputs, plan::Plan, sidecar::Provenance};
+use vastmap::internals::sampler::Sampler;
 use vastmap::{Block, Edits};
 
 const LAND: &str = "terrain --for unity --tile 33 -o a.raw --from 0,0";
@@ -178,10 +178,8 @@ fn export_watched(shell: &Shell, mut go_on: impl FnMut() -> bool) -> Result<(), 
         edits: &Edits::default(),
         provenance: &Provenance { world: "terrain".into(), overrides: Vec::new() },
         inputs: &Inputs::new([]),
-        gpu: None,
-        pulse: Arc::new(|_| true),
     };
-    job::run(job, &mut |_| go_on()).map(drop).map_err(|error| error.to_string())
+    job::run(job, Sampler::cpu(), &mut |_| go_on()).map(drop).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::*;
 use crate::program::wait_until;
 use serde_json::json;
-use vastmap::internals::store::maps::{Definition, MOST_UNFINISHED_MAPS, NoRoom, Square};
+use vastmap::internals::store::maps::{Definition, MAX_UNFINISHED_MAPS, NoRoom, Square};
 use vastmap::internals::store::{FILE_NAME, Store};
 use vastmap::{ChunkCoord, World};
 
@@ -125,7 +125,7 @@ fn the_queue_is_bounded() {
     let shell = Shell::new();
     let (mut store, square) = (store_of(&shell), Square { size: 1, chunk_size: 32 });
     let mut add = || store.add_map(&flat_file(), &json!([]), 1.into(), square).unwrap();
-    assert!((1..=MOST_UNFINISHED_MAPS).all(|id| add() == Ok(id)));
+    assert!((1..=MAX_UNFINISHED_MAPS).all(|id| add() == Ok(id)));
     assert_eq!(add(), Err(NoRoom::UnfinishedMaps));
 }
 

@@ -19,7 +19,7 @@ fn opened(keys: &str, flags: &str) -> (TempDir, PathBuf, User) {
 }
 
 fn cell_size(user: &User) -> u32 {
-    vastmap::internals::evaluator(&user.app.source.world).kind.cell_size().unwrap()
+    vastmap::internals::generator(&user.app.source.world).cell_size().unwrap()
 }
 
 #[test]

@@ -67,8 +67,8 @@ impl User {
 /// Of the stage behind each layer, by the layer's name.
 fn digests(world: &World) -> Vec<(&'static str, u64)> {
     let digest = |layer| {
-        let stage = vastmap::internals::world::request(layer, Region::tile(0, 0, 0)).stage;
-        evaluator(world).kind.stage(stage).digest()
+        let stage = vastmap::internals::request(layer, Region::tile(0, 0, 0)).plane.stage;
+        evaluator(world).graph.stage(stage).digest()
     };
     world.layers().iter().map(|layer| (layer.name(), digest(layer))).collect()
 }

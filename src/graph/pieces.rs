@@ -18,13 +18,13 @@ pub fn pieces_over(region: Region, side: u32) -> impl Iterator<Item = Region> {
 /// It is their bounding box, unless that is too long or holds too much that is not missing. A
 /// costly stage pays for a margin in each call, so it accepts more waste.
 pub fn first_call(mut missing: Vec<Region>, is_costly: bool) -> Region {
-    let most_quarters = if is_costly { 8 } else { 5 };
+    let max_quarters = if is_costly { 8 } else { 5 };
     loop {
         let (whole, side) = (bounds(missing.iter()), missing[0].width);
         let length = |axis: usize| [whole.width, whole.height][axis];
         let (axis, cut) = if let Some(axis) = (0..2).find(|axis| length(*axis) > LONGEST_CALL) {
             (axis, length(axis).div_ceil(length(axis).div_ceil(LONGEST_CALL)))
-        } else if 4 * whole.samples() > most_quarters * missing.len() * missing[0].samples() {
+        } else if 4 * whole.samples() > max_quarters * missing.len() * missing[0].samples() {
             let cuts = |axis| (side..length(axis)).step_by(side as usize).map(move |at| (axis, at));
             let samples = |&(axis, cut): &(usize, u32)| {
                 let part = |first| {

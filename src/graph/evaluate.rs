@@ -3,14 +3,14 @@
 //! A costly stage is always made in pieces that the memo keeps. A cheap one is made on exactly the
 //! rectangle that is asked for, unless the caller has neighbours: see [`Evaluator::planes`].
 
-use super::Kind;
-use super::costly::has_costly_stage;
+use super::Graph;
 use super::memo::{Memo, Series};
-use super::stage::{Input, Kernel};
+use super::stage::Kernel;
+use crate::layer::id::{Input, StageId};
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
 use rayon::prelude::*;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub const MEMO_BYTES: usize = 128 << 20;
 /// A wider fill is cut up, so that what lies between its stages stays small.
@@ -19,18 +19,13 @@ const WIDEST_FILL: u32 = 1024;
 /// Clones share one memo.
 #[derive(Clone)]
 pub struct Evaluator {
-    pub kind: Arc<dyn Kind>,
+    pub graph: Arc<Graph>,
     memo: Arc<Memo>,
-    is_costly: OnceLock<bool>,
 }
 
 impl Evaluator {
-    pub fn new(kind: Box<dyn Kind>, memo_bytes: usize) -> Self {
-        Self {
-            kind: kind.into(),
-            memo: Arc::new(Memo::new(memo_bytes)),
-            is_costly: OnceLock::new(),
-        }
+    pub fn new(graph: Graph, memo_bytes: usize) -> Self {
+        Self { graph: Arc::new(graph), memo: Arc::new(Memo::new(memo_bytes)) }
     }
 
     /// Gives up its own memo for another's.
@@ -55,66 +50,59 @@ impl Evaluator {
     }
 
     pub fn plane(&self, wanted: Input, kernel: Kernel) -> Plane {
-        let mut plane =
-            Plane::new(wanted.region, self.kind.stage(wanted.stage).planes()[wanted.plane]);
+        let mut plane = Plane::new(wanted.region, self.graph.encoding(wanted.plane));
         self.fill(wanted, kernel, plane.bytes_mut());
         plane
     }
 
     /// Writes one plane into `out` on the calling thread.
     pub fn fill_here(&self, wanted: Input, kernel: Kernel, out: &mut [u8]) {
-        let (stage, region) = (self.kind.stage(wanted.stage), wanted.region);
+        let (stage, region) = (self.graph.stage(wanted.plane.stage), wanted.region);
         if stage.planes().len() == 1 && !stage.is_costly() && stage.inputs(region).is_empty() {
             return stage.fill(region, kernel, &[], &mut [out]);
         }
-        let size = stage.planes()[wanted.plane].bytes();
+        let size = stage.planes()[wanted.plane.index].bytes();
         for part in region.pieces(WIDEST_FILL) {
-            let planes = self.all_planes(wanted.stage, part, kernel);
+            let planes = self.all_planes(wanted.plane.stage, part, kernel);
             let lines =
                 out[region.offset_of(&part) * size..].chunks_mut(region.width as usize * size);
-            let made = planes[wanted.plane].bytes().chunks(part.width as usize * size);
+            let made = planes[wanted.plane.index].bytes().chunks(part.width as usize * size);
             lines.zip(made).for_each(|(line, made)| line[..made.len()].copy_from_slice(made));
         }
     }
 
     /// All planes of a stage on the calling thread. Only costly stages touch the memo.
-    pub fn all_planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
+    pub fn all_planes(&self, stage: StageId, region: Region, kernel: Kernel) -> Vec<Plane> {
         Request::new(self, kernel, false).obtain(stage, region)
     }
 
     /// [`Evaluator::all_planes`] of several stages, which share what they read.
-    pub fn stages(&self, stages: &[usize], region: Region, kernel: Kernel) -> Vec<Vec<Plane>> {
+    pub fn stages(&self, stages: &[StageId], region: Region, kernel: Kernel) -> Vec<Vec<Plane>> {
         let mut request = Request::new(self, kernel, false);
-        let planes = |&stage: &usize| {
-            let planes = 0..self.kind.stage(stage).planes().len();
-            planes.map(|plane| request.read(Input { stage, plane, region })).collect()
+        let planes = |&stage: &StageId| {
+            self.graph.planes(stage).map(|plane| request.read(plane.over(region))).collect()
         };
         stages.iter().map(planes).collect()
     }
 
     /// All planes of a stage on the calling thread. Cheap stages too are made in pieces and kept,
     /// so that requests that overlap share their work.
-    pub fn planes(&self, stage: usize, region: Region, kernel: Kernel) -> Vec<Plane> {
+    pub fn planes(&self, stage: StageId, region: Region, kernel: Kernel) -> Vec<Plane> {
         let mut planes = self.blank(stage, region);
-        let series = self.series(stage, region, kernel);
+        let series = Series { graph: &self.graph, stage, kernel };
         self.memo
             .fill(series, &mut planes, |area| Request::new(self, kernel, true).run(stage, area));
         planes
     }
 
-    /// Whether any layer needs a costly stage.
-    pub fn is_costly(&self) -> bool {
-        *self.is_costly.get_or_init(|| has_costly_stage(&*self.kind))
-    }
-
     /// The coarsest level of a costly stage that some thread is making now.
-    pub fn level_in_hand(&self) -> Option<u8> {
-        self.memo.level_in_hand()
+    pub fn level_in_progress(&self) -> Option<u8> {
+        self.memo.level_in_progress()
     }
 
     /// Drops the kept pieces that overlap a region, so that a benchmark can make them again.
-    pub fn forget(&self, stage: usize, region: Region, kernel: Kernel) {
-        self.memo.forget(self.series(stage, region, kernel), region);
+    pub fn forget(&self, stage: StageId, region: Region, kernel: Kernel) {
+        self.memo.forget(Series { graph: &self.graph, stage, kernel }, region);
     }
 
     /// The bytes that the memo holds.
@@ -123,14 +111,8 @@ impl Evaluator {
         self.memo.bytes()
     }
 
-    fn series(&self, stage: usize, region: Region, kernel: Kernel) -> Series {
-        let (digest, is_costly) =
-            (self.kind.stage(stage).digest(), self.kind.stage(stage).is_costly());
-        Series { stage, digest, level: region.level, kernel, is_costly }
-    }
-
-    fn blank(&self, stage: usize, region: Region) -> Vec<Plane> {
-        self.kind.stage(stage).planes().iter().map(|it| Plane::new(region, *it)).collect()
+    fn blank(&self, stage: StageId, region: Region) -> Vec<Plane> {
+        self.graph.stage(stage).planes().iter().map(|it| Plane::new(region, *it)).collect()
     }
 }
 
@@ -140,7 +122,7 @@ struct Request<'a> {
     kernel: Kernel,
     keeps_cheap_stages: bool,
     /// Every input so far, with all the planes of its stage.
-    inputs: Vec<(usize, Vec<Plane>)>,
+    inputs: Vec<(StageId, Vec<Plane>)>,
 }
 
 impl<'a> Request<'a> {
@@ -148,33 +130,34 @@ impl<'a> Request<'a> {
         Self { evaluator, kernel, keeps_cheap_stages, inputs: Vec::new() }
     }
 
-    fn obtain(&mut self, stage: usize, region: Region) -> Vec<Plane> {
-        if self.keeps_cheap_stages || self.evaluator.kind.stage(stage).is_costly() {
+    fn obtain(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
+        if self.keeps_cheap_stages || self.evaluator.graph.stage(stage).is_costly() {
             self.evaluator.planes(stage, region, self.kernel)
         } else {
             self.run(stage, region)
         }
     }
 
-    fn run(&mut self, index: usize, region: Region) -> Vec<Plane> {
-        let stage = self.evaluator.kind.stage(index);
-        let inputs: Vec<Plane> = stage.inputs(region).into_iter().map(|it| self.read(it)).collect();
-        let mut planes = self.evaluator.blank(index, region);
+    fn run(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
+        let graph = &self.evaluator.graph;
+        let inputs: Vec<Plane> =
+            graph.inputs(stage, region).into_iter().map(|it| self.read(it)).collect();
+        let mut planes = self.evaluator.blank(stage, region);
         let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
-        stage.fill(region, self.kernel, &inputs, &mut bytes);
+        graph.stage(stage).fill(region, self.kernel, &inputs, &mut bytes);
         planes
     }
 
     fn read(&mut self, wanted: Input) -> Plane {
         let known = self.inputs.iter().position(|(stage, planes)| {
-            *stage == wanted.stage && planes[0].region.contains(&wanted.region)
+            *stage == wanted.plane.stage && planes[0].region.contains(&wanted.region)
         });
         let at = known.unwrap_or_else(|| {
-            let planes = self.obtain(wanted.stage, wanted.region);
-            self.inputs.push((wanted.stage, planes));
+            let planes = self.obtain(wanted.plane.stage, wanted.region);
+            self.inputs.push((wanted.plane.stage, planes));
             self.inputs.len() - 1
         });
-        let plane = &self.inputs[at].1[wanted.plane];
+        let plane = &self.inputs[at].1[wanted.plane.index];
         if plane.region == wanted.region { plane.clone() } else { plane.cropped(wanted.region) }
     }
 }

@@ -3,14 +3,14 @@
 use super::field::CellField;
 use super::presence::{Cells, Sighting, counts};
 use super::probes::{self, Job, Params};
-use crate::kind::sieve::{Demand, Quota, Sieve, seed_at};
-use crate::kind::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::kind::seed_filter::{Demand, Quota, SeedFilter, seed_at};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
-use crate::math::hash::{hash_bytes, words};
+use crate::math::hash::words;
 use bytemuck::{Zeroable, bytes_of, cast_slice_mut};
 
-pub struct FlatSieve {
+pub struct FlatSeedFilter {
     field: CellField,
     /// Those on presence at level 0, with their cells.
     by_cells: Vec<(Quota, Cells)>,
@@ -18,7 +18,7 @@ pub struct FlatSieve {
     params: Box<Params>,
 }
 
-impl FlatSieve {
+impl FlatSeedFilter {
     pub fn new(field: &CellField, quotas: &[Quota]) -> Self {
         let suits_cells =
             |it: &Quota| it.disc.level == 0 && !matches!(it.demand, Demand::Between(..));
@@ -35,11 +35,11 @@ fn is_met(field: &CellField, quota: &Quota, regions: &[Region]) -> bool {
     match quota.demand {
         Demand::Present => counts.any(|count| count > 0),
         Demand::Absent => counts.all(|count| count == 0),
-        Demand::Between(least, most) => (least..=most).contains(&counts.sum()),
+        Demand::Between(min, max) => (min..=max).contains(&counts.sum()),
     }
 }
 
-impl Sieve for FlatSieve {
+impl SeedFilter for FlatSeedFilter {
     fn admits(&self, seed: u64) -> bool {
         let (field, mut doubts) = (self.field.with_seed(seed), Vec::new());
         for (quota, cells) in &self.by_cells {
@@ -66,11 +66,7 @@ impl Sieve for FlatSieve {
     }
 }
 
-impl Stage for FlatSieve {
-    fn digest(&self) -> u64 {
-        hash_bytes(self.params())
-    }
-
+impl Stage for FlatSeedFilter {
     fn planes(&self) -> &[Encoding] {
         &[Encoding::Fixed]
     }

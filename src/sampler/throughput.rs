@@ -1,13 +1,13 @@
 //! Times the making of tiles with all their set-up: scattered ones, or neighbours where that is costly.
 
-use super::Tile;
-use super::engine::{Engine, Maker};
-use super::outline::{Goal, Outline, Output, Step};
+use super::cpu_tiles::CpuTiles;
 use crate::gpu::GpuError;
-use crate::kind::costly::finest_costly;
-use crate::kind::evaluate::Evaluator;
-use crate::kind::stage::{Input, Kernel};
+use crate::graph::evaluate::Evaluator;
+use crate::graph::stage::Kernel;
+use crate::layer::id::StageId;
 use crate::math::coords::{Region, TILE_SIZE, WORLD_LIMIT};
+use crate::tiles::outline::{Goal, Outline, Output, Step};
+use crate::tiles::{Tile, engine::Engine};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -40,21 +40,17 @@ impl Worker<'_> {
     fn make(
         &mut self,
         evaluator: &Evaluator,
-        stage: usize,
+        stage: StageId,
         kernel: Kernel,
         tiles: &[Region],
     ) -> Result<(), GpuError> {
-        let size = evaluator.kind.stage(stage).planes()[0].bytes();
+        let size = evaluator.graph.stage(stage).planes()[0].bytes();
         let buffer = || vec![0_u8; size * TILE_SIZE.pow(2) as usize];
         let fill = |out: &mut Vec<u8>, &region: &Region| {
-            evaluator.fill_here(
-                Input { stage, plane: 0, region },
-                kernel,
-                std::hint::black_box(out),
-            );
+            evaluator.fill_here(stage.plane(0).over(region), kernel, std::hint::black_box(out));
         };
         match self {
-            Self::Gpu(engine) => engine.generate(&*evaluator.kind, stage, kernel, tiles)?,
+            Self::Gpu(engine) => engine.generate(&evaluator.graph, stage, kernel, tiles)?,
             Self::OneThread => {
                 let mut out = buffer();
                 tiles.iter().for_each(|tile| fill(&mut out, tile));
@@ -68,12 +64,12 @@ impl Worker<'_> {
 /// Tiles that one worker makes again and again with one kernel.
 pub struct Course<'a> {
     evaluator: &'a Evaluator,
-    stage: usize,
+    stage: StageId,
     kernel: Kernel,
     pub tiles: Vec<Region>,
     /// The finest costly stage that the tiles need, and its tiles under them. Each lap makes those
     /// again. What lies around and above them is given, as it is to a view that moves.
-    remade: Option<(usize, Vec<Tile>)>,
+    remade: Option<(StageId, Vec<Tile>)>,
 }
 
 impl<'a> Course<'a> {
@@ -81,13 +77,13 @@ impl<'a> Course<'a> {
     pub fn new(
         worker: &mut Worker,
         evaluator: &'a Evaluator,
-        stage: usize,
+        stage: StageId,
         kernel: Kernel,
         level: u8,
     ) -> Result<Self, GpuError> {
         let mut course =
             Self { evaluator, stage, kernel, tiles: scattered_tiles(level), remade: None };
-        let Some((costly, costly_level)) = finest_costly(&*evaluator.kind, stage, level) else {
+        let Some((costly, costly_level)) = evaluator.graph.finest_costly(stage, level) else {
             let few = (2 * rayon::current_num_threads()).min(TILES);
             worker.make(evaluator, stage, kernel, &course.tiles[..2])?;
             let began = Instant::now();
@@ -98,8 +94,8 @@ impl<'a> Course<'a> {
         };
         // A square of whole costly tiles, so that each is made for as many tiles as it serves.
         let up = costly_level.saturating_sub(level);
-        let least = 1_u32 << up.clamp(1, 4);
-        for side in [least, 2 * least].into_iter().filter(|side| side.pow(2) as usize <= TILES) {
+        let min = 1_u32 << up.clamp(1, 4);
+        for side in [min, 2 * min].into_iter().filter(|side| side.pow(2) as usize <= TILES) {
             let corner = (NEIGHBOURHOOD >> level) & -i64::from(side * TILE_SIZE);
             let square = Region::new(level, corner, corner, side * TILE_SIZE, side * TILE_SIZE);
             let under: HashSet<Tile> = Tile::over(square).map(|tile| tile.ancestor(up)).collect();
@@ -118,7 +114,7 @@ impl<'a> Course<'a> {
         for (stage, tile) in self.remade.iter().flat_map(|it| it.1.iter().map(|tile| (it.0, *tile)))
         {
             match worker {
-                Worker::Gpu(engine) => engine.cache.forget(self.evaluator.kind.stage(stage), tile),
+                Worker::Gpu(engine) => engine.cache.forget(&self.evaluator.graph, stage, tile),
                 _ => self.evaluator.forget(stage, tile.region(), self.kernel),
             }
         }
@@ -135,16 +131,14 @@ impl<'a> Course<'a> {
         };
         let step = Step { stage, kernel, jobs: self.tiles.clone(), output: Output::Nowhere };
         let mut given =
-            Outline::new(&*evaluator.kind, &mut engine.cache, Goal::Step(step), false).lacking;
+            Outline::new(&evaluator.graph, &mut engine.cache, Goal::Step(step), false).lacking;
         // The tiles that each lap makes need their own parents.
         if let Some((stage, tiles)) = &self.remade {
             let goal = Goal::Step(Step::of_tiles(*stage, kernel, tiles.clone()));
-            given.extend(Outline::new(&*evaluator.kind, &mut engine.cache, goal, false).lacking);
+            given.extend(Outline::new(&evaluator.graph, &mut engine.cache, goal, false).lacking);
         }
-        for alike in given.chunk_by(|a, b| a.stage == b.stage) {
-            let tiles: Vec<Tile> = alike.iter().map(|task| task.tile).collect();
-            engine.make(evaluator, alike[0].stage, &tiles, Maker::Auto, Duration::MAX)?;
-        }
+        // The CPU is far quicker at these than a software adapter, and they are not timed.
+        CpuTiles::default().make(engine, evaluator, given, Duration::MAX)?;
         Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! A kind's quick way through many seeds, without building a world for each.
 
-use super::stage::{JOB_ALIGNMENT, Stage};
+use crate::graph::stage::{JOB_ALIGNMENT, Stage};
 use crate::math::coords::Region;
 use crate::math::disc::Disc;
+use std::sync::Arc;
 
-pub const MOST_QUOTAS: usize = 32;
-/// A sieve's samples are seeds, this many to a column.
+pub const MAX_QUOTAS: usize = 32;
+/// A seed filter's samples are seeds, this many to a column.
 pub const SEED_ROWS: u32 = JOB_ALIGNMENT;
 
 /// How many samples of a disc around the origin may have a biome.
@@ -26,8 +27,10 @@ pub enum Demand {
     Between(u64, u64),
 }
 
+pub type MakeSeedFilter = Box<dyn Fn(&[Quota]) -> Arc<dyn SeedFilter> + Send + Sync>;
+
 /// As a stage it has one plane of numbers, which is 0 for seeds that surely miss a quota.
-pub trait Sieve: Stage {
+pub trait SeedFilter: Stage {
     /// Whether a seed meets every quota.
     fn admits(&self, seed: u64) -> bool;
 

@@ -1,7 +1,9 @@
 //! A stage is a pure function of a region, written once for the CPU and once as data for a GPU.
 
+use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
-use crate::math::coords::Region;
+use crate::math::{coords::Region, hash::hash_bytes};
+use std::borrow::Cow;
 
 /// The engine rounds the sides of a GPU job's region up to a multiple of this.
 pub const JOB_ALIGNMENT: u32 = 8;
@@ -9,8 +11,8 @@ pub const JOB_ALIGNMENT: u32 = 8;
 pub const JOB_BYTES: usize = 128;
 /// The most that the `Params` struct in a stage's shaders may take.
 pub const PARAMS_BYTES: usize = 16384;
-pub const MOST_INPUTS: usize = 12;
-pub const MOST_PLANES: usize = 4;
+pub const MAX_INPUTS: usize = 12;
+pub const MAX_PLANES: usize = 4;
 
 /// Which of two equal implementations to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,8 +23,10 @@ pub enum Kernel {
 }
 
 pub trait Stage: Send + Sync {
-    /// Equal digests promise equal results, so it covers all that the stage and its inputs use.
-    fn digest(&self) -> u64;
+    /// A hash of its own settings. The graph adds the digests of what it reads, and of its data.
+    fn digest(&self) -> u64 {
+        hash_bytes(&[self.program().name.as_bytes(), self.params()].concat())
+    }
 
     /// What it writes.
     fn planes(&self) -> &[Encoding];
@@ -33,9 +37,19 @@ pub trait Stage: Send + Sync {
         false
     }
 
-    /// What it reads to make `region`.
+    /// The other stages that it reads. It may also read itself, at a coarser level.
+    fn reads(&self) -> Vec<StageId> {
+        Vec::new()
+    }
+
+    /// The parts of their planes that it needs to make `region`.
     fn inputs(&self, _region: Region) -> Vec<Input> {
         Vec::new()
+    }
+
+    /// What it reads besides planes, such as an image, if that is too much for [`Stage::params`].
+    fn bulk_data(&self) -> Option<&dyn BulkData> {
+        None
     }
 
     /// Writes each plane row by row. `inputs` are in the order that [`Stage::inputs`] gave.
@@ -55,12 +69,16 @@ pub trait Stage: Send + Sync {
     fn plan(&self, region: Region, kernel: Kernel) -> Plan;
 }
 
-/// One plane of a stage over a region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Input {
-    pub stage: usize,
-    pub plane: usize,
-    pub region: Region,
+/// Data that is handed out by region, so that changing a part of it remakes only what that reaches.
+pub trait BulkData {
+    /// All that the samples of a region depend on, in a layout of the stage's choice. A shader reads
+    /// it with `data_word`. A GPU holds one copy for each job, so keep it to a few megabytes.
+    fn words(&self, region: Region) -> Cow<'_, [u32]>;
+
+    /// A hash of those words, for data that can give it without gathering them.
+    fn digest(&self, region: Region) -> u64 {
+        hash_bytes(bytemuck::cast_slice(&self.words(region)))
+    }
 }
 
 /// WGSL files, joined in order after the engine's own `shaders/engine.wgsl`.

@@ -1,0 +1,57 @@
+//! Makes a flat world's chunks: samples the biomes, plants them, and removes tiny patches.
+
+use crate::chunk::{Chunk, patches::Patches, standing::first_unobstructed};
+use crate::error::Error;
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
+use crate::kind::parts::Chunks;
+use crate::layer::id::{PlaneId, StageId};
+use crate::layer::{Encoding, plane::Plane};
+use crate::life::{Life, plants::Planter};
+use crate::math::coords::{Block, ChunkCoord, Region};
+use crate::math::disc::offsets_within;
+use std::sync::Arc;
+
+const BIOME: PlaneId = StageId::named("biome").plane(0);
+/// How far the start may lie from the origin on each axis, in blocks.
+const START_REACH: i64 = 16;
+
+pub struct FlatChunks {
+    pub size: u32,
+    pub life: Arc<Life>,
+    pub patches: Patches,
+    pub planter: Planter,
+}
+
+impl Chunks for FlatChunks {
+    fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk {
+        let (size, life) = (self.size, &*self.life);
+        let origin = coord.origin(size);
+        let area = Region::from_block(0, origin, size, size);
+        let margin = self.patches.margin().max(self.planter.margin());
+        let mut sampled = Plane::new(area.grown(margin), Encoding::Id);
+        evaluator.fill_here(BIOME.over(sampled.region), Kernel::Tuned, sampled.bytes_mut());
+
+        let (ids, margin) = (sampled.bytes(), i64::from(margin));
+        let biome_at = |x: i64, z: i64| {
+            ids[((z + margin) * i64::from(sampled.region.width) + x + margin) as usize]
+        };
+        let candidates = self.planter.candidates(life, origin, size, biome_at);
+        let plants = self.planter.plants(life, origin, size, &candidates);
+        let spawn_plots = self.planter.spawn_plots(life, origin, size, biome_at);
+
+        let mut cleaned = sampled.cropped(area.grown(self.patches.margin()));
+        let width = cleaned.region.width as usize;
+        self.patches.clean(cleaned.bytes_mut(), width);
+        Chunk {
+            plants,
+            spawn_plots,
+            ..Chunk::bare(coord, size, cleaned.cropped(area).bytes().to_vec())
+        }
+    }
+
+    fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {
+        let blocks = offsets_within(START_REACH).into_iter().map(|[x, z]| Block::new(x, z));
+        Ok(first_unobstructed(blocks, self.size, |at| self.chunk(at, evaluator))
+            .unwrap_or_default())
+    }
+}

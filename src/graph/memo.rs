@@ -1,0 +1,183 @@
+//! Pieces of stages that threads share, within a budget in bytes.
+//!
+//! A thread claims the pieces that it is about to make, and others wait for them. While it holds a
+//! claim it asks only for earlier stages and coarser levels, so waits cannot form a circle.
+
+use super::Graph;
+use super::pieces::{CHEAP_PIECE, COSTLY_PIECE, first_call, pieces_over};
+use super::stage::Kernel;
+use crate::cache::Cache;
+use crate::layer::{id::StageId, plane::Plane};
+use crate::math::coords::Region;
+use std::collections::HashSet;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+/// What a piece's entries in the tables take, roughly.
+const OVERHEAD_BYTES: usize = 384;
+
+/// The pieces that one kernel makes of one stage.
+#[derive(Clone, Copy)]
+pub struct Series<'a> {
+    pub graph: &'a Graph,
+    pub stage: StageId,
+    pub kernel: Kernel,
+}
+
+impl Series<'_> {
+    fn keys_over(self, region: Region) -> impl Iterator<Item = Key> {
+        let (Self { graph, stage, kernel }, is_costly) = (self, self.is_costly());
+        let squares = pieces_over(region, if is_costly { COSTLY_PIECE } else { CHEAP_PIECE });
+        squares.map(move |square| Key {
+            digest: graph.digest(stage, square),
+            square,
+            kernel,
+            is_costly,
+        })
+    }
+
+    fn is_costly(self) -> bool {
+        self.graph.stage(self.stage).is_costly()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    /// Worlds that share a memo share the pieces on which they agree.
+    digest: u64,
+    square: Region,
+    /// The reference is never handed the tuned kernel's results.
+    kernel: Kernel,
+    is_costly: bool,
+}
+
+/// All planes of a stage over one square.
+type Piece = Arc<[Plane]>;
+
+pub struct Memo {
+    budget: usize,
+    state: Mutex<State>,
+    claim_ended: Condvar,
+}
+
+struct State {
+    /// Cheap and costly pieces age apart, so that a stream of cheap ones leaves ancestors alone.
+    pieces: [Cache<Key, Piece>; 2],
+    claimed: HashSet<Key>,
+}
+
+/// Ends when it is dropped, so that a stage's panic leaves nobody waiting.
+struct Claim<'a> {
+    memo: &'a Memo,
+    keys: Vec<Key>,
+}
+
+impl Memo {
+    pub fn new(budget: usize) -> Self {
+        let state = State { pieces: [(); 2].map(|()| Cache::new(budget)), claimed: HashSet::new() };
+        Self { budget, state: Mutex::new(state), claim_ended: Condvar::new() }
+    }
+
+    /// Fills all planes of a stage from kept pieces, and calls `make` for those that are missing.
+    pub fn fill(&self, series: Series, planes: &mut [Plane], make: impl Fn(Region) -> Vec<Plane>) {
+        let mut wanted: Vec<Key> = series.keys_over(planes[0].region).collect();
+        while !wanted.is_empty() {
+            let (found, call) = self.find_or_claim(&mut wanted);
+            found.iter().for_each(|piece| paste(planes, piece));
+            let Some((area, claim)) = call else { continue };
+            let made = make(area);
+            paste(planes, &made);
+            let cut = |key: &Key| made.iter().map(|plane| plane.cropped(key.square)).collect();
+            let pieces: Vec<Piece> = claim.keys.iter().map(cut).collect();
+            let mut state = self.lock();
+            for (key, piece) in claim.keys.iter().zip(pieces) {
+                let bytes = bytes_of(&piece);
+                state.cache_of(key).insert(*key, piece, bytes);
+            }
+            state.shrink_to(self.budget);
+            // The claim takes the lock as it ends.
+            drop(state);
+        }
+    }
+
+    pub fn level_in_progress(&self) -> Option<u8> {
+        self.lock().claimed.iter().filter(|key| key.is_costly).map(|key| key.square.level).max()
+    }
+
+    pub fn forget(&self, series: Series, region: Region) {
+        let mut state = self.lock();
+        series.keys_over(region).for_each(|key| drop(state.cache_of(&key).remove(&key)));
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn bytes(&self) -> usize {
+        self.lock().bytes()
+    }
+
+    /// Takes from `wanted` the pieces that are kept, and those of one call, which it claims.
+    /// Waits while all of them are another thread's.
+    fn find_or_claim(&self, wanted: &mut Vec<Key>) -> (Vec<Piece>, Option<(Region, Claim<'_>)>) {
+        let (mut state, mut found) = (self.lock(), Vec::new());
+        loop {
+            wanted.retain(|key| {
+                state.cache_of(key).get(key).map(|it| found.push(it.clone())).is_none()
+            });
+            let is_free = |key: &Key| !state.claimed.contains(key);
+            let free: Vec<Region> =
+                wanted.iter().filter(|it| is_free(it)).map(|it| it.square).collect();
+            if !free.is_empty() {
+                let area = first_call(free, wanted[0].is_costly);
+                let keys: Vec<Key> =
+                    wanted.extract_if(.., |it| area.contains(&it.square) && is_free(it)).collect();
+                state.claimed.extend(&keys);
+                return (found, Some((area, Claim { memo: self, keys })));
+            }
+            if wanted.is_empty() {
+                return (found, None);
+            }
+            state = self.claim_ended.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        let mut state = self.memo.lock();
+        for key in &self.keys {
+            state.claimed.remove(key);
+        }
+        self.memo.claim_ended.notify_all();
+    }
+}
+
+impl State {
+    fn cache_of(&mut self, key: &Key) -> &mut Cache<Key, Piece> {
+        &mut self.pieces[usize::from(key.is_costly)]
+    }
+
+    /// Drops the oldest pieces of whichever cache is the larger.
+    fn shrink_to(&mut self, budget: usize) {
+        while self.bytes() > budget {
+            let larger = usize::from(self.pieces[1].cost() > self.pieces[0].cost());
+            self.pieces[larger].pop_oldest();
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.pieces.iter().map(Cache::cost).sum()
+    }
+}
+
+fn bytes_of(piece: &[Plane]) -> usize {
+    OVERHEAD_BYTES + piece.iter().map(|plane| plane.bytes().len()).sum::<usize>()
+}
+
+fn paste(planes: &mut [Plane], sources: &[Plane]) {
+    for (plane, source) in planes.iter_mut().zip(sources) {
+        let row_bytes = source.region.width as usize * source.encoding.bytes();
+        plane.paste(source.region, source.bytes(), row_bytes);
+    }
+}

@@ -1,0 +1,137 @@
+//! A world's stages, sorted by what they read, and running them on the CPU.
+
+pub mod builder;
+pub mod evaluate;
+mod memo;
+pub mod pieces;
+pub mod stage;
+
+use crate::cache::Cache;
+use crate::layer::Encoding;
+use crate::layer::id::{Input, PlaneId, StageId};
+use crate::math::{coords::Region, hash::hash_bytes};
+use stage::{JOB_ALIGNMENT, Stage};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// Enough for the tiles of several views, with all that they read.
+const CACHED_DIGESTS: usize = 1 << 15;
+
+/// It never changes. A [`builder::GraphBuilder`] makes one.
+pub struct Graph {
+    /// Each after those that it reads.
+    nodes: Vec<Node>,
+    /// Digests that depend on the region. Every frame asks for those of its tiles.
+    local_digests: Mutex<Cache<(StageId, Region), u64>>,
+}
+
+struct Node {
+    id: StageId,
+    name: String,
+    stage: Arc<dyn Stage>,
+    /// The id by which the stage reads itself. It differs from `id` once another has wrapped it.
+    original_id: StageId,
+    /// Whether it reads bulk data, itself or through other stages.
+    is_local: bool,
+    /// Of its settings and those of all that it reads. A search through seeds never needs it.
+    digest: OnceLock<u64>,
+}
+
+impl Graph {
+    fn of_sorted(nodes: Vec<Node>) -> Self {
+        Self { nodes, local_digests: Mutex::new(Cache::new(CACHED_DIGESTS)) }
+    }
+
+    /// Its stages, each after those that it reads.
+    pub fn ids(&self) -> impl Iterator<Item = StageId> {
+        self.nodes.iter().map(|node| node.id)
+    }
+
+    /// A stage's place in that order.
+    pub fn rank(&self, id: StageId) -> usize {
+        self.nodes.iter().position(|node| node.id == id).expect("the graph has the stage")
+    }
+
+    pub fn stage(&self, id: StageId) -> &dyn Stage {
+        &*self.node(id).stage
+    }
+
+    pub fn name(&self, id: StageId) -> &str {
+        &self.node(id).name
+    }
+
+    pub fn encoding(&self, plane: PlaneId) -> Encoding {
+        self.stage(plane.stage).planes()[plane.index]
+    }
+
+    /// All that a stage writes.
+    pub fn planes(&self, id: StageId) -> impl Iterator<Item = PlaneId> + use<> {
+        (0..self.stage(id).planes().len()).map(move |index| id.plane(index))
+    }
+
+    /// What a stage reads to make a region.
+    pub fn inputs(&self, id: StageId, region: Region) -> Vec<Input> {
+        let node = self.node(id);
+        let mut inputs = node.stage.inputs(region);
+        for Input { plane, region: read } in &mut inputs {
+            if plane.stage == node.original_id {
+                debug_assert!(read.level > region.level, "`{}` reads its own level", node.name);
+                plane.stage = id;
+            }
+            debug_assert!(self.rank(plane.stage) <= self.rank(id), "`{}` hides a read", node.name);
+        }
+        inputs
+    }
+
+    /// A hash of all that a stage's samples over a region depend on. Caches go by it, so worlds share
+    /// what they agree on, and a local change to bulk data leaves the rest of the world cached.
+    pub fn digest(&self, id: StageId, region: Region) -> u64 {
+        let node = self.node(id);
+        if !node.is_local {
+            return self.settings_digest(node);
+        }
+        let cache = || self.local_digests.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(digest) = cache().get(&(id, region)) {
+            return *digest;
+        }
+        let mut parts = vec![self.settings_digest(node)];
+        parts.extend(node.stage.bulk_data().map(|data| data.digest(region)));
+        let inputs = self.inputs(id, region).into_iter();
+        parts.extend(inputs.map(|input| self.digest(input.plane.stage, input.region)));
+        let digest = hash_bytes(bytemuck::cast_slice(&parts));
+        cache().insert((id, region), digest, 1);
+        digest
+    }
+
+    /// Whether any stage is costly.
+    pub fn is_costly(&self) -> bool {
+        self.nodes.iter().any(|node| node.stage.is_costly())
+    }
+
+    /// Of the costly stages that a stage needs at `level`, the one at the finest level, with that.
+    pub fn finest_costly(&self, id: StageId, level: u8) -> Option<(StageId, u8)> {
+        let (mut open, mut seen, mut found) = (vec![(id, level)], HashSet::new(), Vec::new());
+        while let Some((id, level)) = open.pop() {
+            if self.stage(id).is_costly() {
+                found.push((id, level));
+            } else if seen.insert((id, level)) {
+                let anywhere = Region::new(level, 0, 0, JOB_ALIGNMENT, JOB_ALIGNMENT);
+                let inputs = self.inputs(id, anywhere).into_iter();
+                open.extend(inputs.map(|input| (input.plane.stage, input.region.level)));
+            }
+        }
+        found.into_iter().min_by_key(|(id, level)| (*level, self.rank(*id)))
+    }
+
+    fn settings_digest(&self, node: &Node) -> u64 {
+        *node.digest.get_or_init(|| {
+            let read = node.stage.reads().into_iter().map(|id| self.settings_digest(self.node(id)));
+            let parts: Vec<u64> = read.chain([node.stage.digest()]).collect();
+            hash_bytes(bytemuck::cast_slice(&parts))
+        })
+    }
+
+    fn node(&self, id: StageId) -> &Node {
+        &self.nodes[self.rank(id)]
+    }
+}

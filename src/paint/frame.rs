@@ -1,0 +1,70 @@
+//! What one frame of the map is to show, and how much of that is there.
+
+use super::source::{Look, Source};
+use super::sprites::Sprite;
+use crate::tiles::view::View;
+use glam::{DVec2, UVec2};
+use std::time::Duration;
+
+/// How long a new tile or plant takes to appear.
+pub const FADE: Duration = Duration::from_millis(160);
+
+/// What one frame shows.
+pub struct Frame<'a> {
+    pub source: &'a Source,
+    pub look: Look,
+    pub view: View,
+    pub velocity_px: DVec2,
+    /// A second view, drawn over the first with its top-left corner at this pixel.
+    pub inset: Option<(View, UVec2)>,
+    pub movers: &'a [Sprite],
+    pub pixels_per_point: f32,
+    /// The time to spend on tiles. With `Duration::MAX`, all are made and nothing fades.
+    pub allowance: Duration,
+}
+
+impl<'a> Frame<'a> {
+    /// A frame that is complete in itself.
+    pub fn still(source: &'a Source, look: Look, view: View) -> Self {
+        Self {
+            source,
+            look,
+            view,
+            velocity_px: DVec2::ZERO,
+            inset: None,
+            movers: &[],
+            pixels_per_point: 1.0,
+            allowance: Duration::MAX,
+        }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.allowance == Duration::MAX
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub tiles_queued: usize,
+    pub details_queued: usize,
+    /// Every tile in the main view is of the right world and level.
+    pub is_sharp: bool,
+    /// An earlier source is still on screen.
+    pub is_behind: bool,
+    pub is_fading: bool,
+    /// A task has failed, so some of the view will never come.
+    pub has_failed: bool,
+    /// Something on screen is animated, so later frames differ even once this one is settled.
+    pub is_animated: bool,
+    /// How many are drawn, counting those just outside the view.
+    pub plants: usize,
+    pub tile_time: Duration,
+}
+
+impl Progress {
+    /// Whether nothing is left to make or to fade in.
+    pub fn is_settled(&self) -> bool {
+        let is_complete = self.is_sharp || self.has_failed;
+        is_complete && !self.is_fading && self.tiles_queued + self.details_queued == 0
+    }
+}

@@ -1,0 +1,171 @@
+//! The one way to get a world's samples, whether the GPU or the CPU makes them.
+
+mod cpu_planes;
+mod cpu_tiles;
+pub mod hardware;
+pub mod throughput;
+
+use crate::gpu::{GpuError, device::Gpu};
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
+use crate::layer::id::{Input, PlaneId, StageId};
+use crate::layer::plane::Plane;
+use crate::math::coords::Region;
+use crate::task::{REPORT_PERIOD, Task};
+use crate::tiles::engine::{CACHE_BYTES, Engine, Monitor};
+use crate::tiles::{Tile, outline, queue::Paused};
+use cpu_tiles::CpuTiles;
+use hardware::{Backend, Hardware};
+use std::collections::HashSet;
+use std::time::Duration;
+
+/// The CPU makes this many samples of a cheap stage too quickly to need interrupting.
+const QUICK_SAMPLES: usize = 1 << 20;
+
+/// Views borrow one, and so share its cache. It serves any number of worlds.
+pub struct Sampler {
+    /// Holds tiles for drawing, whichever makes them. Without an adapter there is none.
+    pub engine: Option<Engine>,
+    pub backend: Backend,
+    monitor: Monitor,
+    paused_runs: Vec<Paused>,
+    cpu_tiles: CpuTiles,
+}
+
+impl Sampler {
+    pub fn new(gpu: Option<&Gpu>, backend: Backend) -> Self {
+        Self {
+            engine: gpu.map(|gpu| Engine::new(gpu, CACHE_BYTES)),
+            backend,
+            monitor: Monitor::default(),
+            paused_runs: Vec::new(),
+            cpu_tiles: CpuTiles::default(),
+        }
+    }
+
+    /// One with no adapter.
+    pub fn cpu() -> Self {
+        Self::new(None, Backend::Cpu)
+    }
+
+    /// One with a device of its own, so that no window waits for its work.
+    pub fn open(hardware: &Hardware) -> Result<Self, GpuError> {
+        Ok(Self::new(hardware.open()?.gpu(), hardware.backend))
+    }
+
+    #[must_use]
+    pub fn monitored(mut self, monitor: Monitor) -> Self {
+        self.engine.iter_mut().for_each(|engine| engine.monitor = monitor.clone());
+        Self { monitor, ..self }
+    }
+
+    pub fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+
+    /// Whether the GPU makes its samples.
+    pub fn uses_gpu(&self) -> bool {
+        self.gpu().is_some_and(|gpu| self.backend.generates_on(gpu))
+    }
+
+    /// The device that can draw its tiles.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.engine.as_ref().map(|engine| &engine.gpu)
+    }
+
+    pub fn engine(&mut self) -> Result<&mut Engine, GpuError> {
+        self.engine.as_mut().ok_or_else(GpuError::no_adapter)
+    }
+
+    pub fn read(&mut self, evaluator: &Evaluator, wanted: Input) -> Result<Plane, GpuError> {
+        Ok(self.read_planes(evaluator, &[wanted.plane], wanted.region)?.swap_remove(0))
+    }
+
+    /// Makes some planes over a region. Those of one stage that stand in order are made together.
+    pub fn read_planes(
+        &mut self,
+        evaluator: &Evaluator,
+        planes: &[PlaneId],
+        region: Region,
+    ) -> Result<Vec<Plane>, GpuError> {
+        self.monitor.report(None)?;
+        let mut all = Vec::new();
+        for run in planes.chunk_by(|a, b| *b == a.stage.plane(a.index + 1)) {
+            let (stage, indices) = (run[0].stage, run[0].index..run[0].index + run.len());
+            all.extend(if self.uses_gpu() {
+                self.engine()?.read_planes(
+                    &evaluator.graph,
+                    stage,
+                    indices,
+                    region,
+                    Kernel::Tuned,
+                )?
+            } else if region.samples() <= QUICK_SAMPLES && !evaluator.graph.is_costly() {
+                cpu_planes::read(evaluator, stage, indices, region)
+            } else {
+                let shared = evaluator.clone();
+                self.on_cpu(evaluator, move || cpu_planes::read(&shared, stage, indices, region))?
+            });
+        }
+        Ok(all)
+    }
+
+    /// Does work that cannot be interrupted on a thread of its own, which is left behind if the
+    /// monitor says to stop. One band of a costly world can take many seconds.
+    pub fn on_cpu<T: Send + 'static>(
+        &self,
+        evaluator: &Evaluator,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, GpuError> {
+        // A thread of a pool must not wait for work that may need that pool.
+        if rayon::current_thread_index().is_some() {
+            return Ok(work());
+        }
+        let mut task: Task<T> = Task::start(|_| work());
+        loop {
+            task.wait(REPORT_PERIOD);
+            if let Some(result) = task.try_take() {
+                return Ok(result?);
+            }
+            self.monitor.report(evaluator.level_in_progress())?;
+        }
+    }
+
+    /// Works on the tiles that the cache lacks until `allowance` is spent, but always a little. All
+    /// stages of the first tiles come before later tiles. With `Duration::MAX` it makes them all.
+    ///
+    /// Returns how many are still missing, counting each stage and the tiles that they are made from.
+    pub fn make_tiles(
+        &mut self,
+        evaluator: &Evaluator,
+        stages: &[StageId],
+        tiles: &[Tile],
+        allowance: Duration,
+    ) -> Result<usize, GpuError> {
+        let uses_gpu = self.uses_gpu();
+        let engine = self.engine.as_mut().ok_or_else(GpuError::no_adapter)?;
+        self.paused_runs.retain(|paused| paused.is_wanted(engine.cache.round()));
+        let (graph, mut seen) = (&evaluator.graph, HashSet::new());
+        let each_stage = |&tile| stages.iter().map(move |&stage| outline::Task { stage, tile });
+        let mut wanted: Vec<_> = tiles.iter().flat_map(each_stage).collect();
+        wanted.retain(|it| !engine.cache.has(graph, it.stage, it.tile) && seen.insert(*it));
+        let missing = match uses_gpu {
+            _ if wanted.is_empty() => 0,
+            true => engine.make_on_gpu(graph, &wanted, allowance, &mut self.paused_runs)?,
+            false => self.cpu_tiles.make(engine, evaluator, wanted, allowance)?,
+        };
+        if missing > 0 {
+            engine.cache.leave_unfinished();
+        }
+        Ok(missing)
+    }
+
+    /// How many of the GPU's runs wait for the next frame.
+    pub fn paused_runs(&self) -> usize {
+        self.paused_runs.len()
+    }
+
+    /// Whether worker threads are making tiles.
+    pub fn is_busy_on_cpu(&self) -> bool {
+        !self.cpu_tiles.is_idle()
+    }
+}

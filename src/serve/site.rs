@@ -1,0 +1,66 @@
+//! What is served, and what every request can reach.
+
+use super::{lane::Lane, maps::Maps};
+use crate::edit::Edits;
+use crate::gpu::GpuError;
+use crate::gpu::device::describe;
+use crate::math::hash::hash_bytes;
+use crate::paint::{Look, picture::Painter, source::Source};
+use crate::sampler::Sampler;
+use crate::store::maps::Definition;
+use crate::tiles::{engine::Monitor, view::View};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A world, and how its tiles are painted.
+pub struct Served {
+    pub source: Source,
+    pub look: Look,
+    pub definition: Definition,
+    pub edits: Arc<Edits>,
+}
+
+pub struct Site {
+    pub served: Served,
+    pub maps: Arc<Maps>,
+    /// For samples and chunks, so that they do not wait behind tiles.
+    pub places: Lane,
+    pub tiles: Lane,
+    /// Of all that decides a tile's pixels, so that a client's copy is confirmed without painting.
+    pub tile_digest: u64,
+    monitor: Monitor,
+    /// Requests take turns on an adapter. Without one, each paints for itself.
+    on_adapter: Option<Mutex<(Sampler, Painter)>>,
+}
+
+impl Site {
+    pub fn new(served: Served, sampler: Sampler, maps: Arc<Maps>) -> Self {
+        let Served { source, look, definition, edits } = &served;
+        let (world, adapter) = (&source.world, sampler.gpu().map(|gpu| describe(&gpu.adapter)));
+        let contents = [hash_bytes(&definition.file), hash_bytes(edits.to_json(world).as_bytes())];
+        let choices = (&definition.overrides, world.seed(), source.layer.name, look, &adapter);
+        let all = format!("{} {contents:?} {choices:?}", env!("CARGO_PKG_VERSION"));
+        let painter = Painter::new(&sampler, source, *look, edits.clone());
+        Self {
+            maps,
+            places: Lane::for_each_core(),
+            // On an adapter, one tile is encoded while the next is painted.
+            tiles: if adapter.is_some() { Lane::new(2) } else { Lane::for_each_core() },
+            tile_digest: hash_bytes(all.as_bytes()),
+            monitor: sampler.monitor().clone(),
+            on_adapter: adapter.map(|_| Mutex::new((sampler, painter))),
+            served,
+        }
+    }
+
+    /// The RGBA pixels of a view.
+    pub fn paint(&self, view: View) -> Result<Vec<u8>, GpuError> {
+        let Some(shared) = &self.on_adapter else {
+            let (Served { source, look, edits, .. }, monitor) =
+                (&self.served, self.monitor.clone());
+            let mut sampler = Sampler::cpu().monitored(monitor);
+            return Painter::new(&sampler, source, *look, edits.clone()).paint(&mut sampler, view);
+        };
+        let (sampler, painter) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        painter.paint(sampler, view)
+    }
+}

@@ -1,0 +1,47 @@
+//! The authoritative blocks: the ground, with structures built on it and trees grown on that.
+
+use super::blocks::{AIR, DIAMOND, STONE, is_clear};
+use super::canvas::{Canvas, beside, blocks_of};
+use super::structures::{Site, Structures};
+use super::{ground, growth::Growth, params::Params};
+use crate::math::coords::Region;
+use std::sync::Arc;
+
+pub struct Landscape {
+    pub params: Arc<Params>,
+    pub growth: Growth,
+    pub structures: Structures,
+}
+
+impl Landscape {
+    /// The authoritative blocks of any region of level 0.
+    pub fn finished(&self, region: Region) -> Canvas {
+        let (built, sites) = self.built(Growth::window(region.grown(1)));
+        let reserved: Vec<Region> = sites.iter().map(Site::bounds).collect();
+        let covered = self.growth.cover(&self.params.fields, &built, &reserved);
+        let mut finished = Canvas(covered.0.cropped(region));
+        // What was built or has grown can cover a diamond, or take the ground from under a tuft.
+        for at in blocks_of(region) {
+            let block = covered.get(at);
+            if block == DIAMOND && !covered.around(at).contains(&AIR) {
+                finished.set(at, STONE);
+            } else if block != AIR
+                && is_clear(block)
+                && !ground::holds(covered.get(beside(at, 0, -1)), block)
+            {
+                finished.set(at, AIR);
+            }
+        }
+        finished
+    }
+
+    /// The ground with its structures.
+    pub fn built(&self, region: Region) -> (Canvas, Vec<Site>) {
+        let mut canvas = Canvas::ground(&self.params, region);
+        let sites = self.structures.sites_over(&self.params, region);
+        for Canvas(plane) in sites.iter().map(|site| site.build(&self.params)) {
+            canvas.0.paste(plane.region, plane.bytes(), plane.region.width as usize);
+        }
+        (canvas, sites)
+    }
+}

@@ -1,0 +1,64 @@
+//! Makes a terrain world's chunks: the ground, with buildings and plants on it.
+
+use super::{biomes::Biomes, buildings::Builder, start, surroundings::Surroundings};
+use super::{vegetation::Vegetation, window};
+use crate::chunk::Chunk;
+use crate::error::Error;
+use crate::graph::evaluate::Evaluator;
+use crate::kind::parts::Chunks;
+use crate::life::Life;
+use crate::math::coords::{Block, ChunkCoord, Region};
+use std::sync::Arc;
+
+pub struct TerrainChunks {
+    pub size: u32,
+    pub life: Arc<Life>,
+    /// For its cities.
+    pub biomes: Arc<Biomes>,
+    pub vegetation: Vegetation,
+    pub builder: Builder,
+    /// The level at which the map opens, and the search for the start leaves the coast.
+    pub opening_level: u8,
+    /// A sample on each shape that raises the ground, where the start may lie in an empty sea.
+    pub landmarks: Vec<Region>,
+}
+
+impl Chunks for TerrainChunks {
+    fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk {
+        let (size, life, cities) = (self.size, &*self.life, &self.biomes.cities);
+        let origin = coord.origin(size);
+        let around = Surroundings::new(evaluator, origin, size, self.vegetation.margin(life));
+        let biomes = around.biomes();
+        let mut buildings = Vec::new();
+        if cities.show_at(0) && biomes.contains(&(cities.charter.biome as u8)) {
+            let squares =
+                window::holding(Region::from_block(0, origin, size, size), cities.square_level());
+            let sites = cities.sites(squares, evaluator);
+            let site_at = |block: [i64; 2]| {
+                sites.iter().find(|it| it.0 == block.map(|at| at >> squares.level)).map(|it| it.1)
+            };
+            buildings = self.builder.buildings(cities, &around, site_at);
+        }
+        let surface = around.surface(buildings);
+        Chunk {
+            plants: self.vegetation.plants(life, &around, &surface),
+            spawn_plots: self
+                .vegetation
+                .planter
+                .spawn_plots(life, origin, size, |x, z| around.biome(x, z)),
+            surface: Some(surface),
+            ..Chunk::bare(coord, size, biomes)
+        }
+    }
+
+    fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {
+        let search = start::Search { evaluator, chunks: self, chunk_size: self.size };
+        start::find(&search, self.opening_level, &self.landmarks).ok_or_else(|| {
+            Error::World(format!(
+                "this world has no start: no dry ground with a slope of at most {} degrees was \
+                 found. If it is all sea, raise `continents.land` or add an island",
+                start::MAX_SLOPE_DEGREES
+            ))
+        })
+    }
+}

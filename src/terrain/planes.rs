@@ -1,0 +1,45 @@
+//! The terrain world's stages, and the planes that each writes.
+
+use crate::layer::id::{PlaneId, StageId};
+
+pub const RELIEF: StageId = StageId::named("relief");
+/// The height before any erosion.
+pub const BARE_HEIGHT: PlaneId = RELIEF.plane(0);
+
+pub const RAIN: StageId = StageId::named("rain");
+/// The share of the usual rain.
+pub const RAINFALL: PlaneId = RAIN.plane(0);
+
+/// Only a simulated world has it. `erosion/cell.rs` describes its planes.
+pub const EROSION: StageId = StageId::named("erosion");
+
+pub const GROUND: StageId = StageId::named("ground");
+pub const HEIGHT: PlaneId = GROUND.plane(0);
+pub const SLOPE: PlaneId = GROUND.plane(1);
+/// The depth of the water.
+pub const WATER: PlaneId = GROUND.plane(2);
+/// The height above the nearest water in 1/256 m, over a byte for the cover of narrow rivers.
+pub const WET: PlaneId = GROUND.plane(3);
+
+pub const CLIMATE: StageId = StageId::named("climate");
+pub const TEMPERATURE: PlaneId = CLIMATE.plane(0);
+pub const HUMIDITY: PlaneId = CLIMATE.plane(1);
+
+pub const BIOME: StageId = StageId::named("biomes");
+/// The id of the strongest biome.
+pub const WINNER: PlaneId = BIOME.plane(0);
+/// Four biomes in a word, the winner in the low byte.
+pub const BLEND_BIOMES: PlaneId = BIOME.plane(1);
+/// Their four weights, which add up to 255.
+pub const BLEND_WEIGHTS: PlaneId = BIOME.plane(2);
+
+pub const CENSUS: StageId = StageId::named("abundance");
+pub const PLANT_DENSITY: PlaneId = CENSUS.plane(0);
+pub const HABITAT: PlaneId = CENSUS.plane(1);
+
+/// Only a simulated world has it.
+pub const DRAINAGE: StageId = StageId::named("drainage");
+/// The neighbour that a cell drains to.
+pub const FLOW: PlaneId = DRAINAGE.plane(0);
+/// The area that drains through it.
+pub const AREA: PlaneId = DRAINAGE.plane(1);

@@ -1,0 +1,55 @@
+//! A checked world file, from which a world is built for each seed.
+
+use crate::error::Error;
+use crate::graph::Graph;
+use crate::graph::builder::{GraphBuilder, GraphError};
+use crate::kind::{Generator, Kind};
+use crate::layer::{Encoding, Layer, color, id::PlaneId};
+use crate::math::seed::Seed;
+use crate::schema::{name::intern, node::Node, problems::shorten};
+use std::sync::Arc;
+
+/// Adds stages and layers to those of a world's kind. It is called anew for every seed.
+pub trait Extension: Send + Sync {
+    fn extend(&self, seed: u64, graph: &mut GraphBuilder) -> Result<Vec<NewLayer>, GraphError>;
+}
+
+/// A layer of numbers that an extension offers.
+pub struct NewLayer {
+    pub name: String,
+    pub plane: PlaneId,
+    pub range: [f64; 2],
+}
+
+#[derive(Clone)]
+pub struct Definition {
+    pub kind: &'static Kind,
+    pub tree: Arc<Node>,
+    /// In the order in which they are applied.
+    pub extensions: Vec<Arc<dyn Extension>>,
+}
+
+impl Definition {
+    /// The seed that the file gives.
+    pub fn seed(&self) -> Seed {
+        (self.tree.get("seed").integer() as u64).into()
+    }
+
+    pub fn build(&self, seed: u64) -> Result<(Generator, Graph), Error> {
+        let refusal = |error: GraphError| Error::World(error.to_string());
+        let (mut stages, mut added) = (GraphBuilder::default(), Vec::new());
+        let mut generator = (self.kind.build)(&self.tree, seed, &mut stages);
+        for extension in &self.extensions {
+            added.extend(extension.extend(seed, &mut stages).map_err(refusal)?);
+        }
+        let (graph, layers) = (stages.build().map_err(refusal)?, &mut generator.catalog.layers);
+        for NewLayer { name, plane, range } in added {
+            if layers.iter().any(|layer| layer.name == name) {
+                return Err(Error::World(format!("two layers are called `{}`", shorten(&name))));
+            }
+            debug_assert_eq!(graph.encoding(plane), Encoding::Fixed);
+            layers.push(Layer::numbers(intern(&name), plane, range, color::AMBER));
+        }
+        Ok((generator, graph))
+    }
+}

@@ -1,0 +1,5 @@
+//! The list of kinds. Nothing else outside a kind's own module names one.
+
+use crate::kind::Kind;
+
+pub const KINDS: &[Kind] = &[crate::flat::ENTRY, crate::terrain::ENTRY, crate::side::ENTRY];
