@@ -19,8 +19,8 @@ const WINDOW_SHARE: usize = 8;
 /// Tiles go by their digest, so worlds share the tiles on which they agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
-    digest: u64,
-    plane: usize,
+    pub digest: u64,
+    pub plane: usize,
     pub tile: Tile,
 }
 
