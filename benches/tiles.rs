@@ -9,7 +9,7 @@ use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::id::StageId;
 use vastmap::internals::request;
-use vastmap::internals::sampler::throughput::{Course, Worker};
+use vastmap::internals::sampler::throughput::{TileBench, Worker};
 use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
 use vastmap::internals::{evaluator, generator};
 use vastmap::{Region, TILE_SIZE, World};
@@ -81,9 +81,9 @@ fn tiles_per_second(
     kernel: Kernel,
     level: u8,
 ) -> f64 {
-    let course =
-        Course::new(worker, evaluator(world), stage, kernel, level).expect("the device works");
-    let mut laps = [(); LAPS].map(|()| course.lap(worker).expect("the device works"));
+    let bench =
+        TileBench::new(worker, evaluator(world), stage, kernel, level).expect("the device works");
+    let mut laps = [(); LAPS].map(|()| bench.lap(worker).expect("the device works"));
     laps.sort();
-    course.tiles.len() as f64 / laps[LAPS / 2].as_secs_f64()
+    bench.tiles.len() as f64 / laps[LAPS / 2].as_secs_f64()
 }

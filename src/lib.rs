@@ -91,7 +91,7 @@ pub use math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, TILE_SIZE, WORLD_LI
 pub use math::{position::Position, seed::Seed};
 pub use stream::editing::{EditStorage, StorageError};
 pub use stream::{Changes, Loader};
-pub use world::{World, find::Found, map::PlantStyle};
+pub use world::{World, find::Found, map_pixels::PlantStyle};
 
 #[cfg(feature = "app")]
 #[doc(hidden)]

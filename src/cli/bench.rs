@@ -4,7 +4,7 @@ use crate::gpu::device::{Gpu, describe, is_software};
 use crate::graph::stage::Kernel;
 use crate::paint::source::Source;
 use crate::sampler::hardware::Hardware;
-use crate::sampler::throughput::{Course, TILES, Worker};
+use crate::sampler::throughput::{TILES, TileBench, Worker};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
 use crate::viewer::bench::{drag::drag, flight::fly};
 use crate::viewer::launch::{Recipe, parse_level};
@@ -136,17 +136,17 @@ fn announce(gpu: Gpu) -> Gpu {
 /// Tiles per second of the reference and the tuned kernel, each at its best. They take turns, so
 /// that their ratio holds on a machine whose speed drifts.
 fn measure(worker: &mut Worker, world: &World, level: u8) -> Result<[f64; 2], GpuError> {
-    let mut course = |kernel| {
-        Course::new(worker, world.evaluator(), world.layers()[0].plane.stage, kernel, level)
+    let mut bench = |kernel| {
+        TileBench::new(worker, world.evaluator(), world.layers()[0].plane.stage, kernel, level)
     };
-    let courses = [course(Kernel::Reference)?, course(Kernel::Tuned)?];
+    let courses = [bench(Kernel::Reference)?, bench(Kernel::Tuned)?];
     let (mut rates, start) = ([0.0; 2], Instant::now());
     while rates[0] == 0.0 || start.elapsed() < TIME_PER_ROW {
-        for (course, best) in courses.iter().zip(&mut rates) {
+        for (bench, best) in courses.iter().zip(&mut rates) {
             let turn = Instant::now();
             while *best == 0.0 || turn.elapsed() < TIME_PER_TURN {
                 *best =
-                    f64::max(*best, course.tiles.len() as f64 / course.lap(worker)?.as_secs_f64());
+                    f64::max(*best, bench.tiles.len() as f64 / bench.lap(worker)?.as_secs_f64());
             }
         }
     }

@@ -2,8 +2,8 @@ use super::backend::{open_for_painting, open_sampler};
 use super::edits::EditsFlag;
 use super::{area::Area, messages::Usage, messages::say, progress};
 use crate::export::content::Content;
-use crate::export::engines;
 use crate::export::file::Inputs;
+use crate::export::importers;
 use crate::export::job::{self, Job, Written};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
@@ -153,7 +153,7 @@ fn preview(plan: &Plan) -> serde_json::Value {
 }
 
 fn warn_of_editor_limits(plan: &Plan, span: Option<Span>) {
-    engines::warnings(plan, span).iter().for_each(|warning| say(format!("warning: {warning}")));
+    importers::warnings(plan, span).iter().for_each(|warning| say(format!("warning: {warning}")));
 }
 
 /// Says what a user could not tell from the command.

@@ -1,7 +1,7 @@
 use super::{edits::EditsFlag, messages::say};
 use crate::paint::Look;
 use crate::sampler::hardware::Hardware;
-use crate::serve::{Server, browsers::AllowedOrigin, site::Served};
+use crate::serve::{Server, origins::AllowedOrigin, site::Served};
 use crate::store::{Store, maps::Definition};
 use crate::viewer::launch::{Launch, Recipe, Sight};
 use anyhow::anyhow;

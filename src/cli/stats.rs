@@ -2,7 +2,7 @@ use super::area::Area;
 use crate::layer::Encoding;
 use crate::math::coords::{Region, TILE_SIZE};
 use crate::viewer::launch::Recipe;
-use crate::world::survey::{BINS, Histogram, Trimming, histograms, trimming};
+use crate::world::statistics::{BINS, Histogram, Trimming, histograms, trimming};
 use crate::world::{World, check_region};
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;

@@ -2,7 +2,7 @@
 
 use super::error::ExportError;
 use super::file::{Output, writing};
-use super::supply::Supply;
+use super::reader::WorldReader;
 use crate::layer::id::PlaneId;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::Region;
@@ -25,18 +25,18 @@ const MAX_BLOCKS_AT_ONCE: usize = 8;
 /// A layer in natural units.
 pub fn write_layer(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     layer: &Layer,
     region: Region,
 ) -> Result<(), ExportError> {
     let value = |band: &[Plane], index| (f64::from(band[0].get(index)) * layer.scale()) as f32;
-    write(file, supply, &[layer.plane], region, value)
+    write(file, reader, &[layer.plane], region, value)
 }
 
 /// `value` gives the pixel at an index into a band of `planes`.
 pub fn write(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     planes: &[PlaneId],
     region: Region,
     value: impl Fn(&[Plane], usize) -> f32 + Sync,
@@ -53,7 +53,7 @@ pub fn write(
     };
     let mut supplied = Ok(());
     let written = exr::block::write(file, vec![header].into(), true, |meta, writer| {
-        supplied = supply.bands_of_planes(planes, region, false, |planes| {
+        supplied = reader.bands_of_planes(planes, region, false, |planes| {
             let band = planes[0].region;
             let top = (band.z - region.z) as usize;
             let firsts: Vec<usize> = (0..band.height as usize).step_by(BLOCK_ROWS).collect();

@@ -2,18 +2,18 @@
 
 use super::batch::{Batch, Commit};
 use super::content::Content;
-use super::earlier::Replacement;
 use super::error::{ExportError, refusal, writing};
 use super::file::{Inputs, Output, folder_of};
 use super::image::{without_alpha, write_png};
-use super::part::{PartFile, remove_abandoned};
+use super::part_file::{PartFile, remove_abandoned};
 use super::plan::{Part, Plan};
+use super::previous::Replacement;
 use super::progress::Watcher;
 use super::range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
+use super::reader::WorldReader;
 use super::request::Format;
 use super::sidecar::{self, Provenance};
-use super::supply::Supply;
-use super::{exr, lists, raster, splat, tiled, tileset};
+use super::{exr, lists, raster, splat, tiled_map, tileset};
 use crate::edit::Edits;
 use crate::layer::Layer;
 use crate::math::coords::TILE_SIZE;
@@ -52,7 +52,7 @@ pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, Expo
     let measured = if plan.request.range == Range::Fit { plan.grid.area.samples() } else { 0 };
     let passes = plan.files_per_tile().div_ceil(MAX_OPEN_FILES);
     let total = measured + passes * parts.iter().map(|it| it.region.samples()).sum::<usize>();
-    let mut supply = Supply {
+    let mut reader = WorldReader {
         world: &plan.world,
         edits: job.edits,
         sampler,
@@ -62,15 +62,15 @@ pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, Expo
     };
     let quantiser = match &plan.content {
         Content::WebMap(layer) => {
-            write_web_map(&job, layer, &parts, &mut supply, &mut batch)?;
+            write_web_map(&job, layer, &parts, &mut reader, &mut batch)?;
             None
         }
-        _ => write_data(&job, &parts, &mut supply, &mut batch)?,
+        _ => write_data(&job, &parts, &mut reader, &mut batch)?,
     };
     let span = quantiser.as_ref().map(|it| it.span);
     let sidecar = sidecar::describe(plan, job.provenance, job.edits, &digest, span);
     let files = batch.len() + 1;
-    let removed = finish(&job, &digest, &format!("{sidecar:#}\n"), batch, &mut supply)?;
+    let removed = finish(&job, &digest, &format!("{sidecar:#}\n"), batch, &mut reader)?;
     let used = quantiser.as_ref().filter(|it| it.seen != NOTHING_SEEN).zip(plan.quantised_layer());
     Ok(Written {
         files,
@@ -103,12 +103,12 @@ fn begin(job: &Job, digest: &str) -> Result<Batch, ExportError> {
 fn write_data(
     job: &Job,
     parts: &[Part],
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     batch: &mut Batch,
 ) -> Result<Option<Quantiser>, ExportError> {
     let plan = job.plan;
     let mut quantiser =
-        plan.quantised_layer().map(|layer| quantiser(plan, layer, supply)).transpose()?;
+        plan.quantised_layer().map(|layer| quantiser(plan, layer, reader)).transpose()?;
     let tilesets = match &plan.content {
         Content::TileMap(layer) => tileset::write(plan, layer, batch)?,
         _ => Default::default(),
@@ -121,25 +121,25 @@ fn write_data(
         let (file, quantiser) = (&mut files[0], quantiser.as_mut());
         match (&plan.content, plan.format) {
             (Content::Samples(layer), Format::Npy) => {
-                raster::write_npy(file, supply, layer, region)
+                raster::write_npy(file, reader, layer, region)
             }
-            (Content::Samples(layer), Format::Exr) => exr::write_layer(file, supply, layer, region),
+            (Content::Samples(layer), Format::Exr) => exr::write_layer(file, reader, layer, region),
             (Content::Samples(layer), Format::R16) => {
                 let upward = plan.starts_in_the_south();
-                raster::write_r16(file, supply, layer, region, quantiser, upward)
+                raster::write_r16(file, reader, layer, region, quantiser, upward)
             }
             (Content::Samples(layer) | Content::WebMap(layer), _) => {
-                raster::write_png(file, supply, layer, region, quantiser)
+                raster::write_png(file, reader, layer, region, quantiser)
             }
             (&Content::Splat { channels }, _) => {
                 let first = pass * MAX_OPEN_FILES * channels;
-                splat::write_weights(&mut files, supply, region, first, channels)
+                splat::write_weights(&mut files, reader, region, first, channels)
             }
-            (Content::ControlMap, _) => splat::write_control_map(file, supply, region),
-            (Content::Plants, format) => lists::write_plants(file, supply, region, format),
-            (Content::SpawnPlots, format) => lists::write_spawn_plots(file, supply, region, format),
+            (Content::ControlMap, _) => splat::write_control_map(file, reader, region),
+            (Content::Plants, format) => lists::write_plants(file, reader, region, format),
+            (Content::SpawnPlots, format) => lists::write_spawn_plots(file, reader, region, format),
             (Content::TileMap(layer), _) => {
-                tiled::write(file, supply, layer, region, &tilesets, plan.foliage())
+                tiled_map::write(file, reader, layer, region, &tilesets, plan.foliage())
             }
         }?;
         files.into_iter().try_for_each(Output::close)?;
@@ -148,10 +148,14 @@ fn write_data(
 }
 
 /// To fit a span it measures the whole export, and not only this run's share, so that all agree.
-fn quantiser(plan: &Plan, layer: &Layer, supply: &mut Supply) -> Result<Quantiser, ExportError> {
+fn quantiser(
+    plan: &Plan,
+    layer: &Layer,
+    reader: &mut WorldReader,
+) -> Result<Quantiser, ExportError> {
     let mut seen = NOTHING_SEEN;
     if plan.span().is_none() {
-        supply.bands(layer, plan.grid.area, false, |band| {
+        reader.bands(layer, plan.grid.area, false, |band| {
             seen = widen(seen, band.words());
             Ok(())
         })?;
@@ -164,18 +168,18 @@ fn write_web_map(
     job: &Job,
     layer: &Layer,
     parts: &[Part],
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     batch: &mut Batch,
 ) -> Result<(), ExportError> {
     let plan = job.plan;
     let source = Source { world: plan.world.clone(), layer: layer.clone() };
-    let mut painter = Painter::new(&supply.sampler, &source, plan.request.look, Default::default());
+    let mut painter = Painter::new(&reader.sampler, &source, plan.request.look, Default::default());
     for part in parts {
         let mut file = batch.create(&part.paths[0])?;
-        let rgba = painter.paint(&mut supply.sampler, View::of_tile(part.region))?;
+        let rgba = painter.paint(&mut reader.sampler, View::of_tile(part.region))?;
         write_png(&mut file, [TILE_SIZE; 2], png::ColorType::Rgb, &without_alpha(&rgba))?;
         file.close()?;
-        supply.advance(part.region.samples())?;
+        reader.advance(part.region.samples())?;
     }
     Ok(())
 }
@@ -186,7 +190,7 @@ fn finish(
     digest: &str,
     sidecar: &str,
     mut batch: Batch,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
 ) -> Result<usize, ExportError> {
     let sidecar_path = &job.plan.sidecar_path();
     let folder = folder_of(sidecar_path);
@@ -199,7 +203,7 @@ fn finish(
         let note = (!replacement.joins).then(|| replacement.unfinished(job.plan));
         let stale = &replacement.stale;
         let commit = Commit { sidecar_path, sidecar, unfinished: note.as_deref(), stale };
-        batch.commit(&commit, &mut || supply.advance(0))?;
+        batch.commit(&commit, &mut || reader.advance(0))?;
         // Of a web map's folders, only those that are empty go.
         for path in stale.iter().filter(|path| folder_of(path) != folder) {
             let _ = path.ancestors().skip(1).take(2).try_for_each(fs::remove_dir);

@@ -3,8 +3,8 @@
 use super::decimals::tidy;
 use super::error::ExportError;
 use super::file::{Output, writing};
+use super::reader::{WorldReader, local};
 use super::request::Format;
-use super::supply::{Supply, local};
 use crate::math::coords::{Block, Region};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -29,14 +29,14 @@ const PLOT_FIELDS: [&str; 5] = ["x", "z", "biome", "biome_id", "weight"];
 /// The plants that stand in a region, chunk by chunk.
 pub fn write_plants(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     region: Region,
     format: Format,
 ) -> Result<(), ExportError> {
-    let (world, path) = (supply.world, file.path().to_owned());
+    let (world, path) = (reader.world, file.path().to_owned());
     let first = Block::new(region.x, region.z).chunk(world.chunk_size());
     let mut table = Table::new(file, format, PLANT_FIELDS).map_err(writing(&path))?;
-    supply.chunks(region, |chunk| {
+    reader.chunks(region, |chunk| {
         for plant in chunk.plants() {
             let Some([x, z]) = local(region, chunk.origin(), [plant.x, plant.z]) else { continue };
             let [width, height, depth] = plant.size;
@@ -65,13 +65,13 @@ pub fn write_plants(
 /// The spawn plots whose top-left blocks lie in a region, chunk by chunk.
 pub fn write_spawn_plots(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     region: Region,
     format: Format,
 ) -> Result<(), ExportError> {
-    let (world, path) = (supply.world, file.path().to_owned());
+    let (world, path) = (reader.world, file.path().to_owned());
     let mut table = Table::new(file, format, PLOT_FIELDS).map_err(writing(&path))?;
-    supply.chunks(region, |chunk| {
+    reader.chunks(region, |chunk| {
         for plot in chunk.spawn_plots() {
             let [x, z] = plot.plot.map(|index| index * i64::from(world.plot_size()));
             let Some([x, z]) = local(region, Block::new(x, z), [0.0; 2]) else { continue };

@@ -4,14 +4,14 @@ use super::error::ExportError;
 use super::file::Output;
 use super::image::{Encoder, set_up_for_layer, stream_pngs};
 use super::range::Quantiser;
-use super::supply::Supply;
+use super::reader::WorldReader;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::Region;
 
 /// Ids as `uint8`, and the rest as `float64` in natural units.
 pub fn write_npy(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     layer: &Layer,
     region: Region,
 ) -> Result<(), ExportError> {
@@ -21,7 +21,7 @@ pub fn write_npy(
     let fields =
         format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({height}, {width}), }}");
     file.put(&[b"\x93NUMPY\x01\x00\x76\x00", format!("{fields:117}\n").as_bytes()].concat())?;
-    supply.bands(layer, region, false, |band| match layer.encoding {
+    reader.bands(layer, region, false, |band| match layer.encoding {
         Encoding::Id => file.put(band.bytes()),
         Encoding::Fixed => band.words().chunks(width as usize).try_for_each(|row| {
             let bytes = |stored: &i32| (f64::from(*stored) * layer.scale()).to_le_bytes();
@@ -33,15 +33,15 @@ pub fn write_npy(
 /// Without a quantiser, the layer holds ids.
 pub fn write_png(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     layer: &Layer,
     region: Region,
     mut quantiser: Option<&mut Quantiser>,
 ) -> Result<(), ExportError> {
-    let (world, mut codes) = (supply.world, Vec::new());
+    let (world, mut codes) = (reader.world, Vec::new());
     let set_up = |encoder: &mut Encoder| set_up_for_layer(encoder, world, layer);
     stream_pngs(std::slice::from_mut(file), [region.width, region.height], set_up, |put| {
-        supply.bands(layer, region, false, |band| {
+        reader.bands(layer, region, false, |band| {
             let Some(quantiser) = &mut quantiser else { return put(0, band.bytes()) };
             band.words().chunks(region.width as usize).try_for_each(|row| {
                 codes.clear();
@@ -55,14 +55,14 @@ pub fn write_png(
 /// Little-endian, with no header. Without a quantiser, the layer holds ids.
 pub fn write_r16(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     layer: &Layer,
     region: Region,
     mut quantiser: Option<&mut Quantiser>,
     upward: bool,
 ) -> Result<(), ExportError> {
     let (width, mut codes) = (region.width as usize, Vec::new());
-    supply.bands(layer, region, upward, |band| {
+    reader.bands(layer, region, upward, |band| {
         let rows = band.region.height as usize;
         (0..rows).map(|row| if upward { rows - 1 - row } else { row }).try_for_each(|row| {
             let samples = row * width..(row + 1) * width;

@@ -4,8 +4,8 @@
 //! 2^53 are strings, since many readers hold numbers in doubles.
 
 use super::content::Content;
-use super::engines;
 use super::file::file_name;
+use super::importers;
 use super::plan::{Part, Plan};
 use super::range::Span;
 use crate::edit::Edits;
@@ -113,7 +113,7 @@ pub(super) fn describe(
     if let Content::TileMap(_) = plan.content {
         sidecar["tilesets"] = plan.tileset_paths().iter().map(|path| file_name(path)).collect();
     }
-    if let Some(corner) = engines::list_origin(plan) {
+    if let Some(corner) = importers::list_origin(plan) {
         sidecar["list_origin"] = json!(corner);
     }
     sidecar["grid"] = json!(plan.grid.count());
@@ -134,7 +134,7 @@ fn tile(plan: &Plan, part: &Part, span: Option<Span>) -> Value {
         let first = Block::new(region.x, region.z).chunk(plan.world.chunk_size());
         tile["first_chunk"] = pair(first.x, first.z);
     }
-    if let Some(settings) = engines::settings(plan, part, span) {
+    if let Some(settings) = importers::settings(plan, part, span) {
         tile["importer"] = settings;
     }
     tile

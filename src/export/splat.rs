@@ -4,7 +4,7 @@ use super::error::ExportError;
 use super::exr;
 use super::file::Output;
 use super::image::{Encoder, stream_pngs};
-use super::supply::Supply;
+use super::reader::WorldReader;
 use crate::layer::id::PlaneId;
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
@@ -14,18 +14,18 @@ use crate::world::World;
 /// Over all the world's biomes, a pixel's weights add up to 255.
 pub fn write_weights(
     files: &mut [Output],
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     region: Region,
     first: usize,
     channels: usize,
 ) -> Result<(), ExportError> {
-    let (blends, width) = (Blends::of(supply.world), region.width as usize);
+    let (blends, width) = (Blends::of(reader.world), region.width as usize);
     let mut rows = vec![vec![0_u8; channels * width]; files.len()];
     let held = first..first + channels * files.len();
     let color = if channels == 1 { png::ColorType::Grayscale } else { png::ColorType::Rgba };
     let set_up = |encoder: &mut Encoder| encoder.set_color(color);
     stream_pngs(files, [region.width, region.height], set_up, |put| {
-        supply.bands_of_planes(&blends.planes, region, false, |planes| {
+        reader.bands_of_planes(&blends.planes, region, false, |planes| {
             for start in (0..planes[0].region.samples()).step_by(width) {
                 for column in 0..width {
                     for (biome, weight) in blends.at(planes, start + column) {
@@ -50,11 +50,11 @@ pub fn write_weights(
 /// in the place of a float.
 pub fn write_control_map(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     region: Region,
 ) -> Result<(), ExportError> {
-    let blends = Blends::of(supply.world);
-    exr::write(file, supply, &blends.planes, region, |planes, index| {
+    let blends = Blends::of(reader.world);
+    exr::write(file, reader, &blends.planes, region, |planes, index| {
         let [(base, strongest), (overlay, second), ..] = blends.at(planes, index);
         let [strongest, second] = [strongest, second].map(u32::from);
         let both = (strongest + second).max(1);

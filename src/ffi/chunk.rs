@@ -2,9 +2,9 @@
 
 use super::arguments::{answer, create, free, required};
 use super::places::{VastmapBlock, VastmapChunkCoord};
-use super::section::VastmapStructure;
-use super::status::VastmapStatus;
-use super::surface::SurfaceLists;
+use super::section::{VastmapSection, VastmapStructure};
+use super::status::{Failure, VastmapStatus};
+use super::surface::{SurfaceLists, VastmapSurface};
 use super::world::VastmapWorld;
 use crate::chunk::{Chunk, Plant, SpawnPlot};
 use std::{mem::MaybeUninit, sync::Arc};
@@ -120,6 +120,47 @@ pub extern "C" fn vastmap_chunk_info(
             spawn_plots: spawn_plots.as_ptr(),
             spawn_plot_count: spawn_plots.len(),
             size: chunk.size(),
+        })
+    })
+}
+
+/// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_chunk_section(
+    chunk: Option<&VastmapChunk>,
+    out: Option<&mut MaybeUninit<VastmapSection>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let VastmapChunk { chunk, structures, .. } = required(chunk, "chunk")?;
+        let missing =
+            || Failure::new(VastmapStatus::NotFound, "this world is not seen from the side");
+        Ok(VastmapSection {
+            blocks: chunk.section().ok_or_else(missing)?.blocks().as_ptr(),
+            structures: structures.as_ptr(),
+            structure_count: structures.len(),
+        })
+    })
+}
+
+/// Gives a chunk's heights, water, blends and buildings, or `VASTMAP_STATUS_NOT_FOUND` in a world
+/// without relief.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_chunk_surface(
+    chunk: Option<&VastmapChunk>,
+    out: Option<&mut MaybeUninit<VastmapSurface>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let VastmapChunk { chunk, surface: lists, .. } = required(chunk, "chunk")?;
+        let missing = || Failure::new(VastmapStatus::NotFound, "this world has no relief");
+        let surface = chunk.surface().ok_or_else(missing)?;
+        Ok(VastmapSurface {
+            heights: surface.heights().as_ptr(),
+            normals: surface.normals().as_flattened().as_ptr(),
+            water: surface.water().as_ptr(),
+            blends: lists.blends.as_ptr(),
+            plant_heights: lists.plant_heights.as_ptr(),
+            buildings: lists.buildings.as_ptr(),
+            building_count: lists.buildings.len(),
         })
     })
 }

@@ -1,9 +1,8 @@
 //! What only a world seen from the side has: blocks, structures and saplings.
 
-use super::arguments::{answer, list, required};
-use super::chunk::VastmapChunk;
+use super::arguments::{list, required};
 use super::places::VastmapBlock;
-use super::status::{Failure, VastmapStatus};
+use super::status::VastmapStatus;
 use super::texts::{VASTMAP_NAME_BYTES, held_name};
 use super::world::VastmapWorld;
 use crate::chunk::Chunk;
@@ -57,24 +56,6 @@ pub struct VastmapTreeBlock {
     pub at: VastmapBlock,
     /// An id of the "block" layer.
     pub block: u8,
-}
-
-/// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
-#[unsafe(no_mangle)]
-pub extern "C" fn vastmap_chunk_section(
-    chunk: Option<&VastmapChunk>,
-    out: Option<&mut MaybeUninit<VastmapSection>>,
-) -> VastmapStatus {
-    answer(out, || {
-        let VastmapChunk { chunk, structures, .. } = required(chunk, "chunk")?;
-        let missing =
-            || Failure::new(VastmapStatus::NotFound, "this world is not seen from the side");
-        Ok(VastmapSection {
-            blocks: chunk.section().ok_or_else(missing)?.blocks().as_ptr(),
-            structures: structures.as_ptr(),
-            structure_count: structures.len(),
-        })
-    })
 }
 
 /// Grows the tree that would stand naturally at `at`, which must be just above dirt. It writes up

@@ -1,13 +1,9 @@
 //! What only a chunk of a world with relief has.
 
-use super::arguments::{answer, required};
-use super::chunk::VastmapChunk;
-use super::status::{Failure, VastmapStatus};
 use super::texts::{VASTMAP_NAME_BYTES, held_name};
 use crate::chunk::Chunk;
 use crate::chunk::surface::{Blend, Building};
 use std::ffi::c_char;
-use std::mem::MaybeUninit;
 
 /// The four biomes that have most of a say in a block, the strongest first.
 #[derive(Clone, Copy, Debug)]
@@ -62,9 +58,9 @@ pub struct VastmapSurface {
 /// The lists of a surface that C cannot read where they lie.
 #[derive(Default)]
 pub(super) struct SurfaceLists {
-    blends: Vec<VastmapBlend>,
-    plant_heights: Vec<f64>,
-    buildings: Vec<VastmapBuilding>,
+    pub blends: Vec<VastmapBlend>,
+    pub plant_heights: Vec<f64>,
+    pub buildings: Vec<VastmapBuilding>,
 }
 
 impl SurfaceLists {
@@ -86,27 +82,4 @@ impl SurfaceLists {
             buildings: surface.buildings().iter().map(building).collect(),
         }
     }
-}
-
-/// Gives a chunk's heights, water, blends and buildings, or `VASTMAP_STATUS_NOT_FOUND` in a world
-/// without relief.
-#[unsafe(no_mangle)]
-pub extern "C" fn vastmap_chunk_surface(
-    chunk: Option<&VastmapChunk>,
-    out: Option<&mut MaybeUninit<VastmapSurface>>,
-) -> VastmapStatus {
-    answer(out, || {
-        let VastmapChunk { chunk, surface: lists, .. } = required(chunk, "chunk")?;
-        let missing = || Failure::new(VastmapStatus::NotFound, "this world has no relief");
-        let surface = chunk.surface().ok_or_else(missing)?;
-        Ok(VastmapSurface {
-            heights: surface.heights().as_ptr(),
-            normals: surface.normals().as_flattened().as_ptr(),
-            water: surface.water().as_ptr(),
-            blends: lists.blends.as_ptr(),
-            plant_heights: lists.plant_heights.as_ptr(),
-            buildings: lists.buildings.as_ptr(),
-            building_count: lists.buildings.len(),
-        })
-    })
 }

@@ -7,7 +7,7 @@ use super::tables::{Tables, VastmapLabels, VastmapWorldInfo};
 use crate::layer::Sample;
 use crate::math::{coords::Region, seed::Seed};
 use crate::schema::text::MAX_FILE_BYTES;
-use crate::world::{World, check_region, map::PlantStyle};
+use crate::world::{World, check_region, map_pixels::PlantStyle};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 

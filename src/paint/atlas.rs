@@ -1,7 +1,7 @@
 //! Draws each species once, at a size that suits it, into one texture with mip levels.
 
 use super::art::BADGES;
-use super::drawings::{MIP_LEVELS, Mips, SMALLEST_SIDE, mips, side_for};
+use super::sprite_cache::{MIP_LEVELS, Mips, SMALLEST_SIDE, mips, side_for};
 use crate::gpu::device::Gpu;
 use crate::life::species::Species;
 use bytemuck::{Pod, Zeroable};

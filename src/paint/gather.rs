@@ -6,7 +6,7 @@ use crate::edit::Edits;
 use crate::layer::{Encoding, light::light_on, plane::Plane};
 use crate::math::{coords::TILE_SIZE, position::Position};
 use crate::tiles::Tile;
-use crate::world::{World, map::paste_chunk};
+use crate::world::{World, map_pixels::paste_chunk};
 use std::sync::Arc;
 
 #[derive(Default)]

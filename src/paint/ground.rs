@@ -3,7 +3,7 @@
 use super::bind_textures;
 use super::program::{MOTION_FORMAT, Program};
 use super::sheets::Sheets;
-use super::subject::{Ground, Quad, Subject};
+use super::uniforms::{Ground, GroundView, Quad};
 use super::{begin_pass, begin_pass_over, mottling, read_texture, write_instances};
 use crate::gpu::GpuError;
 use crate::gpu::device::Gpu;
@@ -112,19 +112,19 @@ impl GroundPainter {
         &mut self,
         gpu: &Gpu,
         canvas: &mut Canvas,
-        subject: &Subject,
+        shown: &GroundView,
         pieces: &[Piece],
         mut texture_of: impl FnMut(Tile, PlaneId) -> Option<wgpu::Texture>,
     ) {
-        let (palette, style) = (subject.palette(), subject.style());
+        let (palette, style) = (shown.palette(), shown.style());
         let mut rows = vec![palette.0.map(opaque)];
         rows.extend(style.iter().flat_map(|style| &style.tables));
         let texels = rows.as_flattened().as_flattened();
         gpu.write_texture(&canvas.tables, 0, [0; 2], [256, rows.len() as u32], texels);
-        gpu.queue.write_buffer(&canvas.uniform, 0, bytemuck::bytes_of(&subject.uniform(&palette)));
+        gpu.queue.write_buffer(&canvas.uniform, 0, bytemuck::bytes_of(&shown.uniform(&palette)));
 
         let pieces = if style.is_some() { unstacked(pieces) } else { pieces.to_vec() };
-        let quads: Vec<Quad> = pieces.iter().map(|piece| subject.quad(piece)).collect();
+        let quads: Vec<Quad> = pieces.iter().map(|piece| shown.quad(piece)).collect();
         write_instances(gpu, &mut canvas.quads, bytemuck::cast_slice(&quads));
 
         let program = canvas.program.insert(self.program(gpu, style));
@@ -138,9 +138,9 @@ impl GroundPainter {
         for (index, piece) in (0..).zip(&pieces) {
             let textures: Vec<_> = match style {
                 Some(style) => style.planes.iter().map(|it| texture(piece.tile, *it)).collect(),
-                None => [piece.tile, piece.under]
-                    .map(|it| texture(it, subject.source.layer.plane))
-                    .into(),
+                None => {
+                    [piece.tile, piece.under].map(|it| texture(it, shown.source.layer.plane)).into()
+                }
             };
             let binding = canvas.bindings.entry((program.layout.clone(), textures.clone()));
             let binding = binding.or_insert_with_key(|key| {

@@ -5,7 +5,7 @@ use super::frame::{FADE, Frame, Progress};
 use super::ground::{Canvas, GroundPainter};
 use super::overlay::Overlays;
 use super::source::{Look, Source};
-use super::subject::Subject;
+use super::uniforms::GroundView;
 use super::{scenery::Scenery, warm_up::WarmUp};
 use crate::edit::Edits;
 use crate::gpu::{GpuError, device::Gpu};
@@ -210,7 +210,7 @@ impl Map {
         };
         let is_still = frame.is_still() || index > 0;
         let seconds = self.epoch.elapsed().as_secs_f64() % ANIMATION_SECONDS;
-        let subject = Subject {
+        let shown = GroundView {
             source: &source,
             look: frame.look,
             tint,
@@ -230,7 +230,7 @@ impl Map {
             })?;
             Some(self.overlays.over(gpu, (&source.world, &self.edits), (tile, plane), generated))
         };
-        self.ground.prepare(gpu, &mut self.canvases[index], &subject, &pieces, texture_of);
+        self.ground.prepare(gpu, &mut self.canvases[index], &shown, &pieces, texture_of);
         pieces.iter().any(|piece| piece.opacity < 1.0)
     }
 }

@@ -3,7 +3,6 @@
 pub mod art;
 pub mod atlas;
 pub mod detail;
-pub mod drawings;
 pub mod frame;
 mod gather;
 pub mod ground;
@@ -17,8 +16,9 @@ pub mod program;
 pub mod scenery;
 pub mod sheets;
 pub mod source;
+pub mod sprite_cache;
 pub mod sprites;
-pub mod subject;
+pub mod uniforms;
 mod warm_up;
 
 pub use source::Look;

@@ -4,7 +4,7 @@ use super::source::{Look, Source};
 use crate::kind::style::Effect;
 use crate::math::coords::{Block, Region};
 use crate::tiles::view::View;
-use crate::world::map::PlantStyle;
+use crate::world::map_pixels::PlantStyle;
 use glam::DVec2;
 
 const BEYOND_THE_EDGE: [u8; 4] = [18, 20, 26, 255];

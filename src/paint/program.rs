@@ -1,6 +1,6 @@
 //! The ground's shaders, joined and compiled.
 
-use super::{Quads, sheets, subject::Quad};
+use super::{Quads, sheets, uniforms::Quad};
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::texture_binding;
 use crate::kind::style::{Effect, Style};

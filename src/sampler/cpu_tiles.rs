@@ -4,7 +4,7 @@ use crate::gpu::GpuError;
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::plane::Plane;
 use crate::task::{Pool, REPORT_PERIOD, TaskQueue};
-use crate::tiles::{STORED_SIZE, cache::Key, engine::Engine, outline::Task};
+use crate::tiles::{STORED_SIZE, cache::Key, engine::Engine, run_plan::StageTile};
 use std::time::{Duration, Instant};
 
 /// Enough to keep a thread busy between frames, and few enough to follow a view that moves.
@@ -26,7 +26,7 @@ impl CpuTiles {
         &mut self,
         engine: &mut Engine,
         evaluator: &Evaluator,
-        mut wanted: Vec<Task>,
+        mut wanted: Vec<StageTile>,
         allowance: Duration,
     ) -> Result<usize, GpuError> {
         let start = Instant::now();
@@ -53,7 +53,7 @@ impl CpuTiles {
     }
 
     /// Starts the first tiles that are not on their way yet. One that has failed stops no other.
-    fn start(&mut self, evaluator: &Evaluator, wanted: &[Task]) -> Result<(), GpuError> {
+    fn start(&mut self, evaluator: &Evaluator, wanted: &[StageTile]) -> Result<(), GpuError> {
         let per_thread = if evaluator.graph.is_costly() {
             COSTLY_TILES_PER_THREAD
         } else {

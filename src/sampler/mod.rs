@@ -12,7 +12,7 @@ use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::task::{REPORT_PERIOD, Task};
 use crate::tiles::engine::{CACHE_BYTES, Engine, Monitor};
-use crate::tiles::{Tile, outline, queue::Paused};
+use crate::tiles::{Tile, queue::Paused, run_plan};
 use cpu_tiles::CpuTiles;
 use hardware::{Backend, Hardware};
 use std::collections::HashSet;
@@ -145,7 +145,8 @@ impl Sampler {
         let engine = self.engine.as_mut().ok_or_else(GpuError::no_adapter)?;
         self.paused_runs.retain(|paused| paused.is_wanted(engine.cache.round()));
         let (graph, mut seen) = (&evaluator.graph, HashSet::new());
-        let each_stage = |&tile| stages.iter().map(move |&stage| outline::Task { stage, tile });
+        let each_stage =
+            |&tile| stages.iter().map(move |&stage| run_plan::StageTile { stage, tile });
         let mut wanted: Vec<_> = tiles.iter().flat_map(each_stage).collect();
         wanted.retain(|it| !engine.cache.has(graph, it.stage, it.tile) && seen.insert(*it));
         let missing = match uses_gpu {

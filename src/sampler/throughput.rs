@@ -6,7 +6,7 @@ use crate::graph::evaluate::Evaluator;
 use crate::graph::stage::Kernel;
 use crate::layer::id::StageId;
 use crate::math::coords::{Region, TILE_SIZE, WORLD_LIMIT};
-use crate::tiles::outline::{Goal, Outline, Output, Step};
+use crate::tiles::run_plan::{Goal, Output, RunPlan, Step};
 use crate::tiles::{Tile, engine::Engine};
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -62,7 +62,7 @@ impl Worker<'_> {
 }
 
 /// Tiles that one worker makes again and again with one kernel.
-pub struct Course<'a> {
+pub struct TileBench<'a> {
     evaluator: &'a Evaluator,
     stage: StageId,
     kernel: Kernel,
@@ -72,7 +72,7 @@ pub struct Course<'a> {
     remade: Option<(StageId, Vec<Tile>)>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> TileBench<'a> {
     /// Finds how many tiles suit the worker. This also compiles shaders and starts threads.
     pub fn new(
         worker: &mut Worker,
@@ -81,16 +81,16 @@ impl<'a> Course<'a> {
         kernel: Kernel,
         level: u8,
     ) -> Result<Self, GpuError> {
-        let mut course =
+        let mut bench =
             Self { evaluator, stage, kernel, tiles: scattered_tiles(level), remade: None };
         let Some((costly, costly_level)) = evaluator.graph.finest_costly(stage, level) else {
             let few = (2 * rayon::current_num_threads()).min(TILES);
-            worker.make(evaluator, stage, kernel, &course.tiles[..2])?;
+            worker.make(evaluator, stage, kernel, &bench.tiles[..2])?;
             let began = Instant::now();
-            worker.make(evaluator, stage, kernel, &course.tiles[..few])?;
+            worker.make(evaluator, stage, kernel, &bench.tiles[..few])?;
             let fitting = few as f64 * LONGEST_LAP.div_duration_f64(began.elapsed());
-            course.tiles.truncate(few.max(fitting as usize));
-            return Ok(course);
+            bench.tiles.truncate(few.max(fitting as usize));
+            return Ok(bench);
         };
         // A square of whole costly tiles, so that each is made for as many tiles as it serves.
         let up = costly_level.saturating_sub(level);
@@ -99,14 +99,14 @@ impl<'a> Course<'a> {
             let corner = (NEIGHBOURHOOD >> level) & -i64::from(side * TILE_SIZE);
             let square = Region::new(level, corner, corner, side * TILE_SIZE, side * TILE_SIZE);
             let under: HashSet<Tile> = Tile::over(square).map(|tile| tile.ancestor(up)).collect();
-            course.tiles = square.pieces(TILE_SIZE).collect();
-            course.remade = Some((costly, under.into_iter().collect()));
-            course.prepare(worker)?;
-            if 8 * course.lap(worker)? > LONGEST_LAP {
+            bench.tiles = square.pieces(TILE_SIZE).collect();
+            bench.remade = Some((costly, under.into_iter().collect()));
+            bench.prepare(worker)?;
+            if 8 * bench.lap(worker)? > LONGEST_LAP {
                 break;
             }
         }
-        Ok(course)
+        Ok(bench)
     }
 
     /// Makes the tiles once, and says how long that took.
@@ -130,12 +130,14 @@ impl<'a> Course<'a> {
             return Worker::AllThreads.make(evaluator, stage, kernel, &self.tiles);
         };
         let step = Step { stage, kernel, jobs: self.tiles.clone(), output: Output::Nowhere };
-        let mut given =
-            Outline::new(&evaluator.graph, &mut engine.cache, Goal::Step(step), false).lacking;
+        let mut given = RunPlan::new(&evaluator.graph, &mut engine.cache, Goal::Step(step), false)
+            .missing_tiles;
         // The tiles that each lap makes need their own parents.
         if let Some((stage, tiles)) = &self.remade {
             let goal = Goal::Step(Step::of_tiles(*stage, kernel, tiles.clone()));
-            given.extend(Outline::new(&evaluator.graph, &mut engine.cache, goal, false).lacking);
+            given.extend(
+                RunPlan::new(&evaluator.graph, &mut engine.cache, goal, false).missing_tiles,
+            );
         }
         // The CPU is far quicker at these than a software adapter, and they are not timed.
         CpuTiles::default().make(engine, evaluator, given, Duration::MAX)?;

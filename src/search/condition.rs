@@ -6,7 +6,7 @@ use crate::math::coords::Block;
 use crate::math::typed::parse_number;
 use crate::schema::problems::shorten;
 use crate::world::World;
-use crate::world::find::{Target, disc, grain::Grain};
+use crate::world::find::{Target, disc, effort::Effort};
 
 /// A share is counted at the finest level at which the radius is at most this many samples.
 const SHARE_STEPS: u64 = 32;
@@ -80,7 +80,7 @@ impl Condition {
         };
         let level = match is_share {
             true => radius.div_ceil(SHARE_STEPS).next_power_of_two().ilog2() as u8,
-            false => Grain::of(world).level_at(radius),
+            false => Effort::of(world).level_at(radius),
         };
         let disc = disc(world, Block::default(), radius, level);
         let demand = match self.wish {

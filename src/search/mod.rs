@@ -1,10 +1,10 @@
 //! Searches for places and seeds on either backend, with progress and a way to stop.
 
+mod check;
 pub mod condition;
 mod impossible;
 mod scan;
 pub mod seeds;
-mod trial;
 
 use crate::gpu::GpuError;
 use crate::sampler::Sampler;

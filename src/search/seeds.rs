@@ -1,7 +1,7 @@
 //! Tries seeds in order. A GPU only rules seeds out, and the CPU decides on those that are left.
 
 use super::condition::{Condition, Test};
-use super::{impossible, scan::SamplerScan, trial};
+use super::{check, impossible, scan::SamplerScan};
 use crate::error::Error;
 use crate::gpu::GpuError;
 use crate::graph::{builder::GraphBuilder, evaluate::Evaluator};
@@ -9,7 +9,7 @@ use crate::kind::seed_filter::{MAX_QUOTAS, SEED_ROWS, SeedFilter, region_of_seed
 use crate::math::seed::Seed;
 use crate::sampler::Sampler;
 use crate::tiles::engine::Monitor;
-use crate::world::{World, find::grain::Grain};
+use crate::world::{World, find::effort::Effort};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -54,14 +54,14 @@ impl SeedSearch {
         let mut tests =
             conditions.iter().map(|it| it.check(world)).collect::<Result<Vec<_>, _>>()?;
         impossible::refuse(world, conditions, &tests)?;
-        tests.sort_by_cached_key(|test| trial::cost(world, test));
+        tests.sort_by_cached_key(|test| check::cost(world, test));
         let quota = |test: &Test| if let Test::Biome(quota) = test { Some(*quota) } else { None };
         let quotas: Vec<_> = tests.iter().filter_map(quota).collect();
         let seed_filter = world.generator().seed_filter.as_ref().map(|make| make(&quotas));
         tests.retain(|test| seed_filter.is_none() || quota(test).is_none());
 
-        let building = if tests.is_empty() { 1 } else { Grain::of(world).seed_cost };
-        let sampling: u64 = tests.iter().map(|test| trial::cost(world, test)).sum();
+        let building = if tests.is_empty() { 1 } else { Effort::of(world).seed_cost };
+        let sampling: u64 = tests.iter().map(|test| check::cost(world, test)).sum();
         let cost =
             building + sampling + seed_filter.as_ref().map_or(0, |seed_filter| seed_filter.cost());
         let tries = (USUAL_EFFORT / cost).max(20);
@@ -90,7 +90,7 @@ impl SeedSearch {
     /// Builds a seed's world and samples it.
     fn passes(&self, seed: Seed, sampler: &mut Sampler) -> Result<bool, GpuError> {
         let scan = &mut SamplerScan { sampler, report: &mut |_| () };
-        trial::passes(&self.world.with_seed(seed), &self.tests, scan)
+        check::passes(&self.world.with_seed(seed), &self.tests, scan)
     }
 
     /// Goes on from `results`, which keeps what was found if the search is stopped.

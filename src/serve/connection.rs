@@ -58,7 +58,7 @@ async fn stopped(mut stop: watch::Receiver<bool>) {
 
 async fn talk(stream: TcpStream, routes: Router, stop: watch::Receiver<bool>) {
     let _ = stream.set_nodelay(true);
-    let mut line = Line { stream, deadline: None, bare_refusal: None };
+    let mut line = TimedStream { stream, deadline: None, bare_refusal: None };
     {
         let mut connection = pin!(
             http1::Builder::new()
@@ -81,7 +81,7 @@ async fn talk(stream: TcpStream, routes: Router, stop: watch::Receiver<bool>) {
 }
 
 /// A client's stream as hyper sees it.
-struct Line {
+struct TimedStream {
     stream: TcpStream,
     /// Set while an answer is being written.
     deadline: Option<Pin<Box<Sleep>>>,
@@ -89,7 +89,7 @@ struct Line {
     bare_refusal: Option<StatusCode>,
 }
 
-impl Line {
+impl TimedStream {
     async fn close(mut self) -> io::Result<()> {
         let answer = self.bare_refusal.take().map(explained).unwrap_or_default();
         let mut rest = answer.as_bytes();
@@ -130,7 +130,7 @@ fn explained(status: StatusCode) -> String {
     )
 }
 
-impl AsyncRead for Line {
+impl AsyncRead for TimedStream {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context,
@@ -140,7 +140,7 @@ impl AsyncRead for Line {
     }
 }
 
-impl AsyncWrite for Line {
+impl AsyncWrite for TimedStream {
     fn poll_write(
         mut self: Pin<&mut Self>,
         cx: &mut Context,
@@ -164,7 +164,7 @@ impl AsyncWrite for Line {
         Poll::Ready(Ok(()))
     }
 
-    /// That is left to [`Line::close`].
+    /// That is left to [`TimedStream::close`].
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }

@@ -1,14 +1,14 @@
 //! A world over HTTP.
 //!
-//! One thread holds every connection. Whatever takes time waits for its turn in a [`lane::Lane`], so
+//! One thread holds every connection. Whatever takes time waits for its turn in a [`queue::Queue`], so
 //! the work in hand does not grow with the number of clients.
 
-pub mod browsers;
 mod connection;
 mod generate;
-mod lane;
 mod maps;
+pub mod origins;
 mod places;
+mod queue;
 mod refusal;
 mod request;
 pub mod site;
@@ -18,14 +18,13 @@ use crate::sampler::Sampler;
 use crate::tiles::engine::Monitor;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use browsers::{Access, AllowedOrigin};
 use connection::GRACE;
 use maps::Maps;
+use origins::{Access, AllowedOrigin};
 use site::{Served, Site};
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
@@ -71,17 +70,15 @@ impl Server {
         let access = Access { is_private: self.address()?.ip().is_loopback(), allowed };
         let stop = self.stop.subscribe();
         let sampler = sampler.monitored(Monitor::new(move |_| !*stop.borrow()));
-        let (maps, generating) = Maps::start()?;
+        let (maps, mut generating) = Maps::start();
         let site = Site::new(served, sampler, maps.clone());
         let routes = routes(site, access);
         self.runtime.block_on(connection::accept(self.listener, routes, self.stop.subscribe()));
-        maps.stop();
+        generating.cancel();
+        maps.wake();
         self.runtime.shutdown_timeout(GRACE);
-        // What it leaves unfinished is lost to no one: the store takes whole transactions.
-        let began = Instant::now();
-        while !generating.is_finished() && began.elapsed() < GRACE {
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        // A step that is cut off does no harm, since the store takes whole transactions.
+        generating.wait(GRACE);
         Ok(())
     }
 }
@@ -96,6 +93,6 @@ fn routes(site: Site, access: Access) -> Router {
         .route("/generate/{id}/chunks", get(generate::chunks))
         .method_not_allowed_fallback(refusal::wrong_method)
         .fallback(refusal::unknown_route)
-        .layer(middleware::from_fn_with_state(Arc::new(access), browsers::guard))
+        .layer(middleware::from_fn_with_state(Arc::new(access), origins::guard))
         .with_state(Arc::new(site))
 }

@@ -1,6 +1,6 @@
 //! What is served, and what every request can reach.
 
-use super::{lane::Lane, maps::Maps};
+use super::{maps::Maps, queue::Queue};
 use crate::edit::Edits;
 use crate::gpu::GpuError;
 use crate::gpu::device::describe;
@@ -23,8 +23,8 @@ pub struct Site {
     pub served: Served,
     pub maps: Arc<Maps>,
     /// For samples and chunks, so that they do not wait behind tiles.
-    pub places: Lane,
-    pub tiles: Lane,
+    pub places: Queue,
+    pub tiles: Queue,
     /// Of all that decides a tile's pixels, so that a client's copy is confirmed without painting.
     pub tile_digest: u64,
     monitor: Monitor,
@@ -42,9 +42,9 @@ impl Site {
         let painter = Painter::new(&sampler, source, *look, edits.clone());
         Self {
             maps,
-            places: Lane::for_each_core(),
+            places: Queue::for_each_core(),
             // On an adapter, one tile is encoded while the next is painted.
-            tiles: if adapter.is_some() { Lane::new(2) } else { Lane::for_each_core() },
+            tiles: if adapter.is_some() { Queue::new(2) } else { Queue::for_each_core() },
             tile_digest: hash_bytes(all.as_bytes()),
             monitor: sampler.monitor().clone(),
             on_adapter: adapter.map(|_| Mutex::new((sampler, painter))),

@@ -1,10 +1,11 @@
 //! Keeps edits and bookmarks with their world when its file is moved, replaced or saved elsewhere.
 
 use super::renames::Renames;
+use super::replaced::{column, differ_in_kind, set_aside};
 use super::worlds::{Identity, StoredWorld};
 use super::{Store, StoreError};
 use crate::schema::text::{MAX_FILE_BYTES, decode};
-use rusqlite::{OptionalExtension, Params, Transaction, params, types::FromSql};
+use rusqlite::{OptionalExtension, Transaction, params};
 use std::path::Path;
 
 impl Store {
@@ -17,7 +18,8 @@ impl Store {
         }
         let was_another = self.write(|transaction| {
             let has_moved = follow_id(transaction, origin)?;
-            let was_another = has_moved | set_aside_other_kinds(transaction, world)?;
+            let was_another = has_moved
+                | set_aside(transaction, origin, |it| differ_in_kind(it, &world.definition))?;
             note_file(transaction, origin).map(|()| was_another)
         })?;
         self.follow_move(world).map(|()| was_another)
@@ -144,47 +146,6 @@ fn relocate(transaction: &Transaction, from: &str, to: &str) -> rusqlite::Result
     transaction.execute("UPDATE files SET origin = ?2 WHERE origin = ?1", (from, to)).map(drop)
 }
 
-pub(super) fn set_aside_other_kinds(
-    transaction: &Transaction,
-    world: &StoredWorld,
-) -> rusqlite::Result<bool> {
-    set_aside(transaction, &world.identity.origin, |it| differ_in_kind(it, &world.definition))
-}
-
-/// Frees a path of the worlds with certain definitions, and says whether there were any. Those with
-/// edits or bookmarks stay in the history, under a path such as `w (replaced 1).toml`.
-fn set_aside(
-    transaction: &Transaction,
-    origin: &str,
-    is_meant: impl Fn(&str) -> bool,
-) -> rusqlite::Result<bool> {
-    let mut worlds: Vec<(i64, String)> = transaction
-        .prepare("SELECT id, definition FROM worlds WHERE origin = ?")?
-        .query_map([origin], |row| row.try_into())?
-        .collect::<Result<_, _>>()?;
-    worlds.retain(|it| is_meant(&it.1));
-    if worlds.is_empty() {
-        return Ok(false);
-    }
-    let taken: Vec<String> = column(transaction, "SELECT DISTINCT origin FROM worlds", [])?;
-    let path = Path::new(origin);
-    let stem = path.file_stem().unwrap_or_default().display();
-    let aside = (1_u32..)
-        .map(|it| path.with_file_name(format!("{stem} (replaced {it}).toml")).display().to_string())
-        .find(|it| !taken.contains(it) && !Path::new(it).exists());
-    for (id, _) in worlds {
-        transaction.execute(
-            "DELETE FROM worlds
-             WHERE id = ? AND edit_count = 0 AND id NOT IN (SELECT world FROM bookmarks)",
-            [id],
-        )?;
-        transaction.execute("UPDATE worlds SET origin = ? WHERE id = ?", (&aside, id))?;
-    }
-    transaction.execute("DELETE FROM files WHERE origin = ?", [&aside])?;
-    transaction.execute("UPDATE files SET origin = ? WHERE origin = ?", (&aside, origin))?;
-    Ok(true)
-}
-
 fn copy(transaction: &Transaction, from: &Identity, to: &StoredWorld) -> rusqlite::Result<()> {
     copy_rows(transaction, from.id(transaction)?, Some(to.put(transaction)?))
 }
@@ -209,24 +170,7 @@ fn copy_rows(
     transaction.execute(sql, [to]).map(drop)
 }
 
-/// Of two world files. No tuning changes a world's kind, so they are then two worlds.
-pub fn differ_in_kind(a: &str, b: &str) -> bool {
-    a != b && kind_of(a).zip(kind_of(b)).is_some_and(|(a, b)| a != b)
-}
-
-pub fn kind_of(text: &str) -> Option<String> {
-    Some(text.parse::<toml_edit::DocumentMut>().ok()?.get("kind")?.as_str()?.to_owned())
-}
-
 fn small_text(path: &Path) -> Option<String> {
     path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES as u64)?;
     decode(&std::fs::read(path).ok()?).ok()
-}
-
-fn column<T: FromSql>(
-    transaction: &Transaction,
-    sql: &str,
-    values: impl Params,
-) -> rusqlite::Result<Vec<T>> {
-    transaction.prepare(sql)?.query_map(values, |row| row.get(0))?.collect()
 }

@@ -1,6 +1,6 @@
 //! The history of worlds, and their bookmarks.
 
-use super::files::{differ_in_kind, set_aside_other_kinds};
+use super::replaced::{differ_in_kind, set_aside};
 use super::{Store, StoreError};
 use crate::math::seed::Seed;
 use rusqlite::{OptionalExtension, Row, Transaction, params};
@@ -93,7 +93,7 @@ impl StoredWorld {
         let last: Option<String> =
             transaction.query_row(sql, (origin, seed), |row| row.get(0)).optional()?;
         if last.is_some_and(|it| differ_in_kind(&it, &self.definition)) {
-            set_aside_other_kinds(transaction, self)?;
+            set_aside(transaction, origin, |it| differ_in_kind(it, &self.definition))?;
         }
         transaction.query_row(
             "INSERT INTO worlds (origin, seed, seed_text, opened, sight, definition, is_tuned)

@@ -1,6 +1,6 @@
 //! The edits of loaded chunks, and where they are kept in between.
 
-use super::save_turn::SaveTurn;
+use super::save_lock::SaveLock;
 use crate::chunk::{Chunk, LoadedChunks};
 use crate::edit::{Aspect, Edit, Edits};
 use crate::error::Error;
@@ -174,7 +174,7 @@ impl Editing {
         };
         let changes = edited.edits.changes_since(&edited.saved);
         let merge = || {
-            let _turn = SaveTurn::wait_for(coord);
+            let _turn = SaveLock::wait_for(coord);
             let mut stored = load_edits(&*self.storage, &self.world, coord)?;
             stored.make(&changes)?;
             self.storage.save(&self.world, coord, &stored)

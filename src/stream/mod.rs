@@ -2,7 +2,7 @@
 
 pub mod editing;
 pub mod plan;
-mod save_turn;
+mod save_lock;
 
 use crate::chunk::{Chunk, LoadedChunks};
 use crate::edit::{Edit, Edits};
@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::math::{coords::ChunkCoord, position::Position};
 use crate::world::World;
 use editing::{EditStorage, Editing, StorageError, load_edits};
+pub use plan::Changes;
 use plan::Plan;
 use std::collections::HashMap;
 use std::fmt;
@@ -20,19 +21,6 @@ const MAX_WORKERS: usize = 64;
 
 /// The workers of dropped loaders, which may still be finishing a chunk.
 static STOPPING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
-
-/// What one [`Loader::update`] changed.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Changes {
-    /// At most `streaming.chunks_per_frame`, the most urgent first.
-    pub loaded: Vec<Arc<Chunk>>,
-    /// The chunks that left the range. Their edits have been saved.
-    pub unloaded: Vec<Arc<Chunk>>,
-    /// What the storage failed to do. A chunk that could not be saved stays loaded, and is tried
-    /// again. One whose edits could not be read comes as it was generated, and takes no edit.
-    pub errors: Vec<Error>,
-}
 
 /// Makes chunks on worker threads, nearest first and those ahead before those behind.
 ///

@@ -1,11 +1,24 @@
 //! The loader's decisions, apart from its threads.
 
-use super::Changes;
 use crate::chunk::{Chunk, LoadedChunks};
+use crate::error::Error;
 use crate::kind::catalog::Streaming;
 use crate::math::{coords::ChunkCoord, position::Position};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+/// What one [`Loader::update`](crate::Loader::update) changed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// At most `streaming.chunks_per_frame`, the most urgent first.
+    pub loaded: Vec<Arc<Chunk>>,
+    /// The chunks that left the range. Their edits have been saved.
+    pub unloaded: Vec<Arc<Chunk>>,
+    /// What the storage failed to do. A chunk that could not be saved stays loaded, and is tried
+    /// again. One whose edits could not be read comes as it was generated, and takes no edit.
+    pub errors: Vec<Error>,
+}
 
 /// A chunk straight ahead counts as this much nearer, and one straight behind as this much further.
 const FORWARD_BIAS: f64 = 0.4;

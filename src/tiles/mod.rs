@@ -2,11 +2,11 @@
 
 pub mod cache;
 pub mod engine;
-pub mod outline;
 pub mod parity;
 pub mod queue;
 mod read;
 mod run;
+pub mod run_plan;
 pub mod schedule;
 pub mod slice;
 mod sources;

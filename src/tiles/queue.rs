@@ -3,8 +3,8 @@
 use super::Tile;
 use super::cache::Key;
 use super::engine::Engine;
-use super::outline::{Goal, Outline, Step, Task};
 use super::run::Run;
+use super::run_plan::{Goal, RunPlan, StageTile, Step};
 use super::slice::{LONGEST_SLICE, Slice};
 use crate::gpu::{GpuError, runner::Batch};
 use crate::graph::{Graph, stage::Kernel};
@@ -66,7 +66,7 @@ impl Engine {
         &mut self,
         graph: &Graph,
         kernel: Kernel,
-        tasks: &[Task],
+        tasks: &[StageTile],
     ) -> Result<(), GpuError> {
         let mut queue = self.with_ancestors(graph, tasks, &mut HashSet::new()).into();
         self.work_off(graph, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
@@ -76,7 +76,7 @@ impl Engine {
     pub fn make_on_gpu(
         &mut self,
         graph: &Arc<Graph>,
-        wanted: &[Task],
+        wanted: &[StageTile],
         allowance: Duration,
         paused_runs: &mut Vec<Paused>,
     ) -> Result<usize, GpuError> {
@@ -86,7 +86,7 @@ impl Engine {
         let (mut allowance, round) = (Allowance::new(allowance), self.cache.round());
         let mut is_blocked = false;
         for mut paused in std::mem::take(paused_runs) {
-            let makes = |Task { stage, tile }: &Task| {
+            let makes = |StageTile { stage, tile }: &StageTile| {
                 let key = |graph: &Graph, stage: &StageId| Key::new(graph, stage.plane(0), *tile);
                 paused.work.tiles.contains(tile)
                     && key(graph, stage) == key(&paused.graph, &paused.work.stage)
@@ -116,10 +116,10 @@ impl Engine {
         &mut self,
         graph: &Graph,
         kernel: Kernel,
-        queue: &mut VecDeque<Task>,
+        queue: &mut VecDeque<StageTile>,
         allowance: &mut Allowance,
     ) -> Result<Option<TileRun>, GpuError> {
-        while let Some(&Task { stage, tile }) = queue.front() {
+        while let Some(&StageTile { stage, tile }) = queue.front() {
             let (region, cost) = (tile.stored_region(), self.costs.get(&(stage, tile.level)));
             let mut count = affordable(allowance.left(), cost.copied());
             if !graph.stage(stage).inputs(region).is_empty() {
@@ -130,13 +130,13 @@ impl Engine {
                 queue.iter().take_while(|it| (it.stage, it.tile.level) == (stage, tile.level));
             let tiles: Vec<Tile> = alike.take(count).map(|task| task.tile).collect();
             let goal = Goal::Step(Step::of_tiles(stage, kernel, tiles.clone()));
-            let outline = Outline::new(graph, &mut self.cache, goal, false);
+            let run_plan = RunPlan::new(graph, &mut self.cache, goal, false);
             // Tiles that were cached since the queue was drawn up can change what is read.
-            if !outline.lacking.is_empty() {
-                self.put_first(graph, queue, &outline.lacking);
+            if !run_plan.missing_tiles.is_empty() {
+                self.put_first(graph, queue, &run_plan.missing_tiles);
                 continue;
             }
-            let work = TileRun { run: Run::new(self, graph, outline), stage, tiles };
+            let work = TileRun { run: Run::new(self, graph, run_plan), stage, tiles };
             let unfinished = self.advance(graph, work, allowance)?;
             self.drop_made(graph, queue);
             match unfinished {
@@ -151,7 +151,7 @@ impl Engine {
         Ok(None)
     }
 
-    fn put_first(&mut self, graph: &Graph, queue: &mut VecDeque<Task>, tasks: &[Task]) {
+    fn put_first(&mut self, graph: &Graph, queue: &mut VecDeque<StageTile>, tasks: &[StageTile]) {
         let mut seen = HashSet::new();
         let first = self.with_ancestors(graph, tasks, &mut seen);
         *queue = first.into_iter().chain(queue.drain(..).filter(|it| !seen.contains(it))).collect();
@@ -177,23 +177,28 @@ impl Engine {
         Ok(None)
     }
 
-    fn drop_made(&mut self, graph: &Graph, queue: &mut VecDeque<Task>) {
+    fn drop_made(&mut self, graph: &Graph, queue: &mut VecDeque<StageTile>) {
         queue.retain(|task| !self.cache.has(graph, task.stage, task.tile));
     }
 
     /// Takes the tiles in waves that fit the allowance. Within one, like tiles can share a batch.
-    fn in_order(&mut self, graph: &Graph, wanted: &[Task], allowance: Duration) -> VecDeque<Task> {
+    fn in_order(
+        &mut self,
+        graph: &Graph,
+        wanted: &[StageTile],
+        allowance: Duration,
+    ) -> VecDeque<StageTile> {
         let (mut queue, mut seen, mut rest) = (VecDeque::new(), HashSet::new(), wanted);
         while let Some(first) = rest.first() {
             let by_tile = || {
                 rest.chunk_by(|a, b| a.tile == b.tile)
                     .take_while(|it| it[0].tile.level == first.tile.level)
             };
-            let cost = |task: &Task| self.costs.get(&(task.stage, task.tile.level));
+            let cost = |task: &StageTile| self.costs.get(&(task.stage, task.tile.level));
             let tiles = affordable(allowance, by_tile().take(1).flatten().map(cost).sum());
             let length = match allowance == Duration::MAX {
                 true => rest.len(),
-                false => by_tile().take(tiles).map(<[Task]>::len).sum(),
+                false => by_tile().take(tiles).map(<[StageTile]>::len).sum(),
             };
             queue.extend(self.with_ancestors(graph, &rest[..length], &mut seen));
             rest = &rest[length..];
@@ -205,16 +210,16 @@ impl Engine {
     fn with_ancestors(
         &mut self,
         graph: &Graph,
-        tasks: &[Task],
-        seen: &mut HashSet<Task>,
-    ) -> Vec<Task> {
-        let mut tasks: Vec<Task> =
+        tasks: &[StageTile],
+        seen: &mut HashSet<StageTile>,
+    ) -> Vec<StageTile> {
+        let mut tasks: Vec<StageTile> =
             tasks.iter().copied().filter(|task| seen.insert(*task)).collect();
         let mut next = 0;
-        while let Some(&Task { stage, tile }) = tasks.get(next) {
+        while let Some(&StageTile { stage, tile }) = tasks.get(next) {
             let goal = Goal::Step(Step::of_tiles(stage, Kernel::Tuned, vec![tile]));
-            let lacking = Outline::new(graph, &mut self.cache, goal, false).lacking;
-            tasks.extend(lacking.into_iter().filter(|task| seen.insert(*task)));
+            let missing_tiles = RunPlan::new(graph, &mut self.cache, goal, false).missing_tiles;
+            tasks.extend(missing_tiles.into_iter().filter(|task| seen.insert(*task)));
             next += 1;
         }
         tasks.sort_by_key(|task| (graph.rank(task.stage), Reverse(task.tile.level)));

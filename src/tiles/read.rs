@@ -1,8 +1,8 @@
 //! Makes regions on the GPU outside the cache: for files, comparisons and benchmarks.
 
 use super::engine::Engine;
-use super::outline::{Goal, Outline, Output, Step, aligned};
 use super::run::Run;
+use super::run_plan::{Goal, Output, RunPlan, Step, aligned};
 use super::slice::{LONGEST_SLICE, Slice};
 use crate::gpu::resources::rows;
 use crate::gpu::runner::Batch;
@@ -134,11 +134,11 @@ impl Engine {
     ) -> Result<Run, GpuError> {
         self.cache.next_round();
         loop {
-            let outline = Outline::new(graph, &mut self.cache, goal(), uses_windows);
-            if outline.lacking.is_empty() {
-                return Ok(Run::new(self, graph, outline));
+            let run_plan = RunPlan::new(graph, &mut self.cache, goal(), uses_windows);
+            if run_plan.missing_tiles.is_empty() {
+                return Ok(Run::new(self, graph, run_plan));
             }
-            self.complete(graph, kernel, &outline.lacking)?;
+            self.complete(graph, kernel, &run_plan.missing_tiles)?;
         }
     }
 

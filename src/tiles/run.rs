@@ -1,9 +1,9 @@
-//! Runs an outline's steps on the GPU, a slice at a time, and can wait between any two slices.
+//! Runs a run plan's steps on the GPU, a slice at a time, and can wait between any two slices.
 
 use super::cache::Key;
 use super::engine::Engine;
-use super::outline::{Outline, Output, Step};
-use super::slice::{Load, Slice, Sort};
+use super::run_plan::{Output, RunPlan, Step};
+use super::slice::{PassKind, Slice, Workload};
 use super::sources::{Source, Sources, new_texture};
 use crate::gpu::GpuError;
 use crate::gpu::resources::rows;
@@ -38,8 +38,8 @@ pub struct Submitted {
 }
 
 impl Run {
-    pub fn new(engine: &mut Engine, graph: &Graph, outline: Outline) -> Self {
-        let Outline { steps, mut sources, .. } = outline;
+    pub fn new(engine: &mut Engine, graph: &Graph, run_plan: RunPlan) -> Self {
+        let RunPlan { steps, mut sources, .. } = run_plan;
         for step in &steps {
             engine.runner.compile(graph.stage(step.stage).program(), step.kernel);
         }
@@ -103,8 +103,8 @@ impl Run {
         let passes = stage.plan(first, step.kernel).passes;
         let can_pause = stage.is_costly() || passes.len() > FEW_PASSES;
         let passes_per_load = if can_pause { 1 } else { FEW_PASSES };
-        let loads = passes.chunks(passes_per_load).map(|passes| Load {
-            sort: Sort {
+        let loads = passes.chunks(passes_per_load).map(|passes| Workload {
+            kind: PassKind {
                 program: stage.program().name,
                 entry: passes[0].entry,
                 stage: step.stage,
@@ -113,7 +113,7 @@ impl Run {
             },
             invocations: passes.iter().map(|pass| u64::from(pass.invocations)).sum(),
         });
-        let loads: Vec<Load> = loads.collect();
+        let loads: Vec<Workload> = loads.collect();
         let (speeds, from) = (&engine.speeds, self.next_load);
         if loads.get(from).is_some_and(|load| !slice.admits(speeds, *load, self.jobs.len().max(1)))
         {

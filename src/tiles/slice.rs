@@ -10,7 +10,7 @@ pub const LONGEST_SLICE: Duration = Duration::from_millis(40);
 
 /// Passes whose invocations take about equally long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sort {
+pub struct PassKind {
     pub program: &'static str,
     pub entry: &'static str,
     pub stage: StageId,
@@ -20,31 +20,31 @@ pub struct Sort {
 
 /// Passes that run without a pause, for one job.
 #[derive(Clone, Copy, Debug)]
-pub struct Load {
-    pub sort: Sort,
+pub struct Workload {
+    pub kind: PassKind,
     pub invocations: u64,
 }
 
 /// Seconds per invocation, as measured so far.
 #[derive(Default)]
-pub struct Speeds(HashMap<Sort, f64>);
+pub struct Speeds(HashMap<PassKind, f64>);
 
 impl Speeds {
-    fn seconds(&self, load: Load, jobs: usize) -> Option<f64> {
-        self.0.get(&load.sort).map(|seconds| seconds * invocations(load, jobs))
+    fn seconds(&self, load: Workload, jobs: usize) -> Option<f64> {
+        self.0.get(&load.kind).map(|seconds| seconds * invocations(load, jobs))
     }
 
     pub fn learn(&mut self, slice: &Slice, took: Duration) {
         let took = took.as_secs_f64().max(1e-7);
         let ratio = took / slice.planned;
-        for (sort, invocations) in &slice.invocations {
-            let seconds = match self.0.get(sort) {
+        for (kind, invocations) in &slice.invocations {
+            let seconds = match self.0.get(kind) {
                 None => took / invocations,
-                // Any sort may have made a slice slow. A quick one says most about its largest part.
+                // Any kind of pass may have made a slice slow. A quick one says most about its largest part.
                 Some(seconds) if ratio > 1.0 => seconds * ratio,
                 Some(seconds) => seconds * ratio.powf(seconds * invocations / slice.planned),
             };
-            self.0.insert(*sort, seconds);
+            self.0.insert(*kind, seconds);
         }
     }
 }
@@ -55,7 +55,7 @@ pub struct Slice {
     /// Whether it takes its first load whatever that costs.
     is_forced: bool,
     planned: f64,
-    invocations: HashMap<Sort, f64>,
+    invocations: HashMap<PassKind, f64>,
 }
 
 impl Slice {
@@ -65,7 +65,7 @@ impl Slice {
     }
 
     /// Whether a load still fits. One that has never been timed gets a slice to itself.
-    pub fn admits(&self, speeds: &Speeds, load: Load, jobs: usize) -> bool {
+    pub fn admits(&self, speeds: &Speeds, load: Workload, jobs: usize) -> bool {
         match (self.invocations.is_empty(), speeds.seconds(load, jobs)) {
             (true, _) if self.is_forced => true,
             (is_empty, None) => is_empty && self.budget > 0.0,
@@ -74,18 +74,18 @@ impl Slice {
     }
 
     /// How many jobs can run together if each of their loads is to fit.
-    pub fn room_for(&self, speeds: &Speeds, loads: &[Load]) -> usize {
+    pub fn room_for(&self, speeds: &Speeds, loads: &[Workload]) -> usize {
         let longest = loads.iter().try_fold(0.0, |max, it| Some(speeds.seconds(*it, 1)?.max(max)));
         // Rounding up lets batches grow where the wait for a submission is most of the cost.
         longest.map_or(1, |seconds| ((self.budget - self.planned) / seconds).ceil() as usize).max(1)
     }
 
-    pub fn add(&mut self, speeds: &Speeds, load: Load, jobs: usize) {
+    pub fn add(&mut self, speeds: &Speeds, load: Workload, jobs: usize) {
         self.planned += speeds.seconds(load, jobs).unwrap_or(f64::INFINITY);
-        *self.invocations.entry(load.sort).or_default() += invocations(load, jobs);
+        *self.invocations.entry(load.kind).or_default() += invocations(load, jobs);
     }
 }
 
-fn invocations(load: Load, jobs: usize) -> f64 {
+fn invocations(load: Workload, jobs: usize) -> f64 {
     load.invocations.max(1) as f64 * jobs as f64
 }

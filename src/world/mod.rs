@@ -5,10 +5,10 @@ pub mod find;
 mod kinds;
 mod limits;
 pub mod load;
-pub mod map;
+pub mod map_pixels;
 mod palette;
 mod sapling;
-pub mod survey;
+pub mod statistics;
 pub mod warnings;
 
 pub use kinds::KINDS;

@@ -1,6 +1,6 @@
 //! The colours of a world's layers, and how much of the world each covers.
 
-use super::{World, map::OVERVIEW};
+use super::{World, map_pixels::OVERVIEW};
 use crate::graph::stage::Kernel;
 use crate::layer::color::{self, Palette, Rgb, rgb};
 use crate::layer::scale::{self, Scale};

@@ -5,7 +5,7 @@ use super::document::Opened;
 use crate::math::seed::Seed;
 use crate::schema::edit::{Edit, key_path};
 use crate::schema::{node::Value, text::MAX_FILE_BYTES, text::decode};
-use crate::store::{files::kind_of, renames::Renames};
+use crate::store::{renames::Renames, replaced::kind_of};
 use crate::viewer::app::App;
 use crate::viewer::browser::Browser;
 use crate::viewer::launch::{Launch, Recipe};

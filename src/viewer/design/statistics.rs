@@ -10,7 +10,7 @@ use crate::viewer::app::App;
 use crate::viewer::panels::theme::{TEXT, color, spoken};
 use crate::viewer::{latest::Latest, shares::percent};
 use crate::world::World;
-use crate::world::survey::{BINS, Histogram, Trimming, histograms, trimming};
+use crate::world::statistics::{BINS, Histogram, Trimming, histograms, trimming};
 use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart, Plot};
 

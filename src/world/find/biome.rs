@@ -2,7 +2,7 @@
 //! levels, so that each ring costs the same. A coarse sample is only a lead, which is followed down
 //! to level 0.
 
-use super::grain::Grain;
+use super::effort::Effort;
 use super::{Found, PlaceQuery, Scanner, disc, marker};
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked, corners};
@@ -26,10 +26,10 @@ pub fn nearest<S: Scanner>(
     id: u8,
     scanner: &mut S,
 ) -> Result<Option<Found>, S::Stop> {
-    let mut search = Search { query, id, grain: Grain::of(&query.world), scanner, inner: 0 };
+    let mut search = Search { query, id, effort: Effort::of(&query.world), scanner, inner: 0 };
     let mut outer = FIRST_RING;
     loop {
-        let (level, radius) = (search.grain.level_at(outer), outer.min(query.within));
+        let (level, radius) = (search.effort.level_at(outer), outer.min(query.within));
         let place =
             if level == 0 { search.exact(radius)? } else { search.coarse(radius, level)? };
         if place.is_some() || radius == query.within {
@@ -42,7 +42,7 @@ pub fn nearest<S: Scanner>(
 struct Search<'a, S> {
     query: &'a PlaceQuery,
     id: u8,
-    grain: Grain,
+    effort: Effort,
     scanner: &'a mut S,
     /// The radius of the rings that are done.
     inner: u64,
@@ -63,7 +63,7 @@ impl<S: Scanner> Search<'_, S> {
     fn coarse(&mut self, radius: u64, level: u8) -> Result<Option<Ranked>, S::Stop> {
         let (mut best, mut followed) = (None::<Ranked>, Vec::<Block>::new());
         for lead in self.leads(radius, level)? {
-            if followed.len() == self.grain.leads
+            if followed.len() == self.effort.leads
                 || best.is_some_and(|best| best.whole_blocks() < lead.min)
             {
                 break;
@@ -145,7 +145,7 @@ impl<S: Scanner> Search<'_, S> {
             self.inner > 0
                 && all.iter().all(|it| Ranked::new(disc.centre, *it).is_within(self.inner))
         };
-        let mut pieces = disc.pieces(self.grain.piece);
+        let mut pieces = disc.pieces(self.effort.piece);
         pieces.retain(|piece| !is_seen(corners(*piece)));
         pieces
     }

@@ -1,7 +1,7 @@
 //! Seeks markers in the squares that hold one each, the nearest squares first.
 
 use super::Scanner;
-use super::grain::Grain;
+use super::effort::Effort;
 use crate::kind::marker::Marker;
 use crate::math::coords::Block;
 use crate::math::disc::{self, Ranked};
@@ -46,7 +46,7 @@ pub fn around<S: Scanner>(
 ) -> Result<Vec<Marker>, S::Stop> {
     let side = world.generator().marker_spacing().unwrap_or(0);
     let mut all = Vec::new();
-    if radius <= Grain::of(world).marker_squares * u64::from(side) {
+    if radius <= Effort::of(world).marker_squares * u64::from(side) {
         for batch in groups(world, from, radius).chunks(rayon::current_num_threads()) {
             scanner.passed(passed)?;
             all.extend(markers(world, batch));

@@ -7,7 +7,7 @@ use vastmap::internals::graph::evaluate::MEMO_BYTES;
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::id::StageId;
 use vastmap::internals::sampler::hardware::Backend;
-use vastmap::internals::sampler::throughput::{Course, Worker, scattered_tiles};
+use vastmap::internals::sampler::throughput::{TileBench, Worker, scattered_tiles};
 use vastmap::internals::tiles::Tile;
 use vastmap::internals::tiles::cache::{Key, MAX_CACHED_PLANES};
 use vastmap::internals::tiles::parity::{compare_planes, places};
@@ -99,13 +99,14 @@ fn comparing_every_level_and_stage_costs_one_window_a_level_for_each_place() {
 fn each_lap_of_a_costly_benchmark_makes_its_own_level_and_no_ancestor() {
     let (evaluator, probe) = pyramid(14, MEMO_BYTES);
     let check = |worker: &mut Worker| {
-        let course = Course::new(worker, &evaluator, SLOPES, Kernel::Tuned, TOP_LEVEL - 1).unwrap();
+        let bench =
+            TileBench::new(worker, &evaluator, SLOPES, Kernel::Tuned, TOP_LEVEL - 1).unwrap();
         let _ = (probe.fills.take(), probe.jobs.take());
-        course.lap(worker).unwrap();
+        bench.lap(worker).unwrap();
         let made = [probe.fills.take_of(HEIGHTS), probe.jobs.take_of(HEIGHTS)].concat();
         assert!(made.iter().all(|region| region.level == TOP_LEVEL - 1), "{made:?}");
         let samples = |regions: &[Region]| regions.iter().map(Region::samples).sum::<usize>();
-        let wanted = samples(&course.tiles);
+        let wanted = samples(&bench.tiles);
         assert!((wanted..wanted * 3 / 2).contains(&samples(&made)), "{made:?}");
     };
     check(&mut Worker::OneThread);

@@ -9,7 +9,7 @@ use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, MAX_INPUTS, MAX_PLANES
 use vastmap::internals::kind::seed_filter::{MAX_QUOTAS, SEED_ROWS};
 use vastmap::internals::math::{fixed, hash};
 use vastmap::internals::noise::voronoi;
-use vastmap::internals::paint::{atlas, program, sprites, subject};
+use vastmap::internals::paint::{atlas, program, sprites, uniforms};
 use vastmap::internals::rules::MAX_RULES;
 use vastmap::{MAX_LEVEL, Region};
 
@@ -164,10 +164,10 @@ fn the_probes_of_seeds_share_their_structs_and_constants() {
 #[test]
 fn the_ground_shares_its_structs() {
     let shader = Shader::new(&program::assemble(None));
-    assert_layout!(shader, subject::Mottle: start, per_px, strength);
+    assert_layout!(shader, uniforms::Mottle: start, per_px, strength);
     assert_layout!(
         shader,
-        subject::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, pattern,
+        uniforms::Ground: target_px, origin_px, world_px, mean, fine, coarse, blocks, pattern,
         numbers, bends, entry_scale, entry_offset, border_strength, zoom, hillshade, contours, ecotones,
         textures, plants, seconds, highlight, plant_tint
     );

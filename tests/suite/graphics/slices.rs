@@ -3,17 +3,17 @@
 use std::time::Duration;
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::id::StageId;
-use vastmap::internals::tiles::slice::{LONGEST_SLICE, Load, Slice, Sort, Speeds};
+use vastmap::internals::tiles::slice::{LONGEST_SLICE, PassKind, Slice, Speeds, Workload};
 
-fn load(entry: &'static str) -> Load {
-    let sort = Sort {
+fn load(entry: &'static str) -> Workload {
+    let kind = PassKind {
         program: "test",
         entry,
         stage: StageId::named("test"),
         level: 0,
         kernel: Kernel::Tuned,
     };
-    Load { sort, invocations: 1000 }
+    Workload { kind, invocations: 1000 }
 }
 
 /// Runs passes that take these many microseconds each, and gives the time of each slice.

@@ -29,8 +29,8 @@ fn json_of(edits: &VastmapEdits) -> String {
 fn every_action_makes_the_edit_of_the_rust_api() {
     let (side, _) = preset("side");
     let start = side.start().unwrap();
-    let column = (-32..32).map(|dz| Block::new(start.x, start.z + dz));
-    let foot = column.into_iter().find(|at| side.grow_sapling(*at).is_ok()).unwrap();
+    let mut near = (0..64 * 64).map(|n| Block::new(start.x + n / 64, start.z + n % 64 - 32));
+    let foot = near.find(|at| side.grow_sapling(*at).is_ok()).unwrap();
     let planted = Position { block: FAR, fraction: [0.25, 0.75] };
     let on_flat = [
         (VASTMAP_EDIT_BIOME, planted, c"desert", Edit::Biome(FAR, "desert")),

@@ -8,8 +8,8 @@ mod selection;
 pub use selection::follow_pointer;
 
 use crate::export::content::Content;
-use crate::export::engines;
 use crate::export::estimate::bytes_text;
+use crate::export::importers;
 use crate::export::plan::Plan;
 use crate::viewer::app::App;
 use crate::viewer::browser::Browser;
@@ -124,7 +124,7 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
         ));
     }
     ui.add(Label::new(RichText::new(lines.join("\n")).weak()).wrap());
-    engines::warnings(plan, plan.span()).iter().for_each(|warning| warn(ui, warning));
+    importers::warnings(plan, plan.span()).iter().for_each(|warning| warn(ui, warning));
 }
 
 fn buttons(ui: &mut Ui, app: &mut App, plan: Option<Plan>) {

@@ -105,7 +105,9 @@ fn a_seed_with_a_swamp_and_a_volcano_is_found_and_opened_and_the_list_stays() {
 
 #[test]
 fn a_search_for_seeds_can_be_stopped() {
-    let mut user = searching(NO_SWAMP);
+    // A rule gives swamp, so the search is not refused, but no climate is so extreme.
+    let mut user =
+        searching("flat --set rules.3.temperature.above=0.999 --set rules.3.humidity.above=0.999");
     user.click_on("Seeds");
     user.click_on("Find seeds");
     user.until("some seeds", |user| user.sees("0 found among") && !user.sees("among 0 "));

@@ -1,4 +1,4 @@
-//! Works out where the inputs of some jobs come from.
+//! Plans a run on the GPU: which stages must run first, and which inputs are already cached.
 //!
 //! What is cached is copied. A cheap stage is otherwise made on its exact rectangles and then
 //! dropped. A costly one has to be made as tiles first, or, for a small read, as one window a level.
@@ -23,7 +23,7 @@ const WINDOW_SLACK: u32 = 8;
 
 /// All planes of a stage over one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Task {
+pub struct StageTile {
     pub stage: StageId,
     pub tile: Tile,
 }
@@ -62,44 +62,44 @@ pub enum Goal {
     Source(StageId, Region),
 }
 
-pub struct Outline {
+pub struct RunPlan {
     /// The last runs first.
     pub steps: Vec<Step>,
     pub sources: Sources,
     /// Costly tiles without which the steps cannot run.
-    pub lacking: Vec<Task>,
+    pub missing_tiles: Vec<StageTile>,
     /// By rank and level, readers first, so that all who read one are known when its turn comes.
     open: BTreeMap<(Reverse<usize>, u8, StageId), Vec<Region>>,
 }
 
-impl Outline {
+impl RunPlan {
     pub fn new(graph: &Graph, cache: &mut TileCache, goal: Goal, uses_windows: bool) -> Self {
-        let mut outline = Self {
+        let mut run_plan = Self {
             steps: Vec::new(),
             sources: Sources::default(),
-            lacking: Vec::new(),
+            missing_tiles: Vec::new(),
             open: BTreeMap::new(),
         };
         let kernel = if let Goal::Step(step) = &goal { step.kernel } else { Kernel::Tuned };
         match goal {
-            Goal::Step(step) => outline.add(graph, step),
-            Goal::Source(stage, region) => outline.want(graph, stage, region),
+            Goal::Step(step) => run_plan.add(graph, step),
+            Goal::Source(stage, region) => run_plan.want(graph, stage, region),
         }
-        while let Some(((.., stage), mut regions)) = outline.open.pop_first() {
+        while let Some(((.., stage), mut regions)) = run_plan.open.pop_first() {
             let is_costly = graph.stage(stage).is_costly();
             // The reference kernel is run wherever that is cheap.
             if is_costly || kernel == Kernel::Tuned {
-                regions.retain(|it| !outline.borrow_tiles(graph, cache, stage, *it));
+                regions.retain(|it| !run_plan.borrow_tiles(graph, cache, stage, *it));
             }
             if !is_costly {
-                outline.add_exact(graph, stage, kernel, regions);
-            } else if !(uses_windows && outline.use_windows(graph, cache, stage, &regions)) {
+                run_plan.add_exact(graph, stage, kernel, regions);
+            } else if !(uses_windows && run_plan.use_windows(graph, cache, stage, &regions)) {
                 let tiles = regions.into_iter().flat_map(Tile::holding);
                 let absent = tiles.filter(|tile| !cache.has(graph, stage, *tile));
-                outline.lacking.extend(absent.map(|tile| Task { stage, tile }));
+                run_plan.missing_tiles.extend(absent.map(|tile| StageTile { stage, tile }));
             }
         }
-        outline
+        run_plan
     }
 
     fn add(&mut self, graph: &Graph, step: Step) {

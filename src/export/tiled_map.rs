@@ -3,7 +3,7 @@
 use super::decimals::tidy;
 use super::error::ExportError;
 use super::file::{Output, folder_of, writing};
-use super::supply::{Supply, blocks_of, local};
+use super::reader::{WorldReader, blocks_of, local};
 use super::tileset::{CELL_PX, FIRST_ID, FIRST_SPECIES, Tilesets};
 use crate::chunk::Chunk;
 use crate::graph::stage::Kernel;
@@ -18,13 +18,13 @@ use std::path::Path;
 
 pub fn write(
     file: &mut Output,
-    supply: &mut Supply,
+    reader: &mut WorldReader,
     layer: &Layer,
     region: Region,
     tilesets: &Tilesets,
     foliage: Option<Foliage>,
 ) -> Result<(), ExportError> {
-    let (world, path) = (supply.world, file.path().to_owned());
+    let (world, path) = (reader.world, file.path().to_owned());
     let Region { width, height, .. } = region;
     let map = json!({
         "type": "map",
@@ -55,14 +55,14 @@ pub fn write(
     let row_above = Region { z: region.z - 1, height: 1, ..region };
     if let Some(overlay) = overlay.as_mut().filter(|_| row_above.is_in_world()) {
         let mut above = Plane::new(row_above, Encoding::Id);
-        supply.chunks(row_above, |chunk| {
+        reader.chunks(row_above, |chunk| {
             above.paste(blocks_of(chunk), ids(chunk), chunk.size() as usize);
             Ok(())
         })?;
         overlay.above.copy_from_slice(above.bytes());
     }
     let mut band = Plane::new(region.part(0, 0, 0, 0), Encoding::Id);
-    supply.chunks(region, |chunk| {
+    reader.chunks(region, |chunk| {
         let Some(inside) = blocks_of(chunk).intersection(&region) else { return Ok(()) };
         if inside.x == region.x {
             band = Plane::new(Region { width, ..inside }, Encoding::Id);

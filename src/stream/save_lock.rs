@@ -1,6 +1,6 @@
 //! Lets one loader at a time read, merge and write a chunk's edits.
 //!
-//! Turns are shared by the whole process, since two loaders cannot tell whether they share a storage.
+//! The locks are shared by the whole process, since two loaders cannot tell whether they share a storage.
 
 use crate::math::coords::ChunkCoord;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -9,9 +9,9 @@ static SAVING: Mutex<Vec<ChunkCoord>> = Mutex::new(Vec::new());
 static TURN_ENDED: Condvar = Condvar::new();
 
 /// The turn ends when this is dropped.
-pub struct SaveTurn(ChunkCoord);
+pub struct SaveLock(ChunkCoord);
 
-impl SaveTurn {
+impl SaveLock {
     pub fn wait_for(coord: ChunkCoord) -> Self {
         let saving = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
         let waited = TURN_ENDED.wait_while(saving, |saving| saving.contains(&coord));
@@ -20,7 +20,7 @@ impl SaveTurn {
     }
 }
 
-impl Drop for SaveTurn {
+impl Drop for SaveLock {
     fn drop(&mut self) {
         let mut saving = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
         saving.retain(|coord| *coord != self.0);

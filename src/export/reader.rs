@@ -1,4 +1,4 @@
-//! Hands samples and chunks to the writers a few at a time, and reports the progress.
+//! Reads a world's samples and chunks for the file writers, a few at a time, and reports progress.
 
 use super::decimals::tidy;
 use super::error::ExportError;
@@ -15,7 +15,7 @@ const BAND_SAMPLES: u32 = 1 << 24;
 /// The blocks of the chunks that are made together.
 const BATCH_BLOCKS: usize = 1 << 18;
 
-pub struct Supply<'a> {
+pub struct WorldReader<'a> {
     pub world: &'a World,
     pub edits: &'a Edits,
     pub sampler: Sampler,
@@ -25,7 +25,7 @@ pub struct Supply<'a> {
     pub total: u64,
 }
 
-impl Supply<'_> {
+impl WorldReader<'_> {
     pub fn advance(&mut self, samples: usize) -> Result<(), ExportError> {
         self.done += samples as u64;
         let steps = self.done.min(self.total) * u64::from(STEPS) / self.total.max(1);

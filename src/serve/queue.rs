@@ -1,15 +1,15 @@
-//! Work that takes time, a few pieces at once.
+//! A queue for slow requests, which runs a limited number of them at once.
 
 use super::refusal::Refusal;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
 
 /// Requests wait in the order in which they came. One whose client has left gives up its place.
-pub struct Lane(Arc<Semaphore>);
+pub struct Queue(Arc<Semaphore>);
 
-impl Lane {
-    pub fn new(width: usize) -> Self {
-        Self(Arc::new(Semaphore::new(width)))
+impl Queue {
+    pub fn new(at_once: usize) -> Self {
+        Self(Arc::new(Semaphore::new(at_once)))
     }
 
     pub fn for_each_core() -> Self {

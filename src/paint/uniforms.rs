@@ -14,7 +14,7 @@ use glam::{DVec2, UVec2};
 const BEFORE_WARM_UP: [f32; 3] = [18.0, 20.0, 26.0];
 
 /// What a canvas shows, and where on its target.
-pub struct Subject<'a> {
+pub struct GroundView<'a> {
     pub source: &'a Source,
     pub look: Look,
     /// How much of the plants' tint the biomes take.
@@ -75,7 +75,7 @@ pub struct Quad {
     missing: f32,
 }
 
-impl Subject<'_> {
+impl GroundView<'_> {
     pub fn style(&self) -> Option<&Style> {
         self.source.active_style(self.look)
     }

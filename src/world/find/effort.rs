@@ -3,11 +3,11 @@
 use crate::math::coords::MAX_LEVEL;
 use crate::world::World;
 
-/// Where the coarsest level runs out for the coarsest grain.
+/// Where the coarsest level runs out for the smallest effort.
 pub const FARTHEST: u64 = COSTLY.steps << (MAX_LEVEL + 1);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Grain {
+pub struct Effort {
     /// Up to this distance, every block is read.
     pub exact: u64,
     /// Beyond it, samples are at most their distance divided by this apart.
@@ -24,7 +24,7 @@ pub struct Grain {
 }
 
 /// Biomes that need no other stage.
-const DIRECT: Grain = Grain {
+const DIRECT: Effort = Effort {
     exact: 4096,
     steps: 256,
     piece: 1024,
@@ -33,7 +33,7 @@ const DIRECT: Grain = Grain {
     seed_cost: 200_000,
     sample_cost: 4,
 };
-const STAGED: Grain = Grain {
+const STAGED: Effort = Effort {
     exact: 512,
     steps: 128,
     piece: 512,
@@ -43,9 +43,9 @@ const STAGED: Grain = Grain {
     ..DIRECT
 };
 /// A ring is then about as wide as what the ring inside it has already made of its level.
-const COSTLY: Grain = Grain { steps: 64, leads: 3, seed_cost: 1_000_000_000, ..STAGED };
+const COSTLY: Effort = Effort { steps: 64, leads: 3, seed_cost: 1_000_000_000, ..STAGED };
 
-impl Grain {
+impl Effort {
     pub fn of(world: &World) -> Self {
         let stage = world.graph().stage(world.layers()[0].plane.stage);
         match stage.reads().is_empty() && !stage.is_costly() {

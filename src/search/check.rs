@@ -5,7 +5,7 @@ use crate::kind::seed_filter::{Demand, Quota};
 use crate::math::coords::{Block, Region};
 use crate::math::disc::Disc;
 use crate::world::World;
-use crate::world::find::{Scanner, grain::Grain, marker};
+use crate::world::find::{Scanner, effort::Effort, marker};
 
 /// A first look at a disc of blocks takes samples this many levels up.
 const GLANCE_LEVEL: u8 = 4;
@@ -37,7 +37,7 @@ pub fn cost(world: &World, test: &Test) -> u64 {
         }
         (Test::Marker { .. }, None) => 0,
     };
-    samples * Grain::of(world).sample_cost
+    samples * Effort::of(world).sample_cost
 }
 
 fn meets<S: Scanner>(world: &World, quota: &Quota, scanner: &mut S) -> Result<bool, S::Stop> {
@@ -59,7 +59,7 @@ fn occurs<S: Scanner>(
     biome: u8,
     scanner: &mut S,
 ) -> Result<bool, S::Stop> {
-    for piece in disc.pieces(Grain::of(world).piece / 4) {
+    for piece in disc.pieces(Effort::of(world).piece / 4) {
         let plane = scanner.biomes(world, piece)?;
         for place in disc.matches(piece, plane.bytes(), biome) {
             let block = Region::from_block(0, place.block(), 1, 1);

@@ -1,0 +1,57 @@
+//! What a search for a place is asked, and what it answers.
+
+use super::{effort::Effort, target::Target};
+use crate::error::Error;
+use crate::math::coords::Block;
+use crate::math::disc::{Disc, Ranked};
+use crate::world::{LIMIT, World};
+
+/// A place that [`World::find`] found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found {
+    /// A block for which [`World::biome_at`] gives the biome, or the centre of the marker.
+    pub at: Block,
+    /// In blocks, in a straight line from where the search began.
+    pub distance: f64,
+    /// How many blocks apart the samples were, at most. At 1, nothing is nearer. Otherwise a nearer
+    /// patch may lie between them.
+    pub resolution: u64,
+}
+
+impl Found {
+    pub(super) fn new(place: Ranked, level: u8) -> Self {
+        Self { at: place.block(), distance: (place.squared as f64).sqrt(), resolution: 1 << level }
+    }
+}
+
+/// A checked search for one place.
+#[derive(Clone, Debug)]
+pub struct PlaceQuery {
+    pub world: World,
+    pub target: Target,
+    pub from: Block,
+    /// How far it looks: what was asked for, up to the target's reach.
+    pub within: u64,
+}
+
+impl PlaceQuery {
+    pub fn new(world: &World, target: Target, from: Block, within: u64) -> Result<Self, Error> {
+        if !from.is_in_world() {
+            return Err(Error::OutOfRange(format!("{},{} lies outside {LIMIT}", from.x, from.z)));
+        }
+        Ok(Self { world: world.clone(), target, from, within: within.min(target.reach(world)) })
+    }
+
+    /// The resolution at the far end.
+    pub fn coarsest(&self) -> u64 {
+        match self.target {
+            Target::Biome(_) => 1 << Effort::of(&self.world).level_at(self.within),
+            Target::Marker(_) => 1,
+        }
+    }
+}
+
+pub fn disc(world: &World, centre: Block, radius: u64, level: u8) -> Disc {
+    Disc { centre, radius, level, cell_size: world.generator().cell_size() }
+}

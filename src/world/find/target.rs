@@ -1,0 +1,71 @@
+//! The biome or marker that a name refers to.
+
+use super::effort::{Effort, FARTHEST};
+use crate::error::Error;
+use crate::schema::problems::{shorten, suggest};
+use crate::world::World;
+
+/// What can be sought.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Biome(u8),
+    Marker(&'static str),
+}
+
+impl Target {
+    /// A marker before a biome of its name, in a world that places markers.
+    pub fn named(world: &World, name: &str) -> Result<Self, Error> {
+        let (marker, biome) = (Self::marker(world, name).ok(), Self::biome(world, name).ok());
+        let places_markers = world.generator().marker_spacing().is_some();
+        marker.filter(|_| places_markers).or(biome).or(marker).ok_or_else(|| {
+            let what = if places_markers { "biome or marker" } else { "biome" };
+            unknown(what, name, &names(world))
+        })
+    }
+
+    pub fn biome(world: &World, name: &str) -> Result<Self, Error> {
+        let known: Vec<&str> = world.biomes().iter().map(|it| &*it.name).collect();
+        let index = position(&known, name).ok_or_else(|| unknown("biome", name, &known))?;
+        Ok(Self::Biome(world.biomes()[index].id))
+    }
+
+    pub fn marker(world: &World, name: &str) -> Result<Self, Error> {
+        let known = world.marker_names();
+        let index = position(&known, name).ok_or_else(|| unknown("marker", name, &known))?;
+        Ok(Self::Marker(known[index]))
+    }
+
+    /// How far it can be sought.
+    pub fn reach(self, world: &World) -> u64 {
+        match (self, world.generator().marker_spacing()) {
+            (Self::Marker(_), Some(side)) => Effort::of(world).marker_squares * u64::from(side),
+            _ => FARTHEST,
+        }
+    }
+}
+
+/// The biomes, and then the markers that are called otherwise.
+pub fn names(world: &World) -> Vec<&str> {
+    let mut names: Vec<&str> = world.biomes().iter().map(|it| &*it.name).collect();
+    let markers = world.marker_names().into_iter().filter(|it| !names.contains(it));
+    names.extend(markers.collect::<Vec<_>>());
+    names
+}
+
+/// The name as it is, or else the only one that differs in case or in spaces for underscores.
+fn position(known: &[&str], name: &str) -> Option<usize> {
+    let plain = |name: &str| name.trim().to_lowercase().replace(' ', "_");
+    known.iter().position(|it| *it == name).or_else(|| {
+        let wanted = plain(name);
+        let mut alike = (0..known.len()).filter(|index| plain(known[*index]) == wanted);
+        alike.next().filter(|_| alike.next().is_none())
+    })
+}
+
+fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
+    let help = match known {
+        [] => "its kind has no cities or structures".to_owned(),
+        _ => suggest(name, known),
+    };
+    Error::Name(format!("this world has no {what} `{}`; {help}", shorten(name)))
+}
