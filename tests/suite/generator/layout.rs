@@ -32,7 +32,7 @@ fn row(module: &str) -> Option<usize> {
 }
 
 /// Words and single marks, without comments that fill a line.
-fn tokens(code: &str) -> Vec<&str> {
+pub fn tokens(code: &str) -> Vec<&str> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut tokens = Vec::new();
     for mut rest in code.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
@@ -107,7 +107,7 @@ fn faults(path: &str, code: &str, lib: &str) -> Vec<String> {
     faults
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] });
     files.filter(|path| path.extension().is_some_and(|it| it == "rs")).collect()

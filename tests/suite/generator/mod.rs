@@ -9,6 +9,7 @@ pub mod digests;
 mod drafts;
 mod hash;
 mod key_reference;
+mod import_circles;
 mod layout;
 mod limits;
 mod loader;

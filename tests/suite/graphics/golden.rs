@@ -29,7 +29,7 @@ const SCENES: [Scene; 11] = [
     ("terrain-relief", "terrain", "height", "relief", [-7215, -12301], 5.0),
     ("terrain-temperature", "terrain", "temperature", "", [-7215, -12301], 7.0),
     ("continents-atlas", "continents", "biome", "atlas", [5212160, -407552], 12.0),
-    ("side-blocks", "side", "block", "blocks", [-1010, 110], -2.0),
+    ("side-blocks", "side", "block", "blocks", [-1018, 80], -2.0),
     ("side-far", "side", "block", "blocks", [-1010, 110], 3.0),
 ];
 

@@ -230,7 +230,7 @@ fn a_signal_a_kill_or_a_lost_display_loses_no_stroke_and_no_unsaved_change() {
         write(desktop.path("mine.toml"), "");
         desktop.wait_for_map(ORIGIN, 2);
         desktop
-            .act("key ctrl+z sleep 1 key F6 sleep 1 mousemove --window WINDOW 430 150 mousedown 1");
+            .act("key ctrl+z sleep 1 key F6 sleep 1 mousemove --window WINDOW 560 40 mousedown 1");
         let mut store = Store::open(&desktop.path("")).unwrap();
         wait_until("the stroke", || store.history().unwrap().iter().any(|it| it.edit_count > 0));
         desktop.end_by(way);
