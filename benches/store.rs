@@ -27,7 +27,7 @@ fn main() -> anyhow::Result<()> {
         seed_text: "7".into(),
         definition: include_str!("../assets/flat.toml").into(),
         is_tuned: false,
-        sight: String::new(),
+        viewport: String::new(),
     };
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
     for (folder, count) in folders.iter().zip([0, 100_000]) {

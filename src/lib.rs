@@ -58,6 +58,8 @@ mod export;
 #[cfg(feature = "app")]
 mod gpu;
 #[cfg(feature = "app")]
+mod launch;
+#[cfg(feature = "app")]
 mod paint;
 #[cfg(feature = "app")]
 mod sampler;

@@ -1,3 +1,5 @@
+//! `vastmap adapters`: lists the GPUs.
+
 use super::messages::say;
 use crate::gpu::GpuError;
 use crate::gpu::device::{adapters, describe, headless_instance, is_software};

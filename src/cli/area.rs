@@ -1,8 +1,8 @@
 //! The flags that choose a rectangle of samples.
 
 use crate::export::request::parse_any_size;
+use crate::launch::{parse_level, parse_pair};
 use crate::math::coords::{Block, Region};
-use crate::viewer::{launch::parse_level, place::parse_pair};
 
 #[derive(clap::Args)]
 pub struct Area {
@@ -18,7 +18,7 @@ pub struct Area {
 }
 
 impl Area {
-    /// It is yet to be checked against the limits.
+    /// The region, not yet checked against the world's limits.
     pub fn region(&self) -> Region {
         let [width, height] = self.size.map(|side| side.try_into().unwrap_or(u32::MAX));
         Region::from_block(self.level, self.from, width, height)

@@ -1,13 +1,15 @@
+//! `vastmap bench`: measures tile throughput, or the viewer's frame times.
+
 use super::messages::say;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe, is_software};
 use crate::graph::stage::Kernel;
+use crate::launch::{WorldArgs, parse_level};
 use crate::paint::source::Source;
 use crate::sampler::hardware::Hardware;
 use crate::sampler::throughput::{TILES, TileBench, Worker};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
-use crate::viewer::bench::{drag::drag, flight::fly};
-use crate::viewer::launch::{Recipe, parse_level};
+use crate::viewer::{bench::drag::drag, bench::flight::fly};
 use crate::world::World;
 use serde_json::json;
 use std::io::Write;
@@ -19,7 +21,7 @@ const TIME_PER_TURN: Duration = Duration::from_millis(250);
 #[derive(clap::Args)]
 pub struct Bench {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// The levels to measure
     #[arg(long, value_name = "L,L,...", value_delimiter = ',', default_value = "0,2,4,8,20,40", value_parser = parse_level)]
     levels: Vec<u8>,
@@ -38,17 +40,17 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         if let Some(laps) = self.flight {
             let gpu = announce(self.hardware.require_gpu()?);
-            let report =
-                fly(&gpu, self.hardware.backend, &Source::new(world, "biome")?, laps.into())?;
+            let source = Source { layer: world.layers()[0].clone(), world };
+            let report = fly(&gpu, self.hardware.backend, &source, laps.into())?;
             return self.print(out, &report);
         }
         if let Some(key) = &self.drag {
             let gpu = announce(self.hardware.require_gpu()?);
             return self
-                .print(out, &drag(&gpu, self.hardware.backend, &self.recipe, key.as_deref())?);
+                .print(out, &drag(&gpu, self.hardware.backend, &self.world_args, key.as_deref())?);
         }
         let mut engine = super::backend::open_gpu(&self.hardware, "measuring the CPU alone")?
             .map(|gpu| Engine::new(&announce(gpu), CACHE_BYTES));
@@ -74,7 +76,7 @@ impl Bench {
                 figures.extend([("reference", reference), ("tuned", tuned)].map(
                     |(kernel, rate)| {
                         json!({
-                            "world": self.recipe.name(), "backend": backend, "kernel": kernel,
+                            "world": self.world_args.name(), "backend": backend, "kernel": kernel,
                             "level": level, "threads": threads, "tiles_per_second": rate,
                         })
                     },

@@ -1,7 +1,9 @@
+//! `vastmap check`: validates a world file and describes it.
+
+use crate::launch::WorldArgs;
 use crate::layer::{Label, Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::schema::text::hex;
-use crate::viewer::launch::Recipe;
 use crate::world::{World, warnings::warnings};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -9,7 +11,7 @@ use std::io::Write;
 #[derive(clap::Args)]
 pub struct Check {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// Describe it as one JSON object
     #[arg(long)]
     json: bool,
@@ -17,7 +19,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
         let (spawn, start) = (
             world.generator().blocks.as_ref().map(|it| it.spawn_area()).transpose()?,
@@ -44,7 +46,7 @@ impl Check {
         writeln!(
             out,
             "{} is a valid {} world with seed {}",
-            self.recipe.name(),
+            self.world_args.name(),
             world.kind(),
             world.seed()
         )?;

@@ -1,8 +1,10 @@
+//! `vastmap chunk`: prints chunks as JSON Lines or as text.
+
 use super::{area::parse_size, edits::EditsFlag, messages::Usage};
 use crate::chunk::{Chunk, section::Section};
 use crate::export::json;
+use crate::launch::{WorldArgs, parse_pair};
 use crate::math::coords::{Block, ChunkCoord};
-use crate::viewer::{launch::Recipe, place::parse_pair};
 use crate::world::World;
 use clap::ColorChoice;
 use std::io::{self, IsTerminal, Write};
@@ -13,7 +15,7 @@ const MAX_LETTERS_ACROSS: i64 = 65_536;
 #[derive(clap::Args)]
 pub struct Chunks {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// The top-left chunk; with --text, the one where the world starts unless given
     #[arg(long, value_name = "CX,CZ", allow_hyphen_values = true, value_parser = parse_pair)]
     #[arg(required_unless_present = "text")]
@@ -33,7 +35,7 @@ pub struct Chunks {
 
 impl Chunks {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         let edits = self.edits.load(&world)?;
         let first = match self.chunk {
             Some(pair) => ChunkCoord::new(pair.x, pair.z),

@@ -1,9 +1,11 @@
+//! `vastmap edits`, which writes stored edits to a file, and the `--edits` flag, which reads one.
+
 use super::messages::say;
 use crate::edit::Edits;
 use crate::error::Error;
 use crate::export::file::Inputs;
+use crate::launch::{WorldArgs, read_edits};
 use crate::schema::problems::shorten;
-use crate::viewer::launch::{Recipe, read_edits};
 use crate::world::World;
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,7 +13,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct SaveEdits {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// The file to write, instead of standard output
     #[arg(short, long, value_name = "FILE.json")]
     output: Option<PathBuf>,
@@ -19,18 +21,18 @@ pub struct SaveEdits {
 
 impl SaveEdits {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
-        let edits = self.recipe.stored_edits(&world)?;
-        // A slip in the seed must not empty a game's file.
+        let world = self.world_args.load()?;
+        let edits = self.world_args.stored_edits(&world)?;
+        // A mistyped seed must not empty a game's file.
         if edits.is_empty() {
-            let (name, seed) = (self.recipe.name(), world.seed());
+            let (name, seed) = (self.world_args.name(), world.seed());
             anyhow::bail!(
                 "the store has no edits for {name} with seed {seed}; nothing was written"
             );
         }
         let text = edits.to_json(&world);
         let Some(path) = &self.output else { return Ok(out.write_all(text.as_bytes())?) };
-        Ok(Inputs::new(self.recipe.file()).write(path, text.as_bytes())?)
+        Ok(Inputs::new(self.world_args.file()).write(path, text.as_bytes())?)
     }
 }
 

@@ -1,3 +1,5 @@
+//! `vastmap export`: writes an area as files for an engine.
+
 use super::backend::{open_for_painting, open_sampler};
 use super::edits::EditsFlag;
 use super::{area::Area, messages::Usage, messages::say, progress};
@@ -10,10 +12,10 @@ use crate::export::progress::STEPS;
 use crate::export::range::{Range, Span};
 use crate::export::request::{Request, Shard, Share, Target};
 use crate::gpu::GpuError;
+use crate::launch::{Launch, LookFlags, Viewport, WorldArgs};
 use crate::paint::Look;
 use crate::sampler::Sampler;
 use crate::sampler::hardware::Hardware;
-use crate::viewer::launch::{Launch, LookFlags, Recipe, Sight};
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -26,7 +28,7 @@ const WASTED_STEPS: f64 = 8.0;
 #[derive(clap::Args)]
 pub struct Export {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// The file to write: .npy, .png, .exr, .r16, .raw, .csv, .jsonl or .tmj; a folder for a web map
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -69,8 +71,8 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let sight = Sight { style: self.style.clone(), ..Sight::default() };
-        let (source, style) = Launch { recipe: self.recipe.clone(), sight }.load()?;
+        let viewport = Viewport { style: self.style.clone(), ..Viewport::default() };
+        let (source, style) = Launch { world_args: self.world_args.clone(), viewport }.load()?;
         let plan = Plan::new(&source.world, self.request(style)?).map_err(Usage)?;
         if self.edits.edits.is_some() && !plan.content.needs_chunks() {
             let message = "--edits is for what comes from chunks: .tmj, .csv and .jsonl";
@@ -83,8 +85,9 @@ impl Export {
         }
         let sampler = self.sampler(&plan.content)?;
         let (mut watcher, monitor) = progress::watch(STEPS);
-        let inputs = &Inputs::new(self.recipe.file().into_iter().chain(self.edits.edits.clone()));
-        let provenance = &self.recipe.provenance();
+        let inputs =
+            &Inputs::new(self.world_args.file().into_iter().chain(self.edits.edits.clone()));
+        let provenance = &self.world_args.provenance();
         let job = Job { plan: &plan, edits, provenance, inputs };
         let written = job::run(job, sampler.monitored(monitor), &mut watcher)?;
         drop(watcher);
@@ -121,7 +124,7 @@ impl Export {
     }
 }
 
-/// It also knows the names that users will guess, to say what to give instead.
+/// Parses `--for`. It recognises likely wrong guesses, to say what to give instead.
 fn target_parser() -> impl TypedValueParser<Value = Target> {
     let targets = Target::value_variants().iter().filter_map(Target::to_possible_value);
     let guesses = ["godot", "tiled"].map(|name| PossibleValue::new(name).hide(true));
@@ -156,7 +159,7 @@ fn warn_of_editor_limits(plan: &Plan, span: Option<Span>) {
     importers::warnings(plan, span).iter().for_each(|warning| say(format!("warning: {warning}")));
 }
 
-/// Says what a user could not tell from the command.
+/// Prints what was written, and any warnings.
 fn report(plan: &Plan, written: &Written) {
     if plan.request.target.is_some() || written.files > 2 {
         let (area, sidecar) = (plan.grid.area, plan.sidecar_path());

@@ -1,10 +1,12 @@
-use super::progress::Meter;
+//! `vastmap find`: finds the nearest biome, city or structure.
+
+use super::progress::SearchProgress;
 use crate::gpu::GpuError;
+use crate::launch::{WorldArgs, parse_pair};
 use crate::math::coords::Block;
 use crate::sampler::hardware::Hardware;
 use crate::schema::problems::shorten;
 use crate::search::{condition::parse_blocks, describe_resolution, find, share_done};
-use crate::viewer::{launch::Recipe, place::parse_pair};
 use crate::world::find::{Found, PlaceQuery, Target};
 use anyhow::bail;
 use serde_json::json;
@@ -14,7 +16,7 @@ use std::io::Write;
 #[command(group = clap::ArgGroup::new("target").required(true))]
 pub struct Find {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// Find the nearest block of this biome
     #[arg(long, value_name = "NAME", group = "target")]
     biome: Option<String>,
@@ -39,7 +41,7 @@ pub struct Find {
 
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         let name = self.biome.as_deref().or(self.structure.as_deref()).unwrap_or("city");
         let target = match self.biome {
             Some(_) => Target::biome(&world, name)?,
@@ -47,13 +49,13 @@ impl Find {
         };
         let query = PlaceQuery::new(&world, target, self.at, self.within.unwrap_or(u64::MAX))?;
         let sampler = super::backend::open_sampler(&self.hardware, "searching on the CPU")?;
-        let (meter, mut passed) = (Meter::new(), 0);
+        let (progress, mut passed) = (SearchProgress::new(), 0);
         let mut report = |distance: u64| {
             passed = distance;
-            meter.show(share_done(&query, distance), format!("{distance} blocks out"));
+            progress.show(share_done(&query, distance), format!("{distance} blocks out"));
         };
-        let found = find(&mut sampler.monitored(meter.monitor()), &query, &mut report);
-        drop(meter);
+        let found = find(&mut sampler.monitored(progress.monitor()), &query, &mut report);
+        drop(progress);
         let (name, Block { x, z }) = (shorten(name), self.at);
         let Found { at, distance, resolution } = match found {
             Ok(Some(found)) => found,

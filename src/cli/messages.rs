@@ -1,4 +1,4 @@
-//! What commands say on standard error.
+//! Notes and usage errors, which go to standard error.
 
 use std::io::{self, Write};
 

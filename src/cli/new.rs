@@ -1,6 +1,8 @@
+//! `vastmap new`: writes a preset as a world file.
+
 use super::{messages::Usage, messages::say};
 use crate::export::file::NewFile;
-use crate::viewer::launch::quote;
+use crate::launch::quote;
 use crate::world::load::preset_text;
 use std::path::PathBuf;
 

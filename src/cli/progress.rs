@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// The first hears how many of `rows` are done, and the second what is being made between rows.
-/// Both answer false once the user has interrupted.
+/// A progress bar, as a callback for finished rows and a monitor for the work between rows. Both
+/// return false once the user has interrupted.
 pub fn watch(rows: u32) -> (impl FnMut(u32) -> bool, Monitor) {
     let bar = interruptible_bar(rows);
     let shared = bar.clone();
@@ -31,8 +31,8 @@ pub fn watch(rows: u32) -> (impl FnMut(u32) -> bool, Monitor) {
 }
 
 fn interruptible_bar(length: u32) -> ProgressBar {
-    // This declines where a signal is already ignored, so an export under `nohup` outlives its
-    // terminal. Another signal then ends the program at once, and the next export tidies up.
+    // No handler is set if the signal is ignored, so an export under `nohup` outlives its terminal.
+    // Another signal then ends the program at once, and the next export tidies up.
     let _ = ctrlc::try_set_handler(|| {
         // The first interrupt waits for the next report. A second one does not.
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
@@ -44,10 +44,10 @@ fn interruptible_bar(length: u32) -> ProgressBar {
     ProgressBar::new(length.into()).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// The bar of a search. Dropping it clears it.
-pub struct Meter(ProgressBar);
+/// A search's progress bar. Dropping it clears it.
+pub struct SearchProgress(ProgressBar);
 
-impl Meter {
+impl SearchProgress {
     const STEPS: u32 = 1000;
 
     pub fn new() -> Self {
@@ -64,7 +64,7 @@ impl Meter {
         self.0.suspend(print)
     }
 
-    /// Answers false once the user has interrupted, or after [`Meter::stop`].
+    /// Answers false once the user has interrupted, or after [`SearchProgress::stop`].
     pub fn monitor(&self) -> Monitor {
         Monitor::new(|_| !INTERRUPTED.load(Ordering::Relaxed))
     }

@@ -1,11 +1,13 @@
+//! `vastmap render`: saves the map as a PNG.
+
 use super::{area::parse_size, messages::Usage, progress};
 use crate::export::file::Inputs;
 use crate::export::image::save_view;
 use crate::export::request::Format;
+use crate::launch::{Launch, LookFlags};
 use crate::paint::picture::Painter;
 use crate::sampler::hardware::Hardware;
 use crate::tiles::view::View;
-use crate::viewer::launch::{Launch, LookFlags};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -33,11 +35,11 @@ impl Render {
             ))
             .into());
         }
-        let sight = &self.launch.sight;
+        let viewport = &self.launch.viewport;
         let (source, style) = self.launch.load()?;
-        Inputs::new(self.launch.recipe.file()).check(&self.output)?;
-        let at = sight.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
-        let view = View::centred_on(at, sight.view_zoom().unwrap_or(0.0), self.size.into());
+        Inputs::new(self.launch.world_args.file()).check(&self.output)?;
+        let at = viewport.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
+        let view = View::centred_on(at, viewport.view_zoom().unwrap_or(0.0), self.size.into());
         let sampler = super::backend::open_for_painting(&self.hardware)?;
         let painter =
             Painter::new(&sampler, &source, self.look.with_style(style), Default::default());

@@ -1,14 +1,16 @@
+//! `vastmap sample`: prints every layer at one block.
+
 use super::edits::EditsFlag;
 use crate::export::json;
+use crate::launch::{WorldArgs, parse_pair};
 use crate::math::coords::Block;
-use crate::viewer::{launch::Recipe, place::parse_pair};
 use std::io::Write;
 
 #[derive(clap::Args)]
 #[command(mut_arg("edits", |edits| edits.requires("authoritative")))]
 pub struct Sample {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// The block
     #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_pair)]
     at: Block,
@@ -21,7 +23,7 @@ pub struct Sample {
 
 impl Sample {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         let edits = self.edits.load(&world)?;
         let object = json::sample(&world, self.at, self.authoritative.then_some(&edits))?;
         Ok(writeln!(out, "{object}")?)

@@ -1,11 +1,13 @@
+//! `vastmap seeds`: finds seeds that meet conditions.
+
 use super::messages::say;
-use super::progress::Meter;
+use super::progress::SearchProgress;
 use crate::gpu::GpuError;
+use crate::launch::WorldArgs;
 use crate::math::seed::Seed;
 use crate::sampler::hardware::Hardware;
 use crate::search::condition::{Condition, Wish};
 use crate::search::seeds::{SeedResults, SeedSearch};
-use crate::viewer::launch::Recipe;
 use anyhow::bail;
 use clap::value_parser;
 use serde::Serializer;
@@ -19,7 +21,7 @@ const MAX_HITS: i64 = 1_000_000;
 #[command(mut_arg("seed", |it| it.visible_alias("first").help("The first seed to try [default: 0]")))]
 pub struct Seeds {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// A biome, city or structure lies within this distance of the origin
     #[arg(long, value_name = "NAME:BLOCKS", group = "conditions", value_parser = |it: &str| Condition::parse(Wish::Near, it))]
     near: Vec<Condition>,
@@ -44,30 +46,29 @@ pub struct Seeds {
 
 impl Seeds {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         let conditions = [self.near, self.without, self.share].concat();
-        let mut seed_search = SeedSearch::new(&world, &conditions, self.count as usize)?;
-        seed_search.first =
-            if self.recipe.seed.is_some() { world.seed() } else { seed_search.first };
-        seed_search.tries = self.tries.unwrap_or(seed_search.tries);
+        let mut search = SeedSearch::new(&world, &conditions, self.count as usize)?;
+        search.first = if self.world_args.seed.is_some() { world.seed() } else { search.first };
+        search.tries = self.tries.unwrap_or(search.tries);
         let sampler = super::backend::open_sampler(&self.hardware, "searching on the CPU")?;
 
-        let (meter, mut results, mut printed, mut written) =
-            (Meter::new(), SeedResults::default(), 0, Ok(()));
+        let (progress, mut results, mut printed, mut written) =
+            (SearchProgress::new(), SeedResults::default(), 0, Ok(()));
         let mut report = |results: &SeedResults| {
             let message = format!("{} found, {} tried", results.seeds.len(), results.tried);
-            meter.show(seed_search.share_done(results), message);
+            progress.show(search.share_done(results), message);
             if !self.json && written.is_ok() && printed < results.seeds.len() {
-                written = meter.aside(|| print(out, &results.seeds[printed..]));
+                written = progress.aside(|| print(out, &results.seeds[printed..]));
                 printed = results.seeds.len();
                 if written.is_err() {
-                    meter.stop();
+                    progress.stop();
                 }
             }
         };
         let ended =
-            seed_search.run(&mut sampler.monitored(meter.monitor()), &mut results, &mut report);
-        drop(meter);
+            search.run(&mut sampler.monitored(progress.monitor()), &mut results, &mut report);
+        drop(progress);
         written?;
         if self.json {
             let list = results.seeds.iter().map(|seed| json!({ "seed": seed.to_string() }));
@@ -79,15 +80,15 @@ impl Seeds {
         out.flush()?;
 
         let (found, tried) = (results.seeds.len(), results.tried);
-        let summary = format!("found {found} among {tried} seeds from {}", seed_search.first);
-        let next = format!("--first {}", seed_search.seed(tried));
+        let summary = format!("found {found} among {tried} seeds from {}", search.first);
+        let next = format!("--first {}", search.seed(tried));
         match ended {
             Err(GpuError::Stopped) => bail!("stopped; {summary}. Go on with {next}"),
             Err(error) => bail!("{error}\n{summary}. Go on with {next}"),
             Ok(()) if found == 0 => {
                 bail!("{summary}. Loosen a condition, raise --tries, or go on with {next}")
             }
-            Ok(()) if found < seed_search.count => {
+            Ok(()) if found < search.count => {
                 say(format!("note: {summary}. Raise --tries, or go on with {next}"))
             }
             Ok(()) => say(summary),

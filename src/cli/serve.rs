@@ -1,9 +1,11 @@
+//! `vastmap serve`: starts the HTTP server.
+
 use super::{edits::EditsFlag, messages::say};
+use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::paint::Look;
 use crate::sampler::hardware::Hardware;
 use crate::serve::{Server, origins::AllowedOrigin, site::Served};
 use crate::store::{Store, maps::Definition};
-use crate::viewer::launch::{Launch, Recipe, Sight};
 use anyhow::anyhow;
 use std::io::{ErrorKind, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -11,7 +13,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 #[derive(clap::Args)]
 pub struct Serve {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     /// The port to listen on; 0 takes any that is free
     #[arg(long, value_name = "N", default_value = "8080", allow_negative_numbers = true)]
     port: u16,
@@ -66,7 +68,7 @@ impl Serve {
         }
         say(format!(
             "serving {} with seed {} until Ctrl-C. For a web map, where {{z}} is the level:",
-            self.recipe.name(),
+            self.world_args.name(),
             served.source.world.seed()
         ));
         writeln!(out, "http://{address}/tiles/{{z}}/{{x}}/{{y}}.png")?;
@@ -75,15 +77,19 @@ impl Serve {
     }
 
     fn load(&self) -> anyhow::Result<Served> {
-        let sight =
-            Sight { layer: self.layer.clone(), style: self.style.clone(), ..Sight::default() };
-        let (launch, file) = (Launch { recipe: self.recipe.clone(), sight }, self.recipe.read()?);
+        let viewport = Viewport {
+            layer: self.layer.clone(),
+            style: self.style.clone(),
+            ..Viewport::default()
+        };
+        let (launch, file) =
+            (Launch { world_args: self.world_args.clone(), viewport }, self.world_args.read()?);
         let (source, style) = launch.load_from(&file)?;
         let edits = self.edits.load(&source.world)?;
         Ok(Served {
             source,
             look: Look { style, ..Look::default() },
-            definition: Definition { file, overrides: launch.recipe.overrides },
+            definition: Definition { file, overrides: launch.world_args.overrides },
             edits: edits.into(),
         })
     }

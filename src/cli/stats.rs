@@ -1,7 +1,9 @@
+//! `vastmap stats`: counts the biomes, values and plants of an area.
+
 use super::area::Area;
+use crate::launch::WorldArgs;
 use crate::layer::Encoding;
 use crate::math::coords::{Region, TILE_SIZE};
-use crate::viewer::launch::Recipe;
 use crate::world::statistics::{BINS, Histogram, Trimming, histograms, trimming};
 use crate::world::{World, check_region};
 use indicatif::{ProgressBar, ProgressFinish};
@@ -15,7 +17,7 @@ const CHUNKS_A_SIDE: u32 = 64;
 #[derive(clap::Args)]
 pub struct Stats {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     #[command(flatten)]
     area: Area,
     /// Print the figures as one JSON object
@@ -25,7 +27,7 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.recipe.load()?;
+        let world = self.world_args.load()?;
         let region = self.area.region();
         check_region(&world.layers()[0], region)?;
         let layers = count(&world, region);

@@ -1,12 +1,14 @@
+//! `vastmap verify`: compares the GPU's results with the CPU's.
+
 use super::{messages::Usage, messages::say};
 use crate::export::image::save_layer;
 use crate::gpu::device::describe;
+use crate::launch::WorldArgs;
 use crate::layer::Layer;
 use crate::math::coords::{MAX_LEVEL, Region};
 use crate::sampler::hardware::{Backend, Hardware};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
 use crate::tiles::parity::{Difference, compare_planes, places};
-use crate::viewer::launch::Recipe;
 use crate::world::World;
 use anyhow::Context;
 use std::collections::hash_map::{Entry, HashMap};
@@ -20,7 +22,7 @@ const LEVELS_PER_TILE: u8 = 4;
 #[command(mut_arg("world", |it| it.help("A preset, or the path of a world file [default: every preset]")))]
 pub struct Verify {
     #[command(flatten)]
-    recipe: Recipe,
+    world_args: WorldArgs,
     #[command(flatten)]
     hardware: Hardware,
 }
@@ -33,29 +35,29 @@ impl Verify {
             )
             .into());
         }
-        let recipes = match self.recipe.world {
-            Some(_) => vec![self.recipe],
+        let all_args = match self.world_args.world {
+            Some(_) => vec![self.world_args],
             None => World::presets()
-                .map(|preset| Recipe { world: Some(preset.into()), ..self.recipe.clone() })
+                .map(|preset| WorldArgs { world: Some(preset.into()), ..self.world_args.clone() })
                 .collect(),
         };
-        let worlds = recipes.iter().map(Recipe::load).collect::<Result<Vec<World>, _>>()?;
+        let worlds = all_args.iter().map(WorldArgs::load).collect::<Result<Vec<World>, _>>()?;
         let gpu = self.hardware.require_gpu()?;
         writeln!(out, "adapter: {}", describe(&gpu.adapter))?;
         // A driver may take long over its first compilation.
         out.flush()?;
         let mut engine = Engine::new(&gpu, CACHE_BYTES);
-        for (recipe, world) in recipes.iter().zip(&worlds) {
+        for (world_args, world) in all_args.iter().zip(&worlds) {
             // The layers of one stage are compared together.
             let mut summaries = HashMap::new();
             for layer in world.layers() {
                 let summary = match summaries.entry(layer.plane.stage) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => {
-                        new.insert(verify_stage(&mut engine, world, layer).context(recipe.name())?)
-                    }
+                    Entry::Vacant(new) => new.insert(
+                        verify_stage(&mut engine, world, layer).context(world_args.name())?,
+                    ),
                 };
-                writeln!(out, "{}, {}: {summary}", recipe.name(), layer.name)?;
+                writeln!(out, "{}, {}: {summary}", world_args.name(), layer.name)?;
                 out.flush()?;
             }
         }

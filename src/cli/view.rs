@@ -1,6 +1,9 @@
+//! `vastmap view`, the default command: opens the window.
+
 use super::messages::Usage;
+use crate::launch::{Launch, LookFlags};
 use crate::sampler::hardware::Hardware;
-use crate::viewer::{launch::Launch, launch::LookFlags, window};
+use crate::viewer::window;
 
 #[derive(clap::Args)]
 pub struct View {
@@ -21,11 +24,11 @@ impl View {
 
     /// Any word that is not a command is taken for a world file, which would hide a typing slip.
     fn refuse_a_misplaced_command(&self, program: &clap::Command) -> Result<(), Usage> {
-        let recipe = &self.launch.recipe;
-        if recipe.is_preset() || recipe.path().exists() {
+        let world_args = &self.launch.world_args;
+        if world_args.is_preset() || world_args.path().exists() {
             return Ok(());
         }
-        let word = recipe.name();
+        let word = world_args.name();
         let commands = program.get_subcommands().map(|command| command.get_name());
         match commands.map(|name| (strsim::damerau_levenshtein(name, &word), name)).min() {
             Some((0, name)) => Err(Usage(format!("the command comes first: vastmap {name} ..."))),

@@ -173,10 +173,6 @@ impl NewFile {
         self.output.put(bytes)
     }
 
-    pub fn set_permissions(&self, permissions: std::fs::Permissions) -> io::Result<()> {
-        self.part.file().set_permissions(permissions)
-    }
-
     /// Gives the file its name, replacing any other.
     pub fn finish(self) -> Result<(), ExportError> {
         self.output.close()?;

@@ -30,7 +30,8 @@ pub struct StoredWorld {
     /// Whether unsaved changes or overrides set the definition apart from its origin's.
     pub is_tuned: bool,
     /// Where it was left, as the viewer's flags.
-    pub sight: String,
+    #[serde(rename = "sight")]
+    pub viewport: String,
 }
 
 /// A line of the history.
@@ -49,7 +50,7 @@ pub struct Visit {
 pub struct Bookmark {
     pub id: i64,
     pub name: String,
-    pub sight: String,
+    pub viewport: String,
     /// The world that it was made in, if nothing else holds that any more.
     pub definition: Option<String>,
 }
@@ -106,7 +107,7 @@ impl StoredWorld {
                 seed,
                 self.seed_text,
                 now_ms(),
-                self.sight,
+                self.viewport,
                 self.definition,
                 self.is_tuned
             ],
@@ -144,8 +145,8 @@ impl Store {
                 "SELECT id, name, sight, definition FROM bookmarks WHERE world = ? ORDER BY id",
             )?;
             let bookmark = |row: &Row| {
-                let (id, name, sight, definition) = row.try_into()?;
-                Ok(Bookmark { id, name, sight, definition })
+                let (id, name, viewport, definition) = row.try_into()?;
+                Ok(Bookmark { id, name, viewport, definition })
             };
             let mut worlds = transaction.prepare(
                 "SELECT id, origin, seed, seed_text, opened, edit_count, thumbnail FROM worlds
@@ -170,8 +171,14 @@ impl Store {
         let sql = "SELECT seed_text, definition, is_tuned, sight FROM worlds
                    WHERE origin = ? AND seed = ?";
         let world = |row: &Row| {
-            let (seed_text, definition, is_tuned, sight) = row.try_into()?;
-            Ok(StoredWorld { identity: identity.clone(), seed_text, definition, is_tuned, sight })
+            let (seed_text, definition, is_tuned, viewport) = row.try_into()?;
+            Ok(StoredWorld {
+                identity: identity.clone(),
+                seed_text,
+                definition,
+                is_tuned,
+                viewport,
+            })
         };
         self.read(|transaction| transaction.query_row(sql, identity.key(), world).optional())
     }
@@ -209,7 +216,9 @@ impl Store {
     pub fn add_bookmark(&mut self, world: &StoredWorld, name: &str) -> Result<(), StoreError> {
         self.write(|transaction| {
             let sql = "INSERT INTO bookmarks (world, name, sight) VALUES (?, ?, ?)";
-            transaction.execute(sql, params![world.put(transaction)?, name, world.sight]).map(drop)
+            transaction
+                .execute(sql, params![world.put(transaction)?, name, world.viewport])
+                .map(drop)
         })
     }
 

@@ -1,8 +1,7 @@
-//! Everything that a key does. The menu and the help are drawn from this table too.
+//! The actions that keys and menus trigger, and the table of key bindings.
 
-use super::{design::Command, panels::is_typing, tools::Tool};
 use crate::kind::style::Effect;
-use egui::{Context, Event, Key};
+use egui::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -41,10 +40,30 @@ pub enum Switch {
     Help,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Panel,
+    Statistics,
+    Ruler,
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tool {
+    #[default]
+    Search,
+    Library,
+    Edit,
+    Export,
+}
+
 pub struct Binding {
     pub action: Action,
-    keys: &'static [Key],
-    /// As the help shows it. With `Ctrl+`, the key needs Ctrl, or Command on a Mac.
+    pub keys: &'static [Key],
+    /// The key's name in the help. With `Ctrl+`, the key needs Ctrl, or Command on a Mac.
     pub shortcut: &'static str,
     pub label: &'static str,
 }
@@ -91,7 +110,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Design(Command::Panel), &[Key::F2], "F2", "Design the world"),
     bind(Action::Design(Command::Statistics), &[Key::F4], "F4", "Statistics"),
     bind(Action::Design(Command::Ruler), &[Key::R], "Ctrl+R", "Ruler"),
-    // The first that fits is taken, so those with Shift come before those without.
+    // The first match wins, so bindings with Shift come before those without.
     bind(Action::Design(Command::SaveAs), &[Key::S], "Ctrl+Shift+S", "Save the world as"),
     bind(Action::Design(Command::Save), &[Key::S], "Ctrl+S", "Save the world"),
     bind(Action::Design(Command::Redo), &[Key::Z], "Ctrl+Shift+Z", "Redo"),
@@ -115,48 +134,3 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Toggle(Switch::Panels), &[Key::H], "H", "All panels"),
     bind(Action::Toggle(Switch::Help), &[Key::Questionmark, Key::F1], "?", "Keys"),
 ];
-
-impl Action {
-    fn opens_a_field(self) -> bool {
-        matches!(self, Self::GoTo | Self::EditSeed | Self::OpenWorld | Self::Tool(Tool::Search))
-    }
-}
-
-/// This frame's actions. Keys typed into a field stay there. Those that follow the key that opens
-/// one move to `typed_ahead`, since a field takes no input in the frame in which it appears.
-pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
-    let (mut actions, is_typing) = (Vec::new(), is_typing(ctx));
-    ctx.input_mut(|input| {
-        for index in 0..input.events.len() {
-            let action = match &input.events[index] {
-                Event::Copy => Some(Action::CopyView),
-                Event::Key { key, pressed: true, modifiers, repeat, .. } => BINDINGS
-                    .iter()
-                    .find(|it| {
-                        it.keys.contains(key)
-                            && it.shortcut.starts_with("Ctrl+") == modifiers.command
-                            && (modifiers.shift || !it.shortcut.contains("Shift+"))
-                    })
-                    .map(|binding| binding.action)
-                    .filter(|action| !repeat || matches!(action, Action::ZoomIn | Action::ZoomOut)),
-                _ => None,
-            };
-            // No field has a use for the tools' keys.
-            let action = action.filter(|it| !is_typing || matches!(it, Action::Tool(_)));
-            actions.extend(action);
-            if action.is_some_and(Action::opens_a_field) {
-                // What follows belongs to the field, but not the key's own letter.
-                let has_letter = matches!(input.events.get(index + 1), Some(Event::Text(_)));
-                let is_typed = |event: &mut Event| {
-                    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
-                };
-                let typed = input.events.extract_if(index.., is_typed);
-                typed_ahead.extend(typed.skip(1 + usize::from(has_letter)));
-                // Nor do the keys before it, which have had their effect.
-                input.events.retain_mut(|event| !is_typed(event));
-                return;
-            }
-        }
-    });
-    actions
-}

@@ -1,10 +1,10 @@
-//! Keeps a window's memory and unsaved work on the disk, from a thread of its own.
+//! Writes the session and any unsaved work to disk in the background, for recovery after a crash.
 //!
-//! Each window has a file in `recovery`, and holds a lock beside it. The system frees a lock however
-//! its process ends, so a file whose lock is free is one that a window has left behind.
+//! Each window has a file in `recovery`, and holds a lock beside it. The system frees the lock when
+//! the process ends, so a file whose lock is free was left by a window that is gone.
 
-use super::library::outbox::Write;
-use super::memory::{Memory, Unsaved};
+use super::library::write_queue::Write;
+use super::session::{Session, Unsaved};
 use crate::export::file::NewFile;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -13,11 +13,11 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-/// What would be lost with the window.
+/// Unsaved work, which would be lost if the window ended now.
 #[derive(Clone, Debug, Default)]
 pub struct Recovery {
     pub design: Option<Unsaved>,
-    /// What the store has refused.
+    /// Writes that the store has refused.
     pub writes: Vec<Arc<Write>>,
 }
 
@@ -28,7 +28,7 @@ struct RecoveryFile<W> {
 }
 
 pub struct Autosave {
-    updates: Sender<(Memory, Recovery)>,
+    updates: Sender<(Session, Recovery)>,
     thread: JoinHandle<anyhow::Result<()>>,
 }
 
@@ -39,7 +39,7 @@ struct Slot {
 }
 
 impl Recovery {
-    /// Whether they differ in the view at most.
+    /// Whether both hold the same work, whatever their views.
     pub fn has_the_work_of(&self, other: &Self) -> bool {
         let [own, others] =
             [self, other].map(|it| it.design.as_ref().map(|it| (&it.text, &it.file)));
@@ -55,26 +55,29 @@ impl PartialEq for Recovery {
 }
 
 impl Autosave {
-    /// Takes over what one earlier window has left, the latest first.
-    pub fn start(home: PathBuf, memory: &Memory) -> (Self, Recovery) {
+    /// Starts saving, and returns the work of the most recent window that left any.
+    pub fn start(home: PathBuf, session: &Session) -> (Self, Recovery) {
         let folder = home.join("recovery");
-        let left = memory.unsaved.is_none().then(|| Slot::left_in(&folder)).flatten();
+        let left = session.unsaved.is_none().then(|| Slot::left_in(&folder)).flatten();
         let (mut slot, recovery) = left.unwrap_or_else(|| {
             let path = folder.join(format!("{:016x}.json", fastrand::u64(..)));
-            (Slot { path, lock: None }, Recovery { design: memory.unsaved.clone(), writes: vec![] })
+            (
+                Slot { path, lock: None },
+                Recovery { design: session.unsaved.clone(), writes: vec![] },
+            )
         });
-        let (updates, inbox) = channel::<(Memory, Recovery)>();
+        let (updates, inbox) = channel::<(Session, Recovery)>();
         let thread = std::thread::spawn(move || {
             let (mut written, mut outcome) = (None, Ok(()));
             while let Ok(first) = inbox.recv() {
-                let (memory, recovery) = inbox.try_iter().last().unwrap_or(first);
+                let (session, recovery) = inbox.try_iter().last().unwrap_or(first);
                 if written.as_ref() != Some(&recovery) {
                     outcome = slot.write(&recovery);
                     written = outcome.is_ok().then_some(recovery);
                 }
-                // The memory's file may hold the only copy of unsaved changes until then.
+                // The old session file may hold the only copy of unsaved changes, so it goes last.
                 if outcome.is_ok()
-                    && let Err(error) = memory.save(&home)
+                    && let Err(error) = session.save(&home)
                 {
                     log::info!("cannot remember this view: {error:#}");
                 }
@@ -84,8 +87,8 @@ impl Autosave {
         (Self { updates, thread }, recovery)
     }
 
-    pub fn update(&self, memory: Memory, recovery: Recovery) {
-        let _ = self.updates.send((memory, recovery));
+    pub fn update(&self, session: Session, recovery: Recovery) {
+        let _ = self.updates.send((session, recovery));
     }
 
     /// Waits for the last update, and fails if its recovery is not on the disk.

@@ -1,6 +1,6 @@
-//! The view and its motion. All distances are in physical pixels.
+//! The camera: panning, zooming, inertia and flights. All distances are in physical pixels.
 
-use super::arc::Arc;
+use super::flight_path::FlightPath;
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::math::position::Position;
 use crate::tiles::view::{CLOSEST_ZOOM, View};
@@ -13,7 +13,7 @@ const STEERING: f64 = 0.08;
 const FOLLOWING: f64 = 0.15;
 const SLOWEST_PX: f64 = 12.0;
 const FASTEST_PX: f64 = 6000.0;
-/// Something to follow that is further off is flown to, since panning would be a blur.
+/// The camera flies to a followed point that is further off, since panning would be a blur.
 const FARTHEST_PAN_PX: f64 = 4000.0;
 
 #[derive(Clone, Debug)]
@@ -23,9 +23,9 @@ pub struct Camera {
     farthest_zoom: f64,
     glide_px: DVec2,
     steering_px: Option<DVec2>,
-    /// Zoom still to come, and the pixel that it is about.
+    /// The zoom still to be applied, and the pixel that stays in place meanwhile.
     easing: (f64, DVec2),
-    arc: Option<Arc>,
+    flight: Option<FlightPath>,
     panned_px: DVec2,
     velocity_px: DVec2,
 }
@@ -39,7 +39,7 @@ impl Camera {
             glide_px: zero,
             steering_px: None,
             easing: (0.0, zero),
-            arc: None,
+            flight: None,
             panned_px: zero,
             velocity_px: zero,
         };
@@ -68,14 +68,14 @@ impl Camera {
         self.view.zoom = self.allowed(self.view.zoom + levels);
         let blocks = (anchor_px - self.middle_px()) * (before - self.view.blocks_per_px());
         self.view.centre = self.view.centre.moved(blocks.x, blocks.y);
-        self.arc = None;
+        self.flight = None;
     }
 
     /// Like [`Camera::zoom_about`], spread over about 200 ms.
     pub fn ease_zoom(&mut self, anchor_px: DVec2, levels: f64) {
         self.easing =
             (self.allowed(self.view.zoom + self.easing.0 + levels) - self.view.zoom, anchor_px);
-        self.arc = None;
+        self.flight = None;
     }
 
     /// A view opened beyond the farthest zoom may stay there, but goes no further.
@@ -84,30 +84,30 @@ impl Camera {
     }
 
     pub fn stop(&mut self) {
-        (self.glide_px, self.arc) = (DVec2::ZERO, None);
+        (self.glide_px, self.flight) = (DVec2::ZERO, None);
     }
 
-    /// Glides on from a drag.
+    /// Keeps the camera gliding after a drag ends.
     pub fn throw(&mut self, px_per_second: DVec2) {
         self.glide_px = px_per_second.clamp_length_max(FASTEST_PX);
     }
 
     /// Flies at this velocity during the next [`Camera::advance`].
     pub fn steer(&mut self, px_per_second: DVec2) {
-        (self.steering_px, self.arc) = (Some(px_per_second), None);
+        (self.steering_px, self.flight) = (Some(px_per_second), None);
     }
 
     pub fn fly_to(&mut self, block: Block, zoom: f64) {
         let to = view_of(block, zoom, self.view.size_px);
         (self.glide_px, self.easing.0) = (DVec2::ZERO, 0.0);
         let farthest = self.farthest_zoom.max(self.view.zoom).max(zoom);
-        self.arc = Some(Arc::new(self.view, to, farthest));
+        self.flight = Some(FlightPath::new(self.view, to, farthest));
     }
 
     /// Closes in on a moving point, unless a flight is under way.
     pub fn follow(&mut self, target: Position, seconds: f64) {
         let gap_px = self.view.px_of(target) - self.middle_px();
-        match self.arc {
+        match self.flight {
             Some(_) => {}
             None if gap_px.length() > FARTHEST_PAN_PX => self.fly_to(target.block, self.view.zoom),
             None => self.pan(gap_px * closed(seconds, FOLLOWING)),
@@ -115,9 +115,9 @@ impl Camera {
     }
 
     pub fn advance(&mut self, seconds: f64) {
-        if let Some(arc) = &mut self.arc {
-            (self.view.centre, self.view.zoom) = arc.advance(seconds);
-            self.arc.take_if(|arc| arc.has_landed());
+        if let Some(flight) = &mut self.flight {
+            (self.view.centre, self.view.zoom) = flight.advance(seconds);
+            self.flight.take_if(|flight| flight.has_landed());
         }
         let (left, anchor_px) = self.easing;
         if left != 0.0 {
@@ -146,7 +146,7 @@ impl Camera {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.arc.is_some() || self.easing.0 != 0.0 || self.glide_px != DVec2::ZERO
+        self.flight.is_some() || self.easing.0 != 0.0 || self.glide_px != DVec2::ZERO
     }
 }
 

@@ -1,7 +1,6 @@
 //! Turns the pointer and held keys into camera motion.
 
-use super::camera::Camera;
-use super::panels::is_typing;
+use super::{camera::Camera, keyboard::is_typing};
 use egui::{Context, Event, Key, MouseWheelUnit, Order, PointerButton, Pos2};
 use glam::DVec2;
 
@@ -10,7 +9,7 @@ const POINTS_PER_LEVEL: f64 = 160.0;
 
 #[derive(Default)]
 pub struct Controls {
-    /// Where the pointer last held the map.
+    /// The pointer's last position while it drags the map.
     grip_px: Option<DVec2>,
     may_click: bool,
     /// Where the pointer is, while it is over the map and not over a panel.
@@ -18,8 +17,8 @@ pub struct Controls {
     /// Where the map was clicked in this frame.
     pub clicked_px: Option<DVec2>,
     pub is_double_clicked: bool,
-    /// A tool or a handle has the primary button, so only the others move the map.
-    pub is_lent: bool,
+    /// A tool or a handle has captured the primary button, so only other buttons move the map.
+    pub is_captured: bool,
 }
 
 pub fn is_on_map(ctx: &Context, point: Pos2) -> bool {
@@ -40,7 +39,7 @@ impl Controls {
     }
 
     /// Takes events one by one, so that nothing is lost when many arrive in one slow frame.
-    /// Says whether the map was dragged. With `zooms_on_middle`, zooming ignores the pointer.
+    /// Returns whether the map was dragged. With `zooms_on_middle`, zooming ignores the pointer.
     pub fn point(&mut self, ctx: &Context, camera: &mut Camera, zooms_on_middle: bool) -> bool {
         let is_on_map = |point: Pos2| is_on_map(ctx, point);
         self.clicked_px = None;
@@ -53,7 +52,7 @@ impl Controls {
         for event in events {
             match (event, self.grip_px, anchor_px) {
                 (Event::PointerButton { pos, button, pressed, .. }, grip, _) => {
-                    let is_free = !self.is_lent || button != PointerButton::Primary;
+                    let is_free = !self.is_captured || button != PointerButton::Primary;
                     self.grip_px = (pressed && is_on_map(pos) && is_free).then(|| to_px(ctx, pos));
                     if self.grip_px.is_some() {
                         // A press that closes a menu is no click on the map.
@@ -84,7 +83,7 @@ impl Controls {
             }
         }
         self.is_double_clicked = anchor_px.is_some()
-            && !self.is_lent
+            && !self.is_captured
             && pointer.button_double_clicked(PointerButton::Primary);
         if let Some(anchor_px) = anchor_px {
             at_once -= ctx.multi_touch().map_or(0.0, |touch| f64::from(touch.zoom_delta).log2());

@@ -1,4 +1,4 @@
-//! A figure that walks the map as a player would, with chunks and animals around it.
+//! The explorer: a figure that walks the map like a player, with chunks and animals around it.
 
 use super::controls::to_point;
 use crate::edit::Edits;
@@ -27,7 +27,7 @@ pub struct Explorer {
     pub is_followed: bool,
     pub loader: Loader,
     pub population: Population,
-    /// Those that its loader has.
+    /// The edits that its loader was made with.
     edits: Arc<Edits>,
     heading: f64,
     chunk_size: u32,
@@ -122,7 +122,7 @@ impl Explorer {
         touched.min_by(|a, b| a.position.distance(at).total_cmp(&b.position.distance(at)))
     }
 
-    /// Loaded and pending chunks, and the three distances of the animals.
+    /// Draws the loaded and pending chunks, and the rings where animals spawn and despawn.
     pub fn overlay(&self, ctx: &Context, view: &View, shapes: &mut Vec<Shape>) {
         let points_per_block = (view.blocks_per_px().recip() as f32) / ctx.pixels_per_point();
         let centre = to_point(ctx, view.px_of(self.position));

@@ -1,29 +1,35 @@
-//! The window. `app` is all its behaviour and needs no device; `window` and `screen` drive it.
+//! The desktop viewer. Start reading at `app/frame.rs`, which lists the steps of a frame.
+//!
+//! `app` owns all state and needs no GPU; `window` and `screen` drive it. Each panel gets its own
+//! state and a read-only `scene`, and asks for any other change by sending one of the `messages`.
 
 pub mod actions;
 pub mod app;
-pub mod arc;
 pub mod autosave;
 pub mod bench;
-pub mod browser;
 pub mod camera;
+pub mod clipboard;
 pub mod controls;
-mod copying;
 pub mod design;
+pub mod drawing;
 pub mod explorer;
-pub mod grids;
-pub mod latest;
-pub mod launch;
+pub mod file_picker;
+pub mod flight_path;
+pub mod keyboard;
+pub mod latest_task;
 pub mod library;
-pub mod memory;
-mod opening;
+pub mod messages;
+pub mod navigation;
+pub mod overlays;
 pub mod panels;
 pub mod pictures;
-pub mod place;
 pub mod polling;
 pub mod readout;
+pub mod scene;
 pub mod screen;
+pub mod session;
 pub mod shares;
+pub mod text;
 pub mod tools;
-mod travel;
+pub mod undo_stack;
 pub mod window;

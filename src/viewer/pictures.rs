@@ -1,6 +1,6 @@
 //! Saves pictures of the view, one after another, in the background.
 
-use super::{app::App, polling::poll};
+use super::{polling::poll, scene::Scene};
 use crate::edit::Edits;
 use crate::export::image::save_view;
 use crate::paint::{Look, picture::Painter, source::Source};
@@ -29,14 +29,6 @@ struct Picture {
     folder: PathBuf,
 }
 
-/// Queues a picture of the view, to be saved in a folder.
-pub fn request(app: &mut App, folder: PathBuf) {
-    let (source, edits) = (app.source.clone(), app.library.ledger.edits.clone());
-    let (look, view, hardware) = (app.look(), app.camera.view, app.hardware.clone());
-    app.pictures.waiting.push_back(Picture { source, look, view, edits, hardware, folder });
-    app.fields.tell("Saving a picture…");
-}
-
 /// The user's Pictures folder, or else the current one.
 pub fn default_folder() -> PathBuf {
     let pictures = std::env::home_dir().map(|home| home.join("Pictures"));
@@ -44,6 +36,19 @@ pub fn default_folder() -> PathBuf {
 }
 
 impl Pictures {
+    /// Queues a picture of the scene as it is, to be saved in a folder.
+    pub fn request(
+        &mut self,
+        scene: &Scene,
+        edits: Arc<Edits>,
+        hardware: &Hardware,
+        folder: PathBuf,
+    ) {
+        let (source, look, view) = (scene.source.clone(), scene.look(), scene.camera.view);
+        let hardware = hardware.clone();
+        self.waiting.push_back(Picture { source, look, view, edits, hardware, folder });
+    }
+
     /// Call it on every frame. Gives what to tell the user when a picture ends.
     pub fn follow(&mut self, ctx: &Context) -> Option<String> {
         if self.running.is_none() {

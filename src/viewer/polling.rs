@@ -1,4 +1,4 @@
-//! How frames follow background tasks, and tell the user of those that fail.
+//! Polls background tasks from frames, and passes their failures on to the user.
 
 use crate::task::{Task, TaskError};
 use egui::{Context, Id};
@@ -20,7 +20,7 @@ pub fn poll<T, Progress>(
     result
 }
 
-/// Asks for another frame: later for an older task, so that waiting leaves it the processor.
+/// Asks for another frame. Older tasks are polled less often, to leave them the processor.
 pub fn look_again<T, Progress>(ctx: &Context, task: &Task<T, Progress>) {
     ctx.request_repaint_after((POLL + task.age() / 4).min(SLOWEST_POLL));
 }

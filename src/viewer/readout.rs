@@ -1,6 +1,6 @@
-//! The values under the cursor. Where a world is slow to sample, no frame waits for them.
+//! Samples the values under the cursor, in the background if the world is slow to sample.
 
-use super::latest::Latest;
+use super::latest_task::LatestTask;
 use crate::graph::stage::Kernel;
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
@@ -13,8 +13,8 @@ type Values = Vec<(Layer, f64)>;
 
 #[derive(Default)]
 pub struct Readout {
-    reader: Latest<(Source, Region), (Source, Values)>,
-    /// What a quick world was last read for.
+    reader: LatestTask<(Source, Region), (Source, Values)>,
+    /// The last sample read on this thread, which is done for worlds that are quick to sample.
     asked: Option<(Source, Region)>,
     pub values: Values,
     /// The values are those of a coarse sample, or of where the cursor was a moment ago.
@@ -31,11 +31,11 @@ impl Readout {
             }
             return;
         }
-        // The block itself takes a whole pyramid of ancestors, so the sample on screen has to do.
+        // An exact block needs every coarser level eroded first, so this reads the level on screen.
         let (at, asked) = (Region::from_block(level, block, 1, 1), source.clone());
         let job = move || (asked.clone(), read(&asked, at));
-        let is_current = self.reader.want(ctx, (source.clone(), at), job);
-        let answer = self.reader.answer().filter(|it| it.0 == *source);
+        let is_current = self.reader.request(ctx, (source.clone(), at), job);
+        let answer = self.reader.result().filter(|it| it.0 == *source);
         self.values = answer.map(|it| it.1.clone()).unwrap_or_default();
         (self.asked, self.is_approximate) = (None, level > 0 || !is_current);
     }

@@ -1,9 +1,8 @@
-//! Everything that belongs to one device. When that is lost, all of this is made anew.
+//! Renders frames. It owns everything tied to the GPU device, and is rebuilt if that is lost.
 
-use super::actions::Action;
-use super::app::App;
-use super::panels::{Performance, Readings, apply_theme};
-use super::{pictures, polling};
+use super::panels::{Performance, RenderReport, apply_theme};
+use super::{actions::Action, app::App, pictures, polling, scene::Scene};
+use crate::edit::Edits;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe};
 use crate::paint::begin_pass;
@@ -20,7 +19,7 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 /// When to try again if the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(100);
-/// The rest between frames in which only an animation moves.
+/// The pause between frames in which only an animation moves.
 const ANIMATION_STEP: Duration = Duration::from_millis(30);
 /// The most that a frame spends on tiles while the camera rests.
 const LONGEST_AT_REST: Duration = Duration::from_millis(200);
@@ -114,16 +113,18 @@ impl Screen {
         let Some(target) = self.acquire(size_px)? else { return Ok(RETRY) };
         let seconds =
             self.last_frame.map_or(1.0 / 60.0, |last| (began - last).as_secs_f64().min(0.25));
-        self.run_errands(app);
+        self.perform_window_actions(app);
 
         let ctx = self.input.egui_ctx().clone();
-        let readings =
-            Readings { details: Some(&self.map.details), performance: self.performance.clone() };
+        let rendered = RenderReport {
+            details: Some(&self.map.details),
+            performance: self.performance.clone(),
+        };
         // egui may lay out twice in one frame, but time passes once.
         let mut unspent = seconds;
         let input = self.input.take_egui_input(&self.window);
         let mut output = ctx.run_pass(input, |ctx| {
-            app.update(ctx, size_px, std::mem::take(&mut unspent), &readings)
+            app.update(ctx, size_px, std::mem::take(&mut unspent), &rendered)
         });
         self.input
             .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
@@ -134,7 +135,8 @@ impl Screen {
 
         let made_before = self.sampler.engine()?.tiles_made;
         let had_failed = self.performance.progress.has_failed;
-        let prepared = self.prepare_map(app, output.pixels_per_point);
+        let prepared =
+            self.prepare_map(&app.scene, &app.library.edits.current, output.pixels_per_point);
         if let Some(failure) = self.map.failure.clone().filter(|_| !had_failed) {
             polling::report(&ctx, failure);
             wait = Duration::ZERO;
@@ -191,29 +193,34 @@ impl Screen {
         Ok(None)
     }
 
-    fn prepare_map(&mut self, app: &App, pixels_per_point: f32) -> Result<(), GpuError> {
-        let view = app.camera.view;
+    fn prepare_map(
+        &mut self,
+        scene: &Scene,
+        edits: &Arc<Edits>,
+        pixels_per_point: f32,
+    ) -> Result<(), GpuError> {
+        let view = scene.camera.view;
         let movers =
-            app.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
+            scene.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
         let made_before = self.sampler.engine()?.tiles_made;
-        // With nothing to keep smooth, slow frames are better spent on tiles than on drawing again.
-        let is_at_rest = !app.camera.is_moving()
-            && app.camera.velocity_px() == DVec2::ZERO
-            && app.explorer.is_none();
+        // While nothing moves, slow frames are better spent on tiles than on redrawing.
+        let is_at_rest = !scene.camera.is_moving()
+            && scene.camera.velocity_px() == DVec2::ZERO
+            && scene.explorer.is_none();
         let drawing =
             self.performance.frame_time.saturating_sub(self.performance.progress.tile_time);
         let spare = if is_at_rest { (3 * drawing).min(LONGEST_AT_REST) } else { Duration::ZERO };
         let allowance = self.pace.allowance().max(spare);
-        self.map.edits = app.library.ledger.edits.clone();
+        self.map.edits = edits.clone();
         self.sampler.engine()?.cache.next_round();
         let progress = self.map.prepare(
             &mut self.sampler,
             &Frame {
-                source: &app.source,
-                look: app.look(),
+                source: &scene.source,
+                look: scene.look(),
                 view,
-                velocity_px: app.camera.velocity_px(),
-                inset: app.minimap,
+                velocity_px: scene.camera.velocity_px(),
+                inset: scene.minimap,
                 movers: &movers.unwrap_or_default(),
                 pixels_per_point,
                 allowance,
@@ -257,12 +264,12 @@ impl Screen {
         }
     }
 
-    fn run_errands(&mut self, app: &mut App) {
-        for errand in std::mem::take(&mut app.errands) {
-            if errand == Action::PasteView {
+    fn perform_window_actions(&mut self, app: &mut App) {
+        for action in std::mem::take(&mut app.window_actions) {
+            if action == Action::PasteView {
                 app.go(&self.input.clipboard_text().unwrap_or_default());
             } else {
-                pictures::request(app, pictures::default_folder());
+                app.save_picture(pictures::default_folder());
             }
         }
     }

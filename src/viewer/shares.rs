@@ -1,14 +1,13 @@
-//! How much of the world each id of a layer covers. The legend and the design panel show this one
-//! count, so that they agree.
+//! Counts what share of the world each biome or label covers, for the legend and the design panel.
 
-use super::latest::Latest;
+use super::latest_task::LatestTask;
 use crate::layer::Layer;
 use crate::world::World;
 use egui::Context;
 
 #[derive(Default)]
 pub struct Shares {
-    counter: Latest<(World, &'static str), Count>,
+    counter: LatestTask<(World, &'static str), Count>,
 }
 
 struct Count {
@@ -21,17 +20,17 @@ impl Shares {
     /// Counts in the background. The last count stays up while a changed world is counted.
     pub fn update(&mut self, ctx: &Context, world: &World, layer: &Layer) {
         let is_slow = layer.holds_biomes() && world.has_finer_shares();
-        // A slider's drag needs the processor for the map.
+        // While a slider is dragged, the map needs the processor.
         if is_slow && ctx.input(|input| input.pointer.any_down()) {
             return;
         }
-        let (question, world, layer) = ((world.clone(), layer.name), world.clone(), layer.clone());
-        self.counter.want(ctx, question, move || count(&world, &layer));
+        let (key, world, layer) = ((world.clone(), layer.name), world.clone(), layer.clone());
+        self.counter.request(ctx, key, move || count(&world, &layer));
     }
 
-    /// What the figures are, in a few words.
+    /// The caption above the figures.
     pub fn caption(&self, world: &World, layer: &Layer) -> &'static str {
-        match self.counter.answer().filter(|it| it.world == *world && it.layer == layer.name) {
+        match self.counter.result().filter(|it| it.world == *world && it.layer == layer.name) {
             None => "counting…",
             Some(count) if count.by_name.is_empty() => "",
             // It is counted at a level that has no steep slopes, rain shadows or cities.
@@ -44,7 +43,7 @@ impl Shares {
     pub fn of(&self, world: &World, layer: &Layer, name: &str) -> Option<f32> {
         let count = self
             .counter
-            .answer()
+            .result()
             .filter(|it| (it.world.kind(), it.layer) == (world.kind(), layer.name))?;
         Some(count.by_name.iter().find(|it| it.0 == name)?.1)
     }
@@ -57,9 +56,4 @@ fn count(world: &World, layer: &Layer) -> Count {
     let labels = world.legend(layer).into_iter().filter(|_| has_shares);
     let by_name = labels.map(|label| (label.name, shares[usize::from(label.id)])).collect();
     Count { world: world.clone(), layer: layer.name, by_name }
-}
-
-/// A sample cannot show that something never occurs, so no share reads as zero.
-pub fn percent(share: f64) -> String {
-    if share < 0.0005 { "<0.1%".into() } else { format!("{:.1}%", 100.0 * share) }
 }

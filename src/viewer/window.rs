@@ -1,16 +1,13 @@
-//! The event loop: opens the window, sleeps when nothing moves, and outlives a lost device.
+//! The event loop: opens the window, sleeps when nothing moves, and recovers from a lost device.
 
-use super::app::App;
+use super::app::{App, RECENT_FILES, files};
 use super::autosave::{Autosave, Recovery};
-use super::design::dialogs::file_name;
-use super::design::files::{self, Question, Then};
-use super::launch::Launch;
-use super::memory::Memory;
-use super::opening::RECENT_FILES;
-use super::screen::Screen;
-use super::{design::disk, library};
+use super::design::prompt::{AfterSave, Prompt};
+use super::{library::closing, screen::Screen, session::Session};
+use crate::export::file::{Inputs, file_name};
 use crate::gpu::GpuError;
 use crate::kind::style::Effects;
+use crate::launch::Launch;
 use crate::sampler::hardware::Hardware;
 use anyhow::{Context, anyhow};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -26,21 +23,21 @@ const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
 /// A device that fails this often within a minute will not get better.
 const MAX_FAILURES: usize = 3;
 /// How long a window may take to end after a signal. It outlasts two waits for a locked store.
-const GRACE: Duration = Duration::from_secs(30);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// With no arguments at all, it opens where the last window was left.
 pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Result<()> {
-    let memory = Memory::load();
-    let remembered = memory.view.as_deref().filter(|_| *launch == Launch::default());
+    let session = Session::load();
+    let remembered = session.view.as_deref().filter(|_| *launch == Launch::default());
     let mut app = match remembered.and_then(|line| Launch::from_line(line).ok()) {
         None => App::new(launch)?,
         Some(last) => App::new(&last).or_else(|problems| {
             let mut app = App::new(launch)?;
-            app.fields.problems = Some((last, problems.to_string()));
+            app.notices.problems = Some((last, problems.to_string()));
             anyhow::Ok(app)
         })?,
     };
-    let earlier: Vec<_> = memory
+    let earlier: Vec<_> = session
         .recent_files
         .iter()
         .filter(|path| !app.recent_files.contains(path))
@@ -48,25 +45,25 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
         .collect();
     app.recent_files.extend(earlier);
     app.recent_files.truncate(RECENT_FILES);
-    app.chosen.effects = effects;
+    app.scene.chosen.effects = effects;
 
     let event_loop = connect()?;
     let (home, proxy) = (crate::store::home(), event_loop.create_proxy());
-    let (autosave, recovery) = home.clone().ok().map(|it| Autosave::start(it, &memory)).unzip();
+    let (autosave, recovery) = home.clone().ok().map(|it| Autosave::start(it, &session)).unzip();
     let Recovery { design, writes } = recovery.unwrap_or_default();
-    app.design.files.question = design.map(Question::Recover);
-    app.library.outbox.inherit(writes);
-    app.library.keep_in(home);
-    // This declines where a signal is ignored, so a window under `nohup` outlives its terminal.
+    app.design.files.prompt = design.map(Prompt::Recover);
+    app.library.queue.inherit(writes);
+    app.library.use_store(home);
+    // No handler is set if the signal is ignored, so a window under `nohup` outlives its terminal.
     let _ = ctrlc::try_set_handler(move || {
         let _ = proxy.send_event(());
-        std::thread::sleep(GRACE);
+        std::thread::sleep(EXIT_TIMEOUT);
         std::process::exit(1);
     });
     app.hardware = hardware;
     let mut viewer = Viewer {
         app,
-        memory,
+        session,
         recovery: Recovery::default(),
         autosave,
         has_ended: false,
@@ -106,8 +103,8 @@ fn connect() -> anyhow::Result<EventLoop<()>> {
 
 struct Viewer {
     app: App,
-    memory: Memory,
-    /// As last given to the autosave.
+    session: Session,
+    /// The unsaved work that the autosave was last given.
     recovery: Recovery,
     autosave: Option<Autosave>,
     has_ended: bool,
@@ -124,7 +121,7 @@ impl Viewer {
             Some(window) => window.clone(),
             None => {
                 let size = self
-                    .memory
+                    .session
                     .window_size
                     .filter(|size| size.iter().all(|side| (200.0..=16384.0).contains(side)));
                 let size = LogicalSize::<f64>::from(size.unwrap_or(FIRST_SIZE));
@@ -145,7 +142,7 @@ impl Viewer {
             window.clone(),
             event_loop.owned_display_handle(),
             &self.app.hardware,
-            &self.app.source,
+            &self.app.scene.source,
         )?);
         let sleeper = Arc::downgrade(&window);
         let wake = move || sleeper.upgrade().iter().for_each(|window| window.request_redraw());
@@ -159,7 +156,7 @@ impl Viewer {
         let (Some(screen), Some(window)) = (&mut self.screen, &self.window) else { return Ok(()) };
         let drawn = screen.frame(&mut self.app);
         let mark = if self.app.design.document.is_edited() { "*" } else { "" };
-        let title = format!("{mark}{} - vastmap", file_name(self.app.recipe.path()));
+        let title = format!("{mark}{} - vastmap", file_name(self.app.scene.world_args.path()));
         if title != self.title {
             window.set_title(&title);
             self.title = title;
@@ -187,7 +184,7 @@ impl Viewer {
                 }
                 log::warn!("starting the graphics device again: {error}");
                 self.open(event_loop)?;
-                self.app.fields.tell("The graphics device was lost and has been started again.");
+                self.app.notices.notify("The graphics device was lost and has been started again.");
             }
         }
         Ok(())
@@ -199,49 +196,49 @@ impl Viewer {
         let is_held = |screen: &Screen| screen.input.egui_ctx().input(|it| it.pointer.any_down());
         let is_at_rest =
             self.has_ended || (is_at_rest && !self.screen.as_ref().is_some_and(is_held));
-        let memory = is_at_rest.then(|| self.present_memory()).flatten();
-        let (design, writes) = (files::unsaved(&self.app), self.app.library.outbox.backlog());
+        let session = is_at_rest.then(|| self.present_session()).flatten();
+        let (design, writes) = (files::unsaved(&self.app), self.app.library.queue.backlog());
         let recovery = Recovery { design, writes };
-        let is_new = memory.as_ref().is_some_and(|it| *it != self.memory);
+        let is_new = session.as_ref().is_some_and(|it| *it != self.session);
         if is_new || self.has_ended || !recovery.has_the_work_of(&self.recovery) {
-            (self.memory, self.recovery) = (memory.unwrap_or(self.memory.clone()), recovery);
+            (self.session, self.recovery) = (session.unwrap_or(self.session.clone()), recovery);
             self.autosave
                 .iter()
-                .for_each(|it| it.update(self.memory.clone(), self.recovery.clone()));
+                .for_each(|it| it.update(self.session.clone(), self.recovery.clone()));
         }
     }
 
-    fn present_memory(&self) -> Option<Memory> {
+    fn present_session(&self) -> Option<Session> {
         let window = self.window.as_ref()?;
         // The last size drawn: a minimised window has none, and asking a destroyed one panics.
-        let size = self.app.camera.view.size_px.as_dvec2() / window.scale_factor();
+        let size = self.app.scene.camera.view.size_px.as_dvec2() / window.scale_factor();
         // Unlike a copied view, this names no seed that came from the file, which may be edited.
-        let last = Launch { recipe: self.app.recipe.clone(), ..self.app.launch() };
-        Some(Memory {
+        let last = Launch { world_args: self.app.scene.world_args.clone(), ..self.app.launch() };
+        Some(Session {
             window_size: (size.min_element() > 0.0)
                 .then_some(size.into())
-                .or(self.memory.window_size),
+                .or(self.session.window_size),
             view: Some(last.to_line()),
             recent_files: self.app.recent_files.clone(),
             unsaved: None,
         })
     }
 
-    /// Every way of ending comes here, also those that cannot ask: a signal, a failure, and Quit on
-    /// macOS. The next start gets what is not saved.
+    /// Saves everything. Every exit comes here, also those that cannot prompt: a signal, a failure,
+    /// and Quit on macOS. Work that the store refuses is left for the next start to recover.
     fn save_all(&mut self) {
         if std::mem::replace(&mut self.has_ended, true) {
             return;
         }
-        library::flush(&mut self.app);
+        self.app.library.flush(&mut self.app.messages);
         self.remember(true);
         let is_kept = self.autosave.take().is_some_and(|it| it.finish().is_ok());
         if !is_kept && self.recovery != Recovery::default() {
-            let written = library::closing::write_files(&self.app.library, &std::env::temp_dir());
+            let written = closing::write_files(&self.app.library, &std::env::temp_dir());
             let written = written.and_then(|folder| {
                 let path = folder.join("world.toml");
                 let design = self.recovery.design.as_ref();
-                design.map(|it| disk::write(&path, it.text.as_bytes())).transpose()?;
+                design.map(|it| Inputs::new([]).write(&path, it.text.as_bytes())).transpose()?;
                 Ok(folder)
             });
             let error = match written {
@@ -280,7 +277,7 @@ impl ApplicationHandler for Viewer {
         inject_fault(screen, &event);
         match event {
             WindowEvent::CloseRequested => {
-                files::leave(&mut self.app, Then::Close);
+                files::leave(&mut self.app, AfterSave::Close);
                 if self.app.design.files.may_close {
                     return event_loop.exit();
                 }

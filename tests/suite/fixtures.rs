@@ -107,8 +107,8 @@ fn edits_files_of_format_1_give_the_same_chunks() {
 #[cfg(feature = "app")]
 #[test]
 fn a_store_of_schema_1_opens_whole() {
+    use vastmap::internals::launch::Launch;
     use vastmap::internals::store::{FILE_NAME, Store};
-    use vastmap::internals::viewer::launch::Launch;
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(FILE_NAME), std::fs::read(path(FILE_NAME)).unwrap()).unwrap();
     let mut store = Store::open(folder.path()).unwrap();
@@ -120,7 +120,8 @@ fn a_store_of_schema_1_opens_whole() {
         else {
             panic!()
         };
-        let sight = Launch::from_line(&format!("vastmap {}", bookmark.sight)).unwrap().sight;
+        let viewport =
+            Launch::from_line(&format!("vastmap {}", bookmark.viewport)).unwrap().viewport;
         assert!(
             visit.thumbnail.is_some()
                 && !edits.is_empty()
@@ -133,7 +134,7 @@ fn a_store_of_schema_1_opens_whole() {
             bookmark.name,
             edits.len()
         );
-        found.push((name, chunks_digest(&world, &edits, &[sight.at.unwrap()])));
+        found.push((name, chunks_digest(&world, &edits, &[viewport.at.unwrap()])));
     }
     assert_eq!(found.len(), 2);
     let map = store.map(1).unwrap().unwrap();

@@ -7,8 +7,9 @@ use crate::graphics::devices::{assert_parity, with_each_adapter};
 use crate::worlds::{LANDMARKS, edgy, preset, region_around};
 use fastrand::Rng;
 use std::time::{Duration, Instant};
+use vastmap::internals::launch::{Launch, parse_place};
 use vastmap::internals::schema::{Type, node::Node};
-use vastmap::internals::viewer::{app::App, launch::Launch, place::parse_place};
+use vastmap::internals::viewer::app::App;
 use vastmap::internals::{definition, evaluator};
 use vastmap::internals::{load, world::load::preset_text};
 use vastmap::internals::{request, world::KINDS};
@@ -194,7 +195,7 @@ fn any_view_is_refused_or_opens_and_copies_as_itself() {
         let again = App::new(&Launch::from_line(&copied).unwrap()).unwrap();
         assert_eq!(
             (again.launch().to_line(), again.source.world.seed()),
-            (copied, app.source.world.seed()),
+            (copied, app.scene.source.world.seed()),
             "{line:?}"
         );
         true

@@ -3,6 +3,7 @@
 use super::{SIZE_PX, frame_table, milliseconds, percentiles};
 use crate::error::Error;
 use crate::gpu::device::Gpu;
+use crate::launch::WorldArgs;
 use crate::paint::frame::{FADE, Frame};
 use crate::paint::picture::Offscreen;
 use crate::sampler::{Sampler, hardware::Backend};
@@ -10,8 +11,7 @@ use crate::schema::edit::{Edit, KeyPath, key_path};
 use crate::schema::{Field, Type, draft::Draft, node::Value};
 use crate::tiles::schedule::Pace;
 use crate::viewer::app::App;
-use crate::viewer::launch::Recipe;
-use crate::viewer::panels::{Readings, apply_theme};
+use crate::viewer::panels::{RenderReport, apply_theme};
 use egui::{Context, Event, Modifiers, PointerButton, Pos2, Rect};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -36,16 +36,16 @@ pub struct Report {
     pub tiles_made: u64,
 }
 
-struct Hand {
+struct DragBench {
     app: App,
     ctx: Context,
     sampler: Sampler,
     screen: Offscreen,
     pace: Pace,
-    readings: Readings<'static>,
+    rendered: RenderReport<'static>,
 }
 
-impl Hand {
+impl DragBench {
     /// The time of the whole frame, and of its panels.
     fn frame(&mut self, events: Vec<Event>, edits: &[Edit]) -> anyhow::Result<[f64; 2]> {
         let began = Instant::now();
@@ -54,10 +54,10 @@ impl Hand {
             Some(Rect::from_min_size(Pos2::ZERO, SIZE_PX.as_vec2().to_array().into()));
         let input = egui::RawInput { events, screen_rect, ..Default::default() };
         let output =
-            self.ctx.run_pass(input, |ctx| self.app.update(ctx, SIZE_PX, 0.0, &self.readings));
+            self.ctx.run_pass(input, |ctx| self.app.update(ctx, SIZE_PX, 0.0, &self.rendered));
         output.drop_without_applying_deltas();
         let (panels, app) = (began.elapsed(), &self.app);
-        let still = Frame::still(&app.source, app.look(), app.camera.view);
+        let still = Frame::still(&app.scene.source, app.scene.look(), app.scene.camera.view);
         let progress = self
             .screen
             .prepare(&mut self.sampler, &Frame { allowance: self.pace.allowance(), ..still })?;
@@ -66,7 +66,7 @@ impl Hand {
         self.sampler.engine()?.gpu.wait()?;
         let whole = began.elapsed();
         self.pace.record(whole.saturating_sub(progress.tile_time));
-        self.readings.performance.progress = progress;
+        self.rendered.performance.progress = progress;
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(whole));
         Ok([whole, panels].map(milliseconds))
     }
@@ -76,10 +76,10 @@ impl Hand {
 pub fn drag(
     gpu: &Gpu,
     backend: Backend,
-    recipe: &Recipe,
+    world_args: &WorldArgs,
     key: Option<&str>,
 ) -> anyhow::Result<Report> {
-    let mut app = App::new(&recipe.clone().into())?;
+    let mut app = App::new(&world_args.clone().into())?;
     let path = key.map_or_else(|| first_slider(&app.design.document.draft), key_path);
     let (draft, key) = (&app.design.document.draft, path.join("."));
     let ty = path.iter().try_fold(Type::Table(draft.keys), |ty, key| ty.inner(key));
@@ -89,37 +89,37 @@ pub fn drag(
         return Err(Error::World(message).into());
     };
     app.design.reveal(&path);
-    let (ctx, screen) = (Context::default(), Offscreen::new(gpu, &app.source));
+    let (ctx, screen) = (Context::default(), Offscreen::new(gpu, &app.scene.source));
     apply_theme(&ctx);
-    let mut hand = Hand {
+    let mut bench = DragBench {
         app,
         ctx,
         sampler: Sampler::new(Some(gpu), backend),
         screen,
         pace: Pace::default(),
-        readings: Readings::default(),
+        rendered: RenderReport::default(),
     };
-    while !hand.readings.performance.progress.is_settled() {
-        hand.frame(Vec::new(), &[])?;
+    while !bench.rendered.performance.progress.is_settled() {
+        bench.frame(Vec::new(), &[])?;
     }
     std::thread::sleep(FADE);
-    let cached = (0..CACHED_FRAMES).map(|_| Ok(hand.frame(Vec::new(), &[])?[0]));
+    let cached = (0..CACHED_FRAMES).map(|_| Ok(bench.frame(Vec::new(), &[])?[0]));
     let cached_frame_ms = percentiles(cached.collect::<anyhow::Result<_>>()?);
 
     // The button goes down on the panel's margin, so that the viewer knows of a drag.
     let (pos, button, modifiers) =
         (Pos2::new(16.0, 300.0), PointerButton::Primary, Modifiers::NONE);
-    hand.frame(vec![Event::PointerButton { pos, button, pressed: true, modifiers }], &[])?;
-    let (mut times, mut worlds, made_before) = (Vec::new(), 0, hand.sampler.engine()?.tiles_made);
+    bench.frame(vec![Event::PointerButton { pos, button, pressed: true, modifiers }], &[])?;
+    let (mut times, mut worlds, made_before) = (Vec::new(), 0, bench.sampler.engine()?.tiles_made);
     for step in 1..=FRAMES {
         let share = step as f64 / FRAMES as f64;
         let value = start - (start - min) * (share * (1.01 - share)) * 0.8;
-        let before = hand.app.source.world.clone();
-        times.push(hand.frame(Vec::new(), &[Edit::Set(path.clone(), Value::number(value))])?);
-        worlds += usize::from(hand.app.source.world != before);
+        let before = bench.app.scene.source.world.clone();
+        times.push(bench.frame(Vec::new(), &[Edit::Set(path.clone(), Value::number(value))])?);
+        worlds += usize::from(bench.app.scene.source.world != before);
     }
     let [frame_ms, panels_ms] = [0, 1].map(|n| percentiles(times.iter().map(|it| it[n]).collect()));
-    let tiles_made = hand.sampler.engine()?.tiles_made - made_before;
+    let tiles_made = bench.sampler.engine()?.tiles_made - made_before;
     Ok(Report { key, frames: FRAMES, frame_ms, cached_frame_ms, panels_ms, worlds, tiles_made })
 }
 

@@ -45,7 +45,7 @@ pub struct Jump {
     pub batch_ms: f64,
 }
 
-struct Pilot<'a> {
+struct FlightBench<'a> {
     sampler: Sampler,
     screen: Offscreen,
     source: &'a Source,
@@ -59,7 +59,7 @@ struct Timing {
     on_cpu: Duration,
 }
 
-impl<'a> Pilot<'a> {
+impl<'a> FlightBench<'a> {
     fn new(gpu: &Gpu, backend: Backend, source: &'a Source) -> Self {
         Self {
             sampler: Sampler::new(Some(gpu), backend),
@@ -123,24 +123,24 @@ impl<'a> Pilot<'a> {
 
 /// Each lap pans fast at three zooms, zooms through 20 levels, and jumps far at four.
 pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<Report, GpuError> {
-    let (mut pilot, look, mut random) =
-        (Pilot::new(gpu, backend, source), Look::default(), fastrand::Rng::with_seed(1));
+    let (mut bench, look, mut random) =
+        (FlightBench::new(gpu, backend, source), Look::default(), fastrand::Rng::with_seed(1));
     let mut far_view = |zoom: f64| {
         let mut far = || random.i64(-WORLD_LIMIT / 2..WORLD_LIMIT / 2);
         View::centred_on(Block::new(far(), far()), zoom, SIZE_PX)
     };
     // Drivers compile shaders on first use, which belongs to start-up.
     for view in [-3.0, 2.0, 6.0].map(&mut far_view) {
-        pilot.frame(view, DVec2::ZERO, look)?;
-        pilot.settle(view, look)?;
+        bench.frame(view, DVec2::ZERO, look)?;
+        bench.settle(view, look)?;
     }
 
     let (mut frames, mut jumps, mut peaks) = (Vec::new(), Vec::new(), Vec::new());
     let mut cached = Vec::new();
     for _ in 0..laps {
         let (mut peak, first) = (0, frames.len());
-        let mut frame = |pilot: &mut Pilot, view: View, velocity_px: DVec2| {
-            let timing = pilot.frame(view, velocity_px, look)?;
+        let mut frame = |bench: &mut FlightBench, view: View, velocity_px: DVec2| {
+            let timing = bench.frame(view, velocity_px, look)?;
             frames.push((view, milliseconds(timing.whole)));
             peak = peak.max(memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem));
             Ok::<_, GpuError>(timing)
@@ -148,36 +148,36 @@ pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<
         for mut view in [0.0, 2.0, 5.0].map(&mut far_view) {
             for _ in 0..40 {
                 view.centre = view.position_at(SIZE_PX.as_dvec2() / 2.0 + PAN_PX_PER_FRAME);
-                frame(&mut pilot, view, PAN_PX_PER_FRAME * 60.0)?;
+                frame(&mut bench, view, PAN_PX_PER_FRAME * 60.0)?;
             }
         }
         let start = far_view(14.0);
         for step in 0..=120 {
-            frame(&mut pilot, View { zoom: 14.0 - f64::from(step) / 6.0, ..start }, DVec2::ZERO)?;
+            frame(&mut bench, View { zoom: 14.0 - f64::from(step) / 6.0, ..start }, DVec2::ZERO)?;
         }
         for view in [0.0, 2.0, 4.0, 8.0].map(&mut far_view) {
             let mut jump =
                 Jump { level: view.level(), sharp_after_ms: 0.0, making_ms: 0.0, batch_ms: 0.0 };
             let mut is_sharp = false;
             while !is_sharp {
-                let timing = frame(&mut pilot, view, DVec2::ZERO)?;
+                let timing = frame(&mut bench, view, DVec2::ZERO)?;
                 jump.sharp_after_ms += milliseconds(timing.whole);
                 jump.making_ms += milliseconds(timing.progress.tile_time);
                 is_sharp = timing.progress.is_sharp;
             }
-            while !frame(&mut pilot, view, DVec2::ZERO)?.progress.is_settled() {}
-            jumps.push(Jump { batch_ms: pilot.batch_ms(&view)?, ..jump });
+            while !frame(&mut bench, view, DVec2::ZERO)?.progress.is_settled() {}
+            jumps.push(Jump { batch_ms: bench.batch_ms(&view)?, ..jump });
         }
         peaks.push(peak as f64 / f64::from(1 << 20));
         for (view, _) in frames[first..].iter().step_by(REVISIT) {
-            cached.push(milliseconds(pilot.settle(*view, look)?.whole));
+            cached.push(milliseconds(bench.settle(*view, look)?.whole));
         }
     }
 
     let cached_frame_ms = percentiles(cached);
     jumps.truncate(4);
     let (plants, plant_frame_cpu_ms) =
-        pilot.plants_cost(View { size_px: CROWDED_PX, ..far_view(0.0) })?;
+        bench.plants_cost(View { size_px: CROWDED_PX, ..far_view(0.0) })?;
     let frame_ms = percentiles(frames.iter().map(|frame| frame.1).collect());
     Ok(Report {
         frames: frames.len(),

@@ -1,47 +1,47 @@
 //! The climate diagram: which biome each temperature and humidity gives, and where a block lies.
 
-use super::inspector::{reason, with_unit};
-use super::probe::{Finding, SQUARES};
+use super::probe::{BlockInfo, Probe, SQUARES};
+use super::rule_text::reason;
 use crate::layer::Label;
 use crate::schema::edit::KeyPath;
-use crate::viewer::app::App;
-use crate::viewer::panels::theme::{CARD, color, spoken};
+use crate::viewer::messages::{Message, Messages};
+use crate::viewer::panels::theme::{CARD, color};
+use crate::viewer::scene::Scene;
+use crate::viewer::text::{display_name, with_unit};
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 const MARGIN: f32 = 16.0;
 
 /// The diagram for the block under the cursor, or the last one that was.
-pub fn at_cursor(ui: &mut Ui, app: &mut App, height: f32) {
-    let (view, cursor) = (app.camera.view, &mut app.design.cursor);
-    let first = cursor.finding().is_none().then(|| app.camera.middle_px());
-    if let Some(px) = app.controls.pointer_px.or(first) {
+pub fn at_cursor(ui: &mut Ui, cursor: &mut Probe, scene: &Scene, height: f32, out: &mut Messages) {
+    let view = scene.camera.view;
+    let first = cursor.info().is_none().then(|| scene.camera.middle_px());
+    if let Some(px) = scene.controls.pointer_px.or(first) {
         cursor.block = view.position_at(px).moved(0.0, 0.0).block;
     }
-    let world = &app.source.world;
+    let world = &scene.source.world;
     let level = if world.graph().is_costly() { view.level() } else { 0 };
     cursor.update(ui.ctx(), world, level, false);
-    let clicked = match app.design.cursor.finding() {
-        Some(finding) => show(ui, app, finding, height),
+    let clicked = match cursor.info() {
+        Some(info) => show(ui, scene, info, height),
         // A widget, so that those below keep their ids and a click under way survives the change.
         None => return drop(ui.allocate_exact_size(vec2(0.0, height), Sense::hover())),
     };
-    if let Some(path) = clicked {
-        app.design.reveal(&path);
-    }
+    out.0.extend(clicked.map(Message::Reveal));
 }
 
-/// Gives the rule whose region was clicked.
-pub fn show(ui: &mut Ui, app: &App, finding: &Finding, height: f32) -> Option<KeyPath> {
+/// Returns the rule whose region was clicked.
+pub fn show(ui: &mut Ui, scene: &Scene, info: &BlockInfo, height: f32) -> Option<KeyPath> {
     let (whole, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     let area = Rect::from_min_max(whole.min + vec2(MARGIN, 0.0), whole.max - vec2(0.0, MARGIN));
-    let labels = app.legend(&app.source.world.layers()[0]);
-    let label = |winner: usize| labels.iter().find(|it| it.id == finding.causes[winner].biome);
+    let labels = scene.legend(&scene.source.world.layers()[0]);
+    let label = |winner: usize| labels.iter().find(|it| it.id == info.causes[winner].biome);
     let point = |[across, up]: [f32; 2]| area.lerp_inside(vec2(across, 1.0 - up));
     let corner =
         |column: usize, row: usize| point([column, row].map(|it| it as f32 / SQUARES as f32));
 
-    let (mut mesh, rows) = (Mesh::default(), finding.diagram.chunks(SQUARES));
+    let (mut mesh, rows) = (Mesh::default(), info.diagram.chunks(SQUARES));
     let mut top = 0;
     // Equal rows are drawn as one.
     for band in Vec::from_iter(rows).chunk_by(|a, b| a == b) {
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, app: &App, finding: &Finding, height: f32) -> Option<Ke
         }
     }
     // A style may give neighbours one colour, so a line parts them.
-    let biome = |n: usize| finding.causes[finding.diagram[n]].biome;
+    let biome = |n: usize| info.causes[info.diagram[n]].biome;
     for n in 0..SQUARES * SQUARES {
         let (column, row) = (n % SQUARES, n / SQUARES);
         for (is_inside, step, end) in [(column > 0, 1, [0, 1]), (row > 0, SQUARES, [1, 0])] {
@@ -67,27 +67,26 @@ pub fn show(ui: &mut Ui, app: &App, finding: &Finding, height: f32) -> Option<Ke
     }
     let painter = ui.painter();
     painter.add(mesh);
-    names(ui, area, finding, &labels);
-    axes(ui, area, finding);
-    let here = point([finding.climate[0] as f32, finding.climate[1] as f32]);
+    names(ui, area, info, &labels);
+    axes(ui, area, info);
+    let here = point([info.climate[0] as f32, info.climate[1] as f32]);
     painter.circle(here, 4.5, Color32::WHITE, Stroke::new(1.8, Color32::BLACK));
 
     let pointer = response.hover_pos().filter(|it| area.contains(*it))?;
     let [across, up] =
         [(pointer.x - area.left()) / area.width(), (area.bottom() - pointer.y) / area.height()];
     let [column, row] = [across, up].map(|it| ((it * SQUARES as f32) as usize).min(SQUARES - 1));
-    let winner = finding.diagram[row * SQUARES + column];
-    let (cause, name) = (&finding.causes[winner], spoken(&label(winner)?.name));
-    let reason = reason(finding, cause, false);
+    let winner = info.diagram[row * SQUARES + column];
+    let (cause, name) = (&info.causes[winner], display_name(&label(winner)?.name));
+    let reason = reason(info, cause, false);
     let tip =
         format!("{name} at temperature {across:.2}, humidity {up:.2}\n{reason}\nClick to edit it");
     response.on_hover_text_at_pointer(tip).clicked().then(|| cause.path.clone())
 }
 
 /// Each biome's name, as near the middle of its region as it fits.
-fn names(ui: &Ui, area: Rect, finding: &Finding, labels: &[Label]) {
-    let biome =
-        |column: usize, row: usize| finding.causes[finding.diagram[row * SQUARES + column]].biome;
+fn names(ui: &Ui, area: Rect, info: &BlockInfo, labels: &[Label]) {
+    let biome = |column: usize, row: usize| info.causes[info.diagram[row * SQUARES + column]].biome;
     let square = area.size() / SQUARES as f32;
     let coarse =
         || (2..SQUARES).step_by(3).flat_map(|row| (2..SQUARES).step_by(3).map(move |it| (it, row)));
@@ -102,7 +101,7 @@ fn names(ui: &Ui, area: Rect, finding: &Finding, labels: &[Label]) {
         let is_light = color(label.color).intensity() > 0.55;
         let ink = if is_light { Color32::from_black_alpha(220) } else { Color32::WHITE };
         let text =
-            ui.painter().layout_no_wrap(spoken(&label.name), FontId::proportional(11.0), ink);
+            ui.painter().layout_no_wrap(display_name(&label.name), FontId::proportional(11.0), ink);
         let [wide, tall] =
             [text.size().x / square.x, text.size().y / square.y].map(|it| it as usize / 2);
         let fits = |&&(column, row): &&(usize, usize)| {
@@ -117,10 +116,10 @@ fn names(ui: &Ui, area: Rect, finding: &Finding, labels: &[Label]) {
     }
 }
 
-fn axes(ui: &Ui, area: Rect, finding: &Finding) {
+fn axes(ui: &Ui, area: Rect, info: &BlockInfo) {
     let (painter, font, weak) =
         (ui.painter(), FontId::proportional(11.0), ui.visuals().weak_text_color());
-    let others = finding.axes.iter().zip(finding.climate).skip(2);
+    let others = info.axes.iter().zip(info.climate).skip(2);
     let others: Vec<_> =
         others.map(|((key, unit), it)| format!("{key} {}", with_unit(it, unit))).collect();
     let middle =

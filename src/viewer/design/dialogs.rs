@@ -1,80 +1,63 @@
-//! The questions about files, and the system's file dialog where there is one.
+//! Draws the prompts about saving, replacing and recovering a world file.
 
-use super::files::{self, Question, Then};
 use super::inputs::select_all;
-use crate::viewer::app::App;
-use crate::viewer::browser::Picked;
-use crate::viewer::launch::Launch;
+use super::prompt::{Files, Prompt};
+use crate::export::file::file_name;
+use crate::launch::Launch;
+use crate::viewer::file_picker::{FilePicker, Filter};
+use crate::viewer::messages::{Message, Messages};
 use crate::viewer::panels::theme::{ACCENT, WARNING};
-use crate::viewer::panels::typed_path;
+use crate::viewer::text::typed_path;
 use egui::{Button, Context, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
 use std::path::Path;
 
-/// Offers the system's dialog beside a typed path. With a path, it asks where to save.
-pub fn browse_button(ui: &mut Ui, app: &mut App, save_as: Option<&Path>) {
-    app.design.files.browser.button(ui, ("World files", &["toml"]), save_as);
-}
+pub const WORLD_FILES: Filter = ("World files", &["toml"]);
 
-fn follow_browser(ctx: &Context, app: &mut App) {
-    let files = &mut app.design.files;
-    let Some(Picked { path, is_for_saving }) = files.browser.picked(ctx) else { return };
-    if !is_for_saving {
-        app.fields.dismiss();
-        app.open_world(path);
-    } else if let Some(Question::Name { then, .. }) = files.question.take() {
-        // The system's dialog has asked about replacing, unless an extension is yet to come.
-        let save = if path.extension().is_some() { files::save_to } else { files::save_as };
-        save(app, path, then);
-    }
-}
-
-pub fn show(ctx: &Context, app: &mut App) {
-    follow_browser(ctx, app);
-    let Some(mut question) = app.design.files.question.take() else { return };
+/// `path` is the open world's.
+pub fn show(ctx: &Context, files: &mut Files, path: &Path, out: &mut Messages) {
+    out.0.extend(files.picker.picked(ctx).map(Message::WorldFilePicked));
+    let Some(mut prompt) = files.prompt.take() else { return };
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(vec2(18.0, 16.0));
     let shown = Modal::new(Id::unique("question")).frame(frame).show(ctx, |ui| {
         ui.set_width((ctx.content_rect().width() - 80.0).clamp(80.0, 460.0));
-        ask(ui, app, &mut question)
+        ask(ui, &mut files.picker, path, &mut prompt)
     });
     match shown.inner {
-        Some(answer) => {
-            act(app, question, answer);
-            ctx.request_repaint();
-        }
-        None => app.design.files.question = Some(question),
+        Some(button) => out.push(Message::Answer(prompt, button)),
+        None => files.prompt = Some(prompt),
     }
 }
 
-/// The index of the button that was pressed.
-fn ask(ui: &mut Ui, app: &mut App, question: &mut Question) -> Option<usize> {
-    let name = file_name(app.recipe.path());
-    let (title, text, buttons): (_, String, &[&str]) = match question {
-        Question::Unsaved(_) => (
+/// Draws a prompt, and returns the index of the button that was pressed.
+fn ask(ui: &mut Ui, picker: &mut FilePicker, path: &Path, prompt: &mut Prompt) -> Option<usize> {
+    let name = file_name(path);
+    let (title, text, buttons): (_, String, &[&str]) = match prompt {
+        Prompt::Unsaved(_) => (
             format!("Save your changes to {name}?"),
             "They will be lost if you do not.".into(),
             &["Save", "Discard", "Cancel"],
         ),
-        Question::Name { .. } => (
+        Prompt::Name { .. } => (
             "Save the world as".into(),
             "A text file that the viewer, the command line and your game can all open.".into(),
             &["Save file", "Cancel"],
         ),
-        Question::Replace(path, _) => (
+        Prompt::Replace(path, _) => (
             format!("Replace {}?", file_name(path)),
             format!("{} holds something that this window has not loaded.", path.display()),
             &["Replace", "Another name", "Cancel"],
         ),
-        Question::Conflict => (
+        Prompt::Conflict => (
             format!("{name} has changed on disk"),
             "You have unsaved changes here too. If you load the file, Undo brings yours back."
                 .into(),
             &["Load the file", "Keep my changes"],
         ),
-        Question::Recover(unsaved) => (
+        Prompt::Recover(unsaved) => (
             "Restore your unsaved changes?".into(),
             format!(
                 "A window ended before it had saved its changes to {}.",
-                file_name(Launch::from_line(&unsaved.view).unwrap_or_default().recipe.path())
+                file_name(Launch::from_line(&unsaved.view).unwrap_or_default().world_args.path())
             ),
             &["Restore", "Discard"],
         ),
@@ -82,10 +65,10 @@ fn ask(ui: &mut Ui, app: &mut App, question: &mut Question) -> Option<usize> {
     ui.heading(title);
     ui.label(RichText::new(text).weak());
     let mut answer = None;
-    if let Question::Name { typed, trouble, .. } = question {
+    if let Prompt::Name { typed, failure, .. } = prompt {
         answer = path_field(ui, typed);
-        if !trouble.is_empty() {
-            ui.colored_label(WARNING, &*trouble);
+        if !failure.is_empty() {
+            ui.colored_label(WARNING, &*failure);
         }
     }
     ui.add_space(6.0);
@@ -96,14 +79,14 @@ fn ask(ui: &mut Ui, app: &mut App, question: &mut Question) -> Option<usize> {
                 answer = Some(index);
             }
         }
-        if let Question::Name { typed, .. } = question {
-            browse_button(ui, app, Some(&typed_path(typed)));
+        if let Prompt::Name { typed, .. } = prompt {
+            picker.button(ui, WORLD_FILES, Some(&typed_path(typed)));
         }
     });
     answer
 }
 
-/// It keeps the focus, and opens with all its text selected, so that typing replaces that.
+/// The field for a path. It keeps the focus, and opens with its text selected.
 fn path_field(ui: &mut Ui, typed: &mut String) -> Option<usize> {
     let id = Id::unique("save as");
     let had_focus = ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id));
@@ -118,24 +101,4 @@ fn path_field(ui: &mut Ui, typed: &mut String) -> Option<usize> {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
     answer
-}
-
-fn act(app: &mut App, question: Question, answer: usize) {
-    match (question, answer) {
-        (Question::Unsaved(then), 0) => files::save(app, then),
-        (Question::Unsaved(then), 1) => files::proceed(app, then),
-        (Question::Name { typed, then, .. }, 0) if typed.trim().is_empty() => {
-            files::ask_for_name(app, then);
-        }
-        (Question::Name { typed, then, .. }, 0) => files::save_as(app, typed_path(&typed), then),
-        (Question::Replace(path, then), 0) => files::save_to(app, path, then),
-        (Question::Replace(_, then), 1) => files::ask_for_name(app, then),
-        (Question::Conflict, 0) => files::reload(app),
-        (Question::Recover(unsaved), 0) => files::recover(app, &unsaved),
-        _ => files::proceed(app, Then::Stay),
-    }
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,37 +1,37 @@
-//! The open world file, with its history and what is known of it on disk.
+//! The open world file: its text, its undo stack, and how it relates to the file on disk.
 
 use crate::error::Error;
+use crate::launch::Launch;
 use crate::paint::source::Source;
 use crate::schema::draft::Draft;
 use crate::schema::edit::Edit;
 use crate::schema::problems::Problems;
 use crate::schema::text::{apply_override, decode};
 use crate::store::renames::Renames;
-use crate::viewer::launch::Launch;
+use crate::viewer::undo_stack::UndoStack;
 
 /// The oldest steps are forgotten once the history holds this much text.
 const HISTORY_BYTES: usize = 32 << 20;
 
 pub struct Document {
     pub draft: Draft,
-    /// Grows with every change of the text.
+    /// Increases with every change of the text.
     pub revision: u64,
     /// The file as it was last read or written.
     pub on_disk: Vec<u8>,
-    /// The text does not come from that file, so saving over it asks first.
-    pub has_departed: bool,
+    /// The text was not derived from the file on disk, so saving over that asks first.
+    pub differs_from_file: bool,
     text: String,
     /// The text as it was opened or last saved.
     unedited: String,
-    /// From the names in the file to those in the text.
+    /// Biomes and species renamed since the file was saved.
     renames: Renames,
-    earlier: Vec<(String, Renames)>,
-    later: Vec<(String, Renames)>,
+    steps: UndoStack<(String, Renames)>,
     /// Whether further changes belong to the last step, as they do during a drag.
     is_step_open: bool,
 }
 
-/// What opening a world gives.
+/// A world that has just been opened, with its document.
 pub struct Opened {
     pub source: Source,
     pub style: &'static str,
@@ -40,7 +40,7 @@ pub struct Opened {
 
 impl Opened {
     pub fn read(launch: &Launch) -> Result<Self, Error> {
-        Self::from_bytes(launch, launch.recipe.read()?)
+        Self::from_bytes(launch, launch.world_args.read()?)
     }
 
     pub fn from_bytes(launch: &Launch, bytes: Vec<u8>) -> Result<Self, Error> {
@@ -48,10 +48,10 @@ impl Opened {
         let entry = source.world.entry();
         let draft =
             Draft::new(&decode(&bytes).map_err(Error::World)?, entry.presets[0].1, entry.keys);
-        let mut draft =
-            draft.ok_or_else(|| Error::World(format!("cannot edit {}", launch.recipe.name())))?;
-        // They are part of the world on screen, and so of what is saved.
-        for setting in &launch.recipe.overrides {
+        let mut draft = draft
+            .ok_or_else(|| Error::World(format!("cannot edit {}", launch.world_args.name())))?;
+        // Overrides are part of the world on screen, so they go into the text that is saved.
+        for setting in &launch.world_args.overrides {
             let mut tree = draft.tree.clone();
             if let Some(path) = apply_override(&mut tree, setting, &mut Problems::default()) {
                 draft.apply(&[Edit::Set(path.clone(), tree.at(&path).value.clone())]);
@@ -62,12 +62,11 @@ impl Opened {
             draft,
             revision: 0,
             on_disk: bytes,
-            has_departed: false,
+            differs_from_file: false,
             unedited: text.clone(),
             text,
             renames: Renames::default(),
-            earlier: Vec::new(),
-            later: Vec::new(),
+            steps: UndoStack::default(),
             is_step_open: false,
         };
         Ok(Self { source, style, document })
@@ -88,7 +87,7 @@ impl Document {
         self.renames.attach(&self.text)
     }
 
-    /// Adds to the last step, which has made them in the text.
+    /// Records renames that the last step has made in the text.
     pub fn add_renames(&mut self, renames: &Renames) {
         self.renames = self.renames.clone().then(renames);
     }
@@ -98,11 +97,11 @@ impl Document {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.earlier.is_empty()
+        !self.steps.undo.is_empty()
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.later.is_empty()
+        !self.steps.redo.is_empty()
     }
 
     pub fn edit(&mut self, edits: &[Edit]) {
@@ -112,7 +111,7 @@ impl Document {
         }
     }
 
-    /// Edits another text of this world in place of the present one.
+    /// Replaces the text with another version of this world, and applies edits to that.
     pub fn rewrite(&mut self, text: &str, edits: &[Edit]) {
         self.draft.restore(text);
         self.draft.apply(edits);
@@ -124,41 +123,41 @@ impl Document {
     }
 
     pub fn undo(&mut self) -> bool {
-        let Some(step) = self.earlier.pop() else { return false };
+        let Some(step) = self.steps.undo.pop_back() else { return false };
         let left = self.return_to(step);
-        self.later.push(left);
+        self.steps.redo.push(left);
         true
     }
 
     pub fn redo(&mut self) -> bool {
-        let Some(step) = self.later.pop() else { return false };
+        let Some(step) = self.steps.redo.pop() else { return false };
         let left = self.return_to(step);
-        self.earlier.push(left);
+        self.steps.undo.push_back(left);
         true
     }
 
     pub fn mark_saved(&mut self, bytes: Vec<u8>) {
         (self.unedited, self.on_disk) = (self.text.clone(), bytes);
-        self.has_departed = false;
+        self.differs_from_file = false;
         let back = std::mem::take(&mut self.renames).reversed();
-        for (_, renames) in self.earlier.iter_mut().chain(&mut self.later) {
+        for (_, renames) in self.steps.iter_mut() {
             *renames = back.clone().then(renames);
         }
     }
 
-    /// Takes a file for the one that it was opened from. `present` is that file's own document.
-    pub fn depart_from(&mut self, bytes: Vec<u8>, present: Option<Self>) {
+    /// Ties a document from the store to its file, which holds `bytes` and parses to `present`.
+    pub fn attach_to_file(&mut self, bytes: Vec<u8>, present: Option<Self>) {
         self.unedited = present.as_ref().map_or(String::new(), |it| it.text.clone());
-        (self.on_disk, self.has_departed) = (bytes, self.is_edited());
-        present.into_iter().for_each(|mut present| self.succeed(&mut present));
+        (self.on_disk, self.differs_from_file) = (bytes, self.is_edited());
+        present.into_iter().for_each(|mut present| self.continue_from(&mut present));
     }
 
-    /// Makes another document of the same kind a step back from this one.
-    pub fn succeed(&mut self, older: &mut Self) {
+    /// Takes over an older document's undo stack, with that document as its last step.
+    pub fn continue_from(&mut self, older: &mut Self) {
         if older.draft.tree.get("kind").text() == self.draft.tree.get("kind").text() {
-            self.earlier = std::mem::take(&mut older.earlier);
+            self.steps.undo = std::mem::take(&mut older.steps.undo);
             let step = (older.text.clone(), older.renames.clone());
-            self.earlier.extend(Some(step).filter(|it| it.0 != self.text));
+            self.steps.undo.extend(Some(step).filter(|it| it.0 != self.text));
         }
     }
 
@@ -174,12 +173,8 @@ impl Document {
             return;
         }
         if !std::mem::replace(&mut self.is_step_open, true) {
-            self.earlier.push((before, self.renames.clone()));
-            while self.earlier.iter().map(|it| it.0.len()).sum::<usize>() > HISTORY_BYTES {
-                self.earlier.remove(0);
-            }
+            self.steps.record((before, self.renames.clone()), HISTORY_BYTES, |it| it.0.len());
         }
-        self.later.clear();
         self.revision += 1;
     }
 }

@@ -1,20 +1,19 @@
-//! Lists and named tables in the form: their entries unfold, move, come and go.
+//! Lists and named tables in the form, whose entries can be unfolded, added, moved and removed.
 
-use super::form::{Form, row};
-use super::inputs::{self, color_of, describe};
-use super::panel::{Tab, capitalised};
+use super::inputs::{self, color_of};
+use super::names::{aspect_of, free_name, unused_name};
+use super::rule_text::{conditions, singular};
+use super::{form::Form, rows::row, tabs::Tab};
 use crate::edit::Aspect;
 use crate::life::species::is_animal_shape;
 use crate::schema::edit::{Edit, KeyPath, key_path, removal, renaming, under};
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Type};
 use crate::store::renames::Renames;
-use crate::viewer::library::ledger::Ledger;
-use crate::viewer::panels::theme::{TEXT, color, spoken};
+use crate::viewer::panels::theme::{CAUTION, TEXT, color};
+use crate::viewer::text::{capitalised, display_name};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Button, Color32, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
-
-pub const CAUTION: Color32 = Color32::from_rgb(240, 200, 110);
 
 impl Form<'_> {
     pub fn collection(&mut self, ui: &mut Ui, path: &[String], field: &Field, label: &str) {
@@ -40,7 +39,7 @@ impl Form<'_> {
                     self.field(ui, &path, &inner, &format!("{} {number}", noun(&inner)))
                 }
                 _ => {
-                    self.field(ui, &path, &inner, &spoken(key));
+                    self.field(ui, &path, &inner, &display_name(key));
                     self.named_entry(ui, &path, inner.names);
                 }
             }
@@ -57,7 +56,7 @@ impl Form<'_> {
         if !is_list && !entry.names.is_empty() {
             return inputs::menu(ui, &title, |ui| self.members_to_add(ui, path, entry));
         }
-        // Plain values by name are the generator's own, and it knows no others.
+        // The generator fixes the names in a table of plain values, so none can be added.
         if !is_list && !matches!(entry.ty, Type::Table(_)) {
             return;
         }
@@ -67,7 +66,7 @@ impl Form<'_> {
         if path == ["biomes"] {
             self.outcome.adds_biome = true;
         } else if is_list {
-            // A rule at the end would come after the one that takes all that is left.
+            // A new rule goes first, since the last one matches everything.
             let (index, model) = match entry.key {
                 "rules" => (0, node.items().first()),
                 _ => (node.items().len(), node.items().last()),
@@ -85,7 +84,7 @@ impl Form<'_> {
         }
     }
 
-    /// The species that a biome does not have yet, and a new one.
+    /// A menu of the species that a biome does not have yet, and of a new one.
     fn members_to_add(&mut self, ui: &mut Ui, path: &[String], entry: &Field) {
         let (all, present) = (self.draft.tree.named(entry.names), self.node(path));
         let fits = |it: &&(String, Node)| {
@@ -115,7 +114,7 @@ impl Form<'_> {
     fn named_entry(&mut self, ui: &mut Ui, row: &[String], table: &str) {
         let field = self.draft.keys.iter().find(|field| field.key == table);
         let Some(&field @ Field { ty: Type::Named { entry, .. }, .. }) = field else { return };
-        if self.app.design.unfolded != row {
+        if self.design.unfolded != row {
             return;
         }
         let (list, path) = (&row[..row.len() - 1], under(&key_path(table), &row[row.len() - 1]));
@@ -138,7 +137,7 @@ impl Form<'_> {
         self.scroll_to(ui, editor.response.rect);
     }
 
-    /// Brings what has just unfolded into sight. The innermost asks first, and wins.
+    /// Scrolls to what has just unfolded. The innermost entry calls first, and wins.
     fn scroll_to(&mut self, ui: &Ui, area: Rect) {
         if std::mem::take(&mut self.must_scroll) {
             ui.scroll_to_rect(area, None);
@@ -146,8 +145,7 @@ impl Form<'_> {
     }
 
     fn entry(&mut self, ui: &mut Ui, path: &[String], field: &Field, is_listed: bool) {
-        let design = &self.app.design;
-        let is_unfolded = design.unfolded.starts_with(path);
+        let is_unfolded = self.design.unfolded.starts_with(path);
         let header = self.header(ui, path, is_listed, is_unfolded);
         if header.clicked() {
             self.outcome.unfold = Some(path[..path.len() - usize::from(is_unfolded)].to_vec());
@@ -163,7 +161,7 @@ impl Form<'_> {
                     self.name(ui, path);
                 }
                 if path[0] == "biomes" {
-                    self.commonness(ui, &path[1]);
+                    self.share_slider(ui, &path[1]);
                 }
                 self.field(ui, path, field, "");
                 ui.horizontal(|ui| self.actions(ui, path, is_listed));
@@ -172,7 +170,7 @@ impl Form<'_> {
         self.scroll_to(ui, header.rect.union(body.response.rect));
     }
 
-    /// A colour, a title and a note. For a rule the note is its conditions.
+    /// An entry's header: a colour, a title and a note. A rule's note is its conditions.
     pub fn header(
         &self,
         ui: &mut Ui,
@@ -183,25 +181,25 @@ impl Form<'_> {
         let (node, key) = (self.node(path), &path[path.len() - 1]);
         let lead = node.entries().iter().find_map(|entry| entry.1.text()).unwrap_or_default();
         let (title, note, fill) = match key.parse::<usize>() {
-            Ok(index) if is_listed && self.app.design.tab == Tab::Table("biomes") => {
+            Ok(index) if is_listed && self.design.tab == Tab::Table("biomes") => {
                 let title = format!("{} {}", capitalised(singular(&path[0])), index + 1);
                 (title, conditions(node, true, self.includes_above), None)
             }
             Ok(index) if is_listed => {
                 let biome = self.biome_colors.named(lead);
                 (
-                    format!("{}  {}", index + 1, spoken(lead)),
+                    format!("{}  {}", index + 1, display_name(lead)),
                     conditions(node, true, self.includes_above),
                     color_of(biome),
                 )
             }
             _ if path[0] == "biomes" => {
-                (spoken(key), self.share_text(key), color_of(self.biome_colors.named(key)))
+                (display_name(key), self.share_text(key), color_of(self.biome_colors.named(key)))
             }
-            _ => (spoken(key), spoken(lead), color_of(node)),
+            _ => (display_name(key), display_name(lead), color_of(node)),
         };
         let warning =
-            self.app.design.warnings.answer().into_iter().flatten().find(|it| it.path == path);
+            self.design.warnings.result().into_iter().flatten().find(|it| it.path == path);
         let (area, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::click());
         let (painter, weak) = (ui.painter(), ui.visuals().weak_text_color());
@@ -246,8 +244,9 @@ impl Form<'_> {
         {
             let name = free_name(self.node(&path[..1]), name);
             self.outcome.renames = renaming(&self.draft.tree, self.draft.keys, path, &name);
-            // An entry without edits that takes the name of some dormant ones wakes them.
-            let uses = |aspect: Aspect, name: &str| self.app.library.ledger.uses_name(aspect, name);
+            // Edits follow the rename, unless this entry has none and takes a name that orphaned
+            // edits use.
+            let uses = |aspect: Aspect, name: &str| self.edits.uses_name(aspect, name);
             let aspect = aspect_of(&path[0]).filter(|it| uses(*it, &path[1]) || !uses(*it, &name));
             self.outcome.renamed_edits =
                 aspect.map(|it| Renames::one(it, &path[1], &name)).unwrap_or_default();
@@ -256,12 +255,12 @@ impl Form<'_> {
     }
 
     fn unused_name(&self, table: &[String], wish: &str) -> String {
-        unused_name(self.node(table), &table[0], wish, &self.app.library.ledger)
+        unused_name(self.node(table), &table[0], wish, self.edits)
     }
 
     fn actions(&mut self, ui: &mut Ui, path: &[String], is_listed: bool) {
         let (key, outer) = (&path[path.len() - 1], &path[..path.len() - 1]);
-        let ledger = &self.app.library.ledger;
+        let edits = self.edits;
         let mut button = |label: &str, is_enabled: bool| {
             ui.add_enabled(is_enabled, Button::new(RichText::new(label).size(13.0))).clicked()
         };
@@ -286,34 +285,13 @@ impl Form<'_> {
             return;
         }
         if path[0] != "biomes" && button("Duplicate", true) {
-            let twin = under(outer, unused_name(draft.tree.at(outer), &outer[0], key, ledger));
+            let twin = under(outer, unused_name(draft.tree.at(outer), &outer[0], key, edits));
             change(vec![Edit::Set(twin.clone(), copy)], twin);
         }
         if !draft.inherits(path) && button("Remove", true) {
             change(removal(&draft.tree, draft.keys, path), outer.to_vec());
         }
     }
-}
-
-/// A rule's bounds in a line, as its kind tests them. `is_brief` cuts the names short.
-pub fn conditions(rule: &Node, is_brief: bool, includes_above: bool) -> String {
-    let [less, greater] = if includes_above { ["<=", ">="] } else { ["<", ">"] };
-    let condition = |(key, node): &(String, Node)| {
-        let name = match key.as_str() {
-            "temperature" | "humidity" if is_brief => {
-                key.trim_end_matches("erature").trim_end_matches("idity")
-            }
-            _ => key,
-        };
-        match [node.get("above"), node.get("below")].map(Node::number) {
-            [Some(above), Some(below)] => Some(format!("{above} {less} {name} < {below}")),
-            [Some(above), None] => Some(format!("{name} {greater} {above}")),
-            [None, Some(below)] => Some(format!("{name} < {below}")),
-            [None, None] => node.number().map(|_| format!("{name} {}", describe(node))),
-        }
-    };
-    let conditions: Vec<String> = rule.entries().iter().filter_map(condition).collect();
-    if rule.names() == ["biome"] { "all that is left".into() } else { conditions.join(", ") }
 }
 
 /// What one entry of a collection is called.
@@ -323,37 +301,4 @@ fn noun(entry: &Field) -> &'static str {
         Type::Text => "cell",
         _ => singular(entry.key),
     }
-}
-
-pub fn singular(key: &str) -> &str {
-    match key {
-        "species" => key,
-        "bodies" => "body",
-        "path" => "point",
-        _ => key.strip_suffix('s').unwrap_or(key),
-    }
-}
-
-/// The edits that name the entries of a table.
-fn aspect_of(table: &str) -> Option<Aspect> {
-    match table {
-        "biomes" => Some(Aspect::Biome),
-        "species" => Some(Aspect::Plant),
-        _ => None,
-    }
-}
-
-pub fn free_name(table: &Node, wish: &str) -> String {
-    first_name(wish, |name| table.named(name).is_missing())
-}
-
-/// A name for a new entry of the table at `key`, which must not take a removed one's edits.
-pub fn unused_name(table: &Node, key: &str, wish: &str, ledger: &Ledger) -> String {
-    let is_used = |name: &str| aspect_of(key).is_some_and(|it| ledger.uses_name(it, name));
-    first_name(wish, |name| table.named(name).is_missing() && !is_used(name))
-}
-
-fn first_name(wish: &str, is_free: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wish}_{number}"));
-    [wish.to_owned()].into_iter().chain(numbered).find(|name| is_free(name)).unwrap_or_default()
 }

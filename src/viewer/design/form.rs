@@ -1,20 +1,21 @@
-//! Draws any part of a world file from its schema, and collects what the user changes.
+//! The form that draws any part of a world file from its schema, and collects the user's changes.
 
 use super::inputs::{self, Input};
-use super::{limits::furthest_legal, panel::capitalised};
+use super::{designer::Designer, limits::furthest_legal, rows::row};
 use crate::schema::draft::Draft;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Origin, Value};
 use crate::schema::{Field, Type};
-use crate::viewer::app::App;
-use crate::viewer::panels::theme::spoken;
-use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
-
-const LABEL_WIDTH: f32 = 122.0;
-const CROSS_WIDTH: f32 = 20.0;
+use crate::viewer::text::{capitalised, display_name};
+use crate::viewer::{library::edits::UndoableEdits, scene::Scene, shares::Shares};
+use crate::world::World;
+use egui::{Align, RichText, Ui, vec2};
 
 pub struct Form<'a> {
-    pub app: &'a App,
+    pub design: &'a Designer,
+    pub world: &'a World,
+    pub shares: &'a Shares,
+    pub edits: &'a UndoableEdits,
     pub draft: &'a Draft,
     pub offers_adding: bool,
     pub must_scroll: bool,
@@ -28,9 +29,9 @@ pub struct Form<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub edits: Vec<Edit>,
-    /// They come last, since the other edits of a frame still use the old names.
+    /// Renames, applied last because the frame's other edits still use the old names.
     pub renames: Vec<Edit>,
-    /// What those do to the names that the world's edits use.
+    /// The same renames, for the painted edits.
     pub renamed_edits: crate::store::renames::Renames,
     pub unfold: Option<KeyPath>,
     pub reveal: Option<KeyPath>,
@@ -41,15 +42,23 @@ pub struct Outcome {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(app: &'a App) -> Self {
-        let draft = &app.design.document.draft;
+    pub fn new(
+        design: &'a Designer,
+        scene: &'a Scene,
+        shares: &'a Shares,
+        edits: &'a UndoableEdits,
+    ) -> Self {
+        let draft = &design.document.draft;
         Self {
-            app,
+            design,
+            world: &scene.source.world,
+            shares,
+            edits,
             draft,
             offers_adding: true,
-            must_scroll: app.design.must_scroll,
-            includes_above: app.source.world.reasons().includes_above(),
-            biome_colors: biome_colors(app),
+            must_scroll: design.must_scroll,
+            includes_above: scene.source.world.reasons().includes_above(),
+            biome_colors: biome_colors(scene, draft),
             outcome: Outcome::default(),
         }
     }
@@ -58,11 +67,11 @@ impl<'a> Form<'a> {
         self.draft.tree.at(path)
     }
 
-    /// One key at the top of the file. One that has a tab to itself needs no heading.
+    /// Draws one top-level key. One that has a tab to itself needs no heading.
     pub fn section(&mut self, ui: &mut Ui, field: &Field, has_heading: bool) {
         let path = key_path(field.key);
         ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
-        if self.app.design.must_scroll && self.app.design.unfolded == path {
+        if self.design.must_scroll && self.design.unfolded == path {
             ui.scroll_to_cursor(Some(Align::TOP));
         }
         if has_heading {
@@ -73,7 +82,7 @@ impl<'a> Form<'a> {
         ui.add_space(12.0);
     }
 
-    /// A value, a table or a collection. `label` names it, and is empty where a heading has.
+    /// Draws a value, a table or a collection. `label` is empty under a heading.
     pub fn field(&mut self, ui: &mut Ui, path: &[String], field: &Field, label: &str) {
         ui.push_id(path.last(), |ui| match field.ty {
             Type::Table(fields) => {
@@ -93,7 +102,7 @@ impl<'a> Form<'a> {
             if is_shown || !self.node(&path).is_missing() {
                 // Bounds take the unit and the meaning of what they bound.
                 let unit = if field.unit.is_empty() { of.unit } else { field.unit };
-                let label = format!("{label} {}", spoken(field.key));
+                let label = format!("{label} {}", display_name(field.key));
                 self.field(ui, &path, &Field { unit, ..*field }, label.trim());
             }
         }
@@ -119,7 +128,7 @@ impl<'a> Form<'a> {
         let is_rule = fields.iter().any(|field| field.names == "biomes");
         inputs::menu(ui, if is_rule { "Add a condition" } else { "More settings" }, |ui| {
             for (full, field) in absent {
-                let entry = ui.button(spoken(&full[path.len()..].join(" ")));
+                let entry = ui.button(display_name(&full[path.len()..].join(" ")));
                 if entry.on_hover_text(field.meaning().replace('`', "")).clicked() {
                     let value = self.first_value(&full, field);
                     self.outcome.edits.push(Edit::Set(full, value));
@@ -199,12 +208,12 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// A drag stops at the limit. What is typed stands, and the panel says if it breaks the world.
+    /// Turns input into a value. A drag stops at the limit, but a typed value is taken as it is.
     fn resolve(&mut self, path: &[String], field: &Field, input: Input) -> Value {
         match input {
             Input::Value(value) => value,
             Input::Dragged(wanted) => {
-                let (kind, tree) = (self.app.source.world.entry(), &self.draft.tree);
+                let (kind, tree) = (self.world.entry(), &self.draft.tree);
                 let (number, limit) = furthest_legal(kind, tree, (path, field), wanted);
                 self.outcome.limit = limit;
                 Value::number(number)
@@ -220,44 +229,12 @@ impl<'a> Form<'a> {
     }
 }
 
-fn biome_colors(app: &App) -> Node {
-    let is_tinted = app.source.layer.holds_biomes() && app.source.tints(app.chosen).is_some();
-    let legend = if is_tinted { app.legend(&app.source.layer) } else { Vec::new() };
-    let colors =
-        app.design.document.draft.tree.get("biomes").entries().iter().map(|(name, biome)| {
-            let tint = legend.iter().find(|label| label.name == *name);
-            (
-                name,
-                tint.map_or_else(|| biome.get("color").value.clone(), |it| Value::color(it.color)),
-            )
-        });
-    Node::new(Value::table(colors), Origin::Preset)
-}
-
-/// A label with a tooltip, a control, and perhaps a cross. Says whether that was clicked.
-pub fn row<R>(
-    ui: &mut Ui,
-    label: &str,
-    tip: impl FnOnce(&mut Ui),
-    cross: Option<&str>,
-    control: impl FnOnce(&mut Ui) -> R,
-) -> (R, bool) {
-    let width = ui.available_width();
-    let whole = ui.horizontal(|ui| {
-        let text =
-            Label::new(RichText::new(label).size(13.0)).truncate().show_tooltip_when_elided(false);
-        cell(ui, LABEL_WIDTH, |ui| ui.add(text)).on_hover_ui(tip);
-        let result = cell(ui, width - LABEL_WIDTH - CROSS_WIDTH - 8.0, control);
-        let button = Button::new(RichText::new("×").weak()).frame(false).min_size(vec2(14.0, 20.0));
-        (result, cross.is_some_and(|tip| ui.add(button).on_hover_text(tip).clicked()))
+fn biome_colors(scene: &Scene, draft: &Draft) -> Node {
+    let is_tinted = scene.source.layer.holds_biomes() && scene.source.tints(scene.chosen).is_some();
+    let legend = if is_tinted { scene.legend(&scene.source.layer) } else { Vec::new() };
+    let colors = draft.tree.get("biomes").entries().iter().map(|(name, biome)| {
+        let tint = legend.iter().find(|label| label.name == *name);
+        (name, tint.map_or_else(|| biome.get("color").value.clone(), |it| Value::color(it.color)))
     });
-    whole.inner
-}
-
-/// Exactly this wide, whatever it holds.
-pub fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let (area, _) = ui.allocate_exact_size(vec2(width, 24.0), egui::Sense::hover());
-    let builder =
-        egui::UiBuilder::new().max_rect(area).layout(Layout::left_to_right(Align::Center));
-    contents(&mut ui.new_child(builder))
+    Node::new(Value::table(colors), Origin::Preset)
 }

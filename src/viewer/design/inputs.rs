@@ -1,11 +1,11 @@
-//! The control for each type of value.
+//! The form's input widget for each type of value.
 
-use super::form::cell;
 use super::limits::{allowed, range_of, three_digits};
+use super::rows::cell;
 use crate::schema::check::parse_color;
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Step, Type};
-use crate::viewer::panels::theme::{spoken, swatch};
+use crate::viewer::{panels::theme::swatch, text::display_name};
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{
@@ -35,7 +35,7 @@ pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<In
         Type::Integer(_, max) if max > EXACT => {
             with_unit(ui, field, |ui| boxed(ui, field, node, width - UNIT_WIDTH - 4.0))
         }
-        // An id is no amount, so it has no slider.
+        // An id is not a quantity, so it has no slider.
         Type::Integer(..) if field.key == "id" => boxed(ui, field, node, NUMBER_WIDTH),
         Type::Integer(..) | Type::Decimal(..) => with_unit(ui, field, |ui| {
             let slid = slider(ui, field, node, width - NUMBER_WIDTH - UNIT_WIDTH - 8.0);
@@ -64,7 +64,7 @@ fn with_unit<R>(ui: &mut Ui, field: &Field, control: impl FnOnce(&mut Ui) -> R) 
 
 fn slider(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Input> {
     let ([min, max], mut number) = (range_of(field.ty), node.decimal());
-    // An angle's range is wide, but all of it matters alike.
+    // Wide ranges get a logarithmic slider. An angle's range stays linear.
     let is_wide = if min > 0.0 { max / min >= 50.0 } else { max >= 1000.0 };
     ui.spacing_mut().slider_width = width;
     let slider = Slider::new(&mut number, min..=max)
@@ -81,7 +81,7 @@ fn slider(ui: &mut Ui, field: &Field, node: &Node, width: f32) -> Option<Input> 
     is_moved.then(|| Input::Dragged(allowed(field, three_digits(number))))
 }
 
-/// Says whether it moved. In a slow frame the pointer may let go and travel on, which is no drag.
+/// Returns whether it moved. Motion after the button's release, in one slow frame, is ignored.
 pub fn slide(ui: &mut Ui, slider: Slider) -> bool {
     let has_left = ui.input(|input| {
         let is_release =
@@ -130,7 +130,7 @@ fn parts(ui: &mut Ui, field: &Field, node: &Node) -> Option<Input> {
 fn choice(ui: &mut Ui, node: &Node, choices: &[&str], names: &Node) -> Option<Value> {
     let (chosen, mut picked) = (node.text().unwrap_or_default(), None);
     let list = ComboBox::from_id_salt("choice").width(ui.available_width() - UNIT_WIDTH - 4.0);
-    list.height(320.0).truncate().selected_text(spoken(chosen)).show_ui(ui, |ui| {
+    list.height(320.0).truncate().selected_text(display_name(chosen)).show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         for name in choices {
             if option(ui, name, names, *name == chosen) {
@@ -141,11 +141,11 @@ fn choice(ui: &mut Ui, node: &Node, choices: &[&str], names: &Node) -> Option<Va
     picked
 }
 
-/// A name in a menu, with its colour if it has one. Says whether it was clicked.
+/// A name in a menu, with its colour if it has one. Returns whether it was clicked.
 pub fn option(ui: &mut Ui, name: &str, names: &Node, is_chosen: bool) -> bool {
     let line = ui.horizontal(|ui| {
         color_of(names.named(name)).inspect(|color| swatch(ui, *color));
-        ui.selectable_label(is_chosen, spoken(name)).clicked()
+        ui.selectable_label(is_chosen, display_name(name)).clicked()
     });
     line.inner
 }
@@ -193,11 +193,11 @@ pub fn describe(node: &Node) -> String {
     match &node.value {
         Value::Integer(number) => number.to_string(),
         Value::Decimal(number) => number.to_string(),
-        Value::Text(text) => spoken(text),
+        Value::Text(text) => display_name(text),
         Value::List(items) => Vec::from_iter(items.iter().map(describe)).join(", "),
         Value::Table(entries) => {
             let entry =
-                |(key, node): &(String, Node)| format!("{} {}", spoken(key), describe(node));
+                |(key, node): &(String, Node)| format!("{} {}", display_name(key), describe(node));
             Vec::from_iter(entries.iter().map(entry)).join(", ")
         }
         Value::Missing | Value::Other => String::new(),

@@ -1,5 +1,5 @@
-//! Stops sliders where the world stops being legal. Many limits depend on other keys, such as a
-//! biome's density on the plot size, so the kind's own checks are asked.
+//! Stops a slider where the world would become invalid. Many limits depend on other keys, such as
+//! a biome's density on the plot size, so it runs the kind's own checks.
 
 use crate::kind::Kind;
 use crate::schema::check::check;

@@ -1,9 +1,9 @@
-//! Finds out, in the background, everything about one block and why it has its biome.
+//! Works out a block's values, and why it has its biome, in the background.
 
 use crate::kind::why::{Cause, Climate};
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
-use crate::viewer::{latest::Latest, readout::value};
+use crate::viewer::{latest_task::LatestTask, readout::value};
 use crate::world::World;
 use egui::Context;
 
@@ -13,10 +13,10 @@ pub const SQUARES: usize = 100;
 #[derive(Default)]
 pub struct Probe {
     pub block: Block,
-    finder: Latest<(World, Region), Option<Finding>>,
+    finder: LatestTask<(World, Region), Option<BlockInfo>>,
 }
 
-pub struct Finding {
+pub struct BlockInfo {
     pub world: World,
     pub values: Vec<(Layer, f64)>,
     pub axes: &'static [(&'static str, &'static str)],
@@ -29,32 +29,27 @@ pub struct Finding {
     /// What the chunk has, where that differs from the sample.
     pub in_chunk: Option<(Layer, u8)>,
     pub causes: Vec<Cause>,
-    /// The winner for each temperature and humidity, with the block's other values. The dry rows
-    /// come first, each from cold to hot.
+    /// The index in `causes` for each temperature and humidity, at the block's other values. Dry
+    /// rows come first, each from cold to hot.
     pub diagram: Vec<usize>,
 }
 
 impl Probe {
     pub fn at(block: Block) -> Self {
-        Self { block, finder: Latest::default() }
-    }
-
-    /// The same block, with nothing known of it.
-    pub fn anew(self) -> Self {
-        Self::at(self.block)
+        Self { block, finder: LatestTask::default() }
     }
 
     pub fn update(&mut self, ctx: &Context, world: &World, level: u8, reads_chunk: bool) {
         let (world, at) = (world.clone(), Region::from_block(level, self.block, 1, 1));
-        self.finder.want(ctx, (world.clone(), at), move || find(&world, at, reads_chunk));
+        self.finder.request(ctx, (world.clone(), at), move || find(&world, at, reads_chunk));
     }
 
-    pub fn finding(&self) -> Option<&Finding> {
-        self.finder.answer()?.as_ref()
+    pub fn info(&self) -> Option<&BlockInfo> {
+        self.finder.result()?.as_ref()
     }
 }
 
-fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
+fn find(world: &World, at: Region, reads_chunk: bool) -> Option<BlockInfo> {
     let (reasons, evaluator) = (world.reasons(), world.evaluator());
     let values: Vec<_> =
         world.layers().iter().map(|it| (it.clone(), value(world, it, at))).collect();
@@ -64,7 +59,7 @@ fn find(world: &World, at: Region, reads_chunk: bool) -> Option<Finding> {
     let overrules = |it: &Cause| f64::from(it.biome) == values[0].1 && it.biome != chosen.biome;
     let middle = |square: usize| (square as f64 + 0.5) / SQUARES as f64;
     let square = |n: usize| [middle(n % SQUARES), middle(n / SQUARES), climate[2], climate[3]];
-    Some(Finding {
+    Some(BlockInfo {
         world: world.clone(),
         axes: reasons.axes(),
         climate,

@@ -1,14 +1,16 @@
-//! Designer's shapes on the map: placed by a click, moved and sized by their handles.
+//! A world file's shapes on the map: placed by a click, moved and resized by their handles.
 
-use super::panel::{Tab, capitalised, is_showing};
-use super::ruler::{length, line, tag};
+use super::document::Document;
 use crate::kind::why::{Outline, Shapes};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::Value;
-use crate::viewer::app::App;
+use crate::tiles::view::View;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
-use crate::viewer::panels::theme::CARD;
+use crate::viewer::drawing::{line, tag};
+use crate::viewer::messages::{Message, Messages};
+use crate::viewer::text::{capitalised, length};
+use crate::viewer::{panels::theme::CARD, scene::Scene};
 use egui::{Button, Color32, Context, Event, Painter, PointerButton, RichText, Stroke, Ui};
 use glam::DVec2;
 
@@ -39,8 +41,11 @@ enum Part {
     Radius,
 }
 
-pub fn buttons(ui: &mut Ui, app: &mut App, shapes: &Shapes) {
-    let placing = &mut app.design.placing.form;
+/// The kind's shapes and the document's outlines of them, while their tab is showing.
+pub type Shown = Option<(&'static Shapes, Vec<Outline>)>;
+
+pub fn buttons(ui: &mut Ui, placing: &mut Placing, shapes: &Shapes) {
+    let placing = &mut placing.form;
     ui.horizontal(|ui| {
         ui.label("Place");
         for form in shapes.forms {
@@ -57,64 +62,69 @@ pub fn buttons(ui: &mut Ui, app: &mut App, shapes: &Shapes) {
     ui.label(RichText::new(hint).weak().small());
 }
 
-/// The kind's shapes and the document's outlines, while their tab is showing.
-fn showing(app: &App) -> Option<(&'static Shapes, Vec<Outline>)> {
-    let shapes = app.source.world.entry().shapes?;
-    let entries = app.design.document.draft.tree.get(shapes.key).items().iter();
-    (is_showing(app) && app.design.tab == Tab::Table(shapes.key))
-        .then(|| (shapes, entries.map(shapes.outline).collect()))
-}
-
-/// Says whether the click was meant for this.
-pub fn place(app: &mut App, at: Position) -> bool {
-    let Some((shapes, outlines)) = showing(app) else { return false };
-    let Some(form) = app.design.placing.form.take() else { return false };
-    let radius = tidy(NEW_RADIUS_PX * app.camera.view.blocks_per_px());
+/// Adds a shape at a click, if a form is waiting to be placed, and returns its path.
+pub fn place(
+    placing: &mut Placing,
+    shown: Shown,
+    document: &mut Document,
+    view: &View,
+    at: Position,
+) -> Option<KeyPath> {
+    let (shapes, outlines) = shown?;
+    let form = placing.form.take()?;
+    let radius = tidy(NEW_RADIUS_PX * view.blocks_per_px());
     let path = under(&key_path(shapes.key), outlines.len());
     let shape = (shapes.new)(form, at.moved(0.0, 0.0).block, radius);
-    app.design.document.edit(&[Edit::Insert(path.clone(), shape)]);
-    app.design.reveal(&path);
-    true
+    document.edit(&[Edit::Insert(path.clone(), shape)]);
+    Some(path)
 }
 
 fn tidy(metres: f64) -> f64 {
     format!("{metres:.2e}").parse::<f64>().unwrap_or(metres).round()
 }
 
-fn pixels(app: &App, outline: &Outline) -> Vec<DVec2> {
-    outline.points.iter().map(|it| app.camera.view.px_of(Position::centre(it.1))).collect()
+fn pixels(view: &View, outline: &Outline) -> Vec<DVec2> {
+    outline.points.iter().map(|it| view.px_of(Position::centre(it.1))).collect()
 }
 
-fn handles(app: &App, shape: usize, outline: &Outline) -> Vec<Handle> {
-    let (pixels, handle) = (pixels(app, outline), |part, px| Handle { shape, part, px });
+fn handles(view: &View, shape: usize, outline: &Outline) -> Vec<Handle> {
+    let (pixels, handle) = (pixels(view, outline), |part, px| Handle { shape, part, px });
     let mut handles: Vec<_> =
         (0..).zip(&pixels).map(|(n, px)| handle(Part::Point(n), *px)).collect();
-    let radius_px = outline.radius / app.camera.view.blocks_per_px();
+    let radius_px = outline.radius / view.blocks_per_px();
     handles.extend(pixels.last().map(|px| handle(Part::Radius, px + DVec2::X * radius_px)));
     handles.extend(pixels.get(1).map(|px| handle(Part::Whole, px.midpoint(pixels[0]))));
     handles
 }
 
-fn handle_at(ctx: &Context, app: &App, outlines: &[Outline], px: DVec2) -> Option<Handle> {
-    let all = outlines.iter().enumerate().flat_map(|(shape, outline)| handles(app, shape, outline));
+fn handle_at(ctx: &Context, view: &View, outlines: &[Outline], px: DVec2) -> Option<Handle> {
+    let all =
+        outlines.iter().enumerate().flat_map(|(shape, outline)| handles(view, shape, outline));
     let near =
         all.filter(|it| it.px.distance(px) < GRIP_RADIUS * f64::from(ctx.pixels_per_point()));
     near.min_by(|a, b| a.px.distance(px).total_cmp(&b.px.distance(px)))
 }
 
-/// Says whether a handle has the pointer in this frame.
-pub fn drag(ctx: &Context, app: &mut App) -> bool {
-    let mut grip = app.design.placing.grip.take();
-    let Some((shapes, outlines)) = showing(app) else { return false };
-    let (mut is_lent, mut moved) = (grip.is_some(), None);
+/// Returns whether a handle has the pointer in this frame.
+pub fn drag(
+    ctx: &Context,
+    placing: &mut Placing,
+    shown: Shown,
+    document: &mut Document,
+    view: &View,
+    out: &mut Messages,
+) -> bool {
+    let mut grip = placing.grip.take();
+    let Some((shapes, outlines)) = shown else { return false };
+    let (mut is_captured, mut moved) = (grip.is_some(), None);
     for event in ctx.input(|input| input.events.clone()) {
         match event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
                 let may_grip = pressed && is_on_map(ctx, pos);
-                grip = handle_at(ctx, app, &outlines, to_px(ctx, pos)).filter(|_| may_grip);
+                grip = handle_at(ctx, view, &outlines, to_px(ctx, pos)).filter(|_| may_grip);
                 if let Some(handle) = grip {
-                    app.design.reveal(&under(&key_path(shapes.key), handle.shape));
-                    is_lent = true;
+                    out.push(Message::Reveal(under(&key_path(shapes.key), handle.shape)));
+                    is_captured = true;
                 }
             }
             Event::PointerMoved(pos) => moved = grip.map(|it| (it, to_px(ctx, pos))).or(moved),
@@ -125,15 +135,15 @@ pub fn drag(ctx: &Context, app: &mut App) -> bool {
         && let Some(outline) = outlines.get(handle.shape)
     {
         let edits =
-            dragged(app, &under(&key_path(shapes.key), handle.shape), outline, handle.part, px);
-        app.design.document.edit(&edits);
+            dragged(view, &under(&key_path(shapes.key), handle.shape), outline, handle.part, px);
+        document.edit(&edits);
     }
-    app.design.placing.grip = grip;
-    is_lent
+    placing.grip = grip;
+    is_captured
 }
 
-fn dragged(app: &App, path: &[String], outline: &Outline, part: Part, px: DVec2) -> Vec<Edit> {
-    let (view, pixels) = (&app.camera.view, pixels(app, outline));
+fn dragged(view: &View, path: &[String], outline: &Outline, part: Part, px: DVec2) -> Vec<Edit> {
+    let pixels = pixels(view, outline);
     let put = |(key, _): &(KeyPath, Block), at: Position| {
         let Block { x, z } = at.moved(0.0, 0.0).block;
         Edit::Set([path, key].concat(), Value::list([x, z].map(Value::Integer)))
@@ -159,21 +169,26 @@ fn dragged(app: &App, path: &[String], outline: &Outline, part: Part, px: DVec2)
     }
 }
 
-pub fn show(painter: &Painter, app: &App) {
-    let Some((shapes, outlines)) = showing(app) else { return };
-    let (ctx, placing) = (painter.ctx(), &app.design.placing);
+pub fn show(
+    painter: &Painter,
+    placing: &Placing,
+    shown: Shown,
+    unfolded: &[String],
+    scene: &Scene,
+) {
+    let Some((shapes, outlines)) = shown else { return };
+    let (ctx, view) = (painter.ctx(), &scene.camera.view);
     for (shape, outline) in outlines.iter().enumerate() {
-        let is_chosen = app.design.unfolded == under(&key_path(shapes.key), shape);
+        let is_chosen = unfolded == under(&key_path(shapes.key), shape);
         let color = if is_chosen { CHOSEN } else { Color32::WHITE };
-        let (pixels, radius_px) =
-            (pixels(app, outline), outline.radius / app.camera.view.blocks_per_px());
+        let (pixels, radius_px) = (pixels(view, outline), outline.radius / view.blocks_per_px());
         line(painter, &pixels, 2.0, color);
         if let Some(centre) = pixels.last() {
             let turn = |step: u8| DVec2::from_angle(f64::from(step) / 72.0 * std::f64::consts::TAU);
             let circle: Vec<_> = (0..=72).map(|step| centre + turn(step) * radius_px).collect();
             line(painter, &circle, 1.2, color);
         }
-        for Handle { part, px, .. } in handles(app, shape, outline) {
+        for Handle { part, px, .. } in handles(view, shape, outline) {
             let (at, edge) = (to_point(ctx, px), Stroke::new(1.5, CARD));
             match part {
                 Part::Point(_) => painter.circle(at, 6.5, color, edge),
@@ -188,10 +203,10 @@ pub fn show(painter: &Painter, app: &App) {
             }
         }
     }
-    let Some(px) = app.controls.pointer_px else { return };
+    let Some(px) = scene.controls.pointer_px else { return };
     if placing.form.is_some() {
         ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
-    } else if placing.grip.or_else(|| handle_at(ctx, app, &outlines, px)).is_some() {
+    } else if placing.grip.or_else(|| handle_at(ctx, view, &outlines, px)).is_some() {
         ctx.set_cursor_icon(egui::CursorIcon::Move);
     }
 }

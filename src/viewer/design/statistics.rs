@@ -1,14 +1,14 @@
-//! Shares, histograms and trimmed plants for what the map shows.
+//! The Statistics tab: shares, histograms and plant counts for the area in view.
 
-use super::{diagram, inspector::with_unit, panel::capitalised};
+use super::{diagram, probe::Probe};
 use crate::layer::Encoding;
 use crate::layer::color::opaque;
 use crate::layer::scale::{Scale, palette};
 use crate::math::coords::{MAX_LEVEL, Region, WORLD_LIMIT};
 use crate::tiles::view::View;
-use crate::viewer::app::App;
-use crate::viewer::panels::theme::{TEXT, color, spoken};
-use crate::viewer::{latest::Latest, shares::percent};
+use crate::viewer::panels::theme::{TEXT, color};
+use crate::viewer::text::{capitalised, display_name, percent, with_unit};
+use crate::viewer::{latest_task::LatestTask, messages::Messages, scene::Scene};
 use crate::world::World;
 use crate::world::statistics::{BINS, Histogram, Trimming, histograms, trimming};
 use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
@@ -19,9 +19,9 @@ const SAMPLES_ACROSS: f64 = 160.0;
 const CHUNKS_A_SIDE: u32 = 8;
 
 #[derive(Default)]
-pub struct Survey {
-    layers: Latest<(World, Region), Vec<Histogram>>,
-    plants: Latest<(World, Region), Option<Trimming>>,
+pub struct Statistics {
+    layers: LatestTask<(World, Region), Vec<Histogram>>,
+    plants: LatestTask<(World, Region), Option<Trimming>>,
 }
 
 /// A coarse grid of samples over the part of a view that lies in the world.
@@ -38,28 +38,34 @@ pub fn sample_of(view: &View) -> Region {
     Region::new(level, x, z, width, height)
 }
 
-pub fn show(ui: &mut Ui, app: &mut App) {
-    let (world, region) = (app.source.world.clone(), sample_of(&app.camera.view));
-    let (survey, other) = (&mut app.design.survey, world.clone());
-    // There, chunks need the finest erosion, which a distant view has not made.
-    let has_chunks = !world.graph().is_costly() || app.camera.view.level() <= 2;
-    let question = (world.clone(), region);
+pub fn show(
+    ui: &mut Ui,
+    statistics: &mut Statistics,
+    cursor: &mut Probe,
+    scene: &Scene,
+    out: &mut Messages,
+) {
+    let (world, region) = (scene.source.world.clone(), sample_of(&scene.camera.view));
+    let other = world.clone();
+    // In an eroded world chunks need the finest level, which a distant view has not made.
+    let has_chunks = !world.graph().is_costly() || scene.camera.view.level() <= 2;
+    let key = (world.clone(), region);
     let is_current =
-        survey.layers.want(ui.ctx(), question.clone(), move || histograms(&other, region));
+        statistics.layers.request(ui.ctx(), key.clone(), move || histograms(&other, region));
     let count_plants = move || trimming(&world, region, CHUNKS_A_SIDE);
     let has_plants =
-        is_current && has_chunks && survey.plants.want(ui.ctx(), question, count_plants);
-    let Some(layers) = app.design.survey.layers.answer().cloned() else {
+        is_current && has_chunks && statistics.plants.request(ui.ctx(), key, count_plants);
+    let Some(layers) = statistics.layers.result().cloned() else {
         return drop(ui.label(RichText::new("Counting…").weak()));
     };
     let samples = format!("{} samples", layers[0].samples());
     heading(ui, "Biomes in view", if is_current { &samples } else { "counting again…" });
-    shares(ui, app, &layers[0]);
+    shares(ui, scene, &layers[0]);
     heading(ui, "Climate", "the dot is the cursor's block");
-    diagram::at_cursor(ui, app, 170.0);
-    if !app.source.world.species().is_empty() {
+    diagram::at_cursor(ui, cursor, scene, 170.0, out);
+    if !scene.source.world.species().is_empty() {
         heading(ui, "Plants", if has_plants || !has_chunks { "" } else { "counting again…" });
-        ui.label(match app.design.survey.plants.answer() {
+        ui.label(match statistics.plants.result() {
             _ if !has_chunks => "Zoom in to see how many the cap trims.".into(),
             Some(Some(trimming)) => trimming.to_string(),
             _ => "Counting…".into(),
@@ -69,7 +75,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         let layer = &histogram.layer;
         if layer.encoding == Encoding::Id {
             heading(ui, &capitalised(layer.name), "");
-            shares(ui, app, histogram);
+            shares(ui, scene, histogram);
         } else {
             let [min, mean, max] = histogram.spread().map(|it| with_unit(it, layer.unit));
             let min = min.split(' ').next().unwrap_or_default();
@@ -86,9 +92,9 @@ fn heading(ui: &mut Ui, title: &str, note: &str) {
     });
 }
 
-fn shares(ui: &mut Ui, app: &App, histogram: &Histogram) {
+fn shares(ui: &mut Ui, scene: &Scene, histogram: &Histogram) {
     const NAME_WIDTH: f32 = 130.0;
-    let mut labels = app.legend(&histogram.layer);
+    let mut labels = scene.legend(&histogram.layer);
     labels.retain(|label| histogram.counts[usize::from(label.id)] > 0);
     labels.sort_by_key(|label| std::cmp::Reverse(histogram.counts[usize::from(label.id)]));
     let largest = labels.first().map_or(1.0, |label| histogram.share(label.id.into()));
@@ -104,7 +110,7 @@ fn shares(ui: &mut Ui, app: &App, histogram: &Histogram) {
             names.text(
                 row.left_center(),
                 Align2::LEFT_CENTER,
-                spoken(&label.name),
+                display_name(&label.name),
                 font.clone(),
                 TEXT,
             );

@@ -1,4 +1,4 @@
-//! The system's fonts, for names and seeds in scripts that the built-in font lacks.
+//! Falls back to the system's fonts for scripts that the built-in font lacks.
 
 use egui::epaint::text::{FallbackRequest, FontData, FontInsert, FontProvider};
 use skrifa::MetadataProvider;

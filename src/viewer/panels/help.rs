@@ -1,8 +1,8 @@
-//! The list of keys.
+//! The help card, which lists the keys.
 
 use super::theme::{card, scrolling};
 use crate::viewer::actions::{Action, BINDINGS, Switch};
-use crate::viewer::app::App;
+use crate::viewer::{messages::Messages, scene::Scene};
 use egui::{Align2, Context, RichText, Ui};
 
 const MOTIONS: [(&str, &str); 5] = [
@@ -35,25 +35,25 @@ impl List {
     }
 }
 
-pub fn show(ctx: &Context, app: &mut App) {
+pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) {
     let screen = ctx.content_rect();
     card(ctx, "help", Align2::CENTER_CENTER, 0.0, |ui| {
         scrolling(screen.height() - 90.0).show(ui, |ui| {
             if screen.width() >= SIDE_BY_SIDE {
-                ui.horizontal_top(|ui| lists(ui, app))
+                ui.horizontal_top(|ui| lists(ui, scene))
             } else {
-                ui.vertical(|ui| lists(ui, app))
+                ui.vertical(|ui| lists(ui, scene))
             }
         });
         if ui.button("Close").clicked() {
-            app.perform(ctx, Action::Toggle(Switch::Help));
+            out.perform(Action::Toggle(Switch::Help));
         }
     });
 }
 
-fn lists(ui: &mut Ui, app: &App) {
+fn lists(ui: &mut Ui, scene: &Scene) {
     let rows = |list: List| {
-        let offered = BINDINGS.iter().filter(|it| app.offers(it.action));
+        let offered = BINDINGS.iter().filter(|it| scene.offers(it.action));
         offered.filter(move |it| List::holding(it.action) == list).map(|it| (it.shortcut, it.label))
     };
     column(ui, "Look around", MOTIONS.into_iter().chain(rows(List::Look)));

@@ -1,9 +1,9 @@
-//! Names the marker, animal or plant under the cursor.
+//! A caption beside the cursor that names the marker, animal or plant under it.
 
-use super::theme::{TEXT, color, spoken};
+use super::theme::{TEXT, color};
 use crate::kind::style::Effect;
 use crate::paint::detail::Details;
-use crate::viewer::{app::App, controls::to_point};
+use crate::viewer::{controls::to_point, scene::Scene, text::display_name};
 use egui::{Align2, Context, FontId, Id, LayerId, Order, Pos2, Rect, Vec2, vec2};
 use glam::DVec2;
 
@@ -20,19 +20,19 @@ struct Caption<'a> {
 }
 
 /// Call it after every panel, since it keeps clear of them.
-pub fn show(ctx: &Context, app: &App, details: Option<&Details>) {
-    let Some(pointer_px) = app.controls.pointer_px else { return };
+pub fn show(ctx: &Context, scene: &Scene, details: Option<&Details>) {
+    let Some(pointer_px) = scene.controls.pointer_px else { return };
     let marker = details.and_then(|details| details.markers.at(pointer_px)).map(|it| Caption {
         color: None,
         name: it.name,
         note: format!("at {}, {}", it.at.x, it.at.z),
     });
-    let Some(caption) = marker.or_else(|| living(ctx, app, details, pointer_px)) else { return };
+    let Some(caption) = marker.or_else(|| living(ctx, scene, details, pointer_px)) else { return };
     let (painter, style) = (
         ctx.layer_painter(LayerId::new(Order::Background, Id::unique("hovered"))),
         ctx.global_style(),
     );
-    let name = painter.layout_no_wrap(spoken(caption.name), FontId::proportional(14.0), TEXT);
+    let name = painter.layout_no_wrap(display_name(caption.name), FontId::proportional(14.0), TEXT);
     let weak = style.visuals.weak_text_color();
     let note = painter.layout_no_wrap(caption.note, FontId::proportional(12.0), weak);
     let indent = caption.color.map_or(0.0, |_| SWATCH + GAP);
@@ -66,22 +66,24 @@ fn free_place(ctx: &Context, cursor: Pos2, size: Vec2) -> Option<Rect> {
 
 fn living<'a>(
     ctx: &Context,
-    app: &'a App,
+    scene: &'a Scene,
     details: Option<&Details>,
     pointer_px: DVec2,
 ) -> Option<Caption<'a>> {
-    let view = &app.camera.view;
+    let view = &scene.camera.view;
     let (at, metres_per_point) =
         (view.position_at(pointer_px), view.blocks_per_px() * f64::from(ctx.pixels_per_point()));
-    let animal =
-        app.explorer.as_ref().and_then(|explorer| explorer.animal_at(at, 11.0 * metres_per_point));
-    let shows_plants = app.look().has(Effect::Plants) && view.zoom <= -1.0;
+    let animal = scene
+        .explorer
+        .as_ref()
+        .and_then(|explorer| explorer.animal_at(at, 11.0 * metres_per_point));
+    let shows_plants = scene.look().has(Effect::Plants) && view.zoom <= -1.0;
     let plant = || {
         let plant = details.filter(|_| shows_plants)?.plant_at(at, 3.0 * metres_per_point)?;
         Some((plant.species, plant.size))
     };
     let (index, [width, height, _]) = animal.map(|it| (it.species, it.size)).or_else(plant)?;
-    let species = app.source.world.species().get(usize::from(index))?;
+    let species = scene.source.world.species().get(usize::from(index))?;
     let across = if species.is_animal() { "long" } else { "wide" };
     let note = format!("{width:.1} m {across}, {height:.1} m tall");
     Some(Caption { color: Some(species.color), name: &species.name, note })

@@ -1,10 +1,12 @@
-//! What the colours mean: the ids with their shares, or a layer's scale.
+//! The legend: each biome or label with its share, or a numeric layer's colour scale.
 
-use super::theme::{GAP, TEXT, card, color, spoken};
+use super::theme::{GAP, TEXT, card, color};
 use crate::layer::scale::{Scale, landmark, palette};
 use crate::layer::{Encoding, Layer, color::opaque};
 use crate::paint::source::Source;
-use crate::viewer::{app::App, shares::percent};
+use crate::viewer::messages::{Message, Messages};
+use crate::viewer::text::{display_name, percent};
+use crate::viewer::{scene::Scene, shares::Shares};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Context, FontId, Mesh, Rect, RichText, Sense, Ui, vec2};
 use std::ops::Range;
@@ -12,23 +14,29 @@ use std::ops::Range;
 pub const WIDTH: f32 = 176.0;
 
 /// `room` is the stretch of the window's right edge that is free.
-pub fn show(ctx: &Context, app: &mut App, room: Range<f32>) {
+pub fn show(
+    ctx: &Context,
+    counted: &mut Shares,
+    scene: &Scene,
+    room: Range<f32>,
+    out: &mut Messages,
+) {
     card(ctx, "legend", Align2::RIGHT_TOP, room.start, |ui| {
         ui.set_width(WIDTH);
-        if app.source.layer.encoding == Encoding::Id {
+        if scene.source.layer.encoding == Encoding::Id {
             let height = (room.end - room.start - 2.0 * GAP - 20.0).max(0.0);
             ui.set_max_height(height);
-            egui::ScrollArea::vertical().max_height(height).show(ui, |ui| labels(ui, app));
+            egui::ScrollArea::vertical()
+                .max_height(height)
+                .show(ui, |ui| labels(ui, counted, scene, out));
         } else {
-            scale(ui, &app.source.layer);
+            scale(ui, &scene.source.layer);
         }
     });
 }
 
-fn labels(ui: &mut Ui, app: &mut App) {
-    let Source { world, layer } = app.source.clone();
-    let counted =
-        if layer.holds_biomes() { &mut app.biome_shares } else { &mut app.fields.label_shares };
+fn labels(ui: &mut Ui, counted: &mut Shares, scene: &Scene, out: &mut Messages) {
+    let Source { world, layer } = scene.source.clone();
     counted.update(ui.ctx(), &world, &layer);
     let caption = RichText::new(counted.caption(&world, &layer)).weak().size(11.0);
     let shares =
@@ -38,9 +46,9 @@ fn labels(ui: &mut Ui, app: &mut App) {
         ui.allocate_ui_with_layout(vec2(WIDTH - 5.0, 13.0), layout, |ui| ui.label(caption));
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (label, share) in app.legend(&layer).into_iter().zip(shares) {
+    for (label, share) in scene.legend(&layer).into_iter().zip(shares) {
         let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
-        let (painter, is_highlighted) = (ui.painter(), app.look().highlight == Some(label.id));
+        let (painter, is_highlighted) = (ui.painter(), scene.look().highlight == Some(label.id));
         if is_highlighted || response.hovered() {
             painter.rect_filled(
                 row,
@@ -54,8 +62,11 @@ fn labels(ui: &mut Ui, app: &mut App) {
             4.0,
             color(label.color),
         );
-        let mut name =
-            LayoutJob::simple_singleline(spoken(&label.name), FontId::proportional(14.0), TEXT);
+        let mut name = LayoutJob::simple_singleline(
+            display_name(&label.name),
+            FontId::proportional(14.0),
+            TEXT,
+        );
         name.wrap = TextWrapping::truncate_at_width(inside.width() - 58.0);
         let name = painter.layout_job(name);
         painter.galley(inside.left_center() + vec2(22.0, -name.size().y / 2.0), name, TEXT);
@@ -68,14 +79,14 @@ fn labels(ui: &mut Ui, app: &mut App) {
         );
         let tip = format!("{} (id {}). Click to highlight it.", label.name, label.id);
         if response.on_hover_text(tip).clicked() {
-            app.highlight = (!is_highlighted).then_some((app.source.layer.name, label.id));
+            out.push(Message::SetHighlight((!is_highlighted).then_some((layer.name, label.id))));
         }
     }
 }
 
 fn scale(ui: &mut Ui, layer: &Layer) {
     ui.horizontal(|ui| {
-        ui.label(spoken(layer.name));
+        ui.label(display_name(layer.name));
         ui.label(RichText::new(layer.unit).weak().small());
     });
     let (area, _) = ui.allocate_exact_size(vec2(WIDTH, 32.0), Sense::hover());

@@ -1,19 +1,22 @@
-//! The frame and markers of the minimap. Its ground is painted with the map, from the same tiles.
+//! The minimap's frame and markers. The renderer paints the map inside it.
 
 use super::theme::{CARD, GAP, color};
+use crate::launch::Viewport;
 use crate::math::coords::MAX_LEVEL;
 use crate::tiles::view::View;
 use crate::viewer::controls::{to_point, to_px};
-use crate::viewer::{app::App, launch::Sight};
+use crate::viewer::{messages::Messages, scene::Scene};
 use egui::{Align2, Color32, Context, Id, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
 use glam::DVec2;
+use glam::UVec2;
 
 const SIDE: f32 = 184.0;
 const BORDER: f32 = 4.0;
 /// How many of the window's widths the minimap shows.
 const WINDOWS_ACROSS: f64 = 3.0;
 
-pub fn show(ctx: &Context, app: &mut App) -> Rect {
+/// Returns its frame, and the view and top-left pixel of the map inside it.
+pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, UVec2)) {
     let area = egui::Area::new(Id::unique("minimap"))
         .anchor(Align2::RIGHT_BOTTOM, Vec2::splat(-GAP))
         .fade_in(false);
@@ -23,8 +26,8 @@ pub fn show(ctx: &Context, app: &mut App) -> Rect {
         let ground = frame.shrink(BORDER - 1.0);
         let (origin_px, size_px) =
             (to_px(ctx, ground.min).round(), to_px(ctx, ground.size().to_pos2()).round());
-        let main = app.camera.view;
-        let followed = app.explorer.as_ref().filter(|explorer| explorer.is_followed);
+        let main = scene.camera.view;
+        let followed = scene.explorer.as_ref().filter(|explorer| explorer.is_followed);
         let blocks_across = match followed {
             Some(explorer) => 2.6 * explorer.population.rules().despawn.max(16.0),
             None => {
@@ -33,7 +36,6 @@ pub fn show(ctx: &Context, app: &mut App) -> Rect {
         };
         let zoom = (blocks_across / size_px.x).log2().min(MAX_LEVEL.into());
         let view = View { centre: main.centre, zoom, size_px: size_px.as_uvec2() };
-        app.minimap = Some((view, origin_px.as_uvec2()));
 
         let painter = ui.painter().with_clip_rect(ground);
         let point_of = |position| to_point(ctx, origin_px + view.px_of(position));
@@ -48,9 +50,9 @@ pub fn show(ctx: &Context, app: &mut App) -> Rect {
             StrokeKind::Middle,
         );
         painter.rect_stroke(window, 2.0, Stroke::new(1.2, Color32::WHITE), StrokeKind::Middle);
-        if let Some(explorer) = &app.explorer {
+        if let Some(explorer) = &scene.explorer {
             for animal in explorer.population.animals() {
-                let fill = app.source.world.species()[usize::from(animal.species)].color;
+                let fill = scene.source.world.species()[usize::from(animal.species)].color;
                 painter.circle(point_of(animal.position), 2.4, color(fill), Stroke::new(1.0, CARD));
             }
             let marker = ground.shrink(8.0).clamp(point_of(explorer.position));
@@ -71,8 +73,9 @@ pub fn show(ctx: &Context, app: &mut App) -> Rect {
 
         if let Some(click) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             let at = view.position_at(to_px(ctx, click) - origin_px).moved(0.0, 0.0).block;
-            app.fly(&Sight { at: Some(at), ..Sight::default() });
+            out.fly(Viewport { at: Some(at), ..Viewport::default() });
         }
+        (view, origin_px.as_uvec2())
     });
-    shown.response.rect
+    (shown.response.rect, shown.inner)
 }

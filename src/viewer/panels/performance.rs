@@ -1,10 +1,18 @@
-//! How hard the viewer is working.
+//! The performance card: frame time, tile rate, cache and queues.
 
 use super::theme::card;
+use crate::paint::detail::Details;
 use crate::paint::frame::Progress;
-use crate::viewer::app::App;
+use crate::viewer::scene::Scene;
 use egui::{Align2, Context, RichText};
 use std::time::Duration;
+
+/// What the renderer reports to the panels.
+#[derive(Default)]
+pub struct RenderReport<'a> {
+    pub details: Option<&'a Details>,
+    pub performance: Performance,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Performance {
@@ -17,13 +25,13 @@ pub struct Performance {
     pub progress: Progress,
 }
 
-pub fn show(ctx: &Context, app: &App, performance: &Performance, top: f32) {
+pub fn show(ctx: &Context, scene: &Scene, performance: &Performance, top: f32) {
     let Performance { adapter, frame_time, tiles_per_second, cached_tiles, cached_bytes, progress } =
         performance;
     let mut rows = vec![
         ("adapter", adapter.clone()),
         ("frame", format!("{:.1} ms", frame_time.as_secs_f64() * 1e3)),
-        ("level", app.camera.view.level().to_string()),
+        ("level", scene.camera.view.level().to_string()),
         ("tiles made", format!("{tiles_per_second:.0} per second")),
         (
             "cache",
@@ -35,7 +43,7 @@ pub fn show(ctx: &Context, app: &App, performance: &Performance, top: f32) {
         ),
         ("plants", progress.plants.to_string()),
     ];
-    if let Some(explorer) = &app.explorer {
+    if let Some(explorer) = &scene.explorer {
         rows.push((
             "chunks",
             format!(

@@ -1,11 +1,12 @@
-//! The scale bar, and what lies under the cursor.
+//! The status bar: the scale, and the position and values under the cursor.
 
-use super::theme::{TEXT, card, spoken, swatch};
+use super::theme::{TEXT, card, swatch};
 use crate::edit::Aspect;
+use crate::edit::Edits;
 use crate::layer::Encoding;
 use crate::math::coords::Block;
 use crate::paint::detail::Details;
-use crate::viewer::app::App;
+use crate::viewer::{readout::Readout, scene::Scene, text::display_name};
 use egui::{Align2, Context, FontId, RichText, Sense, Stroke, Ui, vec2};
 
 const LONGEST_BAR: f32 = 110.0;
@@ -13,11 +14,18 @@ const ROW_HEIGHT: f32 = 30.0;
 /// Under this width the card takes several rows, to keep clear of the minimap.
 const ONE_ROW: f32 = 1040.0;
 
-pub fn show(ctx: &Context, app: &mut App, details: Option<&Details>) {
-    let view = app.camera.view;
-    let block = view.position_at(app.controls.pointer_px.unwrap_or(app.camera.middle_px())).block;
+pub fn show(
+    ctx: &Context,
+    readout: &mut Readout,
+    scene: &Scene,
+    edits: &Edits,
+    details: Option<&Details>,
+) {
+    let view = scene.camera.view;
+    let block =
+        view.position_at(scene.controls.pointer_px.unwrap_or(scene.camera.middle_px())).block;
     if block.is_in_world() {
-        app.readout.update(ctx, &app.source, block, view.level());
+        readout.update(ctx, &scene.source, block, view.level());
     }
     let is_wide = ctx.content_rect().width() >= ONE_ROW;
     card(ctx, "status", Align2::LEFT_BOTTOM, 0.0, |ui| {
@@ -26,21 +34,21 @@ pub fn show(ctx: &Context, app: &mut App, details: Option<&Details>) {
             scale_bar(ui, view.blocks_per_px() * f64::from(ctx.pixels_per_point()));
             ui.separator();
             if is_wide && block.is_in_world() {
-                place(ui, app, block);
+                place(ui, scene, block);
                 ui.separator();
             }
-            ground(ui, app, details, block);
+            ground(ui, readout, scene, edits, details, block);
         });
         if !is_wide && block.is_in_world() {
-            place(ui, app, block);
+            place(ui, scene, block);
         }
     });
 }
 
-/// The block above its chunk. The width changes in steps, so that what follows seldom moves.
-fn place(ui: &mut Ui, app: &App, block: Block) {
+/// The block's coordinates above its chunk's. The width changes in steps, to keep the bar steady.
+fn place(ui: &mut Ui, scene: &Scene, block: Block) {
     const NAMES_WIDTH: f32 = 44.0;
-    let (chunk, font) = (block.chunk(app.source.world.chunk_size()), FontId::proportional(13.0));
+    let (chunk, font) = (block.chunk(scene.source.world.chunk_size()), FontId::proportional(13.0));
     let rows = [("block", block.x, block.z), ("chunk", chunk.x, chunk.z)].map(|(name, x, z)| {
         (name, ui.painter().layout_no_wrap(format!("{x}, {z}"), font.clone(), TEXT))
     });
@@ -53,29 +61,37 @@ fn place(ui: &mut Ui, app: &App, block: Block) {
     }
 }
 
-fn ground(ui: &mut Ui, app: &App, details: Option<&Details>, block: Block) {
+fn ground(
+    ui: &mut Ui,
+    readout: &Readout,
+    scene: &Scene,
+    edits: &Edits,
+    details: Option<&Details>,
+    block: Block,
+) {
     if !block.is_in_world() {
         ui.label(RichText::new("beyond the edge of the world").weak());
         return;
     }
-    for (layer, sampled) in &app.readout.values {
+    for (layer, sampled) in &readout.values {
         let in_chunk = details.and_then(|details| details.id_at(layer, block));
-        let edits = &app.library.ledger.edits;
+
         let painted =
-            Aspect::painting(layer).and_then(|it| edits.id_at(&app.source.world, block, it));
+            Aspect::painting(layer).and_then(|it| edits.id_at(&scene.source.world, block, it));
         let value = painted.or(in_chunk).map_or(*sampled, f64::from);
         if !layer.holds_biomes() {
-            ui.label(RichText::new(spoken(layer.name)).weak());
+            ui.label(RichText::new(display_name(layer.name)).weak());
         }
         if layer.encoding != Encoding::Id {
             let decimals = if matches!(layer.unit, "m" | "degrees") { 1 } else { 3 };
             ui.label(format!("{value:.decimals$} {}", layer.unit).trim_end());
-        } else if let Some(label) = app.legend(layer).iter().find(|it| f64::from(it.id) == value) {
+        } else if let Some(label) = scene.legend(layer).iter().find(|it| f64::from(it.id) == value)
+        {
             swatch(ui, label.color);
-            ui.label(spoken(&label.name));
+            ui.label(display_name(&label.name));
         }
     }
-    if app.readout.is_approximate && !app.readout.values.is_empty() {
+    if readout.is_approximate && !readout.values.is_empty() {
         ui.label(RichText::new("(approximate)").weak().small());
     }
 }

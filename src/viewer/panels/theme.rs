@@ -1,4 +1,4 @@
-//! Quiet dark cards that read well over any ground.
+//! The colours and styles of the interface, and the dark cards that panels are drawn on.
 
 use egui::{
     Align2, Color32, Context, CornerRadius, FontId, Id, InnerResponse, ScrollArea, Stroke,
@@ -8,9 +8,13 @@ use egui::{
 pub const CARD: Color32 = Color32::from_rgb(24, 28, 35);
 pub const TEXT: Color32 = Color32::from_rgb(226, 231, 238);
 pub const ACCENT: Color32 = Color32::from_rgb(52, 112, 170);
+pub const CAUTION: Color32 = Color32::from_rgb(240, 200, 110);
 pub const WARNING: Color32 = Color32::from_rgb(255, 170, 130);
 /// Between a card and the window's edge.
 pub const GAP: f32 = 12.0;
+
+/// The width of a tool's contents.
+pub const TOOL_WIDTH: f32 = 348.0;
 
 pub fn apply(ctx: &Context) {
     ctx.set_theme(egui::Theme::Dark);
@@ -83,14 +87,14 @@ pub fn card<R>(
     })
 }
 
-/// Without it, only the toolbar is shown, and either the status or a side card.
+/// Whether the window fits every panel. If not, it shows the toolbar and the status or a side card.
 pub fn has_room(ctx: &Context) -> bool {
     let screen = ctx.content_rect();
     screen.width() >= 640.0 && screen.height() >= 400.0
 }
 
-/// As tall as what it holds, up to `height`. A card or a menu offers only its last frame's height,
-/// so it has to ask for the whole.
+/// A scroll area as tall as its contents, up to `height`. It asks for the full height, since a card
+/// or a menu offers only what it used in the last frame.
 pub fn scrolling(height: f32) -> ScrollArea {
     ScrollArea::vertical().max_height(height.max(0.0)).min_scrolled_height(height.max(0.0))
 }
@@ -115,11 +119,6 @@ pub fn side_card(
 
 pub fn color([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
-}
-
-/// A name from a world file, as a label.
-pub fn spoken(name: &str) -> String {
-    name.replace('_', " ")
 }
 
 pub fn swatch(ui: &mut Ui, fill: [u8; 3]) {

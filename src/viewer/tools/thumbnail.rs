@@ -1,4 +1,4 @@
-//! Small pictures of worlds.
+//! Thumbnails of worlds, for the library and the seed search.
 
 use crate::cache::Cache;
 use crate::layer::color::{Palette, rgb};

@@ -20,6 +20,7 @@ const ROWS: &[&[&str]] = &[
     &["sampler"],
     &["paint"],
     &["search", "export", "store"],
+    &["launch"],
     &["viewer", "serve"],
     &["cli"],
 ];

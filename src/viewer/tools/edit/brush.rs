@@ -1,9 +1,10 @@
-//! What the pointer does to the world while the Edit tool is up.
+//! The brush: its modes, and the edits that a stroke makes.
 
 use crate::edit::{Aspect, Change, Edit};
 use crate::error::Error;
+use crate::layer::Layer;
 use crate::math::{coords::Block, position::Position};
-use crate::viewer::library::ledger::Ledger;
+use crate::viewer::library::edits::UndoableEdits;
 use crate::world::World;
 
 pub const WIDEST: u32 = 128;
@@ -22,7 +23,7 @@ pub enum Mode {
 pub type Choice = (String, [u8; 3]);
 
 impl Mode {
-    /// Those that mean something in a world.
+    /// The modes that apply to a world.
     pub fn offered(world: &World) -> Vec<Self> {
         let [has_blocks, has_plants] =
             [Self::Block, Self::Plant].map(|it| !it.choices(world).is_empty());
@@ -57,10 +58,12 @@ impl Mode {
     }
 
     /// The layer on which its work shows.
-    pub fn layer(self, world: &World) -> &'static str {
+    pub fn layer(self, world: &World) -> Option<&Layer> {
         match self {
-            Self::Block | Self::Sapling | Self::Restore => world.looks().opening_layer,
-            _ => "biome",
+            Self::Block | Self::Sapling | Self::Restore => {
+                world.layer(world.looks().opening_layer).ok()
+            }
+            _ => world.layers().first(),
         }
     }
 
@@ -91,11 +94,11 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Goes on from where a stroke last left its mark, and says where that is now.
+    /// Continues a stroke from `last`, and returns the new end of the stroke.
     pub fn draw(
         &self,
         world: &World,
-        ledger: &mut Ledger,
+        edits: &mut UndoableEdits,
         last: Option<Position>,
         to: Position,
     ) -> Result<Position, Error> {
@@ -111,17 +114,17 @@ impl Brush {
             (Mode::Sapling, Some(last)) => return Ok(last),
             (Mode::Sapling, None) => Edit::Sapling(to.block),
         };
-        let painted = |at: Block| ledger.edits.id_at(world, at, Aspect::Block);
+        let painted = |at: Block| edits.current.id_at(world, at, Aspect::Block);
         let mut changes = edit.changes(world, &painted, &|at| world.chunk(at).map(Into::into))?;
         if self.mode.has_width() {
             let blocks = self.swept(last.unwrap_or(to), to);
             let at_each = |at: Block| changes.iter().map(move |it| Change { at, ..it.clone() });
             changes = blocks.into_iter().flat_map(at_each).collect();
         }
-        ledger.make(&changes).map(|()| to)
+        edits.make(&changes).map(|()| to)
     }
 
-    /// The middle of what it covers: of a block if its width is odd, and otherwise a block's corner.
+    /// The brush's centre: a block's middle if its width is odd, and otherwise a block's corner.
     pub fn centre(&self, pointer: Position) -> Position {
         match self.width % 2 {
             _ if self.mode == Mode::Plant => pointer,
@@ -137,7 +140,7 @@ impl Brush {
 
     /// The blocks whose centres lie within half its width of a line.
     fn swept(&self, from: Position, to: Position) -> Vec<Block> {
-        /// A longer line is a jump of the camera, and not the hand's.
+        /// A longer line comes from a jump of the camera, and is not painted.
         const LONGEST: f64 = 8192.0;
         let (from, to) = (self.centre(from), self.centre(to));
         let line = glam::DVec2::from(from.offset_from(to));

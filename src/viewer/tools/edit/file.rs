@@ -1,49 +1,61 @@
-//! Writing the edits to a file for a game, and reading one.
+//! The Edit tool's controls for writing the edits to a file, and for reading one.
 
-use super::count_of;
 use crate::edit::Change;
 use crate::export::file::Inputs;
-use crate::viewer::app::App;
-use crate::viewer::browser::Browser;
-use crate::viewer::launch::read_edits;
-use crate::viewer::library::ledger;
-use crate::viewer::panels::{theme::WARNING, typed_path};
+use crate::launch::read_edits;
+use crate::viewer::text::{edit_count, typed_path};
+use crate::viewer::{file_picker::FilePicker, library::Library, messages::Messages};
+use crate::viewer::{panels::theme::WARNING, scene::Scene};
 use egui::{Button, Context, RichText, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
-pub struct Exchange {
+pub struct EditsFile {
     typed: String,
-    browser: Browser,
-    /// A file that is there already, and that the next press replaces.
+    picker: FilePicker,
+    /// An existing file, which the next press of the button replaces.
     replacing: Option<PathBuf>,
 }
 
-pub fn show(ui: &mut Ui, app: &mut App) {
+impl EditsFile {
+    /// Call it on every frame, since the file dialog may outlast the panel.
+    pub fn take_picked(&mut self, ctx: &Context) {
+        if let Some(picked) = self.picker.picked(ctx) {
+            self.typed = picked.path.display().to_string();
+        }
+    }
+}
+
+pub fn show(
+    ui: &mut Ui,
+    file: &mut EditsFile,
+    scene: &Scene,
+    library: &mut Library,
+    out: &mut Messages,
+) {
     ui.separator();
     ui.label(RichText::new("A file for your game, or for the --edits flag").weak().small());
-    let name = app.recipe.path().file_stem().unwrap_or_default().to_string_lossy();
-    let usual = format!("{name}-{}.edits.json", app.source.world.seed());
-    let exchange = &mut app.tools.editor.file;
-    let field = TextEdit::singleline(&mut exchange.typed).hint_text(&usual).margin(vec2(7.0, 4.0));
+    let name = scene.world_args.path().file_stem().unwrap_or_default().to_string_lossy();
+    let usual = format!("{name}-{}.edits.json", scene.source.world.seed());
+
+    let field = TextEdit::singleline(&mut file.typed).hint_text(&usual).margin(vec2(7.0, 4.0));
     ui.add(field.desired_width(f32::INFINITY));
-    let path = typed_path(if exchange.typed.trim().is_empty() { &usual } else { &exchange.typed });
+    let path = typed_path(if file.typed.trim().is_empty() { &usual } else { &file.typed });
     let path = std::path::absolute(&path).unwrap_or(path);
-    exchange.replacing.take_if(|asked| *asked != path);
-    let is_replacing = exchange.replacing.is_some();
+    file.replacing.take_if(|asked| *asked != path);
+    let is_replacing = file.replacing.is_some();
     if is_replacing {
         ui.label(RichText::new("That file exists.").color(WARNING).small());
     }
     ui.horizontal_wrapped(|ui| {
-        let is_ready = !app.library.ledger.is_loading;
+        let is_ready = !library.edits.is_loading;
         if ui
             .add_enabled(is_ready, Button::new(if is_replacing { "Replace" } else { "Write" }))
             .clicked()
         {
-            app.tools.editor.file.replacing =
-                (!is_replacing && path.exists()).then(|| path.clone());
-            if app.tools.editor.file.replacing.is_none() {
-                write(app, &path);
+            file.replacing = (!is_replacing && path.exists()).then(|| path.clone());
+            if file.replacing.is_none() {
+                write(scene, library, out, &path);
             }
         }
         if ui
@@ -51,34 +63,27 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             .on_hover_text("Add a file's edits to these")
             .clicked()
         {
-            read(app, &path);
+            read(scene, library, out, &path);
         }
-        app.tools.editor.file.browser.button(ui, ("Edits", &["json"]), Some(&path));
+        file.picker.button(ui, ("Edits", &["json"]), Some(&path));
     });
 }
 
-pub fn follow(ctx: &Context, app: &mut App) {
-    let exchange = &mut app.tools.editor.file;
-    if let Some(picked) = exchange.browser.picked(ctx) {
-        exchange.typed = picked.path.display().to_string();
-    }
-}
-
-fn write(app: &mut App, path: &Path) {
-    let (edits, inputs) = (&app.library.ledger.edits, Inputs::new(app.recipe.file()));
-    app.fields.tell(match inputs.write(path, edits.to_json(&app.source.world).as_bytes()) {
-        Ok(()) => format!("Wrote {} to {}", count_of(edits.len()), path.display()),
+fn write(scene: &Scene, library: &Library, out: &mut Messages, path: &Path) {
+    let (edits, inputs) = (&library.edits.current, Inputs::new(scene.world_args.file()));
+    out.notify(match inputs.write(path, edits.to_json(&scene.source.world).as_bytes()) {
+        Ok(()) => format!("Wrote {} to {}", edit_count(edits.len()), path.display()),
         Err(error) => format!("Not written: {error}"),
     });
 }
 
-fn read(app: &mut App, path: &Path) {
-    let made = read_edits(&app.source.world, path).and_then(|edits| {
-        app.library.ledger.make(&edits.changes(true).collect::<Vec<Change>>()).map(|()| edits.len())
+fn read(scene: &Scene, library: &mut Library, out: &mut Messages, path: &Path) {
+    let made = read_edits(&scene.source.world, path).and_then(|edits| {
+        library.edits.make(&edits.changes(true).collect::<Vec<Change>>()).map(|()| edits.len())
     });
-    ledger::end_step(&mut app.library);
-    app.fields.tell(match made {
-        Ok(count) => format!("Read {}. Undo takes them back.", count_of(count)),
+    library.end_step();
+    out.notify(match made {
+        Ok(count) => format!("Read {}. Undo takes them back.", edit_count(count)),
         Err(error) => format!("Not read: {error}"),
     });
 }

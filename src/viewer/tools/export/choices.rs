@@ -1,19 +1,18 @@
-//! What the user has picked, as a plan and as a command.
+//! The Export tool's settings, and how they become an export plan or a command line.
 
+use crate::edit::Edits;
 use crate::export::content::Content;
 use crate::export::plan::{Plan, check_is_there};
 use crate::export::range::Range;
 use crate::export::request::{Format, Request, Share, Target, parse_any_size};
-use crate::kind::style::Effect;
+use crate::launch::{Launch, Viewport, flag, parse_pair, without_flag};
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::paint::Look;
-use crate::viewer::app::App;
-use crate::viewer::launch::{Launch, Sight, flag};
-use crate::viewer::{panels::typed_path, place::parse_pair};
+use crate::viewer::{design::document::Document, scene::Scene, text::typed_path};
 use crate::world::World;
 use std::path::PathBuf;
 
-/// A level that is left open is the finest with no more samples across than this.
+/// The automatic level is the finest with no more samples across than this.
 const USUAL_SAMPLES: u64 = 4097;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +36,7 @@ impl Purpose {
         if let Self::Program(target) = self { Some(target) } else { None }
     }
 
-    /// What it can take of a world, the likeliest first. Engines take nothing without heights.
+    /// What can be exported for it, the likeliest first. Engines need a world with heights.
     pub fn contents(self, world: &World) -> Vec<Content> {
         let is_engine = self.target().is_some_and(|target| target != Target::Web);
         if is_engine && world.heights().is_none() {
@@ -51,13 +50,14 @@ impl Purpose {
             .filter(|it| check_is_there(world, it).is_ok())
             .filter(|it| self != Self::Tiled || matches!(it, Content::TileMap(_)))
             .collect();
-        let first = if is_engine { "height" } else { world.looks().opening_layer };
+        let heights = world.heights().filter(|_| is_engine);
+        let first = heights.map_or(world.looks().opening_layer, |layer| layer.name);
         contents.sort_by_key(|content| content.name() != first);
         contents
     }
 }
 
-/// Whatever does not suit the present world gives way to what does.
+/// The form's values. One that does not suit the open world falls back to a default.
 #[derive(Clone, Default, PartialEq)]
 pub struct Choices {
     /// The top-left block and the size in blocks, as they are typed.
@@ -109,7 +109,7 @@ impl Choices {
         self.level.or_else(|| (0..=MAX_LEVEL).find(fits)).unwrap_or(MAX_LEVEL)
     }
 
-    /// Enough to cover the area from its corner, which is rounded down.
+    /// The samples needed to cover the area from its corner, which is rounded down.
     fn samples(&self, level: u8) -> [u64; 2] {
         let (corner, [width, height]) = self.area().unwrap_or_default();
         [(corner.x, width), (corner.z, height)].map(|(start, blocks)| {
@@ -118,12 +118,12 @@ impl Choices {
     }
 
     /// The typed path or a usual one, with an extension that suits what is exported.
-    pub fn path(&self, app: &App) -> PathBuf {
-        let world = &app.source.world;
+    pub fn path(&self, scene: &Scene) -> PathBuf {
+        let world = &scene.source.world;
         let (target, content) = (self.purpose(world).target(), self.content(world));
         let mut path = typed_path(&self.path);
         if path.as_os_str().is_empty() {
-            let stem = app.recipe.path().file_stem().unwrap_or_default().to_string_lossy();
+            let stem = scene.world_args.path().file_stem().unwrap_or_default().to_string_lossy();
             let name = if target == Some(Target::Web) { "tiles" } else { content.name() };
             path = format!("{stem}-{name}").into();
         }
@@ -142,14 +142,14 @@ impl Choices {
         }
     }
 
-    /// Nothing, until there is an area.
-    pub fn plan(&self, app: &App) -> Option<Result<Plan, String>> {
-        let world = &app.source.world;
+    /// The export plan, or `None` until an area is chosen.
+    pub fn plan(&self, scene: &Scene) -> Option<Result<Plan, String>> {
+        let world = &scene.source.world;
         (!self.is_blank()).then(|| {
             let (from, _) = self.area()?;
             let (target, content, level) =
                 (self.purpose(world).target(), self.content(world), self.level(world));
-            let path = self.path(app);
+            let path = self.path(scene);
             let is_quantised =
                 Format::of(&path).is_some_and(|it| content.quantised_in(it).is_some());
             let request = Request {
@@ -163,7 +163,7 @@ impl Choices {
                 range: if self.fits_range && is_quantised { Range::Fit } else { Range::World },
                 may_clip: false,
                 share: Share::All,
-                look: if target == Some(Target::Web) { app.chosen } else { Look::default() },
+                look: if target == Some(Target::Web) { scene.chosen } else { Look::default() },
             };
             Plan::new(world, request)
         })
@@ -185,30 +185,28 @@ pub fn tile_sides(target: Option<Target>) -> &'static [u32] {
 }
 
 /// The command that writes the same files, after one that saves the edits if it needs them.
-pub fn command(app: &App, plan: &Plan) -> String {
+pub fn command(plan: &Plan, scene: &Scene, document: &Document, edits: &Edits) -> String {
     let request = &plan.request;
     let Request { from, size: [width, height], level, look, .. } = *request;
-    let has_style = app.source.world.looks().styles.iter().any(|it| it.name == look.style);
+    let has_style = scene.source.world.looks().styles.iter().any(|it| it.name == look.style);
     let style = has_style.then(|| look.style.to_owned());
-    let sight = Sight {
+    let viewport = Viewport {
         layer: request.layer.clone(),
         style,
         level: (level > 0).then_some(level),
-        ..Sight::default()
+        ..Viewport::default()
     };
-    let line = Launch { sight, ..app.launch() }.to_line();
+    let line = Launch { viewport, ..scene.launch(document) }.to_line();
     let mut words = vec![line.replacen("vastmap", "vastmap export", 1)];
     words.extend(request.target.map(|target| flag("for", target.name())));
     words.push(format!("--from {},{} --size {width}x{height}", from.x, from.z));
     words.extend(request.tile.map(|side| format!("--tile {side}")));
     words.extend((request.range == Range::Fit).then(|| flag("range", "fit")));
-    let without: Vec<&str> =
-        Effect::NAMED.iter().filter(|it| !look.has(it.1)).map(|it| it.0).collect();
-    words.extend((!without.is_empty()).then(|| format!("--without {}", without.join(","))));
+    words.extend(without_flag(look.effects));
     words.push(flag("output", &request.path.display().to_string()));
-    if plan.content.needs_chunks() && !app.library.ledger.edits.is_empty() {
+    if plan.content.needs_chunks() && !edits.is_empty() {
         let file = request.path.with_extension("edits.json").display().to_string();
-        let world = Launch { sight: Sight::default(), ..app.launch() }.to_line();
+        let world = Launch { viewport: Viewport::default(), ..scene.launch(document) }.to_line();
         let saving = world.replacen("vastmap", "vastmap edits", 1);
         words.insert(0, format!("{saving} {} &&", flag("output", &file)));
         words.push(flag("edits", &file));

@@ -1,22 +1,27 @@
-//! The panel's fields.
+//! The Export tool's form.
 
 use super::choices::{Choices, PURPOSES, extension, tile_sides};
-use super::selection;
+use super::selection::{self, Pointer};
+use crate::export::file::file_name;
 use crate::export::request::{Format, Target};
 use crate::math::coords::MAX_LEVEL;
-use crate::viewer::app::App;
-use crate::viewer::design::dialogs::file_name;
-use crate::viewer::design::ruler::length;
-use crate::viewer::panels::theme::spoken;
+use crate::viewer::text::{display_name, length};
+use crate::viewer::{file_picker::FilePicker, scene::Scene};
 use egui::{Button, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
 
 const FIELD_WIDTH: f32 = 270.0;
 
-pub fn show(ui: &mut Ui, app: &mut App) {
+pub fn show(
+    ui: &mut Ui,
+    choices: &mut Choices,
+    pointer: &mut Pointer,
+    picker: &mut FilePicker,
+    scene: &Scene,
+) {
     Grid::new("export").num_columns(2).min_col_width(62.0).spacing([8.0, 6.0]).show(ui, |ui| {
-        area_rows(ui, app);
-        content_rows(ui, app);
-        file_rows(ui, app);
+        area_rows(ui, choices, pointer, scene);
+        content_rows(ui, choices, scene);
+        file_rows(ui, choices, picker, scene);
     });
 }
 
@@ -53,34 +58,34 @@ fn menu<T>(
     picked
 }
 
-fn area_rows(ui: &mut Ui, app: &mut App) {
+fn area_rows(ui: &mut Ui, choices: &mut Choices, pointer: &mut Pointer, scene: &Scene) {
     row(ui, "Area", |ui| {
-        let export = &mut app.tools.export;
-        let is_armed = export.pointer.is_armed(&export.choices);
+        let is_armed = pointer.is_armed(choices);
         let draw = ui.add(Button::new("Draw on the map").selected(is_armed));
         if draw.on_hover_text("Or drag with Shift at any time. Drag a corner to resize.").clicked()
         {
-            export.pointer.wants_to_draw = Some(!is_armed);
+            pointer.wants_to_draw = Some(!is_armed);
         }
         if ui.button("Take the view").clicked() {
-            selection::take_the_view(app);
+            selection::take_the_view(pointer, choices, &scene.camera.view);
         }
     });
-    let choices = &mut app.tools.export.choices;
+
     row(ui, "Corner", |ui| field(ui, &mut choices.corner, "x, z of the top left"));
     row(ui, "Size", |ui| field(ui, &mut choices.size, "width x height in metres"));
 }
 
-fn content_rows(ui: &mut Ui, app: &mut App) {
-    let (world, choices) = (&app.source.world, &mut app.tools.export.choices);
+fn content_rows(ui: &mut Ui, choices: &mut Choices, scene: &Scene) {
+    let world = &scene.source.world;
     let offered = || PURPOSES.iter().filter(|it| !it.0.contents(world).is_empty());
     let shown = offered().find(|it| it.0 == choices.purpose(world)).map_or("", |it| it.1);
     if let Some(purpose) = menu(ui, "For", shown.into(), offered().map(|it| (it.0, it.1.into()))) {
         (choices.purpose, choices.layer) = (Some(purpose), "");
     }
     let (purpose, content) = (choices.purpose(world), choices.content(world));
-    let layers = purpose.contents(world).into_iter().map(|it| (it.name(), spoken(it.name())));
-    choices.layer = menu(ui, "Layer", spoken(content.name()), layers).unwrap_or(choices.layer);
+    let layers = purpose.contents(world).into_iter().map(|it| (it.name(), display_name(it.name())));
+    choices.layer =
+        menu(ui, "Layer", display_name(content.name()), layers).unwrap_or(choices.layer);
 
     if !content.needs_chunks() {
         let fitting = Choices { level: None, ..choices.clone() }.level(world);
@@ -103,10 +108,10 @@ fn content_rows(ui: &mut Ui, app: &mut App) {
     }
 }
 
-fn file_rows(ui: &mut Ui, app: &mut App) {
-    let (world, path) = (&app.source.world, app.tools.export.choices.path(app));
-    let export = &mut app.tools.export;
-    let (target, content) = (export.choices.purpose(world).target(), export.choices.content(world));
+fn file_rows(ui: &mut Ui, choices: &mut Choices, picker: &mut FilePicker, scene: &Scene) {
+    let (world, path) = (&scene.source.world, choices.path(scene));
+
+    let (target, content) = (choices.purpose(world).target(), choices.content(world));
     let (formats, format) = (content.formats(target), Format::of(&path));
     if format.is_some_and(|format| content.quantised_in(format).is_some()) {
         let text = |fits: bool| {
@@ -116,7 +121,7 @@ fn file_rows(ui: &mut Ui, app: &mut App) {
                 "The world's, so all exports match"
             })
         };
-        let fits = &mut export.choices.fits_range;
+        let fits = &mut choices.fits_range;
         *fits =
             menu(ui, "Range", text(*fits), [false, true].map(|it| (it, text(it)))).unwrap_or(*fits);
     }
@@ -126,23 +131,23 @@ fn file_rows(ui: &mut Ui, app: &mut App) {
             for option in formats {
                 let extension = extension(*option, target);
                 if ui.selectable_label(format == Some(*option), format!(".{extension}")).clicked() {
-                    export.choices.path = path.with_extension(extension).display().to_string();
+                    choices.path = path.with_extension(extension).display().to_string();
                 }
             }
         });
     }
     let label = if target == Some(Target::Web) { "Folder" } else { "File" };
     let full = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
-    row(ui, label, |ui| field(ui, &mut export.choices.path, &file_name(&path)));
+    row(ui, label, |ui| field(ui, &mut choices.path, &file_name(&path)));
     row(ui, "", |ui| {
         ui.set_max_width(FIELD_WIDTH);
         ui.horizontal_wrapped(|ui| {
             let extension = path.extension().and_then(|it| it.to_str()).unwrap_or("*");
-            export.browser.button(ui, ("Exports", &[extension]), Some(&full));
+            picker.button(ui, ("Exports", &[extension]), Some(&full));
             ui.add(Label::new(RichText::new(full.display().to_string()).weak().small()).wrap());
         });
     });
-    if let Some(picked) = export.browser.picked(ui.ctx()) {
-        export.choices.path = picked.path.display().to_string();
+    if let Some(picked) = picker.picked(ui.ctx()) {
+        choices.path = picked.path.display().to_string();
     }
 }

@@ -1,85 +1,132 @@
-//! Exports a rectangle of the map.
+//! The Export tool, which exports a rectangle of the map.
 
 mod choices;
 mod form;
-mod running;
+mod job;
 mod selection;
-
-pub use selection::follow_pointer;
 
 use crate::export::content::Content;
 use crate::export::estimate::bytes_text;
 use crate::export::importers;
 use crate::export::plan::Plan;
-use crate::viewer::app::App;
-use crate::viewer::browser::Browser;
-use crate::viewer::design::ruler::length;
 use crate::viewer::panels::theme::{ACCENT, WARNING};
+use crate::viewer::{
+    design::document::Document, file_picker::FilePicker, library::edits::UndoableEdits,
+};
+use crate::viewer::{messages::Messages, scene::Scene, text::length};
+use crate::{sampler::hardware::Hardware, tiles::view::View};
 use egui::{Button, Context, Label, ProgressBar, RichText, Ui};
 
 #[derive(Default)]
 pub struct Export {
     choices: choices::Choices,
     pointer: selection::Pointer,
-    browser: Browser,
-    running: Option<running::Running>,
+    picker: FilePicker,
+    running: Option<job::Running>,
     /// How the last export ended.
-    outcome: Option<Result<running::Report, String>>,
+    outcome: Option<Result<job::Report, String>>,
 }
 
 impl Export {
-    /// Gives up a rectangle that is being drawn, and says whether there was one.
+    /// Gives up a rectangle that is being drawn, and returns whether there was one.
     pub fn dismiss(&mut self) -> bool {
         self.pointer.dismiss()
     }
-}
 
-/// An export goes on while its panel is closed.
-pub fn follow_job(ctx: &Context, app: &mut App) {
-    let export = &mut app.tools.export;
-    let Some(outcome) = export.running.as_mut().and_then(|running| running.poll(ctx)) else {
-        return;
-    };
-    (export.running, export.outcome) = (None, Some(outcome.clone()));
-    if !super::is_showing(app, super::Tool::Export) {
-        let in_full = |it: running::Report| [vec![it.text], it.warnings].concat().join(" ");
-        app.fields.tell(outcome.map_or_else(|why| why, in_full));
-    }
-}
-
-pub fn show(ui: &mut Ui, app: &mut App) {
-    let before = app.tools.export.choices.clone();
-    form::show(ui, app);
-    if app.tools.export.choices != before {
-        app.tools.export.outcome = None;
-        ui.ctx().request_repaint();
-    }
-    ui.separator();
-    let plan = app.tools.export.choices.plan(app);
-    selection::draw(ui.ctx(), app, plan.as_ref().and_then(|plan| plan.as_ref().ok()));
-    match &plan {
-        None => drop(ui.label(RichText::new("Drag a rectangle on the map.").weak())),
-        Some(Err(why)) => warn(ui, why),
-        Some(Ok(plan)) => summary(ui, plan, !app.library.ledger.edits.is_empty()),
-    }
-    if let Some(running) = &app.tools.export.running {
-        ui.horizontal(|ui| {
-            let (share, text) = running.progress();
-            ui.add(ProgressBar::new(share).text(text).desired_width(270.0).corner_radius(5));
-            if ui.button("Cancel").clicked() {
-                running.cancel();
+    /// Follows the running export, even while the panel is closed, and the pointer while it is open.
+    /// Returns whether the rectangle takes the pointer from the map.
+    pub fn begin_frame(
+        &mut self,
+        ctx: &Context,
+        view: &View,
+        is_shown: bool,
+        out: &mut Messages,
+    ) -> bool {
+        if let Some(outcome) = self.running.as_mut().and_then(|running| running.poll(ctx)) {
+            (self.running, self.outcome) = (None, Some(outcome.clone()));
+            if !is_shown {
+                let in_full = |it: job::Report| [vec![it.text], it.warnings].concat().join(" ");
+                out.notify(outcome.map_or_else(|why| why, in_full));
             }
-        });
-    } else {
-        buttons(ui, app, plan.and_then(Result::ok));
-    }
-    match &app.tools.export.outcome {
-        Some(Ok(report)) => {
-            ui.add(Label::new(&report.text).wrap());
-            report.warnings.iter().for_each(|warning| warn(ui, warning));
         }
-        Some(Err(why)) => warn(ui, why),
-        None => {}
+        if !is_shown {
+            self.pointer = selection::Pointer::default();
+            return false;
+        }
+        let before = self.choices.clone();
+        let is_captured =
+            selection::follow_pointer(ctx, &mut self.pointer, &mut self.choices, view);
+        self.outcome.take_if(|_| self.choices != before);
+        is_captured
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        document: &Document,
+        edits: &UndoableEdits,
+        hardware: &Hardware,
+        out: &mut Messages,
+    ) {
+        let before = self.choices.clone();
+        form::show(ui, &mut self.choices, &mut self.pointer, &mut self.picker, scene);
+        if self.choices != before {
+            self.outcome = None;
+            ui.ctx().request_repaint();
+        }
+        ui.separator();
+        let plan = self.choices.plan(scene);
+        selection::draw(
+            ui.ctx(),
+            &self.pointer,
+            &self.choices,
+            scene,
+            plan.as_ref().and_then(|plan| plan.as_ref().ok()),
+        );
+        match &plan {
+            None => drop(ui.label(RichText::new("Drag a rectangle on the map.").weak())),
+            Some(Err(why)) => warn(ui, why),
+            Some(Ok(plan)) => summary(ui, plan, !edits.current.is_empty()),
+        }
+        if let Some(running) = &self.running {
+            ui.horizontal(|ui| {
+                let (share, text) = running.progress();
+                ui.add(ProgressBar::new(share).text(text).desired_width(270.0).corner_radius(5));
+                if ui.button("Cancel").clicked() {
+                    running.cancel();
+                }
+            });
+        } else {
+            let plan = plan.and_then(Result::ok);
+            let (copies, starts) = buttons(ui, plan.as_ref(), !edits.is_loading);
+            if let Some(plan) = plan.as_ref().filter(|_| copies) {
+                ui.ctx().copy_text(choices::command(plan, scene, document, &edits.current));
+                out.notify(match document.is_edited() {
+                    true => "Copied the command. Save the world first, since it reads the file.",
+                    false => "Copied the command.",
+                });
+            }
+            if let Some(plan) = plan.filter(|_| starts) {
+                let running = job::Running::start(
+                    plan,
+                    &scene.world_args,
+                    document,
+                    edits.current.clone(),
+                    hardware,
+                );
+                (self.running, self.outcome) = (Some(running), None);
+                ui.ctx().request_repaint();
+            }
+        }
+        match &self.outcome {
+            Some(Ok(report)) => {
+                ui.add(Label::new(&report.text).wrap());
+                report.warnings.iter().for_each(|warning| warn(ui, warning));
+            }
+            Some(Err(why)) => warn(ui, why),
+            None => {}
+        }
     }
 }
 
@@ -127,28 +174,19 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
     importers::warnings(plan, plan.span()).iter().for_each(|warning| warn(ui, warning));
 }
 
-fn buttons(ui: &mut Ui, app: &mut App, plan: Option<Plan>) {
-    ui.horizontal(|ui| {
-        let replaces = plan.as_ref().is_some_and(|plan| {
-            let first = plan.parts().take(1).flat_map(|part| part.paths);
-            first.chain([plan.sidecar_path()]).any(|path| path.exists())
-        });
+/// Returns whether "Copy the command" was clicked, and whether the button that starts the export was.
+fn buttons(ui: &mut Ui, plan: Option<&Plan>, has_edits_loaded: bool) -> (bool, bool) {
+    let replaces = plan.is_some_and(|plan| {
+        let first = plan.parts().take(1).flat_map(|part| part.paths);
+        first.chain([plan.sidecar_path()]).any(|path| path.exists())
+    });
+    let row = ui.horizontal(|ui| {
         let start =
             Button::new(if replaces { "Replace files" } else { "Write files" }).fill(ACCENT);
-        let start = ui.add_enabled(plan.is_some() && !app.library.ledger.is_loading, start);
+        let start = ui.add_enabled(plan.is_some() && has_edits_loaded, start);
         let copy = ui.add_enabled(plan.is_some(), Button::new("Copy the command"));
-        let Some(plan) = plan else { return };
-        if copy.on_hover_text("The same export, for a terminal or a build script").clicked() {
-            ui.ctx().copy_text(choices::command(app, &plan));
-            app.fields.tell(match app.design.document.is_edited() {
-                true => "Copied the command. Save the world first, since it reads the file.",
-                false => "Copied the command.",
-            });
-        }
-        if start.clicked() {
-            let running = running::Running::start(app, plan);
-            (app.tools.export.running, app.tools.export.outcome) = (Some(running), None);
-            ui.ctx().request_repaint();
-        }
+        let copy = copy.on_hover_text("The same export, for a terminal or a build script");
+        (copy.clicked(), start.clicked())
     });
+    row.inner
 }

@@ -1,16 +1,12 @@
-//! The rectangle on the map: drawing it with the pointer, and showing the files that it gives.
+//! The export rectangle: dragging it out on the map, and drawing the tiles that it is split into.
 
 use super::choices::Choices;
 use crate::export::content::Content;
 use crate::export::plan::Plan;
 use crate::math::{coords::Block, position::Position};
 use crate::tiles::view::View;
-use crate::viewer::app::App;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
-use crate::viewer::design::over_map;
-use crate::viewer::design::ruler::{length, tag};
-use crate::viewer::panels::theme::CARD;
-use crate::viewer::tools::{Tool, is_showing};
+use crate::viewer::{drawing::tag, panels::theme::CARD, scene::Scene, text::length};
 use egui::{
     Color32, Context, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Stroke, StrokeKind,
     vec2,
@@ -27,7 +23,7 @@ const FILES: Color32 = Color32::from_rgb(255, 214, 92);
 
 #[derive(Default)]
 pub struct Pointer {
-    /// Left open, a drag draws while there is no rectangle.
+    /// Whether a drag draws. If `None`, it does while there is no rectangle.
     pub wants_to_draw: Option<bool>,
     /// The corner that stays while another is dragged, and where the drag began.
     anchor: Option<(Block, Pos2)>,
@@ -49,11 +45,10 @@ fn corner_at(view: &View, px: DVec2) -> Block {
     view.position_at(px).moved(0.5, 0.5).block
 }
 
-pub fn take_the_view(app: &mut App) {
-    let view = &app.camera.view;
+pub fn take_the_view(pointer: &mut Pointer, choices: &mut Choices, view: &View) {
     let [one, other] = [DVec2::ZERO, view.size_px.as_dvec2()].map(|px| corner_at(view, px));
-    app.tools.export.choices.select(one, other);
-    app.tools.export.pointer = Pointer::default();
+    choices.select(one, other);
+    *pointer = Pointer::default();
 }
 
 /// Clockwise from the top left.
@@ -74,21 +69,20 @@ fn point_of(ctx: &Context, view: &View, corner: Block) -> Pos2 {
     on_screen(ctx, view, view.px_of(Position::corner(corner)))
 }
 
-/// Draws or resizes the rectangle, and keeps the map still meanwhile.
-pub fn follow_pointer(ctx: &Context, app: &mut App) {
-    let (is_shown, view) = (is_showing(app, Tool::Export), app.camera.view);
-    let super::Export { choices, pointer, outcome, .. } = &mut app.tools.export;
-    if !is_shown {
-        *pointer = Pointer::default();
-        return;
-    }
+/// Draws or resizes the rectangle. Returns whether it takes the pointer from the map.
+pub fn follow_pointer(
+    ctx: &Context,
+    pointer: &mut Pointer,
+    choices: &mut Choices,
+    view: &View,
+) -> bool {
     let opposite = |choices: &Choices, pos: Pos2| {
         let corners = corners(choices)?;
         let is_near =
-            |index: &usize| point_of(ctx, &view, corners[*index]).distance(pos) < GRIP_RADIUS;
+            |index: &usize| point_of(ctx, view, corners[*index]).distance(pos) < GRIP_RADIUS;
         (0..4).find(is_near).map(|index| corners[(index + 2) % 4])
     };
-    app.controls.is_lent |= pointer.anchor.is_some();
+    let mut is_captured = pointer.anchor.is_some();
     for event in ctx.input(|input| input.events.clone()) {
         match (event, pointer.anchor) {
             (
@@ -97,20 +91,20 @@ pub fn follow_pointer(ctx: &Context, app: &mut App) {
             ) => {
                 let draws = pointer.is_armed(choices) || modifiers.shift;
                 let anchor = if draws {
-                    Some(corner_at(&view, to_px(ctx, pos)))
+                    Some(corner_at(view, to_px(ctx, pos)))
                 } else {
                     opposite(choices, pos)
                 };
                 let is_on_map = is_on_map(ctx, pos) && !egui::Popup::is_any_open(ctx);
                 pointer.anchor =
                     anchor.filter(|_| pressed && is_on_map).map(|anchor| (anchor, pos));
-                app.controls.is_lent |= pointer.anchor.is_some();
+                is_captured |= pointer.anchor.is_some();
             }
             (Event::PointerMoved(pos), Some((anchor, began)))
                 if pos.distance(began) >= SMALLEST_DRAG =>
             {
-                choices.select(anchor, corner_at(&view, to_px(ctx, pos)));
-                (pointer.wants_to_draw, *outcome) = (None, None);
+                choices.select(anchor, corner_at(view, to_px(ctx, pos)));
+                pointer.wants_to_draw = None;
             }
             (Event::WindowFocused(false), _) => pointer.anchor = None,
             _ => {}
@@ -124,21 +118,28 @@ pub fn follow_pointer(ctx: &Context, app: &mut App) {
     {
         ctx.set_cursor_icon(CursorIcon::Crosshair);
     }
+    is_captured
 }
 
-pub fn draw(ctx: &Context, app: &App, plan: Option<&Plan>) {
-    let (choices, view) = (&app.tools.export.choices, &app.camera.view);
+pub fn draw(
+    ctx: &Context,
+    pointer: &Pointer,
+    choices: &Choices,
+    scene: &Scene,
+    plan: Option<&Plan>,
+) {
+    let view = &scene.camera.view;
     let Some(corners) = corners(choices) else { return };
     let points = corners.map(|corner| point_of(ctx, view, corner));
     let chosen = Rect::from_two_pos(points[0], points[2]);
-    for painter in over_map(ctx, app) {
+    for painter in scene.painters(ctx) {
         let written = plan.map_or(chosen, |plan| draw_files(&painter, view, plan));
         dim_around(&painter, written);
         outline(&painter, chosen, 1.5, Color32::WHITE);
         for point in points {
             painter.circle(point, 5.0, Color32::WHITE, Stroke::new(1.5, CARD));
         }
-        if app.tools.export.pointer.anchor.is_some() {
+        if pointer.anchor.is_some() {
             let [width, height] =
                 choices.area().unwrap_or_default().1.map(|blocks| length(blocks as f64));
             tag(

@@ -1,10 +1,10 @@
-//! The list of conditions on a seed.
+//! The editor for the conditions of a seed search.
 
-use super::{WIDTH, chip};
+use super::widgets::chip;
 use crate::layer::Label;
 use crate::search::condition::{Condition, Wish};
 use crate::search::seeds::MAX_CONDITIONS;
-use crate::viewer::panels::theme::spoken;
+use crate::viewer::{panels::theme::TOOL_WIDTH, text::display_name};
 use crate::world::World;
 use crate::world::find::{effort::FARTHEST, names};
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
@@ -15,7 +15,7 @@ const RADIUS_WIDTH: f32 = 84.0;
 const REMOVE_WIDTH: f32 = 26.0;
 const GAP: f32 = 4.0;
 
-/// Keeps those whose names this world has, and at least one.
+/// Drops conditions that name something this world lacks, and leaves at least one.
 pub fn fit(conditions: &mut Vec<Condition>, world: &World) {
     let known = names(world);
     conditions.retain(|it| known.contains(&&*it.name));
@@ -48,7 +48,7 @@ pub fn edit(ui: &mut Ui, world: &World, legend: &[Label], conditions: &mut Vec<C
     }
 }
 
-/// Says whether it is to be removed.
+/// Returns whether it is to be removed.
 fn row(
     ui: &mut Ui,
     world: &World,
@@ -69,10 +69,10 @@ fn row(
                 }
             },
         );
-        let width = WIDTH - WISH_WIDTH - RADIUS_WIDTH - REMOVE_WIDTH - 3.0 * GAP;
+        let width = TOOL_WIDTH - WISH_WIDTH - RADIUS_WIDTH - REMOVE_WIDTH - 3.0 * GAP;
         ui.allocate_ui(egui::vec2(width, 24.0), |ui| {
             let menu = ComboBox::from_id_salt("name").width(width).height(340.0).truncate();
-            menu.selected_text(spoken(name)).show_ui(ui, |ui| {
+            menu.selected_text(display_name(name)).show_ui(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.set_min_width(170.0);
                 for other in names(world) {

@@ -1,18 +1,23 @@
 //! Finds the nearest biome, city or structure to the middle of the view, and flies there.
 
-use super::{Task, WIDTH, chip, progress, start};
+use super::job::start;
+use super::widgets::{chip, progress};
 use crate::gpu::GpuError;
 use crate::math::position::Position;
 use crate::search::{describe_resolution, find, share_done};
-use crate::viewer::design::ruler::{length, tag};
-use crate::viewer::panels::theme::{ACCENT, WARNING, spoken};
-use crate::viewer::{actions::Action, panels::field_id, polling::poll, tools::Tool};
-use crate::viewer::{app::App, controls::to_point, launch::Sight};
+use crate::task::Task;
+use crate::viewer::actions::{Action, Tool};
+use crate::viewer::messages::{Message, Messages};
+use crate::viewer::panels::theme::{ACCENT, TOOL_WIDTH, WARNING};
+use crate::viewer::scene::Scene;
+use crate::viewer::text::{display_name, length};
+use crate::viewer::{controls::to_point, drawing::tag, keyboard::field_id, polling::poll};
 use crate::world::find::{Found, PlaceQuery, Target, names};
+use crate::{launch::Viewport, sampler::hardware::Hardware, tiles::view::View};
 use egui::{Color32, Context, Key, Painter, RichText, TextEdit, Ui};
 use indicatif::HumanCount;
 
-/// What lies between the field and the names keeps this height, so that no name moves.
+/// The result's fixed height, so that the names below it never move.
 const REPORT_HEIGHT: f32 = 62.0;
 /// How many pixels a marker's radius takes on arrival.
 const MARKER_PX: f64 = 220.0;
@@ -33,23 +38,23 @@ enum State {
 #[derive(Clone, Copy)]
 struct Place {
     found: Found,
-    /// Of a marker.
+    /// The radius, if the place is a marker.
     radius: Option<u32>,
 }
 
-/// Drops what belongs to another world, and flies to what has been found.
-pub fn follow(ctx: &Context, app: &mut App) {
-    let latest = &mut app.tools.search.places.latest;
+/// Drops a search of another world, and flies to a place once it is found.
+pub fn follow(ctx: &Context, places: &mut Places, scene: &Scene, out: &mut Messages) {
+    let latest = &mut places.latest;
     match latest {
         Some((_, State::Running(query, _) | State::Done(query, _)))
-            if query.world != app.source.world =>
+            if query.world != scene.source.world =>
         {
             *latest = None;
         }
         Some((name, State::Running(query, task))) => match poll(ctx, task).map(|ended| ended?) {
             Some(Ok(place)) => {
                 *latest = Some((name.clone(), State::Done(query.clone(), place)));
-                place.inspect(|place| fly(app, place));
+                place.inspect(|place| fly(scene, out, place));
             }
             Some(Err(error)) => *latest = Some((name.clone(), State::Refused(error.to_string()))),
             None => {}
@@ -58,20 +63,24 @@ pub fn follow(ctx: &Context, app: &mut App) {
     }
 }
 
-fn fly(app: &mut App, place: &Place) {
+fn fly(scene: &Scene, out: &mut Messages, place: &Place) {
     let zoom = match place.radius {
         Some(radius) => (f64::from(radius) / MARKER_PX).log2().ceil(),
-        None => app.camera.view.zoom.min(app.source.world.looks().opening_level.into()),
+        None => scene.camera.view.zoom.min(scene.source.world.looks().opening_level.into()),
     };
-    app.fly(&Sight { at: Some(place.found.at), zoom: Some((-zoom).exp2()), ..Sight::default() });
+    out.fly(Viewport {
+        at: Some(place.found.at),
+        zoom: Some((-zoom).exp2()),
+        ..Viewport::default()
+    });
 }
 
-fn begin(app: &mut App, name: &str) {
-    let (world, from) = (&app.source.world, app.camera.view.centre.moved(0.0, 0.0).block);
+fn begin(places: &mut Places, scene: &Scene, hardware: &Hardware, name: &str) {
+    let (world, from) = (&scene.source.world, scene.camera.view.centre.moved(0.0, 0.0).block);
     let query =
         Target::named(world, name).and_then(|it| PlaceQuery::new(world, it, from, u64::MAX));
     let run = |query: PlaceQuery| {
-        start(&app.hardware, move |sampler, link| {
+        start(hardware, move |sampler, link| {
             let found = find(sampler, &query, &mut |passed| *link.progress() = passed)?;
             let radius = |found: Found| {
                 let is_marker = matches!(query.target, Target::Marker(_));
@@ -85,21 +94,28 @@ fn begin(app: &mut App, name: &str) {
         Ok(query) => State::Running(query.clone(), run(query)),
         Err(error) => State::Refused(error.to_string()),
     };
-    app.tools.search.places.latest = Some((name.to_owned(), state));
+    places.latest = Some((name.to_owned(), state));
 }
 
-pub fn show(ui: &mut Ui, app: &mut App, has_just_opened: bool) {
-    let (world, places) = (app.source.world.clone(), &mut app.tools.search.places);
+pub fn show(
+    ui: &mut Ui,
+    places: &mut Places,
+    scene: &Scene,
+    hardware: &Hardware,
+    out: &mut Messages,
+    has_just_opened: bool,
+) {
+    let world = scene.source.world.clone();
     let action = Action::Tool(Tool::Search);
     let field = TextEdit::singleline(&mut places.typed)
         .id(field_id(action))
         .hint_text("Type or pick a name");
     let had_focus = ui.memory(|memory| memory.has_focus(field_id(action)));
-    ui.add(field.desired_width(WIDTH).margin(egui::vec2(7.0, 4.0)));
+    ui.add(field.desired_width(TOOL_WIDTH).margin(egui::vec2(7.0, 4.0)));
     if has_just_opened {
-        app.fields.focus(ui.ctx(), action);
+        out.push(Message::Focus(action));
     }
-    let plain = |name: &str| spoken(name.trim()).to_lowercase();
+    let plain = |name: &str| display_name(name.trim()).to_lowercase();
     let (typed, mut listed) = (plain(&places.typed), names(&world));
     listed.retain(|name| plain(name).contains(&typed));
     let mut picked = None;
@@ -110,11 +126,11 @@ pub fn show(ui: &mut Ui, app: &mut App, has_just_opened: bool) {
     }
     ui.vertical(|ui| {
         ui.set_min_height(REPORT_HEIGHT);
-        report(ui, app);
+        report(ui, places, scene, out);
     });
     ui.separator();
-    let legend = app.legend(&world.layers()[0]);
-    let places = &mut app.tools.search.places;
+    let legend = scene.legend(&world.layers()[0]);
+
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
         for name in listed {
@@ -126,20 +142,20 @@ pub fn show(ui: &mut Ui, app: &mut App, has_just_opened: bool) {
     });
     if let Some(name) = picked {
         places.typed.clear();
-        begin(app, &name);
+        begin(places, scene, hardware, &name);
         ui.ctx().request_repaint();
     }
 }
 
-fn report(ui: &mut Ui, app: &mut App) {
+fn report(ui: &mut Ui, places: &mut Places, scene: &Scene, out: &mut Messages) {
     let weak = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(text).weak()));
-    let Some((name, state)) = &app.tools.search.places.latest else {
+    let Some((name, state)) = &places.latest else {
         return weak(ui, "Flies to the nearest such place from the middle of the view.".into());
     };
-    let name = spoken(name);
+    let name = display_name(name);
     match state {
         State::Refused(why) => {
-            // The names that it goes on to list are below.
+            // Cut off the list of names, which the panel shows anyway.
             let end = [" Known:", "; known:"].iter().find_map(|it| why.find(it));
             let first = &why[..end.unwrap_or(why.len())];
             ui.label(RichText::new(format!("Cannot search: {first}")).color(WARNING));
@@ -148,7 +164,7 @@ fn report(ui: &mut Ui, app: &mut App) {
             let passed = *task.progress();
             ui.label(format!("Looking for {name}…"));
             if progress(ui, share_done(query, passed), format!("{} out", length(passed as f64))) {
-                app.tools.search.places.latest = None;
+                places.latest = None;
             }
         }
         State::Done(query, None) => {
@@ -174,21 +190,21 @@ fn report(ui: &mut Ui, app: &mut App) {
             weak(ui, format!("The search was {}.", describe_resolution(resolution)));
             if ui.link(format!("x {}, z {}", at.x, at.z)).on_hover_text("Fly there again").clicked()
             {
-                fly(app, &place);
+                fly(scene, out, &place);
             }
         }
     }
 }
 
-pub fn draw_pin(painter: &Painter, app: &App) {
-    if let Some((name, State::Done(_, Some(place)))) = &app.tools.search.places.latest {
-        let px = app.camera.view.px_of(Position::centre(place.found.at));
+pub fn draw_pin(painter: &Painter, places: &Places, view: &View) {
+    if let Some((name, State::Done(_, Some(place)))) = &places.latest {
+        let px = view.px_of(Position::centre(place.found.at));
         // Further off, it would not fit a float.
         if px.length() < 1e6 {
             let at = to_point(painter.ctx(), px);
             painter.circle_filled(at, 9.0, Color32::from_black_alpha(90));
             painter.circle(at, 5.5, ACCENT, (2.0, Color32::WHITE));
-            tag(painter, at, spoken(name));
+            tag(painter, at, display_name(name));
         }
     }
 }

@@ -1,15 +1,18 @@
 //! Searches for seeds, and shows each hit as a picture that opens it.
 
-use super::{Task, WIDTH, conditions, progress, start};
+use super::{conditions, job::start, widgets::progress};
 use crate::gpu::GpuError;
+use crate::launch::Viewport;
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::math::seed::Seed;
 use crate::sampler::hardware::Hardware;
 use crate::search::condition::Condition;
 use crate::search::seeds::{SeedResults, SeedSearch};
-use crate::viewer::panels::theme::{ACCENT, CARD, TEXT, WARNING};
+use crate::task::{Link, Task};
+use crate::viewer::messages::{Message, Messages};
+use crate::viewer::panels::theme::{ACCENT, CARD, TEXT, TOOL_WIDTH, WARNING};
 use crate::viewer::tools::thumbnail::{SIZE, Thumbnail};
-use crate::viewer::{app::App, launch::Sight, polling::poll};
+use crate::viewer::{polling::poll, scene::Scene};
 use crate::world::World;
 use egui::{Button, Color32, Context, FontId, Rect, RichText, Sense, StrokeKind, Ui, vec2};
 use indicatif::HumanCount;
@@ -20,27 +23,27 @@ const PICTURE_GAP: f32 = 6.0;
 
 #[derive(Default)]
 pub struct Seeds {
-    /// A world with the definition that all of this belongs to. Its seed does not matter.
+    /// The world that is searched. Only its definition matters, not its seed.
     world: Option<World>,
     conditions: Vec<Condition>,
-    /// Those that gave the hits.
+    /// The conditions that gave the hits.
     asked: Vec<Condition>,
     hits: Vec<(Seed, Thumbnail)>,
     tried: u64,
-    task: Option<Task<Result<(), GpuError>, News>>,
+    task: Option<Task<Result<(), GpuError>, SearchProgress>>,
     refusal: Option<String>,
 }
 
-/// What a search has to tell since the window last looked.
+/// What a running search has found since the last frame.
 #[derive(Default)]
-struct News {
+struct SearchProgress {
     hits: Vec<(Seed, Thumbnail)>,
     tried: u64,
     share_done: f32,
 }
 
 impl Seeds {
-    /// Drops what belongs to another definition, and takes what has been found.
+    /// Starts afresh if the world's definition has changed, and collects new hits.
     pub fn follow(&mut self, ctx: &Context, world: &World) {
         if !self.world.as_ref().is_some_and(|it| std::ptr::eq(it.tree(), world.tree())) {
             let mut conditions = std::mem::take(&mut self.conditions);
@@ -51,10 +54,10 @@ impl Seeds {
         }
         let Some(task) = &mut self.task else { return };
         let ending = poll(ctx, task).map(|ended| ended?);
-        let mut news = task.progress();
-        self.hits.append(&mut news.hits);
-        self.tried = self.tried.max(news.tried);
-        drop(news);
+        let mut shared = task.progress();
+        self.hits.append(&mut shared.hits);
+        self.tried = self.tried.max(shared.tried);
+        drop(shared);
         if let Some(result) = ending {
             (self.task, self.refusal) = (None, result.err().map(|error| error.to_string()));
         }
@@ -65,27 +68,27 @@ impl Seeds {
         if self.asked != self.conditions {
             (self.asked, self.hits, self.tried) = (self.conditions.clone(), Vec::new(), 0);
         }
-        let mut seed_search = match SeedSearch::new(world, &self.conditions, HITS_AT_ONCE) {
-            Ok(seed_search) => seed_search,
+        let mut search = match SeedSearch::new(world, &self.conditions, HITS_AT_ONCE) {
+            Ok(search) => search,
             Err(error) => return self.refusal = Some(error.to_string()),
         };
         let (world, before, level) = (world.clone(), self.tried, self.picture_level());
-        (seed_search.first, self.refusal) = (before.into(), None);
-        self.task = Some(start(hardware, move |sampler, link: &super::Link<News>| {
+        (search.first, self.refusal) = (before.into(), None);
+        self.task = Some(start(hardware, move |sampler, link: &Link<SearchProgress>| {
             let mut painted = 0;
             let mut report = |results: &SeedResults| {
                 for seed in results.seeds[painted..].iter().take_while(|_| !link.is_cancelled()) {
                     let picture = Thumbnail::of(&world.with_seed(*seed), Block::default(), level);
-                    let mut news = link.progress();
-                    news.hits.push((*seed, picture));
-                    news.tried = seed.bits() + 1;
+                    let mut shared = link.progress();
+                    shared.hits.push((*seed, picture));
+                    shared.tried = seed.bits() + 1;
                 }
                 painted = results.seeds.len();
-                let mut news = link.progress();
-                (news.tried, news.share_done) =
-                    (before + results.tried, seed_search.share_done(results));
+                let mut shared = link.progress();
+                (shared.tried, shared.share_done) =
+                    (before + results.tried, search.share_done(results));
             };
-            seed_search.run(sampler, &mut SeedResults::default(), &mut report)
+            search.run(sampler, &mut SeedResults::default(), &mut report)
         }));
     }
 
@@ -100,17 +103,23 @@ impl Seeds {
     }
 }
 
-pub fn show(ui: &mut Ui, app: &mut App) {
-    let legend = app.legend(&app.source.world.layers()[0]);
-    let (world, seeds) = (app.source.world.clone(), &mut app.tools.search.seeds);
+pub fn show(
+    ui: &mut Ui,
+    seeds: &mut Seeds,
+    scene: &Scene,
+    hardware: &Hardware,
+    out: &mut Messages,
+) {
+    let legend = scene.legend(&scene.source.world.layers()[0]);
+    let world = scene.source.world.clone();
     ui.label(RichText::new("Conditions on the land around the origin").weak());
     ui.add_enabled_ui(seeds.task.is_none(), |ui| {
         conditions::edit(ui, &world, &legend, &mut seeds.conditions)
     });
     ui.separator();
-    let tally = format!("{} found among {} seeds", seeds.hits.len(), HumanCount(seeds.tried));
+    let summary = format!("{} found among {} seeds", seeds.hits.len(), HumanCount(seeds.tried));
     if let Some(share_done) = seeds.task.as_ref().map(|task| task.progress().share_done) {
-        if progress(ui, share_done, tally) {
+        if progress(ui, share_done, summary) {
             seeds.task = None;
         }
     } else {
@@ -118,10 +127,10 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             let goes_on = seeds.asked == seeds.conditions && seeds.tried > 0;
             let title = if goes_on { "Find more" } else { "Find seeds" };
             if ui.add(Button::new(title).fill(ACCENT)).clicked() {
-                seeds.begin(&world, &app.hardware);
+                seeds.begin(&world, hardware);
                 ui.ctx().request_repaint();
             } else if seeds.tried > 0 {
-                let text = RichText::new(tally);
+                let text = RichText::new(summary);
                 ui.label(if seeds.hits.is_empty() { text.color(WARNING) } else { text.weak() });
             }
         });
@@ -142,16 +151,16 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         });
     }
     if let Some(seed) = opened {
-        let fitting = f64::from(app.camera.view.size_px.min_element()) / (2.0 * radius.max(64.0));
+        let fitting = f64::from(scene.camera.view.size_px.min_element()) / (2.0 * radius.max(64.0));
         let zoom = Some(fitting.log2().floor().clamp(-f64::from(MAX_LEVEL), 2.0).exp2());
-        app.reseed(&seed.to_string());
-        app.fly(&Sight { at: Some(Block::default()), zoom, ..Sight::default() });
+        out.push(Message::SetSeed(seed.to_string()));
+        out.fly(Viewport { at: Some(Block::default()), zoom, ..Viewport::default() });
     }
 }
 
-/// `ring` is the widest disc's radius, as a share of the picture's width. Says whether it was clicked.
+/// `ring` is the widest disc's radius, as a share of the picture's width. Returns whether it was clicked.
 fn hit(ui: &mut Ui, seed: Seed, picture: &Thumbnail, ring: f32, is_open: bool) -> bool {
-    let width = (WIDTH - PICTURE_GAP) / 2.0;
+    let width = (TOOL_WIDTH - PICTURE_GAP) / 2.0;
     let (area, response) = ui
         .allocate_exact_size(vec2(width, width * SIZE[1] as f32 / SIZE[0] as f32), Sense::click());
     if !ui.is_rect_visible(area) {

@@ -2,8 +2,8 @@
 
 use super::Shell;
 use crate::program::store::{stored, stroke};
+use vastmap::internals::launch::WorldArgs;
 use vastmap::internals::store::{Store, worlds::StoredWorld};
-use vastmap::internals::viewer::launch::Recipe;
 
 const WORLD: &str = "format = 1\nkind = \"flat\"\n";
 const AREA: &str = "--from 0,0 --size 9x9 --backend cpu";
@@ -11,8 +11,9 @@ const AREA: &str = "--from 0,0 --size 9x9 --backend cpu";
 /// Writes a world file, and stores edits for it.
 fn edited_world(shell: &Shell, name: &str) {
     shell.write(name, WORLD);
-    let recipe = Recipe::of(shell.path(name));
-    let world = StoredWorld { identity: recipe.identity(&recipe.load().unwrap()), ..stored("", 0) };
+    let world_args = WorldArgs::of(shell.path(name));
+    let world =
+        StoredWorld { identity: world_args.identity(&world_args.load().unwrap()), ..stored("", 0) };
     Store::open(&shell.path("home")).unwrap().save_edits(&world, &stroke(1, 2)).unwrap();
 }
 

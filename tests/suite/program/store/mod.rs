@@ -15,7 +15,7 @@ pub fn stored(origin: &str, seed: u64) -> StoredWorld {
         seed_text: seed.to_string(),
         definition: "format = 1\nkind = \"flat\"\n".into(),
         is_tuned: false,
-        sight: "--at 1,2".into(),
+        viewport: "--at 1,2".into(),
     }
 }
 
@@ -46,7 +46,7 @@ fn worlds_bookmarks_and_edits_come_back_as_they_were_given() {
     let [visit, earlier] = &store.history().unwrap()[..] else { panic!() };
     assert_eq!((&visit.identity, &earlier.identity), (&tuned.identity, &other.identity));
     assert_eq!((visit.edit_count, visit.thumbnail.as_deref()), (26, Some(&b"picture"[..])));
-    assert_eq!((&*visit.bookmarks[0].name, &*visit.bookmarks[0].sight), (odd, "--at 1,2"));
+    assert_eq!((&*visit.bookmarks[0].name, &*visit.bookmarks[0].viewport), (odd, "--at 1,2"));
     assert_eq!(store.edits(&tuned.identity).unwrap().len(), 26);
     assert!(store.edits(&other.identity).unwrap().is_empty());
     assert_eq!(store.world(&tuned.identity).unwrap(), Some(tuned));

@@ -7,9 +7,10 @@ use std::path::Path;
 use tempfile::tempdir;
 use vastmap::Edits;
 use vastmap::internals::store::FILE_NAME;
+use vastmap::internals::viewer::app::files;
 use vastmap::internals::viewer::autosave::{Autosave, Recovery};
-use vastmap::internals::viewer::design::files::{self, Then};
-use vastmap::internals::viewer::memory::{Memory, Unsaved};
+use vastmap::internals::viewer::design::prompt::AfterSave;
+use vastmap::internals::viewer::session::{Session, Unsaved};
 
 /// Makes every write fail, with SQLite's own way to refuse one, or lets them through again.
 fn refuse_writes(home: &Path, refuses: bool) {
@@ -28,7 +29,7 @@ fn refuse_writes(home: &Path, refuses: bool) {
 
 impl User {
     fn closes(&mut self) -> bool {
-        files::leave(&mut self.app, Then::Close);
+        files::leave(&mut self.app, AfterSave::Close);
         self.await_store();
         self.app.design.files.may_close
     }
@@ -77,7 +78,7 @@ fn what_the_store_refuses_is_written_to_files_for_every_world() {
         user.app.reseed(seed);
         user.await_store();
         user.paint(MIDDLE, MIDDLE + 5.0);
-        (user.app.source.world.clone(), user.edits())
+        (user.app.scene.source.world.clone(), user.edits())
     });
     user.chord(Modifiers::COMMAND, Key::D);
     assert!(!user.closes());
@@ -123,7 +124,7 @@ fn bookmarks_that_fail_to_be_added_renamed_or_removed_are_tried_again() {
         user.await_store();
         assert!(user.sees("no room") && !user.closes() && !user.closes_by("Cancel"));
         refuse_writes(home.path(), false);
-        user.until("another try", |user| !user.app.library.outbox.holds_work());
+        user.until("another try", |user| !user.app.library.queue.holds_work());
         user.await_store();
         let bookmarks = &user.app.library.history.entries[0].0.bookmarks;
         assert_eq!(bookmarks.iter().map(|it| &it.name).collect::<Vec<_>>(), names);
@@ -148,15 +149,15 @@ fn what_the_store_refused_is_saved_by_the_next_window() {
     refuse_writes(home.path(), true);
     user.paint(MIDDLE, MIDDLE + 5.0);
     let (autosave, edits) = (start(home.path()).0, user.edits());
-    let writes = user.app.library.outbox.backlog();
-    autosave.update(Memory::default(), Recovery { design: None, writes });
+    let writes = user.app.library.queue.backlog();
+    autosave.update(Session::default(), Recovery { design: None, writes });
     autosave.finish().unwrap();
     drop(user);
 
     refuse_writes(home.path(), false);
     let mut user = User::new("side");
-    user.app.library.outbox.inherit(start(home.path()).1.writes);
-    user.app.library.keep_in(Ok(home.path().into()));
+    user.app.library.queue.inherit(start(home.path()).1.writes);
+    user.app.library.use_store(Ok(home.path().into()));
     user.await_store();
     assert!(!edits.is_empty() && User::at_home(home.path(), "").edits() == edits);
 }
@@ -169,7 +170,7 @@ fn start(home: &Path) -> (Autosave, Recovery) {
 fn end(autosave: Autosave, text: Option<&str>) {
     let design =
         text.map(|it| Unsaved { view: "vastmap flat".into(), text: it.into(), file: None });
-    autosave.update(Memory::default(), Recovery { design, writes: Vec::new() });
+    autosave.update(Session::default(), Recovery { design, writes: Vec::new() });
     autosave.finish().unwrap();
 }
 

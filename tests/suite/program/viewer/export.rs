@@ -134,9 +134,9 @@ fn a_cancelled_export_and_a_closed_window_leave_nothing() {
 #[test]
 fn a_tile_map_has_the_maps_edits() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), exporting("side"));
-    let world = user.app.source.world.clone();
+    let world = user.app.scene.source.world.clone();
     let edit = Edit::Block(Block::new(2, 1), "portal");
-    Arc::make_mut(&mut user.app.library.ledger.edits).add(&world, edit).unwrap();
+    Arc::make_mut(&mut user.app.library.edits.current).add(&world, edit).unwrap();
     fill_in(&mut user, "x, z of the top left", "0,0");
     fill_in(&mut user, "width x height in metres", "5x3");
     fill_in(&mut user, "side-block.tmj", &folder.path().join("a.tmj").display().to_string());

@@ -26,7 +26,7 @@ fn plus_and_minus_zoom_by_whole_levels_and_home_returns() {
     user.settle();
     assert_eq!(user.view().zoom, 3.0);
     user.tap(Key::Home);
-    user.until("the flight", |user| user.app.camera.is_moving());
+    user.until("the flight", |user| user.app.scene.camera.is_moving());
     user.settle();
     assert_eq!(user.view(), User::new("").view());
 }
@@ -34,13 +34,13 @@ fn plus_and_minus_zoom_by_whole_levels_and_home_returns() {
 #[test]
 fn keys_typed_into_a_field_stay_there() {
     let mut user = User::new("");
-    let (view, look) = (user.view(), user.app.look());
+    let (view, look) = (user.view(), user.app.scene.look());
     user.write("n");
     user.enter("wasd-explorer+lbh0?");
     user.settle();
     assert_eq!(user.app.seed_text(), "wasd-explorer+lbh0?");
-    assert_eq!((user.view(), user.app.look()), (view, look));
-    assert!(user.app.explorer.is_none() && user.app.is_on(Switch::Panels));
+    assert_eq!((user.view(), user.app.scene.look()), (view, look));
+    assert!(user.app.scene.explorer.is_none() && user.app.scene.is_on(Switch::Panels));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn keys_still_work_once_tab_has_reached_a_button() {
     user.tap(Key::Tab);
     assert!(user.ctx.memory(|memory| memory.focused().is_some()));
     user.tap(Key::L);
-    assert_eq!(user.app.source.layer.name(), "temperature");
+    assert_eq!(user.app.scene.source.layer.name(), "temperature");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn saving_a_picture_does_not_fly_south() {
     let mut user = User::new("");
     let before = user.view();
     user.chord(Modifiers::COMMAND, Key::P);
-    assert_eq!((user.view(), &user.app.errands[..]), (before, &[Action::SavePicture][..]));
+    assert_eq!((user.view(), &user.app.window_actions[..]), (before, &[Action::SavePicture][..]));
 }
 
 /// Between them, they offer every action.
@@ -116,10 +116,10 @@ fn each_switch_that_a_world_offers_flips_with_the_key_that_the_help_names() {
         for binding in BINDINGS {
             let Action::Toggle(switch) = binding.action else { continue };
             for _ in 0..2 {
-                let was_on = user.app.is_on(switch);
+                let was_on = user.app.scene.is_on(switch);
                 user.tap(Key::from_name(binding.shortcut).unwrap());
-                let has_flipped = user.app.is_on(switch) != was_on;
-                assert_eq!(has_flipped, user.app.offers(binding.action), "{switch:?}");
+                let has_flipped = user.app.scene.is_on(switch) != was_on;
+                assert_eq!(has_flipped, user.app.scene.offers(binding.action), "{switch:?}");
             }
         }
     }
@@ -156,18 +156,18 @@ fn the_style_changes_with_a_key_and_goes_into_a_copied_view() {
 #[test]
 fn a_layer_of_labels_has_its_own_legend_and_highlight() {
     let mut user = User::new("side --layer block");
-    let first = user.app.source.layer.labels()[0].clone();
+    let first = user.app.scene.source.layer.labels()[0].clone();
     assert!(user.sees(&first.name) && user.sees("diamond") && !user.sees("glacier"));
     user.tap(Key::B);
     assert_eq!(
-        (user.app.source.layer.name(), user.app.look().highlight),
+        (user.app.scene.source.layer.name(), user.app.scene.look().highlight),
         ("block", Some(first.id))
     );
-    while user.app.source.layer.name() != "biome" {
+    while user.app.scene.source.layer.name() != "biome" {
         user.tap(Key::L);
     }
     assert!(user.sees("glacier") && !user.sees("diamond"));
-    assert_eq!(user.app.look().highlight, None);
+    assert_eq!(user.app.scene.look().highlight, None);
 }
 
 #[test]
@@ -188,9 +188,10 @@ fn a_copied_view_pasted_into_another_viewer_shows_the_same() {
     second.frame([Event::Paste(first.clipboard.clone() + "\r\n")]);
     second.settle();
     assert_eq!(second.app.launch(), first.app.launch());
-    assert_eq!(second.app.source.layer.name(), "temperature");
-    let [here, there] = [&first, &second]
-        .map(|user| user.app.source.world.sample("humidity", user.view().centre.block).unwrap());
+    assert_eq!(second.app.scene.source.layer.name(), "temperature");
+    let [here, there] = [&first, &second].map(|user| {
+        user.app.scene.source.world.sample("humidity", user.view().centre.block).unwrap()
+    });
     assert_eq!((here, first.view()), (there, second.view()));
 }
 
@@ -200,7 +201,7 @@ fn the_explorer_walks_and_the_camera_follows_until_the_map_is_dragged() {
     user.tap(Key::E);
     user.settle();
     assert!(user.view().zoom < 0.0);
-    let position = |user: &User| user.app.explorer.as_ref().unwrap().position;
+    let position = |user: &User| user.app.scene.explorer.as_ref().unwrap().position;
     let start = position(&user);
     user.hold(Key::D, Modifiers::NONE, 120);
     user.idle(60);
@@ -226,9 +227,9 @@ fn animals_appear_around_the_explorer_and_hovering_names_them() {
         frames += 1;
         assert!(frames < 500_000, "no animal was named");
         user.frame([]);
-        let animals = user.app.explorer.as_ref().unwrap().population.animals();
+        let animals = user.app.scene.explorer.as_ref().unwrap().population.animals();
         let Some(animal) = animals.get(frames % animals.len().max(1)) else { continue };
-        let name = user.app.source.world.species()[usize::from(animal.species)].name.clone();
+        let name = user.app.scene.source.world.species()[usize::from(animal.species)].name.clone();
         user.move_to(user.view().px_of(animal.position));
         named = user.sees(&name.replace('_', " "));
     }

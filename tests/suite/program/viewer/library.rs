@@ -8,7 +8,7 @@ use tempfile::tempdir;
 use vastmap::internals::schema::edit::{Edit as Tuning, key_path};
 use vastmap::internals::schema::node::Value;
 use vastmap::internals::store::FILE_NAME;
-use vastmap::internals::viewer::{library, tools};
+use vastmap::internals::viewer::actions::Tool;
 use vastmap::{Block, Edit, Edits};
 
 pub const MIDDLE: DVec2 = DVec2::new(640.0, 360.0);
@@ -16,7 +16,7 @@ pub const MIDDLE: DVec2 = DVec2::new(640.0, 360.0);
 impl User {
     pub fn at_home(home: &Path, arguments: &str) -> Self {
         let mut user = Self::new(arguments);
-        user.app.library.keep_in(Ok(home.to_owned()));
+        user.app.library.use_store(Ok(home.to_owned()));
         user.await_store();
         user
     }
@@ -29,11 +29,11 @@ impl User {
     }
 
     pub fn edits(&self) -> Edits {
-        Edits::clone(&self.app.library.ledger.edits)
+        Edits::clone(&self.app.library.edits.current)
     }
 
     pub fn paint(&mut self, from_px: DVec2, to_px: DVec2) {
-        if !tools::is_showing(&self.app, tools::Tool::Edit) {
+        if !self.app.tools.is_showing(&self.app.scene, Tool::Edit) {
             self.tap(Key::F6);
         }
         self.drag(from_px, to_px);
@@ -52,7 +52,7 @@ impl User {
     }
 
     pub fn quit(mut self) {
-        library::flush(&mut self.app);
+        self.app.library.flush(&mut self.app.messages);
     }
 }
 
@@ -94,7 +94,7 @@ fn a_stroke_covers_its_line_and_is_one_step_of_undo() {
     user.app.tools.editor.brush.width = 1;
     user.paint(MIDDLE + 2.0, MIDDLE + DVec2::new(82.0, 2.0));
     let line = (0..=10).map(|x| Edit::Biome(Block::new(x, 0), "swamp"));
-    let first = crate::edits::edits_of(&user.app.source.world, line);
+    let first = crate::edits::edits_of(&user.app.scene.source.world, line);
     assert_eq!(user.edits(), first);
     user.click_on("desert");
     user.app.tools.editor.brush.width = 9;
@@ -129,7 +129,7 @@ fn edits_stay_with_their_seed_through_tuning_saving_and_losing_the_file() {
     user.chord(Modifiers::COMMAND, Key::S);
     user.enter(path.to_str().unwrap());
     user.await_store();
-    assert_eq!((user.app.recipe.path(), &user.edits()), (&*path, &edits));
+    assert_eq!((user.app.scene.world_args.path(), &user.edits()), (&*path, &edits));
     user.quit();
     assert_eq!(User::at_home(home.path(), path.to_str().unwrap()).edits(), edits);
 
@@ -139,7 +139,7 @@ fn edits_stay_with_their_seed_through_tuning_saving_and_losing_the_file() {
         user.open_library();
         user.click_on("Open");
         user.await_store();
-        assert_eq!((user.app.source.world.chunk_size(), &user.edits()), (48, &edits));
+        assert_eq!((user.app.scene.source.world.chunk_size(), &user.edits()), (48, &edits));
         assert_eq!(user.app.design.document.is_edited(), is_edited);
     }
 }
@@ -153,11 +153,11 @@ fn a_tuned_preset_that_was_worked_in_outlasts_opening_the_preset_again() {
     let edits = user.edits();
     user.quit();
     let mut user = User::at_home(home.path(), "");
-    assert_eq!((user.app.source.world.chunk_size(), &user.edits()), (32, &edits));
+    assert_eq!((user.app.scene.source.world.chunk_size(), &user.edits()), (32, &edits));
     user.open_library();
     user.click_on("★  As it was tuned");
     user.await_store();
-    assert_eq!((user.app.source.world.chunk_size(), &user.edits()), (48, &edits));
+    assert_eq!((user.app.scene.source.world.chunk_size(), &user.edits()), (48, &edits));
 }
 
 #[cfg(unix)]

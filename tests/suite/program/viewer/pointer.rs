@@ -53,7 +53,7 @@ fn a_trackpad_zooms_at_once_and_as_much_in_sixty_small_steps_as_in_one() {
         let mut user = User::new("--level 3");
         user.move_to(ON_MAP);
         (0..count).for_each(|_| user.frame([wheel(MouseWheelUnit::Point, points)]));
-        assert!(!user.app.camera.is_moving());
+        assert!(!user.app.scene.camera.is_moving());
         user.view().zoom
     });
     assert!(one < 2.5 && (many - one).abs() < 1e-6, "{many} and {one}");
@@ -75,7 +75,7 @@ fn a_trackpad_or_a_pinch_zooms_at_most_twofold_in_a_frame() {
 fn a_double_click_zooms_in_and_a_single_one_does_not() {
     let mut user = User::new("--level 3");
     user.click(ON_MAP);
-    assert!(!user.app.camera.is_moving());
+    assert!(!user.app.scene.camera.is_moving());
     user.click(ON_MAP);
     user.settle();
     assert_eq!(user.view().zoom, 2.0);
@@ -113,15 +113,15 @@ fn panels_keep_drags_and_the_wheel_from_the_map() {
 fn a_click_in_the_legend_highlights_a_biome_and_another_clears_it() {
     let mut user = User::new("");
     user.click_on("desert");
-    assert_eq!(user.app.look().highlight, Some(2));
+    assert_eq!(user.app.scene.look().highlight, Some(2));
     user.click_on("desert");
-    assert_eq!(user.app.look().highlight, None);
+    assert_eq!(user.app.scene.look().highlight, None);
 }
 
 #[test]
 fn a_click_on_the_minimap_flies_there() {
     let mut user = User::new("");
-    let ((minimap, origin_px), px) = (user.app.minimap.unwrap(), DVec2::new(30.0, 140.0));
+    let ((minimap, origin_px), px) = (user.app.scene.minimap.unwrap(), DVec2::new(30.0, 140.0));
     user.click(origin_px.as_dvec2() + px);
     user.settle();
     assert!(user.view().centre.distance(minimap.position_at(px)) < 2.0);
@@ -132,10 +132,10 @@ fn the_pickers_and_the_menu_work_with_the_pointer_alone() {
     let mut user = User::new("");
     user.click_on("biome");
     user.click_on("plant density");
-    assert_eq!(user.app.source.layer.name(), "plant_density");
+    assert_eq!(user.app.scene.source.layer.name(), "plant_density");
     user.click_on("View");
     user.click_on("Minimap");
-    assert!(user.app.minimap.is_none());
+    assert!(user.app.scene.minimap.is_none());
 }
 
 #[test]
@@ -165,6 +165,9 @@ fn odd_window_sizes_do_no_harm() {
         assert_eq!(user.view().centre.block.x, 10_i64.pow(18), "{size:?}");
         user.size_px = UVec2::new(1280, 720);
         user.idle(5);
-        assert!(user.sees("1000000000000000000, -7") && user.app.minimap.is_some(), "{size:?}");
+        assert!(
+            user.sees("1000000000000000000, -7") && user.app.scene.minimap.is_some(),
+            "{size:?}"
+        );
     }
 }

@@ -35,14 +35,15 @@ fn escape_closes_an_open_popup_and_nothing_else() {
 fn a_caption_keeps_clear_of_the_inspector_and_the_other_panels() {
     let mut user = User::new("");
     user.tap(Key::E);
-    let animals = |user: &User| user.app.explorer.as_ref().unwrap().population.animals().to_vec();
+    let animals =
+        |user: &User| user.app.scene.explorer.as_ref().unwrap().population.animals().to_vec();
     let has_animal = (0..500_000).any(|_| {
         user.frame([]);
         !animals(&user).is_empty()
     });
     assert!(has_animal);
     user.settle();
-    user.app.explorer.as_mut().unwrap().is_followed = false;
+    user.app.scene.explorer.as_mut().unwrap().is_followed = false;
     for name in ["inspector", "legend", "minimap"] {
         let area = |user: &User| user.ctx.memory(|it| it.area_rect(Id::unique(name))).unwrap();
         let mut px = DVec2::new(500.0, 360.0);
@@ -50,7 +51,7 @@ fn a_caption_keeps_clear_of_the_inspector_and_the_other_panels() {
             px = DVec2::new(area(&user).left().into(), area(&user).center().y.into()) - 6.0;
         }
         let offset = (user.size_px.as_dvec2() / 2.0 - px) * user.view().blocks_per_px();
-        user.app.camera.view.centre = animals(&user)[0].position.moved(offset.x, offset.y);
+        user.app.scene.camera.view.centre = animals(&user)[0].position.moved(offset.x, offset.y);
         if name == "inspector" {
             user.click(px)
         } else {

@@ -3,7 +3,7 @@
 use super::user::{User, key, keystrokes};
 use egui::{Key, Modifiers};
 use vastmap::Block;
-use vastmap::internals::viewer::design::ruler::length;
+use vastmap::internals::viewer::text::length;
 
 fn searching(arguments: &str) -> User {
     let mut user = User::new(arguments);
@@ -18,14 +18,14 @@ const NO_SWAMP: &str = "flat --set rules.3.biome=forest";
 #[test]
 fn typing_part_of_a_name_flies_to_the_nearest_such_place() {
     let mut user = searching("flat --at 2^60,-77");
-    let world = user.app.source.world.clone();
+    let world = user.app.scene.source.world.clone();
     let expected = world.find("desert", Block::new(1 << 60, -77), u64::MAX).unwrap().unwrap();
     user.enter("Deser");
     user.await_text(&format!("Nearest desert: {} away", length(expected.distance)));
     user.settle();
     assert!(user.sees("exact to the block"));
     // No letter of the name was taken for a shortcut.
-    assert_eq!((user.view().centre.block, &user.app.source.world), (expected.at, &world));
+    assert_eq!((user.view().centre.block, &user.app.scene.source.world), (expected.at, &world));
 
     user.tap(Key::R);
     assert!(!user.sees("Nearest desert"));
@@ -34,7 +34,7 @@ fn typing_part_of_a_name_flies_to_the_nearest_such_place() {
 #[test]
 fn a_name_typed_in_the_frame_of_the_shortcut_reaches_the_field_and_the_shortcut_closes_it() {
     let mut user = User::new("flat");
-    let world = user.app.source.world.clone();
+    let world = user.app.scene.source.world.clone();
     user.frame(
         [
             vec![key(Key::F, true, Modifiers::COMMAND), key(Key::F, false, Modifiers::COMMAND)],
@@ -43,7 +43,7 @@ fn a_name_typed_in_the_frame_of_the_shortcut_reaches_the_field_and_the_shortcut_
         .concat(),
     );
     user.idle(20);
-    assert!(user.app.source.world == world && user.app.explorer.is_none());
+    assert!(user.app.scene.source.world == world && user.app.scene.explorer.is_none());
     user.chord(Modifiers::COMMAND, Key::F);
     assert!(!user.sees("Places"));
     user.chord(Modifiers::COMMAND, Key::F);
@@ -60,7 +60,7 @@ fn a_structure_is_picked_from_the_list_and_a_misspelt_name_is_explained() {
     user.click_on("four fort");
     user.await_text("Nearest four fort");
     user.settle();
-    let expected = user.app.source.world.find("four_fort", Block::default(), u64::MAX);
+    let expected = user.app.scene.source.world.find("four_fort", Block::default(), u64::MAX);
     assert_eq!(user.view().centre.block, expected.unwrap().unwrap().at);
 }
 
@@ -80,7 +80,7 @@ fn a_seed_with_a_swamp_and_a_volcano_is_found_and_opened_and_the_list_stays() {
     user.click_on("+ Add a condition");
     user.click_on("Find seeds");
     user.await_text("Find more");
-    let world = user.app.source.world.clone();
+    let world = user.app.scene.source.world.clone();
     let suits = |seed: &u64| {
         let has = |name: &&str| {
             world.with_seed(*seed).find(name, Block::default(), 500).unwrap().is_some()
@@ -92,7 +92,7 @@ fn a_seed_with_a_swamp_and_a_volcano_is_found_and_opened_and_the_list_stays() {
     user.click_on(&format!("Seed {}", seeds[1]));
     user.settle();
     assert_eq!(
-        (user.app.source.world.seed(), user.view().centre.block),
+        (user.app.scene.source.world.seed(), user.view().centre.block),
         (seeds[1].into(), Block::default())
     );
 

@@ -1,7 +1,7 @@
 //! Coordinates and views as text.
 
-use vastmap::internals::viewer::launch::{Launch, Recipe, Sight};
-use vastmap::internals::viewer::place::{parse_pair, parse_place};
+use vastmap::internals::launch::{Launch, Viewport, WorldArgs};
+use vastmap::internals::launch::{parse_pair, parse_place};
 use vastmap::{Block, WORLD_LIMIT};
 
 #[test]
@@ -76,12 +76,12 @@ fn a_view_survives_its_line_of_text() {
     for seed in ["-1", "misty isles", "--json", "$HOME `x` #1", "森"] {
         for (level, zoom) in zooms {
             let launch = Launch {
-                recipe: Recipe {
+                world_args: WorldArgs {
                     world: Some(if level.is_some() { file.clone() } else { "flat".into() }),
                     seed: Some(seed.into()),
                     overrides: vec!["biomes.forest.color=#abc".into(), "a.b=[1, 2]".into()],
                 },
-                sight: Sight {
+                viewport: Viewport {
                     style: Some("storybook".into()),
                     at: Some(Block::new(-WORLD_LIMIT, WORLD_LIMIT - 1)),
                     layer: Some("plant_density".into()),
@@ -96,14 +96,14 @@ fn a_view_survives_its_line_of_text() {
 
 #[test]
 fn a_windows_path_survives_being_copied_and_being_typed() {
-    let world = |line: &str| Launch::from_line(line).unwrap().recipe.name();
+    let world = |line: &str| Launch::from_line(line).unwrap().world_args.name();
     for path in [r"C:\worlds\new.toml", r"\\server\share\a.toml", r".\a.toml", r"C:\Zoë\1.toml"] {
         assert_eq!(world(&format!("vastmap {path} --seed 'a b'")), path);
     }
     assert_eq!(world(r#"vastmap "C:\My worlds\new.toml""#), r"C:\My worlds\new.toml");
     assert_eq!(world(r"vastmap my\ world.toml"), "my world.toml");
     for path in [r"C:\worlds\new.toml", r"C:\Jo's $ worlds!\a^b.toml", r"\\server\share\a.toml"] {
-        let launch = Launch::from(Recipe::of(std::path::absolute(path).unwrap()));
+        let launch = Launch::from(WorldArgs::of(std::path::absolute(path).unwrap()));
         assert_eq!(Launch::from_line(&launch.to_line()), Ok(launch));
     }
 }

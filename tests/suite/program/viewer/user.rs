@@ -5,8 +5,8 @@ use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, 
 use glam::{DVec2, UVec2};
 use std::time::Duration;
 use vastmap::internals::tiles::view::View;
-use vastmap::internals::viewer::panels::{Readings, apply_theme};
-use vastmap::internals::viewer::{app::App, launch::Launch};
+use vastmap::internals::viewer::panels::{RenderReport, apply_theme};
+use vastmap::internals::{launch::Launch, viewer::app::App};
 
 const FRAME: f64 = 1.0 / 60.0;
 
@@ -83,7 +83,12 @@ impl User {
         viewport.native_pixels_per_point = Some(self.scale);
         let mut unspent = FRAME;
         let output = self.ctx.run_pass(input, |ctx| {
-            self.app.update(ctx, self.size_px, std::mem::take(&mut unspent), &Readings::default());
+            self.app.update(
+                ctx,
+                self.size_px,
+                std::mem::take(&mut unspent),
+                &RenderReport::default(),
+            );
         });
         self.wait = output.viewport_output[&egui::ViewportId::ROOT].repaint_delay;
         for command in &output.platform_output.commands {
@@ -111,7 +116,7 @@ impl User {
     pub fn settle(&mut self) {
         for _ in 0..600 {
             self.frame([]);
-            if !self.app.camera.is_moving() {
+            if !self.app.scene.camera.is_moving() {
                 return self.idle(3);
             }
         }
@@ -198,6 +203,6 @@ impl User {
     }
 
     pub fn view(&self) -> View {
-        self.app.camera.view
+        self.app.scene.camera.view
     }
 }

@@ -35,7 +35,7 @@ fn a_bad_world_never_replaces_a_good_one_however_it_arrives() {
     let path = folder.path().join("my world.toml");
     fs::write(&path, BROKEN).unwrap();
     let mut user = User::new("--seed 5");
-    let (world, launch) = (user.app.source.world.clone(), user.app.launch());
+    let (world, launch) = (user.app.scene.source.world.clone(), user.app.launch());
     let ways: [&dyn Fn(&mut User); 3] = [
         &|user| drop_file(user, &path),
         &|user| user.frame([Event::Paste("vastmap --set cells.sise=48 --at 900,900".into())]),
@@ -48,7 +48,7 @@ fn a_bad_world_never_replaces_a_good_one_however_it_arrives() {
         open(&mut user);
         user.settle();
         assert!(user.sees("did you mean `size`"));
-        assert!(user.app.source.world == world && user.app.launch() == launch);
+        assert!(user.app.scene.source.world == world && user.app.launch() == launch);
         user.tap(Key::Escape);
         assert!(!user.sees("did you mean") && user.app.recent_files.is_empty());
     }
@@ -75,11 +75,11 @@ fn a_new_seed_changes_the_world_and_keeps_the_view() {
     let mut user = User::new("--at 70,80 --layer humidity");
     let before = user.app.launch();
     user.enter("n -1 ");
-    assert_eq!(user.app.source.world.seed(), u64::MAX.into());
+    assert_eq!(user.app.scene.source.world.seed(), u64::MAX.into());
     user.tap(Key::R);
-    assert_ne!(user.app.source.world.seed(), u64::MAX.into());
+    assert_ne!(user.app.scene.source.world.seed(), u64::MAX.into());
     assert!(user.sees(&user.app.seed_text()));
-    assert_eq!(user.app.launch().sight, before.sight);
+    assert_eq!(user.app.launch().viewport, before.viewport);
 }
 
 #[test]
@@ -93,19 +93,22 @@ fn a_seed_shows_as_its_file_has_it() {
         fs::write(&path, format!("format = 1\nkind = 'flat'\nseed = {written}\n")).unwrap();
         drop_file(&mut user, &path);
         assert_eq!(user.app.seed_text(), shown);
-        assert_eq!(user.app.launch().recipe.load().unwrap().seed(), user.app.source.world.seed());
+        assert_eq!(
+            user.app.launch().world_args.load().unwrap().seed(),
+            user.app.scene.source.world.seed()
+        );
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_file_is_the_same_stored_world_through_a_link() {
-    use vastmap::internals::viewer::launch::Recipe;
+    use vastmap::internals::launch::WorldArgs;
     let folder = tempfile::tempdir().unwrap();
     let [file, link] = ["isles.toml", "link.toml"].map(|name| folder.path().join(name));
     fs::write(&file, MENDED).unwrap();
     std::os::unix::fs::symlink(&file, &link).unwrap();
-    let [file, link] = [file, link].map(Recipe::of).map(|it| it.identity(&it.load().unwrap()));
+    let [file, link] = [file, link].map(WorldArgs::of).map(|it| it.identity(&it.load().unwrap()));
     assert_eq!(file, link);
 }
 
@@ -113,10 +116,10 @@ fn a_file_is_the_same_stored_world_through_a_link() {
 #[test]
 fn a_recent_file_whose_name_is_not_unicode_costs_no_other_memory() {
     use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
-    use vastmap::internals::viewer::memory::Memory;
+    use vastmap::internals::viewer::session::Session;
     let recent_files = vec![OsStr::from_bytes(b"/caf\xe9.toml").into(), "/isles.toml".into()];
-    let saved = serde_json::to_string(&Memory { recent_files, ..Memory::default() }).unwrap();
-    let read: Memory = serde_json::from_str(&saved).unwrap();
+    let saved = serde_json::to_string(&Session { recent_files, ..Session::default() }).unwrap();
+    let read: Session = serde_json::from_str(&saved).unwrap();
     assert_eq!(read.recent_files, [Path::new("/isles.toml")]);
 }
 

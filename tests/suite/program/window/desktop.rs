@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 use vastmap::Block;
-use vastmap::internals::viewer::{launch::Launch, memory::Memory};
+use vastmap::internals::{launch::Launch, viewer::session::Session};
 
 /// A child that ends with the test, also when that fails.
 struct Process(Child);
@@ -143,9 +143,9 @@ impl Desktop {
         let mut found = None;
         wait_until("the view to be saved", || {
             self.assert_running();
-            let memory: Memory =
+            let session: Session =
                 serde_json::from_slice(&fs::read(self.path("viewer.json")).unwrap()).unwrap();
-            found = memory.view.map(|line| Launch::from_line(&line).unwrap()).filter(&is_it);
+            found = session.view.map(|line| Launch::from_line(&line).unwrap()).filter(&is_it);
             found.is_some()
         });
         found.unwrap()

@@ -22,17 +22,17 @@ fn drag_zoom_and_go_far(backend: &'static str) {
 
     // The cursor is 100 pixels right of the middle and 50 above it.
     desktop.act("click 5");
-    let sight = desktop.wait_for_rest(|it| it.sight.view_zoom() > Some(1.25)).sight;
-    let (at, blocks_per_px) = (sight.at.unwrap(), sight.view_zoom().unwrap().exp2());
-    assert!((at.x as f64 + 100.0 * blocks_per_px - (-480.0 + 200.0)).abs() < 1.5, "{sight:?}");
-    assert!((at.z as f64 - 50.0 * blocks_per_px - (200.0 - 100.0)).abs() < 1.5, "{sight:?}");
+    let viewport = desktop.wait_for_rest(|it| it.viewport.view_zoom() > Some(1.25)).viewport;
+    let (at, blocks_per_px) = (viewport.at.unwrap(), viewport.view_zoom().unwrap().exp2());
+    assert!((at.x as f64 + 100.0 * blocks_per_px - (-480.0 + 200.0)).abs() < 1.5, "{viewport:?}");
+    assert!((at.z as f64 - 50.0 * blocks_per_px - (200.0 - 100.0)).abs() < 1.5, "{viewport:?}");
 
     desktop.act("key Home");
     desktop.wait_for_map(ORIGIN, 2);
     let far = Block::new(WORLD_LIMIT - 40_000, -(1 << 53) - 4);
     desktop.act(&format!("type 'gx={} z={}'", far.x, far.z));
     desktop.act("key Return");
-    desktop.wait_for_rest(|it| it.sight.at == Some(far));
+    desktop.wait_for_rest(|it| it.viewport.at == Some(far));
     desktop.act("key h");
     desktop.wait_for_map(far, 2);
 }
@@ -99,7 +99,7 @@ fn size_world_and_view_come_back_at_the_next_start() {
     let (mut desktop, at) = (Desktop::new("vulkan"), Block::new(-(1 << 60), 4096));
     desktop.start_bare(&format!("flat --seed 7 --at {},{} --level 3", at.x, at.z));
     desktop.act("windowsize --sync WINDOW 500 300 key plus");
-    desktop.wait_for_rest(|it| it.sight.level == Some(2));
+    desktop.wait_for_rest(|it| it.viewport.level == Some(2));
     desktop.start_bare("");
     let world = crate::worlds::preset().with_seed(7_u64);
     wait_until("the last view", || desktop.screenshot().agreement(&world, at, 2) > 0.999);
@@ -113,7 +113,7 @@ fn a_window_of_one_pixel_or_wider_than_8192_does_no_harm() {
     desktop.start_bare("flat --level 1");
     for (size, level) in [("8193 60", 2), ("1 1", 3)] {
         desktop.act(&format!("windowsize --sync WINDOW {size} key minus"));
-        desktop.wait_for_rest(|it| it.sight.level == Some(level));
+        desktop.wait_for_rest(|it| it.viewport.level == Some(level));
     }
     desktop.act("windowsize --sync WINDOW 640 400");
     desktop.wait_for_map(ORIGIN, 3);
@@ -138,7 +138,7 @@ fn an_idle_window_uses_no_processor_time() {
     let mut desktop = Desktop::new("vulkan");
     desktop.start("flat --level 1");
     desktop.act("mousemove --window WINDOW 300 200 key plus F3 g");
-    desktop.wait_for_rest(|it| it.sight.level == Some(0));
+    desktop.wait_for_rest(|it| it.viewport.level == Some(0));
     wait_until("two seconds without a tick", || {
         let before = desktop.ticks();
         std::thread::sleep(Duration::from_secs(2));

@@ -14,8 +14,13 @@ fn assert_pasted_is_the_same(user: &mut User) {
     other.tap(Key::X);
     other.frame([Event::Paste(user.clipboard.clone())]);
     let [here, there] = [&user.app, &other.app].map(|app| {
-        let world = &app.source.world;
-        (digests(world), world.biomes().to_vec(), world.species().to_vec(), app.chosen.effects)
+        let world = &app.scene.source.world;
+        (
+            digests(world),
+            world.biomes().to_vec(),
+            world.species().to_vec(),
+            app.scene.chosen.effects,
+        )
     });
     assert_eq!(here, there, "{}", user.clipboard);
 }
@@ -49,8 +54,10 @@ fn a_copied_view_says_what_it_cannot_hold() {
     user.set("cells.border_jitter", 100.0);
     user.tap(Key::B);
     let mut edits = vastmap::Edits::default();
-    edits.add(&user.app.source.world, vastmap::Edit::Biome(Default::default(), "swamp")).unwrap();
-    user.app.library.ledger.edits = edits.into();
+    edits
+        .add(&user.app.scene.source.world, vastmap::Edit::Biome(Default::default(), "swamp"))
+        .unwrap();
+    user.app.library.edits.current = edits.into();
     user.frame([Event::Copy]);
     user.idle(3);
     assert!(user.sees(

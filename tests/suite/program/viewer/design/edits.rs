@@ -9,8 +9,9 @@ use tempfile::TempDir;
 use vastmap::internals::edit::{Aspect, Change, Mark};
 use vastmap::internals::store::Store;
 use vastmap::internals::store::worlds::{Identity, StoredWorld};
-use vastmap::internals::viewer::design::files::{self, Question};
-use vastmap::internals::viewer::library::ledger;
+use vastmap::internals::viewer::app::files;
+use vastmap::internals::viewer::design::prompt::Prompt;
+
 use vastmap::internals::viewer::tools::edit::brush::{Brush, Mode};
 use vastmap::{Block, Position};
 
@@ -83,14 +84,16 @@ impl Home {
 impl User {
     fn mark(&mut self, mode: Mode, name: &str, at: Block) {
         let (brush, app) = (Brush { mode, name: name.into(), width: 1 }, &mut self.app);
-        brush.draw(&app.source.world, &mut app.library.ledger, None, Position::centre(at)).unwrap();
-        ledger::end_step(&mut app.library);
+        brush
+            .draw(&app.scene.source.world, &mut app.library.edits, None, Position::centre(at))
+            .unwrap();
+        app.library.end_step();
         self.await_store();
     }
 
     /// The biome at `AT`, and the planted species beside it.
     fn marked(&self) -> String {
-        let world = &self.app.source.world;
+        let world = &self.app.scene.source.world;
         let mut chunk = world.chunk(AT.chunk(world.chunk_size())).unwrap();
         self.edits().apply(world, &mut chunk);
         let planted = chunk.plants().iter().filter(|it| it.id >= 1 << 31);
@@ -141,7 +144,7 @@ fn a_file_that_is_replaced_under_an_open_window_does_not_get_its_edits() {
     let mut user = home.open("w.toml");
     home.rename("w.toml", "old.toml");
     home.write("w.toml", TERRAIN);
-    user.until("the reload", |user| user.app.source.world.kind() == "terrain");
+    user.until("the reload", |user| user.app.scene.source.world.kind() == "terrain");
     user.await_store();
     assert!(user.edits().is_empty());
     assert_eq!(home.counts(["old.toml", "w.toml"]), [1, 0]);
@@ -157,7 +160,10 @@ fn the_history_opens_a_replaced_world_from_where_its_file_has_gone() {
     user.open_library();
     user.click_on("Open");
     user.await_store();
-    assert_eq!((user.app.recipe.path(), user.edits().len()), (&*home.path("old.toml"), 1));
+    assert_eq!(
+        (user.app.scene.world_args.path(), user.edits().len()),
+        (&*home.path("old.toml"), 1)
+    );
 }
 
 #[test]
@@ -197,7 +203,7 @@ fn a_new_biome_does_not_take_the_paint_of_a_removed_one() {
         user.await_text(&format!("This world has no {removed} now"));
     }
     user.rename("biomes", "new_biome_2", "new_biome");
-    assert!(user.edits().unknown_names(&user.app.source.world).is_empty());
+    assert!(user.edits().unknown_names(&user.app.scene.source.world).is_empty());
 }
 
 #[test]
@@ -219,7 +225,7 @@ fn in_an_editor_paint_follows_a_renamed_biome_and_not_its_successor() {
     ] {
         home.write("w.toml", &WORLD.replace("glade", name).replace("#abc", color));
         let user = home.open("w.toml");
-        assert_eq!(user.edits().unknown_names(&user.app.source.world), dormant, "{name}");
+        assert_eq!(user.edits().unknown_names(&user.app.scene.source.world), dormant, "{name}");
     }
 }
 
@@ -276,7 +282,7 @@ fn renames_that_are_never_saved_leave_the_file_s_edits_and_come_back_with_their_
     assert_eq!(user.marked(), "glade elm aa");
 
     let mut user = home.open("w.toml");
-    user.app.design.files.question = Some(Question::Recover(unsaved));
+    user.app.design.files.prompt = Some(Prompt::Recover(unsaved));
     user.idle(3);
     user.click_on("Restore");
     user.press(Modifiers::NONE, Key::S);
@@ -292,5 +298,5 @@ fn a_tuning_outlasts_opening_its_plain_world_in_the_same_window() {
     user.open_library();
     user.click_on("★  As it was tuned");
     user.await_store();
-    assert_eq!(user.app.source.world.chunk_size(), 48);
+    assert_eq!(user.app.scene.source.world.chunk_size(), 48);
 }

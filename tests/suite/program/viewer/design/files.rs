@@ -5,8 +5,9 @@ use egui::{Key, Modifiers};
 use std::fs;
 use std::path::PathBuf;
 use tempfile::TempDir;
-use vastmap::internals::viewer::design::files::{self, Question, Then};
-use vastmap::internals::viewer::launch::Recipe;
+use vastmap::internals::launch::WorldArgs;
+use vastmap::internals::viewer::app::files;
+use vastmap::internals::viewer::design::prompt::{AfterSave, Prompt};
 
 const HEAD: &str = "# Mine\nformat = 1\nkind = \"flat\"\n";
 
@@ -19,7 +20,7 @@ fn opened(keys: &str, flags: &str) -> (TempDir, PathBuf, User) {
 }
 
 fn cell_size(user: &User) -> u32 {
-    vastmap::internals::generator(&user.app.source.world).cell_size().unwrap()
+    vastmap::internals::generator(&user.app.scene.source.world).cell_size().unwrap()
 }
 
 #[test]
@@ -28,12 +29,12 @@ fn a_save_holds_the_seed_and_the_overrides_that_were_on_screen() {
         let (_folder, path, mut user) =
             opened("seed = 18446744073709551614\n", "--set cells.size=48");
         user.app.reseed(seed);
-        let shown = user.app.source.world.clone();
+        let shown = user.app.scene.source.world.clone();
         user.chord(Modifiers::COMMAND, Key::S);
         user.await_world();
-        let saved = Recipe::of(&path).load().unwrap();
+        let saved = WorldArgs::of(&path).load().unwrap();
         assert_eq!((digests(&saved), saved.seed()), (digests(&shown), shown.seed()));
-        assert_eq!(user.app.recipe, Recipe::of(path));
+        assert_eq!(user.app.scene.world_args, WorldArgs::of(path));
     }
 }
 
@@ -51,7 +52,7 @@ fn a_file_from_windows_keeps_its_line_endings() {
 #[test]
 fn a_file_that_an_editor_replaces_reloads_and_a_broken_one_leaves_the_last_good_world() {
     let (folder, path, mut user) = opened("", "--at 500,600 --layer humidity");
-    let sight = user.app.launch().sight;
+    let viewport = user.app.launch().viewport;
     let replace = |keys: &str| {
         fs::write(folder.path().join("swap"), format!("{HEAD}{keys}")).unwrap();
         fs::rename(folder.path().join("swap"), &path).unwrap();
@@ -63,7 +64,7 @@ fn a_file_that_an_editor_replaces_reloads_and_a_broken_one_leaves_the_last_good_
     assert_eq!(cell_size(&user), 48);
     replace("cells.size = 20");
     user.until("the mended file", |user| cell_size(user) == 20);
-    assert!(!user.sees("did you mean") && user.app.launch().sight == sight);
+    assert!(!user.sees("did you mean") && user.app.launch().viewport == viewport);
 }
 
 #[test]
@@ -92,8 +93,11 @@ fn a_change_on_disk_asks_before_it_replaces_edits_and_so_does_saving_over_it() {
 fn closing_or_opening_another_world_asks_about_unsaved_edits() {
     type Way = (fn(&mut User), fn(&User) -> bool);
     let ways: [Way; 2] = [
-        (|user| files::leave(&mut user.app, Then::Close), |user| user.app.design.files.may_close),
-        (|user| user.app.open_world("flat"), |user| user.app.recipe.is_preset()),
+        (
+            |user| files::leave(&mut user.app, AfterSave::Close),
+            |user| user.app.design.files.may_close,
+        ),
+        (|user| user.app.open_world("flat"), |user| user.app.scene.world_args.is_preset()),
     ];
     for (leave, has_left) in ways {
         for (answer, leaves, saves) in
@@ -120,7 +124,7 @@ fn a_save_that_fails_says_why_and_keeps_the_edits_and_the_window() {
     assert!(user.sees("Not saved") && user.app.design.document.is_edited());
     user.tap(Key::Escape);
     user.set("cells.border_jitter", 31.0);
-    files::leave(&mut user.app, Then::Close);
+    files::leave(&mut user.app, AfterSave::Close);
     user.idle(3);
     user.click_on("Save");
     assert!(user.sees("Mend or undo") && !user.app.design.files.may_close);
@@ -134,7 +138,7 @@ fn edits_that_outlived_their_window_are_restored_even_if_their_file_is_gone() {
     let unsaved = files::unsaved(&user.app).unwrap();
     drop((user, folder));
     let mut user = User::new("side --at 0,0");
-    user.app.design.files.question = Some(Question::Recover(unsaved.clone()));
+    user.app.design.files.prompt = Some(Prompt::Recover(unsaved.clone()));
     user.idle(3);
     user.click_on("Restore");
     user.await_world();
@@ -149,7 +153,7 @@ fn saving_restored_edits_asks_only_if_the_file_has_changed_meanwhile() {
         let unsaved = files::unsaved(&user.app).unwrap();
         fs::write(&path, format!("{HEAD}{keys}")).unwrap();
         let mut user = User::new("side --at 0,0");
-        user.app.design.files.question = Some(Question::Recover(unsaved));
+        user.app.design.files.prompt = Some(Prompt::Recover(unsaved));
         user.idle(3);
         user.click_on("Restore");
         user.chord(Modifiers::COMMAND, Key::S);

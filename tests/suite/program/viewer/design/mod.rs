@@ -85,13 +85,13 @@ fn share(world: &World, biome: &str) -> f64 {
 fn a_newcomer_triples_the_volcanoes_adds_a_biome_with_plants_saves_and_opens_it_again() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut user) = (folder.path().join("mine.toml"), User::new("--seed 7"));
-    let before = share(&user.app.source.world, "volcano");
+    let before = share(&user.app.scene.source.world, "volcano");
     user.tap(Key::K);
     for text in ["Design", "volcano"] {
         user.click_on(text);
     }
     user.retype("1.00", "3");
-    let factor = share(&user.app.source.world, "volcano") / before;
+    let factor = share(&user.app.scene.source.world, "volcano") / before;
     assert!((2.6..3.4).contains(&factor), "{factor}");
 
     user.click_on("volcano");
@@ -106,8 +106,8 @@ fn a_newcomer_triples_the_volcanoes_adds_a_biome_with_plants_saves_and_opens_it_
     user.save_as(&path);
     assert!(user.sees("Saved") && !user.app.design.document.is_edited());
 
-    let (designed, again) = (&user.app.source.world, User::new(&path.display().to_string()));
-    let world = &again.app.source.world;
+    let (designed, again) = (&user.app.scene.source.world, User::new(&path.display().to_string()));
+    let world = &again.app.scene.source.world;
     assert_eq!((digests(world), world.seed()), (digests(designed), 7.into()));
     assert!(again.sees("heath") && share(world, "heath") > 0.01);
     let heath = world.biomes().iter().find(|it| it.name == "heath").unwrap().id;

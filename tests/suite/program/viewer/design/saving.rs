@@ -6,7 +6,12 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
-use vastmap::internals::viewer::design::disk::write;
+use vastmap::internals::export::{ExportError, file::Inputs};
+
+/// The call with which the viewer saves a world file.
+fn write(path: &Path, bytes: &[u8]) -> Result<(), ExportError> {
+    Inputs::new([]).write(path, bytes)
+}
 
 #[test]
 fn a_save_goes_through_links_and_keeps_permissions() {

@@ -22,14 +22,14 @@ fn node<'a>(user: &'a User, path: &str) -> &'a Node {
 fn the_map_follows_a_held_slider_and_the_whole_drag_is_one_step_to_undo() {
     let mut user = designing("", "cells");
     let (text, view, first) =
-        (user.text().to_owned(), user.view(), digests(&user.app.source.world));
+        (user.text().to_owned(), user.view(), digests(&user.app.scene.source.world));
     user.move_to(user.slider("site jitter", 0.1));
     user.button(user.slider("site jitter", 0.1), true);
     let mut seen = vec![first.clone()];
     for share in [0.2, 0.4, 0.9] {
         user.move_to(user.slider("site jitter", share));
         user.await_world();
-        let now = digests(&user.app.source.world);
+        let now = digests(&user.app.scene.source.world);
         assert!(!seen.contains(&now));
         seen.push(now);
     }
@@ -43,11 +43,11 @@ fn the_map_follows_a_held_slider_and_the_whole_drag_is_one_step_to_undo() {
 
     user.chord(Modifiers::COMMAND, Key::Z);
     user.await_world();
-    assert_eq!((user.text(), digests(&user.app.source.world)), (&*text, first));
+    assert_eq!((user.text(), digests(&user.app.scene.source.world)), (&*text, first));
     assert!(!user.sees("(edited)") && !user.app.design.document.can_undo());
     user.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     user.await_world();
-    assert_eq!(digests(&user.app.source.world), seen[3]);
+    assert_eq!(digests(&user.app.scene.source.world), seen[3]);
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn an_edit_changes_the_digests_of_only_the_stages_that_depend_on_it() {
     ];
     for (preset, key, value, expected) in cases {
         let mut user = User::new(&format!("{preset} --at 0,0"));
-        let before = digests(&user.app.source.world);
+        let before = digests(&user.app.scene.source.world);
         user.set(key, value);
-        let after = digests(&user.app.source.world).into_iter();
+        let after = digests(&user.app.scene.source.world).into_iter();
         let changed: Vec<_> = after.filter(|it| !before.contains(it)).map(|it| it.0).collect();
         assert_eq!(changed, expected, "{key}");
     }
@@ -77,13 +77,14 @@ fn an_edit_changes_the_digests_of_only_the_stages_that_depend_on_it() {
 fn an_edited_world_reuses_the_stages_that_the_cpu_has_made_and_no_stale_ones() {
     let mut user = User::new("terrain --at 0,0");
     let chunk = |world: &vastmap::World| world.chunk(vastmap::ChunkCoord::new(3, 4)).unwrap();
-    chunk(&user.app.source.world);
+    chunk(&user.app.scene.source.world);
     for (key, value, makes_more) in
         [("animals.max_alive", 3.0, false), ("relief.hills", 300.0, true)]
     {
-        let held = evaluator(&user.app.source.world).memo_bytes();
+        let held = evaluator(&user.app.scene.source.world).memo_bytes();
         user.set(key, value);
-        let (world, afresh) = (&user.app.source.world, vastmap::World::from_toml(user.text()));
+        let (world, afresh) =
+            (&user.app.scene.source.world, vastmap::World::from_toml(user.text()));
         assert!(held > 0 && evaluator(world).memo_bytes() == held);
         assert_eq!(chunk(world), chunk(&afresh.unwrap()));
         assert_eq!(evaluator(world).memo_bytes() > held, makes_more);
@@ -93,10 +94,10 @@ fn an_edited_world_reuses_the_stages_that_the_cpu_has_made_and_no_stale_ones() {
 #[test]
 fn a_value_that_breaks_the_world_is_named_and_the_last_good_world_stays() {
     let mut user = designing("", "cells");
-    let world = user.app.source.world.clone();
+    let world = user.app.scene.source.world.clone();
     user.retype("12", "100");
     assert!(user.sees("cells.border_jitter (100) can be at most cells.size (64)"));
-    assert!(user.app.source.world == world);
+    assert!(user.app.scene.source.world == world);
     user.click_on("Undo");
     user.await_world();
     assert!(!user.sees("can be at most"));
@@ -117,9 +118,9 @@ fn every_kind_can_make_a_biome_commoner_or_rarer_and_take_a_new_one() {
         [("flat", "grassland", 0.5), ("terrain", "taiga", 2.0), ("side", "volcano", 3.0)]
     {
         let mut user = designing(&format!("{preset} --at 0,0"), &format!("biomes.{biome}"));
-        let before = share(&user.app.source.world, biome);
+        let before = share(&user.app.scene.source.world, biome);
         user.retype("1.00", &factor.to_string());
-        let miss = share(&user.app.source.world, biome) / before / factor;
+        let miss = share(&user.app.scene.source.world, biome) / before / factor;
         assert!((0.7..1.4).contains(&miss), "{preset}: {miss}");
 
         user.app.design.reveal(&key_path("biomes"));
@@ -128,7 +129,7 @@ fn every_kind_can_make_a_biome_commoner_or_rarer_and_take_a_new_one() {
         user.await_text("new_biome");
         user.await_world();
         assert_eq!(user.app.design.problems, [""; 0]);
-        assert!(share(&user.app.source.world, "new_biome") > 0.0, "{preset}");
+        assert!(share(&user.app.scene.source.world, "new_biome") > 0.0, "{preset}");
     }
 }
 
@@ -164,7 +165,7 @@ fn renaming_and_removing_follow_every_use_of_a_name() {
     user.idle(6);
     user.click_on("Remove");
     user.await_world();
-    assert!(!user.text().contains("ice\"") && user.app.source.world.biomes().len() == 5);
+    assert!(!user.text().contains("ice\"") && user.app.scene.source.world.biomes().len() == 5);
 }
 
 #[test]
@@ -185,7 +186,7 @@ fn a_shape_is_placed_moved_and_sized_on_the_map_even_far_out() {
     assert_eq!((node(&user, "shapes.0.radius").number(), user.view()), (Some(600.0), view));
     let plain = vastmap::World::preset("terrain").unwrap();
     let [without, with] =
-        [&plain, &user.app.source.world].map(|it| it.sample("height", under(moved)));
+        [&plain, &user.app.scene.source.world].map(|it| it.sample("height", under(moved)));
     assert!(with.unwrap() > without.unwrap() + 50.0);
 }
 
@@ -259,7 +260,7 @@ fn a_biome_that_needs_steep_ground_can_be_made_commoner() {
     let mut user = designing(&format!("terrain --at 0,0 --set '{rules}'"), "biomes.gray_rocks");
     let count = |user: &User| {
         let blocks = (0..1500).map(|n| vastmap::Block::new(n * 1_000_003, n * n * 7919));
-        let world = &user.app.source.world;
+        let world = &user.app.scene.source.world;
         blocks.filter(|at| world.biome_at(*at).unwrap().name == "gray_rocks").count() as f64
     };
     let before = count(&user);

@@ -4,7 +4,7 @@ use super::User;
 use egui::{Key, Modifiers};
 use glam::DVec2;
 use vastmap::internals::schema::edit::key_path;
-use vastmap::internals::viewer::{launch::Recipe, shares::percent};
+use vastmap::internals::{launch::WorldArgs, viewer::text::percent};
 use vastmap::{Block, Region, World};
 
 fn some_block_of(world: &World, biome: &str) -> Block {
@@ -14,7 +14,7 @@ fn some_block_of(world: &World, biome: &str) -> Block {
 
 #[test]
 fn a_click_names_the_rule_and_the_values_and_leads_to_its_editor() {
-    let world = Recipe::default().load().unwrap();
+    let world = WorldArgs::default().load().unwrap();
     let at = some_block_of(&world, "volcano");
     let mut user = User::new(&format!("--at {},{} --level 0", at.x, at.z));
     user.click(DVec2::new(640.5, 360.5));
@@ -32,22 +32,22 @@ fn a_click_names_the_rule_and_the_values_and_leads_to_its_editor() {
 fn a_click_on_a_painted_block_says_what_it_was_painted_with() {
     let (mut user, px) = (User::new("--level 0"), DVec2::new(640.5, 360.5));
     let (at, mut edits) = (user.view().position_at(px).block, vastmap::Edits::default());
-    edits.add(&user.app.source.world, vastmap::Edit::Biome(at, "volcano")).unwrap();
-    user.app.library.ledger.edits = edits.into();
+    edits.add(&user.app.scene.source.world, vastmap::Edit::Biome(at, "volcano")).unwrap();
+    user.app.library.edits.current = edits.into();
     user.click(px);
     user.await_text("An edit makes the biome here volcano.");
 }
 
 #[test]
 fn the_statistics_follow_the_view() {
-    let world = Recipe::default().load().unwrap();
+    let world = WorldArgs::default().load().unwrap();
     let at = some_block_of(&world, "swamp");
     let mut user = User::new("--level 4 --set plants.max_per_chunk=0");
     user.tap(Key::K);
     user.tap(Key::F4);
     user.await_text("(100.0%), in");
     assert!(user.sees("snowfield") && user.sees("volcano") && user.sees("sampled chunks"));
-    user.app.camera.view =
+    user.app.scene.camera.view =
         vastmap::internals::tiles::view::View::centred_on(at, -6.0, user.size_px);
     user.until("every chunk in view", |user| user.sees(" chunks.") && !user.sees("sampled"));
 }
@@ -90,7 +90,7 @@ fn a_rules_bounds_are_printed_as_the_generator_tests_them() {
             format!("above=0.05,below={bound}"),
         ] {
             let mut user = User::new(&format!("{kind} --at 0,0 --set '{}'", rules(&bounds)));
-            let (world, mut id) = (user.app.source.world.clone(), [0_u8]);
+            let (world, mut id) = (user.app.scene.source.world.clone(), [0_u8]);
             world.fill("biome", sample, &mut id).unwrap();
             let equal = if world.biome(id[0]).unwrap().name == inside { "=" } else { "" };
             let expected = match (bounds.contains(','), bounds.ends_with(&format!("below={bound}")))
@@ -125,9 +125,9 @@ fn the_legend_and_the_design_panel_give_a_biome_one_colour_and_one_share() {
     let mut user = User::with_screen("terrain --at 0,0", glam::UVec2::new(1280, 1400), 1.0);
     user.tap(Key::F2);
     user.until("the shares", |user| user.count("share of the world") == 2);
-    let world = user.app.source.world.clone();
+    let world = user.app.scene.source.world.clone();
     for _ in ["tinted", "as written"] {
-        for label in user.app.legend(&world.layers()[0]) {
+        for label in user.app.scene.legend(&world.layers()[0]) {
             let share = user.app.biome_shares.of(&world, &world.layers()[0], &label.name).unwrap();
             let [red, green, blue] = label.color;
             let swatches =

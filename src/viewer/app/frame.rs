@@ -1,0 +1,130 @@
+//! The steps of one frame, in order: input, camera, panels, design, tools, store.
+
+use super::{App, files};
+use crate::viewer::design::{self, dialogs};
+use crate::viewer::library::{closing, tracking};
+use crate::viewer::panels::{
+    RenderReport, help, hovered, legend, minimap, performance, status, theme, toolbar,
+};
+use crate::viewer::{actions::Switch, keyboard, overlays, polling, scene::Scene};
+use egui::Context;
+use glam::UVec2;
+
+impl App {
+    /// Runs one frame, `seconds` after the last.
+    pub fn update(&mut self, ctx: &Context, size_px: UVec2, seconds: f64, rendered: &RenderReport) {
+        self.scene.camera.view.size_px = size_px;
+        self.take_input(ctx);
+        self.scene.navigate(ctx, seconds, &self.library.edits);
+        self.show_panels(ctx, rendered);
+        self.show_design(ctx, rendered.performance.progress.is_behind);
+        let Self { scene, tools, library, design, hardware, messages, .. } = self;
+        tools.show(ctx, scene, library, &design.document, hardware, messages);
+        self.apply_messages(ctx);
+        hovered::show(ctx, &self.scene, rendered.details);
+        self.sync_library(ctx);
+        self.fields.is_escape_taken = keyboard::takes_escape(ctx);
+        let is_moving = self.scene.camera.is_moving() || self.scene.explorer.is_some();
+        if is_moving || !self.window_actions.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+
+    /// Handles keys, news from background tasks, and tools that take the pointer before the map.
+    fn take_input(&mut self, ctx: &Context) {
+        self.fields.catch_up(ctx);
+        let pressed = keyboard::pressed(ctx, &mut self.fields.typed_ahead);
+        pressed.into_iter().for_each(|action| self.messages.perform(action));
+        self.apply_messages(ctx);
+        self.receive(ctx);
+        let failure = polling::take_reported(ctx).map(|error| format!("Sorry, {error}"));
+        if let Some(news) = failure.or_else(|| self.pictures.follow(ctx)) {
+            self.notices.notify(news);
+        }
+        files::follow_disk(ctx, self);
+        let Self { scene, tools, library, design, home_flight, messages, .. } = self;
+        home_flight.update(ctx, scene);
+        tools.is_open &= !design.is_open;
+        scene.controls.is_captured = design::drag_shape(ctx, design, scene, messages)
+            | tools.begin_frame(ctx, scene, library, messages);
+        self.apply_messages(ctx);
+    }
+
+    fn show_panels(&mut self, ctx: &Context, rendered: &RenderReport) {
+        let (screen, has_room) = (ctx.content_rect(), theme::has_room(ctx));
+        let is_shown =
+            |scene: &Scene, it| scene.is_on(Switch::Panels) && scene.is_on(it) && has_room;
+        let (minimap_area, minimap) = is_shown(&self.scene, Switch::Minimap)
+            .then(|| minimap::show(ctx, &self.scene, &mut self.messages))
+            .unzip();
+        self.scene.minimap = minimap;
+        overlays::show(ctx, &self.scene);
+        if self.scene.is_on(Switch::Panels) {
+            let toolbar = toolbar::Toolbar {
+                seed: self.seed_text(),
+                fields: &mut self.fields,
+                scene: &self.scene,
+                recent_files: &self.recent_files,
+                is_design_open: self.design.is_open,
+                are_tools_open: self.tools.is_open,
+                tool: self.tools.chosen,
+                out: &mut self.messages,
+            };
+            let toolbar = toolbar.show(ctx);
+            self.apply_messages(ctx);
+            let scene = &self.scene;
+            if has_room || !(self.design.is_open || self.tools.is_open) {
+                let edits = &self.library.edits.current;
+                status::show(ctx, &mut self.readout, scene, edits, rendered.details);
+            }
+            if is_shown(scene, Switch::Legend) {
+                let is_covered = toolbar.right() > screen.right() - legend::WIDTH - 48.0;
+                let top = if is_covered { toolbar.bottom() } else { 0.0 };
+                let room = top..minimap_area.map_or(screen.bottom(), |area| area.top());
+                let is_biomes = scene.source.layer.holds_biomes();
+                let shares =
+                    if is_biomes { &mut self.biome_shares } else { &mut self.label_shares };
+                legend::show(ctx, shares, scene, room, &mut self.messages);
+            }
+            if is_shown(scene, Switch::Performance) {
+                performance::show(ctx, scene, &rendered.performance, toolbar.bottom());
+            }
+        }
+        let Self { scene, fields, design, notices, messages, .. } = self;
+        toolbar::open_dialog(ctx, fields, &mut design.files.picker, messages);
+        if scene.is_on(Switch::Help) {
+            help::show(ctx, scene, messages);
+        }
+        notices.show(ctx, messages);
+        self.apply_messages(ctx);
+    }
+
+    /// `is_behind` says that the map still shows an earlier world.
+    fn show_design(&mut self, ctx: &Context, is_behind: bool) {
+        let edits = &self.library.edits.current;
+        design::show_on_map(ctx, &mut self.design, &self.scene, edits, &mut self.messages);
+        self.apply_messages(ctx);
+        let Self { scene, design, biome_shares, library, messages, .. } = self;
+        design::panel::show(ctx, design, scene, biome_shares, &library.edits, is_behind, messages);
+        self.apply_messages(ctx);
+        dialogs::show(
+            ctx,
+            &mut self.design.files,
+            self.scene.world_args.path(),
+            &mut self.messages,
+        );
+        self.apply_messages(ctx);
+        if let Some(world) = self.design.end_frame(ctx, &self.scene.source, is_behind) {
+            self.replace_world(world);
+        }
+    }
+
+    fn sync_library(&mut self, ctx: &Context) {
+        if self.library.take_replies(false, &mut self.messages) {
+            ctx.request_repaint();
+        }
+        self.apply_messages(ctx);
+        tracking::follow(ctx, &mut self.library, &self.scene, &self.design);
+        self.design.files.may_close |= closing::show(ctx, &mut self.library);
+    }
+}

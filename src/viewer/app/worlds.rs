@@ -1,0 +1,77 @@
+//! Changes the world on screen: a newly opened one, a rebuilt one, or a new seed.
+
+use super::App;
+use crate::launch::{Launch, WorldArgs};
+use crate::math::seed::Seed;
+use crate::paint::source::Source;
+use crate::viewer::{design::document::Opened, navigation::HomeFlight};
+use crate::world::World;
+
+pub const RECENT_FILES: usize = 8;
+
+impl App {
+    /// The arguments that would open this view again.
+    pub fn launch(&self) -> Launch {
+        self.scene.launch(&self.design.document)
+    }
+
+    pub fn seed_text(&self) -> String {
+        self.scene.seed_text(&self.design.document)
+    }
+
+    pub(super) fn show_opened(&mut self, launch: &Launch, opened: Opened) {
+        self.scene.chosen.style = opened.style;
+        if let Some((_, effects)) = self.pasted.take().filter(|it| it.0 == *launch) {
+            self.scene.chosen.effects = effects;
+        }
+        self.design.begin(opened.document);
+        self.home_flight = HomeFlight::default();
+        self.adopt(launch.world_args.clone(), opened.source);
+        (self.scene.highlight, self.library.was_opened) = (None, true);
+        self.scene.fly(&launch.viewport);
+    }
+
+    /// Shows a rebuilt version of the open world, on the same layer if it still has that.
+    pub(super) fn replace_world(&mut self, world: World) {
+        let layer = world.layer(self.scene.source.layer.name).unwrap_or(&world.layers()[0]).clone();
+        self.adopt(self.scene.world_args.clone(), Source { world, layer });
+    }
+
+    /// Closes the list of problems or the Open dialog. Returns whether either was up.
+    pub(super) fn close_dialog(&mut self) -> bool {
+        self.notices.problems.take().is_some() || self.fields.path.take().is_some()
+    }
+
+    pub fn reseed(&mut self, text: &str) {
+        match text.parse::<Seed>() {
+            Ok(seed) => {
+                let source = Source {
+                    world: self.scene.source.world.with_seed(seed),
+                    layer: self.scene.source.layer.clone(),
+                };
+                self.adopt(
+                    WorldArgs {
+                        seed: Some(text.trim().to_owned()),
+                        ..self.scene.world_args.clone()
+                    },
+                    source,
+                );
+            }
+            Err(error) => self.notices.notify(format!("The seed stays as it was: {error}")),
+        }
+    }
+
+    pub(super) fn adopt(&mut self, world_args: WorldArgs, source: Source) {
+        if let Some(path) = world_args.file() {
+            self.recent_files.retain(|recent| *recent != path);
+            self.recent_files.insert(0, path);
+            self.recent_files.truncate(RECENT_FILES);
+        }
+        self.scene.camera.set_feature_size(source.world.catalog().feature_blocks);
+        (self.scene.world_args, self.scene.source, self.notices.problems) =
+            (world_args, source, None);
+        if let Some(old) = self.scene.explorer.take() {
+            self.scene.place_explorer(old.position, old.is_followed, &mut self.messages);
+        }
+    }
+}

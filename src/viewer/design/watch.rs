@@ -1,0 +1,53 @@
+//! Watches the open world file for changes by other programs.
+
+use crate::export::file::behind_links;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// An editor may empty a file before it fills it, so a change is read only after this long a pause.
+pub const QUIET: Duration = Duration::from_millis(60);
+
+/// Asks a sleeping window for a frame, from any thread.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+pub struct Watch {
+    pub path: PathBuf,
+    changed_at: Arc<Mutex<Option<Instant>>>,
+    _watcher: Option<RecommendedWatcher>,
+}
+
+impl Watch {
+    /// Watches the file's folder, since editors replace files. `path` is absolute.
+    pub fn new(path: PathBuf, wake: Option<Waker>) -> Self {
+        // It may have changed between being read and being watched.
+        let changed_at = Arc::new(Mutex::new(Some(Instant::now())));
+        let (files, noted) = ([path.clone(), behind_links(&path)], changed_at.clone());
+        let names = files.each_ref().map(|file| file.file_name().map(ToOwned::to_owned));
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let is_ours = |it: &PathBuf| names.iter().any(|name| name.as_deref() == it.file_name());
+            let matters = |it: notify::Event| {
+                it.need_rescan() || (!it.kind.is_access() && it.paths.iter().any(is_ours))
+            };
+            if let (true, Ok(mut noted)) = (event.is_ok_and(matters), noted.lock()) {
+                *noted = Some(Instant::now());
+                wake.iter().for_each(|wake| wake());
+            }
+        });
+        let watcher = watcher.and_then(|mut watcher| {
+            for folder in files.iter().filter_map(|file| file.parent()) {
+                watcher.watch(folder, RecursiveMode::NonRecursive)?;
+            }
+            Ok(watcher)
+        });
+        let warn = |cause: &notify::Error| log::warn!("cannot watch {}: {cause}", path.display());
+        Self { _watcher: watcher.inspect_err(warn).ok(), path, changed_at }
+    }
+
+    /// `Some(true)` once for each burst of changes, and `Some(false)` while it may still go on.
+    pub fn has_settled(&self) -> Option<bool> {
+        let mut changed_at = self.changed_at.lock().ok()?;
+        changed_at.is_some().then(|| changed_at.take_if(|at| at.elapsed() >= QUIET).is_some())
+    }
+}

@@ -1,0 +1,116 @@
+//! Debug overlays on the map: the chunk, cell and tile grids, and the explorer's ranges.
+
+use super::{actions::Switch, controls::to_point, scene::Scene};
+use crate::layer::color::smoothstep;
+use crate::math::coords::{Block, TILE_SIZE, WORLD_LIMIT};
+use crate::math::position::Position;
+use crate::noise::voronoi::Voronoi;
+use crate::tiles::view::View;
+use egui::{Color32, Context, Shape, Stroke};
+use glam::DVec2;
+use std::ops::RangeInclusive;
+
+/// Lines this many points apart have faded out.
+const FINEST_POINTS: f64 = 4.0;
+
+pub fn show(ctx: &Context, scene: &Scene) {
+    let (view, mut shapes) = (&scene.camera.view, Vec::new());
+    if let Some(grid) = Grid::of(ctx, scene, Switch::ChunkGrid) {
+        grid.lines(Color32::from_black_alpha(70), &mut shapes);
+    }
+    if let Some(grid) = Grid::of(ctx, scene, Switch::CellGrid) {
+        // Blue shows on snow and on forest alike, where white or black would not.
+        grid.lines(Color32::from_rgba_unmultiplied(50, 110, 255, 190), &mut shapes);
+        scene
+            .source
+            .world
+            .generator()
+            .cells
+            .iter()
+            .for_each(|cells| grid.sites(cells, &mut shapes));
+    }
+    if let Some(grid) = Grid::of(ctx, scene, Switch::TileGrid) {
+        grid.lines(Color32::from_rgb(255, 96, 200), &mut shapes);
+    }
+    if let Some(explorer) = scene.explorer.as_ref().filter(|_| scene.is_on(Switch::Streaming)) {
+        explorer.overlay(ctx, view, &mut shapes);
+    }
+    for painter in scene.painters(ctx) {
+        painter.extend(shapes.clone());
+    }
+}
+
+pub struct Grid<'a> {
+    ctx: &'a Context,
+    view: &'a View,
+    spacing: i64,
+}
+
+impl<'a> Grid<'a> {
+    /// The grid that a switch shows, if it is on and the world has such a grid.
+    pub fn of(ctx: &'a Context, scene: &'a Scene, switch: Switch) -> Option<Self> {
+        let (view, world) = (&scene.camera.view, &scene.source.world);
+        let spacing = match switch {
+            Switch::ChunkGrid => world.chunk_size().into(),
+            Switch::CellGrid => world.generator().cell_size()?.into(),
+            Switch::TileGrid => i64::from(TILE_SIZE) << view.level(),
+            _ => return None,
+        };
+        scene.is_on(switch).then_some(Self { ctx, view, spacing })
+    }
+
+    pub fn is_too_fine(&self) -> bool {
+        self.visible(FINEST_POINTS).is_none()
+    }
+
+    /// Lines that come too close together fade out.
+    pub fn lines(&self, color: Color32, shapes: &mut Vec<Shape>) {
+        let Some((opacity, [columns, rows])) = self.visible(FINEST_POINTS) else { return };
+        let stroke = Stroke::new(1.0, color.gamma_multiply(opacity));
+        let px = |index: i64| {
+            self.view
+                .px_of(Position::corner(Block::new(index * self.spacing, index * self.spacing)))
+                .round()
+                + 0.5
+        };
+        let line = |from: DVec2, to: DVec2| {
+            Shape::line_segment([from, to].map(|end| to_point(self.ctx, end)), stroke)
+        };
+        let [near, far] = [-WORLD_LIMIT, WORLD_LIMIT + 1].map(|edge| {
+            let corner_px = self.view.px_of(Position::corner(Block::new(edge, edge)));
+            corner_px.clamp(DVec2::ZERO, self.view.size_px.as_dvec2())
+        });
+        shapes.extend(columns.map(|x| line(near.with_x(px(x).x), far.with_x(px(x).x))));
+        shapes.extend(rows.map(|z| line(near.with_y(px(z).y), far.with_y(px(z).y))));
+    }
+
+    pub fn sites(&self, cells: &Voronoi, shapes: &mut Vec<Shape>) {
+        let Some((opacity, [columns, rows])) = self.visible(10.0) else { return };
+        let sites = rows.flat_map(|z| columns.clone().map(move |x| cells.site_position([x, z])));
+        // A site past the edge of the world is reported on the edge, where it does not belong.
+        for site in sites.filter(|it| it.block.x.abs().max(it.block.z.abs()) < WORLD_LIMIT) {
+            let centre = to_point(self.ctx, self.view.px_of(site));
+            shapes.push(Shape::circle_filled(
+                centre,
+                3.5,
+                Color32::from_black_alpha(170).gamma_multiply(opacity),
+            ));
+            shapes.push(Shape::circle_filled(centre, 2.2, Color32::WHITE.gamma_multiply(opacity)));
+        }
+    }
+
+    /// The opacity and the squares in view, unless they are under `min_points` wide.
+    fn visible(&self, min_points: f64) -> Option<(f32, [RangeInclusive<i64>; 2])> {
+        let points = self.spacing as f64
+            / self.view.blocks_per_px()
+            / f64::from(self.ctx.pixels_per_point());
+        let (first, last) = (
+            self.view.position_at(DVec2::ZERO).block,
+            self.view.position_at(self.view.size_px.as_dvec2()).block,
+        );
+        let square = |at: i64| at.clamp(-WORLD_LIMIT, WORLD_LIMIT).div_euclid(self.spacing);
+        let squares = |from: i64, to: i64| square(from)..=square(to);
+        let opacity = smoothstep(min_points, 2.0 * min_points, points);
+        (opacity > 0.0).then(|| (opacity, [squares(first.x, last.x), squares(first.z, last.z)]))
+    }
+}

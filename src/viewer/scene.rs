@@ -1,0 +1,130 @@
+//! What the map shows: the world, layer, look, camera and explorer. Panels read it but never write.
+
+use super::actions::{Action, Switch};
+use super::camera::{Camera, view_of};
+use super::controls::{Controls, to_point};
+use super::{design::document::Document, explorer::Explorer};
+use crate::launch::{Launch, Viewport, WorldArgs};
+use crate::layer::{Label, Layer};
+use crate::paint::{Look, source::Source};
+use crate::schema::node::Value;
+use crate::tiles::view::View;
+use egui::{Context, LayerId, Painter};
+use glam::UVec2;
+use std::collections::HashSet;
+
+pub struct Scene {
+    pub world_args: WorldArgs,
+    pub source: Source,
+    /// The style and effects that the user chose. They stay from one world and layer to the next.
+    pub chosen: Look,
+    /// A layer, and the id in it that is highlighted.
+    pub highlight: Option<(&'static str, u8)>,
+    pub switches: HashSet<Switch>,
+    pub camera: Camera,
+    pub controls: Controls,
+    pub explorer: Option<Explorer>,
+    /// The minimap's view and its top-left pixel, as last laid out.
+    pub minimap: Option<(View, UVec2)>,
+}
+
+impl Scene {
+    pub fn new(launch: &Launch, source: Source, style: &'static str) -> Self {
+        let world = &source.world;
+        let at = launch.viewport.at.unwrap_or_else(|| world.start().unwrap_or_default());
+        let zoom = launch.viewport.view_zoom().unwrap_or(world.looks().opening_level.into());
+        Self {
+            world_args: launch.world_args.clone(),
+            camera: Camera::new(view_of(at, zoom, UVec2::ZERO), world.catalog().feature_blocks),
+            source,
+            chosen: Look { style, ..Look::default() },
+            highlight: None,
+            switches: [Switch::Streaming, Switch::Legend, Switch::Minimap, Switch::Panels].into(),
+            controls: Controls::default(),
+            explorer: None,
+            minimap: None,
+        }
+    }
+
+    pub fn is_on(&self, switch: Switch) -> bool {
+        match switch {
+            Switch::Effect(effect) => self.chosen.has(effect),
+            _ => self.switches.contains(&switch),
+        }
+    }
+
+    /// Whether an action applies to this world, layer and style.
+    pub fn offers(&self, action: Action) -> bool {
+        match action {
+            Action::Toggle(Switch::Effect(effect)) => self.source.effects(self.chosen).has(effect),
+            Action::Toggle(Switch::CellGrid) => self.source.world.generator().cell_size().is_some(),
+            Action::NextStyle => self.source.styles().count() > 1,
+            _ => true,
+        }
+    }
+
+    pub fn look(&self) -> Look {
+        let highlight = self.highlight.filter(|it| it.0 == self.source.layer.name).map(|it| it.1);
+        self.source.narrowed(Look { highlight, ..self.chosen })
+    }
+
+    /// A layer's labels, in the colours that they have on the map.
+    pub fn legend(&self, layer: &Layer) -> Vec<Label> {
+        let mut labels = self.source.world.legend(layer);
+        if let Some(tint) = self.source.tints(self.chosen).filter(|_| *layer == self.source.layer) {
+            labels.iter_mut().for_each(|label| label.color = tint(label.id));
+        }
+        labels
+    }
+
+    /// The place, zoom, layer and style on screen, as arguments.
+    pub fn viewport(&self) -> Viewport {
+        let view = &self.camera.view;
+        let level = Some(view.zoom as u8).filter(|level| f64::from(*level) == view.zoom);
+        let pixels = format!("{:.4e}", view.blocks_per_px().recip()).parse().ok();
+        let looks = self.source.world.looks();
+        let layer = Some(self.source.layer.name).filter(|name| *name != looks.opening_layer);
+        let style = self.source.styles().skip(1).find(|style| style.name == self.chosen.style);
+        Viewport {
+            at: Some(view.centre.moved(0.0, 0.0).block),
+            level,
+            zoom: pixels.filter(|_| level.is_none()),
+            layer: layer.map(str::to_owned),
+            style: style.map(|style| style.name.to_owned()),
+        }
+    }
+
+    /// The arguments that would open this view again.
+    pub fn launch(&self, document: &Document) -> Launch {
+        let world_args =
+            WorldArgs { seed: Some(self.seed_text(document)), ..self.world_args.clone() };
+        Launch { world_args, viewport: self.viewport() }
+    }
+
+    /// The seed as it was typed, or as the world file has it.
+    pub fn seed_text(&self, document: &Document) -> String {
+        let seed = self.source.world.seed();
+        let written = match &document.draft.tree.get("seed").value {
+            Value::Text(text) => Some(text.trim().to_owned()),
+            Value::Integer(number) => Some(number.to_string()),
+            _ => None,
+        };
+        // The document's seed may not be the map's yet, and a field or a command holds only one
+        // line.
+        let is_usable =
+            |text: &String| text.parse().ok() == Some(seed) && !text.contains(char::is_control);
+        self.world_args
+            .seed
+            .clone()
+            .or(written.filter(is_usable))
+            .unwrap_or_else(|| seed.to_string())
+    }
+
+    /// Painters for drawing over the map. Together they cover the window except for the minimap.
+    pub fn painters(&self, ctx: &Context) -> [Painter; 2] {
+        let screen = ctx.content_rect();
+        let corner = self.minimap.map_or(screen.max, |it| to_point(ctx, it.1.as_dvec2()));
+        [screen.with_max_y(corner.y), screen.with_min_y(corner.y).with_max_x(corner.x)]
+            .map(|part| ctx.layer_painter(LayerId::background()).with_clip_rect(part))
+    }
+}
