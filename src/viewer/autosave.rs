@@ -6,12 +6,14 @@
 use super::library::write_queue::Write;
 use super::session::{Session, Unsaved};
 use crate::export::file::NewFile;
+use crate::task::Task;
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
-use std::thread::JoinHandle;
+use std::time::Duration;
 
 /// Unsaved work, which would be lost if the window ended now.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +31,7 @@ struct RecoveryFile<W> {
 
 pub struct Autosave {
     updates: Sender<(Session, Recovery)>,
-    thread: JoinHandle<anyhow::Result<()>>,
+    task: Task<anyhow::Result<()>>,
 }
 
 /// A recovery file that no other window touches.
@@ -67,7 +69,7 @@ impl Autosave {
             )
         });
         let (updates, inbox) = channel::<(Session, Recovery)>();
-        let thread = std::thread::spawn(move || {
+        let task = Task::start(move |_| {
             let (mut written, mut outcome) = (None, Ok(()));
             while let Ok(first) = inbox.recv() {
                 let (session, recovery) = inbox.try_iter().last().unwrap_or(first);
@@ -84,7 +86,7 @@ impl Autosave {
             }
             outcome
         });
-        (Self { updates, thread }, recovery)
+        (Self { updates, task }, recovery)
     }
 
     pub fn update(&self, session: Session, recovery: Recovery) {
@@ -92,9 +94,10 @@ impl Autosave {
     }
 
     /// Waits for the last update, and fails if its recovery is not on the disk.
-    pub fn finish(self) -> anyhow::Result<()> {
+    pub fn finish(mut self) -> anyhow::Result<()> {
         drop(self.updates);
-        self.thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the autosave has stopped")))
+        self.task.wait(Duration::MAX);
+        self.task.try_take().context("the autosave has stopped")??
     }
 }
 

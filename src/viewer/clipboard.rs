@@ -28,7 +28,7 @@ pub fn copy_view(ctx: &Context, scene: &Scene, document: &Document, edits: &Edit
     }
 }
 
-/// The recipe with overrides that give the document's world, if it has one and they can.
+/// The arguments plus `--set` overrides that reproduce the document, if that is possible.
 fn with_changes(world_args: &WorldArgs, document: &Document) -> Option<WorldArgs> {
     let saved = Opened::read(&world_args.clone().into()).ok()?.document.draft.tree;
     let (mut changed, edited) = (world_args.clone(), &document.draft.tree);

@@ -194,7 +194,7 @@ fn any_view_is_refused_or_opens_and_copies_as_itself() {
         let copied = app.launch().to_line();
         let again = App::new(&Launch::from_line(&copied).unwrap()).unwrap();
         assert_eq!(
-            (again.launch().to_line(), again.source.world.seed()),
+            (again.launch().to_line(), again.scene.source.world.seed()),
             (copied, app.scene.source.world.seed()),
             "{line:?}"
         );

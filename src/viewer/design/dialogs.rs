@@ -18,7 +18,7 @@ pub fn show(ctx: &Context, files: &mut Files, path: &Path, out: &mut Messages) {
     out.0.extend(files.picker.picked(ctx).map(Message::WorldFilePicked));
     let Some(mut prompt) = files.prompt.take() else { return };
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(vec2(18.0, 16.0));
-    let shown = Modal::new(Id::unique("question")).frame(frame).show(ctx, |ui| {
+    let shown = Modal::new(Id::unique("prompt")).frame(frame).show(ctx, |ui| {
         ui.set_width((ctx.content_rect().width() - 80.0).clamp(80.0, 460.0));
         ask(ui, &mut files.picker, path, &mut prompt)
     });

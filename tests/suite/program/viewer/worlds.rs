@@ -114,7 +114,7 @@ fn a_file_is_the_same_stored_world_through_a_link() {
 
 #[cfg(unix)]
 #[test]
-fn a_recent_file_whose_name_is_not_unicode_costs_no_other_memory() {
+fn a_recent_file_whose_name_is_not_unicode_does_not_keep_the_session_from_being_saved() {
     use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
     use vastmap::internals::viewer::session::Session;
     let recent_files = vec![OsStr::from_bytes(b"/caf\xe9.toml").into(), "/isles.toml".into()];

@@ -122,7 +122,7 @@ fn a_window_of_one_pixel_or_wider_than_8192_does_no_harm() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn damaged_memory_or_a_world_file_that_is_gone_opens_the_default_world() {
+fn a_damaged_session_or_a_world_file_that_is_gone_opens_the_default_world() {
     let mut desktop = Desktop::new("vulkan");
     for memory in ["{ \"view\": 3", r#"{ "view": "vastmap gone.toml", "window_size": [0, 1e9] }"#] {
         std::fs::write(desktop.path("viewer.json"), memory).unwrap();

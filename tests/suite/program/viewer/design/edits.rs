@@ -216,7 +216,7 @@ fn in_an_editor_paint_follows_a_renamed_biome_and_not_its_successor() {
     let mark = Some(Mark { name: "glade".into(), detail: 1 });
     let paint = Change { at: AT, aspect: Aspect::Biome, mark };
     Store::open(home.0.path()).unwrap().save_edits(&world, &[paint]).unwrap();
-    for (name, color, dormant) in [
+    for (name, color, orphaned) in [
         ("bog", "#123", &["glade"][..]),
         ("lea", "#abc", &[]),
         ("lea", "#456", &[]),
@@ -225,7 +225,7 @@ fn in_an_editor_paint_follows_a_renamed_biome_and_not_its_successor() {
     ] {
         home.write("w.toml", &WORLD.replace("glade", name).replace("#abc", color));
         let user = home.open("w.toml");
-        assert_eq!(user.edits().unknown_names(&user.app.scene.source.world), dormant, "{name}");
+        assert_eq!(user.edits().unknown_names(&user.app.scene.source.world), orphaned, "{name}");
     }
 }
 

@@ -230,7 +230,7 @@ fn a_dragged_size_stops_at_the_largest() {
 }
 
 #[test]
-fn a_new_species_is_edited_inside_its_biome_and_in_sight() {
+fn a_new_species_is_edited_inside_its_biome_and_scrolled_into_view() {
     let mut user = designing("", "biomes.swamp");
     user.click_on("Add a plant");
     user.click_on("New species…");
