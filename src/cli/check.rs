@@ -43,13 +43,8 @@ impl Check {
             }
             return Ok(writeln!(out, "{object}")?);
         }
-        writeln!(
-            out,
-            "{} is a valid {} world with seed {}",
-            self.world_args.name(),
-            world.kind(),
-            world.seed()
-        )?;
+        let (name, kind, seed) = (self.world_args.name(), world.kind(), world.seed());
+        writeln!(out, "{name} is a valid {kind} world with seed {seed}")?;
         writeln!(out, "layers:  {}", layers.join(", "))?;
         if let Some(blocks) = blocks {
             let names: Vec<&str> = blocks.iter().map(|block| block.name.as_str()).collect();
@@ -68,12 +63,8 @@ impl Check {
         writeln!(out, "\n id  colour   about  biome")?;
         let shares = world.biome_shares();
         for Biome { id, name, color, .. } in world.biomes() {
-            writeln!(
-                out,
-                "{id:3}  {} {:5.1}%  {name}",
-                hex(*color),
-                100.0 * shares[usize::from(*id)]
-            )?;
+            let percent = 100.0 * shares[usize::from(*id)];
+            writeln!(out, "{id:3}  {} {percent:5.1}%  {name}", hex(*color))?;
         }
         Ok(())
     }

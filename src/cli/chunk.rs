@@ -55,12 +55,8 @@ impl Chunks {
             if self.text {
                 let chunks = row.map(|coord| json::edited_chunk(&world, coord, &edits));
                 let glyphs = chunks.map(|chunk| chunk.map(|chunk| Glyphs::of(&chunk)));
-                Glyphs::write(
-                    &world,
-                    &glyphs.collect::<Result<Vec<_>, _>>()?,
-                    self.is_colored(),
-                    out,
-                )?;
+                let glyphs = glyphs.collect::<Result<Vec<_>, _>>()?;
+                Glyphs::write(&world, &glyphs, self.is_colored(), out)?;
             } else {
                 for coord in row {
                     writeln!(out, "{}", json::chunk(&world, coord, &edits)?)?;

@@ -16,10 +16,8 @@ pub fn line(painter: &Painter, pixels: &[DVec2], width: f32, color: Color32) {
             let is_nearer = pair[0].length() < pair[1].length();
             let (from, to) = if is_nearer { (pair[0], pair[1]) } else { (pair[1], pair[0]) };
             if from.length() < 1e6 {
-                painter.line_segment(
-                    [from, near(from, to)].map(|px| to_point(painter.ctx(), px)),
-                    stroke,
-                );
+                let ends = [from, near(from, to)].map(|px| to_point(painter.ctx(), px));
+                painter.line_segment(ends, stroke);
             }
         }
     }

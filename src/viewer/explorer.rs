@@ -67,11 +67,8 @@ impl Explorer {
             self.is_followed = true;
         }
         self.loader.update(self.position);
-        self.population.update(
-            Duration::from_secs_f64(seconds),
-            self.position,
-            self.loader.chunks(),
-        );
+        let elapsed = Duration::from_secs_f64(seconds);
+        self.population.update(elapsed, self.position, self.loader.chunks());
     }
 
     /// Slides along solid blocks. If it was dropped inside one, it may walk out.
@@ -100,16 +97,8 @@ impl Explorer {
         let animals = animals.map(|it| {
             sprite(it.position, it.size, it.heading, it.species.into(), ANIMAL_POINTS * shrink)
         });
-        animals
-            .chain([sprite(
-                self.position,
-                [1.1, 1.8, 1.1],
-                self.heading,
-                EXPLORER,
-                EXPLORER_POINTS,
-            )])
-            .flatten()
-            .collect()
+        let own = sprite(self.position, [1.1, 1.8, 1.1], self.heading, EXPLORER, EXPLORER_POINTS);
+        animals.chain([own]).flatten().collect()
     }
 
     /// The animal nearest to a point, if it is drawn there.
@@ -131,32 +120,18 @@ impl Explorer {
         }
         let square = |coord: ChunkCoord| {
             let corner = to_point(ctx, view.px_of(Position::corner(coord.origin(self.chunk_size))));
-            Rect::from_min_size(
-                corner,
-                egui::Vec2::splat(self.chunk_size as f32 * points_per_block),
-            )
-            .shrink(1.0)
+            let size = egui::Vec2::splat(self.chunk_size as f32 * points_per_block);
+            Rect::from_min_size(corner, size).shrink(1.0)
         };
         // A dark line beside a light one shows on any ground.
         for area in self.loader.chunks().iter().map(|chunk| square(chunk.coord())) {
-            shapes.push(Shape::rect_stroke(
-                area,
-                3.0,
-                (1.0, Color32::from_black_alpha(45)),
-                StrokeKind::Outside,
-            ));
-            shapes.push(Shape::rect_stroke(
-                area,
-                3.0,
-                (1.0, Color32::from_white_alpha(60)),
-                StrokeKind::Inside,
-            ));
+            let dark = (1.0, Color32::from_black_alpha(45));
+            shapes.push(Shape::rect_stroke(area, 3.0, dark, StrokeKind::Outside));
+            let light = (1.0, Color32::from_white_alpha(60));
+            shapes.push(Shape::rect_stroke(area, 3.0, light, StrokeKind::Inside));
         }
-        let pending = self.loader.pending().into_iter();
-        shapes.extend(
-            pending
-                .map(|coord| Shape::rect_filled(square(coord), 2.0, PENDING.gamma_multiply(0.4))),
-        );
+        let fill = |coord| Shape::rect_filled(square(coord), 2.0, PENDING.gamma_multiply(0.4));
+        shapes.extend(self.loader.pending().into_iter().map(fill));
 
         let rules = self.population.rules();
         let rings = [
@@ -166,27 +141,16 @@ impl Explorer {
         ];
         for (metres, meaning, color) in rings.into_iter().filter(|_| rules.max_alive > 0) {
             let radius = metres as f32 * points_per_block;
-            shapes.push(Shape::circle_stroke(
-                centre,
-                radius,
-                Stroke::new(3.5, Color32::from_black_alpha(50)),
-            ));
+            let shadow = Stroke::new(3.5, Color32::from_black_alpha(50));
+            shapes.push(Shape::circle_stroke(centre, radius, shadow));
             shapes.push(Shape::circle_stroke(centre, radius, Stroke::new(1.5, color)));
             if points_per_block > 1.5 {
-                let text = ctx.fonts_mut(|fonts| {
-                    fonts.layout_no_wrap(
-                        format!("{meaning} {metres} m"),
-                        FontId::proportional(12.0),
-                        color,
-                    )
-                });
+                let (text, font) = (format!("{meaning} {metres} m"), FontId::proportional(12.0));
+                let text = ctx.fonts_mut(|fonts| fonts.layout_no_wrap(text, font, color));
                 let area = Align2::CENTER_CENTER
                     .anchor_size(centre + radius * egui::vec2(-0.8, 0.6), text.size());
-                shapes.push(Shape::rect_filled(
-                    area.expand2(egui::vec2(6.0, 2.0)),
-                    8.0,
-                    Color32::from_black_alpha(190),
-                ));
+                let backing = area.expand2(egui::vec2(6.0, 2.0));
+                shapes.push(Shape::rect_filled(backing, 8.0, Color32::from_black_alpha(190)));
                 shapes.push(Shape::galley(area.min, text, color));
             }
         }

@@ -26,10 +26,8 @@ impl Scene {
     pub fn fly(&mut self, viewport: &Viewport) {
         let view = self.camera.view;
         if viewport.at.is_some() || viewport.view_zoom().is_some() {
-            self.camera.fly_to(
-                viewport.at.unwrap_or(view.centre.block),
-                viewport.view_zoom().unwrap_or(view.zoom),
-            );
+            let at = viewport.at.unwrap_or(view.centre.block);
+            self.camera.fly_to(at, viewport.view_zoom().unwrap_or(view.zoom));
             self.explorer.iter_mut().for_each(|explorer| explorer.is_followed = false);
         }
     }

@@ -90,11 +90,8 @@ impl<'a> Grid<'a> {
         // A site past the edge of the world is reported on the edge, where it does not belong.
         for site in sites.filter(|it| it.block.x.abs().max(it.block.z.abs()) < WORLD_LIMIT) {
             let centre = to_point(self.ctx, self.view.px_of(site));
-            shapes.push(Shape::circle_filled(
-                centre,
-                3.5,
-                Color32::from_black_alpha(170).gamma_multiply(opacity),
-            ));
+            let dark = Color32::from_black_alpha(170).gamma_multiply(opacity);
+            shapes.push(Shape::circle_filled(centre, 3.5, dark));
             shapes.push(Shape::circle_filled(centre, 2.2, Color32::WHITE.gamma_multiply(opacity)));
         }
     }
@@ -104,10 +101,8 @@ impl<'a> Grid<'a> {
         let points = self.spacing as f64
             / self.view.blocks_per_px()
             / f64::from(self.ctx.pixels_per_point());
-        let (first, last) = (
-            self.view.position_at(DVec2::ZERO).block,
-            self.view.position_at(self.view.size_px.as_dvec2()).block,
-        );
+        let corners = [DVec2::ZERO, self.view.size_px.as_dvec2()];
+        let [first, last] = corners.map(|px| self.view.position_at(px).block);
         let square = |at: i64| at.clamp(-WORLD_LIMIT, WORLD_LIMIT).div_euclid(self.spacing);
         let squares = |from: i64, to: i64| square(from)..=square(to);
         let opacity = smoothstep(min_points, 2.0 * min_points, points);

@@ -37,12 +37,8 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
             anyhow::Ok(app)
         })?,
     };
-    let earlier: Vec<_> = session
-        .recent_files
-        .iter()
-        .filter(|path| !app.recent_files.contains(path))
-        .cloned()
-        .collect();
+    let mut earlier = session.recent_files.clone();
+    earlier.retain(|path| !app.recent_files.contains(path));
     app.recent_files.extend(earlier);
     app.recent_files.truncate(RECENT_FILES);
     app.scene.chosen.effects = effects;
@@ -129,21 +125,15 @@ impl Viewer {
                     .with_title("vastmap")
                     .with_inner_size(size)
                     .with_visible(false);
-                self.window
-                    .insert(Arc::new(
-                        event_loop.create_window(attributes).context("cannot open a window")?,
-                    ))
-                    .clone()
+                let window =
+                    event_loop.create_window(attributes).context("cannot open a window")?;
+                self.window.insert(Arc::new(window)).clone()
             }
         };
         // A window has one surface at a time, so the old one goes first.
         self.screen = None;
-        self.screen = Some(Screen::new(
-            window.clone(),
-            event_loop.owned_display_handle(),
-            &self.app.hardware,
-            &self.app.scene.source,
-        )?);
+        let (app, display) = (&self.app, event_loop.owned_display_handle());
+        self.screen = Some(Screen::new(window.clone(), display, &app.hardware, &app.scene.source)?);
         let sleeper = Arc::downgrade(&window);
         let wake = move || sleeper.upgrade().iter().for_each(|window| window.request_redraw());
         self.app.design.files.wake = Some(Arc::new(wake));
@@ -168,11 +158,9 @@ impl Viewer {
                 self.remember(false);
             }
             Ok(wait) => {
-                event_loop.set_control_flow(
-                    Instant::now()
-                        .checked_add(wait)
-                        .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-                );
+                let until = Instant::now().checked_add(wait);
+                event_loop
+                    .set_control_flow(until.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
                 self.remember(true);
             }
             Err(error) => {

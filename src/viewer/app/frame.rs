@@ -107,12 +107,8 @@ impl App {
         let Self { scene, design, biome_shares, library, messages, .. } = self;
         design::panel::show(ctx, design, scene, biome_shares, &library.edits, is_behind, messages);
         self.apply_messages(ctx);
-        dialogs::show(
-            ctx,
-            &mut self.design.files,
-            self.scene.world_args.path(),
-            &mut self.messages,
-        );
+        let path = self.scene.world_args.path();
+        dialogs::show(ctx, &mut self.design.files, path, &mut self.messages);
         self.apply_messages(ctx);
         if let Some(world) = self.design.end_frame(ctx, &self.scene.source, is_behind) {
             self.replace_world(world);

@@ -4,6 +4,7 @@ use super::App;
 use crate::launch::{Launch, WorldArgs};
 use crate::math::seed::Seed;
 use crate::paint::source::Source;
+use crate::viewer::scene::Scene;
 use crate::viewer::{design::document::Opened, navigation::HomeFlight};
 use crate::world::World;
 
@@ -45,17 +46,10 @@ impl App {
     pub fn reseed(&mut self, text: &str) {
         match text.parse::<Seed>() {
             Ok(seed) => {
-                let source = Source {
-                    world: self.scene.source.world.with_seed(seed),
-                    layer: self.scene.source.layer.clone(),
-                };
-                self.adopt(
-                    WorldArgs {
-                        seed: Some(text.trim().to_owned()),
-                        ..self.scene.world_args.clone()
-                    },
-                    source,
-                );
+                let Scene { source, world_args, .. } = &self.scene;
+                let source = Source { world: source.world.with_seed(seed), ..source.clone() };
+                let seed = Some(text.trim().to_owned());
+                self.adopt(WorldArgs { seed, ..world_args.clone() }, source);
             }
             Err(error) => self.notices.notify(format!("The seed stays as it was: {error}")),
         }

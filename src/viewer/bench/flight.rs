@@ -111,12 +111,8 @@ impl<'a> FlightBench<'a> {
         let tiles: Vec<Region> =
             view.tiles(view.level(), 0.0).iter().map(|tile| tile.stored_region()).collect();
         let began = Instant::now();
-        self.sampler.engine()?.generate(
-            self.source.world.graph(),
-            self.source.layer.plane.stage,
-            Kernel::Tuned,
-            &tiles,
-        )?;
+        let (graph, stage) = (self.source.world.graph(), self.source.layer.plane.stage);
+        self.sampler.engine()?.generate(graph, stage, Kernel::Tuned, &tiles)?;
         Ok(milliseconds(began.elapsed()))
     }
 }
@@ -206,11 +202,8 @@ impl fmt::Display for Report {
             )?;
         }
         let [with, without] = self.plant_frame_cpu_ms;
-        writeln!(
-            out,
-            "\nCPU time with {} plants: {with:.3} ms; without: {without:.3} ms",
-            self.plants
-        )?;
+        let plants = self.plants;
+        writeln!(out, "\nCPU time with {plants} plants: {with:.3} ms; without: {without:.3} ms")?;
         let peaks: Vec<String> =
             self.peak_memory_mib_by_lap.iter().map(|peak| format!("{peak:.0}")).collect();
         write!(out, "peak memory by lap, MiB: {}", peaks.join(" "))

@@ -30,12 +30,8 @@ pub fn show(
     let mut is_closed = !scene.is_on(Switch::Panels);
     if screen.contains(point) && !is_closed {
         pin.update(ctx, &scene.source.world, 0, true);
-        ctx.layer_painter(LayerId::background()).circle(
-            point,
-            5.0,
-            Color32::WHITE,
-            Stroke::new(2.0, CARD),
-        );
+        let edge = Stroke::new(2.0, CARD);
+        ctx.layer_painter(LayerId::background()).circle(point, 5.0, Color32::WHITE, edge);
         let is_left = point.x + WIDTH + 250.0 > screen.right() && point.x > WIDTH + 50.0;
         let (pivot, gap) =
             if is_left { (Align2::RIGHT_CENTER, -16.0) } else { (Align2::LEFT_CENTER, 16.0) };
@@ -46,17 +42,14 @@ pub fn show(
         area.constrain_to(room).show(ctx, |ui| {
             egui::Frame::popup(ui.style()).inner_margin(vec2(12.0, 10.0)).show(ui, |ui| {
                 ui.set_width(WIDTH);
-                ui.allocate_ui_with_layout(
-                    vec2(WIDTH, 20.0),
-                    Layout::right_to_left(Align::Center),
-                    |ui| {
-                        is_closed = ui.add(egui::Button::new("×").frame(false)).clicked();
-                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                            let title = RichText::new(format!("Block {}, {}", block.x, block.z));
-                            ui.add(egui::Label::new(title.weak().small()).truncate());
-                        });
-                    },
-                );
+                let layout = Layout::right_to_left(Align::Center);
+                ui.allocate_ui_with_layout(vec2(WIDTH, 20.0), layout, |ui| {
+                    is_closed = ui.add(egui::Button::new("×").frame(false)).clicked();
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        let title = RichText::new(format!("Block {}, {}", block.x, block.z));
+                        ui.add(egui::Label::new(title.weak().small()).truncate());
+                    });
+                });
                 let Some(info) = pin.info() else {
                     return drop(ui.label("Reading the block…"));
                 };

@@ -195,17 +195,15 @@ fn footer(ui: &mut Ui, messages: &[(bool, String)]) {
         false if messages.len() == 1 => (CAUTION, "1 warning".to_owned()),
         false => (CAUTION, format!("{} warnings", messages.len())),
     };
-    egui::Frame::new().fill(color.gamma_multiply(0.12)).corner_radius(6).inner_margin(6).show(
-        ui,
-        |ui| {
-            let scroll = ScrollArea::vertical().id_salt("messages").auto_shrink(false);
-            scroll.max_height(58.0).min_scrolled_height(0.0).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                ui.label(RichText::new(title).color(color).small());
-                for (_, message) in messages {
-                    ui.label(RichText::new(message.replace('`', "")).small());
-                }
-            });
-        },
-    );
+    let frame = egui::Frame::new().fill(color.gamma_multiply(0.12)).corner_radius(6);
+    frame.inner_margin(6).show(ui, |ui| {
+        let scroll = ScrollArea::vertical().id_salt("messages").auto_shrink(false);
+        scroll.max_height(58.0).min_scrolled_height(0.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(RichText::new(title).color(color).small());
+            for (_, message) in messages {
+                ui.label(RichText::new(message.replace('`', "")).small());
+            }
+        });
+    });
 }

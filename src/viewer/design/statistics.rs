@@ -107,22 +107,12 @@ fn shares(ui: &mut Ui, scene: &Scene, histogram: &Histogram) {
             let bar =
                 egui::Rect::from_min_size(row.min + vec2(NAME_WIDTH, 3.0), vec2(length, 12.0));
             let names = ui.painter().with_clip_rect(row.with_max_x(bar.left() - 4.0));
-            names.text(
-                row.left_center(),
-                Align2::LEFT_CENTER,
-                display_name(&label.name),
-                font.clone(),
-                TEXT,
-            );
+            let name = display_name(&label.name);
+            names.text(row.left_center(), Align2::LEFT_CENTER, name, font.clone(), TEXT);
             let (painter, weak) = (ui.painter(), ui.visuals().weak_text_color());
             painter.rect_filled(bar, 3.0, color(label.color));
-            painter.text(
-                bar.right_center() + vec2(6.0, 0.0),
-                Align2::LEFT_CENTER,
-                percent(share),
-                font,
-                weak,
-            );
+            let end = bar.right_center() + vec2(6.0, 0.0);
+            painter.text(end, Align2::LEFT_CENTER, percent(share), font, weak);
         }
     });
 }

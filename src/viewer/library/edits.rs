@@ -29,11 +29,9 @@ impl UndoableEdits {
             return Ok(());
         }
         let undoing = Arc::make_mut(&mut self.current).make(changes)?;
-        self.unsent.extend(
-            undoing
-                .iter()
-                .map(|it| Change { mark: self.current.get(it.at, it.aspect).cloned(), ..*it }),
-        );
+        let made =
+            |it: &Change| Change { mark: self.current.get(it.at, it.aspect).cloned(), ..*it };
+        self.unsent.extend(undoing.iter().map(made));
         self.undoing.extend(undoing);
         Ok(())
     }

@@ -28,10 +28,8 @@ pub fn show(ctx: &Context, scene: &Scene, details: Option<&Details>) {
         note: format!("at {}, {}", it.at.x, it.at.z),
     });
     let Some(caption) = marker.or_else(|| living(ctx, scene, details, pointer_px)) else { return };
-    let (painter, style) = (
-        ctx.layer_painter(LayerId::new(Order::Background, Id::unique("hovered"))),
-        ctx.global_style(),
-    );
+    let painter = ctx.layer_painter(LayerId::new(Order::Background, Id::unique("hovered")));
+    let style = ctx.global_style();
     let name = painter.layout_no_wrap(display_name(caption.name), FontId::proportional(14.0), TEXT);
     let weak = style.visuals.weak_text_color();
     let note = painter.layout_no_wrap(caption.note, FontId::proportional(12.0), weak);

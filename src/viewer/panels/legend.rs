@@ -50,32 +50,26 @@ fn labels(ui: &mut Ui, counted: &mut Shares, scene: &Scene, out: &mut Messages) 
         let (row, response) = ui.allocate_exact_size(vec2(WIDTH, 23.0), Sense::click());
         let (painter, is_highlighted) = (ui.painter(), scene.look().highlight == Some(label.id));
         if is_highlighted || response.hovered() {
-            painter.rect_filled(
-                row,
-                5.0,
-                ui.style().interact_selectable(&response, is_highlighted).weak_bg_fill,
-            );
+            let fill = ui.style().interact_selectable(&response, is_highlighted).weak_bg_fill;
+            painter.rect_filled(row, 5.0, fill);
         }
         let inside = row.shrink2(vec2(5.0, 0.0));
-        painter.rect_filled(
-            Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), vec2(14.0, 14.0)),
-            4.0,
-            color(label.color),
-        );
-        let mut name = LayoutJob::simple_singleline(
-            display_name(&label.name),
-            FontId::proportional(14.0),
-            TEXT,
-        );
+        let swatch =
+            Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), vec2(14.0, 14.0));
+        painter.rect_filled(swatch, 4.0, color(label.color));
+        let font = FontId::proportional(14.0);
+        let mut name = LayoutJob::simple_singleline(display_name(&label.name), font, TEXT);
         name.wrap = TextWrapping::truncate_at_width(inside.width() - 58.0);
         let name = painter.layout_job(name);
         painter.galley(inside.left_center() + vec2(22.0, -name.size().y / 2.0), name, TEXT);
+        let share = share.map(|it| percent(it.into())).unwrap_or_default();
+        let ink = if is_highlighted { TEXT } else { ui.visuals().weak_text_color() };
         painter.text(
             inside.right_center(),
             Align2::RIGHT_CENTER,
-            share.map(|it| percent(it.into())).unwrap_or_default(),
+            share,
             FontId::proportional(12.0),
-            if is_highlighted { TEXT } else { ui.visuals().weak_text_color() },
+            ink,
         );
         let tip = format!("{} (id {}). Click to highlight it.", label.name, label.id);
         if response.on_hover_text(tip).clicked() {
@@ -111,12 +105,8 @@ fn scale(ui: &mut Ui, layer: &Layer) {
     ] {
         let steps = if value.abs() < 100.0 { 100.0 } else { 1.0 };
         let text = ((value * steps).round() / steps).to_string();
-        ui.painter().text(
-            area.left_bottom() + vec2(WIDTH * share, 0.0),
-            anchor,
-            text,
-            FontId::proportional(12.0),
-            ui.visuals().weak_text_color(),
-        );
+        let at = area.left_bottom() + vec2(WIDTH * share, 0.0);
+        let weak = ui.visuals().weak_text_color();
+        ui.painter().text(at, anchor, text, FontId::proportional(12.0), weak);
     }
 }

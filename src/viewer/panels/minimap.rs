@@ -6,7 +6,7 @@ use crate::math::coords::MAX_LEVEL;
 use crate::tiles::view::View;
 use crate::viewer::controls::{to_point, to_px};
 use crate::viewer::{messages::Messages, scene::Scene};
-use egui::{Align2, Color32, Context, Id, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Align2, Color32, Context, Id, Rect, Sense, Stroke, StrokeKind, Vec2};
 use glam::DVec2;
 use glam::UVec2;
 
@@ -43,12 +43,8 @@ pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, U
             point_of(main.position_at(DVec2::ZERO)),
             point_of(main.position_at(main.size_px.as_dvec2())),
         );
-        painter.rect_stroke(
-            window,
-            2.0,
-            Stroke::new(3.0, Color32::from_black_alpha(70)),
-            StrokeKind::Middle,
-        );
+        let shadow = Stroke::new(3.0, Color32::from_black_alpha(70));
+        painter.rect_stroke(window, 2.0, shadow, StrokeKind::Middle);
         painter.rect_stroke(window, 2.0, Stroke::new(1.2, Color32::WHITE), StrokeKind::Middle);
         if let Some(explorer) = &scene.explorer {
             for animal in explorer.population.animals() {
@@ -56,20 +52,12 @@ pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, U
                 painter.circle(point_of(animal.position), 2.4, color(fill), Stroke::new(1.0, CARD));
             }
             let marker = ground.shrink(8.0).clamp(point_of(explorer.position));
-            painter.circle(
-                marker,
-                4.0,
-                Color32::from_rgb(232, 84, 52),
-                Stroke::new(1.5, Color32::WHITE),
-            );
+            let red = Color32::from_rgb(232, 84, 52);
+            painter.circle(marker, 4.0, red, Stroke::new(1.5, Color32::WHITE));
         }
         ui.painter().rect_stroke(frame, 9.0, Stroke::new(BORDER, CARD), StrokeKind::Inside);
-        ui.painter().rect_stroke(
-            frame.shrink2(vec2(BORDER, BORDER)),
-            5.0,
-            Stroke::new(1.0, Color32::from_black_alpha(60)),
-            StrokeKind::Inside,
-        );
+        let inner_edge = Stroke::new(1.0, Color32::from_black_alpha(60));
+        ui.painter().rect_stroke(frame.shrink(BORDER), 5.0, inner_edge, StrokeKind::Inside);
 
         if let Some(click) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             let at = view.position_at(to_px(ctx, click) - origin_px).moved(0.0, 0.0).block;

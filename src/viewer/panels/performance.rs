@@ -44,14 +44,8 @@ pub fn show(ctx: &Context, scene: &Scene, performance: &Performance, top: f32) {
         ("plants", progress.plants.to_string()),
     ];
     if let Some(explorer) = &scene.explorer {
-        rows.push((
-            "chunks",
-            format!(
-                "{} loaded, {} pending",
-                explorer.loader.chunks().iter().len(),
-                explorer.loader.pending().len()
-            ),
-        ));
+        let (loaded, pending) = (explorer.loader.chunks().iter(), explorer.loader.pending());
+        rows.push(("chunks", format!("{} loaded, {} pending", loaded.len(), pending.len())));
         rows.push(("animals", explorer.population.animals().len().to_string()));
     }
     card(ctx, "performance", Align2::LEFT_TOP, top - 4.0, |ui| {

@@ -110,19 +110,10 @@ fn scale_bar(ui: &mut Ui, metres_per_point: f64) {
         _ => format!("{metres} m"),
     };
     let (area, _) = ui.allocate_exact_size(vec2(LONGEST_BAR, 24.0), Sense::hover());
-    let (left, right) = (
-        area.left_bottom() - vec2(0.0, 2.0),
-        area.left_bottom() + vec2((metres / metres_per_point) as f32, -2.0),
-    );
-    ui.painter().line(
-        vec![left - vec2(0.0, 6.0), left, right, right - vec2(0.0, 6.0)],
-        Stroke::new(1.5, TEXT),
-    );
-    ui.painter().text(
-        left + vec2(6.0, -4.0),
-        Align2::LEFT_BOTTOM,
-        text,
-        FontId::proportional(12.0),
-        TEXT,
-    );
+    let left = area.left_bottom() - vec2(0.0, 2.0);
+    let right = left + vec2((metres / metres_per_point) as f32, 0.0);
+    let corners = vec![left - vec2(0.0, 6.0), left, right, right - vec2(0.0, 6.0)];
+    ui.painter().line(corners, Stroke::new(1.5, TEXT));
+    let font = FontId::proportional(12.0);
+    ui.painter().text(left + vec2(6.0, -4.0), Align2::LEFT_BOTTOM, text, font, TEXT);
 }

@@ -90,39 +90,25 @@ impl Toolbar<'_> {
             ui.painter().circle_filled(die + 3.8 * egui::vec2(x, y), 1.5, CARD);
         }
 
-        let world = self.scene.source.world.clone();
-        ComboBox::from_id_salt("layer")
-            .width(120.0)
-            .selected_text(display_name(self.scene.source.layer.name))
-            .show_ui(ui, |ui| {
-                for layer in world.layers() {
-                    if ui
-                        .selectable_label(
-                            *layer == self.scene.source.layer,
-                            display_name(layer.name),
-                        )
-                        .clicked()
-                    {
-                        self.out.push(Message::SetLayer(layer.clone()));
+        let (scene, source) = (self.scene, &self.scene.source);
+        let layers = ComboBox::from_id_salt("layer").width(120.0);
+        layers.selected_text(display_name(source.layer.name)).show_ui(ui, |ui| {
+            for layer in source.world.layers() {
+                if ui.selectable_label(*layer == source.layer, display_name(layer.name)).clicked() {
+                    self.out.push(Message::SetLayer(layer.clone()));
+                }
+            }
+        });
+        if let Some(shown) = source.style(scene.chosen).filter(|_| scene.offers(Action::NextStyle))
+        {
+            let styles = ComboBox::from_id_salt("style").width(96.0);
+            styles.selected_text(shown.name).show_ui(ui, |ui| {
+                for style in source.styles() {
+                    if ui.selectable_label(style.name == shown.name, style.name).clicked() {
+                        self.out.push(Message::SetStyle(style.name));
                     }
                 }
             });
-        if let Some(shown) = self
-            .scene
-            .source
-            .style(self.scene.chosen)
-            .filter(|_| self.scene.offers(Action::NextStyle))
-        {
-            ComboBox::from_id_salt("style").width(96.0).selected_text(shown.name).show_ui(
-                ui,
-                |ui| {
-                    for style in self.scene.source.styles() {
-                        if ui.selectable_label(style.name == shown.name, style.name).clicked() {
-                            self.out.push(Message::SetStyle(style.name));
-                        }
-                    }
-                },
-            );
         }
     }
 
@@ -132,28 +118,17 @@ impl Toolbar<'_> {
         {
             self.out.push(Message::GoTo(std::mem::take(&mut self.fields.place)));
         }
-        self.button(
-            ui,
-            Button::new("Explore").selected(self.scene.explorer.is_some()),
-            Action::ToggleExplorer,
-        );
-        self.button(
-            ui,
-            Button::new("Design").selected(self.is_design_open),
-            Action::Design(Command::Panel),
-        );
-        self.button(
-            ui,
-            Button::new("Tools").selected(self.are_tools_open),
-            Action::Tool(self.tool),
-        );
+        for (label, is_on, action) in [
+            ("Explore", self.scene.explorer.is_some(), Action::ToggleExplorer),
+            ("Design", self.is_design_open, Action::Design(Command::Panel)),
+            ("Tools", self.are_tools_open, Action::Tool(self.tool)),
+        ] {
+            self.button(ui, Button::new(label).selected(is_on), action);
+        }
         let room = ui.ctx().content_rect().bottom() - ui.min_rect().bottom() - 2.0 * GAP;
         ui.menu_button("View", |ui| scrolling(room).show(ui, |ui| self.view_menu(ui)));
-        self.button(
-            ui,
-            Button::new("?").selected(self.scene.is_on(Switch::Help)),
-            Action::Toggle(Switch::Help),
-        );
+        let help = Button::new("?").selected(self.scene.is_on(Switch::Help));
+        self.button(ui, help, Action::Toggle(Switch::Help));
     }
 
     fn view_menu(&mut self, ui: &mut Ui) {

@@ -88,11 +88,8 @@ fn palette(ui: &mut Ui, editor: &mut Editor, scene: &Scene) {
                         Button::selectable(brush.name == *name, text).truncate().right_text("");
                     let entry = ui.add_sized(size, entry);
                     let dot = entry.rect.left_center() + vec2(10.0, 0.0);
-                    ui.painter().rect_filled(
-                        egui::Rect::from_center_size(dot, vec2(11.0, 11.0)),
-                        3.0,
-                        color(*fill),
-                    );
+                    let swatch = egui::Rect::from_center_size(dot, vec2(11.0, 11.0));
+                    ui.painter().rect_filled(swatch, 3.0, color(*fill));
                     if entry.clicked() {
                         brush.name.clone_from(name);
                     }

@@ -77,13 +77,8 @@ impl Export {
         }
         ui.separator();
         let plan = self.choices.plan(scene);
-        selection::draw(
-            ui.ctx(),
-            &self.pointer,
-            &self.choices,
-            scene,
-            plan.as_ref().and_then(|plan| plan.as_ref().ok()),
-        );
+        let valid = plan.as_ref().and_then(|plan| plan.as_ref().ok());
+        selection::draw(ui.ctx(), &self.pointer, &self.choices, scene, valid);
         match &plan {
             None => drop(ui.label(RichText::new("Drag a rectangle on the map.").weak())),
             Some(Err(why)) => warn(ui, why),
@@ -108,13 +103,9 @@ impl Export {
                 });
             }
             if let Some(plan) = plan.filter(|_| starts) {
-                let running = job::Running::start(
-                    plan,
-                    &scene.world_args,
-                    document,
-                    edits.current.clone(),
-                    hardware,
-                );
+                let edits = edits.current.clone();
+                let running =
+                    job::Running::start(plan, &scene.world_args, document, edits, hardware);
                 (self.running, self.outcome) = (Some(running), None);
                 ui.ctx().request_repaint();
             }

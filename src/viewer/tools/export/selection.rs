@@ -142,11 +142,8 @@ pub fn draw(
         if pointer.anchor.is_some() {
             let [width, height] =
                 choices.area().unwrap_or_default().1.map(|blocks| length(blocks as f64));
-            tag(
-                &painter,
-                ctx.pointer_latest_pos().unwrap_or(points[2]),
-                format!("{width} × {height}"),
-            );
+            let at = ctx.pointer_latest_pos().unwrap_or(points[2]);
+            tag(&painter, at, format!("{width} × {height}"));
         }
     }
 }

@@ -58,17 +58,15 @@ fn row(
 ) -> bool {
     let Condition { wish, name, radius } = condition;
     let line = ui.horizontal(|ui| {
-        ComboBox::from_id_salt("wish").width(WISH_WIDTH).selected_text(title(*wish)).show_ui(
-            ui,
-            |ui| {
-                for other in WISHES {
-                    let is_chosen = title(other) == title(*wish);
-                    if ui.selectable_label(is_chosen, title(other)).clicked() && !is_chosen {
-                        *wish = other;
-                    }
+        let wishes = ComboBox::from_id_salt("wish").width(WISH_WIDTH);
+        wishes.selected_text(title(*wish)).show_ui(ui, |ui| {
+            for other in WISHES {
+                let is_chosen = title(other) == title(*wish);
+                if ui.selectable_label(is_chosen, title(other)).clicked() && !is_chosen {
+                    *wish = other;
                 }
-            },
-        );
+            }
+        });
         let width = TOOL_WIDTH - WISH_WIDTH - RADIUS_WIDTH - REMOVE_WIDTH - 3.0 * GAP;
         ui.allocate_ui(egui::vec2(width, 24.0), |ui| {
             let menu = ComboBox::from_id_salt("name").width(width).height(340.0).truncate();

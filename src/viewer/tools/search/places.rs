@@ -171,13 +171,8 @@ fn report(ui: &mut Ui, places: &mut Places, scene: &Scene, out: &mut Messages) {
             let text = format!("No {name} within {}", length(query.within as f64));
             ui.label(RichText::new(text).color(WARNING));
             if query.coarsest() > 1 {
-                weak(
-                    ui,
-                    format!(
-                        "The furthest samples were {} blocks apart.",
-                        HumanCount(query.coarsest())
-                    ),
-                );
+                let apart = HumanCount(query.coarsest());
+                weak(ui, format!("The furthest samples were {apart} blocks apart."));
             }
         }
         &State::Done(_, Some(place)) => {

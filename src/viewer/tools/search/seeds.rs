@@ -177,12 +177,8 @@ fn hit(ui: &mut Ui, seed: Seed, picture: &Thumbnail, ring: f32, is_open: bool) -
     painter.rect_filled(tag.expand2(vec2(4.0, 2.0)), 4.0, if is_open { ACCENT } else { CARD });
     painter.galley(tag.min, text, TEXT);
     if is_open || response.hovered() {
-        painter.rect_stroke(
-            area,
-            5.0,
-            (2.0, if is_open { ACCENT } else { TEXT }),
-            StrokeKind::Inside,
-        );
+        let edge = (2.0, if is_open { ACCENT } else { TEXT });
+        painter.rect_stroke(area, 5.0, edge, StrokeKind::Inside);
     }
     response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
 }
