@@ -93,7 +93,7 @@ fn from_above(in: Facade) -> vec4<f32> {
     var top = CONCRETE * (0.95 + 0.2 * in.traits.z) * mix(1.25, 0.95, deck);
     top *= 1.0 - 0.25 * covered(outside(hut_px - turn * SUNLIGHT * 0.14 * half_width, 0.3 * half));
     top = mix(top, CONCRETE * 1.35, covered(outside(hut_px, 0.3 * half)));
-    top = mix(top, ROOF, covered(length(hut_px) - 0.07 * half_width) * smoothstep(4.0, 10.0, lower));
+    top = mix(top, ROOF, covered(length(hut_px) - 0.07 * half_width) * smoothstep(4.0, 10.0, half_width));
     return part(shadow, edge, mix(roof, top, in.traits.w), 0.6 * half_width);
 }
 
