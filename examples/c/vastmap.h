@@ -197,6 +197,71 @@ typedef struct VastmapChunkInfo {
     uint32_t size;
 } VastmapChunkInfo;
 
+// Something built of blocks, such as a temple.
+typedef struct VastmapStructure {
+    // What it is, such as "portal_temple".
+    char name[VASTMAP_NAME_BYTES];
+    // Its centre, as a block of the world.
+    struct VastmapBlock at;
+    // The top-left block of a rectangle that holds all that it changes.
+    struct VastmapBlock from;
+    uint32_t width;
+    uint32_t height;
+} VastmapStructure;
+
+// A chunk's blocks and structures. Every pointer in it is valid as long as that chunk.
+typedef struct VastmapSection {
+    // size * size block ids, row by row. The labels of the "block" layer name them.
+    const uint8_t *blocks;
+    // Those whose centres lie in the chunk. Their blocks can reach into other chunks.
+    const struct VastmapStructure *structures;
+    size_t structure_count;
+} VastmapSection;
+
+// The four biomes that have most of a say in a block, the strongest first.
+typedef struct VastmapBlend {
+    // A biome with no weight repeats the first.
+    uint8_t biomes[4];
+    // They add up to 255.
+    uint8_t weights[4];
+} VastmapBlend;
+
+// One building of a city.
+typedef struct VastmapBuilding {
+    // What it is, such as "house".
+    char kind[VASTMAP_NAME_BYTES];
+    // Metres from the chunk's left edge to its centre.
+    double x;
+    // The height of the lowest ground under it.
+    double y;
+    // Metres from the chunk's top edge to its centre.
+    double z;
+    // Width, height and depth in metres.
+    double size[3];
+    // Radians, from +x toward +z.
+    double yaw;
+    // Unique within its chunk, and the same on every run.
+    uint32_t id;
+} VastmapBuilding;
+
+// A chunk's ground, and what is built on it. Every pointer in it is valid as long as that chunk.
+typedef struct VastmapSurface {
+    // (size + 1) * (size + 1) metres above sea level, row by row. The last row and column are the
+    // neighbours' first, so that meshes meet.
+    const double *heights;
+    // Three numbers for each height: a unit vector along x, upward and along z.
+    const float *normals;
+    // The depth of water over each height in metres.
+    const double *water;
+    // size * size, row by row.
+    const struct VastmapBlend *blends;
+    // For each of the chunk's `plants`, the height of the ground or water that it stands on.
+    const double *plant_heights;
+    // In order of id.
+    const struct VastmapBuilding *buildings;
+    size_t building_count;
+} VastmapSurface;
+
 // A point `dx` and `dz` metres from a block's top-left corner. Results keep both from 0 to below 1.
 // Arguments may have any finite offset, so a game can pass its floating origin and a local place.
 typedef struct VastmapPosition {
@@ -326,77 +391,12 @@ typedef struct VastmapPopulationInfo {
     uint32_t max_per_chunk;
 } VastmapPopulationInfo;
 
-// Something built of blocks, such as a temple.
-typedef struct VastmapStructure {
-    // What it is, such as "portal_temple".
-    char name[VASTMAP_NAME_BYTES];
-    // Its centre, as a block of the world.
-    struct VastmapBlock at;
-    // The top-left block of a rectangle that holds all that it changes.
-    struct VastmapBlock from;
-    uint32_t width;
-    uint32_t height;
-} VastmapStructure;
-
-// A chunk's blocks and structures. Every pointer in it is valid as long as that chunk.
-typedef struct VastmapSection {
-    // size * size block ids, row by row. The labels of the "block" layer name them.
-    const uint8_t *blocks;
-    // Those whose centres lie in the chunk. Their blocks can reach into other chunks.
-    const struct VastmapStructure *structures;
-    size_t structure_count;
-} VastmapSection;
-
 // One block of a tree.
 typedef struct VastmapTreeBlock {
     struct VastmapBlock at;
     // An id of the "block" layer.
     uint8_t block;
 } VastmapTreeBlock;
-
-// The four biomes that have most of a say in a block, the strongest first.
-typedef struct VastmapBlend {
-    // A biome with no weight repeats the first.
-    uint8_t biomes[4];
-    // They add up to 255.
-    uint8_t weights[4];
-} VastmapBlend;
-
-// One building of a city.
-typedef struct VastmapBuilding {
-    // What it is, such as "house".
-    char kind[VASTMAP_NAME_BYTES];
-    // Metres from the chunk's left edge to its centre.
-    double x;
-    // The height of the lowest ground under it.
-    double y;
-    // Metres from the chunk's top edge to its centre.
-    double z;
-    // Width, height and depth in metres.
-    double size[3];
-    // Radians, from +x toward +z.
-    double yaw;
-    // Unique within its chunk, and the same on every run.
-    uint32_t id;
-} VastmapBuilding;
-
-// A chunk's ground, and what is built on it. Every pointer in it is valid as long as that chunk.
-typedef struct VastmapSurface {
-    // (size + 1) * (size + 1) metres above sea level, row by row. The last row and column are the
-    // neighbours' first, so that meshes meet.
-    const double *heights;
-    // Three numbers for each height: a unit vector along x, upward and along z.
-    const float *normals;
-    // The depth of water over each height in metres.
-    const double *water;
-    // size * size, row by row.
-    const struct VastmapBlend *blends;
-    // For each of the chunk's `plants`, the height of the ground or water that it stands on.
-    const double *plant_heights;
-    // In order of id.
-    const struct VastmapBuilding *buildings;
-    size_t building_count;
-} VastmapSurface;
 
 // One named value per sample.
 typedef struct VastmapLayer {
@@ -507,6 +507,13 @@ VastmapStatus vastmap_world_chunk(const struct VastmapWorld *world,
 
 // Gives a chunk's biomes, plants and spawn plots.
 VastmapStatus vastmap_chunk_info(const struct VastmapChunk *chunk, struct VastmapChunkInfo *out);
+
+// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
+VastmapStatus vastmap_chunk_section(const struct VastmapChunk *chunk, struct VastmapSection *out);
+
+// Gives a chunk's heights, water, blends and buildings, or `VASTMAP_STATUS_NOT_FOUND` in a world
+// without relief.
+VastmapStatus vastmap_chunk_surface(const struct VastmapChunk *chunk, struct VastmapSurface *out);
 
 // Frees a chunk from `vastmap_world_chunk`, `vastmap_edits_chunk` or `vastmap_loader_chunk`.
 void vastmap_chunk_free(struct VastmapChunk *chunk);
@@ -635,9 +642,6 @@ VastmapStatus vastmap_population_remove(struct VastmapPopulation *population, ui
 // Frees a population.
 void vastmap_population_free(struct VastmapPopulation *population);
 
-// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
-VastmapStatus vastmap_chunk_section(const struct VastmapChunk *chunk, struct VastmapSection *out);
-
 // Grows the tree that would stand naturally at `at`, which must be just above dirt. It writes up
 // to `capacity` of the tree's blocks, and sets `count` to how many there are, which may be more.
 VastmapStatus vastmap_world_grow_sapling(const struct VastmapWorld *world,
@@ -656,10 +660,6 @@ VastmapStatus vastmap_reply_bytes(struct VastmapReply *reply, const uint8_t *byt
 
 // Says why a callback fails. The reason becomes part of the loader's message.
 VastmapStatus vastmap_reply_error(struct VastmapReply *reply, const char *reason);
-
-// Gives a chunk's heights, water, blends and buildings, or `VASTMAP_STATUS_NOT_FOUND` in a world
-// without relief.
-VastmapStatus vastmap_chunk_surface(const struct VastmapChunk *chunk, struct VastmapSurface *out);
 
 // Loads a world that ships with the library, such as "flat".
 VastmapStatus vastmap_world_preset(const char *name, struct VastmapWorld **out);

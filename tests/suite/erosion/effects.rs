@@ -173,8 +173,9 @@ fn rivers_wind_more_with_meanders() {
 
 #[test]
 fn a_climate_setting_does_not_erode_again_but_the_wind_does() {
-    let digests =
-        |world: &World| [EROSION, BIOME].map(|stage| evaluator(world).graph.stage(stage).digest());
+    let digests = |world: &World| {
+        [EROSION, BIOME].map(|stage| evaluator(world).graph.digest(stage, square(5, MOUNTAINS, 8)))
+    };
     let [usual, warmer, windier] =
         [&[][..], &["temperature.bias=0.2"], &["wind.from=0"]].map(|it| digests(&continents(it)));
     assert!(usual[0] == warmer[0] && usual[1] != warmer[1]);

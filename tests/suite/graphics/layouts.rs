@@ -69,7 +69,7 @@ fn every_program_fits_the_engine() {
     for program in &programs {
         let shader = Shader::of(program);
         assert_layout!(shader, runner::Placement: offset, stride, holds_ids, padding);
-        assert_layout!(shader, runner::Batch: level, width, height, job_words, scratch, planes, inputs);
+        assert_layout!(shader, runner::Batch: level, width, height, job_words, scratch, planes, inputs, data);
         assert_constants(
             &shader,
             &[("MAX_JOBS", MAX_JOBS as i64), ("WORKGROUP", WORKGROUP.into())],

@@ -29,7 +29,7 @@ fn json_of(edits: &VastmapEdits) -> String {
 fn every_action_makes_the_edit_of_the_rust_api() {
     let (side, _) = preset("side");
     let start = side.start().unwrap();
-    let mut near = (0..64 * 64).map(|n| Block::new(start.x + n / 64, start.z + n % 64 - 32));
+    let mut near = (0..64 * 128).map(|n| Block::new(start.x + n / 128, start.z + n % 128 - 64));
     let foot = near.find(|at| side.grow_sapling(*at).is_ok()).unwrap();
     let planted = Position { block: FAR, fraction: [0.25, 0.75] };
     let on_flat = [

@@ -40,7 +40,7 @@ fn a_change_makes_only_the_tiles_that_depend_on_it_again() {
         let world = side_with(&[setting]).unwrap();
         let graph = &evaluator(&world).graph;
         let stages: [_; 2] = graph.ids().collect::<Vec<_>>().try_into().unwrap();
-        stages.map(|stage| graph.stage(stage).digest())
+        stages.map(|stage| graph.digest(stage, vastmap::Region::tile(0, 0, 0)))
     };
     let old = digests("seed=42");
     let cases = [

@@ -33,7 +33,7 @@ fn each_listed_adapter_can_be_chosen_by_name() {
     assert!(!listed.is_empty());
     for line in listed.lines() {
         let name = shlex::try_quote(line.split("  [").next().unwrap()).unwrap();
-        let said = shell.run(&format!("{EXPORT} --adapter {name}")).err;
+        let said = shell.run(&format!("{EXPORT} --backend gpu --adapter {name}")).err;
         assert!(!said.contains("using the CPU"), "{said}");
     }
 }

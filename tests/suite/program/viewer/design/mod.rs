@@ -68,7 +68,7 @@ impl User {
 fn digests(world: &World) -> Vec<(&'static str, u64)> {
     let digest = |layer| {
         let stage = vastmap::internals::request(layer, Region::tile(0, 0, 0)).plane.stage;
-        evaluator(world).graph.stage(stage).digest()
+        evaluator(world).graph.digest(stage, vastmap::Region::tile(0, 0, 0))
     };
     world.layers().iter().map(|layer| (layer.name(), digest(layer))).collect()
 }
