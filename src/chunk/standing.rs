@@ -67,7 +67,7 @@ impl Chunk {
     }
 }
 
-/// The worst of a block's four corners.
+/// The ground in one block: the steepest slope and the deepest water at its four corners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Footing {
     pub slope_degrees: f64,

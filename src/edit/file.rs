@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 /// Room for the most edits that a world holds, each on its own and near the edge of the world.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 
-/// Read first, so that a newer file is called newer, whatever else has changed in it.
+/// The format number alone. It is read first, so that a newer file gets the right message whatever
+/// else has changed.
 #[derive(Deserialize)]
 struct Version {
     format: Whole<u64>,
@@ -35,7 +36,7 @@ struct File {
     plants: Vec<Planted>,
 }
 
-/// A block, and how many it is together with those to its right.
+/// A block's x and z, and the length of the run that goes right from it.
 type Run = (Whole<i64>, Whole<i64>, Whole<u32>);
 
 /// A block, and millimetres from its corner.

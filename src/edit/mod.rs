@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub const MAX_EDITS: usize = 4_000_000;
 /// Blocks on a side of the squares in which edits are kept.
 const PAGE: u32 = 32;
-/// The detail of a biome whose id is not known.
+/// A biome mark's `detail` when the id is not known.
 const NO_ID: u32 = u32::MAX;
 
 /// What has been changed in one world with one seed. Clones share what they have in common, so a
@@ -50,7 +50,7 @@ pub struct Edits {
 /// By the block's row and column within it.
 type Page = page::Page<([u8; 2], Aspect), Mark>;
 
-/// A block has at most one edit of each aspect. The store holds these numbers.
+/// A sort of edit. A block has at most one of each. The store holds these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aspect {
     Biome = 0,
@@ -62,7 +62,7 @@ pub enum Aspect {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark {
-    /// Of the biome, block or species.
+    /// The name of the biome, block or species.
     pub name: Arc<str>,
     /// A biome's colour * 256 + its id, which find it again after it is renamed. For a plant, its
     /// place in the block.
@@ -89,7 +89,7 @@ impl Aspect {
         }
     }
 
-    /// The one that paints a layer, if any does.
+    /// The aspect that paints a layer, if any does.
     pub fn painting(layer: &Layer) -> Option<Self> {
         Self::ALL.into_iter().find(|aspect| aspect.layer() == Some(layer.name))
     }
@@ -115,8 +115,8 @@ impl Mark {
         Some(color).filter(|color| self.detail != NO_ID && *color != [0; 3])
     }
 
-    /// The biome of its name, or else the one with its id and colour, which has been renamed. One
-    /// that has only taken over the id is another biome.
+    /// The biome that a mark means: the one with its name, or else the one with its id and colour,
+    /// which has been renamed. One that has only taken over the id is another biome.
     pub fn biome<'a>(&self, world: &'a World) -> Option<&'a Biome> {
         let is_alike = |it: &&Biome| {
             self.biome_color().is_none() || self.detail == biome_detail(it.id, Some(it.color))
@@ -152,7 +152,8 @@ impl Mark {
     }
 }
 
-/// Black and white are moved by one step, since they stand for no colour and no id.
+/// Packs a biome's id and colour. Black and white are moved by one step, since their codes mean no
+/// colour and no id.
 fn biome_detail(id: u8, color: Option<[u8; 3]>) -> u32 {
     let number = |[r, g, b]: [u8; 3]| u32::from_be_bytes([0, r, g, b]).clamp(1, 0xFF_FFFE);
     color.map_or(0, number) << 8 | u32::from(id)
@@ -199,8 +200,8 @@ impl Edits {
         names.into_iter().map(str::to_owned).collect()
     }
 
-    /// Makes all of the changes or none. Gives what undoes those that made a difference, in the
-    /// order in which they were made.
+    /// Applies all of the changes or none. Returns the inverse of each one that made a difference,
+    /// in the order of application.
     pub(crate) fn make(&mut self, changes: &[Change]) -> Result<Vec<Change>, Error> {
         let before = self.count;
         let undoing: Vec<Change> = changes.iter().filter_map(|change| self.set(change)).collect();
@@ -211,7 +212,7 @@ impl Edits {
         Ok(undoing)
     }
 
-    /// Gives what undoes the change, if it made a difference.
+    /// Applies one change, and returns its inverse if it made a difference.
     pub(crate) fn set(&mut self, change: &Change) -> Option<Change> {
         let old = self.get(change.at, change.aspect).cloned();
         if old == change.mark {
@@ -245,7 +246,7 @@ impl Edits {
         self.pages.iter().flat_map(marks_of)
     }
 
-    /// What makes each of them, or else what takes it away.
+    /// The changes that add these edits, or else those that remove them.
     pub(crate) fn changes(&self, makes: bool) -> impl Iterator<Item = Change> {
         self.iter().map(move |(at, aspect, mark)| Change {
             at,
@@ -254,7 +255,7 @@ impl Edits {
         })
     }
 
-    /// What turns `earlier` into these.
+    /// The changes that turn `earlier` into these edits.
     pub(crate) fn changes_since(&self, earlier: &Self) -> Vec<Change> {
         let removed = earlier.changes(false).filter(|it| self.get(it.at, it.aspect).is_none());
         let made =
@@ -262,14 +263,15 @@ impl Edits {
         removed.chain(made).collect()
     }
 
-    /// Those in the blocks that a region stands for.
+    /// The edits in the blocks that a region covers.
     pub(crate) fn within(&self, region: Region) -> impl Iterator<Item = (Block, Aspect, &Mark)> {
         let is_inside =
             move |at: Block| region.contains(&Region::from_block(region.level, at, 1, 1));
         self.pages_over(region).flat_map(marks_of).filter(move |it| is_inside(it.0))
     }
 
-    /// Those in a region, and perhaps some near it. It copies none, and compares quickly.
+    /// The edits in a region, and perhaps some near it. The result shares their memory, and is
+    /// quick to compare.
     pub(crate) fn around(&self, region: Region) -> Self {
         let pages: BTreeMap<_, _> =
             self.pages_over(region).map(|it| (*it.0, it.1.clone())).collect();

@@ -5,34 +5,35 @@
 //! strikes, no old file lies beside a new one, and the note tells the next export which are its own.
 
 use super::error::{ExportError, writing};
-use super::file::{Output, behind_links, folder_of};
+use super::file::{Output, folder_of, resolve_links};
 use super::part_file::{COMMITS, PartFolder};
 use std::collections::hash_map::{Entry, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Dropping it removes its files.
+/// Files that are written under hidden names and renamed together. Dropping it removes them.
 pub struct Batch {
-    /// Where files wait. It exists, although their own folders may not yet.
+    /// The folder in which files wait. It exists, although their own folders may not yet.
     folder: PathBuf,
-    /// By the folder that they are in. A link may lead to another disk, which no rename can reach.
+    /// The hidden folders, one for each real folder. A link may lead to another disk, which no
+    /// rename can reach.
     parts: HashMap<PathBuf, PartFolder>,
     files: Vec<Staged>,
 }
 
 struct Staged {
     hidden: PathBuf,
-    /// As it was asked for, and behind its links.
+    /// The path as the user gave it, and with its links resolved.
     path: PathBuf,
     target: PathBuf,
 }
 
-/// What a batch does besides naming its files.
+/// What a commit changes besides the batch's own files.
 pub struct Commit<'a> {
     pub sidecar_path: &'a Path,
     pub sidecar: &'a str,
-    /// The sidecar's text meanwhile. A shard that joins others of its export needs none.
+    /// The sidecar's text during the commit. A shard that joins others of its export needs none.
     pub unfinished: Option<&'a str>,
     /// Files of the earlier export that no new one replaces.
     pub stale: &'a [PathBuf],
@@ -63,7 +64,7 @@ impl Batch {
     fn stage(&mut self, path: &Path) -> Result<(Staged, Output), ExportError> {
         let hidden = self.hidden_name(path, path.is_symlink()).map_err(writing(path))?;
         let file = File::create_new(&hidden).map_err(writing(path))?;
-        let target = behind_links(path);
+        let target = resolve_links(path);
         let output = Output::new(file, path, &target);
         Ok((Staged { hidden, path: path.to_owned(), target }, output))
     }
@@ -76,7 +77,7 @@ impl Batch {
 
     fn hidden_name(&mut self, path: &Path, follows_link: bool) -> io::Result<PathBuf> {
         let folder =
-            if follows_link { folder_of(&behind_links(path)).into() } else { self.folder.clone() };
+            if follows_link { folder_of(&resolve_links(path)).into() } else { self.folder.clone() };
         Ok(match self.parts.entry(folder) {
             Entry::Occupied(known) => known.into_mut().new_name(),
             Entry::Vacant(new) => {
@@ -86,7 +87,8 @@ impl Batch {
         })
     }
 
-    /// Names the files. `go_on` is asked before each rename, and after any error all is put back.
+    /// Gives the files their real names. `go_on` is asked before each rename, and any error rolls
+    /// all of them back.
     pub fn commit(
         &mut self,
         commit: &Commit,

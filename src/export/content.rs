@@ -29,7 +29,7 @@ impl Content {
         world.layers().iter().map(Layer::name).chain([SPLAT, PLANTS, SPAWN_PLOTS]).collect()
     }
 
-    /// What `name` means, for a target or in a format.
+    /// The content that `name` asks for, which can depend on the target and the format.
     pub fn of(
         world: &World,
         name: &str,

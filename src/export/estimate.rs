@@ -31,7 +31,7 @@ pub fn bytes_per_sample(world: &World, content: &Content, format: Format) -> f64
     }
 }
 
-/// With two or three digits.
+/// A size as text, with two or three digits.
 pub fn bytes_text(bytes: f64) -> String {
     let mut amount = (bytes / 1000.0).max(1.0);
     for unit in ["kB", "MB", "GB", "TB", "PB", "EB"] {

@@ -17,7 +17,7 @@ use exr::meta::header::Header;
 use rayon::prelude::*;
 use std::io;
 
-/// What this compression takes at a time. Bands are a multiple of it.
+/// The rows that ZIP compression takes at a time. Bands are a multiple of it.
 const BLOCK_ROWS: usize = 16;
 /// Bounds the memory on machines with many threads.
 const MAX_BLOCKS_AT_ONCE: usize = 8;

@@ -22,14 +22,14 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn new(files: impl IntoIterator<Item = PathBuf>) -> Self {
-        let store = store::home().map(|home| behind_links(&home.join(store::FILE_NAME)));
+        let store = store::home().map(|home| resolve_links(&home.join(store::FILE_NAME)));
         let with_journal = |path: PathBuf| {
             let mut journal = path.clone().into_os_string();
             journal.push("-journal");
             [path, journal.into()]
         };
         Self {
-            files: files.into_iter().map(|path| behind_links(&path)).collect(),
+            files: files.into_iter().map(|path| resolve_links(&path)).collect(),
             store: store.into_iter().flat_map(with_journal).collect(),
         }
     }
@@ -37,7 +37,7 @@ impl Inputs {
     /// The file that a path leads to, if it may be written. Every writer asks this.
     pub fn check(&self, path: &Path) -> Result<PathBuf, ExportError> {
         // Renaming would replace a link or a device instead of writing through it.
-        let target = behind_links(path);
+        let target = resolve_links(path);
         let existing = match path.metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             existing => Some(existing.map_err(writing(path))?),
@@ -91,8 +91,8 @@ fn is_same_place(one: &Path, other: &Path) -> bool {
         && is_same_file(folder_of(one), folder_of(other)).unwrap_or(false)
 }
 
-/// Unlike `canonicalize`, it also follows a link to a file that does not exist yet.
-pub fn behind_links(path: &Path) -> PathBuf {
+/// Resolves links. Unlike `canonicalize`, it also follows a link to a file that does not exist yet.
+pub fn resolve_links(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
         let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
         let chain = std::iter::successors(Some(path.to_owned()), next);

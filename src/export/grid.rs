@@ -10,7 +10,8 @@ pub const UNITY_MAX_METRES: u64 = 100_000;
 /// Terrain3D has room for this many regions on each side of its origin.
 const TERRAIN3D_REACH: u32 = 16;
 const TERRAIN3D_SIDE: u32 = 4096;
-/// Importing one more file by hand is as unwelcome as this many samples that nobody asked for.
+/// The cost of one more file to import, in wasted samples. It decides between few large tiles and
+/// many small ones.
 const SAMPLES_PER_FILE: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +78,7 @@ impl Grid {
         Self { area, side, step: side }
     }
 
-    /// Whole squares that share their edges: of the side given, or of the one that wastes least.
+    /// Legal squares that share their edges, with the given side or else the one that wastes least.
     fn of_legal_squares(asked: Region, sides: &[u32], tile: Option<u32>) -> Result<Self, String> {
         let covering = |&side: &u32| {
             let step = side - 1;
@@ -122,7 +123,7 @@ impl Grid {
         }
     }
 
-    /// In samples.
+    /// The grid's samples, with a charge for each file.
     fn cost(&self) -> u64 {
         self.area.samples() as u64 + self.tiles() * SAMPLES_PER_FILE
     }
@@ -145,7 +146,7 @@ impl Grid {
         })
     }
 
-    /// This grid and the coarser ones over the same square, down to one tile. The last is first.
+    /// This grid and the coarser ones over the same square, the coarsest first. That has one tile.
     pub fn pyramid(self) -> impl ExactSizeIterator<Item = Self> {
         let Region { x, z, width, level, .. } = self.area;
         (0..self.count()[0].ilog2() as u8 + 1).rev().map(move |up| Self {

@@ -11,7 +11,8 @@ use crate::world::World;
 use glam::UVec2;
 use std::{io::Write, path::Path};
 
-/// Few, because all the plants of a band are held at once.
+/// Rows that are painted at a time. They are few, because all the plants of a band are held at
+/// once.
 const BAND_ROWS: u32 = 256;
 
 pub type Encoder<'a> = png::Encoder<'a, &'a mut Output>;

@@ -22,7 +22,8 @@ use crate::sampler::Sampler;
 use crate::tiles::view::View;
 use std::fs;
 
-/// More pictures of one tile take another pass, since a system may allow only 256 open files.
+/// The most files open at once, since a system may allow only 256. A tile with more takes another
+/// pass.
 const MAX_OPEN_FILES: usize = 64;
 
 pub struct Job<'a> {
@@ -80,13 +81,14 @@ pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, Expo
     })
 }
 
-/// A name that cannot be written is better found before the work than after it.
+/// Starts the batch, and checks now that its names can be written, before any long work.
 fn begin(job: &Job, digest: &str) -> Result<Batch, ExportError> {
     let (path, sidecar) = (&job.plan.request.path, job.plan.sidecar_path());
     if !folder_of(path).is_dir() {
         return Err(refusal(path, "its folder does not exist"));
     }
-    // A web map's files wait beside its folder until that exists, so a dead one's may be there.
+    // A web map's files wait beside its folder until that exists, so a killed export may have left
+    // some there.
     remove_abandoned(folder_of(path));
     match folder_of(&sidecar) {
         folder if folder.is_dir() => {
@@ -147,7 +149,8 @@ fn write_data(
     Ok(quantiser)
 }
 
-/// To fit a span it measures the whole export, and not only this run's share, so that all agree.
+/// The quantiser for 16-bit files. `--range fit` measures the whole export, not only this run's
+/// share, so that all shards agree.
 fn quantiser(
     plan: &Plan,
     layer: &Layer,
@@ -184,7 +187,7 @@ fn write_web_map(
     Ok(())
 }
 
-/// Puts the batch in the place of any earlier export, and says how many of its files just went.
+/// Replaces any earlier export with the batch, and returns how many old files were removed.
 fn finish(
     job: &Job,
     digest: &str,

@@ -24,7 +24,7 @@ pub(super) static COMMITS: RwLock<()> = RwLock::new(());
 
 /// A locked part file. Dropping it removes it.
 pub struct PartFile {
-    // The name must go before the lock does.
+    // It comes before the file, so that the name is removed before the lock is released.
     path: TempPath,
     file: File,
     _listed: Listed,

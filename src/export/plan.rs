@@ -18,7 +18,7 @@ pub const MAX_FILES: u64 = 100_000;
 const MAX_CELLS_ACROSS: u32 = 32_768;
 /// A control map has five bits for a texture.
 const MAX_TERRAIN3D_TEXTURES: usize = 32;
-// How the names of a Tiled map's pictures end.
+// The endings of the names of a Tiled map's pictures.
 pub const TILESET: &str = "tileset.png";
 pub const PLANTS_TILESET: &str = "plants.png";
 pub const FOLIAGE_TILESET: &str = "foliage.png";
@@ -42,7 +42,8 @@ pub struct Part {
 }
 
 impl Plan {
-    /// Takes no time, whatever the size. The error says why the request is refused.
+    /// Checks a request. It is quick whatever the size, and the error says why a request is
+    /// refused.
     pub fn new(world: &World, request: Request) -> Result<Self, String> {
         let (format, target) = (format_of(&request)?, request.target);
         let name = request.layer.as_deref().unwrap_or_else(|| usual_layer(world, target, format));
@@ -130,7 +131,7 @@ impl Plan {
         self.content.quantised_in(self.format)
     }
 
-    /// What the 16 bits span, if there are such and that is known without measuring.
+    /// The values that 16-bit files span, unless the export has none or must measure them first.
     pub fn span(&self) -> Option<Span> {
         let [low, high] = self.quantised_layer()?.range;
         match self.request.range {
@@ -170,7 +171,7 @@ impl Plan {
         }
     }
 
-    /// Without the sidecar and the tilesets.
+    /// How many files it writes, without the sidecar and the tilesets.
     pub fn files(&self) -> u64 {
         self.grids().iter().map(Grid::tiles).sum::<u64>() * self.files_per_tile() as u64
     }

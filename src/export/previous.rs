@@ -16,7 +16,7 @@ const MAX_ZOOM: u32 = 8;
 const FOREIGN: &str =
     "it exists, and is not from an earlier export of this name; move it, or choose another name";
 
-/// The keys of a sidecar that say whose it is and what it owns.
+/// The keys of a sidecar that identify an export and list its files.
 #[derive(Default, Deserialize)]
 struct Sidecar {
     #[serde(rename = "vastmap")]

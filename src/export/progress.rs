@@ -3,5 +3,5 @@
 /// An export's watcher counts up to this.
 pub const STEPS: u32 = 10_000;
 
-/// Hears how many rows or steps are done, and says whether to go on.
+/// Gets the number of rows or steps that are done, and returns whether to go on.
 pub type Watcher<'a> = &'a mut dyn FnMut(u32) -> bool;

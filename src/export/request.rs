@@ -122,8 +122,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Its run of `tiles`. Neighbours stay together, since they share erosion. Shard 0 is shard N,
-    /// so a job runner may count from 0 or from 1.
+    /// The range of tiles that this shard writes. Neighbours stay together, since they share
+    /// erosion. Shard 0 is shard N, so a job runner may count from 0 or from 1.
     pub fn run_of(self, tiles: usize) -> std::ops::Range<usize> {
         let count = u64::from(self.count);
         let before = (u64::from(self.index) + count - 1) % count;

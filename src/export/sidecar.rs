@@ -23,8 +23,8 @@ pub struct Provenance {
     pub overrides: Vec<String>,
 }
 
-/// It covers all that the tiles depend on, so that a shard can tell whether those in its folder
-/// belong with its own.
+/// A hash of all that the tiles depend on. By it, a shard tells whether the tiles in its folder
+/// belong to the same export.
 pub(super) fn digest(plan: &Plan, edits: &Edits) -> String {
     let (world, request) = (&plan.world, &plan.request);
     let edits = plan.content.needs_chunks().then(|| edits.to_json(world));

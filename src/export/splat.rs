@@ -67,7 +67,8 @@ fn control(base: u32, overlay: u32, blend: u32) -> f32 {
     let word = |base: u32, overlay: u32, blend: u32| {
         f32::from_bits(base << 27 | overlay << 22 | blend << 14)
     };
-    // Some pairs spell a NaN, whose bits a reader may change. The same mix has another spelling.
+    // Some bit patterns are a NaN, whose bits a reader may change. Another pattern gives the same
+    // mix.
     match word(base, overlay, blend) {
         plain if plain.is_finite() => plain,
         _ if base == overlay => word(base, 0, 0),

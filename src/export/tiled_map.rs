@@ -85,7 +85,7 @@ pub fn write(
         .map_err(writing(&path))
 }
 
-/// Closes the open layer, and opens another with what has waited for it in a nameless file.
+/// Closes the open layer, and writes another whose content has waited in a temporary file.
 fn append(out: &mut impl Write, head: &str, waiting: BufWriter<File>) -> io::Result<()> {
     write!(out, "\n]}},\n{head}")?;
     let mut waiting = waiting.into_inner()?;
@@ -97,7 +97,7 @@ fn layer_head(id: usize, name: &str, kind: &str) -> Value {
     json!({ "id": id, "name": name, "type": kind, "x": 0, "y": 0, "opacity": 1, "visible": true })
 }
 
-/// An object's text, with one more key whose list is left open.
+/// A JSON object's text with one more key, whose list is left open for the caller to fill.
 fn opened(object: &Value, key: &str) -> String {
     let text = object.to_string();
     format!("{},\"{key}\":[\n", &text[..text.len() - 1])
@@ -151,7 +151,8 @@ const PLANTS: usize = 0;
 const BUILDINGS: usize = 1;
 const STRUCTURES: usize = 2;
 
-/// They come after all the cells, so they wait in nameless files, each with its count.
+/// The object layers. They come after all the cells, so each waits in a temporary file, with its
+/// count.
 struct Objects([(BufWriter<File>, u64); 3]);
 
 impl Objects {

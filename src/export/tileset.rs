@@ -56,7 +56,7 @@ pub fn write(plan: &Plan, layer: &Layer, batch: &mut Batch) -> Result<Tilesets, 
         id,
         name: &species.name,
         data: &species.data,
-        rgba: straightened(draw(&species.shape, species.color, PLANT_PX)),
+        rgba: unpremultiplied(draw(&species.shape, species.color, PLANT_PX)),
     });
     let drawings: Vec<Tile> = drawings.collect();
     if !drawings.is_empty() {
@@ -122,8 +122,8 @@ fn write_set(
     }))
 }
 
-/// PNG does not multiply colours by their alpha.
-fn straightened(mut premultiplied: Vec<u8>) -> Vec<u8> {
+/// Undoes premultiplied alpha, which PNG does not use.
+fn unpremultiplied(mut premultiplied: Vec<u8>) -> Vec<u8> {
     for [color @ .., alpha] in premultiplied.as_chunks_mut::<4>().0 {
         *color = color.map(|it| (u32::from(it) * 255 / u32::from(*alpha).max(1)).min(255) as u8);
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// Invocations in a workgroup of every kernel.
 pub const WORKGROUP: u32 = 64;
 /// A driver that is silent for this long has hung.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -145,7 +145,7 @@ impl Gpu {
         &self,
         submission_index: Option<wgpu::SubmissionIndex>,
     ) -> Result<(), GpuError> {
-        let wait = wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
+        let wait = wgpu::PollType::Wait { submission_index, timeout: Some(TIMEOUT) };
         // wgpu panics here when the driver reports a loss.
         let failure = match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
             Ok(Ok(_)) => return self.check(),

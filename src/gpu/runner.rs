@@ -14,7 +14,7 @@ use std::ops::Range;
 use wgpu::BufferUsages;
 
 pub const MAX_JOBS: usize = 128;
-/// Batches are cut to fit this.
+/// The most memory that one batch's work buffer takes.
 const WORK_BYTES: usize = 16 << 20;
 /// Rows that are copied to or from textures, and dynamic offsets, are aligned to this.
 const ALIGNMENT: usize = 256;
@@ -168,8 +168,9 @@ impl Workspace {
     }
 }
 
-/// What a plan may dispatch. All are compiled together, so that no later request has to wait for one.
-/// The reference is left out until it is asked for, since it is often the slowest to compile.
+/// The kernels to compile for a program. All are compiled together, so that no later request waits
+/// for one. The reference is left out until it is asked for, since it is often the slowest to
+/// compile.
 pub fn entries_for(program: &Program, kernel: Kernel) -> impl Iterator<Item = &'static str> {
     let entries = program.entries.iter().copied();
     entries.filter(move |entry| kernel == Kernel::Reference || *entry != "direct")

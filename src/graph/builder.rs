@@ -90,7 +90,8 @@ fn check_each(nodes: &[Node]) -> Result<(), GraphError> {
     Ok(())
 }
 
-/// Each of these stages reads another of them, so following the reads comes round to a circle.
+/// Finds a circle to report. Each of these stages reads another of them, so following the reads
+/// leads into one.
 fn circle_among(nodes: &[Node]) -> GraphError {
     let mut path = vec![&nodes[0]];
     loop {

@@ -13,10 +13,10 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 pub const MEMO_BYTES: usize = 128 << 20;
-/// A wider fill is cut up, so that what lies between its stages stays small.
+/// A wider fill is cut into pieces, so that the planes between its stages stay small.
 const WIDEST_FILL: u32 = 1024;
 
-/// Clones share one memo.
+/// Runs a graph on the CPU. Clones share one memo.
 #[derive(Clone)]
 pub struct Evaluator {
     pub graph: Arc<Graph>,
@@ -28,7 +28,7 @@ impl Evaluator {
         Self { graph: Arc::new(graph), memo: Arc::new(Memo::new(memo_bytes)) }
     }
 
-    /// Gives up its own memo for another's.
+    /// Uses another evaluator's memo from now on.
     pub fn share_memo(&mut self, other: &Self) {
         self.memo = other.memo.clone();
     }

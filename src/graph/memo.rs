@@ -12,7 +12,7 @@ use crate::math::coords::Region;
 use std::collections::HashSet;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-/// What a piece's entries in the tables take, roughly.
+/// Rough memory for the bookkeeping of one piece.
 const OVERHEAD_BYTES: usize = 384;
 
 /// The pieces that one kernel makes of one stage.
@@ -60,12 +60,14 @@ pub struct Memo {
 }
 
 struct State {
-    /// Cheap and costly pieces age apart, so that a stream of cheap ones leaves ancestors alone.
+    /// Separate caches for cheap and costly pieces, so that many cheap ones do not evict the costly
+    /// ones.
     pieces: [Cache<Key, Piece>; 2],
     claimed: HashSet<Key>,
 }
 
-/// Ends when it is dropped, so that a stage's panic leaves nobody waiting.
+/// A thread's claim on pieces that it is making. Dropping it releases them, so a panic leaves
+/// nobody waiting.
 struct Claim<'a> {
     memo: &'a Memo,
     keys: Vec<Key>,
@@ -113,8 +115,8 @@ impl Memo {
         self.lock().bytes()
     }
 
-    /// Takes from `wanted` the pieces that are kept, and those of one call, which it claims.
-    /// Waits while all of them are another thread's.
+    /// Removes from `wanted` the cached pieces, and claims one call's worth of the rest. Waits
+    /// while other threads have claimed all of them.
     fn find_or_claim(&self, wanted: &mut Vec<Key>) -> (Vec<Piece>, Option<(Region, Claim<'_>)>) {
         let (mut state, mut found) = (self.lock(), Vec::new());
         loop {

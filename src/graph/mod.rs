@@ -17,9 +17,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// Enough for the tiles of several views, with all that they read.
 const CACHED_DIGESTS: usize = 1 << 15;
 
-/// It never changes. A [`builder::GraphBuilder`] makes one.
+/// A world's stages. A [`builder::GraphBuilder`] makes one, and it never changes afterwards.
 pub struct Graph {
-    /// Each after those that it reads.
+    /// Sorted, so that each stage comes after those that it reads.
     nodes: Vec<Node>,
     /// Digests that depend on the region. Every frame asks for those of its tiles.
     local_digests: Mutex<Cache<(StageId, Region), u64>>,
@@ -33,7 +33,8 @@ struct Node {
     original_id: StageId,
     /// Whether it reads bulk data, itself or through other stages.
     is_local: bool,
-    /// Of its settings and those of all that it reads. A search through seeds never needs it.
+    /// A hash of its settings and those of all that it reads. It is lazy, since a seed search never
+    /// needs it.
     digest: OnceLock<u64>,
 }
 
@@ -108,7 +109,7 @@ impl Graph {
         self.nodes.iter().any(|node| node.stage.is_costly())
     }
 
-    /// Of the costly stages that a stage needs at `level`, the one at the finest level, with that.
+    /// The finest level at which making `id` at `level` needs a costly stage, and that stage.
     pub fn finest_costly(&self, id: StageId, level: u8) -> Option<(StageId, u8)> {
         let (mut open, mut seen, mut found) = (vec![(id, level)], HashSet::new(), Vec::new());
         while let Some((id, level)) = open.pop() {

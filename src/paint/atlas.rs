@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 
-/// A world has at most 255 species, which leaves this picture free.
+/// The explorer's index in the atlas. A world has at most 255 species, which leaves it free.
 pub const EXPLORER: u32 = 255;
 const FIRST_BADGE: usize = 256;
 pub const PICTURES: usize = 288;

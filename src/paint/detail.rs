@@ -22,7 +22,7 @@ const WIDTH_STEP: f64 = 0.25;
 const WIDTH_STEPS: usize = 24;
 
 pub struct Detail {
-    /// The kind's close-up layer, for use in place of the tile's.
+    /// The tile's ids as its chunks have them, drawn in place of the sampled ones.
     pub texture: Option<wgpu::Texture>,
     ids: Option<Plane>,
     pub buildings: Sprites,
@@ -32,7 +32,7 @@ pub struct Detail {
     plants: Vec<(Position, Plant)>,
     /// How many plants are narrower than each step. Searching them on every frame is slow.
     narrower: [u32; WIDTH_STEPS],
-    /// The edits that its plants follow. Painted ids are laid over it later.
+    /// The edits that were applied to its plants. Painted ids are laid over it later.
     nearby: Option<Nearby>,
 }
 
@@ -55,7 +55,7 @@ pub struct Details {
     world: World,
     ready: Cache<Tile, Detail>,
     tasks: TaskQueue<Tile, Gathered>,
-    /// Why a tile of the last update will never come.
+    /// The error of a task that failed in the last update.
     failure: Option<TaskError>,
 }
 
@@ -110,7 +110,7 @@ impl Details {
         }
     }
 
-    /// Why something that the last update wanted will never come.
+    /// The error of a task that failed in the last update.
     pub fn failure(&self) -> Option<TaskError> {
         self.failure.clone().or_else(|| self.markers.failure.clone())
     }

@@ -24,7 +24,7 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// A frame that is complete in itself.
+    /// A frame for a saved picture: everything is made before it is drawn, and nothing fades.
     pub fn still(source: &'a Source, look: Look, view: View) -> Self {
         Self {
             source,

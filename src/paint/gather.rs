@@ -70,7 +70,8 @@ pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
     Gathered { ids, plants, nearby, buildings: buildings.into_iter().map(|it| it.1).collect() }
 }
 
-/// Woods would hide the relief if their trees did not share its light.
+/// The hillshade at a plant's foot. Woods would hide the relief if their trees did not share its
+/// light.
 fn light_under(chunk: &Chunk, plant: &Plant) -> f32 {
     let index = plant.z as usize * (chunk.size() as usize + 1) + plant.x as usize;
     let normal = chunk.surface().and_then(|surface| surface.normals().get(index));

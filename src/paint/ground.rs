@@ -15,18 +15,19 @@ use crate::tiles::{STORED_SIZE, Tile, schedule::Piece};
 use std::collections::HashMap;
 use wgpu::{TextureFormat, TextureUsages};
 
-/// The picture in which motion is looked for. What falls between its pixels is too small to miss.
+/// The size of the small picture that is drawn to test for animation. What it misses is too small
+/// to notice.
 const MOTION_SIZE: [u32; 2] = [256, 160];
 
 pub struct GroundPainter {
     format: TextureFormat,
     layout: wgpu::BindGroupLayout,
-    /// By their style's sources, which are none for plain colours.
+    /// Compiled shaders, by their style's WGSL sources. Plain colours have none.
     programs: HashMap<&'static [&'static str], Program>,
     pub sheets: Sheets,
     mottling: wgpu::TextureView,
     repeating: wgpu::Sampler,
-    /// Bound where there is no tile to show.
+    /// An empty texture, bound where there is no tile to show.
     nothing: wgpu::Texture,
 }
 
@@ -39,7 +40,7 @@ pub struct Canvas {
     quads: wgpu::Buffer,
     program: Option<Program>,
     draws: Vec<Draw>,
-    /// The last frame's, for the next to use again.
+    /// The last frame's bind groups, kept for reuse.
     bindings: HashMap<(wgpu::BindGroupLayout, Vec<wgpu::Texture>), wgpu::BindGroup>,
 }
 
@@ -202,7 +203,7 @@ impl Canvas {
     }
 }
 
-/// Each fading piece as two: what is under it, and then itself.
+/// Splits each piece that is fading in into two: the coarser tile under it, and then its own.
 fn unstacked(pieces: &[Piece]) -> Vec<Piece> {
     let layers = pieces.iter().flat_map(|piece| {
         let under = Piece { tile: piece.under, opacity: 1.0, ..*piece };

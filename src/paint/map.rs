@@ -30,7 +30,7 @@ const ANIMATION_SECONDS: f64 = 600.0;
 pub struct Map {
     gpu: Gpu,
     pub details: Details,
-    /// They are drawn over whatever world is shown.
+    /// The edits to draw over the world.
     pub edits: Arc<Edits>,
     /// Why some of the last frame is missing. A still frame returns this as its error instead.
     pub failure: Option<TaskError>,
@@ -154,7 +154,8 @@ impl Map {
         }
     }
 
-    /// Asking the GPU means waiting for it, so that is done once, when the view has come to rest.
+    /// Whether anything on screen is animated. Asking the GPU means waiting for it, so that is done
+    /// once, when the view has come to rest.
     fn is_animated(&mut self, frame: &Frame, progress: &Progress) -> Result<bool, GpuError> {
         let earlier = self.at_rest.take().filter(|it| (it.0, it.1) == (frame.view, frame.look));
         if !frame.look.has(Effect::Animation) || !progress.is_settled() {

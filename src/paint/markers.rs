@@ -14,24 +14,26 @@ use crate::world::World;
 use glam::DVec2;
 use std::cmp::Reverse;
 
-/// Markers are fetched in districts of this many of the kind's squares a side.
+/// Markers are fetched a district at a time. This is a district's side, in squares of the marker
+/// grid.
 const DISTRICT: i64 = 8;
 /// Beyond this, districts out of view are dropped.
 const MAX_DISTRICTS: usize = 4096;
-/// Badges shrink with the squares that hold one each, within these bounds.
+/// The smallest and the largest badge. Badges shrink with the marker grid on screen.
 const BADGE_POINTS: [f64; 2] = [14.0, 22.0];
-/// With squares smaller than the first there would be too many to fetch.
+/// Badges fade in as the grid's squares grow through these sizes. Below that there are too many to
+/// fetch.
 const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
-/// As its radius grows through these, a place takes over from its badge.
+/// A badge fades out as the place itself grows through these radii on screen.
 const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 
 pub struct Markers {
     world: World,
     districts: Cache<[i64; 2], Vec<Marker>>,
     pub(super) tasks: TaskQueue<[i64; 2], Vec<Marker>>,
-    /// Why a district of the last update will never come.
+    /// The error of a task that failed in the last update.
     pub(super) failure: Option<TaskError>,
-    /// Those in and around the view.
+    /// The markers in and around the view.
     near: Vec<Marker>,
     shown: Vec<Badge>,
 }
@@ -130,7 +132,7 @@ impl Markers {
     }
 }
 
-/// The most central first.
+/// The districts that a view overlaps, the most central first.
 fn districts_under(view: &View, margin_px: f64, side: i64) -> Vec<[i64; 2]> {
     let district_at = |px: DVec2| {
         let block = view.position_at(px).moved(0.0, 0.0).block;

@@ -16,16 +16,17 @@ use wgpu::{Texture, TextureFormat, TextureUsages};
 
 pub const SOURCE: &str = include_str!("../../shaders/paint/overlay.wgsl");
 const UNPAINTED: u32 = 0xFFFF_FF00;
-/// Further out, the widest brush is under a pixel.
+/// Paint is not drawn above this level, where the widest brush is under a pixel.
 const COARSEST_LEVEL: u8 = 7;
 
-/// What edits a plane, and its word for an id.
+/// The sort of edit that changes a plane, and the function that turns a painted id into that
+/// plane's value.
 type Paint = (Aspect, fn(u8) -> u32);
 
 pub struct Overlays {
     pipelines: HashMap<TextureFormat, (wgpu::BindGroupLayout, wgpu::RenderPipeline)>,
     made_for: Option<World>,
-    /// It has no budget, and so keeps only what the last frame drew.
+    /// The painted textures. Only those that the last frame drew are kept.
     drawn: Cache<(Tile, PlaneId), Overlaid>,
 }
 
@@ -35,7 +36,7 @@ struct Overlaid {
     texture: Texture,
 }
 
-/// The edits around a tile as they once were.
+/// A snapshot of the edits around a tile, to tell when they change.
 pub struct Nearby {
     all: Arc<Edits>,
     pub edits: Edits,
@@ -69,7 +70,8 @@ impl Overlays {
         }
     }
 
-    /// `generated` itself, unless something is painted on it.
+    /// The texture to draw: a painted copy of `generated`, or `generated` itself if nothing is
+    /// painted there.
     pub fn over(
         &mut self,
         gpu: &Gpu,
@@ -131,7 +133,7 @@ impl Overlays {
 fn paint_of(world: &World, plane: PlaneId) -> Option<Paint> {
     let layer = world.layers().iter().find(|layer| layer.plane == plane);
     match world.generator().blend {
-        // Paint is all of one biome.
+        // A painted block has one biome, with all the weight.
         Some(Blend { biomes, .. }) if plane == biomes => {
             Some((Aspect::Biome, |id| u32::from_le_bytes([id; 4])))
         }

@@ -13,7 +13,8 @@ use std::time::Instant;
 const BUILDING_ZOOMS: [f64; 2] = [1.4, 2.0];
 /// How far a tower or its shadow is drawn from where it stands, in blocks.
 const BUILDING_REACH: f64 = 64.0;
-/// In a window, the outer tiles get no plants beyond this, which only extreme densities reach.
+/// The most plants that a window draws. The outer tiles go without, which only extreme densities
+/// cause.
 const MAX_LIVE_PLANTS: usize = 1_000_000;
 
 pub struct Scenery {

@@ -6,14 +6,16 @@ use crate::gpu::device::Gpu;
 use crate::tiles::{STORED_SIZE, Tile};
 use wgpu::TextureFormat::{self, Rgba8Unorm, Rgba16Float};
 
-/// Each counts as 8 bytes, so these are all the 4 attachments and 32 bytes that a device promises.
+/// The sheets' formats. Each counts as 8 bytes, so they fill the 4 attachments and 32 bytes that
+/// every device offers.
 pub const FORMATS: [TextureFormat; 4] = [Rgba8Unorm, Rgba8Unorm, Rgba8Unorm, Rgba16Float];
-/// Each takes 1.4 MB.
+/// How many tiles that are off screen keep their sheets. Each takes 1.4 MB.
 const MAX_IDLE: usize = 32;
 
 pub struct Sheets {
     made_for: Option<(Source, Look)>,
-    /// Each with the planes that it was made from. `None` stands for every missing tile.
+    /// Each tile's sheets, with the planes that they were made from. `None` stands for every
+    /// missing tile.
     tiles: Cache<Option<Tile>, (wgpu::BindGroup, Vec<wgpu::Texture>)>,
 }
 

@@ -5,7 +5,7 @@ use crate::kind::style::{CloseUp, Effect, Effects, Style};
 use crate::layer::{Encoding, Layer, id::PlaneId};
 use crate::world::World;
 
-/// A layer of a world.
+/// What a map shows: one layer of one world.
 #[derive(Clone, PartialEq)]
 pub struct Source {
     pub world: World,

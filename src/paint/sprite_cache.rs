@@ -8,7 +8,7 @@ pub const SMALLEST_SIDE: u32 = 64;
 pub const MIP_LEVELS: u32 = 7;
 const MAX_BYTES: usize = 48 << 20;
 
-/// Premultiplied RGBA, the largest first.
+/// A picture's mip levels in premultiplied RGBA, the largest first.
 pub type Mips = Arc<Vec<Vec<u8>>>;
 type Subject = (String, [u8; 3], u32);
 

@@ -7,9 +7,10 @@ use crate::task::{Task, TaskError};
 
 #[derive(Default)]
 pub struct WarmUp {
-    /// One at a time, so that a source that changes on every frame starts no crowd of threads.
+    /// The one running task. A source that changes on every frame must not start a thread each
+    /// time.
     running: Option<(Source, Task<Option<Drawings>>)>,
-    /// The last to end, with its pictures until they are uploaded.
+    /// The result of the last task. It holds the pictures until they are uploaded.
     done: Option<(Source, Result<Option<Drawings>, TaskError>)>,
 }
 

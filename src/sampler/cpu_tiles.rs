@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 const CHEAP_TILES_PER_THREAD: usize = 16;
 const COSTLY_TILES_PER_THREAD: usize = 2;
 
-/// Each task makes the planes of some stages over one tile, and goes by their keys.
+/// Tiles in progress on the CPU. Each task makes some stages over one tile, and is identified by
+/// their cache keys.
 pub struct CpuTiles(TaskQueue<Vec<Key>, Vec<Vec<Plane>>>);
 
 impl Default for CpuTiles {

@@ -18,12 +18,13 @@ use hardware::{Backend, Hardware};
 use std::collections::HashSet;
 use std::time::Duration;
 
-/// The CPU makes this many samples of a cheap stage too quickly to need interrupting.
+/// Up to this many samples of a cheap stage are so quick on the CPU that the work need not be
+/// stoppable.
 const QUICK_SAMPLES: usize = 1 << 20;
 
-/// Views borrow one, and so share its cache. It serves any number of worlds.
+/// Makes samples and tiles of any world. Views borrow one, and so share its cache.
 pub struct Sampler {
-    /// Holds tiles for drawing, whichever makes them. Without an adapter there is none.
+    /// The GPU's side, which also caches tiles that the CPU made. It is `None` without an adapter.
     pub engine: Option<Engine>,
     pub backend: Backend,
     monitor: Monitor,
@@ -80,7 +81,7 @@ impl Sampler {
         Ok(self.read_planes(evaluator, &[wanted.plane], wanted.region)?.swap_remove(0))
     }
 
-    /// Makes some planes over a region. Those of one stage that stand in order are made together.
+    /// Makes some planes over a region. Consecutive planes of one stage are made together.
     pub fn read_planes(
         &mut self,
         evaluator: &Evaluator,

@@ -15,7 +15,8 @@ use std::time::{Duration, Instant};
 pub const TILES: usize = 256;
 /// Fewer tiles are taken where more would take longer than this.
 const LONGEST_LAP: Duration = Duration::from_secs(1);
-/// Its bits alternate, so that at every level it lies well inside a tile, and needs few ancestors.
+/// Where neighbouring tiles are timed. Its bits alternate, so at every level it lies well inside a
+/// tile and needs few ancestors.
 const NEIGHBOURHOOD: i64 = 0x1555_5555_5555_5555;
 
 /// Tiles from all over the world, the same on every run.
@@ -67,8 +68,8 @@ pub struct TileBench<'a> {
     stage: StageId,
     kernel: Kernel,
     pub tiles: Vec<Region>,
-    /// The finest costly stage that the tiles need, and its tiles under them. Each lap makes those
-    /// again. What lies around and above them is given, as it is to a view that moves.
+    /// The finest costly stage that the tiles need, and its tiles under them, which each lap makes
+    /// again. Their neighbours and ancestors stay cached, as they would for a moving view.
     remade: Option<(StageId, Vec<Tile>)>,
 }
 
@@ -123,7 +124,7 @@ impl<'a> TileBench<'a> {
         Ok(began.elapsed())
     }
 
-    /// Makes what is given, in the quickest way.
+    /// Fills the caches with the untimed inputs, in the quickest way.
     fn prepare(&self, worker: &mut Worker) -> Result<(), GpuError> {
         let Self { evaluator, stage, kernel, .. } = *self;
         let Worker::Gpu(engine) = worker else {

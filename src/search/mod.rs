@@ -19,7 +19,7 @@ pub fn find(
     query.run(&mut scan::SamplerScan { sampler, report })
 }
 
-/// How much of a search for a place is behind it. Each doubling of the distance takes as long.
+/// The share of a search for a place that is done. Each doubling of the distance takes as long.
 pub fn share_done(query: &PlaceQuery, passed: u64) -> f32 {
     ((passed as f32 + 1.0).ln() / (query.within as f32 + 2.0).ln()).min(1.0)
 }

@@ -7,7 +7,7 @@ use crate::world::{World, find::Scanner};
 
 pub struct SamplerScan<'a> {
     pub sampler: &'a mut Sampler,
-    /// Hears the distance in blocks that is behind the search.
+    /// Gets the distance in blocks that has been searched.
     pub report: &'a mut dyn FnMut(u64),
 }
 

@@ -15,11 +15,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub const MAX_CONDITIONS: usize = MAX_QUOTAS;
-/// Unless the user says, as many seeds are tried as should take one core this many nanoseconds.
+/// Sets the default number of seeds to try: as many as should take one core this many nanoseconds.
 const USUAL_EFFORT: u64 = 30_000_000_000;
-/// Between two reports.
+/// The time to aim for between two progress reports.
 const STEP_TIME: Duration = Duration::from_millis(100);
-/// A dispatch of fewer seeds takes no less time, so timing it would never let the step grow.
+/// The fewest seeds in a GPU's step. Fewer take no less time, so timing them would never let the
+/// step grow.
 const MIN_FILTER_STEP: u32 = 1 << 14;
 const LONGEST_STEP: u32 = 1 << 18;
 
@@ -27,7 +28,7 @@ const LONGEST_STEP: u32 = 1 << 18;
 pub struct SeedSearch {
     world: World,
     seed_filter: Option<Arc<dyn SeedFilter>>,
-    /// Those that the seed filter does not answer, the cheapest first.
+    /// The conditions that the seed filter does not answer, the cheapest first.
     tests: Vec<Test>,
     /// Seeds count up from here, and 0 follows 2^64-1.
     pub first: Seed,

@@ -16,15 +16,15 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{Sleep, sleep, timeout};
 
-/// How long work in hand may go on once the server has been told to stop.
+/// How long running requests may go on once the server has been told to stop.
 pub const GRACE: Duration = Duration::from_secs(3);
 /// Under 256, which is as many files as macOS lets a process open.
 const MAX_CONNECTIONS: u32 = 200;
 const MAX_HEAD_BYTES: usize = 32 << 10;
-/// For a request's head. It also closes a connection that is idle.
-const HEAD_PATIENCE: Duration = Duration::from_secs(10);
-/// For the client to take a whole answer.
-const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
+/// The time allowed for a request's head. It also closes a connection that is idle.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+/// The time allowed for the client to take a whole answer.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(2);
 
 pub async fn accept(listener: TcpListener, routes: Router, stop: watch::Receiver<bool>) {
@@ -63,7 +63,7 @@ async fn talk(stream: TcpStream, routes: Router, stop: watch::Receiver<bool>) {
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(HEAD_PATIENCE)
+                .header_read_timeout(HEAD_TIMEOUT)
                 .max_header_size(MAX_HEAD_BYTES)
                 .max_buf_size(2 * MAX_HEAD_BYTES)
                 .serve_connection(TokioIo::new(&mut line), TowerToHyperService::new(routes))
@@ -80,7 +80,7 @@ async fn talk(stream: TcpStream, routes: Router, stop: watch::Receiver<bool>) {
     let _ = timeout(LINGER, line.close()).await;
 }
 
-/// A client's stream as hyper sees it.
+/// A client's socket, with a deadline on writes.
 struct TimedStream {
     stream: TcpStream,
     /// Set while an answer is being written.
@@ -150,7 +150,7 @@ impl AsyncWrite for TimedStream {
             self.bare_refusal = Some(status);
             return Poll::Ready(Ok(bytes.len()));
         }
-        let deadline = self.deadline.get_or_insert_with(|| Box::pin(sleep(ANSWER_PATIENCE)));
+        let deadline = self.deadline.get_or_insert_with(|| Box::pin(sleep(ANSWER_TIMEOUT)));
         if deadline.as_mut().poll(cx).is_ready() {
             return Poll::Ready(Err(ErrorKind::TimedOut.into()));
         }

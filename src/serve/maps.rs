@@ -18,7 +18,8 @@ const STEP_TIME: Duration = Duration::from_millis(250);
 const STEP_BLOCKS: i64 = 1 << 20;
 /// How often to look for maps that another server has left, and to try a failed store again.
 const POLL_PERIOD: Duration = Duration::from_secs(2);
-/// Behind a locked store, the waits of all requests would add up.
+/// How long a request may wait for the store. Behind a locked store, the waits of all requests
+/// would add up.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Maps {

@@ -10,9 +10,9 @@ use serde_json::Value;
 use std::time::Duration;
 
 const MAX_BODY_BYTES: usize = 4096;
-const BODY_PATIENCE: Duration = Duration::from_secs(10);
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The parts of the path that a route leaves open.
+/// The variable parts of a route's path.
 pub type Segments<T> = Result<Path<T>, PathRejection>;
 
 pub fn whole(name: &str, text: &str) -> Result<i64, Refusal> {
@@ -44,14 +44,14 @@ pub async fn body<const N: usize>(
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
     }
-    let bytes = match tokio::time::timeout(BODY_PATIENCE, to_bytes(body, MAX_BODY_BYTES)).await {
+    let bytes = match tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY_BYTES)).await {
         Ok(Ok(bytes)) => bytes,
         Ok(Err(error)) if is_broken(&error) => {
             return Err(Refusal::bad(format!("cannot read the body: {error}")));
         }
         Ok(Err(_)) => return Err(too_large()),
         Err(_) => {
-            let message = format!("the body did not arrive within {BODY_PATIENCE:?}");
+            let message = format!("the body did not arrive within {BODY_TIMEOUT:?}");
             return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, message));
         }
     };

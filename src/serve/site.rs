@@ -22,13 +22,14 @@ pub struct Served {
 pub struct Site {
     pub served: Served,
     pub maps: Arc<Maps>,
-    /// For samples and chunks, so that they do not wait behind tiles.
+    /// A queue of their own for samples and chunks, so that they do not wait behind tiles.
     pub places: Queue,
     pub tiles: Queue,
-    /// Of all that decides a tile's pixels, so that a client's copy is confirmed without painting.
+    /// A hash of all that decides a tile's pixels, so that an `ETag` is checked without painting.
     pub tile_digest: u64,
     monitor: Monitor,
-    /// Requests take turns on an adapter. Without one, each paints for itself.
+    /// The sampler and painter, which requests use in turn. Without an adapter, each request paints
+    /// for itself.
     on_adapter: Option<Mutex<(Sampler, Painter)>>,
 }
 

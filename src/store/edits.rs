@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub struct Loaded {
     /// `None` if the store does not know the world.
     pub edits: Option<Edits>,
-    /// What was stored under its path until now was another world's.
+    /// Whether what was stored under its path turned out to belong to another world.
     pub was_another: bool,
 }
 
@@ -105,8 +105,8 @@ impl Store {
     }
 }
 
-/// The marks of paint whose biome has changed, and what they become. Each takes the id and colour
-/// that its biome had when last shown, which recognise it if it has since been renamed in the file.
+/// Finds the paint whose biome has changed, and its new mark. A mark holds the id and colour that
+/// its biome had when last shown, by which the biome is recognised after a rename in the file.
 fn updated_paint(edits: &Edits, last: &StoredWorld, file: Option<&World>) -> BTreeMap<Mark, Mark> {
     let paint = edits.iter().filter(|it| it.1 == Aspect::Biome);
     let marks = paint.fold(BTreeSet::new(), |mut marks, it| {

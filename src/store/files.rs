@@ -9,8 +9,8 @@ use rusqlite::{OptionalExtension, Transaction, params};
 use std::path::Path;
 
 impl Store {
-    /// Works out what has become of the file at a world's path. Says whether what was stored under
-    /// that path has turned out to be another world's.
+    /// Updates the store if the file at a world's path has been moved or replaced. Returns whether
+    /// what was stored under that path belongs to another world.
     pub fn follow_file(&mut self, world: &StoredWorld) -> Result<bool, StoreError> {
         let origin = &*world.identity.origin;
         if !Path::new(origin).is_absolute() {
@@ -25,7 +25,8 @@ impl Store {
         self.follow_move(world).map(|()| was_another)
     }
 
-    /// What a world of the history goes by now, if another file has taken its path.
+    /// The current identity of a world in the history. It changes if another file has taken its
+    /// path.
     pub fn locate(&mut self, identity: &Identity) -> Result<Identity, StoreError> {
         self.write(|transaction| {
             let id = identity.id(transaction)?;
@@ -37,8 +38,9 @@ impl Store {
         })
     }
 
-    /// A file that is new to the store and holds what one that is gone held has been moved. It gets
-    /// copies, since the other may be only on a drive that is not plugged in.
+    /// Recognises a moved file by its text: it is new to the store, and equal to a file that is
+    /// gone. Its edits are copied, not moved, since the other file may be on a drive that is not
+    /// plugged in.
     pub fn follow_move(&mut self, world: &StoredWorld) -> Result<(), StoreError> {
         let (origin, seed) = world.identity.key();
         let twins: Vec<String> = self.read(|transaction| {
@@ -57,8 +59,8 @@ impl Store {
         self.write(|it| copy(it, &Identity { origin, seed: world.identity.seed }, world))
     }
 
-    /// The viewer has written a world to a file. Under another name, it gets copies of its
-    /// bookmarks and edits, and the world that it replaces keeps its own.
+    /// Records that the viewer has saved a world to a file. A new name gets copies of the bookmarks
+    /// and edits, and a world that the file replaces keeps its own.
     pub fn note_save(
         &mut self,
         from: &Identity,
@@ -78,7 +80,7 @@ impl Store {
     }
 }
 
-/// Moves worlds after their files. Says whether those of `origin` have changed.
+/// Updates the paths of worlds whose files have moved. Returns whether that affected `origin`.
 ///
 /// An editor saves by putting a new file in the old one's place, and may keep the old one as
 /// `w.toml~`. So a file has moved only if it is found again with the same extension.
@@ -113,7 +115,8 @@ fn follow_id(transaction: &Transaction, origin: &str) -> rusqlite::Result<bool> 
     Ok(departed.is_some())
 }
 
-/// It survives a move within one disk. An inode alone would not do, since it is soon used again.
+/// A file's inode and creation time, which survive a move within one disk. An inode alone is soon
+/// used again.
 #[cfg(unix)]
 fn file_id(path: &Path) -> Option<String> {
     use std::os::unix::fs::MetadataExt;

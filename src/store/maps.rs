@@ -12,7 +12,7 @@ pub const MAX_MAP_BYTES: i64 = 1 << 30;
 /// What a chunk's row takes besides its blocks.
 const ROW_BYTES: i64 = 64;
 
-/// All that makes a world again, but for its seed.
+/// A world file and its overrides. With a seed, they make the world again.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
     pub file: Vec<u8>,

@@ -27,7 +27,7 @@ const APPLICATION_ID: i32 = 0x5641_5354;
 /// They run with the first write, so that an older store can be read where it cannot be written.
 const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 /// How long to wait for another process's transaction.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Store {
     connection: Connection,
@@ -113,7 +113,7 @@ impl Store {
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(TIMEOUT)?;
     // EXTRA also syncs the folder, without which a power cut can bring a journal back.
     // On macOS only `fullfsync` gets past the drive's own cache.
     connection.execute_batch(

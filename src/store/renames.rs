@@ -7,10 +7,10 @@ use crate::edit::{Aspect, Change, Edits};
 use rusqlite::{Transaction, params};
 use serde::{Deserialize, Serialize};
 
-/// Begins the comment that ends a definition with renames.
+/// Renames are stored in a last comment line of the definition, which begins with this.
 const COMMENT: &str = "\n# vastmap renames: ";
 
-/// Each swaps two names of one aspect, so any series of them can be reversed.
+/// A list of renames. Each swaps two names, so any series of them can be reversed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Renames(Vec<(u8, [String; 2])>);
 

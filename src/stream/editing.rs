@@ -81,7 +81,7 @@ pub struct Editing {
     /// Only loaded chunks that have edits, or have had.
     edited: HashMap<ChunkCoord, Edited>,
     unsaved: BTreeSet<ChunkCoord>,
-    /// Their edits could not be read, so saving new ones would destroy those.
+    /// Chunks whose edits could not be read. Saving new ones would destroy those.
     unread: BTreeSet<ChunkCoord>,
 }
 

@@ -49,13 +49,13 @@ struct Shared {
     /// `None` tells the workers to stop.
     work: Mutex<Option<Work>>,
     has_work: Condvar,
-    /// Taken away when the loader is dropped, since a game may then free what it stands for.
+    /// It is removed when the loader is dropped, since a game may then free what its callbacks use.
     storage: RwLock<Option<Arc<dyn EditStorage>>>,
 }
 
 struct Work {
     plan: Plan,
-    /// What the storage gave for the plan's finished chunks, unless that was nothing.
+    /// The stored edits of finished chunks that have any, or the error from reading them.
     stored: HashMap<ChunkCoord, Result<Edits, StorageError>>,
 }
 

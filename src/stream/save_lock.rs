@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 static SAVING: Mutex<Vec<ChunkCoord>> = Mutex::new(Vec::new());
 static TURN_ENDED: Condvar = Condvar::new();
 
-/// The turn ends when this is dropped.
+/// A lock on saving one chunk. Dropping it unlocks.
 pub struct SaveLock(ChunkCoord);
 
 impl SaveLock {
@@ -24,7 +24,7 @@ impl Drop for SaveLock {
     fn drop(&mut self) {
         let mut saving = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
         saving.retain(|coord| *coord != self.0);
-        // A game's leak checker would report what the list keeps.
+        // A game's leak checker would report the list's spare capacity.
         saving.shrink_to_fit();
         TURN_ENDED.notify_all();
     }

@@ -11,12 +11,12 @@ use crate::math::coords::Region;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// However small its planes are, no view has a use for more.
+/// The most planes that the cache holds, however small they are. No view needs more.
 pub const MAX_CACHED_PLANES: usize = 1440;
-/// Windows may take one part in this many of the budget, on top of it.
+/// Windows may take the budget divided by this, on top of the budget.
 const WINDOW_SHARE: usize = 8;
 
-/// Tiles go by their digest, so worlds share the tiles on which they agree.
+/// Identifies a cached plane. It holds a digest, so worlds share the tiles on which they agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     pub digest: u64,
@@ -49,7 +49,7 @@ pub struct TileCache {
     gpu: Gpu,
     planes: Cache<Key, Entry>,
     is_unfinished: bool,
-    /// What small reads made of costly stages, by digest and region.
+    /// Small regions of costly stages, kept from earlier reads, by digest and region.
     windows: Cache<(u64, Region), Source>,
 }
 
@@ -60,7 +60,8 @@ impl TileCache {
         Self { gpu: gpu.clone(), planes, is_unfinished: false, windows }
     }
 
-    /// Lets everything used so far be evicted. What one round uses stays, even over the budget.
+    /// Starts a round, such as a frame. What a round uses cannot be evicted during it, even over
+    /// the budget.
     pub fn next_round(&mut self) {
         match std::mem::take(&mut self.is_unfinished) {
             true => self.planes.continue_round(),
@@ -68,7 +69,7 @@ impl TileCache {
         }
     }
 
-    /// Keeps what this round uses through the next one, which goes on with its work.
+    /// Protects what this round has used during the next one too, which goes on with its work.
     pub fn leave_unfinished(&mut self) {
         self.is_unfinished = true;
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub const CACHE_BYTES: usize = 384 << 20;
 
-/// Hears often from long work, and can stop it. Clones share one listener.
+/// Gets progress reports from long work, and can stop it. Clones share one listener.
 #[derive(Clone, Default)]
 pub struct Monitor(Option<Arc<dyn Fn(Option<u8>) -> bool + Send + Sync>>);
 

@@ -14,7 +14,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Each paused run holds a workspace.
+/// The most runs that may wait for the next frame. Each holds its own buffers.
 const MAX_PAUSED: usize = 8;
 
 /// A run that makes tiles of one stage and level.
@@ -26,9 +26,9 @@ struct TileRun {
 
 pub struct Paused {
     work: TileRun,
-    /// The world that began it. Another that shares its stage may go on with it.
+    /// The graph of the world that began it. Another world with the same digest may go on with it.
     graph: Arc<Graph>,
-    /// The last in which it was wanted.
+    /// The last round of the cache in which it was wanted.
     round: u64,
 }
 
@@ -39,7 +39,7 @@ impl Paused {
     }
 }
 
-/// The time that one call has. It does a little work even if that is none.
+/// A time budget for one call. The call does a little work even if the budget is zero.
 struct Allowance {
     start: Instant,
     length: Duration,
@@ -69,7 +69,7 @@ impl Engine {
         tasks: &[StageTile],
     ) -> Result<(), GpuError> {
         let mut queue = self.with_ancestors(graph, tasks, &mut HashSet::new()).into();
-        self.work_off(graph, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
+        self.run_queue(graph, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
     }
 
     /// Goes on with the runs that earlier calls paused, and returns how many tasks are left.
@@ -101,7 +101,7 @@ impl Engine {
         }
         self.drop_made(graph, &mut queue);
         if !is_blocked
-            && let Some(work) = self.work_off(graph, Kernel::Tuned, &mut queue, &mut allowance)?
+            && let Some(work) = self.run_queue(graph, Kernel::Tuned, &mut queue, &mut allowance)?
         {
             if paused_runs.len() == MAX_PAUSED {
                 paused_runs.remove(0);
@@ -112,7 +112,7 @@ impl Engine {
     }
 
     /// Makes the queue's tiles in order, and gives the run that the allowance ended, if any.
-    fn work_off(
+    fn run_queue(
         &mut self,
         graph: &Graph,
         kernel: Kernel,
@@ -157,7 +157,7 @@ impl Engine {
         *queue = first.into_iter().chain(queue.drain(..).filter(|it| !seen.contains(it))).collect();
     }
 
-    /// Gives the work back if the allowance ends first.
+    /// Runs some of the work, and returns the rest if the allowance ends first.
     fn advance(
         &mut self,
         graph: &Graph,
@@ -181,7 +181,8 @@ impl Engine {
         queue.retain(|task| !self.cache.has(graph, task.stage, task.tile));
     }
 
-    /// Takes the tiles in waves that fit the allowance. Within one, like tiles can share a batch.
+    /// Orders the tiles in waves that each fit the allowance. Within a wave, tiles of one stage and
+    /// level share a batch.
     fn in_order(
         &mut self,
         graph: &Graph,

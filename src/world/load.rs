@@ -86,8 +86,8 @@ fn checked_tree(
     Some((entry, tree))
 }
 
-/// The kind that a file names. Failing that, the one that it seems to mean, so that its other
-/// problems are found and its sound keys are not called unknown.
+/// The kind that a file names, or else the one whose keys it uses most. That lets its other
+/// problems be found, without calling good keys unknown.
 fn likeliest_kind(tree: &Node, names: &[&str]) -> &'static Kind {
     let named = tree.get("kind").text().and_then(|name| nearest(name, names));
     let fit = |kind: &&Kind| {

@@ -13,7 +13,7 @@ use crate::math::position::Position;
 
 /// The coarsest level at which single plants are drawn.
 const DOTS_LEVEL: u8 = 1;
-/// Samples so far apart that they stand for the whole world.
+/// A region whose samples lie so far apart that they stand for the whole world.
 pub const OVERVIEW: Region = Region::new(MAX_LEVEL, -64, -64, 128, 128);
 
 /// How [`World::fill_rgba`] shows plants on the `biome` layer.

@@ -272,7 +272,7 @@ impl World {
         Population::new(self.catalog().life.clone(), random_seed)
     }
 
-    /// A world that has just been made, taking over what an earlier one has worked out.
+    /// Makes a new world share the cached samples of an earlier one, as when a design is tuned.
     pub(crate) fn after(mut self, earlier: &Self) -> Self {
         if let Some(shared) = Arc::get_mut(&mut self.0) {
             shared.evaluator.share_memo(earlier.evaluator());

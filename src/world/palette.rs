@@ -24,8 +24,8 @@ impl World {
         })
     }
 
-    /// How far a view calms toward the mean colour. Relief has detail far finer than its largest
-    /// features, and so turns to static sooner.
+    /// How far a distant view fades toward the mean colour, which keeps it from looking like
+    /// static. Relief fades sooner, since its detail is far finer than its largest features.
     pub(crate) fn calm(&self, zoom: f64) -> f32 {
         color::calm(
             zoom,
@@ -33,8 +33,9 @@ impl World {
         )
     }
 
-    /// Whether [`World::biome_shares`] knows better than [`World::shares`], whose coarse level has no
-    /// slopes, rain shadows or cities. Where erosion is simulated, each block would take a second.
+    /// Whether [`World::biome_shares`] is more exact than [`World::shares`], whose coarse level has
+    /// no slopes, rain shadows or cities. With simulated erosion it is not used, since each block
+    /// would take a second.
     pub(crate) fn has_finer_shares(&self) -> bool {
         self.heights().is_some() && !self.graph().is_costly()
     }

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 pub const BINS: usize = 32;
-/// A sample of chunks has this many blocks a side, put together. Chunks that lie apart share no work.
+/// The sampled chunks add up to a square of this many blocks a side. Chunks that lie apart share no
+/// work.
 const SAMPLE_BLOCKS: u32 = 512;
 
 /// One layer over an area.
@@ -88,7 +89,7 @@ pub fn histograms(world: &World, region: Region) -> Vec<Histogram> {
     layers().map(count).collect()
 }
 
-/// What `plants.max_per_chunk` does to some chunks.
+/// How many plants `plants.max_per_chunk` removes from some chunks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Trimming {
     pub chunks: usize,

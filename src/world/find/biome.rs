@@ -8,14 +8,15 @@ use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked, corners};
 
 const FIRST_RING: u64 = 64;
-/// On each level, a lead is looked for this many samples around where the level above left it.
+/// A lead is a coarse sample with the biome. Each finer level looks this many samples around where
+/// the last one saw it.
 const WINDOW_REACH: u32 = 32;
 /// Leads within this many of their samples of one that was followed lie well inside its window.
 const LEAD_SPACING: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Lead {
-    /// Its patch may begin this near.
+    /// The smallest distance at which its patch may begin.
     min: u64,
     place: Ranked,
     level: u8,
@@ -119,7 +120,7 @@ impl<S: Scanner> Search<'_, S> {
         if end.is_some_and(|end| end <= lead.place) {
             return Ok(end);
         }
-        // The trail can end on a speck that level 0 lacks, while the lead itself is true.
+        // Following can end on a speck that level 0 lacks, although the lead itself has the biome.
         Ok(end.into_iter().chain(self.nearest_around(lead.place.block(), 0)?).min())
     }
 
@@ -138,7 +139,7 @@ impl<S: Scanner> Search<'_, S> {
         disc(&self.query.world, self.query.from, radius, level)
     }
 
-    /// Those that do not lie wholly in earlier rings.
+    /// The pieces of a ring that do not lie wholly in earlier rings.
     fn unseen_pieces(&self, disc: &Disc) -> Vec<Region> {
         let is_seen = |[low, high]: [Block; 2]| {
             let all = [low, high, Block::new(low.x, high.z), Block::new(high.x, low.z)];

@@ -3,7 +3,8 @@
 use crate::math::coords::MAX_LEVEL;
 use crate::world::World;
 
-/// Where the coarsest level runs out for the smallest effort.
+/// The furthest that any search reaches: beyond it, the smallest effort would need more than the
+/// coarsest level.
 pub const FARTHEST: u64 = COSTLY.steps << (MAX_LEVEL + 1);
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ pub struct Effort {
     pub sample_cost: u64,
 }
 
-/// Biomes that need no other stage.
+/// For biomes that need no other stage.
 const DIRECT: Effort = Effort {
     exact: 4096,
     steps: 256,
@@ -42,7 +43,8 @@ const STAGED: Effort = Effort {
     sample_cost: 250,
     ..DIRECT
 };
-/// A ring is then about as wide as what the ring inside it has already made of its level.
+/// For biomes that need a costly stage. A ring is about as wide as what the ring inside it has
+/// already made of its level.
 const COSTLY: Effort = Effort { steps: 64, leads: 3, seed_cost: 1_000_000_000, ..STAGED };
 
 impl Effort {

@@ -35,8 +35,8 @@ pub fn nearest<S: Scanner>(
     }
 }
 
-/// At least the markers whose squares reach within `radius`, or none if that is too far for them.
-/// The scanner hears that the search has `passed` so far.
+/// The markers whose squares reach within `radius`, and perhaps more; none if that is past their
+/// reach. It reports `passed` as progress.
 pub fn around<S: Scanner>(
     world: &World,
     from: Block,

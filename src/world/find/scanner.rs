@@ -12,7 +12,7 @@ pub trait Scanner {
 
     fn read(&mut self, world: &World, wanted: Input) -> Result<Plane, Self::Stop>;
 
-    /// Hears between steps how far the search has looked.
+    /// Gets the distance that has been searched, between steps.
     fn passed(&mut self, _distance: u64) -> Result<(), Self::Stop> {
         Ok(())
     }

@@ -13,7 +13,8 @@ pub enum Target {
 }
 
 impl Target {
-    /// A marker before a biome of its name, in a world that places markers.
+    /// Looks a name up. In a world that places markers, a marker wins over a biome of the same
+    /// name.
     pub fn named(world: &World, name: &str) -> Result<Self, Error> {
         let (marker, biome) = (Self::marker(world, name).ok(), Self::biome(world, name).ok());
         let places_markers = world.generator().marker_spacing().is_some();
@@ -44,7 +45,7 @@ impl Target {
     }
 }
 
-/// The biomes, and then the markers that are called otherwise.
+/// The names of the biomes, and then of the markers that share no biome's name.
 pub fn names(world: &World) -> Vec<&str> {
     let mut names: Vec<&str> = world.biomes().iter().map(|it| &*it.name).collect();
     let markers = world.marker_names().into_iter().filter(|it| !names.contains(it));
@@ -52,7 +53,7 @@ pub fn names(world: &World) -> Vec<&str> {
     names
 }
 
-/// The name as it is, or else the only one that differs in case or in spaces for underscores.
+/// Finds a name exactly, or else the only one that differs in case or in spaces for underscores.
 fn position(known: &[&str], name: &str) -> Option<usize> {
     let plain = |name: &str| name.trim().to_lowercase().replace(' ', "_");
     known.iter().position(|it| *it == name).or_else(|| {
