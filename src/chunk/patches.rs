@@ -1,65 +1,35 @@
 //! Removes patches of one biome that are too small to be worth having.
 
+use crate::schema::integer;
 use crate::schema::node::Node;
 use crate::schema::problems::Problems;
-use crate::schema::{Field, Type};
+use crate::schema::typed::{Table, choices, tables};
 use std::collections::BTreeMap;
 
 const MAX_MARGIN: u32 = 128;
 
-pub const PATCHES: Field = Field::new(
-    "patches",
-    Type::Table(&[
-        Field::new(
-            "min_area",
-            Type::Integer(1, 128),
-            "blocks",
-            "A smaller patch joins a neighbour",
-        ),
-        Field::new(
-            "passes",
-            Type::Integer(0, 8),
-            "",
-            "Times the clean-up runs; `passes` × `min_area` is at most 128",
-        ),
-        Field::new(
-            "scope",
-            Type::Choice(&["world", "chunk"]),
-            "",
-            "Whether the clean-up sees the uncut plane or one chunk",
-        ),
-    ]),
-    "",
-    "Clean-up of small patches in chunks",
-);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scope {
-    /// A small patch takes the biome with which it shares the longest border.
-    World,
-    /// A small patch joins the largest patch that touches it.
-    Chunk,
+choices! {
+    Scope {
+        /// A small patch takes the biome with which it shares the longest border.
+        World = "world",
+        /// A small patch joins the largest patch that touches it.
+        Chunk = "chunk",
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Patches {
-    min_area: u32,
-    passes: u32,
-    scope: Scope,
+tables! {
+    #[derive(Clone, Copy, Debug)]
+    Patches "Clean-up of small patches in chunks" {
+        min_area: u32 = integer(1, 128, "blocks") => "A smaller patch joins a neighbour";
+        passes: u32 = integer(0, 8, "")
+            => "Times the clean-up runs; `passes` × `min_area` is at most 128";
+        scope: Scope => "Whether the clean-up sees the uncut plane or one chunk";
+    }
 }
 
 impl Patches {
-    pub fn read(world: &Node) -> Self {
-        let is_chunk = world.get("patches.scope").text() == Some("chunk");
-        Self {
-            min_area: world.get("patches.min_area").integer() as u32,
-            passes: world.get("patches.passes").integer() as u32,
-            scope: if is_chunk { Scope::Chunk } else { Scope::World },
-        }
-    }
-
     pub fn check(world: &Node, problems: &mut Problems) {
-        let margin = Self::read(world).margin();
+        let margin = Self::read(world.get("patches")).margin();
         if margin > MAX_MARGIN {
             problems.add_joint(
                 &[&world.get("patches.min_area").origin, &world.get("patches.passes").origin],

@@ -2,6 +2,7 @@
 
 mod chunks;
 pub mod field;
+pub mod keys;
 mod presence;
 pub mod probes;
 mod seed_filter;
@@ -10,90 +11,51 @@ pub mod tuned;
 mod why;
 
 use crate::chunk::Chunk;
-use crate::chunk::patches::{PATCHES, Patches};
+use crate::chunk::patches::Patches;
 use crate::graph::builder::GraphBuilder;
 use crate::kind::style::{CloseUp, Looks};
-use crate::kind::{CHUNKS, FORMAT, Generator, KIND, Kind, SEED, STREAMING, catalog::Catalog};
-use crate::layer::{Encoding, Layer, color};
-use crate::life::keys::{ANIMALS, BIOMES, PLANTS, SPECIES};
+use crate::kind::{Generator, Kind, catalog::Catalog};
+use crate::layer::{Encoding, Layer, biome::sorted_by_id, color};
 use crate::life::{Community, Life, plants::Planter};
 use crate::math::fixed::{ONE, from_fixed};
 use crate::math::hash::Key;
 use crate::noise::voronoi::Voronoi;
-use crate::rules::{self, RULES, Rule};
-use crate::schema::{Field, Type, check::check_order, node::Node, problems::Problems};
+use crate::rules::{self, Rule};
+use crate::schema::{check::check_order, node::Node, problems::Problems, typed::Table};
 use chunks::FlatChunks;
 use field::{CLIMATE_SALT, CellField, Output};
+use keys::{Cells, WorldFile};
 use shader::FlatStage;
 use std::sync::Arc;
 
 pub const ENTRY: Kind = Kind {
     name: "flat",
-    keys: &[
-        FORMAT, KIND, SEED, CHUNKS, CELLS, PATCHES, PLANTS, ANIMALS, STREAMING, BIOMES, RULES,
-        SPECIES,
-    ],
+    keys: WorldFile::FIELDS,
     presets: &[("flat", include_str!("../../assets/flat.toml"))],
     check,
     build,
     shapes: None,
 };
 
-const CELLS: Field = Field::new(
-    "cells",
-    Type::Table(&[
-        Field::new(
-            "size",
-            Type::Integer(4, 4096),
-            "blocks",
-            "The side of a cell, which has one biome",
-        ),
-        Field::new(
-            "site_jitter",
-            Type::Decimal(0.0, 0.5),
-            "cells",
-            "How far a site lies from its cell's centre",
-        ),
-        Field::new(
-            "border_jitter",
-            Type::Decimal(0.0, 4096.0),
-            "blocks",
-            "How far noise bends borders; at most `size`",
-        ),
-        Field::new(
-            "climate_period",
-            Type::Integer(1, 1024),
-            "cells",
-            "The period of temperature and humidity",
-        ),
-    ]),
-    "",
-    "The Voronoi cells",
-);
-
 fn check(world: &Node, problems: &mut Problems) {
     let keys = ["cells.border_jitter", "cells.size"];
     check_order(keys.map(|key| world.get(key)), keys, problems);
     Patches::check(world, problems);
     rules::check(world, problems);
-    crate::life::keys::check(world, problems);
+    crate::life::check::check(world, problems);
 }
 
 /// Each layer is a stage of the same name, so that only what is asked for is made.
 fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
-    let life = Life::read(world);
-    let cells = world.get("cells");
-    let size = cells.get("size").integer() as u32;
+    let world = WorldFile::read(world);
+    let biomes = world.biomes.iter().map(|it| it.1);
+    let life = Life::new(biomes, world.species.iter(), world.plants, world.animals);
+    let Cells { size, site_jitter, border_jitter, climate_period } = world.cells;
     let biome = CellField {
-        voronoi: Voronoi::new(
-            seed,
-            size,
-            cells.get("site_jitter").decimal(),
-            cells.get("border_jitter").decimal(),
-        ),
+        voronoi: Voronoi::new(seed, size, site_jitter, border_jitter),
         climate_key: Key::new(seed, CLIMATE_SALT),
-        climate_period: cells.get("climate_period").integer() as u32,
-        rules: rules::read(world),
+        climate_period,
+        rules: world.biome_rules().filter(Rule::can_match).collect(),
         output: Output::Rule,
     };
     let climate = |output: Output| CellField { rules: Vec::new(), output, ..biome };
@@ -117,11 +79,18 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         layers.push(Layer { unit, ..Layer::numbers(name, plane, range, ramp) });
     }
     let planter = Planter::new(seed, &life);
-    let catalog = Catalog::read(world, layers, life, f64::from(size * biome.climate_period));
+    let catalog = Catalog {
+        layers,
+        biomes: sorted_by_id(world.biomes.iter().map(|(name, it)| it.to_biome(name))),
+        life: Arc::new(life),
+        chunk_size: world.header.chunks.size,
+        streaming: world.streaming,
+        feature_blocks: f64::from(size * climate_period),
+    };
     let chunks = FlatChunks {
         size: catalog.chunk_size,
         life: catalog.life.clone(),
-        patches: Patches::read(world),
+        patches: world.patches,
         planter,
     };
     let close_up = CloseUp { layer: "biome", coarsest_level: 0, ids: Chunk::biomes };

@@ -1,12 +1,13 @@
 //! Which rule gives a cell its biome.
 
+use super::keys::WorldFile;
 use crate::graph::evaluate::Evaluator;
 use crate::graph::stage::Kernel;
 use crate::kind::why::{Cause, Climate, Reasons};
 use crate::layer::id::StageId;
 use crate::math::{coords::Region, fixed::ONE};
 use crate::rules::{Rule, overlap::never_first};
-use crate::schema::{edit::KeyPath, node::Node};
+use crate::schema::{edit::KeyPath, node::Node, typed::Table};
 
 const CLIMATE_STAGES: [StageId; 2] = [StageId::named("temperature"), StageId::named("humidity")];
 
@@ -17,8 +18,8 @@ pub struct Why {
 
 impl Why {
     pub fn new(world: &Node) -> Self {
-        let rules = world.get("rules").items().iter().map(|rule| Rule::read(rule, 0)).collect();
-        Self { causes: Cause::listed(world, "rules"), rules }
+        let rules: Vec<Rule> = WorldFile::read(world).biome_rules().collect();
+        Self { causes: Cause::listed("rules", rules.iter().map(|rule| rule.value as u8)), rules }
     }
 }
 

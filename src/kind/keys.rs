@@ -1,47 +1,26 @@
 //! The keys that the world files of all kinds have.
 
-use crate::schema::{Field, Type};
+use crate::schema::{Field, TEXT, Type, integer, typed::tables};
 
-pub const FORMAT: Field = Field::new(
-    "format",
-    Type::Integer(1, 1),
-    "",
-    "Pins the meaning of the file, defaults included",
-);
-pub const KIND: Field =
-    Field::new("kind", Type::Text, "", "The generator, whose preset gives the defaults");
-pub const SEED: Field =
-    Field::new("seed", Type::Seed, "", "Chooses one world of the many that the file describes");
+const SEED: Field = Field::new(Type::Seed, "");
 
-pub const CHUNKS: Field = Field::new(
-    "chunks",
-    Type::Table(&[Field::new("size", Type::Integer(16, 256), "blocks", "The side of a chunk")]),
-    "",
-    "What a game loads",
-);
+tables! {
+    /// The keys with which every kind's file begins.
+    Header {
+        format: u8 = integer(1, 1, "") => "Pins the meaning of the file, defaults included";
+        kind: String = TEXT => "The generator, whose preset gives the defaults";
+        seed: i64 = SEED => "Chooses one world of the many that the file describes";
+        chunks: ChunkKeys;
+    }
 
-pub const STREAMING: Field = Field::new(
-    "streaming",
-    Type::Table(&[
-        Field::new(
-            "radius",
-            Type::Integer(0, 16),
-            "chunks",
-            "How far around the explorer chunks are loaded",
-        ),
-        Field::new(
-            "unload_margin",
-            Type::Integer(1, 8),
-            "chunks",
-            "How much further they stay loaded",
-        ),
-        Field::new(
-            "chunks_per_frame",
-            Type::Integer(1, 256),
-            "",
-            "The most that one update hands over",
-        ),
-    ]),
-    "",
-    "Loading around the explorer",
-);
+    ChunkKeys "What a game loads" {
+        size: u32 = integer(16, 256, "blocks") => "The side of a chunk";
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    Streaming "Loading around the explorer" {
+        radius: u32 = integer(0, 16, "chunks") => "How far around the explorer chunks are loaded";
+        unload_margin: u32 = integer(1, 8, "chunks") => "How much further they stay loaded";
+        chunks_per_frame: usize = integer(1, 256, "") => "The most that one update hands over";
+    }
+}

@@ -1,14 +1,12 @@
 //! What a kind of world provides: its keys, a graph of stages, and a few optional parts.
 
 pub mod catalog;
-mod keys;
+pub mod keys;
 pub mod marker;
 pub mod parts;
 pub mod seed_filter;
 pub mod style;
 pub mod why;
-
-pub use keys::{CHUNKS, FORMAT, KIND, SEED, STREAMING};
 
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;

@@ -59,17 +59,10 @@ pub struct Cause {
 }
 
 impl Cause {
-    pub fn new(world: &Node, path: KeyPath, biome: &Node) -> Self {
-        let id = world.get("biomes").named(biome.text().unwrap_or_default()).get("id");
-        Self { path, biome: id.integer() as u8 }
-    }
-
-    /// One for each table of a list.
-    pub fn listed(world: &Node, list: &str) -> Vec<Self> {
-        let cause = |(index, item): (usize, &Node)| {
-            Self::new(world, under(&key_path(list), index), item.get("biome"))
-        };
-        world.get(list).items().iter().enumerate().map(cause).collect()
+    /// One for each entry of the list with this key, from the entries' biomes.
+    pub fn listed(key: &str, biomes: impl Iterator<Item = u8>) -> Vec<Self> {
+        let cause = |(index, biome)| Self { path: under(&key_path(key), index), biome };
+        biomes.enumerate().map(cause).collect()
     }
 }
 

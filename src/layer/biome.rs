@@ -1,3 +1,5 @@
+//! A biome as games and the map see it.
+
 /// A sort of place, as the world file describes it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -10,4 +12,10 @@ pub struct Biome {
     pub color: [u8; 3],
     /// Free text for the game, such as the path of a scene.
     pub data: String,
+}
+
+pub fn sorted_by_id(biomes: impl Iterator<Item = Biome>) -> Vec<Biome> {
+    let mut biomes: Vec<Biome> = biomes.collect();
+    biomes.sort_by_key(|biome| biome.id);
+    biomes
 }

@@ -1,25 +1,19 @@
 //! What lives in a world: species, plants, spawn plots and the moving animals.
 
+pub mod check;
 pub mod keys;
 pub mod plants;
 pub mod population;
 pub mod species;
+mod units;
+
+pub use units::{THOUSAND, from_thousandths, thousandths};
 
 use crate::layer::color::{Rgb, mix, rgb};
-use crate::math::fixed::quantize;
-use crate::schema::node::Node;
+use crate::schema::typed::Named;
+use keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys};
 use species::Species;
-
-/// Sizes, places, weights and densities are held in thousandths.
-pub const THOUSAND: u32 = 1000;
-
-pub fn thousandths(value: f64) -> u32 {
-    quantize(value, THOUSAND) as u32
-}
-
-pub fn from_thousandths(value: impl Into<f64>) -> f64 {
-    value.into() / f64::from(THOUSAND)
-}
+use std::iter::empty;
 
 /// A world's species, and which of them live in each biome.
 #[derive(Clone, Debug)]
@@ -30,26 +24,35 @@ pub struct Life {
     communities: Vec<Community>,
     pub plot_size: u32,
     pub max_plants_per_chunk: usize,
-    pub animals: population::AnimalRules,
+    pub animals: AnimalRules,
 }
 
 impl Life {
-    pub fn read(world: &Node) -> Self {
-        let entries = world.get("species").entries().iter();
-        let mut species: Vec<Species> =
-            entries.map(|(name, node)| Species::read(name, node)).collect();
-        species.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut communities = vec![Community::default(); 256];
-        for (_, biome) in world.get("biomes").entries() {
-            communities[biome.get("id").integer() as usize] = Community::read(biome, &species);
+    pub fn new<'a>(
+        biomes: impl Iterator<Item = &'a BiomeKeys>,
+        species: impl Iterator<Item = (&'a str, &'a SpeciesKeys)>,
+        plants: PlantRules,
+        animals: AnimalRules,
+    ) -> Self {
+        let (species, mut communities) = (sorted_species(species), vec![Community::default(); 256]);
+        for biome in biomes {
+            communities[usize::from(biome.id)] = Community::new(biome, &species);
         }
-        Self {
-            species,
-            communities,
-            plot_size: world.get("plants.plot_size").integer() as u32,
-            max_plants_per_chunk: world.get("plants.max_per_chunk").integer() as usize,
-            animals: population::AnimalRules::read(world.get("animals")),
-        }
+        let PlantRules { plot_size, max_per_chunk } = plants;
+        Self { species, communities, plot_size, max_plants_per_chunk: max_per_chunk, animals }
+    }
+
+    /// For a world where nothing lives. Plots still need a size, and the explorer a range to show.
+    pub fn none() -> Self {
+        let animals = AnimalRules {
+            max_alive: 0,
+            max_per_chunk: 0,
+            attempts_per_second: 0,
+            spawn_min: 0.0,
+            spawn_max: 0.0,
+            despawn: 112.0,
+        };
+        Self::new(empty(), empty(), PlantRules { plot_size: 4, max_per_chunk: 0 }, animals)
     }
 
     #[inline]
@@ -71,7 +74,13 @@ impl Life {
     }
 }
 
-/// The life of one biome.
+fn sorted_species<'a>(keys: impl Iterator<Item = (&'a str, &'a SpeciesKeys)>) -> Vec<Species> {
+    let mut species: Vec<Species> = keys.map(|(name, keys)| keys.to_species(name)).collect();
+    species.sort_by(|a, b| a.name.cmp(&b.name));
+    species
+}
+
+/// The plants and animals of one biome.
 #[derive(Clone, Debug, Default)]
 pub struct Community {
     /// Thousandths of a living thing per 100 m², plants and animals together.
@@ -81,11 +90,11 @@ pub struct Community {
 }
 
 impl Community {
-    fn read(biome: &Node, species: &[Species]) -> Self {
+    fn new(biome: &BiomeKeys, species: &[Species]) -> Self {
         Self {
-            density: thousandths(biome.get("density").decimal()),
-            plants: Weights::read(biome.get("plants"), species),
-            animals: Weights::read(biome.get("animals"), species),
+            density: thousandths(biome.density),
+            plants: Weights::new(&biome.plants, species),
+            animals: Weights::new(&biome.animals, species),
         }
     }
 
@@ -120,12 +129,12 @@ pub struct Weights {
 }
 
 impl Weights {
-    fn read(table: &Node, species: &[Species]) -> Self {
-        let entry = |(name, weight): &(String, Node)| {
+    fn new(table: &Named<f64>, species: &[Species]) -> Self {
+        let entry = |(name, weight): &(String, f64)| {
             let index = species.binary_search_by(|species| species.name.cmp(name)).ok()?;
-            Some((index as u16, thousandths(weight.decimal()))).filter(|entry| entry.1 > 0)
+            Some((index as u16, thousandths(*weight))).filter(|entry| entry.1 > 0)
         };
-        let mut entries: Vec<(u16, u32)> = table.entries().iter().filter_map(entry).collect();
+        let mut entries: Vec<(u16, u32)> = table.0.iter().filter_map(entry).collect();
         entries.sort_unstable();
         Self { total: entries.iter().map(|entry| entry.1).sum(), entries }
     }

@@ -1,10 +1,9 @@
 //! The live animals around an explorer. Unlike the world itself, they use run-time randomness.
 
-use super::{Life, species::Species};
+use super::{Life, keys::AnimalRules, species::Species};
 use crate::chunk::{LoadedChunks, SpawnPlot};
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
-use crate::schema::node::Node;
 use std::f64::consts::{PI, TAU};
 use std::{sync::Arc, time::Duration};
 
@@ -16,37 +15,6 @@ const LONGEST_UPDATE: Duration = Duration::from_secs(1);
 const TURN_PER_TICK: f64 = 0.04;
 /// No animal walks on steeper ground.
 const MAX_SLOPE_DEGREES: f64 = 35.0;
-
-/// The `[animals]` table of a world file. Distances are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AnimalRules {
-    /// The most animals at once, persistent ones included.
-    pub max_alive: usize,
-    /// The most live animals that have one chunk as their [`home`](Animal::home).
-    pub max_per_chunk: usize,
-    /// Tries to spawn one, all made once a second.
-    pub attempts_per_second: u32,
-    /// None appears closer to the explorer.
-    pub spawn_min: f64,
-    /// None appears further from the explorer.
-    pub spawn_max: f64,
-    /// One that is further is removed, unless it is persistent.
-    pub despawn: f64,
-}
-
-impl AnimalRules {
-    pub(crate) fn read(table: &Node) -> Self {
-        Self {
-            max_alive: table.get("max_alive").integer() as usize,
-            max_per_chunk: table.get("max_per_chunk").integer() as usize,
-            attempts_per_second: table.get("attempts_per_second").integer() as u32,
-            spawn_min: table.get("spawn_min").decimal(),
-            spawn_max: table.get("spawn_max").decimal(),
-            despawn: table.get("despawn").decimal(),
-        }
-    }
-}
 
 /// One live animal.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,7 @@
 //! Plants and animals as a world file describes them.
 
-use super::{from_thousandths, thousandths};
+use super::units::{from_thousandths, thousandths};
 use crate::math::hash::below;
-use crate::schema::node::Node;
 
 /// The shapes that the map can draw: plants first, then animals.
 pub const SHAPES: [&str; 26] = [
@@ -34,7 +33,6 @@ pub const SHAPES: [&str; 26] = [
     "bird",
 ];
 const PLANT_SHAPES: usize = 16;
-const DEFAULT_SPEED: f64 = 1.0;
 
 pub fn is_animal_shape(shape: &str) -> bool {
     SHAPES[PLANT_SHAPES..].contains(&shape)
@@ -63,24 +61,6 @@ pub struct Species {
 }
 
 impl Species {
-    pub(crate) fn read(name: &str, node: &Node) -> Self {
-        let size = |key: &str| {
-            let [width, height, depth] = node.get(key).items() else { return None };
-            Some([width, height, depth].map(|side| from_thousandths(thousandths(side.decimal()))))
-        };
-        let smallest = size("smallest").unwrap_or_default();
-        Self {
-            name: name.to_owned(),
-            shape: node.get("shape").text().unwrap_or_default().to_owned(),
-            color: node.get("color").color(),
-            smallest,
-            largest: size("largest").unwrap_or(smallest),
-            speed: node.get("speed").number().unwrap_or(DEFAULT_SPEED),
-            data: node.get("data").text().unwrap_or_default().to_owned(),
-            max_water_depth: (-node.get("above_water.above").decimal()).max(0.0),
-        }
-    }
-
     /// Whether its shape is an animal's, and not a plant's.
     pub fn is_animal(&self) -> bool {
         is_animal_shape(&self.shape)

@@ -5,12 +5,10 @@
 
 use crate::math::curves::{UNIT, bound, times};
 use crate::math::hash::join;
+use crate::schema::typed::choices;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basis {
-    Simplex,
-    Perlin,
-    Value,
+choices! {
+    Basis { Simplex = "simplex", Perlin = "perlin", Value = "value" }
 }
 
 /// One square, in the offsets from a corner.

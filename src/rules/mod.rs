@@ -6,29 +6,36 @@ pub mod overlap;
 use crate::math::fixed::{ONE, from_fixed};
 use crate::schema::node::Node;
 use crate::schema::problems::Problems;
-use crate::schema::{Field, Type};
+use crate::schema::typed::{FromNode, Table, tables};
+use crate::schema::{Field, SHARE, TEXT};
 
 /// Shaders loop over the rules for every sample, and a software adapter allows few iterations.
 pub const MAX_RULES: usize = 256;
 const AXES: [&str; 2] = ["temperature", "humidity"];
 
-pub const BIOME: Field =
-    Field::new("biome", Type::Text, "", "The biome that it gives").required().naming("biomes");
-const BOUNDS: Type = Type::Table(&[
-    Field::new("above", Type::Decimal(0.0, 1.0), "", "Matches values greater than this"),
-    Field::new("below", Type::Decimal(0.0, 1.0), "", "Matches values less than this"),
-]);
-const RULE: Type = Type::Table(&[
-    BIOME,
-    Field::new("temperature", BOUNDS, "", "Bounds on the cell's temperature"),
-    Field::new("humidity", BOUNDS, "", "Bounds on the cell's humidity"),
-]);
-pub const RULES: Field = Field::new(
-    "rules",
-    Type::List { entry: &RULE, max: MAX_RULES },
-    "",
-    "The first rule that matches a cell gives its biome",
-);
+/// The `biome` key of a rule, or of any other part of a classifier.
+pub const BIOME: Field = TEXT.described("The biome that it gives").required().naming("biomes");
+
+tables! {
+    Bounds {
+        above: Option<f64> = SHARE => "Matches values greater than this";
+        below: Option<f64> = SHARE => "Matches values less than this";
+    }
+
+    RuleKeys {
+        biome: String = BIOME;
+        temperature: Bounds => "Bounds on the cell's temperature";
+        humidity: Bounds => "Bounds on the cell's humidity";
+    }
+}
+
+/// The keys of [`Bounds`], with another range and other help.
+pub const fn bounds(number: Field, above: &'static str, below: &'static str) -> [Field; 2] {
+    [
+        Field { key: Bounds::FIELDS[0].key, help: above, unit: "", ..number },
+        Field { key: Bounds::FIELDS[1].key, help: below, unit: "", ..number },
+    ]
+}
 
 /// Matches temperature and humidity from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug)]
@@ -39,13 +46,11 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn read(rule: &Node, value: i32) -> Self {
-        let bound =
-            |axis: &str, side: &str| Some(rule.get(axis).get(side).number()? * f64::from(ONE));
+    pub fn new(keys: &RuleKeys, value: i32) -> Self {
+        let (axes, one) = ([&keys.temperature, &keys.humidity], f64::from(ONE));
         Self {
-            low: AXES.map(|axis| bound(axis, "above").map_or(0, |above| above.floor() as i32 + 1)),
-            high: AXES
-                .map(|axis| bound(axis, "below").map_or(ONE, |below| below.ceil() as i32) - 1),
+            low: axes.map(|it| it.above.map_or(0, |above| (above * one).floor() as i32 + 1)),
+            high: axes.map(|it| it.below.map_or(ONE, |below| (below * one).ceil() as i32) - 1),
             value,
         }
     }
@@ -55,7 +60,7 @@ impl Rule {
         (0..2).all(|axis| self.low[axis] <= climate[axis] && climate[axis] <= self.high[axis])
     }
 
-    fn can_match(&self) -> bool {
+    pub fn can_match(&self) -> bool {
         self.matches(self.low)
     }
 
@@ -71,24 +76,11 @@ pub fn classify(rules: &[Rule], climate: [i32; 2]) -> i32 {
     rules.iter().find(|rule| rule.matches(climate)).map_or(0, |rule| rule.value)
 }
 
-/// The table of the biome that a key names, or a missing one.
-pub fn biome_named<'a>(world: &'a Node, name: &Node) -> &'a Node {
-    world.get("biomes").named(name.text().unwrap_or_default())
-}
-
-/// The rules of a checked world that can match, each with its biome's id.
-pub fn read(world: &Node) -> Vec<Rule> {
-    let read = |rule: &Node| {
-        let biome = biome_named(world, rule.get("biome"));
-        Rule::read(rule, biome.get("id").integer() as i32)
-    };
-    world.get("rules").items().iter().map(read).filter(Rule::can_match).collect()
-}
-
 pub fn check(world: &Node, problems: &mut Problems) {
     check::check_rules(world, &AXES, problems);
     let rules = world.get("rules");
-    let parsed: Vec<Rule> = rules.items().iter().map(|rule| Rule::read(rule, 0)).collect();
+    let parsed: Vec<Rule> =
+        rules.items().iter().map(|it| Rule::new(&RuleKeys::from_node(it), 0)).collect();
     if let Some(climate) = unmatched_climate(&parsed).filter(|_| !rules.is_missing()) {
         let [temperature, humidity] = climate.map(from_fixed);
         let message = format!(

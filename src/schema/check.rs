@@ -7,6 +7,7 @@ use crate::math::seed::Seed;
 
 /// Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
 pub fn check(node: &mut Node, ty: &Type, path: &str, problems: &mut Problems) {
+    node.attach_schema(*ty);
     check_among(node, ty, path, &|| None, "", problems);
 }
 

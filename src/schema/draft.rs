@@ -60,6 +60,7 @@ impl Draft {
     fn read(&mut self) {
         self.tree = Node::from_toml(self.document.as_item(), 0..0, &Origin::File);
         self.tree.inherit(&self.defaults, &Type::Table(self.keys));
+        self.tree.attach_schema(Type::Table(self.keys));
     }
 
     fn change(&mut self, edit: &Edit) -> Option<()> {

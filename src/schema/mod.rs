@@ -8,6 +8,7 @@ pub mod name;
 pub mod node;
 pub mod problems;
 pub mod text;
+pub mod typed;
 pub mod writing;
 
 /// One key of a table.
@@ -33,8 +34,9 @@ pub enum Step {
 }
 
 impl Field {
-    pub const fn new(key: &'static str, ty: Type, unit: &'static str, help: &'static str) -> Self {
-        Self { key, ty, unit, help, required: false, names: "", step: Step::Any }
+    /// Its key and help come from the table that lists it.
+    pub const fn new(ty: Type, unit: &'static str) -> Self {
+        Self { key: "", ty, unit, help: "", required: false, names: "", step: Step::Any }
     }
 
     /// The help with the unit.
@@ -44,6 +46,14 @@ impl Field {
         } else {
             format!("{} ({})", self.help, self.unit)
         }
+    }
+
+    pub const fn described(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub const fn in_unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     pub const fn naming(self, names: &'static str) -> Self {
@@ -132,27 +142,44 @@ impl Type {
     }
 }
 
-pub const fn number(
-    key: &'static str,
-    min: f64,
-    max: f64,
-    unit: &'static str,
-    help: &'static str,
-) -> Field {
-    Field::new(key, Type::Decimal(min, max), unit, help)
+pub const SHARE: Field = number(0.0, 1.0, "");
+pub const TEXT: Field = Field::new(Type::Text, "");
+pub const COLOR: Field = Field::new(Type::Color, "");
+
+pub const fn number(min: f64, max: f64, unit: &'static str) -> Field {
+    Field::new(Type::Decimal(min, max), unit)
 }
 
-pub const fn count(key: &'static str, min: i64, max: i64, help: &'static str) -> Field {
-    Field::new(key, Type::Integer(min, max), "", help)
+pub const fn integer(min: i64, max: i64, unit: &'static str) -> Field {
+    Field::new(Type::Integer(min, max), unit)
 }
 
-pub const fn table(key: &'static str, fields: &'static [Field], help: &'static str) -> Field {
-    Field::new(key, Type::Table(fields), "", help)
+pub const fn table(fields: &'static [Field]) -> Field {
+    Field::new(Type::Table(fields), "")
+}
+
+/// The unit is the entry's, here and in [`list`].
+pub const fn tuple(entry: &'static Field, names: &'static [&'static str]) -> Field {
+    Field::new(Type::Tuple(&entry.ty, names), entry.unit)
+}
+
+pub const fn list(entry: &'static Field, max: usize) -> Field {
+    Field::new(Type::List { entry: &entry.ty, max }, entry.unit)
+}
+
+/// Named entries that add to the preset's, or change them.
+pub const fn merging(entry: &'static Field, max: usize) -> Field {
+    Field::new(Type::Named { entry: &entry.ty, max, replaces: false }, "")
+}
+
+/// Named entries that replace all of the preset's.
+pub const fn replacing(entry: &'static Field, max: usize) -> Field {
+    Field::new(Type::Named { entry: &entry.ty, max, replaces: true }, "")
 }
 
 /// The fields of two tables as one. `N` is how many they have together.
 pub const fn joined<const N: usize>(first: &[Field], second: &[Field]) -> [Field; N] {
-    let mut fields = [first[0]; N];
+    let mut fields = [TEXT; N];
     let (start, end) = fields.split_at_mut(first.len());
     start.copy_from_slice(first);
     end.copy_from_slice(second);

@@ -1,6 +1,6 @@
 //! A world file as a tree in which every value remembers where it came from.
 
-use super::Type;
+use super::{Field, Type};
 use std::{ops::Range, sync::Arc};
 use toml_edit::{Item, TableLike};
 
@@ -17,6 +17,8 @@ pub struct Node {
     pub value: Value,
     pub origin: Origin,
     pub key_origin: Origin,
+    /// The keys that the schema allows here, once [`Node::attach_schema`] has found them.
+    fields: Option<&'static [Field]>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,14 +34,18 @@ pub enum Value {
     Table(Vec<(String, Node)>),
 }
 
-static MISSING: Node =
-    Node { value: Value::Missing, origin: Origin::Preset, key_origin: Origin::Preset };
+static MISSING: Node = Node {
+    value: Value::Missing,
+    origin: Origin::Preset,
+    key_origin: Origin::Preset,
+    fields: None,
+};
 
 type Locate<'a> = &'a dyn Fn(Range<usize>) -> Origin;
 
 impl Node {
     pub fn new(value: Value, origin: Origin) -> Self {
-        Self { value, key_origin: origin.clone(), origin }
+        Self { value, key_origin: origin.clone(), origin, fields: None }
     }
 
     /// `locate` turns a span into an origin; `fallback` is the span of an item that has none.
@@ -76,9 +82,28 @@ impl Node {
         Self::new(value, locate(span))
     }
 
-    /// The node at a dotted path of fixed keys, or a missing one.
+    /// Lets [`Node::get`] tell a misspelt key from one that the file leaves out.
+    pub fn attach_schema(&mut self, ty: Type) {
+        self.fields = if let Type::Table(fields) = ty { Some(fields) } else { None };
+        let attach = |key: &str, node: &mut Self| ty.inner(key).map(|it| node.attach_schema(it));
+        match &mut self.value {
+            Value::Table(entries) => entries.iter_mut().for_each(|it| _ = attach(&it.0, &mut it.1)),
+            Value::List(items) => items.iter_mut().for_each(|item| _ = attach("", item)),
+            _ => {}
+        }
+    }
+
+    /// The node at a dotted path, or a missing one. It is for code that needs a key's place in the
+    /// file; values come from [typed tables](super::typed). Debug builds panic on an unknown key.
+    #[track_caller]
     pub fn get(&self, path: &str) -> &Self {
+        debug_assert!(self.schema_allows(path), "the schema has no key `{path}` here");
         path.split('.').fold(self, |node, key| node.named(key))
+    }
+
+    fn schema_allows(&self, path: &str) -> bool {
+        let find = |fields| path.split('.').try_fold(Type::Table(fields), |ty, key| ty.inner(key));
+        self.fields.is_none_or(|fields| find(fields).is_some())
     }
 
     /// The node at a path of keys and indices, or a missing one.
@@ -87,6 +112,10 @@ impl Node {
             let item = key.parse().ok().and_then(|index: usize| node.items().get(index));
             item.unwrap_or_else(|| node.named(key))
         })
+    }
+
+    pub fn item(&self, index: usize) -> &Self {
+        self.items().get(index).unwrap_or(&MISSING)
     }
 
     /// The entry with exactly this key, which may hold dots.
@@ -130,11 +159,6 @@ impl Node {
     /// A checked number; zero when left out.
     pub fn decimal(&self) -> f64 {
         self.number().unwrap_or(0.0)
-    }
-
-    pub fn color(&self) -> [u8; 3] {
-        let [.., red, green, blue] = self.integer().to_be_bytes();
-        [red, green, blue]
     }
 
     /// Takes from `preset` whatever this node leaves out.

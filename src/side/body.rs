@@ -1,6 +1,7 @@
 //! Bodies: islands, clouds, chambers and spires, each a rough lens inside a slot of its cell.
 
-use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, MAX_BODIES, Params, ROOTED, full};
+use super::keys::MAX_BODIES;
+use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, Params, ROOTED, full};
 use super::shelf::{Column, HULL, Shelf, WHOLE, bytes, ridge};
 use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, join};

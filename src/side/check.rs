@@ -36,8 +36,7 @@ pub fn check(world: &Node, problems: &mut Problems) {
     for (name, biome) in world.get("biomes").entries() {
         check_biome(biome, &format!("biomes.{}", shorten(name)), &bodies, problems);
     }
-    // Of what it checks, a side world has only the biomes' ids.
-    crate::life::keys::check(world, problems);
+    crate::life::check::check_biome_ids(world, problems);
     rules::check(world, problems);
 }
 

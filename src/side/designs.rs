@@ -5,15 +5,15 @@ use super::blocks::{
     SLATE, STONE, TENTACLE,
 };
 use super::body::wave;
-use super::mason::Mason;
+use super::keys::Chances;
+use super::mason::{Limits, Mason};
 
 pub struct Design {
     pub name: &'static str,
     pub setting: Setting,
-    /// It changes nothing further to a side, above or below.
-    pub reach: i32,
-    pub up: i32,
-    pub down: i32,
+    pub limits: Limits,
+    /// Picks its own from a biome's chances.
+    pub chance: fn(&Chances) -> f64,
     pub build: fn(&mut Mason),
 }
 
@@ -30,41 +30,36 @@ pub static DESIGNS: [Design; 5] = [
     Design {
         name: "portal_temple",
         setting: Setting::Surface,
-        reach: 34,
-        up: 38,
-        down: 18,
+        limits: Limits { reach: 34, up: 38, down: 18 },
+        chance: |it| it.portal_temple,
         build: portal_temple,
     },
     Design {
         name: "portal_eye",
         setting: Setting::Sky,
-        reach: 32,
-        up: 26,
-        down: 26,
+        limits: Limits { reach: 32, up: 26, down: 26 },
+        chance: |it| it.portal_eye,
         build: portal_eye,
     },
     Design {
         name: "tentacle_rock",
         setting: Setting::Surface,
-        reach: 42,
-        up: 52,
-        down: 16,
+        limits: Limits { reach: 42, up: 52, down: 16 },
+        chance: |it| it.tentacle_rock,
         build: tentacle_rock,
     },
     Design {
         name: "four_fort",
         setting: Setting::Surface,
-        reach: 44,
-        up: 48,
-        down: 18,
+        limits: Limits { reach: 44, up: 48, down: 18 },
+        chance: |it| it.four_fort,
         build: four_fort,
     },
     Design {
         name: "diamond_boulder",
         setting: Setting::Rock,
-        reach: 34,
-        up: 36,
-        down: 4,
+        limits: Limits { reach: 34, up: 36, down: 4 },
+        chance: |it| it.diamond_boulder,
         build: diamond_boulder,
     },
 ];

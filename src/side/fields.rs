@@ -1,6 +1,6 @@
 //! The three slow fields, and the biome that they choose for each cell.
 
-use super::params::{Fields, STEPS};
+use super::{keys::STEPS, params::Fields};
 use crate::math::fixed::ONE;
 use crate::noise::voronoi::Voronoi;
 

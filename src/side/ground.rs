@@ -5,6 +5,7 @@
 
 use super::blocks::{AIR, DIAMOND, DIRT, FLOWER, ICE, STONE, is_solid};
 use super::body::{Purpose, Slice, local_hash, slice};
+use super::noises::Grain;
 use super::params::{Biome, HOLLOW, Params, full};
 use super::shelf::{Column, Shelf, bytes};
 use super::strata::{layered, rock};
@@ -18,28 +19,6 @@ pub const FAR_ROCK: u8 = 253;
 pub const FAR_HILLS: u8 = 254;
 /// Diamonds are drawn once in each aligned square of this side.
 pub const DIAMOND_SQUARE: i32 = 8;
-
-/// The noises at one block.
-#[derive(Clone, Copy)]
-pub struct Grain {
-    pub density: i32,
-    pub broad: [i32; 2],
-    pub cave: [i32; 2],
-    pub patch: [i32; 2],
-    pub fine: [i32; 2],
-}
-
-impl Grain {
-    pub fn at(params: &Params, x: i64, z: i64) -> Self {
-        Self {
-            density: params.fields.density_at(x, z),
-            broad: params.ground.broad.noise(x, z),
-            cave: params.ground.cave.noise(x, z),
-            patch: params.ground.patch_noise.noise(x, z),
-            fine: params.ground.fine.noise(x, z),
-        }
-    }
-}
 
 /// The cell that owns a block's rectangle.
 #[derive(Clone, Copy, Default)]

@@ -4,25 +4,13 @@ use super::blocks::{
     AIR, DIRT, LEAVES, MYCELIUM, NAMES, RED_SAND, SAND, VINE, WATER, is_clear, is_solid,
 };
 use super::canvas::{Canvas, beside};
-use super::params::{Fields, MAX_BIOMES, full, share};
+use super::keys::{self, MAX_BIOMES, Tree, WorldFile};
+use super::params::{Fields, full, share};
 use super::shapes::{self, SHORTEST, Shape, Sketch, TALLEST, WIDEST};
 use super::shelf::bytes;
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, hash};
 use crate::noise::scatter::{Disc, REACH_IN_CONFLICTS, settle};
-use crate::schema::node::Node;
-
-pub const TREES: [&str; 5] = ["oak", "conifer", "jungle", "willow", "acacia"];
-const TREE_SHAPES: [Shape; TREES.len()] =
-    [shapes::oak, shapes::conifer, shapes::jungle, shapes::willow, shapes::acacia];
-
-pub const PLANTS: [&str; 4] = ["cactus", "mushroom", "kelp", "coral"];
-const PLANT_NEEDS: [Plant; PLANTS.len()] = [
-    Plant { shape: shapes::cactus, soil: |it| it == SAND || it == RED_SAND, medium: is_clear },
-    Plant { shape: shapes::mushroom, soil: |it| it == MYCELIUM, medium: is_clear },
-    Plant { shape: shapes::kelp, soil: is_solid, medium: |it| it == WATER },
-    Plant { shape: shapes::coral, soil: is_solid, medium: |it| it == WATER },
-];
 
 #[derive(Clone, Copy)]
 struct Plant {
@@ -30,6 +18,30 @@ struct Plant {
     soil: fn(u8) -> bool,
     /// What it grows through.
     medium: fn(u8) -> bool,
+}
+
+impl Plant {
+    fn tree(tree: Tree) -> Self {
+        let shape = match tree {
+            Tree::Oak => shapes::oak,
+            Tree::Conifer => shapes::conifer,
+            Tree::Jungle => shapes::jungle,
+            Tree::Willow => shapes::willow,
+            Tree::Acacia => shapes::acacia,
+        };
+        Self { shape, soil: |it| it == DIRT, medium: is_clear }
+    }
+
+    fn new(plant: keys::Plant) -> Self {
+        let on_land = |shape, soil| Self { shape, soil, medium: is_clear };
+        let in_water = |shape| Self { shape, soil: is_solid, medium: |it| it == WATER };
+        match plant {
+            keys::Plant::Cactus => on_land(shapes::cactus, |it| it == SAND || it == RED_SAND),
+            keys::Plant::Mushroom => on_land(shapes::mushroom, |it| it == MYCELIUM),
+            keys::Plant::Kelp => in_water(shapes::kelp),
+            keys::Plant::Coral => in_water(shapes::coral),
+        }
+    }
 }
 
 /// What grows in one biome. Shares run to 255.
@@ -51,27 +63,24 @@ pub struct Growth {
 }
 
 impl Growth {
-    pub fn read(world: &Node, seed: u64) -> Self {
-        let tree = |shape| Plant { shape, soil: |it| it == DIRT, medium: is_clear };
-        let barren = Habit { tree: tree(shapes::oak), trees: 0, vines: 0, plant: None, plants: 0 };
+    pub fn read(world: &WorldFile, seed: u64) -> Self {
+        let barren =
+            Habit { tree: Plant::tree(Tree::Oak), trees: 0, vines: 0, plant: None, plants: 0 };
         let mut habits = [barren; MAX_BIOMES];
-        for (_, biome) in world.get("biomes").entries() {
-            let index = |names: &[&str], key| {
-                names.iter().position(|it| Some(*it) == biome.get(key).text())
-            };
-            habits[biome.get("id").integer() as usize] = Habit {
-                tree: tree(TREE_SHAPES[index(&TREES, "tree").unwrap_or(0)]),
-                trees: share(biome.get("trees")),
-                vines: share(biome.get("vines")),
-                plant: index(&PLANTS, "plant").map(|index| PLANT_NEEDS[index]),
-                plants: share(biome.get("plants")),
+        for (_, biome) in world.biomes.iter() {
+            habits[usize::from(biome.id)] = Habit {
+                tree: Plant::tree(biome.tree),
+                trees: share(biome.trees),
+                vines: share(biome.vines),
+                plant: biome.plant.map(Plant::new),
+                plants: share(biome.plants),
             };
         }
         Self {
             column_key: Key::new(seed, "growth.column"),
             foot_key: Key::new(seed, "growth.foot"),
             shape_key: Key::new(seed, "growth.shape"),
-            spacing: world.get("growth.spacing").integer() as i32,
+            spacing: world.growth.spacing,
             habits,
         }
     }

@@ -1,8 +1,8 @@
 //! The side world's noises, fields and biomes for eight columns of one row at a time.
 
 use super::fields::rectangle_middle;
-use super::params::{Fields, STEPS};
 use super::shelf::Column;
+use super::{keys::STEPS, params::Fields};
 use crate::math::fixed::ONE;
 use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Rim, Spans, cell_offsets};
 use crate::noise::{lattice::Lattice, value::Span};

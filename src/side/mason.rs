@@ -2,30 +2,37 @@
 
 use super::blocks::{AIR, CLOUD, DIAMOND, STONE, STORM_CLOUD, is_fluid, is_solid};
 use super::canvas::{Canvas, beside, blocks_of};
-use super::designs::Design;
 use super::ground::DIAMOND_SQUARE;
 use crate::math::coords::Block;
 use crate::math::hash::{GOLDEN_32, join};
 use std::ops::RangeInclusive;
 
+/// How far a structure may reach from its foot: to each side, upward and downward.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub reach: i32,
+    pub up: i32,
+    pub down: i32,
+}
+
 pub struct Mason {
     pub canvas: Canvas,
-    design: &'static Design,
+    limits: Limits,
     foot: Block,
     hash: u32,
 }
 
 impl Mason {
-    pub fn new(canvas: Canvas, design: &'static Design, foot: Block, hash: u32) -> Self {
-        Self { canvas, design, foot, hash }
+    pub fn new(canvas: Canvas, limits: Limits, foot: Block, hash: u32) -> Self {
+        Self { canvas, limits, foot, hash }
     }
 
-    /// What lies past the design's limits is cut off.
+    /// What lies past the limits is cut off.
     pub fn put(&mut self, across: i32, up: i32, block: u8) {
         let at = beside(self.foot, across, up);
         let is_hull = self.canvas.around(at)[..3].iter().copied().any(is_fluid);
-        if across.abs() <= self.design.reach
-            && (-self.design.down..=self.design.up).contains(&up)
+        if across.abs() <= self.limits.reach
+            && (-self.limits.down..=self.limits.up).contains(&up)
             && !is_fluid(self.canvas.get(at))
             && (is_solid(block) || !is_hull)
         {
@@ -33,10 +40,10 @@ impl Mason {
         }
     }
 
-    /// Asks `block` about every place within the design's limits.
+    /// Asks `block` about every place within the limits.
     pub fn paint(&mut self, block: impl Fn(i32, i32) -> Option<u8>) {
-        for up in -self.design.down..=self.design.up {
-            for across in -self.design.reach..=self.design.reach {
+        for up in -self.limits.down..=self.limits.up {
+            for across in -self.limits.reach..=self.limits.reach {
                 block(across, up).into_iter().for_each(|block| self.put(across, up, block));
             }
         }
@@ -61,15 +68,15 @@ impl Mason {
 
     /// Flattens its ground: clears all but clouds above the foot, and props it up from the ground below.
     pub fn flatten(&mut self, reach: i32, block: u8) {
-        for across in -self.design.reach..=self.design.reach {
-            for up in 0.max(2 * (across.abs() - reach))..=self.design.up {
+        for across in -self.limits.reach..=self.limits.reach {
+            for up in 0.max(2 * (across.abs() - reach))..=self.limits.up {
                 if ![CLOUD, STORM_CLOUD].contains(&self.canvas.get(beside(self.foot, across, up))) {
                     self.put(across, up, AIR);
                 }
             }
         }
         for across in -reach..=reach {
-            for up in (-self.design.down..0).rev() {
+            for up in (-self.limits.down..0).rev() {
                 if up < -2 && is_solid(self.canvas.get(beside(self.foot, across, up))) {
                     break;
                 }

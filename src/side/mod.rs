@@ -11,9 +11,10 @@ mod finished;
 mod foliage;
 pub mod ground;
 mod growth;
-mod keys;
+pub mod keys;
 mod lanes;
 mod mason;
+mod noises;
 pub mod params;
 mod rules;
 mod shapes;
@@ -31,13 +32,15 @@ use crate::graph::builder::GraphBuilder;
 use crate::kind::marker::MarkerGrid;
 use crate::kind::style::{CloseUp, Looks};
 use crate::kind::{Generator, Kind, catalog::Catalog};
+use crate::layer::biome::{Biome, sorted_by_id};
 use crate::layer::{Label, Layer, Meaning, color};
 use crate::life::Life;
 use crate::math::hash::Key;
-use crate::schema::node::Node;
+use crate::schema::{node::Node, typed::Table};
 use chunks::SideChunks;
 use fields::Output;
 use finished::Landscape;
+use keys::WorldFile;
 use params::Params;
 use stage::SideStage;
 use std::sync::Arc;
@@ -45,7 +48,7 @@ use structures::{Site, Structures};
 
 pub const ENTRY: Kind = Kind {
     name: "side",
-    keys: keys::KEYS,
+    keys: WorldFile::FIELDS,
     presets: &[("side", include_str!("../../assets/side.toml"))],
     check: check::check,
     build,
@@ -53,6 +56,7 @@ pub const ENTRY: Kind = Kind {
 };
 
 fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
+    let world = &WorldFile::read(world);
     let params: Arc<Params> = Params::read(world, seed).into();
     let layers = layers(world, &params, graph);
     let ids: fn(&Chunk) -> &[u8] = |chunk| chunk.section().map_or(&[], Section::blocks);
@@ -63,12 +67,20 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         close_up: Some(CloseUp { layer: "block", coarsest_level: 2, ids }),
         foliage: Some(foliage::of),
     };
-    // Nothing lives here. Plots still need a size, and the explorer a range to show.
-    let mut life = Life::read(world);
-    life.plot_size = 4;
-    life.animals.despawn = 112.0;
-    let feature_blocks = f64::from(1_u32 << (params.fields.tier_bits - 1));
-    let catalog = Catalog::read(world, layers, life, feature_blocks);
+    let biome = |(name, it): (&str, &keys::Biome)| Biome {
+        id: it.id,
+        name: name.to_owned(),
+        color: it.color.0,
+        data: it.data.clone(),
+    };
+    let catalog = Catalog {
+        layers,
+        biomes: sorted_by_id(world.biomes.iter().map(biome)),
+        life: Arc::new(Life::none()),
+        chunk_size: world.header.chunks.size,
+        streaming: world.streaming,
+        feature_blocks: f64::from(1_u32 << (params.fields.tier_bits - 1)),
+    };
 
     let (growth, structures) = (growth::Growth::read(world, seed), Structures::read(world, seed));
     let chunks = Arc::new(SideChunks {
@@ -97,12 +109,12 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
 }
 
 /// Each layer is a stage of the same name, so that only what is asked for is made.
-fn layers(world: &Node, params: &Arc<Params>, graph: &mut GraphBuilder) -> Vec<Layer> {
+fn layers(world: &WorldFile, params: &Arc<Params>, graph: &mut GraphBuilder) -> Vec<Layer> {
     let mut add = |name, output| graph.add(name, Arc::new(SideStage::new(params, output))).plane(0);
     let label = |(id, name): (u8, &&str)| Label {
         id,
         name: (*name).to_owned(),
-        color: world.get("blocks").named(name).color(),
+        color: world.block_color(name),
     };
     let labels = Some((0..).zip(blocks::NAMES).map(label).collect());
     let mut layers = vec![

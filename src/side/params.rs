@@ -1,18 +1,13 @@
 //! A checked world file as the integers that both the CPU and the shaders read.
 
 use super::blocks::{self, AIR, DIRT, SAND, SNOW, STONE, WATER};
+use super::keys::{self, MAX_BIOMES, MAX_BODIES, Role, STEPS, WorldFile};
 use super::rules;
 use crate::math::fixed::{quantize, to_fixed};
 use crate::math::hash::Key;
 use crate::noise::{lattice::Lattice, voronoi::Voronoi};
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
-pub const MAX_BIOMES: usize = 64;
-/// The first stands for no body.
-pub const MAX_BODIES: usize = 64;
-/// Rules tell this many steps of each field apart.
-pub const STEPS: usize = 20;
 /// Blocks that a body leaves free on each side of its slot, for its shell.
 pub const BODY_MARGIN: i32 = 6;
 
@@ -103,10 +98,9 @@ pub struct Biome {
     pub padding: [u8; 3],
 }
 
-pub const ROLES: [&str; 3] = ["floating", "hollow", "rooted"];
-pub const FLOATING: u8 = 0;
-pub const HOLLOW: u8 = 1;
-pub const ROOTED: u8 = 2;
+pub const FLOATING: u8 = Role::Floating as u8;
+pub const HOLLOW: u8 = Role::Hollow as u8;
+pub const ROOTED: u8 = Role::Rooted as u8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -131,18 +125,18 @@ pub struct Body {
 }
 
 impl Params {
-    pub fn read(world: &Node, seed: u64) -> Box<Self> {
+    pub fn read(world: &WorldFile, seed: u64) -> Box<Self> {
         let mut params = Box::new(Self::zeroed());
         params.fields = Fields::read(world, seed);
         params.ground = Ground::read(world, seed);
         // In order of name, so that the order of a file's tables changes nothing.
-        let mut names = world.get("bodies").names();
-        names.sort_unstable();
-        for (body, name) in params.bodies[1..].iter_mut().zip(&names) {
-            *body = Body::read(world.get("bodies").named(name), params.fields.cell_bits);
+        let mut bodies: Vec<_> = world.bodies.iter().collect();
+        bodies.sort_unstable_by_key(|body| body.0);
+        for (body, (_, keys)) in params.bodies[1..].iter_mut().zip(&bodies) {
+            *body = Body::read(keys, params.fields.cell_bits);
         }
-        for (_, biome) in world.get("biomes").entries() {
-            params.biomes[biome.get("id").integer() as usize] = Biome::read(biome, &names);
+        for (_, biome) in world.biomes.iter() {
+            params.biomes[usize::from(biome.id)] = Biome::read(biome, &bodies);
         }
         params
     }
@@ -154,127 +148,110 @@ impl Params {
 }
 
 impl Fields {
-    fn read(world: &Node, seed: u64) -> Self {
-        let size = world.get("cells.size").integer() as u32;
-        let [site_jitter, border_jitter] =
-            ["cells.site_jitter", "cells.border_jitter"].map(|key| world.get(key).decimal());
+    fn read(world: &WorldFile, seed: u64) -> Self {
+        let keys::Cells { size, site_jitter, border_jitter } = world.cells;
         let voronoi = Voronoi::new(seed, size, site_jitter, border_jitter);
-        let periods = |key: &str| [0, 1].map(|axis| world.get(key).items()[axis].integer() as u32);
-        let [temperature, humidity, density] =
-            ["climate.temperature", "climate.humidity", "density.mean"]
-                .map(|key| fixed(world, key));
         Self {
-            climate: Lattice::new(seed, "climate.noise", periods("climate.period")),
-            density: Lattice::new(seed, "density", periods("density.period")),
-            continents: Lattice::new(
-                seed,
-                "continents",
-                periods("density.period").map(|it| 4 * it),
-            ),
+            climate: Lattice::new(seed, "climate.noise", world.climate.period),
+            density: Lattice::new(seed, "density", world.density.period),
+            continents: Lattice::new(seed, "continents", world.density.period.map(|it| 4 * it)),
             warp: Lattice::new(seed, "cells.warp", [size / 4; 2]),
             site_key: voronoi.site_key,
-            means: [temperature, humidity, density, 0],
-            climate_contrast: factor(world.get("climate.contrast")),
-            density_contrast: factor(world.get("density.contrast")),
-            continent_share: factor(world.get("density.continents")),
+            means: [world.climate.temperature, world.climate.humidity, world.density.mean, 0.0]
+                .map(to_fixed),
+            climate_contrast: factor(world.climate.contrast),
+            density_contrast: factor(world.density.contrast),
+            continent_share: factor(world.density.continents),
             cell_bits: size.ilog2(),
             warp_reach: voronoi.warp_reach,
             site_reach: voronoi.site_reach,
-            tiering: factor(world.get("density.tiering")),
-            tier_bits: (world.get("density.tier_height").integer() as u32).ilog2(),
+            tiering: factor(world.density.tiering),
+            tier_bits: world.density.tier_height.ilog2(),
             choices: rules::choices(world),
         }
     }
 }
 
 impl Ground {
-    fn read(world: &Node, seed: u64) -> Self {
+    fn read(world: &WorldFile, seed: u64) -> Self {
         Self {
             broad: Lattice::new(seed, "ground.broad", [128, 128]),
             cave: Lattice::new(seed, "ground.cave", [64, 32]),
             patch_noise: Lattice::new(seed, "ground.patch", [16, 16]),
             fine: Lattice::new(seed, "ground.fine", [4, 4]),
             cell_key: Key::new(seed, "ground.cell"),
-            shelves_from: fixed(world, "ground.shelves_from"),
-            rock_from: fixed(world, "ground.rock_from"),
-            roughness: factor(world.get("ground.roughness")),
-            firmness: factor(world.get("ground.firmness")),
-            clearing: factor(world.get("ground.clearing")),
-            swell: world.get("ground.swell").integer() as i32,
-            sea_depth: world.get("ground.sea_depth").integer() as i32,
+            shelves_from: to_fixed(world.ground.shelves_from),
+            rock_from: to_fixed(world.ground.rock_from),
+            roughness: factor(world.ground.roughness),
+            firmness: factor(world.ground.firmness),
+            clearing: factor(world.ground.clearing),
+            swell: world.ground.swell,
+            sea_depth: world.ground.sea_depth,
             padding: 0,
-            diamond_chance: [0, 1].map(|end| factor(&world.get("diamonds.chance").items()[end])),
+            diamond_chance: world.diamonds.chance.map(factor),
             more_padding: [0; 2],
         }
     }
 }
 
 impl Biome {
-    fn read(biome: &Node, body_names: &[&str]) -> Self {
-        let (whole, share) = (|key| whole(biome, key), |key| share(biome.get(key)));
-        let block = |key, otherwise| block(biome, key, otherwise);
-        let body = |key: &str| {
-            let index = body_names.iter().position(|name| Some(*name) == biome.get(key).text());
-            index.map_or(0, |index| index as u8 + 1)
-        };
+    fn read(biome: &keys::Biome, bodies: &[(&str, &keys::Body)]) -> Self {
+        let body = |name: &String| bodies.iter().position(|it| it.0 == name);
         Self {
-            relief: ["hills", "ridges", "mesas", "crags"].map(whole),
-            land: share("land"),
-            sea: share("sea"),
-            peak: whole("peak"),
-            lakes: share("lakes"),
-            lake_size: whole("lake_size"),
-            fluid: block("fluid", WATER),
-            frozen: whole("frozen"),
-            tufts: share("tufts"),
-            bodies: ["above", "below"].map(body),
-            tuft: block("tuft", AIR),
-            bloom: block("bloom", block("tuft", AIR)),
-            soil: block("soil", DIRT),
-            soil_depth: whole("soil_depth"),
-            subsoil: block("subsoil", STONE),
-            subsoil_depth: whole("subsoil_depth"),
-            rock: block("rock", STONE),
-            vein: block("vein", STONE),
-            veins: share("veins"),
-            ore: block("ore", AIR),
-            bands: block("bands", AIR),
-            cap: block("cap", SNOW),
-            cap_line: whole("cap_line"),
-            bed: block("bed", SAND),
-            tunnels: share("tunnels"),
+            relief: [biome.hills, biome.ridges, biome.mesas, biome.crags],
+            land: share(biome.land),
+            sea: share(biome.sea),
+            peak: biome.peak,
+            lakes: share(biome.lakes),
+            lake_size: biome.lake_size,
+            fluid: block(&biome.fluid, WATER),
+            frozen: biome.frozen,
+            tufts: share(biome.tufts),
+            bodies: [&biome.above, &biome.below].map(|it| body(it).map_or(0, |n| n as u8 + 1)),
+            tuft: block(&biome.tuft, AIR),
+            bloom: block(&biome.bloom, block(&biome.tuft, AIR)),
+            soil: block(&biome.soil, DIRT),
+            soil_depth: biome.soil_depth,
+            subsoil: block(&biome.subsoil, STONE),
+            subsoil_depth: biome.subsoil_depth,
+            rock: block(&biome.rock, STONE),
+            vein: block(&biome.vein, STONE),
+            veins: share(biome.veins),
+            ore: block(&biome.ore, AIR),
+            bands: block(&biome.bands, AIR),
+            cap: block(&biome.cap, SNOW),
+            cap_line: biome.cap_line,
+            bed: block(&biome.bed, SAND),
+            tunnels: share(biome.tunnels),
             padding: [0; 3],
         }
     }
 }
 
 impl Body {
-    fn read(body: &Node, cell_bits: u32) -> Self {
-        let role = ROLES.iter().position(|role| Some(*role) == body.get("role").text());
-        let role = role.unwrap_or_default() as u8;
-        let [radius, up, down, sway] = ["radius", "up", "down", "sway"].map(|it| whole(body, it));
+    fn read(body: &keys::Body, cell_bits: u32) -> Self {
+        let (role, &keys::Body { radius, up, down, sway, .. }) = (body.role as u8, body);
         // A slot that is split in four must still have its margins.
         let bits_for = |blocks: u32| (blocks + 4 * BODY_MARGIN as u32).next_power_of_two().ilog2();
         let wide = bits_for(2 * (u32::from(radius) + u32::from(sway)));
         let tall =
             if role == ROOTED { cell_bits - 1 } else { bits_for(u32::from(up) + u32::from(down)) };
-        let point = |side: usize| body.get("point").items().get(side).map_or(0, share);
         Self {
             slot_bits: (wide | tall << 4) as u8,
-            split: if role == ROOTED { 0 } else { share(body.get("split")) },
-            chance: share(body.get("chance")),
+            split: if role == ROOTED { 0 } else { share(body.split) },
+            chance: share(body.chance),
             role,
             radius,
             up,
             down,
             sway,
-            point: [point(0), point(1)],
-            rough: share(body.get("rough")),
-            teeth: share(body.get("teeth")),
-            block: block(body, "block", AIR),
-            trim: block(body, "trim", AIR),
-            pool: share(body.get("pool")),
-            curl: whole(body, "curl"),
+            point: body.point.map(share),
+            rough: share(body.rough),
+            teeth: share(body.teeth),
+            block: block(&body.block, AIR),
+            trim: block(&body.trim, AIR),
+            pool: share(body.pool),
+            curl: body.curl,
         }
     }
 }
@@ -285,22 +262,15 @@ pub fn full(share: u8) -> i32 {
     i32::from(share) + i32::from(share >> 7)
 }
 
-pub fn share(number: &Node) -> u8 {
-    quantize(number.decimal(), 255) as u8
+pub fn share(number: f64) -> u8 {
+    quantize(number, 255) as u8
 }
 
-fn factor(number: &Node) -> i32 {
-    quantize(number.decimal(), 256) as i32
+fn factor(number: f64) -> i32 {
+    quantize(number, 256) as i32
 }
 
-fn fixed(world: &Node, key: &str) -> i32 {
-    to_fixed(world.get(key).decimal())
-}
-
-fn whole(table: &Node, key: &str) -> u8 {
-    table.get(key).integer() as u8
-}
-
-fn block(table: &Node, key: &str, otherwise: u8) -> u8 {
-    table.get(key).text().and_then(blocks::id_of).unwrap_or(otherwise)
+/// `otherwise` stands in for a key that is left out, or is `none`.
+fn block(name: &str, otherwise: u8) -> u8 {
+    blocks::id_of(name).unwrap_or(otherwise)
 }

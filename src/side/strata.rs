@@ -1,7 +1,7 @@
 //! Which solid block the ground is made of: soil on subsoil on rock, with veins and ores.
 
 use super::blocks::AIR;
-use super::ground::Grain;
+use super::noises::Grain;
 use super::params::{Biome, full};
 use crate::math::fixed::ONE;
 

@@ -4,15 +4,15 @@ use super::blocks::{is_clear, is_solid};
 use super::canvas::{Canvas, beside};
 use super::designs::{DESIGNS, Design, Setting};
 use super::ground::{self, DIAMOND_SQUARE};
-use super::mason::Mason;
-use super::params::{MAX_BIOMES, Params};
+use super::keys::{MAX_BIOMES, WorldFile};
+use super::mason::{Limits, Mason};
+use super::params::Params;
 use super::shelf::{Column, Shelf};
 use crate::chunk::section::Structure;
 use crate::kind::marker::Marker;
 use crate::math::coords::{Block, Region};
 use crate::math::fixed::to_fixed;
 use crate::math::hash::{GOLDEN_32, Key, below, hash, join, pair};
-use crate::schema::node::Node;
 
 /// How many places in its cell a structure tries.
 const ATTEMPTS: u32 = 4;
@@ -38,14 +38,12 @@ pub struct Site {
 }
 
 impl Structures {
-    pub fn read(world: &Node, seed: u64) -> Self {
-        let frequency = world.get("structures.frequency").decimal();
+    pub fn read(world: &WorldFile, seed: u64) -> Self {
         let mut thresholds = [[0; DESIGNS.len()]; MAX_BIOMES];
-        for (_, biome) in world.get("biomes").entries() {
+        for (_, biome) in world.biomes.iter() {
             let mut sum = 0;
-            thresholds[biome.get("id").integer() as usize] = DESIGNS.each_ref().map(|design| {
-                let chance = biome.get("structures").get(design.name).decimal();
-                sum += to_fixed(chance * frequency);
+            thresholds[usize::from(biome.id)] = DESIGNS.each_ref().map(|design| {
+                sum += to_fixed((design.chance)(&biome.structures) * world.structures.frequency);
                 sum
             });
         }
@@ -83,7 +81,7 @@ impl Structures {
 }
 
 fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Option<Block> {
-    let (size, reach) = (params.fields.cell_size(), design.reach);
+    let (size, Limits { reach, up, down }) = (params.fields.cell_size(), design.limits);
     let [left, top] = cell.map(|index| index << params.fields.cell_bits);
     let within = |draw: u32, before: i32, after: i32| {
         before + INSET + below(draw, (size - before - after - 2 * INSET) as u32) as i32
@@ -91,17 +89,15 @@ fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Opt
     let x = left + i64::from(within(hash, reach, reach));
     let at = |across: i32, y: i32| Block::new(x + i64::from(across), top + i64::from(y));
     let block = |across, y| ground::sample(params, at(across, y).x, at(across, y).z).block;
-    let y = within(hash << 16, design.up, design.down);
+    let y = within(hash << 16, up, down);
     match design.setting {
         Setting::Sky => {
-            let rim = [(0, 0), (-reach, 0), (reach, 0), (0, -design.up), (0, design.down)];
-            rim.iter().all(|(across, down)| is_clear(block(*across, y + down))).then(|| at(0, y))
+            let rim = [(0, 0), (-reach, 0), (reach, 0), (0, -up), (0, down)];
+            rim.iter().all(|(across, drop)| is_clear(block(*across, y + drop))).then(|| at(0, y))
         }
         Setting::Rock => [-reach / 2, 0, reach / 2]
             .iter()
-            .all(|across| {
-                is_solid(block(*across, y + design.down)) && is_solid(block(*across, y - design.up))
-            })
+            .all(|across| is_solid(block(*across, y + down)) && is_solid(block(*across, y - up)))
             .then(|| at(0, y)),
         Setting::Surface => {
             let surface = |across: i32| {
@@ -109,10 +105,10 @@ fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Opt
                 let shelf = Shelf::at(params, &Column::new(params, x), x, cell[1]);
                 let is_open = shelf.shore < 0
                     && is_clear(block(across, shelf.top - 1))
-                    && !is_solid(block(across, shelf.top - design.up));
+                    && !is_solid(block(across, shelf.top - up));
                 (is_open && is_solid(block(across, shelf.top))).then_some(shelf.top)
             };
-            let y = surface(0).filter(|y| *y > design.up + INSET)?;
+            let y = surface(0).filter(|y| *y > up + INSET)?;
             let is_even =
                 |across: &i32| surface(*across).is_some_and(|it| (it - y).abs() <= UNEVENNESS);
             [-reach, -reach / 2, reach / 2, reach].iter().all(is_even).then(|| at(0, y - 1))
@@ -123,7 +119,7 @@ fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Opt
 impl Site {
     /// All that it may change, and a block more, in whole diamond squares.
     pub fn bounds(&self) -> Region {
-        let Design { reach, up, down, .. } = *self.design;
+        let Limits { reach, up, down } = self.design.limits;
         let (first, last) =
             (beside(self.foot, -reach - 1, up + 1), beside(self.foot, reach + 1, -down - 1));
         let square = i64::from(DIAMOND_SQUARE);
@@ -134,14 +130,18 @@ impl Site {
 
     /// Its bounds, with the ground and itself in them.
     pub fn build(&self, params: &Params) -> Canvas {
-        let mut mason =
-            Mason::new(Canvas::ground(params, self.bounds()), self.design, self.foot, self.hash);
+        let mut mason = Mason::new(
+            Canvas::ground(params, self.bounds()),
+            self.design.limits,
+            self.foot,
+            self.hash,
+        );
         (self.design.build)(&mut mason);
         mason.canvas
     }
 
     pub fn marker(&self) -> Marker {
-        let Design { name, reach, up, down, setting, .. } = *self.design;
+        let Design { name, limits: Limits { reach, up, down }, setting, .. } = *self.design;
         let rise = if setting == Setting::Sky { 0 } else { up / 3 };
         let radius = (reach.pow(2) + (up - rise).max(down + rise).pow(2)).isqrt() as u32 + 1;
         Marker { name, at: beside(self.foot, 0, rise), radius }

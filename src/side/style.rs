@@ -1,10 +1,10 @@
 //! How the map paints blocks: the tables that `shaders/side/style.wgsl` reads.
 
 use super::blocks::*;
+use super::keys::WorldFile;
 use super::params::share;
 use crate::kind::style::{Effect, Effects, Style};
 use crate::layer::id::StageId;
-use crate::schema::node::Node;
 
 /// What is drawn inside a block.
 #[derive(Clone, Copy)]
@@ -20,13 +20,12 @@ pub enum Pattern {
 }
 
 /// `stage` makes the blocks and their looks.
-pub fn blocks(world: &Node, stage: StageId) -> Style {
+pub fn blocks(world: &WorldFile, stage: StageId) -> Style {
     let mut foliage = [[0; 4]; 256];
-    for (_, biome) in world.get("biomes").entries() {
-        let own = biome.get("foliage");
-        let [red, green, blue] =
-            if own.is_missing() { world.get("blocks.leaves") } else { own }.color();
-        foliage[biome.get("id").integer() as usize] = [red, green, blue, share(biome.get("frost"))];
+    let leaves = world.block_color(NAMES[usize::from(LEAVES)]);
+    for (_, biome) in world.biomes.iter() {
+        let [red, green, blue] = biome.foliage.map_or(leaves, |color| color.0);
+        foliage[usize::from(biome.id)] = [red, green, blue, share(biome.frost)];
     }
     let sources = &[
         include_str!("../../shaders/side/textures.wgsl"),

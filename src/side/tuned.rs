@@ -2,8 +2,9 @@
 //! at a time, and shelves and owners are kept for as many rows as they hold.
 
 use super::fields::{Output, rectangle_middle};
-use super::ground::{Grain, Owner, draft, draft_at, settle};
+use super::ground::{Owner, draft, draft_at, settle};
 use super::lanes::{Cells, Sheet, choose, density};
+use super::noises::Grain;
 use super::params::{Fields, Params};
 use super::shelf::{Column, Shelf};
 use crate::math::coords::{Region, sample_block};

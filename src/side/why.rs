@@ -1,13 +1,14 @@
 //! Which rule gives a cell its biome.
 
-use super::params::{Params, STEPS};
-use super::rules::{AXES, steps};
+use super::keys::{STEPS, WorldFile};
+use super::params::Params;
+use super::rules::steps;
 use super::tuned::lines;
 use crate::graph::evaluate::Evaluator;
 use crate::kind::why::{Cause, Climate, Reasons};
 use crate::math::{coords::Region, fixed::from_fixed};
 use crate::rules::overlap::{Extent, never_first};
-use crate::schema::{edit::KeyPath, node::Node};
+use crate::schema::{edit::KeyPath, node::Node, typed::Table};
 use std::sync::Arc;
 
 pub struct Why {
@@ -19,11 +20,10 @@ pub struct Why {
 
 impl Why {
     pub fn new(world: &Node, params: &Arc<Params>) -> Self {
-        let extent = |rule: &Node| {
-            AXES.map(|axis| steps(rule.get(axis))).map(|it| [it.start as i32, it.end as i32 - 1])
-        };
-        let rules = world.get("rules").items().iter().map(extent).collect();
-        Self { params: params.clone(), causes: Cause::listed(world, "rules"), rules }
+        let world = WorldFile::read(world);
+        let extent = |rule| steps(rule).map(|it| [it.start as i32, it.end as i32 - 1]);
+        let causes = Cause::listed("rules", world.rules.iter().map(|rule| world.biome_of(rule)));
+        Self { params: params.clone(), causes, rules: world.rules.iter().map(extent).collect() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Changes;
 use crate::chunk::{Chunk, LoadedChunks};
-use crate::kind::catalog::Streaming;
+use crate::kind::keys::Streaming;
 use crate::math::{coords::ChunkCoord, position::Position};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

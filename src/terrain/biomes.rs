@@ -1,7 +1,9 @@
 //! The winning biome of each sample, and the blend around it.
 
+use super::biome_keys::MAX_ENTRIES;
 use super::cities::{Cities, OUT_OF_TOWN, Site};
-use super::classifier::{Classifier, Entry, MAX_ENTRIES};
+use super::classifier::{Classifier, Entry};
+use super::keys::WorldFile;
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
 use super::program::{params_and_job, pass, program};
 use super::rows::{line, rows, vectors};
@@ -11,7 +13,6 @@ use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::noise::octave::Row;
-use crate::schema::node::Node;
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 
 pub static PROGRAM: Program = program!(
@@ -27,7 +28,7 @@ pub struct Biomes {
 }
 
 impl Biomes {
-    pub fn new(world: &Node, seed: u64) -> Self {
+    pub fn new(world: &WorldFile, seed: u64) -> Self {
         let (classifier, cities) = (Classifier::read(world), Cities::new(world, seed));
         let (mut entries, mut octaves) = (classifier.entries.clone(), Vec::new());
         entries.resize(MAX_ENTRIES, Entry::zeroed());

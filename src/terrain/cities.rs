@@ -1,5 +1,6 @@
 //! Where cities lie. Each square of a grid surveys its land at one fixed level, and may found one.
 
+use super::keys::WorldFile;
 use super::planes::{SLOPE, TEMPERATURE, WET};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::marker::Marker;
@@ -10,8 +11,6 @@ use crate::math::curves::{UNIT, bound, times};
 use crate::math::fixed::{ONE, to_fixed, to_share};
 use crate::math::hash::{Key, hash, join};
 use crate::noise::fractal::{Fractal, Spectrum};
-use crate::rules::biome_named;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
 pub const MARKER_NAME: &str = "city";
@@ -55,24 +54,21 @@ pub struct Cities {
 }
 
 impl Cities {
-    pub fn new(world: &Node, seed: u64) -> Self {
-        let table = world.get("cities");
-        let number = |key: &str| table.get(key).decimal();
-        let fixed = |key: &str| to_fixed(number(key));
-        let biome = biome_named(world, table.get("biome"));
-        let chance = if biome.is_missing() { 0.0 } else { number("chance") };
+    pub fn new(world: &WorldFile, seed: u64) -> Self {
+        let (keys, biome) = (&world.cities, world.biome_id(&world.cities.biome));
+        let chance = if biome.is_none() { 0.0 } else { keys.chance };
         let charter = Charter {
             key: Key::new(seed, "cities.site"),
-            biome: biome.get("id").integer() as i32,
-            survey_level: (level_within(number("spacing")) - SURVEY_STEPS).into(),
+            biome: biome.unwrap_or(0).into(),
+            survey_level: (level_within(keys.spacing) - SURVEY_STEPS).into(),
             chance_by_water: to_share(chance),
-            chance_inland: to_share(chance * (1.0 - number("by_water"))),
-            radius: number("radius") as i32,
-            steepest: fixed("steepest"),
-            coldest: fixed("coldest"),
-            hottest: fixed("hottest"),
+            chance_inland: to_share(chance * (1.0 - keys.by_water)),
+            radius: keys.radius as i32,
+            steepest: to_fixed(keys.steepest),
+            coldest: to_fixed(keys.coldest),
+            hottest: to_fixed(keys.hottest),
         };
-        let outline = Spectrum { gain: 0.6, ..Spectrum::new(number("radius") * 1.5, 3) };
+        let outline = Spectrum { gain: 0.6, ..Spectrum::new(keys.radius * 1.5, 3) };
         Self { charter, outline: Fractal::new(Key::new(seed, "cities.outline"), outline) }
     }
 

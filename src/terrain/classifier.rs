@@ -1,12 +1,12 @@
 //! Turns any of the three classifiers into one table of regions in climate space.
 
+use super::biome_keys::{Method, Point, Polygon, Rule, Weights};
+use super::keys::WorldFile;
 use crate::math::fixed::{ONE, quantize};
-use crate::rules::biome_named;
-use crate::schema::node::Node;
+use crate::rules::Bounds;
 use bytemuck::{Pod, Zeroable};
 
-pub const MAX_ENTRIES: usize = 320;
-pub const AXES: [&str; 4] = ["height", "temperature", "humidity", "slope"];
+/// The axes are height, temperature, humidity and slope.
 /// Steps in a metre, in the whole range of temperature and of humidity, and in a degree.
 const STEPS: [f64; 4] = [64.0, 65536.0, 65536.0, 256.0];
 /// What counts as a distance of one on each axis, before its weight.
@@ -51,23 +51,23 @@ pub struct Classifier {
 }
 
 impl Classifier {
-    pub fn read(world: &Node) -> Self {
+    pub fn read(world: &WorldFile) -> Self {
         Self::new(world, true)
     }
 
     /// With one whole box for each rule. The winners are the same, but not the blends.
-    pub fn as_written(world: &Node) -> Self {
+    pub fn as_written(world: &WorldFile) -> Self {
         Self::new(world, false)
     }
 
-    fn new(world: &Node, trims: bool) -> Self {
-        let method = world.get("classifier.method").text().unwrap_or_default();
-        let sharpness = world.get("classifier.sharpness").decimal();
-        let weights = AXES.map(|axis| world.get("classifier.weights").get(axis).decimal());
+    fn new(world: &WorldFile, trims: bool) -> Self {
+        let (method, sharpness) = (world.classifier.method, world.classifier.sharpness);
+        let Weights { height, temperature, humidity, slope } = world.classifier.weights;
+        let weights = [height, temperature, humidity, slope];
         let heaviest = weights.into_iter().fold(f64::MIN_POSITIVE, f64::max);
         // Which point is nearest must not depend on the sharpness.
         let (strength, factor) = match method {
-            "nearest" => (256.0 / heaviest, 8.0 * sharpness * heaviest),
+            Method::Nearest => (256.0 / heaviest, 8.0 * sharpness * heaviest),
             _ => (sharpness, 2.0 * sharpness * (weights[1] + weights[2])),
         };
         let factors = std::array::from_fn(|axis| {
@@ -76,23 +76,20 @@ impl Classifier {
         let reader = Reader { world, factors };
         let (mut boxes, mut edges, mut points) = (Vec::new(), Vec::new(), Vec::new());
         match method {
-            "nearest" => {
-                points.extend(world.get("points").items().iter().map(|it| reader.point(it)))
-            }
-            "whittaker" => {
+            Method::Nearest => points.extend(world.points.iter().map(|it| reader.point(it))),
+            Method::Whittaker => {
                 let mut floor = None;
-                for band in world.get("bands").items() {
-                    let heights = reader.span(0, floor, band.get("below").number());
-                    reader.add_grid(band.get("grid"), heights, &mut boxes);
-                    for polygon in band.get("polygons").items() {
+                for band in &world.bands {
+                    let heights = reader.span(0, floor, band.below);
+                    reader.add_grid(&band.grid, heights, &mut boxes);
+                    for polygon in &band.polygons {
                         reader.add_polygon(polygon, heights, &mut edges);
                     }
-                    floor = band.get("below").number();
+                    floor = band.below;
                 }
             }
-            _ => {
-                let rules: Vec<_> =
-                    world.get("rules").items().iter().map(|it| reader.rule(it)).collect();
+            Method::Rules => {
+                let rules: Vec<_> = world.rules.iter().map(|it| reader.rule(it)).collect();
                 boxes.extend((0..rules.len()).filter_map(|n| {
                     rules[n].trimmed(if trims { &rules[..n] } else { &[] }, factors)
                 }));
@@ -140,13 +137,13 @@ impl Entry {
 }
 
 struct Reader<'a> {
-    world: &'a Node,
+    world: &'a WorldFile,
     factors: [i32; 4],
 }
 
 impl Reader<'_> {
-    fn entry(&self, name: &Node, [lowest, highest]: [i32; 2]) -> Entry {
-        let biome = biome_named(self.world, name).get("id").integer() as i32;
+    fn entry(&self, name: &str, [lowest, highest]: [i32; 2]) -> Entry {
+        let biome = self.world.biome_id(name).unwrap_or(0).into();
         Entry { biome, lowest, highest, ..Entry::zeroed() }
     }
 
@@ -159,11 +156,11 @@ impl Reader<'_> {
         ]
     }
 
-    fn bounds(&self, axis: usize, table: &Node) -> [i32; 2] {
-        self.span(axis, table.get("above").number(), table.get("below").number())
+    fn bounds(&self, axis: usize, bounds: &Bounds) -> [i32; 2] {
+        self.span(axis, bounds.above, bounds.below)
     }
 
-    fn boxed(&self, name: &Node, spans: [[i32; 2]; 4]) -> Entry {
+    fn boxed(&self, name: &str, spans: [[i32; 2]; 4]) -> Entry {
         Entry {
             first: spans.map(|it| it[0]),
             second: spans.map(|it| it[1]),
@@ -171,47 +168,41 @@ impl Reader<'_> {
         }
     }
 
-    fn rule(&self, rule: &Node) -> Entry {
-        self.boxed(
-            rule.get("biome"),
-            std::array::from_fn(|axis| self.bounds(axis, rule.get(AXES[axis]))),
-        )
+    fn rule(&self, rule: &Rule) -> Entry {
+        let axes = [&rule.height, &rule.temperature, &rule.humidity, &rule.slope];
+        self.boxed(&rule.biome, std::array::from_fn(|axis| self.bounds(axis, axes[axis])))
     }
 
-    fn point(&self, point: &Node) -> Entry {
-        let values = AXES.map(|axis| point.get(axis).number());
+    fn point(&self, point: &Point) -> Entry {
+        let values = [point.height, point.temperature, point.humidity, point.slope];
         Entry {
             first: std::array::from_fn(|axis| {
                 (values[axis].unwrap_or(0.0) * STEPS[axis]) as i32 * self.factors[axis]
             }),
             second: values.map(|value| -i32::from(value.is_some())),
-            ..self.entry(point.get("biome"), self.bounds(0, point.get("band")))
+            ..self.entry(&point.biome, self.bounds(0, &point.band))
         }
     }
 
     /// Rows run from cold to hot, and each from dry to wet. Neighbours of one biome share a box.
-    fn add_grid(&self, grid: &Node, heights: [i32; 2], boxes: &mut Vec<Entry>) {
+    fn add_grid(&self, grid: &[Vec<String>], heights: [i32; 2], boxes: &mut Vec<Entry>) {
         let part = |axis: usize, start: usize, end: usize, count: usize| {
             let inner = |at: usize| (!at.is_multiple_of(count)).then(|| at as f64 / count as f64);
             self.span(axis, inner(start), inner(end))
         };
-        for (index, row) in grid.items().iter().enumerate() {
-            let (temperatures, mut start) = (part(1, index, index + 1, grid.items().len()), 0);
-            for run in row.items().chunk_by(|a, b| a.text() == b.text()) {
-                let humidities = part(2, start, start + run.len(), row.items().len());
+        for (index, row) in grid.iter().enumerate() {
+            let (temperatures, mut start) = (part(1, index, index + 1, grid.len()), 0);
+            for run in row.chunk_by(|a, b| a == b) {
+                let humidities = part(2, start, start + run.len(), row.len());
                 boxes.push(self.boxed(&run[0], [heights, temperatures, humidities, [-OPEN, OPEN]]));
                 start += run.len();
             }
         }
     }
 
-    fn add_polygon(&self, polygon: &Node, heights: [i32; 2], edges: &mut Vec<Entry>) {
-        let corner = |point: &Node| {
-            [0, 1].map(|axis| {
-                quantize(point.items().get(axis).map_or(0.0, Node::decimal), CORNER_ONE) as i32
-            })
-        };
-        let corners: Vec<[i32; 2]> = polygon.get("points").items().iter().map(corner).collect();
+    fn add_polygon(&self, polygon: &Polygon, heights: [i32; 2], edges: &mut Vec<Entry>) {
+        let corner = |point: &[f64; 2]| point.map(|it| quantize(it, CORNER_ONE) as i32);
+        let corners: Vec<[i32; 2]> = polygon.points.iter().map(corner).collect();
         for (index, start) in corners.iter().enumerate() {
             let end = corners[(index + 1) % corners.len()];
             let [dx, dy] = [0, 1].map(|axis| f64::from(end[axis] - start[axis]));
@@ -221,7 +212,7 @@ impl Reader<'_> {
             edges.push(Entry {
                 first: [start[0], start[1], end[0], end[1]],
                 second: [x, y, length.round() as i32, i32::from(index + 1 == corners.len())],
-                ..self.entry(polygon.get("biome"), heights)
+                ..self.entry(&polygon.biome, heights)
             });
         }
     }

@@ -1,5 +1,6 @@
 //! Temperature and humidity. All but the cooling with height is slow, and lives on a coarser lattice.
 
+use super::keys::WorldFile;
 use super::planes::{GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATURE};
 use super::program::{params_and_job, pass, program};
 use super::rain::Rain;
@@ -15,7 +16,6 @@ use crate::math::hash::{Key, long, words};
 use crate::math::vectors::Vectors;
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
 use crate::noise::octave::Row;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
 /// The lattice is this many levels coarser than the samples, while it stays fine enough.
@@ -57,21 +57,19 @@ pub struct Climate {
 }
 
 impl Climate {
-    pub fn new(world: &Node, seed: u64, rain: &Rain) -> Self {
-        let number = |key: &str| world.get(key).decimal();
+    pub fn new(world: &WorldFile, seed: u64, rain: &Rain) -> Self {
         let fractal = |name: &str, spectrum| Fractal::new(Key::new(seed, name), spectrum);
-        let warp = Spectrum { gain: 0.6, ..Spectrum::new(number("climate.warp_period"), 6) };
-        let field = |name: &str, octaves: u32| {
-            let spectrum = Spectrum::new(world.get(name).get("period").decimal(), octaves);
-            fractal(name, Spectrum { warp: number("climate.warp"), kept: 2, ..spectrum })
+        let warp = Spectrum { gain: 0.6, ..Spectrum::new(world.climate.warp_period, 6) };
+        let field = |name: &str, period: f64, octaves: u32| {
+            let spectrum = Spectrum::new(period, octaves);
+            fractal(name, Spectrum { warp: world.climate.warp, kept: 2, ..spectrum })
         };
         let warps = [fractal("climate.warp.x", warp), fractal("climate.warp.z", warp)];
-        let (heat, damp) = (field("temperature", 4), field("humidity", 5));
-        let [equator, pole] =
-            ["temperature.equator", "temperature.pole"].map(|key| world.get(key).integer());
-        let shortest = number("temperature.period")
-            .min(number("humidity.period"))
-            .min(pole.abs_diff(equator) as f64);
+        let heat = field("temperature", world.temperature.period, 4);
+        let damp = field("humidity", world.humidity.period, 5);
+        let (equator, pole) = (world.temperature.equator, world.temperature.pole);
+        let shortest =
+            world.temperature.period.min(world.humidity.period).min(pole.abs_diff(equator) as f64);
         let mut octaves = Vec::new();
         let weather = Weather {
             warps: [warps[0].append_to(&mut octaves), warps[1].append_to(&mut octaves)],
@@ -79,12 +77,12 @@ impl Climate {
             damp: damp.append_to(&mut octaves),
             equator: words(equator as u64),
             per_block: words((1 << 63) / pole.abs_diff(equator)),
-            latitude: to_share(number("temperature.latitude")),
-            heat_variation: to_share(number("temperature.variation")),
-            heat_bias: to_share(number("temperature.bias")),
-            lapse: to_share(number("temperature.lapse_rate") * 256.0 / 1000.0),
-            damp_variation: to_share(number("humidity.variation")),
-            damp_bias: to_share(number("humidity.bias")),
+            latitude: to_share(world.temperature.latitude),
+            heat_variation: to_share(world.temperature.variation),
+            heat_bias: to_share(world.temperature.bias),
+            lapse: to_share(world.temperature.lapse_rate * 256.0 / 1000.0),
+            damp_variation: to_share(world.humidity.variation),
+            damp_bias: to_share(world.humidity.bias),
             coarsest_lattice: level_within(shortest / 32.0).min(rain.level).into(),
             rain_level: rain.level.into(),
         };

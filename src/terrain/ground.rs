@@ -1,10 +1,11 @@
 //! The finished ground: heights from either source, with gullies, their slope, and the water on them.
 
 use super::erosion::{Erosion, cell};
-use super::layers;
-use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, RELIEF, SLOPE};
+use super::height_bounds::height_bounds;
+use super::keys::{Mode, WorldFile};
+use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, HIGHEST, RELIEF, SLOPE};
 use super::program::{params_and_job, pass, program};
-use super::relief::{HIGHEST, Relief};
+use super::relief::Relief;
 use super::rivers::{REACH, Waters};
 use super::rows::{line, rows, vectors};
 use super::terraces::Terraces;
@@ -19,7 +20,6 @@ use crate::math::{hash::Key, vectors::Vectors};
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
 use crate::noise::gullies::{Gullies, STEEPEST};
 use crate::noise::octave::Row;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
 /// Finer than this, the relief is interpolated: its own rounding would show in the slope.
@@ -94,19 +94,19 @@ struct Source {
 }
 
 impl Source {
-    fn relief(world: &Node, relief: &Relief) -> Self {
+    fn relief(world: &WorldFile, relief: &Relief) -> Self {
         Self {
             level: relief.lattice_level.min(RELIEF_LEVEL),
-            gully_wavelength: world.get("gullies.wavelength").decimal(),
+            gully_wavelength: world.gullies.wavelength,
             grain_levels: u32::MAX,
             terraces: Terraces::read(world),
             waters: Waters::zeroed(),
-            limits: layers::heights(world).map(to_fixed),
+            limits: height_bounds(world).map(to_fixed),
         }
     }
 
     /// Simulated levels stay as they are, so that every cell still drains to a lower one.
-    fn simulation(world: &Node, erosion: &Erosion) -> Self {
+    fn simulation(world: &WorldFile, erosion: &Erosion) -> Self {
         let level = *erosion.levels.start();
         Self {
             level,
@@ -120,9 +120,8 @@ impl Source {
 }
 
 impl Ground {
-    pub fn new(world: &Node, seed: u64, relief: &Relief, erosion: Option<&Erosion>) -> Self {
-        let number = |key: &str| world.get(key).decimal();
-        let is_eroded = world.get("erosion.mode").text() != Some("none");
+    pub fn new(world: &WorldFile, seed: u64, relief: &Relief, erosion: Option<&Erosion>) -> Self {
+        let is_eroded = world.erosion.mode != Mode::None;
         let source = match erosion {
             Some(erosion) => Source::simulation(world, erosion),
             None => Source::relief(world, relief),
@@ -130,8 +129,8 @@ impl Ground {
         let gullies = Gullies::new(
             Key::new(seed, "gullies"),
             source.gully_wavelength,
-            if is_eroded { number("gullies.octaves") as u32 } else { 0 },
-            number("gullies.strength"),
+            if is_eroded { world.gullies.octaves } else { 0 },
+            world.gullies.strength,
         );
         let grain = Fractal::new(
             Key::new(seed, "relief.grain"),
@@ -144,7 +143,7 @@ impl Ground {
             waters: source.waters,
             gullies_end: (octaves.len() + gullies.octaves.len()) as u32,
             tilt: gullies.tilt,
-            roughness: to_fixed(number("relief.roughness")),
+            roughness: to_fixed(world.relief.roughness),
             base_level: source.level.into(),
             steering_level: level_within(source.gully_wavelength / 1.5).into(),
             gully_levels: gullies.octaves.first().map_or(0, |it| it.last_level + 1),

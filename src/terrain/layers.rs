@@ -2,14 +2,15 @@
 
 use super::census::Census;
 use super::erosion::settings::total_noise;
+use super::height_bounds::height_bounds;
+use super::keys::WorldFile;
 use super::planes::{
-    AREA, FLOW, HABITAT, HEIGHT, HUMIDITY, PLANT_DENSITY, SLOPE, TEMPERATURE, WATER, WINNER,
+    AREA, FLOW, HABITAT, HEIGHT, HIGHEST, HUMIDITY, PLANT_DENSITY, SLOPE, TEMPERATURE, WATER,
+    WINNER,
 };
-use super::relief::HIGHEST;
 use super::shapes::deepest_stack;
 use crate::layer::{Label, Layer, Meaning, color, id::PlaneId};
 use crate::math::fixed::{ONE, from_fixed};
-use crate::schema::node::Node;
 
 const WAYS: [(&str, [u8; 3]); 9] = [
     ("east", [226, 124, 104]),
@@ -23,7 +24,7 @@ const WAYS: [(&str, [u8; 3]); 9] = [
     ("sink", [30, 44, 72]),
 ];
 
-pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
+pub fn layers(world: &WorldFile, census: &Census) -> Vec<Layer> {
     let max = |plane: PlaneId| {
         let max =
             census.table.iter().map(|values| values[plane.index]).max().filter(|max| *max > 0);
@@ -45,12 +46,12 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
         },
         Layer { unit: "weight", ..Layer::numbers("habitat", HABITAT, max(HABITAT), color::AMBER) },
     ];
-    if is_simulated(world) {
+    if world.is_simulated() {
         let label =
             |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
         let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
         let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -height_range(world)[0]]);
-        let max_level = world.get("erosion.coarsest").integer() as u8;
+        let max_level = world.erosion.coarsest;
         layers.extend([
             Layer { labels, max_level, ..Layer::ids("flow", FLOW) },
             Layer {
@@ -66,45 +67,20 @@ pub fn layers(world: &Node, census: &Census) -> Vec<Layer> {
     layers
 }
 
-pub fn is_simulated(world: &Node) -> bool {
-    world.get("erosion.mode").text() == Some("simulated")
-}
-
-/// [`heights`], widened for a simulation, which must drain and so cuts nothing off.
-fn height_range(world: &Node) -> [f64; 2] {
-    let (number, [lowest, highest]) = (|key: &str| world.get(key).decimal(), heights(world));
-    if !is_simulated(world) {
+/// [`height_bounds`], widened for a simulation, which must drain and so cuts nothing off.
+fn height_range(world: &WorldFile) -> [f64; 2] {
+    let [lowest, highest] = height_bounds(world);
+    if !world.is_simulated() {
         return [lowest, highest];
     }
-    let (depth, noise, stack) =
-        (number("continents.depth"), total_noise(world), deepest_stack(world));
+    let (depth, noise, stack) = (world.continents.depth, total_noise(world), deepest_stack(world));
     // The sea's floor takes half of the hills, and a quarter of the noise unless shapes make it steep.
     let dug = if stack > 0.0 { stack + noise } else { noise / 4.0 };
-    let floor = depth + number("relief.hills") / 2.0 + number("relief.roughness") + dug;
+    let floor = depth + world.relief.hills / 2.0 + world.relief.roughness + dug;
     // Ragged coasts and the bowls of lakes reach below a shallow sea.
     let coast = depth / 2.0 + 2.0 * noise + 256.0;
-    let deepest = floor.max(coast) + number("shaping.sea_level").max(0.0);
+    let deepest = floor.max(coast) + world.shaping.sea_level.max(0.0);
     // The simulation stops raising land at nine tenths, and then filled pits slope up from there.
     let filled = (0.9 * highest + noise / 2.0).ceil().min(from_fixed(HIGHEST));
     [lowest.min(-deepest.ceil()).max(-from_fixed(HIGHEST)), highest.max(filled)]
-}
-
-/// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off
-/// at them, and a simulation stops raising it well short of the highest.
-pub fn heights(world: &Node) -> [f64; 2] {
-    let number = |key: &str| world.get(key).decimal();
-    let tallest = |valleys: bool| {
-        let shapes = world
-            .get("shapes")
-            .items()
-            .iter()
-            .filter(|it| (it.get("shape").text() == Some("valley")) == valleys);
-        1.5 * shapes.map(super::shapes::height_of).fold(0.0, f64::max)
-    };
-    let slack = 1.5 * number("relief.hills") + number("relief.roughness") + 16.0;
-    let lowest = -number("continents.depth") - tallest(true).max(tallest(false) / 12.0) - slack;
-    let highest =
-        2.0 * number("continents.height") + number("relief.height") + tallest(false) + slack;
-    let (sea, limit) = (number("shaping.sea_level"), from_fixed(HIGHEST));
-    [(lowest - sea.max(0.0)).floor().max(-limit), (highest - sea.min(0.0)).ceil().min(limit)]
 }

@@ -12,9 +12,9 @@ pub mod climate;
 pub mod drainage;
 pub mod erosion;
 pub mod ground;
+mod height_bounds;
 pub mod keys;
 pub mod layers;
-pub mod pattern;
 mod placing;
 pub mod planes;
 pub mod program;
@@ -34,47 +34,20 @@ mod why;
 pub mod window;
 
 use crate::graph::builder::GraphBuilder;
-use crate::kind::{CHUNKS, FORMAT, Generator, KIND, Kind, SEED, STREAMING};
+use crate::kind::{Generator, Kind};
 use crate::kind::{catalog::Catalog, marker::MarkerGrid, parts::Blend, style::Looks};
+use crate::layer::biome::sorted_by_id;
 use crate::life::Life;
-use crate::life::keys::{ANIMALS, PLANTS};
 use crate::math::coords::level_within;
-use crate::schema::node::Node;
-use pattern::Pattern;
+use crate::schema::{node::Node, typed::Table};
+use biome_keys::Pattern;
+use keys::WorldFile;
 use std::sync::Arc;
 use terraces::Terraces;
 
 pub const ENTRY: Kind = Kind {
     name: "terrain",
-    keys: &[
-        FORMAT,
-        KIND,
-        SEED,
-        CHUNKS,
-        keys::CONTINENTS,
-        keys::RANGES,
-        keys::RELIEF,
-        keys::SHAPING,
-        keys::SHAPES,
-        keys::EROSION,
-        keys::GULLIES,
-        keys::RIVERS,
-        keys::TEMPERATURE,
-        keys::HUMIDITY,
-        keys::WIND,
-        keys::CLIMATE,
-        biome_keys::CLASSIFIER,
-        biome_keys::RULES,
-        biome_keys::BANDS,
-        biome_keys::POINTS,
-        biome_keys::CITIES,
-        PLANTS,
-        biome_keys::CLEARINGS,
-        ANIMALS,
-        STREAMING,
-        biome_keys::BIOMES,
-        biome_keys::SPECIES,
-    ],
+    keys: WorldFile::FIELDS,
     presets: &[
         ("terrain", include_str!("../../assets/terrain.toml")),
         ("continents", include_str!("../../assets/continents.toml")),
@@ -85,14 +58,22 @@ pub const ENTRY: Kind = Kind {
 };
 
 fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
+    let world = &WorldFile::read(world);
     add_ground_and_climate(world, seed, graph);
-    let life = Life::read(world);
+    let life = life(world);
     let (biomes, census) = (Arc::new(biomes::Biomes::new(world, seed)), census::Census::new(&life));
     let layers = layers::layers(world, &census);
     graph.add("biomes", biomes.clone());
     graph.add("abundance", Arc::new(census));
 
-    let catalog = Catalog::read(world, layers, life, world.get("continents.period").decimal());
+    let catalog = Catalog {
+        layers,
+        biomes: sorted_by_id(world.biomes.iter().map(|(name, it)| it.common.to_biome(name))),
+        life: Arc::new(life),
+        chunk_size: world.header.chunks.size,
+        streaming: world.streaming,
+        feature_blocks: world.continents.period,
+    };
     let opening_level = level_within(catalog.feature_blocks / 1000.0);
     let chunks = chunks::TerrainChunks {
         size: catalog.chunk_size,
@@ -103,7 +84,9 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         opening_level,
         landmarks: shapes::landmarks(world),
     };
-    let styles = style::styles(&catalog, &Pattern::read(world));
+    let mut patterns = [Pattern::Plain; 256];
+    world.biomes.iter().for_each(|(_, it)| patterns[usize::from(it.common.id)] = it.pattern);
+    let styles = style::styles(&catalog, &patterns);
     Generator {
         looks: Looks { styles, opening_level, ..Looks::default() },
         marker_names: vec![cities::MARKER_NAME],
@@ -118,8 +101,19 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
     }
 }
 
-fn add_ground_and_climate(world: &Node, seed: u64, graph: &mut GraphBuilder) {
-    let is_simulated = layers::is_simulated(world);
+fn life(world: &WorldFile) -> Life {
+    let species = world.species.iter().map(|(name, it)| (name, &it.common));
+    let biomes = world.biomes.iter().map(|it| &it.1.common);
+    let mut life = Life::new(biomes, species, world.plants, world.animals);
+    for species in &mut life.species {
+        let above = world.species.get(&species.name).and_then(|it| it.above_water.limits.above);
+        species.max_water_depth = above.map_or(0.0, |above| (-above).max(0.0));
+    }
+    life
+}
+
+fn add_ground_and_climate(world: &WorldFile, seed: u64, graph: &mut GraphBuilder) {
+    let is_simulated = world.is_simulated();
     // Terraces come before a simulation, which wears them down, but after gullies, which would not.
     let terraces = if is_simulated { Terraces::read(world) } else { Terraces::NONE };
     let (relief, rain) = (relief::Relief::new(world, seed, terraces), rain::Rain::new(world));

@@ -1,12 +1,13 @@
 //! The shapes as a designer places and drags them on the map.
 
-use super::shapes::{self, FORMS, RADII};
+use super::keys::{Form, RADII, Shape};
 use crate::kind::why::{Outline, Shapes};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{key_path, under};
 use crate::schema::node::{Node, Value};
+use crate::schema::typed::Table;
 
-pub const SHAPES: Shapes = Shapes { key: "shapes", forms: &FORMS, new, outline };
+pub const SHAPES: Shapes = Shapes { key: "shapes", forms: Form::WORDS, new, outline };
 
 fn new(form: &str, at: Block, radius: f64) -> Value {
     let radius = radius.clamp(RADII[0], RADII[1]).round();
@@ -30,13 +31,14 @@ fn new(form: &str, at: Block, radius: f64) -> Value {
     ])
 }
 
-fn outline(shape: &Node) -> Outline {
-    let steps = (0..shape.get("path").items().len()).map(|step| under(&key_path("path"), step));
-    let blocks = shapes::points(shape).into_iter().map(|[x, z]| Block::new(x, z));
+fn outline(entry: &Node) -> Outline {
+    let shape = Shape::read(entry);
+    let steps = (0..shape.path.len()).map(|step| under(&key_path("path"), step));
+    let blocks = shape.points().into_iter().map(|[x, z]| Block::new(x, z));
     Outline {
-        form: shape.get("shape").text().unwrap_or_default().to_owned(),
+        form: entry.get("shape").text().unwrap_or_default().to_owned(),
         points: steps.chain([key_path("at")]).zip(blocks).collect(),
-        radius: shape.get("radius").decimal(),
+        radius: shape.radius,
         radius_key: "radius",
         radii: RADII,
     }

@@ -1,6 +1,10 @@
 //! The terrain world's stages, and the planes that each writes.
 
 use crate::layer::id::{PlaneId, StageId};
+use crate::math::fixed::ONE;
+
+/// No ground lies further from sea level, so the difference of two heights fits 32 bits.
+pub const HIGHEST: i32 = 12_000 * ONE;
 
 pub const RELIEF: StageId = StageId::named("relief");
 /// The height before any erosion.

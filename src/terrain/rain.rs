@@ -1,5 +1,6 @@
 //! How much of the usual rain falls: more where ground rises into the wind, less behind a crest.
 
+use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RELIEF};
 use super::program::{params_and_job, pass, program};
 use super::rows::line;
@@ -9,7 +10,6 @@ use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::curves::{UNIT, bound, decay, scale, times};
 use crate::math::fixed::{sine, to_share};
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of};
 use std::f64::consts::LOG2_E;
 
@@ -36,18 +36,18 @@ pub struct Rain {
 }
 
 impl Rain {
-    pub fn new(world: &Node) -> Self {
-        let number = |key: &str| world.get("wind").get(key).decimal();
+    pub fn new(world: &WorldFile) -> Self {
+        let keys = &world.wind;
         let per_km = |amount: f64| to_share(amount * 128.0 / 1000.0);
         let wind = Wind {
-            upwind: [to_share(sine(number("from"))), to_share(-sine(number("from") + 90.0))],
-            reach: number("reach") as u32,
-            shadow: per_km(number("shadow") * LOG2_E),
-            lift: per_km(number("lift")),
+            upwind: [to_share(sine(keys.from)), to_share(-sine(keys.from + 90.0))],
+            reach: keys.reach as u32,
+            shadow: per_km(keys.shadow * LOG2_E),
+            lift: per_km(keys.lift),
             padding: 0,
         };
         let params = bytes_of(&wind).to_vec();
-        Self { wind, level: level_within(number("reach") / 16.0), params }
+        Self { wind, level: level_within(keys.reach / 16.0), params }
     }
 }
 

@@ -1,23 +1,21 @@
 //! The large forms of the land before any erosion: continents, ranges, hills and designer's shapes.
 
+use super::keys::{MAX_SEGMENTS, WorldFile};
+use super::planes::HIGHEST;
 use super::program::{params_and_job, pass, program};
 use super::rows::{line, rows, vectors};
-use super::shapes::{self, MAX_SEGMENTS, Segment};
+use super::shapes::{self, Segment};
 use super::terraces::Terraces;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::curves::{UNIT, bound, ease, scale, times};
-use crate::math::fixed::{ONE, to_fixed, to_share};
+use crate::math::fixed::{to_fixed, to_share};
 use crate::math::hash::Key;
 use crate::noise::basis::Basis;
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum, bias_for};
 use crate::noise::octave::Row;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-
-/// No ground lies further from sea level, so the difference of two heights fits 32 bits.
-pub const HIGHEST: i32 = 12_000 * ONE;
 
 macro_rules! relief_program {
     ($name:expr, $basis:expr) => {
@@ -72,33 +70,28 @@ pub struct Relief {
 }
 
 impl Relief {
-    pub fn new(world: &Node, seed: u64, terraces: Terraces) -> Self {
-        let number = |key: &str| world.get(key).decimal();
-        let basis = match world.get("relief.noise").text() {
-            Some("perlin") => Basis::Perlin,
-            Some("value") => Basis::Value,
-            _ => Basis::Simplex,
-        };
-        let spectrum = |period: &str, octaves: f64| Spectrum {
+    pub fn new(world: &WorldFile, seed: u64, terraces: Terraces) -> Self {
+        let basis = world.relief.noise;
+        let spectrum = |period: f64, octaves: u32| Spectrum {
             basis,
-            warp: number("relief.warp"),
+            warp: world.relief.warp,
             kept: 2,
-            ..Spectrum::new(number(period), octaves as u32)
+            ..Spectrum::new(period, octaves)
         };
-        let warp = Spectrum { warp: 0.0, kept: 3, ..spectrum("relief.warp_period", 3.0) };
+        let warp = Spectrum { warp: 0.0, kept: 3, ..spectrum(world.relief.warp_period, 3) };
         let continents = Spectrum {
-            gain: number("continents.gain"),
-            ..spectrum("continents.period", number("continents.octaves"))
+            gain: world.continents.gain,
+            ..spectrum(world.continents.period, world.continents.octaves)
         };
-        let ranges = Spectrum { ridged: 1.0, ..spectrum("ranges.period", 2.0) };
+        let ranges = Spectrum { ridged: 1.0, ..spectrum(world.ranges.period, 2) };
         let detail = Spectrum {
-            lacunarity: number("relief.lacunarity"),
-            gain: number("relief.gain"),
-            ridged: number("relief.ridged"),
-            ..spectrum("relief.period", number("relief.octaves"))
+            lacunarity: world.relief.lacunarity,
+            gain: world.relief.gain,
+            ridged: world.relief.ridged,
+            ..spectrum(world.relief.period, world.relief.octaves)
         };
         let periods = [warp, continents, ranges, detail].into_iter().flat_map(|it| it.periods());
-        let radii = world.get("shapes").items().iter().map(|shape| shape.get("radius").decimal());
+        let radii = world.shapes.iter().map(|shape| shape.radius);
         let finest = periods.chain(radii).fold(f64::MAX, f64::min);
 
         let fractal = |name: &str, spectrum| Fractal::new(Key::new(seed, name), spectrum);
@@ -115,14 +108,14 @@ impl Relief {
             ranges: ranges.append_to(&mut octaves),
             detail: detail.append_to(&mut octaves),
             terraces,
-            land_bias: bias_for(number("continents.land")),
-            range_bias: bias_for(number("ranges.share")),
-            lowland: to_fixed(number("continents.height")),
-            depth: to_fixed(number("continents.depth")),
-            mountains: to_fixed(number("relief.height")),
-            hills: to_fixed(number("relief.hills")),
-            sea_level: to_fixed(number("shaping.sea_level")),
-            power: to_share(number("shaping.power")),
+            land_bias: bias_for(world.continents.land),
+            range_bias: bias_for(world.ranges.share),
+            lowland: to_fixed(world.continents.height),
+            depth: to_fixed(world.continents.depth),
+            mountains: to_fixed(world.relief.height),
+            hills: to_fixed(world.relief.hills),
+            sea_level: to_fixed(world.shaping.sea_level),
+            power: to_share(world.shaping.power),
             segment_count: segments.len() as u32,
             padding: 0,
             more_padding: [0; 2],

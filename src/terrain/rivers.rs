@@ -5,12 +5,12 @@
 use super::erosion::Erosion;
 use super::erosion::cell::{HEIGHT, LINK, Link, NO_BANK, RIVER, SINK, SURFACE, USUAL_RAIN, WAYS};
 use super::erosion::cell::{area_code, half_width, nearest_on, river_depth};
+use super::keys::WorldFile;
 use super::window::{Between, blend_square};
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, ease, scale, times};
 use crate::math::fixed::ONE;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
 const CELL: i32 = 4096;
@@ -42,13 +42,10 @@ struct Stream {
 }
 
 impl Waters {
-    pub fn new(world: &Node, erosion: &Erosion) -> Self {
+    pub fn new(world: &WorldFile, erosion: &Erosion) -> Self {
         Self {
             // A km² is 61.035 cells of level 7.
-            source: area_code(
-                (world.get("rivers.source").decimal() * 61.035 * f64::from(USUAL_RAIN)) as i32,
-                7,
-            ),
+            source: area_code((world.rivers.source * 61.035 * f64::from(USUAL_RAIN)) as i32, 7),
             width_factor: erosion.settings.width_factor,
             finest: (*erosion.levels.start()).into(),
             levels_end: u32::from(*erosion.levels.end()) + 1,

@@ -1,18 +1,14 @@
 //! Designer's shapes: islands, peaks, ridges and valleys at given coordinates.
 
-use super::relief::HIGHEST;
+use super::keys::{Form, Shape, WorldFile};
+use super::planes::HIGHEST;
 use crate::math::coords::{Block, Region, level_within};
 use crate::math::curves::{UNIT, bound, decay, ease, root, scale, times};
 use crate::math::fixed::{to_fixed, to_share};
 use crate::math::hash::{long, words};
 use crate::noise::octave::Row;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
-pub const FORMS: [&str; 4] = ["island", "peak", "ridge", "valley"];
-/// The least and the greatest radius, in metres.
-pub const RADII: [f64; 2] = [16.0, 2_000_000.0];
-pub const MAX_SEGMENTS: usize = 128;
 pub const LONGEST_SEGMENT: i64 = 8_000_000;
 /// Offsets are cut off here, which is out of every shape's reach.
 const FAR: i64 = 1 << 25;
@@ -49,44 +45,31 @@ pub struct Segment {
     pub padding: u32,
 }
 
-/// The points of a checked shape: its path, or its one place.
-pub fn points(shape: &Node) -> Vec<[i64; 2]> {
-    let places = shape.get("path").items().iter().chain([shape.get("at")]);
-    let pair =
-        |place: &Node| Some([place.items().first()?.integer(), place.items().get(1)?.integer()]);
-    places.filter_map(pair).collect()
-}
-
-/// A shape's `height`, or else its `summit`.
-pub fn height_of(shape: &Node) -> f64 {
-    shape.get("height").number().unwrap_or(shape.get("summit").decimal())
-}
-
 /// A sample on each shape that raises the ground, at a level that shows the shape.
-pub fn landmarks(world: &Node) -> Vec<Region> {
-    let shapes = world.get("shapes").items().iter().rev();
-    let landmark = |shape: &Node| {
-        let (level, [x, z]) = (level_within(shape.get("radius").decimal() / 8.0), points(shape)[0]);
+pub fn landmarks(world: &WorldFile) -> Vec<Region> {
+    let shapes = world.shapes.iter().rev();
+    let landmark = |shape: &Shape| {
+        let (level, [x, z]) = (level_within(shape.radius / 8.0), shape.points()[0]);
         Region::from_block(level, Block::new(x, z), 1, 1)
     };
-    shapes.filter(|shape| shape.get("shape").text() != Some("valley")).map(landmark).collect()
+    shapes.filter(|shape| shape.shape != Form::Valley).map(landmark).collect()
 }
 
-pub fn read(world: &Node) -> Vec<Segment> {
+pub fn read(world: &WorldFile) -> Vec<Segment> {
     let mut segments = Vec::new();
-    for shape in world.get("shapes").items() {
-        let (radius, height) = (shape.get("radius").decimal(), height_of(shape));
-        let (form, reach, height) = match shape.get("shape").text() {
-            Some("island") if shape.get("height").is_missing() => (SUMMIT_ISLAND, 2.0, height),
-            Some("island") => (ISLAND, 2.0, height),
-            Some("peak") => (PEAK, 1.25, height),
-            Some("ridge") => (RIDGE, 1.25, height),
-            _ => (RIDGE, 1.25, -height),
+    for shape in &world.shapes {
+        let (radius, height) = (shape.radius, shape.height_or_summit());
+        let (form, reach, height) = match shape.shape {
+            Form::Island if shape.height.is_none() => (SUMMIT_ISLAND, 2.0, height),
+            Form::Island => (ISLAND, 2.0, height),
+            Form::Peak => (PEAK, 1.25, height),
+            Form::Ridge => (RIDGE, 1.25, height),
+            Form::Valley => (RIDGE, 1.25, -height),
         };
         let reach = (radius * reach * PARTS) as i32;
         let shift = 29 - reach.ilog2();
-        let roughness = shape.get("roughness").number().unwrap_or(0.5);
-        let points = points(shape);
+        let roughness = shape.roughness();
+        let points = shape.points();
         for index in 0..points.len().max(2) - 1 {
             let (start, end) = (points[index], points[(index + 1).min(points.len() - 1)]);
             let [dx, dz] = [0, 1].map(|axis| (end[axis] - start[axis]) as f64);
@@ -105,7 +88,7 @@ pub fn read(world: &Node) -> Vec<Segment> {
                 factor: ((1_i64 << 44) / (i64::from(reach) << shift)) as i32 + 1,
                 height: to_fixed(height),
                 roughness: to_share(roughness),
-                wobble: (world.get("relief.warp").decimal().min(radius) * roughness * PARTS) as i32,
+                wobble: (world.relief.warp.min(radius) * roughness * PARTS) as i32,
                 form: if index + 2 < points.len() { UNFINISHED } else { form },
                 last_level: level_within(radius / 2.0).into(),
                 padding: 0,
@@ -116,25 +99,25 @@ pub fn read(world: &Node) -> Vec<Segment> {
 }
 
 /// In metres: a bound on how far the shapes that overlap anywhere can lower the ground together.
-pub fn deepest_stack(world: &Node) -> f64 {
+pub fn deepest_stack(world: &WorldFile) -> f64 {
     // How far each shape sinks, and the least and most that it reaches along each axis.
-    let hollow = |shape: &Node| {
-        let (height, reach) = (shape.get("height").decimal(), 3.0 * shape.get("radius").decimal());
-        let depth = match shape.get("shape").text()? {
-            "valley" => {
+    let hollow = |shape: &Shape| {
+        let (height, reach) = (shape.height.unwrap_or(0.0), 3.0 * shape.radius);
+        let depth = match shape.shape {
+            Form::Valley => {
                 // Even a smooth valley overshoots where a simulation enlarges it.
-                height * (1.0 + shape.get("roughness").number().unwrap_or(0.5).max(0.25))
+                height * (1.0 + shape.roughness().max(0.25))
             }
-            "island" => height / 8.0,
+            Form::Island => height / 8.0,
             _ => return None,
         };
         let extent = |axis: usize| {
-            let along = || points(shape).into_iter().map(|point| point[axis]);
+            let along = || shape.points().into_iter().map(|point| point[axis]);
             Some([along().min()? - reach as i64, along().max()? + reach as i64])
         };
         Some((depth, [extent(0)?, extent(1)?]))
     };
-    let hollows: Vec<_> = world.get("shapes").items().iter().filter_map(hollow).collect();
+    let hollows: Vec<_> = world.shapes.iter().filter_map(hollow).collect();
     let stack = |own: [[i64; 2]; 2]| {
         let overlaps = |other: [[i64; 2]; 2]| {
             own.iter().zip(other).all(|(own, other)| own[0] <= other[1] && other[0] <= own[1])

@@ -1,6 +1,6 @@
 //! The looks of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
 
-use super::pattern::Pattern;
+use super::biome_keys::Pattern;
 use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
 use crate::kind::catalog::Catalog;
 use crate::kind::style::{Buildings, Effect, Effects, Style};

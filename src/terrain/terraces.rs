@@ -1,8 +1,8 @@
 //! Turns slopes into flats and cliffs.
 
+use super::keys::WorldFile;
 use crate::math::curves::{UNIT, ease, scale};
 use crate::math::fixed::{to_fixed, to_share};
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -17,10 +17,10 @@ pub struct Terraces {
 impl Terraces {
     pub const NONE: Self = Self { halves: 1, strength: 0, padding: [0; 2] };
 
-    pub fn read(world: &Node) -> Self {
-        let halves = to_fixed(world.get("shaping.terrace_height").decimal()) >> 15;
+    pub fn read(world: &WorldFile) -> Self {
+        let halves = to_fixed(world.shaping.terrace_height) >> 15;
         // A flat keeps a trace of its slope, so that the lowest one stays above the sea.
-        let strength = to_share(0.98 * world.get("shaping.terraces").decimal());
+        let strength = to_share(0.98 * world.shaping.terraces);
         if strength == 0 { Self::NONE } else { Self { halves, strength, ..Self::NONE } }
     }
 

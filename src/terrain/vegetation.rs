@@ -1,5 +1,7 @@
 //! Which candidate plants the ground allows, before they compete for room.
 
+use super::biome_keys::Needs;
+use super::keys::WorldFile;
 use super::streets::{HALF_WIDTH, Streets, dot};
 use super::surroundings::{Conditions, Surroundings};
 use crate::chunk::Plant;
@@ -10,11 +12,7 @@ use crate::math::curves::{UNIT, ease, times};
 use crate::math::fixed::{ONE, quantize};
 use crate::math::hash::{Key, hash};
 use crate::noise::fractal::{Fractal, Spectrum, bias_for};
-use crate::rules::biome_named;
-use crate::schema::node::Node;
 
-/// The keys of a species that limit where it grows.
-pub const LIMITS: [&str; 5] = ["height", "slope", "above_water", "temperature", "humidity"];
 /// The share of its plants that a species keeps at the limits of what it bears.
 const AT_THE_LIMIT: i64 = UNIT as i64 / 8;
 /// Plants at least this tall, in millimetres, leave clearings open.
@@ -41,12 +39,10 @@ struct Need {
 }
 
 impl Need {
-    fn read(species: &Node, key: &str) -> Self {
-        let value =
-            |side: &str| species.get(key).get(side).number().map(|it| quantize(it, ONE as u32));
-        // Only a species that asks for water grows in it.
-        let min = value("above").or((key == "above_water").then_some(0));
-        Self { min, max: value("below"), best: value("best") }
+    fn new(needs: &Needs) -> Self {
+        let [min, max, best] = [needs.limits.above, needs.limits.below, needs.best]
+            .map(|value| value.map(|it| quantize(it, ONE as u32)));
+        Self { min, max, best }
     }
 
     /// The share of plants that grow: none past a limit, and more toward the best value.
@@ -64,20 +60,24 @@ impl Need {
 }
 
 impl Vegetation {
-    pub fn new(world: &Node, seed: u64, life: &Life) -> Self {
-        let needs = life.species.iter().map(|species| {
-            LIMITS.map(|key| Need::read(world.get("species").named(&species.name), key))
+    pub fn new(world: &WorldFile, seed: u64, life: &Life) -> Self {
+        let species = life.species.iter().filter_map(|it| world.species.get(&it.name));
+        let needs = species.map(|it| {
+            let all = [&it.height, &it.slope, &it.above_water, &it.temperature, &it.humidity];
+            let [height, slope, mut above_water, temperature, humidity] = all.map(Need::new);
+            // Only a species that asks for water grows in it.
+            above_water.min.get_or_insert(0);
+            [height, slope, above_water, temperature, humidity]
         });
-        let woods = Spectrum::new(world.get("clearings.period").decimal(), 3);
-        let city = biome_named(world, world.get("cities.biome"));
+        let woods = Spectrum::new(world.clearings.period, 3);
         Self {
             planter: Planter::new(seed, life),
             needs: needs.collect(),
             thinning: Key::new(seed, "plants.thinning"),
             woods: Fractal::new(Key::new(seed, "plants.clearings"), woods),
-            clearing_bias: bias_for(world.get("clearings.share").decimal()),
+            clearing_bias: bias_for(world.clearings.share),
             streets: Streets::new(seed),
-            city: city.get("id").number().map(|id| id as u8),
+            city: world.biome_id(&world.cities.biome),
         }
     }
 

@@ -3,15 +3,15 @@
 use super::biomes::elevation;
 use super::classifier::{Classifier, Entry};
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
-use super::{layers::heights, tally::Tally};
+use super::{biome_keys::Method, height_bounds::height_bounds, keys::WorldFile, tally::Tally};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::why::{Cause, Climate, Reasons, narrowed_rule, range_around};
 use crate::math::coords::Region;
 use crate::math::fixed::{ONE, from_fixed};
-use crate::rules::biome_named;
 use crate::rules::overlap::{Extent, never_first};
 use crate::schema::edit::{Edit, KeyPath, key_path};
 use crate::schema::node::{Node, Value};
+use crate::schema::typed::Table;
 
 pub struct Why {
     /// Each entry holds its own index in place of a biome.
@@ -25,23 +25,24 @@ pub struct Why {
 
 impl Why {
     pub fn new(world: &Node) -> Self {
+        let world = &WorldFile::read(world);
         let mut classifier = Classifier::as_written(world);
         classifier.entries.iter_mut().zip(0..).for_each(|(entry, index)| entry.biome = index);
-        let causes = match world.get("classifier.method").text() {
-            Some("nearest") => Cause::listed(world, "points"),
-            Some("whittaker") => parts_of_bands(world),
-            _ => Cause::listed(world, "rules"),
+        let id = |name: &str| world.biome_id(name).unwrap_or(0);
+        let causes = match world.classifier.method {
+            Method::Rules => Cause::listed("rules", world.rules.iter().map(|it| id(&it.biome))),
+            Method::Whittaker => parts_of_bands(world),
+            Method::Nearest => Cause::listed("points", world.points.iter().map(|it| id(&it.biome))),
         };
-        let ([lowest, highest], factors) = (heights(world), classifier.metric.factors);
+        let ([lowest, highest], factors) = (height_bounds(world), classifier.metric.factors);
         let [low, high] =
             [[0.0, 0.0, lowest, 0.0], [1.0, 1.0, highest, 90.0]].map(|it| measured(it, factors));
-        let name = world.get("cities.biome");
-        let has_cities = !biome_named(world, name).is_missing();
+        let city = world.biome_id(&world.cities.biome);
         Self {
             classifier,
             causes,
             possible: std::array::from_fn(|axis| [low[axis], high[axis]]),
-            city: has_cities.then(|| Cause::new(world, key_path("cities"), name)),
+            city: city.map(|biome| Cause { path: key_path("cities"), biome }),
         }
     }
 
@@ -51,21 +52,23 @@ impl Why {
 }
 
 /// In the classifier's order: the runs of each grid, and then the edges of each polygon.
-fn parts_of_bands(world: &Node) -> Vec<Cause> {
+fn parts_of_bands(world: &WorldFile) -> Vec<Cause> {
     let (mut runs, mut edges) = (Vec::new(), Vec::new());
-    for (index, band) in world.get("bands").items().iter().enumerate() {
-        for (row, cells) in band.get("grid").items().iter().enumerate() {
+    let cause = |path: String, name: &str| Cause {
+        path: key_path(&path),
+        biome: world.biome_id(name).unwrap_or(0),
+    };
+    for (index, band) in world.bands.iter().enumerate() {
+        for (row, cells) in band.grid.iter().enumerate() {
             let mut column = 0;
-            for run in cells.items().chunk_by(|a, b| a.text() == b.text()) {
-                let path = key_path(&format!("bands.{index}.grid.{row}.{column}"));
-                runs.push(Cause::new(world, path, &run[0]));
+            for run in cells.chunk_by(|a, b| a == b) {
+                runs.push(cause(format!("bands.{index}.grid.{row}.{column}"), &run[0]));
                 column += run.len();
             }
         }
-        for (number, polygon) in band.get("polygons").items().iter().enumerate() {
-            let path = key_path(&format!("bands.{index}.polygons.{number}"));
-            let cause = Cause::new(world, path, polygon.get("biome"));
-            edges.extend(vec![cause; polygon.get("points").items().len()]);
+        for (number, polygon) in band.polygons.iter().enumerate() {
+            let cause = cause(format!("bands.{index}.polygons.{number}"), &polygon.biome);
+            edges.extend(vec![cause; polygon.points.len()]);
         }
     }
     [runs, edges].concat()

@@ -3,7 +3,8 @@
 use crate::rules::check::{check_biome_names, check_bounds};
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::Problems;
-use crate::terrain::classifier::{AXES, Classifier, MAX_ENTRIES};
+use crate::schema::typed::Table;
+use crate::terrain::{biome_keys::MAX_ENTRIES, classifier::Classifier, keys::WorldFile};
 
 pub fn check(world: &Node, problems: &mut Problems) {
     let method = world.get("classifier.method");
@@ -41,17 +42,24 @@ pub fn check(world: &Node, problems: &mut Problems) {
     }
     let mut names = Vec::new();
     for (index, item) in list.items().iter().enumerate() {
-        let path = format!("{key}.{index}");
-        names.push((item.get("biome"), format!("{path}.biome")));
-        for axis in AXES.into_iter().chain(["band"]) {
-            check_bounds(item.get(axis), &format!("{path}.{axis}"), problems);
-        }
-        if key == "bands" {
-            check_band(list.items(), index, &mut names, problems);
+        let bounded: &[&str] = match key {
+            "rules" => &["height", "temperature", "humidity", "slope"],
+            "points" => &["band"],
+            _ => {
+                check_band(list.items(), index, &mut names, problems);
+                continue;
+            }
+        };
+        names.push((item.get("biome"), format!("{key}.{index}.biome")));
+        for axis in bounded {
+            check_bounds(item.get(axis), &format!("{key}.{index}.{axis}"), problems);
         }
     }
     check_biome_names(world, &names, problems);
-    let entries = if problems.is_empty() { Classifier::read(world).entries.len() } else { 0 };
+    if !problems.is_empty() {
+        return;
+    }
+    let entries = Classifier::read(&WorldFile::read(world)).entries.len();
     if entries > MAX_ENTRIES {
         let message =
             format!("`{key}` have {entries} parts in all, over the limit of {MAX_ENTRIES}");

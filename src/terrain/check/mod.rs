@@ -2,20 +2,21 @@
 
 mod classifier;
 
-use super::shapes::{self, LONGEST_SEGMENT, MAX_SEGMENTS};
-use super::vegetation::LIMITS;
+use super::keys::{MAX_SEGMENTS, Shape};
+use super::shapes::LONGEST_SEGMENT;
 use crate::life::species::is_animal_shape;
 use crate::math::coords::level_within;
 use crate::rules::check::{check_biome_names, check_bounds};
 use crate::schema::check::check_order;
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::{Problems, shorten};
+use crate::schema::typed::Table;
 
 /// Any closer, and the climate's lattice could not follow the latitude.
 const CLOSEST_POLE: u64 = 256;
 
 pub fn check(world: &Node, problems: &mut Problems) {
-    crate::life::keys::check(world, problems);
+    crate::life::check::check(world, problems);
     for keys in [["erosion.finest", "erosion.coarsest"], ["cities.coldest", "cities.hottest"]] {
         check_order(keys.map(|key| world.get(key)), keys, problems);
     }
@@ -30,7 +31,8 @@ pub fn check(world: &Node, problems: &mut Problems) {
 
 fn check_needs(species: &Node, path: &str, problems: &mut Problems) {
     let is_animal = species.get("shape").text().is_some_and(is_animal_shape);
-    for (key, needs) in LIMITS.map(|key| (key, species.get(key))) {
+    for key in ["height", "slope", "above_water", "temperature", "humidity"] {
+        let needs = species.get(key);
         if check_bounds(needs, &format!("{path}.{key}"), problems) {
             for sides in [["above", "best"], ["best", "below"]] {
                 let keys = sides.map(|side| format!("{path}.{key}.{side}"));
@@ -63,7 +65,7 @@ fn check_shapes(list: &Node, problems: &mut Problems) {
             "island" | "peak" => ("at", "path", "at = [0, 0]"),
             _ => ("path", "at", "path = [[0, 0], [1000, 2000]]"),
         };
-        let (points, path) = (shapes::points(shape), shape.get("path"));
+        let (points, path) = (Shape::read(shape).points(), shape.get("path"));
         let help = format!("write it as in `{example}`");
         if shape.names().contains(&other) {
             problems.add(

@@ -9,7 +9,7 @@ use crate::math::curves::{UNIT, bound, ease, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
 use crate::terrain::window::{Between, Curve, blend_square};
-use crate::terrain::{relief::HIGHEST, rows::rows};
+use crate::terrain::{planes::HIGHEST, rows::rows};
 
 /// Parents around a child's own that it reads: rivers, the cells that they flow to, and their neighbours.
 pub const PARENT_MARGIN: u32 = BANK_REACH as u32 + 2;

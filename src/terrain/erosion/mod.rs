@@ -13,6 +13,7 @@ pub mod plan;
 pub mod root;
 pub mod settings;
 
+use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
 use super::program::params_and_job;
 use super::rows::{line, vectors};
@@ -22,7 +23,6 @@ use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::hash_bytes, lane::Lane};
-use crate::schema::node::Node;
 use bytemuck::{bytes_of, cast_slice};
 use cell::{HEIGHT, LINK, Link, RIVER, SURFACE, area_code};
 use fearless_simd::{Level, SimdBase, dispatch, i32x8};
@@ -39,10 +39,9 @@ pub struct Erosion {
 }
 
 impl Erosion {
-    pub fn new(world: &Node, seed: u64, relief: &Relief, rain: &Rain) -> Self {
-        let (table, settings) =
-            (world.get("erosion"), Settings::read(world, seed, relief, rain.level));
-        let levels = table.get("finest").integer() as u8..=table.get("coarsest").integer() as u8;
+    pub fn new(world: &WorldFile, seed: u64, relief: &Relief, rain: &Rain) -> Self {
+        let (table, settings) = (&world.erosion, Settings::read(world, seed, relief, rain.level));
+        let levels = table.finest..=table.coarsest;
         let steps: Vec<Vec<Step>> =
             levels.clone().map(|level| settings::steps(table, level)).collect();
         Self { params: bytes_of(&settings).to_vec(), settings, levels, steps }

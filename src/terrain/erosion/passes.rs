@@ -4,7 +4,7 @@ use super::cell::{Link, SINK, USUAL_RAIN, WAYS, area_code};
 use super::grid::{FROZEN, Grid};
 use super::settings::RIVER_LENGTH;
 use crate::math::lane::Lane;
-use crate::terrain::relief::HIGHEST;
+use crate::terrain::planes::HIGHEST;
 
 /// The water over a cell that no drain has reached yet.
 const UNREACHED: i32 = 1 << 30;

@@ -5,8 +5,8 @@ use crate::math::curves::UNIT;
 use crate::math::fixed::{sine, to_fixed, to_share};
 use crate::math::hash::Key;
 use crate::noise::{basis::Basis, octave::Octave};
-use crate::schema::node::Node;
-use crate::terrain::{layers, relief::Relief};
+use crate::terrain::keys::{self, Order, WorldFile};
+use crate::terrain::{height_bounds::height_bounds, relief::Relief};
 use bytemuck::{Pod, Zeroable};
 
 pub const LEVELS: usize = 15;
@@ -43,9 +43,8 @@ const SCALES: [(f64, f64, f64); LEVELS] = [
 ];
 
 /// In metres: the noise that all of a world's simulated levels add to its roughest land.
-pub fn total_noise(world: &Node) -> f64 {
-    let [finest, coarsest] =
-        ["finest", "coarsest"].map(|key| world.get("erosion").get(key).decimal());
+pub fn total_noise(world: &WorldFile) -> f64 {
+    let keys::Erosion { finest, coarsest, .. } = world.erosion;
     SCALES.iter().take(coarsest as usize + 1).skip(finest as usize).map(|scale| scale.0).sum()
 }
 
@@ -125,16 +124,15 @@ impl Step {
     }
 }
 
-pub fn steps(table: &Node, level: u8) -> Vec<Step> {
-    let count = |key: &str| table.get(key).integer() as usize;
-    let (hydraulic, thermal) = (count("passes"), count("thermal_passes"));
+pub fn steps(table: &keys::Erosion, level: u8) -> Vec<Step> {
+    let (hydraulic, thermal) = (table.passes, table.thermal_passes);
     let only = |hydraulic: bool, passes: usize| {
         vec![Step::Wear { hydraulic, thermal: !hydraulic }; passes]
     };
-    let wear = match table.get("order").text() {
-        Some("hydraulic_first") => [only(true, hydraulic), only(false, thermal)].concat(),
-        Some("thermal_first") => [only(false, thermal), only(true, hydraulic)].concat(),
-        _ => {
+    let wear = match table.order {
+        Order::HydraulicFirst => [only(true, hydraulic), only(false, thermal)].concat(),
+        Order::ThermalFirst => [only(false, thermal), only(true, hydraulic)].concat(),
+        Order::Alternate => {
             // The rarer kind is spread evenly among the other, and has its last turn at the end.
             let turns = hydraulic.max(thermal);
             let takes =
@@ -147,9 +145,8 @@ pub fn steps(table: &Node, level: u8) -> Vec<Step> {
                 .collect()
         }
     };
-    let showers =
-        if usize::from(level) < count("finest") + 3 { count("droplets") as u32 } else { 0 };
-    let is_root = usize::from(level) == count("coarsest");
+    let showers = if level < table.finest + 3 { table.droplets } else { 0 };
+    let is_root = level == table.coarsest;
     // No parent lies further than a river's length from a drain, and a river moves up to four cells.
     let (fill, gathers) = if is_root {
         (ROOT_PASSES, ROOT_PASSES)
@@ -169,11 +166,10 @@ pub fn steps(table: &Node, level: u8) -> Vec<Step> {
 }
 
 impl Settings {
-    pub fn read(world: &Node, seed: u64, relief: &Relief, rain_level: u8) -> Self {
-        let number = |key: &str| world.get(key).decimal();
+    pub fn read(world: &WorldFile, seed: u64, relief: &Relief, rain_level: u8) -> Self {
         // Crumbling only ever approaches its limit, so that lies a little under the angle.
-        let talus = 0.8 * sine(number("erosion.talus")) / sine(90.0 - number("erosion.talus"));
-        let effort = number("erosion.uplift") * (number("erosion.passes") / 32.0).min(1.0);
+        let talus = 0.8 * sine(world.erosion.talus) / sine(90.0 - world.erosion.talus);
+        let effort = world.erosion.uplift * (world.erosion.passes as f64 / 32.0).min(1.0);
         let scales = std::array::from_fn(|level| {
             let (noise, uplift, loss) = SCALES[level];
             Scale {
@@ -181,14 +177,14 @@ impl Settings {
                 uplift: to_fixed(uplift * effort),
                 kept: to_share(1.0 - loss * effort),
                 talus: to_fixed((talus * f64::from(1 << level)).min(12_000.0)),
-                margin: steps(world.get("erosion"), level as u8).into_iter().map(Step::reach).sum(),
+                margin: steps(&world.erosion, level as u8).into_iter().map(Step::reach).sum(),
                 gains_detail: (level as u8 + 1 >= relief.lattice_level).into(),
                 padding: [0; 2],
             }
         });
         // Stream power grows with the root of the area, and can never cut the whole drop.
         let cut = |cells: f64| {
-            let power = 0.15 * number("erosion.strength") * (cells.sqrt() - 0.75);
+            let power = 0.15 * world.erosion.strength * (cells.sqrt() - 0.75);
             power / (1.0 + power)
         };
         let lines = [[1.0, 5.0], [5.0, 28.0], [28.0, 160.0], [160.0, 1024.0]].map(|[few, many]| {
@@ -200,14 +196,14 @@ impl Settings {
             key: Key::new(seed, "erosion.cell"),
             cut_rates: lines.map(|line| line.0),
             cut_starts: lines.map(|line| line.1),
-            passes: (number("erosion.passes") as i32).max(1),
-            sea_floor: -to_fixed((number("continents.depth") / 8.0).min(60.0)),
-            highest: to_fixed((0.9 * layers::heights(world)[1]).min(10_000.0)),
+            passes: (world.erosion.passes as i32).max(1),
+            sea_floor: -to_fixed((world.continents.depth / 8.0).min(60.0)),
+            highest: to_fixed((0.9 * height_bounds(world)[1]).min(10_000.0)),
             rain_level: rain_level.into(),
-            width_factor: to_share(number("rivers.width") * 0.256),
-            meanders: to_share(number("rivers.meanders")),
+            width_factor: to_share(world.rivers.width * 0.256),
+            meanders: to_share(world.rivers.meanders),
             creep: 40 * UNIT / 256 / 256,
-            min_detail: to_fixed(number("continents.period").max(number("ranges.period")) / 1e6),
+            min_detail: to_fixed(world.continents.period.max(world.ranges.period) / 1e6),
             scales,
             noises: std::array::from_fn(|index| {
                 Octave::new(noise_key, index as i64, Basis::Simplex, PERIODS[index], 0.0)

@@ -185,7 +185,7 @@ pub fn select_all(ui: &Ui, id: Id, mut state: TextEditState, text: &str) {
 /// A colour, or that of a table which has one.
 pub fn color_of(node: &Node) -> Option<[u8; 3]> {
     let [.., red, green, blue] =
-        parse_color(node.text().or(node.get("color").text())?)?.to_be_bytes();
+        parse_color(node.text().or(node.named("color").text())?)?.to_be_bytes();
     Some([red, green, blue])
 }
 

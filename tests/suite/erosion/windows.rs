@@ -11,6 +11,7 @@ use vastmap::internals::terrain::{
     self, planes::EROSION, planes::GROUND, rain::Rain, relief::Relief, terraces::Terraces,
 };
 use vastmap::internals::{definition, evaluator};
+use vastmap::internals::{schema::typed::Table, terrain::keys::WorldFile};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 fn graph(world: &World) -> Graph {
@@ -20,8 +21,8 @@ fn graph(world: &World) -> Graph {
 }
 
 fn erosion(world: &World) -> Erosion {
-    let (tree, seed) = (definition(world), world.seed().bits());
-    Erosion::new(tree, seed, &Relief::new(tree, seed, Terraces::read(tree)), &Rain::new(tree))
+    let (file, seed) = (&WorldFile::read(definition(world)), world.seed().bits());
+    Erosion::new(file, seed, &Relief::new(file, seed, Terraces::read(file)), &Rain::new(file))
 }
 
 /// One call of the stage on exactly this region, and the same for each of its ancestors. The memo

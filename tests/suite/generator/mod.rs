@@ -21,4 +21,5 @@ mod reasons;
 mod sampling;
 mod seeds;
 mod spec;
+mod typed_keys;
 pub mod world_files;

@@ -5,11 +5,12 @@ use crate::worlds::{LANDMARKS, flat, preset, random_cells, region_around};
 use fastrand::Rng;
 use fearless_simd::Level;
 use vastmap::internals::flat::field::{CellField, Output};
+use vastmap::internals::flat::keys::{Cells, WorldFile};
 use vastmap::internals::flat::tuned::fill_with;
 use vastmap::internals::math::hash::Key;
 use vastmap::internals::noise::voronoi::Voronoi;
 use vastmap::internals::rules;
-use vastmap::internals::schema::{problems::Problems, text::parse};
+use vastmap::internals::schema::{problems::Problems, text::parse, typed::Table};
 use vastmap::{Block, Encoding, MAX_LEVEL, PlantStyle, Region, WORLD_LIMIT, World};
 
 /// A layer's stored samples through the public interface.
@@ -108,13 +109,13 @@ fn every_small_size_and_sizes_past_one_piece_are_filled_exactly() {
 /// The field of a world's `biome` layer, put together from its file.
 fn biome_field(keys: &str, seed: u64) -> CellField {
     let file = parse(&mut keys.to_owned(), false, &mut Problems::default()).unwrap();
-    let cells = |key: &str| file.get("cells").get(key).decimal();
-    let size = cells("size") as u32;
+    let file = WorldFile::read(&file);
+    let Cells { size, site_jitter, border_jitter, climate_period } = file.cells;
     CellField {
-        voronoi: Voronoi::new(seed, size, cells("site_jitter"), cells("border_jitter")),
+        voronoi: Voronoi::new(seed, size, site_jitter, border_jitter),
         climate_key: Key::new(seed, "cells.climate"),
-        climate_period: cells("climate_period") as u32,
-        rules: rules::read(&file),
+        climate_period,
+        rules: file.biome_rules().filter(rules::Rule::can_match).collect(),
         output: Output::Rule,
     }
 }

@@ -8,7 +8,7 @@ use vastmap::internals::math::coords::sample_block;
 use vastmap::internals::math::fixed::{fade, lerp, quantize};
 use vastmap::internals::math::hash::{Key, hash, hash_bytes};
 use vastmap::internals::noise::value::value_noise;
-use vastmap::internals::schema::{problems::Problems, text::parse};
+use vastmap::internals::schema::{problems::Problems, text::parse, typed::Table};
 use vastmap::{Block, ChunkCoord, Encoding, Plant, Region, Seed, SpawnPlot, World};
 
 const PAGE: &str = "docs/flat-world.md";
@@ -107,7 +107,8 @@ fn stored(world: &World, layer: &str, region: Region) -> Vec<i32> {
 fn clean(scope: &str, min_area: &str, passes: &str, rows: &str) -> String {
     let mut keys =
         format!("[patches]\nscope = '{scope}'\nmin_area = {min_area}\npasses = {passes}");
-    let patches = Patches::read(&parse(&mut keys, false, &mut Problems::default()).unwrap());
+    let patches =
+        Patches::read(parse(&mut keys, false, &mut Problems::default()).unwrap().get("patches"));
     let (mut ids, width) =
         (rows.replace('/', "").into_bytes(), rows.find('/').unwrap_or(rows.len()));
     patches.clean(&mut ids, width);

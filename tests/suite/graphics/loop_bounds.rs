@@ -11,8 +11,8 @@ use vastmap::internals::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use vastmap::internals::side::stage::{STRIP_ROWS, WORDS_PER_WORKER};
 use vastmap::internals::terrain::erosion::settings::{BASIN, DROPLET_STEPS};
 use vastmap::internals::terrain::erosion::{inherit::BANK_REACH, plan};
+use vastmap::internals::terrain::{biome_keys::MAX_ENTRIES, keys::MAX_SEGMENTS};
 use vastmap::internals::terrain::{biomes, ground, relief, rivers::REACH};
-use vastmap::internals::terrain::{classifier::MAX_ENTRIES, shapes::MAX_SEGMENTS};
 use vastmap::internals::{flat, world::find::disc};
 
 const MAX_TURNS: usize = 30_000;

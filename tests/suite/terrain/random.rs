@@ -3,27 +3,27 @@
 use super::terrain;
 use crate::worlds::{LANDMARKS, edgy, region_around};
 use fastrand::Rng;
-use vastmap::internals::schema::{Field, Type};
-use vastmap::internals::terrain::shapes::{LONGEST_SEGMENT, MAX_SEGMENTS};
-use vastmap::internals::terrain::{biome_keys, classifier::MAX_ENTRIES, keys};
+use vastmap::internals::schema::Type;
+use vastmap::internals::terrain::{ENTRY, shapes::LONGEST_SEGMENT};
+use vastmap::internals::terrain::{biome_keys::MAX_ENTRIES, keys::MAX_SEGMENTS};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 /// How many of them are compared on a GPU.
 #[cfg(feature = "app")]
 pub const CASES: u64 = 24;
-const TABLES: [Field; 12] = [
-    keys::CONTINENTS,
-    keys::RANGES,
-    keys::RELIEF,
-    keys::SHAPING,
-    keys::GULLIES,
-    keys::TEMPERATURE,
-    keys::HUMIDITY,
-    keys::WIND,
-    keys::CLIMATE,
-    biome_keys::CLASSIFIER,
-    biome_keys::CLEARINGS,
-    biome_keys::CITIES,
+const TABLES: [&str; 12] = [
+    "continents",
+    "ranges",
+    "relief",
+    "shaping",
+    "gullies",
+    "temperature",
+    "humidity",
+    "wind",
+    "climate",
+    "classifier",
+    "clearings",
+    "cities",
 ];
 const SHARE: [f64; 2] = [0.0, 1.0];
 const METRES: [f64; 2] = [-12_000.0, 12_000.0];
@@ -58,6 +58,10 @@ fn inside(coordinate: i64) -> i64 {
     coordinate.clamp(-WORLD_LIMIT, WORLD_LIMIT)
 }
 
+fn numbers_of(table: &str) -> Vec<(String, [f64; 2], bool)> {
+    numbers(table, Type::Table(ENTRY.keys).inner(table).unwrap())
+}
+
 /// The keys under a field that take a number, with their ranges. Coordinates are left out.
 fn numbers(path: &str, ty: Type) -> Vec<(String, [f64; 2], bool)> {
     match ty {
@@ -83,7 +87,7 @@ impl Writer {
         // Some tables keep their defaults, or nearly every world would be all sea or all cliff.
         for (index, table) in TABLES.iter().enumerate().filter(|_| case % 6 != 5) {
             if case < 2 || !(index + case).is_multiple_of(3) {
-                for (key, range, is_whole) in numbers(table.key, table.ty) {
+                for (key, range, is_whole) in numbers_of(table) {
                     let value = range.get(case).copied().unwrap_or_else(|| self.number(range));
                     self.set(&key, if is_whole { value.round() } else { value });
                 }
@@ -247,7 +251,7 @@ impl Writer {
 fn the_first_two_worlds_have_every_number_at_one_end_of_its_range() {
     for end in 0..2 {
         let settings = Case::new(end as u64).settings;
-        for (key, range, _) in TABLES.iter().flat_map(|table| numbers(table.key, table.ty)) {
+        for (key, range, _) in TABLES.iter().flat_map(|table| numbers_of(table)) {
             let last = settings.lines().rfind(|line| line.starts_with(&format!("{key} = ")));
             assert_eq!(last, Some(&*format!("{key} = {}", range[end])));
         }

@@ -1,6 +1,6 @@
 use super::{Shader, assert_constants, layout};
 use vastmap::internals::terrain::erosion::{cell, grid, inherit, plan, settings};
-use vastmap::internals::terrain::{ground, relief, rivers};
+use vastmap::internals::terrain::{ground, planes, rivers};
 
 #[test]
 fn the_pyramid_shares_its_structs_and_constants() {
@@ -17,7 +17,7 @@ fn the_pyramid_shares_its_structs_and_constants() {
         ("NO_BANK", cell::NO_BANK),
         ("USUAL_RAIN", cell::USUAL_RAIN),
         ("FINEST_LEVEL", cell::FINEST_LEVEL.into()),
-        ("HIGHEST", relief::HIGHEST),
+        ("HIGHEST", planes::HIGHEST),
         ("FROZEN", grid::FROZEN),
         ("CLAIM_REACH", inherit::CLAIM_REACH),
         ("BANK_REACH", inherit::BANK_REACH),

@@ -4,7 +4,8 @@ use super::{Shader, assert_constants, layout};
 use crate::side::side;
 use vastmap::internals::noise::lattice;
 use vastmap::internals::side::{
-    blocks, body::Purpose, fields::Output, ground, params, shelf, stage, strata, style::Pattern,
+    blocks, body::Purpose, fields::Output, ground, keys, params, shelf, stage, strata,
+    style::Pattern,
 };
 
 #[test]
@@ -24,9 +25,9 @@ fn the_side_world_shares_its_structs_and_constants() {
         firmness, clearing, swell, sea_depth, padding, diamond_chance, more_padding
     );
     let constants = [
-        ("MAX_BIOMES", params::MAX_BIOMES as i64),
-        ("MAX_BODIES", params::MAX_BODIES as i64),
-        ("STEPS", params::STEPS as i64),
+        ("MAX_BIOMES", keys::MAX_BIOMES as i64),
+        ("MAX_BODIES", keys::MAX_BODIES as i64),
+        ("STEPS", keys::STEPS as i64),
         ("BODY_MARGIN", params::BODY_MARGIN.into()),
         ("FLOATING", params::FLOATING.into()),
         ("HOLLOW", params::HOLLOW.into()),

@@ -7,7 +7,8 @@ use vastmap::internals::math::curves::UNIT;
 use vastmap::internals::noise::{fractal, gullies, octave};
 use vastmap::internals::terrain::window::Curve;
 use vastmap::internals::terrain::{
-    biomes, cities, classifier, climate, ground, program, rain, relief, rivers, shapes, terraces,
+    biome_keys, biomes, cities, classifier, climate, ground, keys, planes, program, rain, relief,
+    rivers, shapes, terraces,
 };
 use vastmap::internals::terrain::{planes::BIOME, planes::CLIMATE, planes::GROUND, planes::RELIEF};
 
@@ -34,8 +35,8 @@ fn the_relief_shares_its_structs_and_constants() {
         );
         let constants = [
             ("UNIT", UNIT.into()),
-            ("HIGHEST", relief::HIGHEST.into()),
-            ("MAX_SEGMENTS", shapes::MAX_SEGMENTS as i64),
+            ("HIGHEST", planes::HIGHEST.into()),
+            ("MAX_SEGMENTS", keys::MAX_SEGMENTS as i64),
             ("SPLINE", Curve::Spline as i64),
             ("SPLINE_SLOPE", Curve::SplineSlope as i64),
             ("THROUGH", Curve::Through as i64),
@@ -77,7 +78,7 @@ fn biomes_and_cities_share_their_structs_and_constants() {
         coldest, hottest
     );
     let constants = [
-        ("MAX_ENTRIES", classifier::MAX_ENTRIES as i64),
+        ("MAX_ENTRIES", biome_keys::MAX_ENTRIES as i64),
         ("SURVEY_STEPS", cities::SURVEY_STEPS.into()),
         ("SURVEY_SIDE", 1 << cities::SURVEY_STEPS),
         ("OUT_OF_TOWN", cities::OUT_OF_TOWN.into()),

@@ -1,0 +1,40 @@
+//! The keys of a flat world's file.
+
+use crate::chunk::patches::Patches;
+use crate::kind::keys::{Header, Streaming};
+use crate::life::keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys, biomes, species};
+use crate::rules::{MAX_RULES, Rule, RuleKeys};
+use crate::schema::typed::{Named, tables};
+use crate::schema::{integer, list, number};
+
+tables! {
+    WorldFile {
+        ..header: Header;
+        cells: Cells;
+        patches: Patches;
+        plants: PlantRules;
+        animals: AnimalRules;
+        streaming: Streaming;
+        biomes: Named<BiomeKeys> = biomes(&BiomeKeys::FIELD);
+        rules: Vec<RuleKeys> = list(&RuleKeys::FIELD, MAX_RULES)
+            => "The first rule that matches a cell gives its biome";
+        species: Named<SpeciesKeys> = species(&SpeciesKeys::FIELD);
+    }
+
+    Cells "The Voronoi cells" {
+        size: u32 = integer(4, 4096, "blocks") => "The side of a cell, which has one biome";
+        site_jitter: f64 = number(0.0, 0.5, "cells")
+            => "How far a site lies from its cell's centre";
+        border_jitter: f64 = number(0.0, 4096.0, "blocks")
+            => "How far noise bends borders; at most `size`";
+        climate_period: u32 = integer(1, 1024, "cells") => "The period of temperature and humidity";
+    }
+}
+
+impl WorldFile {
+    /// Every rule, with its biome's id as its value.
+    pub fn biome_rules(&self) -> impl Iterator<Item = Rule> {
+        let id = |name: &str| self.biomes.get(name).map_or(0, |biome| biome.id);
+        self.rules.iter().map(move |rule| Rule::new(rule, id(&rule.biome).into()))
+    }
+}
