@@ -1,4 +1,4 @@
-// What the engine gives every stage. The stage defines `Params` and `Job`.
+// The bindings and helpers that every stage gets. The stage defines `Params` and `Job`.
 
 const MAX_JOBS = 128u;
 const WORKGROUP = 64u;

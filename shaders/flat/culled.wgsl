@@ -1,4 +1,5 @@
-// Fine levels. `cull` fills each square in which every site that can win has one value, and lists
+// The flat world's fast kernels for fine levels.
+// `cull` fills each square in which every site that can win has one value, and lists
 // the 4×4 patches of the other squares. `refine` then samples those.
 
 // Rounding can carry the warp this far past its values at a square's corners.

@@ -1,4 +1,5 @@
-// The twin of src/flat/field.rs: the reference kernel, one whole point query per sample.
+// The flat world's reference kernel: one whole point query for each sample.
+// The twin of src/flat/field.rs.
 
 const OUTPUT_TEMPERATURE = 0u;
 const OUTPUT_RULE = 2u;

@@ -1,3 +1,4 @@
+// Seed search: each invocation counts biomes for one seed.
 // The twin of src/flat/probes.rs. Each invocation takes one seed.
 
 const MAX_QUOTAS = 32u;
@@ -52,7 +53,7 @@ fn climate_of(climate_key: Key, cell: Cell) -> vec2<i32> {
 }
 
 // How many of four neighbours in a row lie in the disc and have the biome.
-fn tally(probe: Probe, x: i32, z: i32, a: vec2<i32>, b: vec2<i32>, c: vec2<i32>, d: vec2<i32>) -> u32 {
+fn count_four(probe: Probe, x: i32, z: i32, a: vec2<i32>, b: vec2<i32>, c: vec2<i32>, d: vec2<i32>) -> u32 {
     let biomes = classify(params.rule_count, vec4(a.x, b.x, c.x, d.x), vec4(a.y, b.y, c.y, d.y), vec4(0));
     let across = vec4(place(probe, x), place(probe, x + 1), place(probe, x + 2), place(probe, x + 3));
     let down = place(probe, z);
@@ -85,7 +86,7 @@ fn count(voronoi: Voronoi, key: Key, probe: Probe) -> u32 {
     for (var step = 0u; step < cell_steps; step += 1u) {
         let at = corner_of(probe, step);
         let row = span_at(key.row, widened(at.y), params.climate_period);
-        found += tally(probe, at.x, at.y, cell_climate(key, at.x, row), cell_climate(key, at.x + 1, row), cell_climate(key, at.x + 2, row), cell_climate(key, at.x + 3, row));
+        found += count_four(probe, at.x, at.y, cell_climate(key, at.x, row), cell_climate(key, at.x + 1, row), cell_climate(key, at.x + 2, row), cell_climate(key, at.x + 3, row));
     }
     for (var step = cell_steps; step < steps; step += 1u) {
         let at = corner_of(probe, step);
@@ -93,13 +94,13 @@ fn count(voronoi: Voronoi, key: Key, probe: Probe) -> u32 {
         let b = sample_climate(voronoi, key, probe, at.x + 1, at.y);
         let c = sample_climate(voronoi, key, probe, at.x + 2, at.y);
         let d = sample_climate(voronoi, key, probe, at.x + 3, at.y);
-        found += tally(probe, at.x, at.y, a, b, c, d);
+        found += count_four(probe, at.x, at.y, a, b, c, d);
     }
     return found;
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn sift(@builtin(global_invocation_id) id: vec3<u32>) {
+fn filter_seeds(@builtin(global_invocation_id) id: vec3<u32>) {
     let row = id.x / batch.width;
     let column = id.x - row * batch.width;
     if row >= batch.height {

@@ -1,4 +1,5 @@
-// The twin of `classify` in src/rules/mod.rs, for four climates.
+// Picks the first matching biome rule for four climates.
+// The twin of `classify` in src/rules/mod.rs.
 
 const MAX_RULES = 256u;
 

@@ -1,4 +1,5 @@
-// Fills 4×4 samples per invocation, working out each row and column once and never dividing.
+// The flat world's fast kernel for coarse levels.
+// It fills 4×4 samples per invocation, working out each row and column once and never dividing.
 
 const PATCH = 4u;
 

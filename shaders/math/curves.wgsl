@@ -1,3 +1,4 @@
+// Products and curves in fixed point.
 // The twin of src/math/curves.rs. A name that ends in 4 works on four lanes at once.
 
 alias Lanes = vec4<i32>;

@@ -1,3 +1,4 @@
+// The coordinate hash.
 // The twin of src/math/hash.rs. A 64-bit number is a vec2<u32>, low word first.
 
 const MIX_A = 0x21F0AAADu;

@@ -1,3 +1,4 @@
+// Derives a hash key from a seed.
 // The twin of `Key::new` in src/math/hash.rs, for a kernel that takes many seeds.
 
 // `salt` is the hash of the key's name.

@@ -1,3 +1,4 @@
+// One octave of simplex, Perlin or value noise.
 // The twin of src/noise/basis.rs, for four points at once.
 
 const SQUARE = 16384i;

@@ -1,3 +1,4 @@
+// Fractal noise: a sum of octaves.
 // The twin of src/noise/fractal.rs. The stage defines `basis` and `params.octaves`.
 
 const MEAN_SIZE = 7200i;

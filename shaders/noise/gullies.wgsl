@@ -1,3 +1,4 @@
+// Gullies that run downhill and branch.
 // The twin of src/noise/gullies.rs. The stage defines `params.octaves`.
 
 const GRADE = 16384i;

@@ -1,4 +1,4 @@
-// The twin of src/noise/lattice.rs.
+// Value noise whose periods are powers of two. The twin of src/noise/lattice.rs.
 
 struct Lattice {
     key: Key,

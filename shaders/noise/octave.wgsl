@@ -1,4 +1,4 @@
-// The twin of src/noise/octave.rs. A row is four blocks.
+// Maps blocks to one octave's lattice. The twin of src/noise/octave.rs. A row is four blocks.
 
 struct Row {
     x: vec2<u32>,
@@ -25,10 +25,6 @@ struct Places {
 
 fn row_of_samples(level: u32, x: vec2<u32>, z: vec2<u32>) -> Row {
     return Row(sample_centre(x, level), sample_centre(z, level), shifted_left(vec2(1u, 0u), level));
-}
-
-fn sample_centre(index: vec2<u32>, level: u32) -> vec2<u32> {
-    return shifted_left(index, level) | select(shifted_left(vec2(1u, 0u), level - 1u), vec2(0u), level == 0u);
 }
 
 fn places(octave: Octave, row: Row) -> Places {

@@ -1,4 +1,4 @@
-// The twin of src/noise/value.rs.
+// Value noise. The twin of src/noise/value.rs.
 
 struct Span {
     halves: vec2<u32>,

@@ -1,4 +1,4 @@
-// The twin of src/noise/voronoi.rs.
+// Warped Voronoi cells. The twin of src/noise/voronoi.rs.
 
 const CELL_BITS = 14u;
 const CELL = 16384i;

@@ -1,4 +1,5 @@
-// The twin of src/side/fields.rs. A cell goes by the block at its centre.
+// Temperature, humidity, density and biomes.
+// The twin of src/side/fields.rs. A cell is identified by the block at its centre.
 
 const OUTPUT_DENSITY = 2u;
 const OUTPUT_BIOME = 3u;

@@ -1,4 +1,4 @@
-// The twin of src/side/params.rs and src/side/blocks.rs.
+// The side world's settings and block ids. The twin of src/side/params.rs and src/side/blocks.rs.
 
 const MAX_BIOMES = 64u;
 const MAX_BODIES = 64u;

@@ -1,4 +1,4 @@
-// What is drawn inside one block, on a grid of 8×8 texels.
+// The texture of each block, on a grid of 8×8 texels.
 
 // The twins of `Pattern` in src/side/style.rs.
 const COBBLES = 1i;

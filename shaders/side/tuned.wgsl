@@ -120,14 +120,14 @@ fn draft_column(job: u32, first: vec2<u32>) -> Strip {
     var row = first.y;
     var z = block_of(first_z, row);
     loop {
-        let shelf = shelf_at(column, x, z);
-        let shelf_z = z;
+        let profile = profile_at(column, x, z);
+        let profile_z = z;
         loop {
             let owner = owner_at(x, z);
             let owner_z = z;
             loop {
-                let grain = grain_at(column, density_between(density, density_row(z)), z);
-                let drafted = draft(column, shelf, inside_cell(z), grain, owner);
+                let noises = noises_at(column, density_between(density, density_row(z)), z);
+                let drafted = draft(column, profile, inside_cell(z), noises, owner);
                 work[word_at(job, batch.planes[1], first.x, row)] = drafted.look;
                 strip = Strip(vec4(strip.upper.yzw, strip.lower.x), vec4(strip.lower.yzw, u32(drafted.block)));
                 row += 1u;
@@ -137,7 +137,7 @@ fn draft_column(job: u32, first: vec2<u32>) -> Strip {
                 }
             }
             continuing {
-                break if row == end || !is_same_stretch(z, shelf_z, params.fields.cell_bits);
+                break if row == end || !is_same_stretch(z, profile_z, params.fields.cell_bits);
             }
         }
         continuing {

@@ -1,10 +1,10 @@
-// The twin of src/terrain/biomes.rs.
+// Each sample's biome and blend weights. The twin of src/terrain/biomes.rs.
 
 const MAX_OCTAVES = 3u;
 
 struct Params {
     metric: Metric,
-    charter: Charter,
+    rules: CityRules,
     outline: FractalSpan,
     entries: array<Entry, MAX_ENTRIES>,
     octaves: array<Octave, MAX_OCTAVES>,
@@ -20,13 +20,13 @@ fn choose(spot: Spot, has_cities: bool) {
     // Loaded as one vector, the factors make Mesa 22's lavapipe compile this anew, and leak it, at every dispatch.
     let metric = &params.metric;
     let axes = Axes(down4(elevation, 10u) * metric.factors.x, temperature * metric.factors.y, humidity * metric.factors.z, down4(slope, 8u) * metric.factors.w);
-    var tally = classify(axes, temperature, humidity);
+    var ranking = classify(axes, temperature, humidity);
     if has_cities {
         let outline = plain_fractal(params.outline, row_at(spot), batch.level);
-        tally = offer_city(tally, params.charter.biome, city_distance(spot, outline, slope, wet));
+        ranking = offer_city(ranking, params.rules.biome, city_distance(spot, outline, slope, wet));
     }
-    let mixed = blend_of(tally);
-    store_four(spot.job, batch.planes[0], u32(spot.column), u32(spot.row), tally.winner);
+    let mixed = blend_of(ranking);
+    store_four(spot.job, batch.planes[0], u32(spot.column), u32(spot.row), ranking.winner);
     put_four(spot, 1u, mixed.biomes);
     put_four(spot, 2u, mixed.weights);
 }

@@ -1,4 +1,4 @@
-// The twin of src/terrain/cities.rs. The stage defines `params.charter`.
+// Places cities. The twin of src/terrain/cities.rs. The stage defines `params.rules`.
 
 const SURVEY_STEPS = 4u;
 const SURVEY_SIDE = 16i;
@@ -7,7 +7,7 @@ const OUT_OF_TOWN = 1048576i;
 // The survey's slope, wetness and temperature are the inputs from this one on.
 const SURVEY = 5u;
 
-struct Charter {
+struct CityRules {
     key: Key,
     biome: i32,
     survey_level: u32,
@@ -21,7 +21,7 @@ struct Charter {
 
 // From the job's level to that of the grid's squares.
 fn square_steps() -> u32 {
-    return params.charter.survey_level + SURVEY_STEPS - batch.level;
+    return params.rules.survey_level + SURVEY_STEPS - batch.level;
 }
 
 fn squares_across(job: u32) -> u32 {
@@ -37,8 +37,8 @@ fn site(square: Spot) -> i32 {
     let job = square.job;
     let x = offset_by(shifted_right(jobs[job].first_x, square_steps()), square.column);
     let z = offset_by(shifted_right(jobs[job].first_z, square_steps()), square.row);
-    let fate = hash(params.charter.key, x, z);
-    let roll = i32(fate >> 17u);
+    let random_bits = hash(params.rules.key, x, z);
+    let roll = i32(random_bits >> 17u);
     var best = -1;
     for (var row = INSET; row < SURVEY_SIDE - INSET; row += 1) {
         for (var column = INSET; column < SURVEY_SIDE - INSET; column += 1) {
@@ -49,23 +49,23 @@ fn site(square: Spot) -> i32 {
             let slope = input_at(job, SURVEY, at.x, at.y);
             let temperature = input_at(job, SURVEY + 2u, at.x, at.y);
             let place = row * SURVEY_SIDE + column;
-            let suits = 2 * slope < params.charter.steepest && wets.y > 6 * UNIT
-                && temperature >= params.charter.coldest && temperature <= params.charter.hottest
-                && (is_by_water || roll < params.charter.chance_inland);
-            let favour = select(0, (params.charter.chance_by_water - params.charter.chance_inland) >> 2u, is_by_water);
-            let score = 8192 + favour + i32(join(fate, u32(place)) >> 23u) - (slope >> 10u);
+            let suits = 2 * slope < params.rules.steepest && wets.y > 6 * UNIT
+                && temperature >= params.rules.coldest && temperature <= params.rules.hottest
+                && (is_by_water || roll < params.rules.chance_inland);
+            let favour = select(0, (params.rules.chance_by_water - params.rules.chance_inland) >> 2u, is_by_water);
+            let score = 8192 + favour + i32(join(random_bits, u32(place)) >> 23u) - (slope >> 10u);
             best = max(best, select(-1, score * 256 + place, suits));
         }
     }
-    let size = i32(fate & 0x7FFFu);
-    let radius = times(params.charter.radius, UNIT / 2 + times(size, size) / 2);
-    return select(0, radius * 256 + (best & 0xFF), best >= 0 && roll < params.charter.chance_by_water);
+    let size = i32(random_bits & 0x7FFFu);
+    let radius = times(params.rules.radius, UNIT / 2 + times(size, size) / 2);
+    return select(0, radius * 256 + (best & 0xFF), best >= 0 && roll < params.rules.chance_by_water);
 }
 
 fn site_share(index: vec4<u32>, place: Lanes, radius: Lanes) -> Lanes {
     let half_sample = (1u << (batch.level & 31u)) >> 1u;
     let inside = ((index & vec4((1u << (square_steps() & 31u)) - 1u)) << vec4(batch.level & 31u)) + half_sample;
-    let centre = (2 * place + 1) << vec4((params.charter.survey_level - 1u) & 31u);
+    let centre = (2 * place + 1) << vec4((params.rules.survey_level - 1u) & 31u);
     return Lanes(vec4<u32>(min(abs(Lanes(inside) - centre), 2 * radius) * 4096) / vec4<u32>(max(radius, Lanes(1))));
 }
 
@@ -79,6 +79,6 @@ fn city_distance(spot: Spot, outline: Lanes, slope: Lanes, wet: Lanes) -> Lanes 
     let z = site_share(rows_of(spot), down4(sites, 4u) & Lanes(15), down4(sites, 8u));
     let beyond = (down4(x * x + z * z, 12u) - 4096 + outline / 5) * 512;
     let flooded = (192 - bound4(down4(wet, 8u), -4096, 4096)) * 2048;
-    let gap = bound4(max(max(beyond, slope - params.charter.steepest), flooded), -OUT_OF_TOWN, OUT_OF_TOWN);
+    let gap = bound4(max(max(beyond, slope - params.rules.steepest), flooded), -OUT_OF_TOWN, OUT_OF_TOWN);
     return select(gap, Lanes(OUT_OF_TOWN), sites == Lanes(0));
 }

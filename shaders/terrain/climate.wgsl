@@ -1,9 +1,9 @@
-// The twin of src/terrain/climate.rs.
+// Temperature and humidity. The twin of src/terrain/climate.rs.
 
 const MAX_OCTAVES = 21u;
 const LATTICE_STEPS = 2u;
 
-struct Weather {
+struct ClimateSettings {
     warps: array<FractalSpan, 2>,
     heat: FractalSpan,
     damp: FractalSpan,
@@ -20,7 +20,7 @@ struct Weather {
 }
 
 struct Params {
-    weather: Weather,
+    settings: ClimateSettings,
     octaves: array<Octave, MAX_OCTAVES>,
 }
 
@@ -30,7 +30,7 @@ struct Air {
 }
 
 fn lattice_steps() -> u32 {
-    return max(min(batch.level + LATTICE_STEPS, params.weather.coarsest_lattice), batch.level) - batch.level;
+    return max(min(batch.level + LATTICE_STEPS, params.settings.coarsest_lattice), batch.level) - batch.level;
 }
 
 fn lattice_width() -> u32 {
@@ -44,8 +44,8 @@ fn first_node(first: vec2<u32>) -> vec2<u32> {
 }
 
 fn warmth_at(z: vec2<u32>) -> i32 {
-    let turn = product(difference(z, params.weather.equator), params.weather.per_block);
-    return UNIT / 2 + params.weather.heat_bias + scale(UNIT / 2 - abs(bitcast<i32>(turn.y) >> 16u), params.weather.latitude);
+    let turn = product(difference(z, params.settings.equator), params.settings.per_block);
+    return UNIT / 2 + params.settings.heat_bias + scale(UNIT / 2 - abs(bitcast<i32>(turn.y) >> 16u), params.settings.latitude);
 }
 
 // Four nodes, each with its temperature in the high half and its humidity in the low.
@@ -54,13 +54,13 @@ fn nodes(spot: Spot) -> Lanes {
     let x = offset_by(first_node(jobs[spot.job].first_x), spot.column);
     let z = offset_by(first_node(jobs[spot.job].first_z), spot.row);
     let row = row_of_samples(level, x, z);
-    let warp_x = plain_fractal(params.weather.warps[0], row, level);
-    let warp_z = plain_fractal(params.weather.warps[1], row, level);
-    let heat = fractal(FractalSpan(params.weather.heat.first, params.weather.heat.end, 0, 0u), row, level, warp_x, warp_z);
-    let damp = fractal(FractalSpan(params.weather.damp.first, params.weather.damp.end, 0, 0u), row, level, warp_x, warp_z);
-    let rain = input_between(spot.job, 1u, x.x + vec4(0u, 1u, 2u, 3u), vec4(z.x), max(level, params.weather.rain_level) - level);
-    let warm = bound4(down4(warmth_at(row.z) + scale4(heat, Lanes(params.weather.heat_variation)), 1u), -UNIT / 2, UNIT * 3 / 2 - 1);
-    let usual = UNIT / 2 + params.weather.damp_bias + scale4(damp, Lanes(params.weather.damp_variation));
+    let warp_x = plain_fractal(params.settings.warps[0], row, level);
+    let warp_z = plain_fractal(params.settings.warps[1], row, level);
+    let heat = fractal(FractalSpan(params.settings.heat.first, params.settings.heat.end, 0, 0u), row, level, warp_x, warp_z);
+    let damp = fractal(FractalSpan(params.settings.damp.first, params.settings.damp.end, 0, 0u), row, level, warp_x, warp_z);
+    let rain = input_between(spot.job, 1u, x.x + vec4(0u, 1u, 2u, 3u), vec4(z.x), max(level, params.settings.rain_level) - level);
+    let warm = bound4(down4(warmth_at(row.z) + scale4(heat, Lanes(params.settings.heat_variation)), 1u), -UNIT / 2, UNIT * 3 / 2 - 1);
+    let usual = UNIT / 2 + params.settings.damp_bias + scale4(damp, Lanes(params.settings.damp_variation));
     return (warm - UNIT / 2) * 65536 + bound4(scale4(usual, rain), 0, UNIT);
 }
 
@@ -73,7 +73,7 @@ fn mix_air(start: Air, end: Air, share: Lanes) -> Air {
 }
 
 fn cooled(temperature: Lanes, height: Lanes) -> Lanes {
-    return bound4(temperature - scale4(down4(max(height, Lanes(0)), 8u), Lanes(params.weather.lapse)), 0, 2 * UNIT);
+    return bound4(temperature - scale4(down4(max(height, Lanes(0)), 8u), Lanes(params.settings.lapse)), 0, 2 * UNIT);
 }
 
 fn between_columns(spot: Spot) -> Between {

@@ -1,4 +1,4 @@
-// The twin of src/terrain/drainage.rs.
+// The `flow` and `drainage` layers. The twin of src/terrain/drainage.rs.
 
 struct Params {
     finest: u32,

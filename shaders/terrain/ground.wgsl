@@ -1,9 +1,9 @@
-// The twin of src/terrain/ground.rs.
+// The finished heights, with their slope and water. The twin of src/terrain/ground.rs.
 
 const MAX_OCTAVES = 12u;
 const STEEPEST_RISE = 32768i;
 
-struct Waters {
+struct RiverSettings {
     source: i32,
     width_factor: i32,
     finest: u32,
@@ -13,7 +13,7 @@ struct Waters {
 struct Detail {
     grain: FractalSpan,
     terraces: Terraces,
-    waters: Waters,
+    waters: RiverSettings,
     gullies_end: u32,
     tilt: i32,
     roughness: i32,

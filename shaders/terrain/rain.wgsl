@@ -1,4 +1,4 @@
-// The twin of src/terrain/rain.rs.
+// Rainfall, with rain shadows behind crests. The twin of src/terrain/rain.rs.
 
 struct Wind {
     upwind: vec2<i32>,

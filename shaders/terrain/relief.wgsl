@@ -1,4 +1,4 @@
-// The twin of src/terrain/relief.rs.
+// The land before erosion. The twin of src/terrain/relief.rs.
 
 const MAX_OCTAVES = 40u;
 

@@ -1,3 +1,4 @@
+// Draws lakes and rivers on the ground.
 // The twin of src/terrain/rivers.rs. Here each sample gathers, where the CPU scatters.
 
 const CELL = 4096i;

@@ -1,3 +1,4 @@
+// Applies islands, peaks, ridges and valleys to the relief.
 // The twin of src/terrain/shapes.rs. The stage defines `params.segments`.
 
 const MAX_SEGMENTS = 128u;

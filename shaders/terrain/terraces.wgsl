@@ -1,4 +1,4 @@
-// The twin of src/terrain/terraces.rs.
+// Reshapes slopes into flats and cliffs. The twin of src/terrain/terraces.rs.
 
 const HIGHEST = 786432000i;
 

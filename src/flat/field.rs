@@ -1,4 +1,4 @@
-//! The definition of the flat world's layers: a value for each cell, sampled one block at a time.
+//! The reference definition of the flat world's layers: one value for each Voronoi cell.
 
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::Key;
@@ -30,7 +30,7 @@ impl CellField {
         Self { voronoi, climate_key, ..self.clone() }
     }
 
-    /// As shaders hold them: packed low bounds, packed high bounds, the value and nothing.
+    /// The rules as shaders read them: packed low bounds, packed high bounds, value and padding.
     pub fn packed_rules(&self) -> [[u32; 4]; MAX_RULES] {
         let mut table = [[0; 4]; MAX_RULES];
         for (packed, rule) in table.iter_mut().zip(&self.rules) {

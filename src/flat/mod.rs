@@ -5,10 +5,10 @@ pub mod field;
 pub mod keys;
 mod presence;
 pub mod probes;
+mod reasons;
 mod seed_filter;
-pub mod shader;
+pub mod stage;
 pub mod tuned;
-mod why;
 
 use crate::chunk::Chunk;
 use crate::chunk::patches::Patches;
@@ -25,10 +25,10 @@ use crate::schema::{check::check_order, node::Node, problems::Problems, typed::T
 use chunks::FlatChunks;
 use field::{CLIMATE_SALT, CellField, Output};
 use keys::{Cells, WorldFile};
-use shader::FlatStage;
+use stage::FlatStage;
 use std::sync::Arc;
 
-pub const ENTRY: Kind = Kind {
+pub const KIND: Kind = Kind {
     name: "flat",
     keys: WorldFile::FIELDS,
     presets: &[("flat", include_str!("../../assets/flat.toml"))],
@@ -100,6 +100,10 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         seed_filter: Some(Box::new(move |quotas| {
             Arc::new(seed_filter::FlatSeedFilter::new(&biome, quotas))
         })),
-        ..Generator::new(catalog, Arc::new(chunks), Box::new(|it| Box::new(why::Why::new(it))))
+        ..Generator::new(
+            catalog,
+            Arc::new(chunks),
+            Box::new(|it| Box::new(reasons::FlatReasons::new(it))),
+        )
     }
 }

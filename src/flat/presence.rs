@@ -1,4 +1,4 @@
-//! Whether any block of a disc around the origin has a biome, without sampling them all.
+//! Finds whether a biome occurs in a disc around the origin, without sampling every block.
 //!
 //! A cell has one biome, and its blocks lie near its site. So a cell of the biome well inside the
 //! disc settles it with one sample, and only those on the rim need their blocks looked at.
@@ -27,9 +27,9 @@ pub struct Cells {
     rows: Vec<Range<usize>>,
 }
 
-pub enum Sighting {
+pub enum Presence {
     Certain,
-    /// Only these regions can hold it.
+    /// The biome can occur only in these regions.
     Possible(Vec<Region>),
 }
 
@@ -56,7 +56,7 @@ impl Cells {
     }
 
     /// `disc` is of level 0, with the radius that these cells were found for.
-    pub fn look(&self, field: &CellField, disc: &Disc, biome: u8) -> Sighting {
+    pub fn find(&self, field: &CellField, disc: &Disc, biome: u8) -> Presence {
         let (first, period) = (self.indices.start, field.climate_period);
         let mut walk = Walk::new(field.climate_key.column, first, period);
         let next = |_| {
@@ -80,12 +80,12 @@ impl Cells {
                 }
                 let pull = |at: i64| at * (disc.radius as i64).min(distance + 1) / (distance + 1);
                 if field.sample(pull(site.x), pull(site.z)) == i32::from(biome) {
-                    return Sighting::Certain;
+                    return Presence::Certain;
                 }
                 regions.extend(self.overlap(site, disc));
             }
         }
-        Sighting::Possible(regions)
+        Presence::Possible(regions)
     }
 
     /// A rectangle around what a site's blocks can share with the disc.

@@ -1,4 +1,4 @@
-//! What a GPU tests of each seed: small counts that no seed which meets the quotas can fail.
+//! The GPU's part of a seed search: cheap biome counts that rule most seeds out.
 
 use super::field::{CLIMATE_SALT, CellField};
 use super::presence::Cells;
@@ -15,6 +15,7 @@ pub static PROGRAM: Program = Program {
     name: "flat_probes",
     sources: &[
         include_str!("../../shaders/math/hash.wgsl"),
+        include_str!("../../shaders/math/int64.wgsl"),
         include_str!("../../shaders/math/fixed.wgsl"),
         include_str!("../../shaders/math/coords.wgsl"),
         include_str!("../../shaders/math/key.wgsl"),
@@ -23,15 +24,15 @@ pub static PROGRAM: Program = Program {
         include_str!("../../shaders/flat/rules.wgsl"),
         include_str!("../../shaders/flat/probes.wgsl"),
     ],
-    entries: &["sift"],
+    entries: &["filter_seeds"],
 };
 
-/// Of all the loops of one invocation. Probes that do not fit are left to the CPU.
+/// The most loop iterations in one invocation. Probes that do not fit are left to the CPU.
 const MAX_TURNS: u64 = 30_000;
 /// Squared distances then fit 31 bits.
 const MAX_RADIUS: u64 = 32_767;
 /// A biome that must be absent is looked for this many samples out.
-const GLANCE: u64 = 16;
+const ABSENCE_RADIUS: u64 = 16;
 
 /// Counts the cells or samples of a disc around the origin that have a biome.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -111,7 +112,7 @@ impl Params {
         params
     }
 
-    pub fn sift(&self, field: &CellField) -> bool {
+    pub fn admits(&self, field: &CellField) -> bool {
         let passes = |probe: &Probe| (probe.min..=probe.max).contains(&probe.count(field));
         self.probes[..self.probe_count as usize].iter().all(passes)
     }
@@ -139,7 +140,7 @@ impl Probe {
                 // Every sample is a block, so any level is a part of level 0.
                 let level = Some(quota.disc.level).filter(|it| *it > 0);
                 let level = level.unwrap_or(cell_size.ilog2() as u8);
-                let radius = quota.disc.radius.min(GLANCE << level).min(MAX_RADIUS);
+                let radius = quota.disc.radius.min(ABSENCE_RADIUS << level).min(MAX_RADIUS);
                 (Disc { level, radius, ..quota.disc }, [0, 0])
             }
         };

@@ -1,7 +1,7 @@
-//! Tests seeds against quotas. Only three keys differ from one seed's biomes to the next.
+//! The flat world's seed filter. A new seed changes only three hash keys, so it is cheap.
 
 use super::field::CellField;
-use super::presence::{Cells, Sighting, counts};
+use super::presence::{Cells, Presence, counts};
 use super::probes::{self, Job, Params};
 use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::kind::seed_filter::{Demand, Quota, SeedFilter, seed_at};
@@ -12,7 +12,7 @@ use bytemuck::{Zeroable, bytes_of, cast_slice_mut};
 
 pub struct FlatSeedFilter {
     field: CellField,
-    /// Those on presence at level 0, with their cells.
+    /// The quotas on presence or absence at level 0, each with the cells to look at.
     by_cells: Vec<(Quota, Cells)>,
     by_samples: Vec<Quota>,
     params: Box<Params>,
@@ -41,13 +41,13 @@ fn is_met(field: &CellField, quota: &Quota, regions: &[Region]) -> bool {
 
 impl SeedFilter for FlatSeedFilter {
     fn admits(&self, seed: u64) -> bool {
-        let (field, mut doubts) = (self.field.with_seed(seed), Vec::new());
+        let (field, mut undecided) = (self.field.with_seed(seed), Vec::new());
         for (quota, cells) in &self.by_cells {
-            let is_present = match cells.look(&field, &quota.disc, quota.biome) {
-                Sighting::Certain => true,
-                Sighting::Possible(regions) if regions.is_empty() => false,
-                Sighting::Possible(regions) => {
-                    doubts.push((quota, regions));
+            let is_present = match cells.find(&field, &quota.disc, quota.biome) {
+                Presence::Certain => true,
+                Presence::Possible(regions) if regions.is_empty() => false,
+                Presence::Possible(regions) => {
+                    undecided.push((quota, regions));
                     continue;
                 }
             };
@@ -55,7 +55,7 @@ impl SeedFilter for FlatSeedFilter {
                 return false;
             }
         }
-        doubts.iter().all(|(quota, regions)| is_met(&field, quota, regions))
+        undecided.iter().all(|(quota, regions)| is_met(&field, quota, regions))
             && self.by_samples.iter().all(|quota| is_met(&field, quota, &[quota.disc.bounds()]))
     }
 
@@ -73,7 +73,7 @@ impl Stage for FlatSeedFilter {
 
     fn fill(&self, region: Region, _: Kernel, _: &[Plane], planes: &mut [&mut [u8]]) {
         for (verdict, at) in cast_slice_mut::<u8, i32>(planes[0]).iter_mut().zip(region.pieces(1)) {
-            *verdict = self.params.sift(&self.field.with_seed(seed_at(at.x, at.z))).into();
+            *verdict = self.params.admits(&self.field.with_seed(seed_at(at.x, at.z))).into();
         }
     }
 
@@ -91,7 +91,8 @@ impl Stage for FlatSeedFilter {
     }
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {
-        let pass = Pass { entry: "sift", invocations: region.samples() as u32, argument: 0 };
+        let pass =
+            Pass { entry: "filter_seeds", invocations: region.samples() as u32, argument: 0 };
         Plan { scratch_words: 0, passes: vec![pass] }
     }
 }

@@ -1,4 +1,4 @@
-//! The CPU's fast path: culling where samples are close, and eight lanes at once elsewhere.
+//! The fast CPU path of `field.rs`: culling at fine levels, and SIMD at coarse ones.
 
 use super::field::{CellField, Output};
 use crate::math::coords::{Region, sample_block};

@@ -1,4 +1,4 @@
-//! Markers: the cities and structures of a world, which can be listed without making chunks.
+//! Markers: the positions of cities and structures, found without making chunks.
 
 use crate::graph::evaluate::Evaluator;
 use crate::math::coords::Block;

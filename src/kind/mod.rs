@@ -4,9 +4,10 @@ pub mod catalog;
 pub mod keys;
 pub mod marker;
 pub mod parts;
+pub mod reasons;
 pub mod seed_filter;
+pub mod shapes;
 pub mod style;
-pub mod why;
 
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
@@ -14,10 +15,11 @@ use crate::schema::{Field, node::Node, problems::Problems};
 use catalog::Catalog;
 use marker::MarkerGrid;
 use parts::{Blend, Blocks, Chunks};
+use reasons::MakeReasons;
 use seed_filter::MakeSeedFilter;
+use shapes::Shapes;
 use std::sync::Arc;
 use style::Looks;
-use why::{MakeReasons, Shapes};
 
 /// Registers a kind of world: its name, schema, presets and constructor.
 pub struct Kind {
@@ -33,14 +35,14 @@ pub struct Kind {
     pub shapes: Option<&'static Shapes>,
 }
 
-/// All of one world with one seed, besides its graph of stages.
+/// The parts of one world with one seed, other than its graph of stages.
 pub struct Generator {
     pub catalog: Catalog,
     pub chunks: Arc<dyn Chunks>,
     /// Explains why samples have their biomes.
     pub reasons: MakeReasons,
     pub looks: Looks,
-    /// What its markers can be called, even if its settings place none.
+    /// Every name that a marker can have, even if the settings place none.
     pub marker_names: Vec<&'static str>,
     pub markers: Option<MarkerGrid>,
     pub blend: Option<Blend>,

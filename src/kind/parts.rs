@@ -1,4 +1,4 @@
-//! Parts of a generator: chunks, which every kind makes, and blended biomes and blocks, which some have.
+//! The traits and types of a generator's parts: chunks, blended biomes and side-view blocks.
 
 use crate::chunk::Chunk;
 use crate::error::Error;
@@ -26,7 +26,7 @@ pub struct Blend {
 /// Gives the id with which an edit has replaced a block, if any has.
 pub type Painted<'a> = &'a dyn Fn(Block) -> Option<u8>;
 
-/// What a world of blocks, seen from the side, can do besides.
+/// The extra operations of a world of blocks that is seen from the side.
 pub trait Blocks: Send + Sync {
     /// The blocks as chunks have them, with trees and structures, at a fine level.
     fn finished_plane(&self, region: Region) -> Plane;

@@ -1,4 +1,4 @@
-//! A kind's quick way through many seeds, without building a world for each.
+//! Seed filters, which test many seeds quickly without building a world for each.
 
 use crate::graph::stage::{JOB_ALIGNMENT, Stage};
 use crate::math::coords::Region;
@@ -19,11 +19,11 @@ pub struct Quota {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Demand {
-    /// At least one, whose block has the biome at level 0 too.
+    /// At least one sample, whose block has the biome at level 0 too.
     Present,
     /// No such sample.
     Absent,
-    /// Both bounds are allowed.
+    /// A count in this range, both ends included.
     Between(u64, u64),
 }
 

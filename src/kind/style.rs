@@ -1,4 +1,4 @@
-//! How a kind wants the map to look, as plain data. The painter does the rest.
+//! Map styles, as the plain data that a kind hands to the painter.
 
 use crate::chunk::Chunk;
 use crate::layer::{biome::Biome, id::PlaneId};
@@ -16,7 +16,7 @@ pub struct Looks {
     pub opening_level: u8,
     /// The layer that the map takes from chunks close up, if there is one.
     pub close_up: Option<CloseUp>,
-    /// Gives what its first style paints over that layer, if it paints anything.
+    /// Makes the foliage tiles that its first style paints over the close-up layer.
     pub foliage: Option<fn(&Style, &[Biome]) -> Foliage>,
 }
 
@@ -181,7 +181,7 @@ impl Effects {
         Self(self.0 & !(1 << effect as u8) | u8::from(is_on) << effect as u8)
     }
 
-    /// Those that both have.
+    /// The effects that both sets have.
     #[must_use]
     pub fn among(self, other: Self) -> Self {
         Self(self.0 & other.0)

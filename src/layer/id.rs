@@ -1,4 +1,4 @@
-//! How stages and their planes are referred to.
+//! Ids for stages and for the planes that they write.
 
 use crate::math::coords::Region;
 

@@ -61,7 +61,7 @@ pub struct Layer {
     pub(crate) plane: PlaneId,
 }
 
-/// What a layer is to the rest of the program, whatever it is called.
+/// A layer's role, by which painting and export find it without knowing its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     /// The ground, in metres above the sea.

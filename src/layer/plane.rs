@@ -1,4 +1,4 @@
-//! One layer's samples over a region.
+//! A plane: a buffer of one layer's samples over a region.
 
 use super::Encoding;
 use crate::math::coords::Region;

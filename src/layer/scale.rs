@@ -1,4 +1,4 @@
-//! How a layer's numbers spread over the 256 colours of its palette.
+//! Maps a layer's numbers to the 256 colours of its palette.
 
 use super::color::{Palette, Rgb, along};
 use super::{Encoding, Layer, Meaning};
@@ -26,7 +26,7 @@ const RIVERS: &[[u8; 3]] = &[
     [20, 66, 148],
     [10, 24, 80],
 ];
-/// The least drained area that has a colour of its own, in km².
+/// The smallest drained area that has a colour of its own, in km².
 const MIN_DRAINAGE: f64 = 0.002;
 
 /// The twin of `color_of` in the ground's shader. Heights and drained areas are mostly small, so

@@ -40,13 +40,13 @@ pub fn check(world: &Node, problems: &mut Problems) {
         let chance = community.plant_chance(plot_size.integer() as u32);
         if chance > 1 << 32 {
             let (density, chance) = (biome.get("density"), chance as f64 / (1_u64 << 32) as f64);
-            let max = (density.decimal() / chance * 1000.0).floor() / 1000.0;
+            let max_density = (density.decimal() / chance * 1000.0).floor() / 1000.0;
             // Rounded up, so that it never reads as 1.000.
             let chance = (chance * 1000.0).ceil() / 1000.0;
             problems.add_joint(
                 &[&density.origin, &plot_size.origin],
                 format!("`biomes.{name}.density` gives each plot a plant with probability {chance:.3}, above 1"),
-                format!("the density can be at most {max}; a smaller `plants.plot_size` allows more"),
+                format!("the density can be at most {max_density}; a smaller `plants.plot_size` allows more"),
             );
         }
     }

@@ -1,4 +1,4 @@
-//! What lives in a world: species, plants, spawn plots and the moving animals.
+//! What lives in a world: species, their mix in each biome, plants and live animals.
 
 pub mod check;
 pub mod keys;

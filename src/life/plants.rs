@@ -7,7 +7,7 @@ use crate::math::hash::{Key, below, half, hash, join};
 use crate::noise::scatter::{Disc, REACH_IN_CONFLICTS, settle};
 use std::{cmp::Reverse, ops::Range};
 
-/// Every decision has its own key, so that none leans on another.
+/// Places plants. Each random decision has its own hash key, so that they are independent.
 #[derive(Clone, Debug)]
 pub struct Planter {
     presence: Key,

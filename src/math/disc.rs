@@ -1,9 +1,9 @@
-//! The samples of one level whose blocks lie within a distance of a centre.
+//! The samples of one level that lie within a radius of a centre, for searches.
 
 use super::coords::{Block, Region, WORLD_LIMIT, sample_block};
 use std::ops::Range;
 
-/// It holds its rim, and ends at the world's edge. Its diameter is less than 2^32 samples.
+/// A disc of samples. It includes its rim, and ends at the world's edge. Its diameter is less than 2^32 samples.
 #[derive(Clone, Copy, Debug)]
 pub struct Disc {
     pub centre: Block,
@@ -114,7 +114,7 @@ impl Disc {
         })
     }
 
-    /// The least of [`Disc::matches`].
+    /// The nearest of [`Disc::matches`].
     pub fn nearest(&self, region: Region, ids: &[u8], id: u8) -> Option<Ranked> {
         let middle = self.indices(self.centre.x, 0).start;
         let rows = self.rows(region).filter(|it| ids[it.2.clone()].contains(&id));

@@ -10,7 +10,7 @@ pub const MIX_B: u32 = 0x735A_2D97;
 pub const GOLDEN_32: u32 = 0x9E37_79B9;
 pub const GOLDEN_64: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// What makes one field of one world unlike every other.
+/// A hash key, made from a world's seed and a field's name, so that all fields are independent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Key {

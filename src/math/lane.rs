@@ -1,4 +1,4 @@
-//! One integer or a vector of eight, so that a stencil is written once for both kernels.
+//! A trait over `i32` and a SIMD vector of eight, so that a stencil is written once for both.
 
 use fearless_simd::{i32x8, prelude::*};
 use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
@@ -20,7 +20,7 @@ pub trait Lane:
 {
     const WIDTH: usize;
 
-    /// `self` only says which instructions there are, here and in `constant`.
+    /// `self` only selects the instruction set, here and in `constant`.
     fn read(self, words: &[i32], at: usize) -> Self;
     fn constant(self, value: i32) -> Self;
     fn write(self, words: &mut [i32], at: usize);

@@ -1,4 +1,4 @@
-//! Places between blocks, for things that move.
+//! Positions with fractions of a block, for things that move.
 
 use super::coords::{Block, WORLD_LIMIT};
 

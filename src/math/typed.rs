@@ -1,4 +1,4 @@
-//! Whole numbers as people type them: `-20`, `1e9` or `2^40`.
+//! Parses whole numbers as people type them: `-20`, `1e9` or `2^40`.
 
 /// The number rounded down. One that is too large saturates.
 pub fn parse_number(text: &str) -> Option<i128> {

@@ -1,4 +1,4 @@
-//! Runs plain loops with the widest instructions that the processor has.
+//! Runs plain loops with the widest SIMD instructions that the processor has.
 
 /// Which instructions a loop is compiled with. Both give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

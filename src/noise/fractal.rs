@@ -1,4 +1,4 @@
-//! Sums of octaves, each turned by its own angle so that no direction of the lattice shows.
+//! Fractal noise: a sum of octaves, each rotated by its own angle to hide the lattice.
 
 use super::basis::{Basis, perlin, simplex, value};
 use super::octave::{Octave, Row};

@@ -1,4 +1,4 @@
-//! The hash, value noise and Voronoi search for eight columns of one row at a time.
+//! SIMD versions of the hash, value noise and Voronoi search, for eight columns at a time.
 //!
 //! Everything here is inlined into a caller that `fearless_simd` compiles once per instruction set.
 

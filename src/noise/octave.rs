@@ -1,4 +1,4 @@
-//! Lays a lattice over the world at any period and angle, equally well at any distance.
+//! Maps blocks to one octave's lattice, at any period and angle, equally well at any distance.
 //!
 //! A lattice coordinate is the top half of the wrapping 64-bit sum `a·x + b·z`. Nothing is divided
 //! and nothing grows with the distance from the origin. Three of the four multipliers are odd, and

@@ -1,4 +1,4 @@
-//! Thins candidates until none are too close, with the same result from every window.
+//! Poisson-disc thinning: drops candidates until none are too close, alike in every window.
 //!
 //! A greedy pass lets a chain of rejections run without end, so no margin makes it exact. A fixed
 //! number of rounds bounds the chain.

@@ -1,5 +1,5 @@
-//! [`simplex`] for eight points at once. Offsets from a corner fit 16 bits, so one instruction gives
-//! each of its two dot products.
+//! A SIMD version of [`simplex`] for eight points. Offsets from a corner fit 16 bits, so one
+//! instruction gives each of its two dot products.
 
 use super::basis::{SQUARE, UNSKEW, simplex};
 use super::lanes::scramble;

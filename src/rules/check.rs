@@ -1,4 +1,4 @@
-//! The checks that every kind makes of its rules.
+//! Validates a world file's `rules`: their biome names and their bounds.
 
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::{Problems, shorten};

@@ -1,9 +1,9 @@
-//! Finds the rules that earlier ones leave nothing to.
+//! Finds rules that can never match, because they are empty or earlier rules cover them.
 
 /// The first and last value on each axis.
 pub type Extent<const N: usize> = [[i32; 2]; N];
 
-/// Past this much work on one rule, it is taken to be of use.
+/// After this many steps the search gives up, and assumes that the rule can match.
 const MAX_STEPS: usize = 200_000;
 
 const EMPTY: &str = "no value lies within its bounds";

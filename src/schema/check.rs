@@ -1,11 +1,11 @@
-//! Checks a tree against its schema, and brings each value into its one canonical form.
+//! Validates a parsed world file against its schema, and normalises each value.
 
 use super::node::{Node, Origin, Value};
 use super::problems::{Problems, nearest, shorten, suggest};
 use super::{Field, MAX_NAME_CHARS, MAX_TEXT_BYTES, Type, keys};
 use crate::math::seed::Seed;
 
-/// Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
+/// Reports every fault. Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
 pub fn check(node: &mut Node, ty: &Type, path: &str, problems: &mut Problems) {
     node.attach_schema(*ty);
     check_among(node, ty, path, &|| None, "", problems);
@@ -111,7 +111,7 @@ fn check_fields(entries: &mut [(String, Node)], fields: &[Field], path: &str, ou
     }
 }
 
-/// Where a key belongs that is spelt right but stands in the wrong table.
+/// A hint for a key that is spelt right but stands in the wrong table.
 fn proper_place(key: &str, fields: &[Field], path: &str) -> Option<String> {
     if ["format", "kind", "seed"].contains(&key) || (key == "rules" && !path.is_empty()) {
         return Some(format!("`{key}` belongs at the top of the file, before any [table]"));

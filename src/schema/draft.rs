@@ -1,4 +1,4 @@
-//! A world file that is being edited. What an edit does not touch stays as it was written.
+//! A world file that is being edited in the viewer. Untouched text keeps its formatting.
 
 use super::edit::Edit;
 use super::node::{Node, Origin, Value};
@@ -31,7 +31,7 @@ impl Draft {
         self.document.to_string()
     }
 
-    /// Goes back or forward to another of its own texts.
+    /// Replaces its text with an earlier or later version, for undo and redo.
     pub fn restore(&mut self, text: &str) {
         if let Some(document) = editable(text) {
             self.document = document;
@@ -78,7 +78,7 @@ impl Draft {
             Edit::Rename(_, name) => writing::rename(parent, key, name),
             Edit::Remove(_) => {
                 writing::remove(parent, key)?;
-                // Bounds with neither side say nothing.
+                // An empty inline table, such as bounds with neither side, is removed too.
                 let is_empty = parent.as_inline_table().is_some_and(|table| table.is_empty());
                 if is_empty && matches!(ty, Type::Table(_)) {
                     self.change(&Edit::Remove(outer.to_vec()));

@@ -1,4 +1,4 @@
-//! Changes to a world file, and the places in it that they name.
+//! Edits to a world file, addressed by key path. Renames and removals follow references.
 
 use super::node::{Node, Origin, Value};
 use super::text::hex;
@@ -65,11 +65,11 @@ struct Mention {
     path: KeyPath,
     /// The name is the path's last key, and not the value there.
     is_key: bool,
-    /// What makes no sense without it.
+    /// The key or entry to remove when the named thing is removed.
     dependent: Option<KeyPath>,
 }
 
-/// Wherever a file names one entry of a table at its top.
+/// Every reference to the entry `name` of a top-level table.
 fn mentions(tree: &Node, keys: &'static [Field], table: &str, name: &str) -> Vec<Mention> {
     let mut found = Vec::new();
     let mut open: Vec<_> = keys.iter().map(|it| (key_path(it.key), *it)).collect();

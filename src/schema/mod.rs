@@ -1,5 +1,5 @@
-//! World files: one description of each key drives validation, `--set`, the design panel and
-//! the documentation.
+//! The schema of world files: each key's type, range and help. It drives validation, typed reading,
+//! `--set`, the design panel and the documentation.
 
 pub mod check;
 pub mod draft;
@@ -18,9 +18,9 @@ pub struct Field {
     pub ty: Type,
     pub unit: &'static str,
     pub help: &'static str,
-    /// Keys that a preset cannot supply, inside the entries of a list, may be required.
+    /// Whether a file must give it. Only keys inside entries are, as presets give all others.
     pub required: bool,
-    /// The table at the top of the file whose entries it names, if any.
+    /// The top-level table whose entries it refers to by name, or empty.
     pub names: &'static str,
     pub step: Step,
 }

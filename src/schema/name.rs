@@ -1,4 +1,4 @@
-//! Names that a world file chooses, for places where the public interface has a `&'static str`.
+//! Interns names from world files, for public types that hold a `&'static str`.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};

@@ -1,4 +1,4 @@
-//! A world file as a tree in which every value remembers where it came from.
+//! A parsed world file, as a tree. Each value keeps its origin, for error messages.
 
 use super::{Field, Type};
 use std::{ops::Range, sync::Arc};

@@ -47,7 +47,7 @@ impl Problems {
         self.count == 0
     }
 
-    /// Each in one line, for where the file's text is not on show.
+    /// One line for each problem, without the excerpts from the file.
     pub fn summaries(&self) -> Vec<String> {
         let summary = |Problem { message, help, .. }: &Problem| match help.as_str() {
             "" => message.clone(),
@@ -115,20 +115,20 @@ pub fn suggest(name: &str, known: &[&str]) -> String {
     }
 }
 
-/// The known name that is the fewest slips away, if they are few or one name holds the other.
+/// The known name with the smallest edit distance, if that is small or one contains the other.
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = shorten(name).to_lowercase();
     let holds = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
-    let slips = |other: &str| {
+    let distance = |other: &str| {
         let other = shorten(other).to_lowercase();
-        let slips = strsim::osa_distance(&name, &other);
-        let is_typo = slips <= (name.chars().count() + 1) / 3;
-        (is_typo || holds(&name, &other) || holds(&other, &name)).then_some(slips)
+        let distance = strsim::osa_distance(&name, &other);
+        let is_typo = distance <= (name.chars().count() + 1) / 3;
+        (is_typo || holds(&name, &other) || holds(&other, &name)).then_some(distance)
     };
-    known.iter().filter_map(|other| Some((slips(other)?, *other))).min().map(|best| best.1)
+    known.iter().filter_map(|other| Some((distance(other)?, *other))).min().map(|best| best.1)
 }
 
-/// Users' text, cut to a length that suits a message, with nothing that would steer a terminal.
+/// Users' text, cut to a length that suits a message, without control characters.
 pub fn shorten(text: &str) -> String {
     let mut letters =
         text.chars().map(|letter| if letter.is_control() { '\u{FFFD}' } else { letter });

@@ -1,4 +1,4 @@
-//! From the bytes that editors save, and from overrides, to a tree.
+//! Decodes and parses world files, and applies `--set` overrides.
 
 use super::MAX_NAME_CHARS;
 use super::node::{Node, Origin, Value};
@@ -13,7 +13,7 @@ const NOT_TEXT: &str = "it is not a text file. It holds zero bytes, as pictures 
 
 /// Reads a world file, with any style of line ending.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    // What a file is matters more to its owner than how large it is.
+    // A large binary file is reported as binary, which says more than its size.
     let text = decode_any_size(&bytes[..bytes.len().min(MAX_FILE_BYTES)]);
     if bytes.len() > MAX_FILE_BYTES && !text.as_ref().is_err_and(|why| why == NOT_TEXT) {
         return Err("it is larger than 1 MiB, the limit for a world file".into());
@@ -38,7 +38,7 @@ pub fn decode_any_size(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     Ok(text)
 }
 
-/// Parses TOML, and also a seed that is too large for a TOML integer. `text` ends as it began.
+/// Parses TOML, and also a seed that is too large for a TOML integer. `text` is left unchanged.
 pub fn parse(text: &mut String, is_preset: bool, problems: &mut Problems) -> Option<Node> {
     let locate = |span| if is_preset { Origin::Preset } else { Origin::File(span) };
     let read = |text: &str| match Document::parse(text) {

@@ -1,4 +1,4 @@
-//! Changes a TOML document the way a careful person would: comments stay where they belong.
+//! Edits a TOML document while keeping its comments and layout.
 
 use super::node::Value;
 use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Key, Table};
@@ -85,7 +85,7 @@ pub fn remove(parent: &mut Item, key: &str) -> Option<()> {
         let index = key.parse().ok()?;
         rearrange(parent, |tables| drop(tables.remove(index)))?;
     }
-    // With nothing written, the preset's would come back.
+    // An empty list must stay written out, or the preset's would be inherited again.
     if parent.as_array_of_tables().is_some_and(ArrayOfTables::is_empty) {
         *parent = Item::Value(Array::new().into());
     } else if let Some(table) = parent.as_table_mut().filter(|table| table.is_empty()) {
@@ -171,7 +171,7 @@ fn unplace(item: &mut Item) {
     }
 }
 
-/// The tables change places, and the places in the file stay.
+/// Reorders an array of tables. They reuse the same positions in the file.
 fn rearrange(list: &mut Item, change: impl FnOnce(&mut Vec<Table>)) -> Option<()> {
     let list = list.as_array_of_tables_mut()?;
     let mut tables: Vec<Table> = list.iter().cloned().collect();
@@ -193,7 +193,7 @@ fn prefix(table: &Table) -> &str {
     table.decor().prefix().and_then(|it| it.as_str()).unwrap_or("\n")
 }
 
-/// Comments that a blank line parts from a table are about all that follows.
+/// Detaches the comments above the last blank line, which head all the tables that follow.
 fn take_heading(table: &mut Table) -> String {
     let mut heading = prefix(table).to_owned();
     let own = heading.split_off(heading.rfind("\n\n").map_or(0, |end| end + 1));

@@ -1,4 +1,4 @@
-//! The blocks. Their ids run from open space through fluids and tufts to solids.
+//! The side world's block types. Ids run from open space through fluids and tufts to solids.
 
 macro_rules! blocks {
     ($($constant:ident $name:literal $letter:literal,)*) => {

@@ -1,8 +1,9 @@
-//! Bodies: islands, clouds, chambers and spires, each a rough lens inside a slot of its cell.
+//! Bodies: floating islands, clouds, chambers and spires. Each is a rough lens in a slot of its
+//! cell.
 
 use super::keys::MAX_BODIES;
 use super::params::{BODY_MARGIN, Body, FLOATING, HOLLOW, Params, ROOTED, full};
-use super::shelf::{Column, HULL, Shelf, WHOLE, bytes, ridge};
+use super::profile::{Column, HULL, Profile, WHOLE, bytes, ridge};
 use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, join};
 use crate::noise::value::along;
@@ -10,7 +11,7 @@ use crate::noise::value::along;
 /// Floating bodies keep this many blocks above the relief of a land biome.
 const HEADROOM: i32 = 26;
 
-/// What a hash of a cell is drawn for.
+/// Salts that keep the random decisions in one cell independent.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Body = 1,
@@ -45,19 +46,19 @@ pub struct Slice<'a> {
 pub fn slice<'a>(
     params: &'a Params,
     column: &Column,
-    shelf: &Shelf,
+    profile: &Profile,
     y: i32,
     lump: i32,
 ) -> Option<Slice<'a>> {
-    let (middle, home) = (params.fields.cell_size() / 2, params.biome(shelf.biomes[0]));
+    let (middle, home) = (params.fields.cell_size() / 2, params.biome(profile.biomes[0]));
     let body = &params.bodies[usize::from(home.bodies[usize::from(y >= middle)]) % MAX_BODIES];
     let whole = [body.slot_bits & 15, body.slot_bits >> 4].map(|bits| 1_i32 << bits);
     let split =
-        local_hash(shelf.cell_hash, Purpose::Split, column.inside & -whole[0], y & -whole[1]);
+        local_hash(profile.cell_hash, Purpose::Split, column.inside & -whole[0], y & -whole[1]);
     let halvings = i32::from(bytes(split)[0] < full(body.split));
     let [width, height] = whole.map(|side| side >> halvings);
     let (left, first_row) = (column.inside & -width, y & -height);
-    let hash = local_hash(shelf.cell_hash, Purpose::Body, left, first_row);
+    let hash = local_hash(profile.cell_hash, Purpose::Body, left, first_row);
     let [draw, bulk, across, along_rows] = bytes(hash);
     if draw >= full(body.chance) {
         return None;
@@ -71,11 +72,11 @@ pub fn slice<'a>(
     let centre_x = left + placed(width, radius + sway, radius + sway, across);
     let mut centre_y = first_row + placed(height, up, down, along_rows);
     if body.role == ROOTED {
-        centre_y = first_row + height - shelf.footing;
-        up = up.min(height - shelf.footing - 1);
+        centre_y = first_row + height - profile.footing;
+        up = up.min(height - profile.footing - 1);
     }
     let relief: i32 = home.relief.iter().chain([&home.peak]).map(|it| i32::from(*it)).sum();
-    let lowest = middle - shelf.footing - relief / 2 - HEADROOM;
+    let lowest = middle - profile.footing - relief / 2 - HEADROOM;
     if body.role == FLOATING && home.land > 0 && y < middle && centre_y + down > lowest {
         return None;
     }
@@ -87,9 +88,9 @@ pub fn slice<'a>(
         return None;
     }
     let reciprocal = (WHOLE << 8) / radius + 1;
-    let profiles = |distance: i32| profiles((distance.max(0) * reciprocal) >> 8, body.point);
+    let outlines = |distance: i32| outlines((distance.max(0) * reciprocal) >> 8, body.point);
     let bite = ((((lump - ONE / 3).max(0) * i32::from(body.rough)) >> 8) * radius) >> 15;
-    let (inner, outer) = (profiles(distance + bite), profiles(distance - HULL));
+    let (inner, outer) = (outlines(distance + bite), outlines(distance - HULL));
     let (patch, fine) = (along(column.patch, hash), along(column.fine, hash));
     let extent = |side: usize, blocks: i32| {
         let tooth = (fine[side] >> 8).pow(2);
@@ -100,7 +101,7 @@ pub fn slice<'a>(
     let shell =
         centre_y - ((up * outer[0]) >> 12) - HULL..centre_y + ((down * outer[1]) >> 12) + HULL + 1;
     // Without rock below, a pool and its hull could hang in the air.
-    let is_held = y < middle || shelf.density_below > params.ground.rock_from + ONE / 10;
+    let is_held = y < middle || profile.density_below > params.ground.rock_from + ONE / 10;
     let has_pool = body.role == HOLLOW && body.pool > 0 && across & 3 != 0 && is_held;
     let pool_top = centre_y + down - ((down * full(body.pool)) >> 8);
     Some(Slice {
@@ -116,7 +117,7 @@ pub fn slice<'a>(
 /// The upper and the lower outline at a share of the radius, between a dome and a spike. Neither
 /// rises away from the centre, which is what makes a pool's hull tight.
 #[inline]
-fn profiles(share: i32, point: [u8; 2]) -> [i32; 2] {
+fn outlines(share: i32, point: [u8; 2]) -> [i32; 2] {
     let share = share.min(WHOLE);
     let (square, rest) = ((share * share) >> 12, WHOLE - share);
     let dome = WHOLE - ((square + ((((square * square) >> 12) * square) >> 12)) >> 1);

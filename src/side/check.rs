@@ -1,4 +1,5 @@
-//! Checks between the keys of a side world. Those on blocks keep fluids in and diamonds rare.
+//! Checks between the keys of a side world. Those on blocks stop fluids leaking and keep diamonds
+//! rare.
 
 use super::blocks::{
     BACK_WALL, CLOUD, DIAMOND, GRASS, ICE, NAMES, SHARD, WOOD, id_of, is_fluid, is_solid,

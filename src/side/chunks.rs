@@ -1,8 +1,8 @@
-//! What a game gets of a side world: chunks, the start, and trees from saplings.
+//! Makes a side world's chunks, finds its start, and grows trees from saplings.
 
 use super::blocks::{LETTERS, STONE};
 use super::canvas::blocks_of;
-use super::{fields::Output, finished::Landscape, growth::Growth, spawn, structures::Site, tuned};
+use super::{fields::Output, growth::Growth, landscape::Landscape, spawn, structures::Site, tuned};
 use crate::chunk::{Chunk, section::Section};
 use crate::error::Error;
 use crate::graph::evaluate::Evaluator;

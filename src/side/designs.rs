@@ -1,4 +1,4 @@
-//! The five structures. Places count to the right of a foot, and upward from it.
+//! The designs of the five structures. Coordinates count right and up from a structure's foot.
 
 use super::blocks::{
     AIR, BACK_WALL, BASALT, BRICK, CLAY, CRYSTAL, FLESH, GOLD, MAGMA, MARBLE, OBSIDIAN, PORTAL,
@@ -6,7 +6,7 @@ use super::blocks::{
 };
 use super::body::wave;
 use super::keys::Chances;
-use super::mason::{Limits, Mason};
+use super::structure_builder::{Limits, StructureBuilder};
 
 pub struct Design {
     pub name: &'static str,
@@ -14,7 +14,7 @@ pub struct Design {
     pub limits: Limits,
     /// Picks its own from a biome's chances.
     pub chance: fn(&Chances) -> f64,
-    pub build: fn(&mut Mason),
+    pub build: fn(&mut StructureBuilder),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,47 +65,47 @@ pub static DESIGNS: [Design; 5] = [
 ];
 
 /// Marble steps, six columns and a gilded pediment around a portal.
-fn portal_temple(mason: &mut Mason) {
-    mason.flatten(29, BRICK);
+fn portal_temple(builder: &mut StructureBuilder) {
+    builder.flatten(29, BRICK);
     for step in 0..4 {
-        mason.pair(0..=28 - 2 * step, step..=step, MARBLE);
+        builder.mirrored(0..=28 - 2 * step, step..=step, MARBLE);
     }
-    mason.pair(0..=20, 4..=22, BACK_WALL);
+    builder.mirrored(0..=20, 4..=22, BACK_WALL);
     for column in [8, 14, 20] {
-        mason.pair(column..=column + 1, 4..=22, MARBLE);
+        builder.mirrored(column..=column + 1, 4..=22, MARBLE);
         for end in [4, 22] {
-            mason.pair(column - 1..=column + 2, end..=end, MARBLE);
+            builder.mirrored(column - 1..=column + 2, end..=end, MARBLE);
         }
     }
-    mason.pair(0..=23, 23..=25, MARBLE);
-    mason.pair(0..=22, 24..=24, GOLD);
+    builder.mirrored(0..=23, 23..=25, MARBLE);
+    builder.mirrored(0..=22, 24..=24, GOLD);
     for rise in 0..10 {
         let reach = 25 - rise * 5 / 2;
-        mason.pair(0..=reach, 26 + rise..=26 + rise, MARBLE);
+        builder.mirrored(0..=reach, 26 + rise..=26 + rise, MARBLE);
         if rise > 0 {
-            mason.pair(0..=reach - 5, 26 + rise..=26 + rise, CLAY);
+            builder.mirrored(0..=reach - 5, 26 + rise..=26 + rise, CLAY);
         }
     }
-    mason.disc([0, 29], 2, GOLD);
-    mason.pair(0..=0, 36..=37, GOLD);
+    builder.disc([0, 29], 2, GOLD);
+    builder.mirrored(0..=0, 36..=37, GOLD);
     for (inset, block) in [(0, OBSIDIAN), (1, PORTAL)] {
-        mason.disc([0, 14], 5 - inset, block);
-        mason.pair(0..=5 - inset, 4 + inset..=14, block);
+        builder.disc([0, 14], 5 - inset, block);
+        builder.mirrored(0..=5 - inset, 4 + inset..=14, block);
     }
 }
 
 /// A floating eye whose iris is a portal, with rays of crystal.
-fn portal_eye(mason: &mut Mason) {
+fn portal_eye(builder: &mut StructureBuilder) {
     for ray in -3_i32..=3 {
         let (angle, length) = (ray * 62, 25 - 2 * (ray & 1));
         for out in 12..=length + ray.abs() {
             let (across, up) = (out * wave(angle + 512) / 256, out * wave(angle + 768) / 256);
-            mason.put(across, up, CRYSTAL);
-            mason.put(across, -up, CRYSTAL);
+            builder.put(across, up, CRYSTAL);
+            builder.put(across, -up, CRYSTAL);
         }
     }
-    let glance = mason.draw(0) / 24 - 5;
-    mason.paint(|across, up| {
+    let glance = builder.random_byte(0) / 24 - 5;
+    builder.paint(|across, up| {
         let inside = 14 - across * across / 64 - up.abs();
         let from_pupil = (across - glance).pow(2) + up * up;
         let is_pupil = 16 * (across - glance).pow(2) + up * up < 42;
@@ -120,25 +120,26 @@ fn portal_eye(mason: &mut Mason) {
 }
 
 /// A black rock with a burning eye, from which tentacles curl.
-fn tentacle_rock(mason: &mut Mason) {
+fn tentacle_rock(builder: &mut StructureBuilder) {
     const LENGTH: i32 = 50;
     for arm in 0..6 {
         // Places are in 256ths of a block, and a turn is 1,024. All curl outward, so none cross.
-        let (mut at, mut heading) = ([0, 5 * 256], (2 * arm - 5) * 42 + mason.draw(arm) / 16 - 8);
+        let (mut at, mut heading) =
+            ([0, 5 * 256], (2 * arm - 5) * 42 + builder.random_byte(arm) / 16 - 8);
         let outward = heading.signum();
         for step in 0..LENGTH {
             heading += outward * (step.pow(4) / 70_000 - 2);
             let way = [wave(heading + 512), wave(heading + 768)];
             at = [at[0] + way[0], at[1] + way[1]];
             let place = at.map(|it| it >> 8);
-            mason.disc(place, (LENGTH + 10 - step) / 16, TENTACLE);
+            builder.disc(place, (LENGTH + 10 - step) / 16, TENTACLE);
             if step % 4 == 0 && step < LENGTH - 10 {
-                mason.put(place[0] - way[0] / 128, place[1] - way[1] / 128, FLESH);
+                builder.put(place[0] - way[0] / 128, place[1] - way[1] / 128, FLESH);
             }
         }
     }
-    let crags: Vec<i32> = (10..40).map(|index| mason.draw(index) / 80).collect();
-    mason.paint(|across, up| {
+    let crags: Vec<i32> = (10..40).map(|index| builder.random_byte(index) / 80).collect();
+    builder.paint(|across, up| {
         let height = 19 - across * across / 20 + crags[(across + 42) as usize / 3];
         match across * across / 18 + (up - 9).abs() {
             ..5 => Some(if across == 0 { OBSIDIAN } else { MAGMA }),
@@ -148,33 +149,33 @@ fn tentacle_rock(mason: &mut Mason) {
 }
 
 /// Four towers, each with a hoard, joined by a hall.
-fn four_fort(mason: &mut Mason) {
-    mason.flatten(39, BRICK);
-    mason.pair(0..=32, 0..=15, BRICK);
-    (0..=32).step_by(4).for_each(|merlon| mason.pair(merlon..=merlon + 1, 16..=17, BRICK));
-    mason.pair(0..=30, 9..=13, BACK_WALL);
+fn four_fort(builder: &mut StructureBuilder) {
+    builder.flatten(39, BRICK);
+    builder.mirrored(0..=32, 0..=15, BRICK);
+    (0..=32).step_by(4).for_each(|merlon| builder.mirrored(merlon..=merlon + 1, 16..=17, BRICK));
+    builder.mirrored(0..=30, 9..=13, BACK_WALL);
     for (centre, height) in [(12, 32), (32, 24)] {
-        mason.pair(centre - 5..=centre + 5, 0..=height, BRICK);
+        builder.mirrored(centre - 5..=centre + 5, 0..=height, BRICK);
         for floor in (1..height - 5).step_by(8) {
-            mason.pair(centre - 3..=centre + 3, floor..=floor + 5, BACK_WALL);
-            mason.pair(centre..=centre, floor + 2..=floor + 3, AIR);
+            builder.mirrored(centre - 3..=centre + 3, floor..=floor + 5, BACK_WALL);
+            builder.mirrored(centre..=centre, floor + 2..=floor + 3, AIR);
         }
-        mason.pair(centre - 3..=centre - 2, height - 7..=height - 7, GOLD);
-        mason.pair(centre - 6..=centre + 6, height..=height + 1, SLATE);
+        builder.mirrored(centre - 3..=centre - 2, height - 7..=height - 7, GOLD);
+        builder.mirrored(centre - 6..=centre + 6, height..=height + 1, SLATE);
         for rise in 0..12 {
             let (reach, up) = (5 - rise / 2, height + 2 + rise);
-            mason.pair(centre - reach..=centre + reach, up..=up, CLAY);
+            builder.mirrored(centre - reach..=centre + reach, up..=up, CLAY);
         }
-        mason.pair(centre..=centre, height + 14..=height + 15, GOLD);
+        builder.mirrored(centre..=centre, height + 14..=height + 15, GOLD);
     }
-    mason.pair(0..=37, 0..=4, BACK_WALL);
-    mason.disc([0, 4], 3, BACK_WALL);
+    builder.mirrored(0..=37, 0..=4, BACK_WALL);
+    builder.disc([0, 4], 3, BACK_WALL);
 }
 
 /// A ball of stone in a vault, with a diamond in every square that its face crosses.
-fn diamond_boulder(mason: &mut Mason) {
-    let roof: Vec<i32> = (0..35).map(|index| mason.draw(index).pow(3) >> 21).collect();
-    mason.paint(|across, up| {
+fn diamond_boulder(builder: &mut StructureBuilder) {
+    let roof: Vec<i32> = (0..35).map(|index| builder.random_byte(index).pow(3) >> 21).collect();
+    builder.paint(|across, up| {
         let height = (33 * 33 - across * across).max(0).isqrt() - roof[(across + 34) as usize / 2];
         match up {
             _ if across.abs() > 33 => None,
@@ -183,9 +184,9 @@ fn diamond_boulder(mason: &mut Mason) {
             _ => None,
         }
     });
-    mason.disc([0, 10], 11, STONE);
+    builder.disc([0, 10], 11, STONE);
     for (index, lump) in (40..).zip([[-6, 5], [6, 6], [-3, 15], [5, 13]]) {
-        mason.disc(lump, 6 + mason.draw(index) / 100, STONE);
+        builder.disc(lump, 6 + builder.random_byte(index) / 100, STONE);
     }
-    mason.stud([0, 10], 18);
+    builder.add_diamonds([0, 10], 18);
 }

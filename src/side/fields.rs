@@ -1,4 +1,4 @@
-//! The three slow fields, and the biome that they choose for each cell.
+//! Temperature, humidity and density, and the biome that they choose for each cell.
 
 use super::{keys::STEPS, params::Fields};
 use crate::math::fixed::ONE;
@@ -17,7 +17,7 @@ pub enum Output {
 }
 
 impl Fields {
-    /// The definition of a layer.
+    /// A layer's value at one block. Every faster path must equal this.
     pub fn sample(&self, output: Output, x: i64, z: i64) -> i32 {
         match output {
             Output::Density => self.density_at(x, z),

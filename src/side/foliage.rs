@@ -1,4 +1,4 @@
-//! A biome's foliage, turf and frost as tiles, where `shaders/side/style.wgsl` paints them.
+//! Foliage, turf and frost as tiles for export, placed as `shaders/side/style.wgsl` paints them.
 
 use super::blocks::{AIR, DIRT, GRASS, LEAVES, STONE, WATER};
 use super::ground::FAR_ROCK;

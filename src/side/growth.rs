@@ -1,4 +1,4 @@
-//! Where trees and plants stand. Each is a function of its foot and of the ground around that.
+//! Places trees and plants. Each depends only on its foot and on the ground around that.
 
 use super::blocks::{
     AIR, DIRT, LEAVES, MYCELIUM, NAMES, RED_SAND, SAND, VINE, WATER, is_clear, is_solid,
@@ -6,8 +6,8 @@ use super::blocks::{
 use super::canvas::{Canvas, beside};
 use super::keys::{self, MAX_BIOMES, Tree, WorldFile};
 use super::params::{Fields, full, share};
+use super::profile::bytes;
 use super::shapes::{self, SHORTEST, Shape, Sketch, TALLEST, WIDEST};
-use super::shelf::bytes;
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, hash};
 use crate::noise::scatter::{Disc, REACH_IN_CONFLICTS, settle};
@@ -46,7 +46,7 @@ impl Plant {
 
 /// What grows in one biome. Shares run to 255.
 #[derive(Clone, Copy)]
-struct Habit {
+struct Flora {
     tree: Plant,
     trees: u8,
     vines: u8,
@@ -59,16 +59,16 @@ pub struct Growth {
     foot_key: Key,
     shape_key: Key,
     spacing: i32,
-    habits: [Habit; MAX_BIOMES],
+    floras: [Flora; MAX_BIOMES],
 }
 
 impl Growth {
     pub fn read(world: &WorldFile, seed: u64) -> Self {
         let barren =
-            Habit { tree: Plant::tree(Tree::Oak), trees: 0, vines: 0, plant: None, plants: 0 };
-        let mut habits = [barren; MAX_BIOMES];
+            Flora { tree: Plant::tree(Tree::Oak), trees: 0, vines: 0, plant: None, plants: 0 };
+        let mut floras = [barren; MAX_BIOMES];
         for (_, biome) in world.biomes.iter() {
-            habits[usize::from(biome.id)] = Habit {
+            floras[usize::from(biome.id)] = Flora {
                 tree: Plant::tree(biome.tree),
                 trees: share(biome.trees),
                 vines: share(biome.vines),
@@ -81,7 +81,7 @@ impl Growth {
             foot_key: Key::new(seed, "growth.foot"),
             shape_key: Key::new(seed, "growth.shape"),
             spacing: world.growth.spacing,
-            habits,
+            floras,
         }
     }
 
@@ -127,11 +127,11 @@ impl Growth {
         ground: &Canvas,
         foot: Block,
     ) -> Result<Vec<(Block, u8)>, String> {
-        let (habit, below) = (self.habit(fields, foot), ground.get(beside(foot, 0, -1)));
+        let (flora, below) = (self.flora(fields, foot), ground.get(beside(foot, 0, -1)));
         if below != DIRT {
             return Err(format!("the block below it is {}, not dirt", NAMES[usize::from(below)]));
         }
-        let tree = self.grow(habit.tree, habit.vines, ground, foot);
+        let tree = self.grow(flora.tree, flora.vines, ground, foot);
         tree.ok_or_else(|| format!("a tree needs {SHORTEST} blocks of air above the dirt"))
     }
 
@@ -149,17 +149,17 @@ impl Growth {
         inside.map(|(offset, _)| window.x + i64::from(offset)).collect()
     }
 
-    fn habit(&self, fields: &Fields, foot: Block) -> &Habit {
-        &self.habits[usize::from(fields.cell_biome(fields.owner_cell(foot.x, foot.z)))]
+    fn flora(&self, fields: &Fields, foot: Block) -> &Flora {
+        &self.floras[usize::from(fields.cell_biome(fields.owner_cell(foot.x, foot.z)))]
     }
 
     fn natural(&self, fields: &Fields, ground: &Canvas, foot: Block) -> Vec<(Block, u8)> {
-        let (habit, below) = (self.habit(fields, foot), ground.get(beside(foot, 0, -1)));
+        let (flora, below) = (self.flora(fields, foot), ground.get(beside(foot, 0, -1)));
         let draw = bytes(hash(self.foot_key, foot.x, foot.z))[0];
-        let options = [(Some(habit.tree), habit.trees), (habit.plant, habit.plants)].into_iter();
+        let options = [(Some(flora.tree), flora.trees), (flora.plant, flora.plants)].into_iter();
         let drawn = options.filter_map(|(plant, chance)| plant.filter(|_| draw < full(chance)));
         let mut suited = drawn.filter(|plant| (plant.soil)(below));
-        suited.find_map(|plant| self.grow(plant, habit.vines, ground, foot)).unwrap_or_default()
+        suited.find_map(|plant| self.grow(plant, flora.vines, ground, foot)).unwrap_or_default()
     }
 
     /// Its blocks in order of place, unless it has too little room.

@@ -1,7 +1,7 @@
-//! The side world's noises, fields and biomes for eight columns of one row at a time.
+//! SIMD versions of the side world's noises, fields and biomes, for eight columns at a time.
 
 use super::fields::rectangle_middle;
-use super::shelf::Column;
+use super::profile::Column;
 use super::{keys::STEPS, params::Fields};
 use crate::math::fixed::ONE;
 use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Rim, Spans, cell_offsets};
@@ -12,14 +12,14 @@ use fearless_simd::{i32x8, prelude::*};
 const OWN: usize = NEARBY / 2;
 
 /// One noise along a row, in strips of eight columns.
-pub struct Sheet<'a, S: Simd> {
+pub struct NoiseRow<'a, S: Simd> {
     lattice: &'a Lattice,
     strips: Vec<(Spans<S>, Rim<S>)>,
     row_halves: Option<[u32; 2]>,
     weight: i32x8<S>,
 }
 
-impl<'a, S: Simd> Sheet<'a, S> {
+impl<'a, S: Simd> NoiseRow<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, lattice: &'a Lattice, xs: &[i64]) -> Self {
         let blank = (Spans::splat(simd, Span::default()), Rim::zero(simd));
@@ -90,7 +90,7 @@ impl<'a, S: Simd> Cells<'a, S> {
         Self { fields, strips, row, row_middle: None, tier_phase: 0 }
     }
 
-    /// Whether that is another row of rectangles than before.
+    /// Moves to a row, and says whether it lies in a new row of rectangles.
     #[inline(always)]
     pub fn move_to(&mut self, simd: S, z: i64) -> bool {
         let (fields, middle) = (self.fields, rectangle_middle(z, 1));
@@ -135,7 +135,7 @@ impl<'a, S: Simd> Cells<'a, S> {
 
     /// The biomes of each lane's own cell and of its nearer neighbour.
     #[inline(always)]
-    pub fn shelf_biomes(&self, simd: S, strip: usize, columns: &[Column]) -> [i32x8<S>; 2] {
+    pub fn profile_biomes(&self, simd: S, strip: usize, columns: &[Column]) -> [i32x8<S>; 2] {
         let mut sides = i32x8::splat(simd, 0);
         for (lane, column) in columns.iter().enumerate() {
             sides[lane] = column.side;

@@ -7,25 +7,25 @@ mod check;
 mod chunks;
 mod designs;
 pub mod fields;
-mod finished;
 mod foliage;
 pub mod ground;
 mod growth;
 pub mod keys;
+mod landscape;
 mod lanes;
-mod mason;
 mod noises;
 pub mod params;
+pub mod profile;
+mod reasons;
 mod rules;
 mod shapes;
-pub mod shelf;
 mod spawn;
 pub mod stage;
 pub mod strata;
+mod structure_builder;
 mod structures;
 pub mod style;
 pub mod tuned;
-mod why;
 
 use crate::chunk::{Chunk, section::Section};
 use crate::graph::builder::GraphBuilder;
@@ -39,14 +39,14 @@ use crate::math::hash::Key;
 use crate::schema::{node::Node, typed::Table};
 use chunks::SideChunks;
 use fields::Output;
-use finished::Landscape;
 use keys::WorldFile;
+use landscape::Landscape;
 use params::Params;
 use stage::SideStage;
 use std::sync::Arc;
 use structures::{Site, Structures};
 
-pub const ENTRY: Kind = Kind {
+pub const KIND: Kind = Kind {
     name: "side",
     keys: WorldFile::FIELDS,
     presets: &[("side", include_str!("../../assets/side.toml"))],
@@ -104,7 +104,11 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         markers: Some(markers),
         blocks: Some(chunks.clone()),
         cells: Some(cells),
-        ..Generator::new(catalog, chunks, Box::new(move |it| Box::new(why::Why::new(it, &params))))
+        ..Generator::new(
+            catalog,
+            chunks,
+            Box::new(move |it| Box::new(reasons::SideReasons::new(it, &params))),
+        )
     }
 }
 

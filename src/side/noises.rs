@@ -3,7 +3,7 @@
 use super::params::Params;
 
 #[derive(Clone, Copy)]
-pub struct Grain {
+pub struct Noises {
     pub density: i32,
     pub broad: [i32; 2],
     pub cave: [i32; 2],
@@ -11,7 +11,7 @@ pub struct Grain {
     pub fine: [i32; 2],
 }
 
-impl Grain {
+impl Noises {
     pub fn at(params: &Params, x: i64, z: i64) -> Self {
         Self {
             density: params.fields.density_at(x, z),

@@ -1,4 +1,4 @@
-//! A checked world file as the integers that both the CPU and the shaders read.
+//! A world file's keys, packed into the integers that both the CPU and the shaders read.
 
 use super::blocks::{self, AIR, DIRT, SAND, SNOW, STONE, WATER};
 use super::keys::{self, MAX_BIOMES, MAX_BODIES, Role, STEPS, WorldFile};
@@ -20,7 +20,7 @@ pub struct Params {
     pub bodies: [Body; MAX_BODIES],
 }
 
-/// All that the layers other than `block` depend on. Factors are in 256ths.
+/// The settings of every layer but `block`. Factors are in 256ths.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Fields {
@@ -29,7 +29,7 @@ pub struct Fields {
     pub continents: Lattice,
     pub warp: Lattice,
     pub site_key: Key,
-    /// Temperature, humidity and density, and nothing.
+    /// Temperature, humidity, density and padding.
     pub means: [i32; 4],
     pub climate_contrast: i32,
     pub density_contrast: i32,
@@ -256,7 +256,7 @@ impl Body {
     }
 }
 
-/// A share that is held in a byte, in 256ths.
+/// Converts a share from 255ths, as a byte holds it, to 256ths.
 #[inline]
 pub fn full(share: u8) -> i32 {
     i32::from(share) + i32::from(share >> 7)

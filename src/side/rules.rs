@@ -1,4 +1,4 @@
-//! Ordered rules over three fields, worked out once into a table of every combination of steps.
+//! Compiles the biome `rules` into a lookup table over temperature, humidity and density.
 
 use super::keys::{Rule, STEPS, WorldFile};
 use crate::rules::check::check_rules;

@@ -7,7 +7,7 @@ use crate::math::hash::{GOLDEN_32, join};
 /// No shape reaches further to either side of its foot.
 pub const WIDEST: i32 = 10;
 pub const TALLEST: i32 = 40;
-/// The least room that anything needs.
+/// The minimum free height that a tree or a plant needs.
 pub const SHORTEST: i32 = 6;
 const WIDTH: usize = 2 * WIDEST as usize + 1;
 
@@ -150,7 +150,7 @@ impl Sketch {
         all.filter(|it| it.2 != AIR)
     }
 
-    /// A byte that belongs to one place of this sketch.
+    /// A random byte for one place of this sketch.
     pub fn noise(&self, across: i32, up: i32) -> i32 {
         (join(self.hash, ((across + 64 * up) as u32).wrapping_mul(GOLDEN_32)) >> 24) as i32
     }

@@ -1,8 +1,8 @@
-//! The spawn area, which is the first of a seed's draws with room for a player, and the start in it.
+//! Finds the spawn area, the first random square with room for a player, and the start in it.
 
 use super::blocks::{AIR, CACTUS, LAVA, MAGMA, is_clear, is_solid};
 use super::canvas::{Canvas, beside, blocks_of};
-use super::finished::Landscape;
+use super::landscape::Landscape;
 use crate::error::Error;
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, below, hash};

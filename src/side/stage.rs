@@ -1,4 +1,4 @@
-//! The side world's layers as stages.
+//! The stage that makes one layer of the side world.
 
 use super::fields::Output;
 use super::params::Params;
@@ -16,6 +16,7 @@ pub static PROGRAM: Program = Program {
     name: "side",
     sources: &[
         include_str!("../../shaders/math/hash.wgsl"),
+        include_str!("../../shaders/math/int64.wgsl"),
         include_str!("../../shaders/math/fixed.wgsl"),
         include_str!("../../shaders/math/coords.wgsl"),
         include_str!("../../shaders/noise/value.wgsl"),
@@ -23,7 +24,7 @@ pub static PROGRAM: Program = Program {
         include_str!("../../shaders/noise/voronoi.wgsl"),
         include_str!("../../shaders/side/params.wgsl"),
         include_str!("../../shaders/side/fields.wgsl"),
-        include_str!("../../shaders/side/shelf.wgsl"),
+        include_str!("../../shaders/side/profile.wgsl"),
         include_str!("../../shaders/side/body.wgsl"),
         include_str!("../../shaders/side/strata.wgsl"),
         include_str!("../../shaders/side/ground.wgsl"),
@@ -33,7 +34,7 @@ pub static PROGRAM: Program = Program {
     entries: &["direct", "rectangles", "densities", "drafts", "settle_listed"],
 };
 
-/// What tells the reference kernel to make blocks, in place of an [`Output`].
+/// The pass argument that makes the reference kernel write blocks, not an [`Output`].
 pub const OUTPUT_BLOCK: u32 = 4;
 /// The tuned kernels take four columns of this many rows to an invocation.
 pub const STRIP_ROWS: u32 = 8;
@@ -52,7 +53,7 @@ pub struct Job {
 
 pub struct SideStage {
     params: Arc<Params>,
-    /// Without one, it makes the blocks and their looks.
+    /// `None` makes the blocks and their looks.
     output: Option<Output>,
 }
 

@@ -1,13 +1,13 @@
-//! Where structures stand. A cell holds at most one, which lies wholly inside it.
+//! Places structures. A cell holds at most one, which lies wholly inside it.
 
 use super::blocks::{is_clear, is_solid};
 use super::canvas::{Canvas, beside};
 use super::designs::{DESIGNS, Design, Setting};
 use super::ground::{self, DIAMOND_SQUARE};
 use super::keys::{MAX_BIOMES, WorldFile};
-use super::mason::{Limits, Mason};
 use super::params::Params;
-use super::shelf::{Column, Shelf};
+use super::profile::{Column, Profile};
+use super::structure_builder::{Limits, StructureBuilder};
 use crate::chunk::section::Structure;
 use crate::kind::marker::Marker;
 use crate::math::coords::{Block, Region};
@@ -18,7 +18,7 @@ use crate::math::hash::{GOLDEN_32, Key, below, hash, join, pair};
 const ATTEMPTS: u32 = 4;
 /// Under a structure on the surface, the ground may rise or fall by this many blocks.
 const UNEVENNESS: i32 = 12;
-/// The least distance from a structure to its cell's edge. It covers the rounding of its bounds.
+/// The minimum distance from a structure to its cell's edge. It covers the rounding of its bounds.
 const INSET: i32 = DIAMOND_SQUARE + 2;
 
 pub struct Structures {
@@ -69,7 +69,7 @@ impl Structures {
 
     fn site(&self, params: &Params, cell: [i64; 2]) -> Option<Site> {
         let hash = hash(self.key, cell[0], cell[1]);
-        // Most cells are spared working out their biome.
+        // Most cells fail here, before their biome has to be computed.
         let draw = Some(pair(hash)[0]).filter(|draw| *draw < self.likeliest)?;
         let thresholds = &self.thresholds[usize::from(params.fields.cell_biome(cell))];
         let design = &DESIGNS[thresholds.iter().position(|sum| draw < *sum)?];
@@ -102,11 +102,11 @@ fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Opt
         Setting::Surface => {
             let surface = |across: i32| {
                 let x = at(across, 0).x;
-                let shelf = Shelf::at(params, &Column::new(params, x), x, cell[1]);
-                let is_open = shelf.shore < 0
-                    && is_clear(block(across, shelf.top - 1))
-                    && !is_solid(block(across, shelf.top - up));
-                (is_open && is_solid(block(across, shelf.top))).then_some(shelf.top)
+                let profile = Profile::at(params, &Column::new(params, x), x, cell[1]);
+                let is_open = profile.shore < 0
+                    && is_clear(block(across, profile.top - 1))
+                    && !is_solid(block(across, profile.top - up));
+                (is_open && is_solid(block(across, profile.top))).then_some(profile.top)
             };
             let y = surface(0).filter(|y| *y > up + INSET)?;
             let is_even =
@@ -117,7 +117,7 @@ fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Opt
 }
 
 impl Site {
-    /// All that it may change, and a block more, in whole diamond squares.
+    /// The blocks that it may change, grown by one and rounded out to whole diamond squares.
     pub fn bounds(&self) -> Region {
         let Limits { reach, up, down } = self.design.limits;
         let (first, last) =
@@ -128,16 +128,16 @@ impl Site {
         Region::new(0, x, z, length(x, last.x), length(z, last.z))
     }
 
-    /// Its bounds, with the ground and itself in them.
+    /// Draws it on the ground within its bounds.
     pub fn build(&self, params: &Params) -> Canvas {
-        let mut mason = Mason::new(
+        let mut builder = StructureBuilder::new(
             Canvas::ground(params, self.bounds()),
             self.design.limits,
             self.foot,
             self.hash,
         );
-        (self.design.build)(&mut mason);
-        mason.canvas
+        (self.design.build)(&mut builder);
+        builder.canvas
     }
 
     pub fn marker(&self) -> Marker {

@@ -1,4 +1,4 @@
-//! How the map paints blocks: the tables that `shaders/side/style.wgsl` reads.
+//! The side world's map style: the tables that `shaders/side/style.wgsl` reads.
 
 use super::blocks::*;
 use super::keys::WorldFile;

@@ -1,12 +1,12 @@
-//! The CPU's fast path. Each row and column is worked out once, noises and Voronoi cells come eight
-//! at a time, and shelves and owners are kept for as many rows as they hold.
+//! The fast CPU path of `ground.rs` and `fields.rs`. It computes each row and column once, uses
+//! SIMD for noises and Voronoi cells, and reuses profiles and owner cells between rows.
 
 use super::fields::{Output, rectangle_middle};
 use super::ground::{Owner, draft, draft_at, settle};
-use super::lanes::{Cells, Sheet, choose, density};
-use super::noises::Grain;
+use super::lanes::{Cells, NoiseRow, choose, density};
+use super::noises::Noises;
 use super::params::{Fields, Params};
-use super::shelf::{Column, Shelf};
+use super::profile::{Column, Profile};
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::half;
 use crate::noise::lanes::{LANES, Narrow, Spans, store};
@@ -62,8 +62,8 @@ fn densities<S: Simd, T: Narrow>(
     stride: usize,
 ) {
     let [xs, zs] = lines(fields, region);
-    let mut near = Sheet::new(simd, &fields.density, &xs);
-    let mut far = Sheet::new(simd, &fields.continents, &xs);
+    let mut near = NoiseRow::new(simd, &fields.density, &xs);
+    let mut far = NoiseRow::new(simd, &fields.continents, &xs);
     for (line, z) in out.chunks_mut(stride).zip(zs) {
         near.move_to(simd, z);
         far.move_to(simd, z);
@@ -119,12 +119,12 @@ fn ground<S: Simd>(
         &ground.patch_noise,
         &ground.fine,
     ];
-    let mut sheets = Vec::with_capacity(lattices.len());
+    let mut noise_rows = Vec::with_capacity(lattices.len());
     for lattice in lattices {
-        sheets.push(Sheet::new(simd, lattice, &xs));
+        noise_rows.push(NoiseRow::new(simd, lattice, &xs));
     }
     let mut cells = Cells::new(simd, fields, &xs);
-    let (mut shelves, mut shelf_row) = (vec![Shelf::default(); xs.len()], None);
+    let (mut profiles, mut profile_row) = (vec![Profile::default(); xs.len()], None);
     let mut owners = vec![Owner::default(); xs.len()];
 
     for (row, z) in zs.into_iter().enumerate() {
@@ -138,7 +138,7 @@ fn ground<S: Simd>(
                 }
             }
         }
-        if shelf_row.replace(cell_z) != Some(cell_z) {
+        if profile_row.replace(cell_z) != Some(cell_z) {
             let row_half = half(ground.cell_key.row, cell_z);
             let lower_edge = (cell_z + 1) << fields.cell_bits;
             let edge = [
@@ -146,31 +146,31 @@ fn ground<S: Simd>(
                 Spans::splat(simd, fields.continents.row(lower_edge)),
             ];
             let edge_phase = i32x8::splat(simd, fields.tier_phase(lower_edge));
-            let strips = shelves.chunks_mut(LANES).zip(columns.chunks(LANES));
-            for (strip, (shelves, columns)) in strips.enumerate() {
-                let [home, beside] = cells.shelf_biomes(simd, strip, columns);
+            let strips = profiles.chunks_mut(LANES).zip(columns.chunks(LANES));
+            for (strip, (profiles, columns)) in strips.enumerate() {
+                let [home, beside] = cells.profile_biomes(simd, strip, columns);
                 let below = cells.density_below(strip, &edge, edge_phase);
-                for (lane, (shelf, column)) in shelves.iter_mut().zip(columns).enumerate() {
+                for (lane, (profile, column)) in profiles.iter_mut().zip(columns).enumerate() {
                     let biomes = [home[lane] as u8, beside[lane] as u8];
-                    *shelf = Shelf::new(params, column, row_half, biomes, below[lane]);
+                    *profile = Profile::new(params, column, row_half, biomes, below[lane]);
                 }
             }
         }
-        for sheet in &mut sheets {
-            sheet.move_to(simd, z);
+        for noise_row in &mut noise_rows {
+            noise_row.move_to(simd, z);
         }
         for (strip, xs) in xs.chunks(LANES).enumerate() {
             let phase = i32x8::splat(simd, fields.tier_phase(z));
-            let density = density(fields, sheets[0].at(strip), sheets[1].at(strip), phase);
-            let noises = [
-                sheets[2].at(strip),
-                sheets[3].at(strip),
-                sheets[4].at(strip),
-                sheets[5].at(strip),
+            let density = density(fields, noise_rows[0].at(strip), noise_rows[1].at(strip), phase);
+            let vectors = [
+                noise_rows[2].at(strip),
+                noise_rows[3].at(strip),
+                noise_rows[4].at(strip),
+                noise_rows[5].at(strip),
             ];
             for (lane, x) in xs.iter().enumerate() {
-                let noise = |n: usize| [noises[n][0][lane], noises[n][1][lane]];
-                let grain = Grain {
+                let noise = |n: usize| [vectors[n][0][lane], vectors[n][1][lane]];
+                let noises = Noises {
                     density: density[lane],
                     broad: noise(0),
                     cave: noise(1),
@@ -178,8 +178,8 @@ fn ground<S: Simd>(
                     fine: noise(3),
                 };
                 let at = strip * LANES + lane;
-                let known = (&columns[at], &shelves[at], owners[at]);
-                let draft = draft(params, known.0, known.1, y, &grain, known.2);
+                let known = (&columns[at], &profiles[at], owners[at]);
+                let draft = draft(params, known.0, known.1, y, &noises, known.2);
                 let neighbour = |dx, dz| draft_nearby(params, [*x, z], known, [x + dx, z + dz]);
                 blocks[row * stride + at] = settle(draft.block, neighbour);
                 looks[row * stride + at] = draft.look;
@@ -188,12 +188,12 @@ fn ground<S: Simd>(
     }
 }
 
-/// The draft at `to`, from what is known at `from` as far as that holds there too.
+/// The draft at `to`, reusing the column, profile and owner of `from` where they still apply.
 #[inline(never)]
 fn draft_nearby(
     params: &Params,
     from: [i64; 2],
-    known: (&Column, &Shelf, Owner),
+    known: (&Column, &Profile, Owner),
     to: [i64; 2],
 ) -> u8 {
     let ([x, z], bits) = (to, params.fields.cell_bits);
@@ -201,14 +201,14 @@ fn draft_nearby(
     if (from[0] ^ x) >> (bits - 1) != 0 || (from[1] ^ z) >> bits != 0 {
         return draft_at(params, x, z).block;
     }
-    let ((mut column, mut shelf), (cell_z, y)) = ((*known.0, *known.1), params.fields.locate(z));
+    let ((mut column, mut profile), (cell_z, y)) = ((*known.0, *known.1), params.fields.locate(z));
     if x != from[0] {
         column = Column::new(params, x);
         let row_half = half(params.ground.cell_key.row, cell_z);
-        shelf = Shelf::new(params, &column, row_half, shelf.biomes, shelf.density_below);
+        profile = Profile::new(params, &column, row_half, profile.biomes, profile.density_below);
     }
     let is_shared =
         |axis: usize| rectangle_middle(from[axis], axis) == rectangle_middle(to[axis], axis);
     let owner = if is_shared(0) && is_shared(1) { known.2 } else { Owner::at(params, x, z) };
-    draft(params, &column, &shelf, y, &Grain::at(params, x, z), owner).block
+    draft(params, &column, &profile, y, &Noises::at(params, x, z), owner).block
 }

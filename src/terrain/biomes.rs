@@ -1,4 +1,4 @@
-//! The winning biome of each sample, and the blend around it.
+//! The stage that gives each sample its biome, and blend weights for the nearest four.
 
 use super::biome_keys::MAX_ENTRIES;
 use super::cities::{Cities, OUT_OF_TOWN, Site};
@@ -7,7 +7,7 @@ use super::keys::WorldFile;
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
 use super::program::{params_and_job, pass, program};
 use super::rows::{line, rows, vectors};
-use super::{tally::Tally, window::holding};
+use super::{ranking::Ranking, resample::holding};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
@@ -17,7 +17,7 @@ use bytemuck::{Zeroable, bytes_of, cast_slice};
 
 pub static PROGRAM: Program = program!(
     "biomes",
-    ["noise/basis/simplex", "noise/fractal", "terrain/tally", "terrain/cities", "terrain/biomes"],
+    ["noise/basis/simplex", "noise/fractal", "terrain/ranking", "terrain/cities", "terrain/biomes"],
     &["survey", "settled", "wild"]
 );
 
@@ -35,7 +35,7 @@ impl Biomes {
         let outline = cities.outline.append_to(&mut octaves);
         let parts = [
             bytes_of(&classifier.metric),
-            bytes_of(&cities.charter),
+            bytes_of(&cities.rules),
             bytes_of(&outline),
             cast_slice(&entries),
             cast_slice(&octaves),
@@ -82,7 +82,7 @@ impl Stage for Biomes {
         let (vectors, cities, width) = (vectors(kernel), &self.cities, region.width as usize);
         let squares = cities.show_at(region.level).then(|| holding(region, cities.square_level()));
         let sites = squares.map(|squares| (squares, self.sites(squares, &inputs[5..])));
-        let (mut tally, factors) = (Tally::new(region.width), self.classifier.metric.factors);
+        let (mut ranking, factors) = (Ranking::new(region.width), self.classifier.metric.factors);
         let [mut outlines, mut distances] = rows(region.width);
         let [winners, biomes, weights] = planes else { return };
         for (index, z) in (region.z..).take(region.height as usize).enumerate() {
@@ -120,24 +120,24 @@ impl Stage for Biomes {
                 #[inline(always)]
                 || {
                     let [high, warm, damp, steep] =
-                        tally.axes.each_mut().map(|axis| &mut axis[..width]);
+                        ranking.axes.each_mut().map(|axis| &mut axis[..width]);
                     for n in 0..width {
                         high[n] = (elevation(heights[n], wets[n]) >> 10) * factors[0];
                         warm[n] = temperatures[n] * factors[1];
                         damp[n] = humidities[n] * factors[2];
                         steep[n] = (slopes[n] >> 8) * factors[3];
                     }
-                    tally.classify(&self.classifier, [temperatures, humidities]);
+                    ranking.classify(&self.classifier, [temperatures, humidities]);
                     if is_near_city {
-                        tally.offer_city(cities.charter.biome, &distances);
+                        ranking.offer_city(cities.rules.biome, &distances);
                     }
-                    tally.blend(
+                    ranking.blend(
                         line(biomes, region.width, index),
                         line(weights, region.width, index),
                     );
                 },
             );
-            for (id, winner) in winners[index * width..][..width].iter_mut().zip(&tally.winners) {
+            for (id, winner) in winners[index * width..][..width].iter_mut().zip(&ranking.winners) {
                 *id = *winner as u8;
             }
         }
@@ -152,8 +152,8 @@ impl Stage for Biomes {
         if !self.cities.show_at(region.level) {
             return Plan { scratch_words: 0, passes: vec![pass("wild", fours)] };
         }
-        let max = |count: u32| (count >> (self.cities.square_level() - region.level)) + 2;
-        let squares = max(region.width) * max(region.height);
+        let squares_over = |count: u32| (count >> (self.cities.square_level() - region.level)) + 2;
+        let squares = squares_over(region.width) * squares_over(region.height);
         Plan {
             scratch_words: squares,
             passes: vec![pass("survey", squares), pass("settled", fours)],

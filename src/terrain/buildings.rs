@@ -1,10 +1,10 @@
-//! Houses and towers along the streets. Each lot of a world-wide grid throws its own, so none depends
-//! on a neighbour.
+//! Places houses and towers along a city's streets. Each lot of a world-wide grid is filled on its
+//! own, so none depends on a neighbour.
 
 use super::cities::{Cities, Site};
+use super::resample::holding;
 use super::streets::{HALF_WIDTH, Street, Streets, WHOLE, dot};
 use super::surroundings::Surroundings;
-use super::window::holding;
 use crate::chunk::surface::{Building, BuildingKind};
 use crate::life::{THOUSAND, from_thousandths};
 use crate::math::coords::Region;
@@ -15,8 +15,8 @@ use crate::math::hash::{Key, below, hash, join};
 const LOT: i64 = 32;
 const METRE: i64 = THOUSAND as i64;
 const AXES: [[i64; 2]; 2] = [[WHOLE, 0], [0, WHOLE]];
-const THROWS: u32 = 160;
-/// Inside this remoteness, towers grow ever more likely and taller.
+const ATTEMPTS: u32 = 160;
+/// Within this squared distance from the centre, towers grow ever more likely and taller.
 const DOWNTOWN: i64 = 560;
 /// Millimetres that a building keeps free on each side.
 const YARD: i64 = 250;
@@ -52,7 +52,7 @@ impl Builder {
         let (origin, size) = (around.origin, around.size);
         let lots = holding(Region::from_block(0, origin, size, size), LOT.ilog2() as u8);
         let mut buildings = Vec::new();
-        for (lot, first_id) in lots.pieces(1).zip((0..).step_by(THROWS as usize)) {
+        for (lot, first_id) in lots.pieces(1).zip((0..).step_by(ATTEMPTS as usize)) {
             let corner = [lot.x * LOT, lot.z * LOT];
             let Some(site) = site_at(corner) else { continue };
             let remoteness = cities.remoteness(site, corner.map(|at| at + LOT / 2));
@@ -74,14 +74,17 @@ impl Builder {
         buildings
     }
 
-    /// Each throw moves to the side of the nearest street, and stays if there is room.
+    /// Each attempt moves to the side of the nearest street, and stays if there is room.
     fn plans(&self, corner: [i64; 2], remoteness: i64) -> Vec<Plan> {
-        let (fate, mut plans) = (hash(self.key, corner[0], corner[1]), Vec::<Plan>::new());
-        // Toward the edge of town there are fewer throws, and so wider gaps.
-        let throws = i64::from(THROWS) * 1024 / (1024 + remoteness * remoteness / 2400);
-        for throw in 0..throws as u32 {
+        let (random_bits, mut plans) = (hash(self.key, corner[0], corner[1]), Vec::<Plan>::new());
+        // Toward the edge of town there are fewer attempts, and so wider gaps.
+        let attempts = i64::from(ATTEMPTS) * 1024 / (1024 + remoteness * remoteness / 2400);
+        for attempt in 0..attempts as u32 {
             let pick = |purpose: u32, min: i64, max: i64| {
-                min + i64::from(below(join(fate, throw << 8 | purpose), (max - min + 1) as u32))
+                min + i64::from(below(
+                    join(random_bits, attempt << 8 | purpose),
+                    (max - min + 1) as u32,
+                ))
             };
             let (kind, ranges) = if pick(0, 0, DOWNTOWN) > remoteness {
                 let tallest = 30_000 + 110 * (DOWNTOWN - remoteness);
@@ -128,7 +131,7 @@ impl Plan {
         [0, 1].map(|n| [-1, 1].map(|side| (self.centre[n] + side * reaches[n]).div_euclid(METRE)))
     }
 
-    /// Whether one of its own walls has all of the other beyond it.
+    /// Whether one of its walls separates it from the other building.
     fn is_clear_of(&self, other: &Self) -> bool {
         let gap = [0, 1].map(|axis| other.centre[axis] - self.centre[axis]);
         let parts = |it: [i64; 2]| dot(gap, it).abs() / WHOLE >= self.reach(it) + other.reach(it);
@@ -144,7 +147,7 @@ impl Plan {
         let mut under = (top..=bottom).flat_map(|z| (left..=right).map(move |x| (x, z)));
         under.try_fold(i32::MAX, |lowest, (x, z)| {
             let ground = around.conditions(x, z);
-            (i32::from(around.biome(x, z)) == cities.charter.biome && ground.above_water > 0)
+            (i32::from(around.biome(x, z)) == cities.rules.biome && ground.above_water > 0)
                 .then(|| lowest.min(ground.height))
         })
     }

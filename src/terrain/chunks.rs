@@ -1,7 +1,7 @@
 //! Makes a terrain world's chunks: the ground, with buildings and plants on it.
 
 use super::{biomes::Biomes, buildings::Builder, start, surroundings::Surroundings};
-use super::{vegetation::Vegetation, window};
+use super::{resample, vegetation::Vegetation};
 use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::graph::evaluate::Evaluator;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct TerrainChunks {
     pub size: u32,
     pub life: Arc<Life>,
-    /// For its cities.
+    /// The biome stage, which knows where cities lie.
     pub biomes: Arc<Biomes>,
     pub vegetation: Vegetation,
     pub builder: Builder,
@@ -30,9 +30,9 @@ impl Chunks for TerrainChunks {
         let around = Surroundings::new(evaluator, origin, size, self.vegetation.margin(life));
         let biomes = around.biomes();
         let mut buildings = Vec::new();
-        if cities.show_at(0) && biomes.contains(&(cities.charter.biome as u8)) {
+        if cities.show_at(0) && biomes.contains(&(cities.rules.biome as u8)) {
             let squares =
-                window::holding(Region::from_block(0, origin, size, size), cities.square_level());
+                resample::holding(Region::from_block(0, origin, size, size), cities.square_level());
             let sites = cities.sites(squares, evaluator);
             let site_at = |block: [i64; 2]| {
                 sites.iter().find(|it| it.0 == block.map(|at| at >> squares.level)).map(|it| it.1)

@@ -1,4 +1,4 @@
-//! Where cities lie. Each square of a grid surveys its land at one fixed level, and may found one.
+//! Places cities. Each square of a grid surveys its land at one fixed level, and may hold one.
 
 use super::keys::WorldFile;
 use super::planes::{SLOPE, TEMPERATURE, WET};
@@ -26,7 +26,7 @@ pub const OUT_OF_TOWN: i32 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Charter {
+pub struct CityRules {
     pub key: Key,
     pub biome: i32,
     pub survey_level: u32,
@@ -49,7 +49,7 @@ pub struct Site {
 }
 
 pub struct Cities {
-    pub charter: Charter,
+    pub rules: CityRules,
     pub outline: Fractal,
 }
 
@@ -57,7 +57,7 @@ impl Cities {
     pub fn new(world: &WorldFile, seed: u64) -> Self {
         let (keys, biome) = (&world.cities, world.biome_id(&world.cities.biome));
         let chance = if biome.is_none() { 0.0 } else { keys.chance };
-        let charter = Charter {
+        let rules = CityRules {
             key: Key::new(seed, "cities.site"),
             biome: biome.unwrap_or(0).into(),
             survey_level: (level_within(keys.spacing) - SURVEY_STEPS).into(),
@@ -69,17 +69,17 @@ impl Cities {
             hottest: to_fixed(keys.hottest),
         };
         let outline = Spectrum { gain: 0.6, ..Spectrum::new(keys.radius * 1.5, 3) };
-        Self { charter, outline: Fractal::new(Key::new(seed, "cities.outline"), outline) }
+        Self { rules, outline: Fractal::new(Key::new(seed, "cities.outline"), outline) }
     }
 
     /// The level whose samples are the grid's squares.
     pub fn square_level(&self) -> u8 {
-        self.charter.survey_level as u8 + SURVEY_STEPS
+        self.rules.survey_level as u8 + SURVEY_STEPS
     }
 
-    /// Coarser levels leave cities to their markers.
+    /// Whether a level draws cities. Coarser levels show only their markers.
     pub fn show_at(&self, level: u8) -> bool {
-        self.charter.chance_by_water > 0 && u32::from(level) <= self.charter.survey_level
+        self.rules.chance_by_water > 0 && u32::from(level) <= self.rules.survey_level
     }
 
     /// What [`Cities::site`] reads for these squares: slope, wetness and temperature.
@@ -121,10 +121,10 @@ impl Cities {
 
     /// The city of a square: on its best gentle, temperate land, by water if it can be.
     pub fn site(&self, [x, z]: [i64; 2], survey: [&Plane; 3]) -> Option<Site> {
-        let (charter, [slopes, wets, temperatures]) = (&self.charter, survey);
-        let fate = hash(charter.key, x, z);
-        let roll = (fate >> 17) as i32;
-        if roll >= charter.chance_by_water {
+        let (rules, [slopes, wets, temperatures]) = (&self.rules, survey);
+        let random_bits = hash(rules.key, x, z);
+        let roll = (random_bits >> 17) as i32;
+        if roll >= rules.chance_by_water {
             return None;
         }
         let mut best = None;
@@ -138,28 +138,29 @@ impl Cities {
                 let is_by_water =
                     [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().any(is_wet);
                 let (slope, place) = (slopes.at(x, z), (row * SURVEY_SIDE + column) as i32);
-                let suits = 2 * slope < charter.steepest
+                let suits = 2 * slope < rules.steepest
                     && wets.at(x, z) > 3 * ONE
-                    && (charter.coldest..=charter.hottest).contains(&temperatures.at(x, z))
-                    && (is_by_water || roll < charter.chance_inland);
-                let favour = if is_by_water {
-                    (charter.chance_by_water - charter.chance_inland) >> 2
+                    && (rules.coldest..=rules.hottest).contains(&temperatures.at(x, z))
+                    && (is_by_water || roll < rules.chance_inland);
+                let water_bonus = if is_by_water {
+                    (rules.chance_by_water - rules.chance_inland) >> 2
                 } else {
                     0
                 };
-                let score = 8192 + favour + (join(fate, place as u32) >> 23) as i32 - (slope >> 10);
+                let score = 8192 + water_bonus + (join(random_bits, place as u32) >> 23) as i32
+                    - (slope >> 10);
                 best = best.max(suits.then_some(score << 8 | place));
             }
         }
-        let middle = |index: i32| (2 * index + 1) << (charter.survey_level - 1);
-        let size = fate as i32 & (UNIT - 1);
-        let radius = times(charter.radius, UNIT / 2 + times(size, size) / 2);
+        let middle = |index: i32| (2 * index + 1) << (rules.survey_level - 1);
+        let size = random_bits as i32 & (UNIT - 1);
+        let radius = times(rules.radius, UNIT / 2 + times(size, size) / 2);
         best.map(|best| Site { centre: [middle(best & 15), middle((best >> 4) & 15)], radius })
     }
 
     /// No city's centre is closer to its square's edge than this many blocks.
     pub fn min_inset(&self) -> u64 {
-        (2 * INSET as u64 + 1) << (self.charter.survey_level - 1)
+        (2 * INSET as u64 + 1) << (self.rules.survey_level - 1)
     }
 
     /// Where a square's city lies in the world.
@@ -184,6 +185,6 @@ impl Cities {
     pub fn distance(&self, remoteness: i32, outline: i32, slope: i32, wet: i32) -> i32 {
         let beyond = (remoteness - 4096 + outline / 5) << 9;
         let flooded = (192 - (wet >> 8).clamp(-4096, 4096)) << 11;
-        bound(beyond.max(slope - self.charter.steepest).max(flooded), -OUT_OF_TOWN, OUT_OF_TOWN)
+        bound(beyond.max(slope - self.rules.steepest).max(flooded), -OUT_OF_TOWN, OUT_OF_TOWN)
     }
 }

@@ -1,4 +1,4 @@
-//! Turns any of the three classifiers into one table of regions in climate space.
+//! Compiles `rules`, `bands` or `points` into one table of regions in climate space.
 
 use super::biome_keys::{Method, Point, Polygon, Rule, Weights};
 use super::keys::WorldFile;
@@ -6,8 +6,8 @@ use crate::math::fixed::{ONE, quantize};
 use crate::rules::Bounds;
 use bytemuck::{Pod, Zeroable};
 
-/// The axes are height, temperature, humidity and slope.
-/// Steps in a metre, in the whole range of temperature and of humidity, and in a degree.
+/// Integer steps on each axis: per metre of height, per whole range of temperature and of
+/// humidity, and per degree of slope.
 const STEPS: [f64; 4] = [64.0, 65536.0, 65536.0, 256.0];
 /// What counts as a distance of one on each axis, before its weight.
 const SPANS: [f64; 4] = [1000.0, 1.0, 1.0, 90.0];
@@ -55,7 +55,7 @@ impl Classifier {
         Self::new(world, true)
     }
 
-    /// With one whole box for each rule. The winners are the same, but not the blends.
+    /// A classifier with one untrimmed box for each rule. The winners are the same, but not the blends.
     pub fn as_written(world: &WorldFile) -> Self {
         Self::new(world, false)
     }

@@ -1,11 +1,12 @@
-//! Temperature and humidity. All but the cooling with height is slow, and lives on a coarser lattice.
+//! The stage that makes temperature and humidity. Both vary slowly, so they are computed on a
+//! coarser lattice; only the cooling with height is computed for each sample.
 
 use super::keys::WorldFile;
 use super::planes::{GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATURE};
 use super::program::{params_and_job, pass, program};
 use super::rain::Rain;
+use super::resample::{Curve, Stretched, around};
 use super::rows::{line, rows, vectors};
-use super::window::{Curve, Stretched, around};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
@@ -30,7 +31,7 @@ pub static PROGRAM: Program = program!(
 /// The start of the shader's `Params`; the octaves follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Weather {
+pub struct ClimateSettings {
     pub warps: [FractalSpan; 2],
     pub heat: FractalSpan,
     pub damp: FractalSpan,
@@ -49,7 +50,7 @@ pub struct Weather {
 }
 
 pub struct Climate {
-    weather: Weather,
+    settings: ClimateSettings,
     warps: [Fractal; 2],
     heat: Fractal,
     damp: Fractal,
@@ -71,7 +72,7 @@ impl Climate {
         let shortest =
             world.temperature.period.min(world.humidity.period).min(pole.abs_diff(equator) as f64);
         let mut octaves = Vec::new();
-        let weather = Weather {
+        let settings = ClimateSettings {
             warps: [warps[0].append_to(&mut octaves), warps[1].append_to(&mut octaves)],
             heat: heat.append_to(&mut octaves),
             damp: damp.append_to(&mut octaves),
@@ -86,15 +87,15 @@ impl Climate {
             coarsest_lattice: level_within(shortest / 32.0).min(rain.level).into(),
             rain_level: rain.level.into(),
         };
-        let parts = [bytes_of(&weather), cast_slice(&octaves)];
+        let parts = [bytes_of(&settings), cast_slice(&octaves)];
         let params = parts.concat();
-        Self { weather, warps, heat, damp, params }
+        Self { settings, warps, heat, damp, params }
     }
 
     /// The lattice's nodes around a region, in a size that does not depend on its place.
     fn lattice(&self, region: Region) -> Region {
         let level = (region.level + LATTICE_STEPS)
-            .min(self.weather.coarsest_lattice as u8)
+            .min(self.settings.coarsest_lattice as u8)
             .max(region.level);
         let nodes = |count: u32| (count >> (level - region.level)) + 3;
         Region {
@@ -106,7 +107,7 @@ impl Climate {
 
     /// Temperature at sea level and humidity, at the lattice's nodes.
     fn nodes(&self, nodes: Region, rain: &Plane, vectors: Vectors) -> [Plane; 2] {
-        let (weather, level) = (self.weather, nodes.level);
+        let (settings, level) = (self.settings, nodes.level);
         let mut warps = rows::<2>(nodes.width);
         let [mut heats, mut damps, mut rains] = rows(nodes.width);
         let rain = Stretched::new(rain, nodes, rains.len(), Curve::Straight);
@@ -122,15 +123,16 @@ impl Climate {
             self.heat.fill(row, level, Some(&warps), vectors, &mut heats);
             self.damp.fill(row, level, Some(&warps), vectors, &mut damps);
             rain.row(z, Curve::Straight, vectors, &mut rains);
-            let base = weather.warmth_at(row.z);
+            let base = settings.warmth_at(row.z);
             for n in 0..width {
                 // A shader keeps both in one word, so each has 16 bits.
                 warm[n] = bound(
-                    (base + scale(heats[n], weather.heat_variation)) >> 1,
+                    (base + scale(heats[n], settings.heat_variation)) >> 1,
                     -UNIT / 2,
                     UNIT * 3 / 2 - 1,
                 ) << 2;
-                let usual = UNIT / 2 + weather.damp_bias + scale(damps[n], weather.damp_variation);
+                let usual =
+                    UNIT / 2 + settings.damp_bias + scale(damps[n], settings.damp_variation);
                 wet[n] = bound(scale(usual, rains[n]), 0, UNIT) << 1;
             }
         }
@@ -138,7 +140,7 @@ impl Climate {
     }
 }
 
-impl Weather {
+impl ClimateSettings {
     fn warmth_at(&self, z: i64) -> i32 {
         let turn = (z as u64).wrapping_sub(long(self.equator)).wrapping_mul(long(self.per_block));
         let from_equator = ((turn >> 32) as i32 >> 16).abs();
@@ -159,7 +161,7 @@ impl Stage for Climate {
 
     fn inputs(&self, region: Region) -> Vec<Input> {
         let lattice = self.lattice(region);
-        let rain = around(lattice.grown(1), lattice.level.max(self.weather.rain_level as u8), 1);
+        let rain = around(lattice.grown(1), lattice.level.max(self.settings.rain_level as u8), 1);
         vec![HEIGHT.over(region), RAINFALL.over(rain)]
     }
 
@@ -173,7 +175,7 @@ impl Stage for Climate {
             fields[TEMPERATURE.index].row(z, Curve::Straight, vectors, temperatures);
             for (temperature, height) in temperatures.iter_mut().zip(inputs[0].row(z)) {
                 *temperature =
-                    bound(*temperature - scale(height.max(&0) >> 8, self.weather.lapse), 0, ONE);
+                    bound(*temperature - scale(height.max(&0) >> 8, self.settings.lapse), 0, ONE);
             }
             fields[HUMIDITY.index].row(
                 z,

@@ -1,9 +1,9 @@
-//! Where each simulated cell drains, and how much land drains through it.
+//! The stage that turns simulated erosion into the `flow` and `drainage` layers.
 
 use super::erosion::cell::{LINK, Link, RIVER, SINK, drained_area};
 use super::planes::{AREA, EROSION, FLOW};
 use super::program::{params_and_job, pass, program};
-use super::{erosion::Erosion, rows::line, window::holding};
+use super::{erosion::Erosion, resample::holding, rows::line};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};

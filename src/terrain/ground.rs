@@ -1,4 +1,5 @@
-//! The finished ground: heights from either source, with gullies, their slope, and the water on them.
+//! The stage that finishes the ground: it adds gullies and bumps to the relief or to the eroded
+//! heights, and computes slope and water.
 
 use super::erosion::{Erosion, cell};
 use super::height_bounds::height_bounds;
@@ -6,10 +7,10 @@ use super::keys::{Mode, WorldFile};
 use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, HIGHEST, RELIEF, SLOPE};
 use super::program::{params_and_job, pass, program};
 use super::relief::Relief;
-use super::rivers::{REACH, Waters};
+use super::resample::{Curve, Stretched, around};
+use super::rivers::{REACH, RiverSettings};
 use super::rows::{line, rows, vectors};
 use super::terraces::Terraces;
-use super::window::{Curve, Stretched, around};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
@@ -57,7 +58,7 @@ pub static RIVERS_PROGRAM: Program = program!(
 pub struct Detail {
     pub grain: FractalSpan,
     pub terraces: Terraces,
-    pub waters: Waters,
+    pub waters: RiverSettings,
     pub gullies_end: u32,
     pub tilt: i32,
     pub roughness: i32,
@@ -81,7 +82,7 @@ pub struct Ground {
     params: Vec<u8>,
 }
 
-/// All that differs between ground on the bare relief and ground on a simulation.
+/// The settings that differ between heights from the bare relief and from simulated erosion.
 struct Source {
     /// Finer levels interpolate this one's heights.
     level: u8,
@@ -89,7 +90,7 @@ struct Source {
     /// From this level outward it takes no grain.
     grain_levels: u32,
     terraces: Terraces,
-    waters: Waters,
+    waters: RiverSettings,
     limits: [i32; 2],
 }
 
@@ -100,7 +101,7 @@ impl Source {
             gully_wavelength: world.gullies.wavelength,
             grain_levels: u32::MAX,
             terraces: Terraces::read(world),
-            waters: Waters::zeroed(),
+            waters: RiverSettings::zeroed(),
             limits: height_bounds(world).map(to_fixed),
         }
     }
@@ -113,7 +114,7 @@ impl Source {
             gully_wavelength: f64::from(2 << level),
             grain_levels: level.into(),
             terraces: Terraces::NONE,
-            waters: Waters::new(world, erosion),
+            waters: RiverSettings::new(world, erosion),
             limits: [-HIGHEST, 16_000 * ONE],
         }
     }
@@ -291,8 +292,8 @@ impl Stage for Ground {
             return Plan { scratch_words, passes: vec![heights, finish] };
         }
         let steps = base_level.saturating_sub(region.level.into());
-        let max = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
-        let cells = max(region.width) * max(region.height);
+        let cells_over = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
+        let cells = cells_over(region.width) * cells_over(region.height);
         let passes = vec![pass("spans", cells), heights, pass("pour", scratch_words), finish];
         Plan { scratch_words: scratch_words + cells, passes }
     }

@@ -1,6 +1,6 @@
-//! The layers that a terrain world offers.
+//! The layers that a terrain world offers, with their units and ranges.
 
-use super::census::Census;
+use super::abundance::Abundance;
 use super::erosion::settings::total_noise;
 use super::height_bounds::height_bounds;
 use super::keys::WorldFile;
@@ -24,10 +24,10 @@ const WAYS: [(&str, [u8; 3]); 9] = [
     ("sink", [30, 44, 72]),
 ];
 
-pub fn layers(world: &WorldFile, census: &Census) -> Vec<Layer> {
-    let max = |plane: PlaneId| {
+pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
+    let range = |plane: PlaneId| {
         let max =
-            census.table.iter().map(|values| values[plane.index]).max().filter(|max| *max > 0);
+            abundance.table.iter().map(|values| values[plane.index]).max().filter(|max| *max > 0);
         [0.0, from_fixed(max.unwrap_or(ONE))]
     };
     let mut layers = vec![
@@ -42,9 +42,12 @@ pub fn layers(world: &WorldFile, census: &Census) -> Vec<Layer> {
         Layer::numbers("humidity", HUMIDITY, [0.0, 1.0], color::WET),
         Layer {
             unit: "per 100 m²",
-            ..Layer::numbers("plant_density", PLANT_DENSITY, max(PLANT_DENSITY), color::GREEN)
+            ..Layer::numbers("plant_density", PLANT_DENSITY, range(PLANT_DENSITY), color::GREEN)
         },
-        Layer { unit: "weight", ..Layer::numbers("habitat", HABITAT, max(HABITAT), color::AMBER) },
+        Layer {
+            unit: "weight",
+            ..Layer::numbers("habitat", HABITAT, range(HABITAT), color::AMBER)
+        },
     ];
     if world.is_simulated() {
         let label =

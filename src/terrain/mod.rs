@@ -1,9 +1,9 @@
 //! The terrain world: relief, erosion, climate and biomes, with vegetation and cities on them.
 
+pub mod abundance;
 pub mod biome_keys;
 pub mod biomes;
 pub mod buildings;
-pub mod census;
 pub mod check;
 mod chunks;
 pub mod cities;
@@ -15,23 +15,23 @@ pub mod ground;
 mod height_bounds;
 pub mod keys;
 pub mod layers;
-mod placing;
 pub mod planes;
 pub mod program;
 pub mod rain;
+pub mod ranking;
+mod reasons;
 pub mod relief;
+pub mod resample;
 pub mod rivers;
 pub mod rows;
+mod shape_editing;
 pub mod shapes;
 pub mod start;
 pub mod streets;
 pub mod style;
 pub mod surroundings;
-pub mod tally;
 pub mod terraces;
 pub mod vegetation;
-mod why;
-pub mod window;
 
 use crate::graph::builder::GraphBuilder;
 use crate::kind::{Generator, Kind};
@@ -45,7 +45,7 @@ use keys::WorldFile;
 use std::sync::Arc;
 use terraces::Terraces;
 
-pub const ENTRY: Kind = Kind {
+pub const KIND: Kind = Kind {
     name: "terrain",
     keys: WorldFile::FIELDS,
     presets: &[
@@ -54,17 +54,18 @@ pub const ENTRY: Kind = Kind {
     ],
     check: check::check,
     build,
-    shapes: Some(&placing::SHAPES),
+    shapes: Some(&shape_editing::SHAPES),
 };
 
 fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
     let world = &WorldFile::read(world);
     add_ground_and_climate(world, seed, graph);
     let life = life(world);
-    let (biomes, census) = (Arc::new(biomes::Biomes::new(world, seed)), census::Census::new(&life));
-    let layers = layers::layers(world, &census);
+    let (biomes, abundance) =
+        (Arc::new(biomes::Biomes::new(world, seed)), abundance::Abundance::new(&life));
+    let layers = layers::layers(world, &abundance);
     graph.add("biomes", biomes.clone());
-    graph.add("abundance", Arc::new(census));
+    graph.add("abundance", Arc::new(abundance));
 
     let catalog = Catalog {
         layers,
@@ -92,12 +93,16 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         marker_names: vec![cities::MARKER_NAME],
         markers: biomes.cities.show_at(0).then(|| MarkerGrid {
             spacing: 1 << biomes.cities.square_level(),
-            biome: Some(biomes.cities.charter.biome as u8),
+            biome: Some(biomes.cities.rules.biome as u8),
             inset: biomes.cities.min_inset(),
             find: Box::new(move |first, last, it| biomes.cities.markers(first, last, it)),
         }),
         blend: Some(Blend { biomes: planes::BLEND_BIOMES, weights: planes::BLEND_WEIGHTS }),
-        ..Generator::new(catalog, Arc::new(chunks), Box::new(|it| Box::new(why::Why::new(it))))
+        ..Generator::new(
+            catalog,
+            Arc::new(chunks),
+            Box::new(|it| Box::new(reasons::TerrainReasons::new(it))),
+        )
     }
 }
 

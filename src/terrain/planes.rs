@@ -37,9 +37,9 @@ pub const BLEND_BIOMES: PlaneId = BIOME.plane(1);
 /// Their four weights, which add up to 255.
 pub const BLEND_WEIGHTS: PlaneId = BIOME.plane(2);
 
-pub const CENSUS: StageId = StageId::named("abundance");
-pub const PLANT_DENSITY: PlaneId = CENSUS.plane(0);
-pub const HABITAT: PlaneId = CENSUS.plane(1);
+pub const ABUNDANCE: StageId = StageId::named("abundance");
+pub const PLANT_DENSITY: PlaneId = ABUNDANCE.plane(0);
+pub const HABITAT: PlaneId = ABUNDANCE.plane(1);
 
 /// Only a simulated world has it.
 pub const DRAINAGE: StageId = StageId::named("drainage");

@@ -1,4 +1,4 @@
-//! What the terrain's stages share in describing their work to a GPU.
+//! GPU boilerplate that the terrain's stages share: program sources and job records.
 
 use crate::graph::stage::{JOB_BYTES, Pass};
 use crate::layer::id::Input;
@@ -13,11 +13,13 @@ macro_rules! program {
             name: $name,
             sources: &[
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/hash.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/int64.wgsl")),
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/fixed.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/coords.wgsl")),
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/curves.wgsl")),
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/basis.wgsl")),
                 include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/octave.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/terrain/window.wgsl")),
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/terrain/resample.wgsl")),
                 $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),*
             ],
             entries: $entries,

@@ -1,4 +1,4 @@
-//! How much of the usual rain falls: more where ground rises into the wind, less behind a crest.
+//! The stage that makes rainfall: more where ground rises into the wind, less behind a crest.
 
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RELIEF};

@@ -1,4 +1,4 @@
-//! The large forms of the land before any erosion: continents, ranges, hills and designer's shapes.
+//! The stage that makes the land before erosion: continents, ranges, hills and placed shapes.
 
 use super::keys::{MAX_SEGMENTS, WorldFile};
 use super::planes::HIGHEST;

@@ -1,4 +1,4 @@
-//! Puts the simulation's lakes and rivers on the ground, as smooth curves at any level.
+//! Draws the erosion simulation's lakes and rivers on the ground, as smooth curves at any level.
 //!
 //! Lengths are in 1/4096 of a simulated cell, which is the sample's own or the finest.
 
@@ -6,7 +6,7 @@ use super::erosion::Erosion;
 use super::erosion::cell::{HEIGHT, LINK, Link, NO_BANK, RIVER, SINK, SURFACE, USUAL_RAIN, WAYS};
 use super::erosion::cell::{area_code, half_width, nearest_on, river_depth};
 use super::keys::WorldFile;
-use super::window::{Between, blend_square};
+use super::resample::{Between, blend_square};
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, ease, scale, times};
@@ -23,7 +23,7 @@ const DRAWN_FROM: i32 = 300;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Waters {
+pub struct RiverSettings {
     /// The area code from which a stream holds water.
     pub source: i32,
     pub width_factor: i32,
@@ -41,7 +41,7 @@ struct Stream {
     cover: i32,
 }
 
-impl Waters {
+impl RiverSettings {
     pub fn new(world: &WorldFile, erosion: &Erosion) -> Self {
         Self {
             // A km² is 61.035 cells of level 7.
@@ -52,7 +52,7 @@ impl Waters {
         }
     }
 
-    /// The least area code that a level shows.
+    /// The smallest area code that a level shows.
     fn threshold(&self, level: u8) -> i32 {
         (area_code(DRAWN_FROM * USUAL_RAIN, 3) + (i32::from(level) - 3) * 2048).max(self.source)
     }
@@ -111,8 +111,8 @@ impl Waters {
             if code < threshold || !link.is_channel() || link.way() == SINK {
                 continue;
             }
-            let (curve, look) =
-                (Bend::new(cells, x, z), self.look(code, threshold, area.level, steps));
+            let (curve, appearance) =
+                (Bend::new(cells, x, z), self.appearance(code, threshold, area.level, steps));
             // Only the samples around the curve's own box can be near it.
             let near = |cell: i64, axis: usize, start: i64, count: u32| {
                 let (low, high) = curve.points.iter().fold((CELL, 0), |(low, high), point| {
@@ -131,18 +131,18 @@ impl Waters {
                     };
                     let stream =
                         &mut streams[area.offset_of(&Region { x: column, z: row, ..area })];
-                    look.offer(stream, &curve, [place(column, x), place(row, z)], steps);
+                    appearance.offer(stream, &curve, [place(column, x), place(row, z)], steps);
                 }
             }
         }
         streams
     }
 
-    fn look(&self, code: i32, threshold: i32, level: u8, steps: u8) -> Look {
+    fn appearance(&self, code: i32, threshold: i32, level: u8, steps: u8) -> Appearance {
         let (metres, sample) = (half_width(code, self.width_factor), (CELL >> steps).max(1));
         let half_width = (metres << 4) >> (level + steps);
         let size = code - threshold;
-        Look {
+        Appearance {
             // Among blocks, every stream is wide enough to be unbroken.
             water: if level == 0 {
                 half_width.max(sample * 3 / 4)
@@ -164,14 +164,14 @@ impl Waters {
 }
 
 /// How one river shows. A half width of zero means that it does not show in that way.
-struct Look {
+struct Appearance {
     water: i32,
     line: i32,
     opacity: i32,
     depth: i32,
 }
 
-impl Look {
+impl Appearance {
     fn offer(&self, stream: &mut Stream, curve: &Bend, place: [i32; 2], steps: u8) {
         let (distance, bed) = curve.nearest(place);
         if distance >= 2 * WIDEST {

@@ -1,4 +1,4 @@
-//! What the terrain's stages share in working along rows on the CPU.
+//! Row buffers and SIMD selection that the terrain's stages share on the CPU.
 
 use crate::graph::stage::Kernel;
 use crate::math::vectors::{ROW_STEP, Vectors};

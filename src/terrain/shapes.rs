@@ -1,4 +1,4 @@
-//! Designer's shapes: islands, peaks, ridges and valleys at given coordinates.
+//! Applies a world file's `shapes` to the relief: islands, peaks, ridges and valleys.
 
 use super::keys::{Form, Shape, WorldFile};
 use super::planes::HIGHEST;

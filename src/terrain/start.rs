@@ -1,6 +1,6 @@
-//! Finds the start: dry, gentle ground with room around it, on a handsome coast if there is one.
+//! Finds the start: dry, gentle ground with room around it, on a scenic coast if there is one.
 //!
-//! Coarse samples give leads, and each lead is followed down, level by level, to single blocks.
+//! Coarse samples give candidates, and each candidate is followed down, level by level, to single blocks.
 
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WATER};
 use crate::chunk::standing::first_unobstructed;
@@ -17,9 +17,9 @@ const SEARCH_SIDE: u32 = 96;
 const VIEW: u32 = 6;
 /// The search for a coast is this many levels coarser than the map's opening level.
 const COAST_LEVELS: u8 = 5;
-/// How many leads of each sort are followed.
-const LEADS: usize = 6;
-/// How far a lead may move at one level, in samples, and at level 0.
+/// How many candidates of each sort are followed.
+const CANDIDATES: usize = 6;
+/// How far a candidate may move at one level, in samples, and at level 0.
 const REACH: u32 = 12;
 const LAST_REACH: u32 = 32;
 /// The ground is dry and gentle for this many blocks around the start.
@@ -34,11 +34,11 @@ pub fn find(search: &Search, level: u8, landmarks: &[Region]) -> Option<Block> {
     let coasts = coasts.map(|coast| search.follow_shore(coast, level));
     // Rare land shows only in a wider search.
     let wider = (level + COAST_LEVELS..=MAX_LEVEL).step_by(4).take(3);
-    let leads = coasts
-        .chain(landmarks.iter().copied().take(LEADS))
+    let candidates = coasts
+        .chain(landmarks.iter().copied().take(CANDIDATES))
         .chain(wider.flat_map(|level| search.inland(level)));
     let mut best = None::<(u32, Block)>;
-    for (room, block) in leads.filter_map(|lead| search.follow(lead)) {
+    for (room, block) in candidates.filter_map(|candidate| search.follow(candidate)) {
         if room == ROOM {
             return Some(block);
         }
@@ -47,7 +47,7 @@ pub fn find(search: &Search, level: u8, landmarks: &[Region]) -> Option<Block> {
     best.map(|it| it.1)
 }
 
-/// A place is a region of one sample.
+/// The search for the start. It holds each place as a region of one sample.
 pub struct Search<'a> {
     pub evaluator: &'a Evaluator,
     pub chunks: &'a dyn Chunks,
@@ -65,7 +65,7 @@ impl Search<'_> {
         let heights = self.ground(area.grown(VIEW)).swap_remove(HEIGHT.index);
         let climate = self.evaluator.planes(CLIMATE, area, Kernel::Tuned);
         let highest = i64::from(heights.values().max().unwrap_or(0).max(1));
-        let charm = |at: &Region| {
+        let score = |at: &Region| {
             let view = heights.cropped(at.grown(VIEW));
             let sea = 1000 * view.values().filter(|it| *it < 0).count() / view.region.samples();
             let summit = 1000 * i64::from(view.values().max().unwrap_or(0)) / highest;
@@ -80,8 +80,8 @@ impl Search<'_> {
                 - 3 * at.x.abs().max(at.z.abs())
         };
         let mut shores: Vec<Region> = shore(&heights, area).collect();
-        shores.sort_by_cached_key(charm);
-        shores.into_iter().rev().take(LEADS).collect()
+        shores.sort_by_cached_key(score);
+        shores.into_iter().rev().take(CANDIDATES).collect()
     }
 
     fn follow_shore(&self, mut at: Region, level: u8) -> Region {
@@ -102,11 +102,11 @@ impl Search<'_> {
         let mut land: Vec<Region> =
             area.pieces(1).filter(|at| ground[WATER.index].at(at.x, at.z) == 0).collect();
         land.sort_by_cached_key(|at| (drawbacks(&ground, *at), at.x.pow(2) + at.z.pow(2)));
-        land.truncate(LEADS);
+        land.truncate(CANDIDATES);
         land
     }
 
-    /// The best block that a lead comes to, after how many blocks of room it has.
+    /// The best block that a candidate comes to, after how many blocks of room it has.
     fn follow(&self, mut at: Region) -> Option<(u32, Block)> {
         while at.level > 0 {
             let ground = self.ground(at.grown(REACH + 1));

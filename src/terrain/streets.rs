@@ -1,5 +1,5 @@
-//! The streets of every town: the borders of a world-wide Voronoi diagram, whose cells are its
-//! quarters. Lengths are in millimetres.
+//! The streets of every city: the edges of a world-wide Voronoi diagram, whose cells are the city
+//! blocks. Lengths are in millimetres.
 
 use crate::life::THOUSAND;
 use crate::math::curves::degrees;
@@ -21,7 +21,7 @@ pub struct Streets(Key);
 pub struct Street {
     /// The direction from it toward the place.
     pub inward: [i64; 2],
-    /// To its middle.
+    /// The distance from the place to the middle of the street.
     pub distance: i64,
 }
 
@@ -60,11 +60,12 @@ impl Street {
         [-self.inward[1], self.inward[0]]
     }
 
-    /// Of [`Street::along`], in radians from +x toward +z. The system's `atan2` is not exact.
+    /// The angle of [`Street::along`], in radians from +x toward +z. The system's `atan2` differs
+    /// between platforms.
     pub fn angle(&self) -> f64 {
         let [x, z] = self.along();
-        let min = degrees((x.abs().min(z.abs()) * 4096 / x.abs().max(z.abs())) as i32);
-        let quarter = if z.abs() > x.abs() { 90 * ONE - min } else { min };
+        let acute = degrees((x.abs().min(z.abs()) * 4096 / x.abs().max(z.abs())) as i32);
+        let quarter = if z.abs() > x.abs() { 90 * ONE - acute } else { acute };
         let half = if x < 0 { 180 * ONE - quarter } else { quarter };
         let whole = if z < 0 { 360 * ONE - half } else { half } % (360 * ONE);
         f64::from(whole) * (std::f64::consts::PI / 180.0 / f64::from(ONE))

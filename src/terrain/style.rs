@@ -1,4 +1,4 @@
-//! The looks of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
+//! The map styles of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
 
 use super::biome_keys::Pattern;
 use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
@@ -102,11 +102,11 @@ fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
     })
 }
 
-/// The same hue at another lightness, with no channel much further than `max` from that.
-fn restrained(color: Rgb, lightness: f32, max: f32) -> Rgb {
+/// The same hue at another lightness, with no channel much further than `spread` from that.
+fn restrained(color: Rgb, lightness: f32, spread: f32) -> Rgb {
     let offsets = color.map(|channel| channel - luma(color));
     let widest = offsets.iter().fold(0.0_f32, |widest, it| widest.max(it.abs()));
-    offsets.map(|offset| lightness + offset * max / (max * max + widest * widest).sqrt())
+    offsets.map(|offset| lightness + offset * spread / (spread * spread + widest * widest).sqrt())
 }
 
 /// A sea biome that is nearly white is ice.

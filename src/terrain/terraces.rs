@@ -1,4 +1,4 @@
-//! Turns slopes into flats and cliffs.
+//! Terraces: reshapes slopes into flats and cliffs.
 
 use super::keys::WorldFile;
 use crate::math::curves::{UNIT, ease, scale};

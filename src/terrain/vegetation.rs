@@ -1,4 +1,5 @@
-//! Which candidate plants the ground allows, before they compete for room.
+//! Places a terrain chunk's plants: drops the candidates that the ground, climate or a city rules
+//! out, before the rest compete for room.
 
 use super::biome_keys::Needs;
 use super::keys::WorldFile;
@@ -26,11 +27,11 @@ pub struct Vegetation {
     woods: Fractal,
     clearing_bias: i32,
     streets: Streets,
-    /// The biome that has them.
+    /// The biome that has streets.
     city: Option<u8>,
 }
 
-/// What a species bears of one condition, and what it likes best.
+/// A species' limits on one condition, and its optimum.
 #[derive(Clone, Copy, Debug)]
 struct Need {
     min: Option<i64>,
@@ -46,7 +47,7 @@ impl Need {
     }
 
     /// The share of plants that grow: none past a limit, and more toward the best value.
-    fn liking(&self, value: i32) -> i32 {
+    fn suitability(&self, value: i32) -> i32 {
         let value = i64::from(value);
         if self.min.is_some_and(|min| value < min) || self.max.is_some_and(|max| value >= max) {
             return 0;
@@ -110,7 +111,7 @@ impl Vegetation {
         let chance = self.needs[species]
             .iter()
             .zip(values)
-            .fold(UNIT, |chance, (need, value)| times(chance, need.liking(value)));
+            .fold(UNIT, |chance, (need, value)| times(chance, need.suitability(value)));
         let roll = (hash(self.thinning, candidate.plot[0], candidate.plot[1]) >> 17) as i32;
         let biome = around.biome(x, z);
         let is_in_a_street = || {

@@ -2,4 +2,4 @@
 
 use crate::kind::Kind;
 
-pub const KINDS: &[Kind] = &[crate::flat::ENTRY, crate::terrain::ENTRY, crate::side::ENTRY];
+pub const KINDS: &[Kind] = &[crate::flat::KIND, crate::terrain::KIND, crate::side::KIND];

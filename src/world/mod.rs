@@ -20,7 +20,9 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
 use crate::graph::{Graph, stage::Kernel};
-use crate::kind::{Generator, Kind, catalog::Catalog, marker::Marker, style::Looks, why::Reasons};
+use crate::kind::{
+    Generator, Kind, catalog::Catalog, marker::Marker, reasons::Reasons, style::Looks,
+};
 use crate::layer::{Encoding, Layer, Meaning, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};

@@ -18,7 +18,7 @@ pub struct Warning {
 
 pub fn warnings(world: &World) -> Vec<Warning> {
     let (reasons, mut warnings) = (world.reasons(), Vec::new());
-    for (path, why) in reasons.idle() {
+    for (path, why) in reasons.never_matching() {
         let biome = world.tree().at(&path).named("biome").text();
         let biome = biome.map(|name| format!(" ({})", shorten(name))).unwrap_or_default();
         let message = format!("`{}`{biome} can never match: {why}", path.join("."));

@@ -1,3 +1,4 @@
+// Decodes the words that an eroded level stores for each cell.
 // The twin of src/terrain/erosion/cell.rs.
 
 const SINK = 8i;

@@ -1,4 +1,4 @@
-// The twin of src/terrain/erosion/droplets.rs. The changes are summed in `MARKS`.
+// Droplet erosion. The twin of src/terrain/erosion/droplets.rs. The changes are summed in `MARKS`.
 
 const DROPLET_STEPS = 13i;
 const SETTLING_SLOPE = 200i;
@@ -31,13 +31,13 @@ fn run_droplets(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let job = cell.job;
     let size = grid_size();
-    let fate = bitcast<i32>(join(bitcast<u32>(read_shared(job, LOTS, cell.at)), (this_pass.argument >> 16u) + 1u));
-    var place = cell.place * 256 + (vec2(fate, fate >> 8u) & vec2(255));
+    let random_bits = bitcast<i32>(join(bitcast<u32>(read_shared(job, HASHES, cell.at)), (this_pass.argument >> 16u) + 1u));
+    var place = cell.place * 256 + (vec2(random_bits, random_bits >> 8u) & vec2(255));
     var velocity = vec2(0);
     var carried = 0;
     for (var taken = 0; taken < DROPLET_STEPS; taken += 1) {
         let corner_cell = place >> vec2(8u);
-        if fate < 0 || any(corner_cell < vec2(0)) || any(corner_cell >= size - 1) {
+        if random_bits < 0 || any(corner_cell < vec2(0)) || any(corner_cell >= size - 1) {
             return;
         }
         let share = (place & vec2(255)) << vec2(7u);

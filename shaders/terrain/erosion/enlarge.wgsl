@@ -1,4 +1,4 @@
-// The twin of src/terrain/erosion/enlarge.rs.
+// Initialises a finer level by upsampling its parent. The twin of src/terrain/erosion/enlarge.rs.
 
 const RAGGED_BANKS = 110i;
 const GENTLE_LEVEL = 10u;
@@ -58,9 +58,9 @@ fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noi
     return start;
 }
 
-fn with_rivers(bare: Start, heirloom: Heirloom) -> Start {
+fn with_rivers(bare: Start, inherited_river: InheritedRiver) -> Start {
     var start = bare;
-    let nearest = min_pair(vec2(start.bank, start.surface), heirloom.bank);
+    let nearest = min_pair(vec2(start.bank, start.surface), inherited_river.bank);
     start.bank = nearest.x;
     start.surface = nearest.y;
     if start.bank < 128 && !start.is_sink {
@@ -72,11 +72,11 @@ fn with_rivers(bare: Start, heirloom: Heirloom) -> Start {
     } else if start.bank == NO_BANK {
         start.surface = start.height;
     }
-    if heirloom.claim.x != 0x7FFFFFFF {
+    if inherited_river.claim.x != 0x7FFFFFFF {
         start.is_claimed = true;
-        start.height = heirloom.claim.x;
-        start.link = heirloom.claim.y;
-        start.code = heirloom.code;
+        start.height = inherited_river.claim.x;
+        start.link = inherited_river.claim.y;
+        start.code = inherited_river.code;
     }
     return start;
 }
@@ -93,8 +93,8 @@ fn start_from_parent(@builtin(global_invocation_id) id: vec3<u32>) {
     let among_parents = vec2<i32>(vec2(x.x, z.x) - 2u * jobs[job].windows[PARENT_HEIGHT].xy);
     let parent = among_parents >> vec2(1u);
     let child = among_parents & vec2(1);
-    let lot = lot_of(x, z);
+    let cell_hash = hash_of_cell(x, z);
     let bumps = noise_at(BUMPS, x, z);
-    let noises = Lanes(noise_at(WARPS, x, z), noise_at(WARPS + 1u, x, z), bump_of(lot, bumps), (bumps + noise_at(COAST, x, z)) >> 1u);
-    begin(cell, lot, with_rivers(enlarged(job, parent, child, cell.place, noises), inherit(job, parent, child)));
+    let noises = Lanes(noise_at(WARPS, x, z), noise_at(WARPS + 1u, x, z), bump_of(cell_hash, bumps), (bumps + noise_at(COAST, x, z)) >> 1u);
+    begin(cell, cell_hash, with_rivers(enlarged(job, parent, child, cell.place, noises), inherit(job, parent, child)));
 }

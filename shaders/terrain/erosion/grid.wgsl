@@ -1,3 +1,4 @@
+// The working arrays and parameters of erosion.
 // The twin of src/terrain/erosion/grid.rs and settings.rs.
 
 const HIGHEST = 786432000i;
@@ -17,7 +18,7 @@ const FLOWS = 2u;
 const MARKS = 4u;
 const UPLIFTS = 6u;
 const TRAITS = 7u;
-const LOTS = 8u;
+const HASHES = 8u;
 const LINKS = 9u;
 const RIVERS = 10u;
 const SURFACES = 11u;
@@ -128,7 +129,7 @@ fn world_z(job: u32, row: i32) -> vec2<u32> {
     return offset_by(jobs[job].first_z, row - margin());
 }
 
-fn lot_of(x: vec2<u32>, z: vec2<u32>) -> i32 {
+fn hash_of_cell(x: vec2<u32>, z: vec2<u32>) -> i32 {
     return bitcast<i32>(join(half(params.key.column, x), half(params.key.row, z) ^ (batch.level * GOLDEN_32)));
 }
 
@@ -138,28 +139,28 @@ fn noise_at(index: u32, x: vec2<u32>, z: vec2<u32>) -> i32 {
     return simplex(at.u, at.v, octave.salt ^ (batch.level * GOLDEN_32)).x;
 }
 
-fn bump_of(lot: i32, noise: i32) -> i32 {
-    return ((noise * 3) >> 2u) + ((lot & 255) - 128) * 32;
+fn bump_of(cell_hash: i32, noise: i32) -> i32 {
+    return ((noise * 3) >> 2u) + ((cell_hash & 255) - 128) * 32;
 }
 
 fn dry(height: i32, uplift: i32, roughness: i32) -> Start {
     return Start(height, uplift, roughness, 0, false, false, 0, 0, NO_BANK, height);
 }
 
-fn begin(cell: Cell, lot: i32, start: Start) {
+fn begin(cell: Cell, cell_hash: i32, start: Start) {
     let columns = vec4(world_x(cell.job, cell.place.x).x);
     let rows = vec4(world_z(cell.job, cell.place.y).x);
     let wetness = input_between(cell.job, RAIN, columns, rows, max(params.rain_level, batch.level) - batch.level).x;
     let rain = clamp((wetness * USUAL_RAIN + 16384) >> 15u, 3, 63);
     let pace = clamp(max(start.height - (start.lake << 17u), 0) / max(start.uplift >> 8u, 1), 32, 256);
-    let min_drop = 2 + ((((lot >> 8u) & 15) * ((lot >> 8u) & 15)) >> 3u);
-    let place = 24 + (((vec2(lot >> 16u, lot >> 24u) & vec2(255)) * 5) >> vec2(4u));
+    let min_drop = 2 + ((((cell_hash >> 8u) & 15) * ((cell_hash >> 8u) & 15)) >> 3u);
+    let place = 24 + (((vec2(cell_hash >> 16u, cell_hash >> 24u) & vec2(255)) * 5) >> vec2(4u));
     let frozen = select(0, FROZEN, start.is_sink || start.is_claimed);
     keep_own(cell, HEIGHTS, start.height);
     keep_own(cell, FLOWS, SINK);
     keep_own(cell, UPLIFTS, scale(start.uplift, pace << 7u) / params.passes);
     keep_own(cell, TRAITS, pace | (rain << 9u) | frozen | (min_drop << 16u));
-    keep_own(cell, LOTS, bitcast<i32>(join(bitcast<u32>(lot), GOLDEN_32)));
+    keep_own(cell, HASHES, bitcast<i32>(join(bitcast<u32>(cell_hash), GOLDEN_32)));
     keep_own(cell, LINKS, select(link_of(SINK, start.is_sink && start.lake > 0, place, start.lake), start.link, start.is_claimed));
     keep_own(cell, RIVERS, start.bank * 65536 + start.code);
     keep_own(cell, SURFACES, (start.surface & ~255) | start.roughness);

@@ -1,3 +1,4 @@
+// Copies the parent level's rivers into a finer level.
 // The twin of src/terrain/erosion/inherit.rs. Here each child gathers, where the CPU scatters.
 
 const PARENT_HEIGHT = 1u;
@@ -14,7 +15,7 @@ const MAX_MOVE = 300i;
 const NODES = 4u;
 const SPANS = 5u;
 
-struct Heirloom {
+struct InheritedRiver {
     // Its height and link.
     claim: vec2<i32>,
     code: i32,
@@ -116,19 +117,19 @@ fn point_on(reach: Reach, steps: i32, taken: i32) -> vec2<i32> {
 
 // `cell` counts from the corner of the river's parent. Only one step can lie in it, since each
 // step moves one cell along the longer axis.
-fn claimed(heirloom: Heirloom, reach: Reach, cell: vec2<i32>) -> Heirloom {
+fn claimed(inherited_river: InheritedRiver, reach: Reach, cell: vec2<i32>) -> InheritedRiver {
     let cells = abs((reach.end >> vec2(8u)) - (reach.start >> vec2(8u)));
     let steps = select(max(cells.x, cells.y), 1, (reach.link & 15) == SINK);
     let gone = abs(cell - (reach.start >> vec2(8u)));
     let taken = min(max(gone.x, gone.y), steps);
     let here = point_on(reach, steps, taken);
     if taken == steps || any((here >> vec2(8u)) != cell) {
-        return heirloom;
+        return inherited_river;
     }
     let way = way_of((point_on(reach, steps, taken + 1) >> vec2(8u)) - cell);
     let link = link_of(way, true, (here & vec2(255)) >> vec2(1u), lowered_lake(reach.link));
     let claim = vec2(reach.heights.x - (reach.heights.x - reach.heights.y) / max(steps, 1) * taken, link);
-    return Heirloom(min_pair(heirloom.claim, claim), max(heirloom.code, reach.code), heirloom.bank);
+    return InheritedRiver(min_pair(inherited_river.claim, claim), max(inherited_river.code, reach.code), inherited_river.bank);
 }
 
 fn embanked(nearest: vec2<i32>, reach: Reach, cell: vec2<i32>) -> vec2<i32> {
@@ -145,8 +146,8 @@ fn min_pair(a: vec2<i32>, b: vec2<i32>) -> vec2<i32> {
 }
 
 // `child` is 0 or 1 on each axis of `parent`.
-fn inherit(job: u32, parent: vec2<i32>, child: vec2<i32>) -> Heirloom {
-    var heirloom = Heirloom(vec2(0x7FFFFFFF), 0, vec2(NO_BANK, 0x7FFFFFFF));
+fn inherit(job: u32, parent: vec2<i32>, child: vec2<i32>) -> InheritedRiver {
+    var inherited_river = InheritedRiver(vec2(0x7FFFFFFF), 0, vec2(NO_BANK, 0x7FFFFFFF));
     var row = -BANK_REACH;
     var left = spans_in(job, parent, row);
     // One loop over the rows and their bits, so that the turns taken follow the rivers that there are.
@@ -156,9 +157,9 @@ fn inherit(job: u32, parent: vec2<i32>, child: vec2<i32>) -> Heirloom {
             let offset = vec2(i32(bit & 15u) - BANK_REACH, row);
             let reach = reach_from(job, parent + offset);
             if bit < 16u {
-                heirloom = claimed(heirloom, reach, child - 2 * offset);
+                inherited_river = claimed(inherited_river, reach, child - 2 * offset);
             } else {
-                heirloom.bank = embanked(heirloom.bank, reach, child - 2 * offset);
+                inherited_river.bank = embanked(inherited_river.bank, reach, child - 2 * offset);
             }
             left &= left - 1u;
         }
@@ -167,7 +168,7 @@ fn inherit(job: u32, parent: vec2<i32>, child: vec2<i32>) -> Heirloom {
             left = spans_in(job, parent, row);
         }
     }
-    return heirloom;
+    return inherited_river;
 }
 
 fn spans_in(job: u32, parent: vec2<i32>, row: i32) -> u32 {

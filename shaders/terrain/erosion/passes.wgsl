@@ -1,3 +1,4 @@
+// The 3×3 stencil passes of erosion: wearing down, filling pits and routing water.
 // The twin of src/terrain/erosion/passes.rs.
 
 const UNREACHED = 1073741824i;
@@ -40,15 +41,15 @@ fn from_donors(values: Lanes, flows: Lanes, ways: Lanes) -> Lanes {
     return select(Lanes(0), values, (flows & Lanes(15)) == (ways ^ Lanes(4)));
 }
 
-fn shaken(drops: Lanes, lots: i32, ways: Lanes) -> Lanes {
+fn shaken(drops: Lanes, hashes: i32, ways: Lanes) -> Lanes {
     let bounded = bound4(drops, 0, 134217728);
-    return bounded - down4(bounded, 5u) * ((Lanes(lots) >> (vec4<u32>(4 * ways) & vec4(31u))) & Lanes(15));
+    return bounded - down4(bounded, 5u) * ((Lanes(hashes) >> (vec4<u32>(4 * ways) & vec4(31u))) & Lanes(15));
 }
 
-fn steepest(heights: Around, lots: i32) -> i32 {
-    let across = shaken(heights.here - heights.corners, lots, CORNER_WAYS);
+fn steepest(heights: Around, hashes: i32) -> i32 {
+    let across = shaken(heights.here - heights.corners, hashes, CORNER_WAYS);
     let slopes = across - down4(across, 2u) - down4(across, 5u);
-    return max_of(max(shaken(heights.here - heights.sides, lots, SIDE_WAYS) * 8 + SIDE_WAYS, slopes * 8 + CORNER_WAYS));
+    return max_of(max(shaken(heights.here - heights.sides, hashes, SIDE_WAYS) * 8 + SIDE_WAYS, slopes * 8 + CORNER_WAYS));
 }
 
 fn min_drop_of(traits: i32) -> i32 {
@@ -82,7 +83,7 @@ fn wear(@builtin(global_invocation_id) id: vec3<u32>) {
     let creep = total(down4(heights.sides - heights.here, 4u) + down4(heights.corners - heights.here, 5u));
     let pace = traits & 511;
     let power = clamp(min_of(down4(rain * params.cut_rates, 8u) + params.cut_starts), 0, UNIT);
-    let best = steepest(heights, own(cell, LOTS));
+    let best = steepest(heights, own(cell, HASHES));
     let cut = scale(max((best >> 3u) - (uplift >> 2u), 0), (power * pace) >> 8u);
     let raised = heights.here + uplift + scale(creep, pace * params.creep) - cut;
     let worn = select(raised, max(raised, min_of(min(heights.sides, heights.corners)) + min_drop_of(traits)), best < 8);
@@ -138,7 +139,7 @@ fn steer(@builtin(global_invocation_id) id: vec3<u32>) {
     let traits = own(cell, TRAITS);
     let old_way = Lanes(link & 15);
     let leads_down = any((old_way == SIDE_WAYS) & (heights.sides < Lanes(heights.here))) || any((old_way == CORNER_WAYS) & (heights.corners < Lanes(heights.here)));
-    let best = steepest(heights, own(cell, LOTS));
+    let best = steepest(heights, own(cell, HASHES));
     let way = select(select(best & 7, SINK, best < 8), old_way.x, leads_down || ((traits & FROZEN) != 0 && old_way.x == SINK));
     let lake = max(lake_of(link), select(0, (heights.here >> 17u) + 1, way == SINK));
     let is_river = (link & CHANNEL) != 0 || (way == SINK && lake > 0);

@@ -1,3 +1,4 @@
+// Initialises the coarsest level from the relief.
 // The twin of src/terrain/erosion/root.rs. Places count from the first basin's corner.
 
 const BASIN = 64i;
@@ -45,9 +46,9 @@ fn start_from_relief(@builtin(global_invocation_id) id: vec3<u32>) {
         + (abs(relief_at(job, place + vec2(0, 1)) - relief_at(job, place - vec2(0, 1))) >> 2u);
     let hills = clamp(20 + (noise_at(COUNTRY, x, z) >> 8u), 6, 64);
     let roughness = min(hills + max(ground, 0) / 1310720 + min(rise >> ((batch.level + 4u) & 31u), 255), 255);
-    let lot = lot_of(x, z);
+    let cell_hash = hash_of_cell(x, z);
     let noise = noise_at(BUMPS, x, z);
-    let bumped = ground + scale(scale(params.scales[batch.level].noise, roughness << 7u), bump_of(lot, noise));
+    let bumped = ground + scale(scale(params.scales[batch.level].noise, roughness << 7u), bump_of(cell_hash, noise));
     var start = dry(min(bumped, params.highest), scale(params.scales[batch.level].uplift, roughness << 7u), roughness);
 
     let basin = place >> vec2(6u);
@@ -67,5 +68,5 @@ fn start_from_relief(@builtin(global_invocation_id) id: vec3<u32>) {
         start.lake = max((start.height + depth * 5 / 8) >> 17u, 0);
     }
     start.is_sink = start.is_sink || start.height < params.sea_floor;
-    begin(cell, lot, start);
+    begin(cell, cell_hash, start);
 }

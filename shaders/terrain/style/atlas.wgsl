@@ -1,4 +1,5 @@
-// Shaded relief in the soft tints of a printed atlas. `plane5` is temperature and `plane6` humidity.
+// The Atlas style: shaded relief in the soft tints of a printed atlas.
+// `plane5` is temperature and `plane6` humidity.
 
 const RIVER = vec3(0.3, 0.55, 0.76);
 const SHORE_LINE = vec3(0.25, 0.42, 0.56);

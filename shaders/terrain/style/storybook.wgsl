@@ -1,4 +1,4 @@
-// The biomes' own colours as a wash on paper, with a drawing for each pattern.
+// The Storybook style: the biomes' own colours as a wash on paper, with a drawing for each pattern.
 
 const INK = vec3(0.17, 0.16, 0.22);
 const FOAM = vec3(0.93, 0.98, 0.98);
@@ -27,7 +27,7 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     return Sheets(vec4(with_highlight(land, blend), paving), vec4(with_highlight(water, blend), 1.0 - ice), patterns, relief.numbers);
 }
 
-// Whether a sample is woods, and whether it has a say in that.
+// Whether a sample is woods, and whether it counts toward that.
 fn vote(at: vec2<i32>) -> vec2<f32> {
     let pattern = round(table(TRAITS, word(plane2, at)).x * 255.0);
     return vec2(f32(pattern == TUFTS), select(1.0, 0.15, pattern == STRATA));
@@ -46,7 +46,7 @@ fn drawn() -> f32 {
     return ground.textures * smoothstep(7.2, 8.6, continent_log_px());
 }
 
-// Light as a painter lays it on: one pale wash and two dark ones, and none on gentle ground.
+// Hillshade in steps: one pale wash and two dark ones, and none on gentle ground.
 fn brushed(light: f32) -> f32 {
     let washes = 0.26 * smoothstep(1.12, 1.2, light) - 0.27 * (2.0 - smoothstep(0.72, 0.8, light) - smoothstep(0.42, 0.5, light));
     return mix(light, 1.0 + washes, 0.7 * ground.textures);
@@ -94,7 +94,7 @@ fn water_at(spot: Spot, shore_px: f32, height: vec2<f32>, mottled: f32) -> vec3<
     let clear = smoothstep(5.0, 14.0, -shore_px);
     let density = mix(0.42, 0.25, deep);
     let waves = max(wave(glyph(grid_of(spot, 5, false), 1.0, vec2(13.0, 4.0)), density), wave(glyph(grid_of(spot, 5, true), 1.0, vec2(13.0, 4.0)), density));
-    // Surf follows the shore, and breathes.
+    // Surf follows the shore, and swells with time.
     let swell = sin(TAU * ground.seconds / 5.0 + 90.0 * mottled);
     let shallows = 1.0 - smoothstep(0.0, 1.0, -height.x / min(0.9 * exp2(0.8 * ground.zoom), 0.015 * deepest()));
     let surf = 0.45 * (1.0 - smoothstep(1.2, 2.8, -shore_px - 0.6 * swell)) + 0.2 * shallows;

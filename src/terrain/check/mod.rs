@@ -145,10 +145,10 @@ fn check_cities(world: &Node, problems: &mut Problems) {
         check_biome_names(world, &[(name, "cities.biome".into())], problems);
     }
     if let (Some(blocks), Some(largest)) = (spacing.number(), radius.number()) {
-        let max = (1_u32 << level_within(blocks)) / 8;
-        if largest > f64::from(max) {
+        let max_radius = (1_u32 << level_within(blocks)) / 8;
+        if largest > f64::from(max_radius) {
             let message = format!(
-                "`cities.radius` ({largest}) can be at most {max} with a `cities.spacing` of {blocks}"
+                "`cities.radius` ({largest}) can be at most {max_radius} with a `cities.spacing` of {blocks}"
             );
             problems.add_joint(
                 &[&radius.origin, &spacing.origin],

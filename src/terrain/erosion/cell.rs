@@ -1,4 +1,4 @@
-//! What a simulated level keeps of each cell, in four words.
+//! The four words that an eroded level stores for each cell, and helpers to decode them.
 
 use crate::layer::id::PlaneId;
 use crate::math::curves::scale;

@@ -1,4 +1,4 @@
-//! Droplets that pick up sediment on steep ground and drop it where the slope flattens.
+//! Droplet erosion: droplets pick up sediment on steep ground and drop it where it flattens.
 //!
 //! A shower sees the ground as it was before, and only adds to a sum, so their order does not matter.
 
@@ -19,12 +19,12 @@ impl Grid<'_> {
         let (width, height) = (self.width(), self.region.height as usize);
         let mut changes = vec![0; self.heights[0].len()];
         for at in 0..width * height {
-            let fate = join(self.lots[at] as u32, number + 1) as i32;
-            if fate >= 0 {
+            let random_bits = join(self.hashes[at] as u32, number + 1) as i32;
+            if random_bits >= 0 {
                 self.run_droplet(
                     [
-                        (at % width) as i32 * 256 + (fate & 255),
-                        (at / width) as i32 * 256 + ((fate >> 8) & 255),
+                        (at % width) as i32 * 256 + (random_bits & 255),
+                        (at / width) as i32 * 256 + ((random_bits >> 8) & 255),
                     ],
                     &mut changes,
                 );

@@ -1,14 +1,14 @@
-//! A finer level starts as its parent, enlarged, with the relief's new detail and noise of its own.
+//! Initialises a finer level by upsampling its parent, and adding new relief and noise.
 
 use super::cell::{HEIGHT, LINK, Link, NO_BANK, RIVER, SINK, SURFACE};
 use super::grid::{Grid, Start};
-use super::inherit::{BANK_REACH, Heirloom};
+use super::inherit::{BANK_REACH, InheritedRiver};
 use super::settings::{BUMPS, COAST, WARPS};
 use crate::layer::plane::Plane;
 use crate::math::curves::{UNIT, bound, ease, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::window::{Between, Curve, blend_square};
+use crate::terrain::resample::{Between, Curve, blend_square};
 use crate::terrain::{planes::HIGHEST, rows::rows};
 
 /// Parents around a child's own that it reads: rivers, the cells that they flow to, and their neighbours.
@@ -31,7 +31,7 @@ impl Grid<'_> {
 
     /// `detail` is the relief at this level, and at the parent's.
     pub fn start_from_parent(&mut self, parent: &[Plane], detail: &[Plane], vectors: Vectors) {
-        let (region, heirlooms) = (self.region, self.inherit(parent, vectors));
+        let (region, inherited_rivers) = (self.region, self.inherit(parent, vectors));
         let [mut warp_x, mut warp_z, mut bumps, mut coasts] = rows(region.width);
         for (row, z) in (region.z..).take(region.height as usize).enumerate() {
             for (index, out) in [
@@ -56,7 +56,7 @@ impl Grid<'_> {
                     (bumps[column] + coasts[column]) >> 1,
                 ];
                 let start = self.enlarged(parent, [x, z], relief, noises);
-                self.begin(at, self.with_rivers(start, &heirlooms[at]));
+                self.begin(at, self.with_rivers(start, &inherited_rivers[at]));
             }
         }
     }
@@ -131,8 +131,8 @@ impl Grid<'_> {
 
     /// Wide rivers clear their beds and level their flood plains. Then inherited rivers take their cells.
     #[inline]
-    fn with_rivers(&self, mut start: Start, heirloom: &Heirloom) -> Start {
-        (start.bank, start.surface) = (start.bank, start.surface).min(heirloom.bank);
+    fn with_rivers(&self, mut start: Start, inherited_river: &InheritedRiver) -> Start {
+        (start.bank, start.surface) = (start.bank, start.surface).min(inherited_river.bank);
         if start.bank < 128 && !start.is_sink {
             let gap = start.bank.max(-64) << (self.region.level + 4);
             let plain = start.surface
@@ -143,8 +143,8 @@ impl Grid<'_> {
         } else if start.bank == NO_BANK {
             start.surface = start.height;
         }
-        if let Some((height, link)) = heirloom.claim {
-            (start.height, start.claim) = (height, Some((Link(link), heirloom.code)));
+        if let Some((height, link)) = inherited_river.claim {
+            (start.height, start.claim) = (height, Some((Link(link), inherited_river.code)));
         }
         start
     }

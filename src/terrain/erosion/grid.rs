@@ -1,4 +1,4 @@
-//! One level's working arrays on the CPU, over the wanted cells and their margin.
+//! The CPU's working arrays for one level of erosion, over the wanted cells and their margin.
 
 use super::cell::{Link, NO_BANK, SINK, USUAL_RAIN};
 use super::settings::{Scale, Settings};
@@ -8,7 +8,7 @@ use crate::math::curves::{bound, scale};
 use crate::math::hash::{GOLDEN_32, half, join};
 use crate::math::vectors::{ROW_STEP, Vectors};
 use crate::noise::{basis::simplex, octave::Row};
-use crate::terrain::window::{Curve, Stretched};
+use crate::terrain::resample::{Curve, Stretched};
 
 /// Set in a cell's traits while it is an inherited river or a sink, whose height does not change.
 pub const FROZEN: i32 = 1 << 15;
@@ -23,10 +23,10 @@ pub struct Grid<'a> {
     pub flows: [Vec<i32>; 2],
     /// What one pass adds to the height.
     pub uplifts: Vec<i32>,
-    /// From the low bits up: how fast it erodes in 1/256, its rain, [`FROZEN`], and its least drop.
+    /// From the low bits up: how fast it erodes in 1/256, its rain, [`FROZEN`], and its minimum drop.
     pub traits: Vec<i32>,
-    /// Four random bits for each way, which hide the grid's directions.
-    pub lots: Vec<i32>,
+    /// Four random bits for each direction, which hide the grid's directions.
+    pub hashes: Vec<i32>,
     pub links: Vec<i32>,
     pub rivers: Vec<i32>,
     pub surfaces: Vec<i32>,
@@ -74,7 +74,7 @@ impl<'a> Grid<'a> {
             flows: [array(), array()],
             uplifts: array(),
             traits: array(),
-            lots: array(),
+            hashes: array(),
             links: array(),
             rivers: array(),
             surfaces: array(),
@@ -85,15 +85,15 @@ impl<'a> Grid<'a> {
         self.region.width as usize
     }
 
-    /// Gives every cell its hash in `lots` and its rain in `traits`, for [`Grid::begin`] to take.
-    pub fn draw_lots(&mut self, rain: &Plane, vectors: Vectors) {
+    /// Gives every cell its hash in `hashes` and its rain in `traits`, for [`Grid::begin`] to take.
+    pub fn load_hashes_and_rain(&mut self, rain: &Plane, vectors: Vectors) {
         let (region, key, width) = (self.region, self.settings.key, self.width());
         let columns: Vec<u32> = (region.x..).take(width).map(|x| half(key.column, x)).collect();
         let rain = Stretched::new(rain, region, width, Curve::Straight);
         for (index, z) in (region.z..).take(region.height as usize).enumerate() {
             let row = half(key.row, z) ^ level_salt(region.level);
-            for (lot, column) in self.lots[index * width..].iter_mut().zip(&columns) {
-                *lot = join(*column, row) as i32;
+            for (cell_hash, column) in self.hashes[index * width..].iter_mut().zip(&columns) {
+                *cell_hash = join(*column, row) as i32;
             }
             rain.row(z, Curve::Straight, vectors, &mut self.traits[index * width..][..width]);
         }
@@ -117,17 +117,20 @@ impl<'a> Grid<'a> {
 
     /// A cell's random bump, as a share of its level's noise.
     pub fn bump(&self, at: usize, noise: i32) -> i32 {
-        ((noise * 3) >> 2) + (((self.lots[at] & 255) - 128) << 5)
+        ((noise * 3) >> 2) + (((self.hashes[at] & 255) - 128) << 5)
     }
 
     #[inline]
     pub fn begin(&mut self, at: usize, start: Start) {
-        let lot = self.lots[at];
+        let cell_hash = self.hashes[at];
         let rain = bound((self.traits[at] * USUAL_RAIN + (1 << 14)) >> 15, 3, 63);
         // Land that is barely above water rises slowly, or coasts would become square cliffs.
         let pace = bound((start.height - (start.lake << 17)) / (start.uplift >> 8).max(1), 32, 256);
-        let min_drop = 2 + ((((lot >> 8) & 15) * ((lot >> 8) & 15)) >> 3);
-        let place = [24 + ((((lot >> 16) & 255) * 5) >> 4), 24 + ((((lot >> 24) & 255) * 5) >> 4)];
+        let min_drop = 2 + ((((cell_hash >> 8) & 15) * ((cell_hash >> 8) & 15)) >> 3);
+        let place = [
+            24 + ((((cell_hash >> 16) & 255) * 5) >> 4),
+            24 + ((((cell_hash >> 24) & 255) * 5) >> 4),
+        ];
         let own = Link::new(SINK, start.is_sink && start.lake > 0, place, start.lake);
         let (link, code) = start.claim.unwrap_or((own, 0));
         let frozen = if start.is_sink || start.claim.is_some() { FROZEN } else { 0 };
@@ -135,7 +138,7 @@ impl<'a> Grid<'a> {
         self.flows[0][at] = SINK;
         self.uplifts[at] = scale(start.uplift, pace << 7) / self.settings.passes;
         self.traits[at] = pace | rain << 9 | frozen | min_drop << 16;
-        self.lots[at] = join(lot as u32, GOLDEN_32) as i32;
+        self.hashes[at] = join(cell_hash as u32, GOLDEN_32) as i32;
         self.links[at] = link.0;
         self.rivers[at] = start.bank << 16 | code;
         self.surfaces[at] = start.surface & !255 | start.roughness;

@@ -1,4 +1,4 @@
-//! Draws the parent's rivers into a finer level, where they stay fixed while the land erodes.
+//! Copies the parent level's rivers into a finer level, where they stay fixed during erosion.
 //!
 //! Places are in 1/256 of a child's cell, from the corner of the parent that a river leaves.
 
@@ -24,10 +24,10 @@ const MAX_MOVE: i32 = 300;
 
 /// What a cell gets from the parent's rivers. Neither depends on the order in which they come.
 #[derive(Clone, Copy)]
-pub struct Heirloom {
+pub struct InheritedRiver {
     /// The height and link of the lowest river that passes.
     pub claim: Option<(i32, i32)>,
-    /// The largest that does.
+    /// The area code of the largest river that passes.
     pub code: i32,
     /// The nearest bank, and its river's surface.
     pub bank: (i32, i32),
@@ -42,12 +42,13 @@ struct Reach {
 }
 
 impl Grid<'_> {
-    pub fn inherit(&self, parent: &[Plane], vectors: Vectors) -> Vec<Heirloom> {
+    pub fn inherit(&self, parent: &[Plane], vectors: Vectors) -> Vec<InheritedRiver> {
         let (area, nodes) = (parent[LINK.index].region, self.nodes(parent, vectors));
-        let mut heirlooms = vec![
-            Heirloom { claim: None, code: 0, bank: (NO_BANK, i32::MAX) };
-            self.region.samples()
-        ];
+        let mut inherited_rivers =
+            vec![
+                InheritedRiver { claim: None, code: 0, bank: (NO_BANK, i32::MAX) };
+                self.region.samples()
+            ];
         let (width, height) = (area.width as i32, area.height as i32);
         for (column, row) in
             (2..height - 2).flat_map(|row| (2..width - 2).map(move |column| (column, row)))
@@ -74,10 +75,10 @@ impl Grid<'_> {
                 ((x as u32) < self.region.width && (z as u32) < self.region.height)
                     .then(|| z as usize * self.width() + x as usize)
             };
-            self.claim(&reach, index, &mut heirlooms);
-            self.embank(&reach, index, &mut heirlooms);
+            self.claim(&reach, index, &mut inherited_rivers);
+            self.add_banks(&reach, index, &mut inherited_rivers);
         }
-        heirlooms
+        inherited_rivers
     }
 
     fn half_width(&self, code: i32) -> i32 {
@@ -134,7 +135,7 @@ impl Grid<'_> {
         &self,
         reach: &Reach,
         index: impl Fn([i32; 2]) -> Option<usize>,
-        heirlooms: &mut [Heirloom],
+        inherited_rivers: &mut [InheritedRiver],
     ) {
         let [start, end] = reach.ends;
         let cells = |axis: usize| ((end[axis] >> 8) - (start[axis] >> 8)).abs();
@@ -163,16 +164,17 @@ impl Grid<'_> {
             );
             let claim =
                 (reach.heights[0] - (reach.heights[0] - reach.heights[1]) / steps * step, link.0);
-            heirlooms[at].claim = Some(heirlooms[at].claim.map_or(claim, |other| other.min(claim)));
-            heirlooms[at].code = heirlooms[at].code.max(reach.code);
+            inherited_rivers[at].claim =
+                Some(inherited_rivers[at].claim.map_or(claim, |other| other.min(claim)));
+            inherited_rivers[at].code = inherited_rivers[at].code.max(reach.code);
         }
     }
 
-    fn embank(
+    fn add_banks(
         &self,
         reach: &Reach,
         index: impl Fn([i32; 2]) -> Option<usize>,
-        heirlooms: &mut [Heirloom],
+        inherited_rivers: &mut [InheritedRiver],
     ) {
         let half_width = self.half_width(reach.code);
         if half_width < WIDE || reach.link.way() == SINK {
@@ -190,7 +192,7 @@ impl Grid<'_> {
                 let surface = reach.heights[0]
                     + scale(reach.heights[1] - reach.heights[0], along << 3)
                     + depth;
-                heirlooms[at].bank = heirlooms[at].bank.min((bank >> 2, surface));
+                inherited_rivers[at].bank = inherited_rivers[at].bank.min((bank >> 2, surface));
             }
         }
     }

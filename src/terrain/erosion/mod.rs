@@ -16,8 +16,8 @@ pub mod settings;
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
 use super::program::params_and_job;
+use super::resample::{around, holding};
 use super::rows::{line, vectors};
-use super::window::{around, holding};
 use super::{rain::Rain, relief::Relief};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
@@ -121,7 +121,7 @@ impl Stage for Erosion {
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
         let (margin, vectors) = (self.margin(region.level), vectors(kernel));
         let mut grid = Grid::new(&self.settings, region.grown(margin));
-        grid.draw_lots(&inputs[0], vectors);
+        grid.load_hashes_and_rain(&inputs[0], vectors);
         if self.is_root(region.level) {
             grid.start_from_relief(&inputs[1], vectors);
         } else {

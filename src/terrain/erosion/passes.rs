@@ -1,4 +1,4 @@
-//! The passes that look at a cell and its eight neighbours: wearing down, filling pits and routing.
+//! The 3×3 stencil passes of erosion: wearing down, filling pits and routing water.
 
 use super::cell::{Link, SINK, USUAL_RAIN, WAYS, area_code};
 use super::grid::{FROZEN, Grid};
@@ -41,11 +41,11 @@ fn around<L: Lane>(lane: L, words: &[i32], at: usize, width: usize) -> [L; 9] {
 
 /// The steepest drop over three bits for its way. Under 8, there is none.
 #[inline(always)]
-fn steepest<L: Lane>(heights: &[L; 9], lots: L) -> L {
-    let mut best = lots.constant(0);
+fn steepest<L: Lane>(heights: &[L; 9], hashes: L) -> L {
+    let mut best = hashes.constant(0);
     each_way!(way, {
         let drop = (heights[8] - heights[way]).within(0, 1 << 27);
-        let drop = drop - (drop >> 5) * ((lots >> (4 * way as u32)) & 15);
+        let drop = drop - (drop >> 5) * ((hashes >> (4 * way as u32)) & 15);
         let slope = if way % 2 == 1 { drop - (drop >> 2) - (drop >> 5) } else { drop };
         best = best.max_with((slope << 3) + way as i32);
     });
@@ -66,7 +66,7 @@ impl Grid<'_> {
         for (first, end) in rows(self, inset) {
             for at in (first..end).step_by(L::WIDTH) {
                 let mut heights = around(lane, &self.heights[0], at, width);
-                // However deep the sea beside it, land wears down only toward the shelf.
+                // However deep the sea beside it, land wears down only toward `sea_floor`.
                 each_way!(way, {
                     heights[way] = heights[way].max_with(lane.constant(settings.sea_floor));
                 });
@@ -88,7 +88,7 @@ impl Grid<'_> {
                 let (rain, pace) = (rain.min_with(lane.constant(MAX_CUTTING_RAIN)), traits & 511);
                 let mut power = lane.constant(1 << 15);
                 each_way!(line, { power = power.min_with(((rain * settings.cut_rates[line]) >> 8) + settings.cut_starts[line]); }, 0 1 2 3);
-                let best = steepest(&heights, lane.read(&self.lots, at));
+                let best = steepest(&heights, lane.read(&self.hashes, at));
                 let is_pit = best.is_under(lane.constant(8));
                 let cut = ((best >> 3) - (uplift >> 2))
                     .max_with(lane.constant(0))
@@ -164,7 +164,7 @@ impl Grid<'_> {
                     keeps =
                         keeps | ((link & 15).is(way as i32) & heights[way].is_under(heights[8]));
                 });
-                let best = steepest(&heights, lane.read(&self.lots, at));
+                let best = steepest(&heights, lane.read(&self.hashes, at));
                 let way = keeps.choose(
                     link & 15,
                     best.is_under(lane.constant(8)).choose(lane.constant(SINK), best & 7),

@@ -1,4 +1,4 @@
-//! A level's steps as passes for a GPU.
+//! Turns a level's erosion steps into GPU passes.
 
 use super::enlarge::PARENT_MARGIN;
 use super::settings::{BASIN, Step};

@@ -1,4 +1,4 @@
-//! The coarsest level starts from the world's own relief.
+//! Initialises the coarsest level from the relief, with a sea or a lake in every basin.
 
 use super::grid::{Grid, Start};
 use super::settings::{BASIN, BUMPS, COUNTRY};
@@ -7,7 +7,7 @@ use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::{rows::rows, window::holding};
+use crate::terrain::{resample::holding, rows::rows};
 
 const BASIN_STEPS: u8 = BASIN.ilog2() as u8;
 /// A lake's bowl reaches this many cells from its middle, and stays inside its basin.

@@ -1,4 +1,4 @@
-//! The numbers of the simulation, and the steps that each level runs.
+//! The erosion simulation's parameters, and the list of steps that each level runs.
 
 use super::cell::USUAL_RAIN;
 use crate::math::curves::UNIT;
@@ -15,8 +15,8 @@ pub const RIVER_LENGTH: i32 = 12;
 pub const RIVER_RAIN: i32 = 64 * USUAL_RAIN;
 /// At the coarsest level, every square of this many cells a side holds sea or a lake.
 pub const BASIN: u32 = 64;
-/// Of each fill and of the routing there. A basin's width would reach a drain, but often not the
-/// lowest, and land would be filled up to a straight edge.
+/// The passes of each fill and of the routing at the coarsest level. A basin's width would reach a
+/// drain, but often not the lowest, and land would be filled up to a straight edge.
 const ROOT_PASSES: u32 = 96;
 /// Trimming more cells would shorten real rivers visibly from one level to the next.
 const LONGEST_SPUR: u32 = 3;
@@ -77,7 +77,7 @@ pub struct Scale {
 #[repr(C)]
 pub struct Settings {
     pub key: Key,
-    /// The share of the drop that a stream cuts is the least of these lines over its rain.
+    /// The share of the drop that a stream cuts is the minimum of these lines over its rain.
     pub cut_rates: [i32; 4],
     pub cut_starts: [i32; 4],
     pub passes: i32,

@@ -5,7 +5,7 @@ use super::form::{Form, cell, row};
 use super::inputs::slide;
 use super::statistics::sample_of;
 use crate::edit::Aspect;
-use crate::kind::why::Climate;
+use crate::kind::reasons::Climate;
 use crate::math::coords::Region;
 use crate::schema::edit::{Edit, key_path, under};
 use crate::schema::node::Value;

@@ -1,7 +1,7 @@
 //! Makes a biome more or less common, by moving the bounds of rules until it has the wanted share.
 
 use super::{document::Document, limits::problem_with};
-use crate::kind::why::{Climate, Reasons};
+use crate::kind::reasons::{Climate, Reasons};
 use crate::schema::edit::{Edit, KeyPath, under};
 use crate::schema::{Type, node::Node, node::Value};
 use crate::viewer::latest::Latest;

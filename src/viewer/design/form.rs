@@ -18,7 +18,7 @@ pub struct Form<'a> {
     pub draft: &'a Draft,
     pub offers_adding: bool,
     pub must_scroll: bool,
-    /// See [`crate::kind::why::Reasons::includes_above`].
+    /// See [`crate::kind::reasons::Reasons::includes_above`].
     pub includes_above: bool,
     /// The document's biomes by name, each as its colour in the legend.
     pub biome_colors: Node,

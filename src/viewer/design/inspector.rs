@@ -3,7 +3,7 @@
 use super::entries::{conditions, singular};
 use super::{diagram, panel::capitalised, probe::Finding};
 use crate::edit::Aspect;
-use crate::kind::why::Cause;
+use crate::kind::reasons::Cause;
 use crate::layer::{Encoding, Layer};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{KeyPath, key_path, under};

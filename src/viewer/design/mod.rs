@@ -22,7 +22,7 @@ pub use dialogs::browse_button;
 
 use super::{app::App, controls::to_point, launch::Sight, panels::Readings};
 use super::{latest::Latest, polling};
-use crate::kind::why::Climate;
+use crate::kind::reasons::Climate;
 use crate::math::coords::{Block, Region};
 use crate::math::seed::Seed;
 use crate::paint::source::Source;

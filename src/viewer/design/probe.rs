@@ -1,6 +1,6 @@
 //! Finds out, in the background, everything about one block and why it has its biome.
 
-use crate::kind::why::{Cause, Climate};
+use crate::kind::reasons::{Cause, Climate};
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
 use crate::viewer::{latest::Latest, readout::value};
@@ -24,7 +24,7 @@ pub struct Finding {
     pub cause: Cause,
     /// No rule matches, and the cause is the nearest.
     pub is_only_nearest: bool,
-    /// See [`crate::kind::why::Reasons::includes_above`].
+    /// See [`crate::kind::reasons::Reasons::includes_above`].
     pub includes_above: bool,
     /// What the chunk has, where that differs from the sample.
     pub in_chunk: Option<(Layer, u8)>,

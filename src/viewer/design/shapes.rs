@@ -2,7 +2,7 @@
 
 use super::panel::{Tab, capitalised, is_showing};
 use super::ruler::{length, line, tag};
-use crate::kind::why::{Outline, Shapes};
+use crate::kind::shapes::{Outline, Shapes};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::Value;

@@ -3,7 +3,7 @@
 use super::{CONTINENTS, MOUNTAINS, Survey, random_world, square};
 use crate::graphics::devices::with_each_adapter;
 use vastmap::internals::terrain::{
-    planes::BIOME, planes::CENSUS, planes::CLIMATE, planes::DRAINAGE, planes::EROSION,
+    planes::ABUNDANCE, planes::BIOME, planes::CLIMATE, planes::DRAINAGE, planes::EROSION,
     planes::GROUND,
 };
 use vastmap::internals::tiles::{engine::Engine, parity::compare_planes};
@@ -31,7 +31,12 @@ fn every_layer_of_continents_is_identical_at_every_level() {
     with_each_adapter(|engine| {
         for level in (0..=16).chain([28, 40]) {
             let region = square(level, Block::new(32 * x + 16, 32 * z + 16), 48);
-            assert_parity(engine, &CONTINENTS, &[GROUND, CLIMATE, BIOME, CENSUS, DRAINAGE], region);
+            assert_parity(
+                engine,
+                &CONTINENTS,
+                &[GROUND, CLIMATE, BIOME, ABUNDANCE, DRAINAGE],
+                region,
+            );
         }
     });
 }

@@ -2,7 +2,7 @@
 //! examples do what it says.
 
 use super::page;
-use vastmap::internals::flat::ENTRY;
+use vastmap::internals::flat::KIND;
 use vastmap::internals::kind::Kind;
 use vastmap::internals::schema::node::{Node, Value};
 use vastmap::internals::schema::{Field, Type, problems::Problems, text::parse};
@@ -69,7 +69,7 @@ fn the_example_overrides_apply_to_the_preset() {
     for command in commands {
         let settings = command.split(" --set ").skip(1);
         let settings: Vec<String> = settings.map(|it| it.trim_matches('\'').into()).collect();
-        let refusal = load("flat", ENTRY.presets[0].1.as_bytes(), &settings).err();
+        let refusal = load("flat", KIND.presets[0].1.as_bytes(), &settings).err();
         assert_eq!(refusal, None, "{command}");
     }
 }

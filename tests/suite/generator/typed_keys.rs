@@ -8,7 +8,7 @@ use vastmap::internals::{definition, flat, side, terrain, world::KINDS};
 #[test]
 #[cfg(debug_assertions)]
 fn a_path_that_the_schema_lacks_panics_in_a_world_and_in_a_draft() {
-    let (world, kind) = (World::preset("terrain").unwrap(), &terrain::ENTRY);
+    let (world, kind) = (World::preset("terrain").unwrap(), &terrain::KIND);
     let draft = Draft::new("", kind.presets[0].1, kind.keys).unwrap();
     for tree in [definition(&world), &draft.tree] {
         let panics = |node: &Node, path| std::panic::catch_unwind(|| _ = node.get(path)).is_err();

@@ -2,7 +2,7 @@
 
 use super::shaders::{Shader, for_each_stage, programs};
 use naga::{Expression, Literal, TypeInner};
-use vastmap::internals::flat::{field::Output, probes, shader as flat};
+use vastmap::internals::flat::{field::Output, probes, stage as flat};
 use vastmap::internals::gpu::device::WORKGROUP;
 use vastmap::internals::gpu::runner::{self, MAX_JOBS};
 use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, MAX_INPUTS, MAX_PLANES, PARAMS_BYTES};

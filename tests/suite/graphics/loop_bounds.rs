@@ -80,13 +80,13 @@ fn turns_of_probe(shader: &Shader, side: u32, rules: u32) -> usize {
     // A step takes four samples of a row, and one of the two loops of `count` takes every step.
     let mut steps = [side * side.div_ceil(4), 0].into_iter();
     let mut bound = |function: &str| match function {
-        "sift" => 0,
+        "filter_seeds" => 0,
         "count" => steps.next().unwrap() as usize,
         "classify" => rules as usize,
         _ => panic!("the loop in `{function}` has no known bound"),
     };
-    let kernel = shader.module.entry_points.iter().find(|it| it.name == "sift").unwrap();
-    worst_case(shader, "sift", &kernel.function.body, &mut bound)
+    let kernel = shader.module.entry_points.iter().find(|it| it.name == "filter_seeds").unwrap();
+    worst_case(shader, "filter_seeds", &kernel.function.body, &mut bound)
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_sieve_takes_as_many_probes_as_fit_thirty_thousand_turns() {
 fn no_terrain_or_side_kernel_loops_more_than_thirty_thousand_times() {
     // The flat world's loops share a budget, so they are counted as they run instead.
     let mut programs = programs();
-    let counted = [&flat::shader::PROGRAM, &flat::probes::PROGRAM].map(|program| program.name);
+    let counted = [&flat::stage::PROGRAM, &flat::probes::PROGRAM].map(|program| program.name);
     programs.retain(|program| !counted.contains(&program.name));
     for wanted in [&plan::PROGRAM, &ground::RIVERS_PROGRAM] {
         assert!(programs.iter().any(|program| program.name == wanted.name));

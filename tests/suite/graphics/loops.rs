@@ -7,7 +7,7 @@ use crate::worlds::flat;
 use std::fmt::Write;
 use std::sync::LazyLock;
 use vastmap::internals::evaluator;
-use vastmap::internals::flat::shader::PROGRAM;
+use vastmap::internals::flat::stage::PROGRAM;
 use vastmap::internals::graph::builder::GraphBuilder;
 use vastmap::internals::graph::evaluate::Evaluator;
 use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, Plan, Program, Stage};

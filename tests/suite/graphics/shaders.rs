@@ -65,7 +65,7 @@ pub fn for_each_stage(mut visit: impl FnMut(&dyn Stage)) {
     }
 }
 
-/// Every program that generates a preset or sifts its seeds.
+/// Every program that generates a preset or filters its seeds.
 pub fn programs() -> Vec<&'static Program> {
     let mut found: Vec<&'static Program> = Vec::new();
     for_each_stage(|stage| {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use std::fmt::Write;
 use vastmap::World;
 use vastmap::internals::schema::{Field, Type};
-use vastmap::internals::side::ENTRY;
+use vastmap::internals::side::KIND;
 
 const BODIES: usize = 6;
 /// The preset's ids end here.
@@ -17,7 +17,7 @@ const BIOMES: usize = 20;
 pub fn random_side(case: u64) -> World {
     let rng = &mut Rng::with_seed(case);
     let mut text = format!("format = 1\nkind = \"side\"\nseed = \"{}\"\n", rng.u64(..));
-    for field in ENTRY.keys {
+    for field in KIND.keys {
         let is_kept = case % 2 == 1 && ["climate", "density", "ground"].contains(&field.key);
         match (field.key, field.ty) {
             (key, Type::Table(fields)) if !is_kept => {

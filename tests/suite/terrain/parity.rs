@@ -9,7 +9,7 @@ use vastmap::internals::evaluator;
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::terrain::planes::{BLEND_WEIGHTS, WINNER};
 use vastmap::internals::terrain::{
-    planes::BIOME, planes::CENSUS, planes::CLIMATE, planes::GROUND, planes::RAIN, planes::RELIEF,
+    planes::ABUNDANCE, planes::BIOME, planes::CLIMATE, planes::GROUND, planes::RAIN, planes::RELIEF,
 };
 use vastmap::internals::tiles::parity::{Difference, compare_planes};
 
@@ -25,7 +25,8 @@ fn random_worlds_agree() {
     with_each_adapter(|engine| {
         for (case, number) in cases.iter().zip(0..) {
             let evaluator = evaluator(&case.world);
-            for (level, other) in levels(number).into_iter().zip([CENSUS, RELIEF, RAIN, RELIEF]) {
+            for (level, other) in levels(number).into_iter().zip([ABUNDANCE, RELIEF, RAIN, RELIEF])
+            {
                 for stage in [GROUND, CLIMATE, BIOME, other] {
                     let planes = 0..evaluator.graph.stage(stage).planes().len();
                     let region = case.region(level, 21, 8);

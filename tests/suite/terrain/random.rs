@@ -4,7 +4,7 @@ use super::terrain;
 use crate::worlds::{LANDMARKS, edgy, region_around};
 use fastrand::Rng;
 use vastmap::internals::schema::Type;
-use vastmap::internals::terrain::{ENTRY, shapes::LONGEST_SEGMENT};
+use vastmap::internals::terrain::{KIND, shapes::LONGEST_SEGMENT};
 use vastmap::internals::terrain::{biome_keys::MAX_ENTRIES, keys::MAX_SEGMENTS};
 use vastmap::{Block, Region, WORLD_LIMIT, World};
 
@@ -59,7 +59,7 @@ fn inside(coordinate: i64) -> i64 {
 }
 
 fn numbers_of(table: &str) -> Vec<(String, [f64; 2], bool)> {
-    numbers(table, Type::Table(ENTRY.keys).inner(table).unwrap())
+    numbers(table, Type::Table(KIND.keys).inner(table).unwrap())
 }
 
 /// The keys under a field that take a number, with their ranges. Coordinates are left out.

@@ -136,7 +136,7 @@ fn names_and_bounds_that_cannot_work_are_refused() {
     }
 }
 
-/// Says whether it was a world. A chunk runs every stage but the census.
+/// Says whether it was a world. A chunk runs every stage but `abundance`.
 fn works(result: Result<World, Error>) -> bool {
     let Ok(world) = &result else { return check(result) };
     let corner = Block::new(WORLD_LIMIT, -WORLD_LIMIT);

@@ -4,7 +4,7 @@ use super::{Shader, assert_constants, layout};
 use crate::side::side;
 use vastmap::internals::noise::lattice;
 use vastmap::internals::side::{
-    blocks, body::Purpose, fields::Output, ground, keys, params, shelf, stage, strata,
+    blocks, body::Purpose, fields::Output, ground, keys, params, profile, stage, strata,
     style::Pattern,
 };
 
@@ -35,8 +35,8 @@ fn the_side_world_shares_its_structs_and_constants() {
         ("OUTPUT_DENSITY", Output::Density as i64),
         ("OUTPUT_BIOME", Output::Biome as i64),
         ("OUTPUT_BLOCK", stage::OUTPUT_BLOCK.into()),
-        ("WHOLE", shelf::WHOLE.into()),
-        ("HULL", shelf::HULL.into()),
+        ("WHOLE", profile::WHOLE.into()),
+        ("HULL", profile::HULL.into()),
         ("FOR_BODY", Purpose::Body as i64),
         ("FOR_TUFT", Purpose::Tuft as i64),
         ("FOR_DIAMOND", Purpose::Diamond as i64),

@@ -5,7 +5,7 @@ use vastmap::World;
 use vastmap::internals::evaluator;
 use vastmap::internals::math::curves::UNIT;
 use vastmap::internals::noise::{fractal, gullies, octave};
-use vastmap::internals::terrain::window::Curve;
+use vastmap::internals::terrain::resample::Curve;
 use vastmap::internals::terrain::{
     biome_keys, biomes, cities, classifier, climate, ground, keys, planes, program, rain, relief,
     rivers, shapes, terraces,
@@ -48,7 +48,7 @@ fn the_relief_shares_its_structs_and_constants() {
 #[test]
 fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
     let shader = Shader::of(&ground::PROGRAM);
-    assert_layout!(shader, rivers::Waters: source, width_factor, finest, levels_end);
+    assert_layout!(shader, rivers::RiverSettings: source, width_factor, finest, levels_end);
     // The shader spells the padding at the end in two members.
     let (size, members) = layout(&shader, "Detail");
     let offsets = offsets!(
@@ -62,7 +62,7 @@ fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
     assert_layout!(Shader::of(&rain::PROGRAM), rain::Wind: upwind, reach, shadow, lift, padding);
     assert_layout!(
         Shader::of(&climate::PROGRAM),
-        climate::Weather: warps, heat, damp, equator, per_block, latitude, heat_variation, heat_bias,
+        climate::ClimateSettings: warps, heat, damp, equator, per_block, latitude, heat_variation, heat_bias,
         lapse, damp_variation, damp_bias, coarsest_lattice, rain_level
     );
 }
@@ -74,7 +74,7 @@ fn biomes_and_cities_share_their_structs_and_constants() {
     assert_layout!(shader, classifier::Metric: factors, factor, boxes_end, edges_end, points_end);
     assert_layout!(
         shader,
-        cities::Charter: key, biome, survey_level, chance_by_water, chance_inland, radius, steepest,
+        cities::CityRules: key, biome, survey_level, chance_by_water, chance_inland, radius, steepest,
         coldest, hottest
     );
     let constants = [

@@ -1,4 +1,4 @@
-//! The authoritative blocks: the ground, with structures built on it and trees grown on that.
+//! The final blocks, as chunks hold them: the ground, then structures, then trees.
 
 use super::blocks::{AIR, DIAMOND, STONE, is_clear};
 use super::canvas::{Canvas, beside, blocks_of};
@@ -14,7 +14,7 @@ pub struct Landscape {
 }
 
 impl Landscape {
-    /// The authoritative blocks of any region of level 0.
+    /// The final blocks of any region of level 0.
     pub fn finished(&self, region: Region) -> Canvas {
         let (built, sites) = self.built(Growth::window(region.grown(1)));
         let reserved: Vec<Region> = sites.iter().map(Site::bounds).collect();

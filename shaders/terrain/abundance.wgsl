@@ -1,4 +1,4 @@
-// The twin of src/terrain/census.rs.
+// Plant density and animal habitat, by biome. The twin of src/terrain/abundance.rs.
 
 struct Params {
     table: array<vec4<i32>, 256>,

@@ -1,7 +1,7 @@
-//! The shapes as a designer places and drags them on the map.
+//! Makes new `shapes` entries for the designer, and the outlines by which they are dragged.
 
 use super::keys::{Form, RADII, Shape};
-use crate::kind::why::{Outline, Shapes};
+use crate::kind::shapes::{Outline, Shapes};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{key_path, under};
 use crate::schema::node::{Node, Value};

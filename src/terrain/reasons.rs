@@ -1,11 +1,11 @@
-//! Which rule, band or point gives a sample its biome.
+//! Explains which rule, band or point gives a terrain sample its biome.
 
 use super::biomes::elevation;
 use super::classifier::{Classifier, Entry};
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
-use super::{biome_keys::Method, height_bounds::height_bounds, keys::WorldFile, tally::Tally};
+use super::{biome_keys::Method, height_bounds::height_bounds, keys::WorldFile, ranking::Ranking};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::kind::why::{Cause, Climate, Reasons, narrowed_rule, range_around};
+use crate::kind::reasons::{Cause, Climate, Reasons, narrowed_rule, range_around};
 use crate::math::coords::Region;
 use crate::math::fixed::{ONE, from_fixed};
 use crate::rules::overlap::{Extent, never_first};
@@ -13,7 +13,7 @@ use crate::schema::edit::{Edit, KeyPath, key_path};
 use crate::schema::node::{Node, Value};
 use crate::schema::typed::Table;
 
-pub struct Why {
+pub struct TerrainReasons {
     /// Each entry holds its own index in place of a biome.
     classifier: Classifier,
     /// One for each entry.
@@ -23,7 +23,7 @@ pub struct Why {
     city: Option<Cause>,
 }
 
-impl Why {
+impl TerrainReasons {
     pub fn new(world: &Node) -> Self {
         let world = &WorldFile::read(world);
         let mut classifier = Classifier::as_written(world);
@@ -84,7 +84,7 @@ fn measured(climate: Climate, factors: [i32; 4]) -> [i32; 4] {
     std::array::from_fn(|axis| steps[axis] * factors[axis])
 }
 
-impl Reasons for Why {
+impl Reasons for TerrainReasons {
     fn axes(&self) -> &'static [(&'static str, &'static str)] {
         &[("temperature", ""), ("humidity", ""), ("height", "m"), ("slope", "degrees")]
     }
@@ -110,15 +110,15 @@ impl Reasons for Why {
     }
 
     fn choose(&self, climates: &[Climate]) -> Vec<usize> {
-        let mut tally = Tally::new(climates.len() as u32);
+        let mut ranking = Ranking::new(climates.len() as u32);
         for (n, climate) in climates.iter().enumerate() {
             let values = measured(*climate, self.classifier.metric.factors);
-            tally.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
+            ranking.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
         }
         let [temperatures, humidities] =
             [0, 1].map(|axis| Vec::from_iter(climates.iter().map(|it| stored(it[axis]))));
-        tally.classify(&self.classifier, [&temperatures, &humidities]);
-        tally.winners[..climates.len()].iter().map(|index| *index as usize).collect()
+        ranking.classify(&self.classifier, [&temperatures, &humidities]);
+        ranking.winners[..climates.len()].iter().map(|index| *index as usize).collect()
     }
 
     fn includes_above(&self) -> bool {
@@ -132,7 +132,7 @@ impl Reasons for Why {
         self.list() == "rules" && (0..4).any(misses)
     }
 
-    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
+    fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
         let (entries, [lowest, highest]) = (&self.classifier.entries, self.possible[0]);
         let extent = |entry: &Entry| -> Extent<4> {
             std::array::from_fn(|axis| {
@@ -142,28 +142,30 @@ impl Reasons for Why {
             })
         };
         if self.list() == "rules" {
-            let idle = never_first(&Vec::from_iter(entries.iter().map(extent))).into_iter();
-            return idle.map(|(index, why)| (self.causes[index].path.clone(), why)).collect();
+            let unmatched = never_first(&Vec::from_iter(entries.iter().map(extent))).into_iter();
+            return unmatched
+                .map(|(index, reason)| (self.causes[index].path.clone(), reason))
+                .collect();
         }
-        let reason = |(index, entry): (usize, &Entry)| {
+        let with_reason = |(index, entry): (usize, &Entry)| {
             let hides = |other: &Entry| {
                 (other.first, other.second) == (entry.first, entry.second)
                     && other.lowest <= entry.lowest
                     && other.highest >= entry.highest
             };
-            let why = if entry.highest < lowest || entry.lowest > highest {
+            let reason = if entry.highest < lowest || entry.lowest > highest {
                 "no ground of this world lies at its heights"
             } else if self.list() == "points" && entries[..index].iter().any(hides) {
                 "an earlier point lies at the same place"
             } else {
                 return None;
             };
-            Some((self.causes[index].path[..2].to_vec(), why))
+            Some((self.causes[index].path[..2].to_vec(), reason))
         };
-        let mut idle: Vec<_> = entries.iter().enumerate().filter_map(reason).collect();
-        idle.sort();
-        idle.dedup();
-        idle
+        let mut unmatched: Vec<_> = entries.iter().enumerate().filter_map(with_reason).collect();
+        unmatched.sort();
+        unmatched.dedup();
+        unmatched
     }
 
     fn rule_step(&self) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! How much lives in each sample's biome.
+//! The stage that looks up each sample's plant density and animal habitat from its biome.
 
 use super::planes::{BIOME, WINNER};
 use super::program::{params_and_job, pass, program};
@@ -9,15 +9,15 @@ use crate::life::Life;
 use crate::math::coords::Region;
 use bytemuck::{cast_slice, cast_slice_mut};
 
-pub static PROGRAM: Program = program!("census", ["terrain/census"], &["each"]);
+pub static PROGRAM: Program = program!("abundance", ["terrain/abundance"], &["each"]);
 
-pub struct Census {
+pub struct Abundance {
     /// For each biome, its value in each plane, and padding.
     pub table: Vec<[i32; 4]>,
     params: Vec<u8>,
 }
 
-impl Census {
+impl Abundance {
     pub fn new(life: &Life) -> Self {
         let communities = (0..=u8::MAX).map(|id| life.community(id));
         let table: Vec<[i32; 4]> =
@@ -26,7 +26,7 @@ impl Census {
     }
 }
 
-impl Stage for Census {
+impl Stage for Abundance {
     params_and_job!();
 
     fn planes(&self) -> &[Encoding] {

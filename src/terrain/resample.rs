@@ -1,4 +1,4 @@
-//! Reads a coarser level between its samples.
+//! Interpolates a coarser level's samples at the positions of a finer level.
 
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
@@ -8,7 +8,7 @@ use crate::math::vectors::Vectors;
 /// A sample's place among those `steps` levels coarser.
 #[derive(Clone, Copy, Debug)]
 pub struct Between {
-    /// The last one whose centre is not after the sample's.
+    /// The last coarse sample whose centre is not after this one's.
     pub node: i64,
     /// How far the sample lies toward the next.
     pub share: i32,

@@ -1,4 +1,5 @@
-// The twin of src/terrain/window.rs and src/terrain/program.rs.
+// Reads a job's inputs, and interpolates those of a coarser level.
+// The twin of src/terrain/resample.rs and src/terrain/program.rs.
 
 const SPLINE = 1u;
 const SPLINE_SLOPE = 2u;

@@ -1,4 +1,4 @@
-//! A layer of the flat world as a stage, with the data that its shaders read.
+//! The stage that makes one layer of the flat world, and the data that its shaders read.
 
 use super::{field::CellField, tuned};
 use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
@@ -14,6 +14,7 @@ pub static PROGRAM: Program = Program {
     name: "flat",
     sources: &[
         include_str!("../../shaders/math/hash.wgsl"),
+        include_str!("../../shaders/math/int64.wgsl"),
         include_str!("../../shaders/math/fixed.wgsl"),
         include_str!("../../shaders/math/coords.wgsl"),
         include_str!("../../shaders/noise/value.wgsl"),

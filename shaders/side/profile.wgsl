@@ -1,4 +1,4 @@
-// The twin of src/side/shelf.rs.
+// The surface profile of a row of cells: hills, lakes and seas. The twin of src/side/profile.rs.
 
 const UNIT = 256i;
 const WHOLE = 4096i;
@@ -15,7 +15,7 @@ struct Column {
     teeth: i32,
 }
 
-struct Shelf {
+struct Profile {
     biomes: vec2<u32>,
     home: Biome,
     neighbour_share: i32,
@@ -56,14 +56,14 @@ fn column_at(x: vec2<u32>) -> Column {
     );
 }
 
-fn shelf_at(column: Column, x: vec2<u32>, z: vec2<u32>) -> Shelf {
+fn profile_at(column: Column, x: vec2<u32>, z: vec2<u32>) -> Profile {
     let row = centre(z, 0);
     let biomes = vec2(choose(cell_fields(centre(x, 0), row)), choose(cell_fields(centre(x, column.side), row)));
     let below = density_at(centre(x, 0), offset_by(row, cell_size() >> 1u));
-    return shelf_of(column, half(params.ground.cell_key.row, shifted_right(z, params.fields.cell_bits)), biomes, below);
+    return profile_of(column, half(params.ground.cell_key.row, shifted_right(z, params.fields.cell_bits)), biomes, below);
 }
 
-fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>, density_below: i32) -> Shelf {
+fn profile_of(column: Column, row_half: u32, biomes: vec2<u32>, density_below: i32) -> Profile {
     let size = cell_size();
     let middle = size >> 1u;
     let bits = params.fields.cell_bits;
@@ -113,7 +113,7 @@ fn shelf_of(column: Column, row_half: u32, biomes: vec2<u32>, density_below: i32
     let hull = depth_at(basin, basin.shore + HULL, reciprocal) + HULL + 1;
     let far = 56 + ((3 * ridge(broad.y) + ridge(cave.x) + (patches.y >> 2u)) >> 12u);
     let near = 30 + ((2 * cave.y + ridge(broad.x) + (patches.x >> 1u)) >> 12u);
-    return Shelf(
+    return Profile(
         biomes,
         record,
         share,

@@ -1,4 +1,5 @@
-//! Each row of cells carries one shelf: a line of hills, lakes and seas that depends on x alone.
+//! The surface profile of a row of cells: a line of hills, lakes and seas that depends on x alone.
+//! The manual and the key `shelves_from` call it a shelf.
 //!
 //! Rows count down from the top of the cell, and sea level is half way. A cell's forms blend into
 //! those of its nearer neighbour. Water lies in basins whose shape is known, and so is their hull.
@@ -12,10 +13,10 @@ use crate::noise::value::{Span, along};
 const UNIT: i32 = 256;
 /// One, in shares of a radius.
 pub const WHOLE: i32 = 1 << 12;
-/// The least thickness of the solid hull around any fluid.
+/// The minimum thickness of the solid hull around any fluid.
 pub const HULL: i32 = 3;
 
-/// All that a block's x contributes to its shelf and its body.
+/// The values that depend only on a block's x, shared by its profile and its body.
 #[derive(Clone, Copy)]
 pub struct Column {
     /// Its place in its cell.
@@ -51,12 +52,12 @@ impl Column {
     }
 }
 
-/// One column of one shelf.
+/// One column of one profile.
 #[derive(Clone, Copy, Default)]
-pub struct Shelf {
+pub struct Profile {
     /// The biomes of the cell that holds the column, and of the nearer neighbour.
     pub biomes: [u8; 2],
-    /// How much say that neighbour has, as a weight.
+    /// That neighbour's blend weight.
     pub neighbour_share: i32,
     pub cell_hash: u32,
     /// The first row of ground.
@@ -87,8 +88,8 @@ struct Basin {
     depth: i32,
 }
 
-impl Shelf {
-    /// The definition, for the row of cells with index `cell_z`.
+impl Profile {
+    /// The reference version, for the row of cells with index `cell_z`.
     pub fn at(params: &Params, column: &Column, x: i64, cell_z: i64) -> Self {
         let cell_x = x >> params.fields.cell_bits;
         let biome = |offset: i32| params.fields.cell_biome([cell_x + i64::from(offset), cell_z]);

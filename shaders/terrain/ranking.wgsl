@@ -1,9 +1,10 @@
-// The twin of src/terrain/tally.rs. The stage defines `params.metric` and `params.entries`.
+// Ranks biomes by their distance in climate space, and blends the nearest four.
+// The twin of src/terrain/ranking.rs. The stage defines `params.metric` and `params.entries`.
 
 const MAX_ENTRIES = 320u;
 const FURTHEST = 268435456i;
 const RANK_FLOOR = 32768i;
-const NOBODY = 0x7FFFFFFFi;
+const UNRANKED = 0x7FFFFFFFi;
 
 struct Entry {
     first: vec4<i32>,
@@ -37,7 +38,7 @@ struct Ranks {
     e: Lanes,
 }
 
-struct Tally {
+struct Ranking {
     ranks: Ranks,
     winner: Lanes,
     best_score: Lanes,
@@ -49,14 +50,14 @@ struct Blend {
     weights: Lanes,
 }
 
-fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Tally {
-    let nobody = Lanes(NOBODY);
-    var tally = Tally(Ranks(nobody, nobody, nobody, nobody, nobody), Lanes(0), nobody, Lanes(0));
+fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Ranking {
+    let nobody = Lanes(UNRANKED);
+    var ranking = Ranking(Ranks(nobody, nobody, nobody, nobody, nobody), Lanes(0), nobody, Lanes(0));
     for (var index = 0u; index < params.metric.boxes_end; index += 1u) {
         let entry = params.entries[index];
         let climate = max(outside(axes.temperature, entry.first.y, entry.second.y), outside(axes.humidity, entry.first.z, entry.second.z));
         let ground = max(outside(axes.height, entry.first.x, entry.second.x), outside(axes.slope, entry.first.w, entry.second.w));
-        tally = offer_region(tally, entry, max(max(climate, ground), Lanes(-FURTHEST)), axes.height);
+        ranking = offer_region(ranking, entry, max(max(climate, ground), Lanes(-FURTHEST)), axes.height);
     }
     var nearest = Lanes(UNIT);
     var is_inside = vec4(false);
@@ -71,7 +72,7 @@ fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Tally {
         is_inside = is_inside != (((y < Lanes(0)) != (y < Lanes(run.y))) & ((run.x * y > run.y * x) == vec4(run.y > 0)));
         if edge.second.w != 0 {
             let gap = select(nearest + 1, -nearest, is_inside) * params.metric.factor;
-            tally = offer_region(tally, edge, max(gap, outside(axes.height, edge.lowest, edge.highest)), axes.height);
+            ranking = offer_region(ranking, edge, max(gap, outside(axes.height, edge.lowest, edge.highest)), axes.height);
             nearest = Lanes(UNIT);
             is_inside = vec4(false);
         }
@@ -81,9 +82,9 @@ fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Tally {
         let square = squared_gap(axes.height, spot.first.x, spot.second.x) + squared_gap(axes.temperature, spot.first.y, spot.second.y)
             + squared_gap(axes.humidity, spot.first.z, spot.second.z) + squared_gap(axes.slope, spot.first.w, spot.second.w);
         let gap = root4(vec4<u32>(square)) * params.metric.factor + max(outside(axes.height, spot.lowest, spot.highest), Lanes(0));
-        tally = offer(tally, spot, gap, down4(square, 2u), axes.height);
+        ranking = offer(ranking, spot, gap, down4(square, 2u), axes.height);
     }
-    return tally;
+    return ranking;
 }
 
 fn outside(values: Lanes, low: i32, high: i32) -> Lanes {
@@ -95,20 +96,20 @@ fn squared_gap(values: Lanes, place: i32, counts: i32) -> Lanes {
     return gap * gap;
 }
 
-fn offer_region(tally: Tally, entry: Entry, gap: Lanes, height: Lanes) -> Tally {
-    let deeper = Tally(tally.ranks, tally.winner, tally.best_score, max(tally.depth, -gap));
-    return offer(deeper, entry, max(gap, tally.depth), bound4(gap, 0, FURTHEST), height);
+fn offer_region(ranking: Ranking, entry: Entry, gap: Lanes, height: Lanes) -> Ranking {
+    let deeper = Ranking(ranking.ranks, ranking.winner, ranking.best_score, max(ranking.depth, -gap));
+    return offer(deeper, entry, max(gap, ranking.depth), bound4(gap, 0, FURTHEST), height);
 }
 
-fn offer(tally: Tally, entry: Entry, gap: Lanes, plain_score: Lanes, height: Lanes) -> Tally {
+fn offer(ranking: Ranking, entry: Entry, gap: Lanes, plain_score: Lanes, height: Lanes) -> Ranking {
     let score = plain_score + select(Lanes(0), Lanes(2 * FURTHEST), outside(height, entry.lowest, entry.highest) > Lanes(0));
-    let ranks = ranked(tally.ranks, (down4(min(gap, Lanes(FURTHEST)), 6u) + RANK_FLOOR) * 256 + entry.biome);
-    return Tally(ranks, select(tally.winner, Lanes(entry.biome), score < tally.best_score), min(score, tally.best_score), tally.depth);
+    let ranks = ranked(ranking.ranks, (down4(min(gap, Lanes(FURTHEST)), 6u) + RANK_FLOOR) * 256 + entry.biome);
+    return Ranking(ranks, select(ranking.winner, Lanes(entry.biome), score < ranking.best_score), min(score, ranking.best_score), ranking.depth);
 }
 
-fn offer_city(tally: Tally, city: i32, gap: Lanes) -> Tally {
-    let ranks = ranked(tally.ranks, (down4(tally.ranks.a, 8u) + down4(gap, 6u)) * 256 + city);
-    return Tally(ranks, select(tally.winner, Lanes(city), gap < Lanes(0)), tally.best_score, tally.depth);
+fn offer_city(ranking: Ranking, city: i32, gap: Lanes) -> Ranking {
+    let ranks = ranked(ranking.ranks, (down4(ranking.ranks.a, 8u) + down4(gap, 6u)) * 256 + city);
+    return Ranking(ranks, select(ranking.winner, Lanes(city), gap < Lanes(0)), ranking.best_score, ranking.depth);
 }
 
 fn ranked(ranks: Ranks, rank: Lanes) -> Ranks {
@@ -119,11 +120,11 @@ fn ranked(ranks: Ranks, rank: Lanes) -> Ranks {
 }
 
 fn passed_on(held: Lanes, carried: Lanes, rank: Lanes) -> Lanes {
-    return select(max(held, carried), Lanes(NOBODY), ((held ^ rank) & Lanes(0xFF)) == Lanes(0));
+    return select(max(held, carried), Lanes(UNRANKED), ((held ^ rank) & Lanes(0xFF)) == Lanes(0));
 }
 
-fn blend_of(tally: Tally) -> Blend {
-    let ranks = ranked(tally.ranks, (down4(tally.ranks.a, 8u) - 1) * 256 + tally.winner);
+fn blend_of(ranking: Ranking) -> Blend {
+    let ranks = ranked(ranking.ranks, (down4(ranking.ranks.a, 8u) - 1) * 256 + ranking.winner);
     let over_b = over_fifth(ranks, ranks.b);
     let over_c = over_fifth(ranks, ranks.c);
     let over_d = over_fifth(ranks, ranks.d);

@@ -1,9 +1,9 @@
-//! Which rule gives a cell its biome.
+//! Explains which rule gives a flat world's cell its biome.
 
 use super::keys::WorldFile;
 use crate::graph::evaluate::Evaluator;
 use crate::graph::stage::Kernel;
-use crate::kind::why::{Cause, Climate, Reasons};
+use crate::kind::reasons::{Cause, Climate, Reasons};
 use crate::layer::id::StageId;
 use crate::math::{coords::Region, fixed::ONE};
 use crate::rules::{Rule, overlap::never_first};
@@ -11,19 +11,19 @@ use crate::schema::{edit::KeyPath, node::Node, typed::Table};
 
 const CLIMATE_STAGES: [StageId; 2] = [StageId::named("temperature"), StageId::named("humidity")];
 
-pub struct Why {
+pub struct FlatReasons {
     causes: Vec<Cause>,
     rules: Vec<Rule>,
 }
 
-impl Why {
+impl FlatReasons {
     pub fn new(world: &Node) -> Self {
         let rules: Vec<Rule> = WorldFile::read(world).biome_rules().collect();
         Self { causes: Cause::listed("rules", rules.iter().map(|rule| rule.value as u8)), rules }
     }
 }
 
-impl Reasons for Why {
+impl Reasons for FlatReasons {
     fn axes(&self) -> &'static [(&'static str, &'static str)] {
         &[("temperature", ""), ("humidity", "")]
     }
@@ -51,10 +51,13 @@ impl Reasons for Why {
         false
     }
 
-    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
+    fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
         let extent = |rule: &Rule| [0, 1].map(|axis| [rule.low[axis], rule.high[axis]]);
-        let idle = never_first(&Vec::from_iter(self.rules.iter().map(extent)));
-        idle.into_iter().map(|(index, why)| (self.causes[index].path.clone(), why)).collect()
+        let unmatched = never_first(&Vec::from_iter(self.rules.iter().map(extent)));
+        unmatched
+            .into_iter()
+            .map(|(index, reason)| (self.causes[index].path.clone(), reason))
+            .collect()
     }
 
     fn rule_step(&self) -> Option<f64> {

@@ -1,22 +1,22 @@
-//! What a kind tells a designer: why a sample has its biome, and what can be placed on the map.
+//! Explains which rule, band or point of a world file gives a sample its biome.
 
 use crate::graph::evaluate::Evaluator;
-use crate::math::coords::{Block, Region};
+use crate::math::coords::Region;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Value};
 
 /// What a classifier sees, in natural units: temperature, humidity, and up to two more.
 pub type Climate = [f64; 4];
 
-/// Takes the definition that the world was built from.
+/// Makes [`Reasons`] from the checked file that the world was built from.
 pub type MakeReasons = Box<dyn Fn(&Node) -> Box<dyn Reasons> + Send + Sync>;
 
-/// A kind's classifier, laid open. The answers are for people, so floats are fine here.
+/// Explains a kind's biome classifier. The answers are for people, so floats are fine here.
 pub trait Reasons {
     /// The key and the unit of each value in a [`Climate`].
     fn axes(&self) -> &'static [(&'static str, &'static str)];
 
-    /// Row by row.
+    /// The climate of each sample, row by row.
     fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate>;
 
     /// The rules, points or parts of bands that are in use.
@@ -34,18 +34,18 @@ pub trait Reasons {
     }
 
     /// The parts of the file that can never match, each with the reason.
-    fn idle(&self) -> Vec<(KeyPath, &'static str)>;
+    fn never_matching(&self) -> Vec<(KeyPath, &'static str)>;
 
     /// The step of the bounds, if ordered `rules` choose the biomes.
     fn rule_step(&self) -> Option<f64>;
 
-    /// A change that gives a biome this climate and those around it.
+    /// An edit that assigns this climate, and those around it, to a biome.
     fn claim(&self, world: &Node, biome: &str, climate: Climate) -> Edit {
         let host = &self.causes()[self.choose(&[climate])[0]];
         narrowed_rule(world, &host.path, biome, climate)
     }
 
-    /// The keys that put a biome in place of the classifier's, and that biome.
+    /// The part of the file that overrides the classifier, such as `cities`.
     fn exception(&self) -> Option<Cause> {
         None
     }
@@ -72,7 +72,7 @@ pub fn range_around(value: f64) -> [f64; 2] {
     [middle - 2.0, middle + 2.0].map(|steps| (steps / 20.0).clamp(0.0, 1.0))
 }
 
-/// A rule just before another, that takes a part of it. Whatever came first still does.
+/// Inserts a copy of the rule at `host` just before it, narrowed to the climates around this one.
 pub fn narrowed_rule(world: &Node, host: &[String], biome: &str, climate: Climate) -> Edit {
     let mut rule = world.at(host).value.clone().with("biome", Value::Text(biome.to_owned()));
     for (axis, value) in ["temperature", "humidity"].into_iter().zip(climate) {
@@ -80,24 +80,4 @@ pub fn narrowed_rule(world: &Node, host: &[String], biome: &str, climate: Climat
         rule = rule.with(axis, Value::table(bounds));
     }
     Edit::Insert(host.to_vec(), rule)
-}
-
-/// The forms that a designer places on the map.
-pub struct Shapes {
-    /// The list that holds them.
-    pub key: &'static str,
-    pub forms: &'static [&'static str],
-    /// A new entry of a form, at a block, with about this radius.
-    pub new: fn(&str, Block, f64) -> Value,
-    pub outline: fn(&Node) -> Outline,
-}
-
-/// A shape is all that lies within its radius of the line through its points.
-pub struct Outline {
-    pub form: String,
-    /// Each with its path inside the entry.
-    pub points: Vec<(KeyPath, Block)>,
-    pub radius: f64,
-    pub radius_key: &'static str,
-    pub radii: [f64; 2],
 }

@@ -1,4 +1,5 @@
-//! Finds the winning biome of each sample in a row, and the softmax over the nearest ones.
+//! Ranks biomes by their distance in climate space, for a row of samples. It gives the winner and
+//! the softmax weights of the nearest four.
 //!
 //! A rank holds a biome in its low byte, and its distance above that.
 
@@ -9,9 +10,9 @@ use crate::math::curves::{bound, decay, root};
 const FURTHEST: i32 = 1 << 28;
 /// Ranks start from here, which leaves room for a city to come nearer than the nearest.
 const RANK_FLOOR: i32 = 1 << 15;
-const NOBODY: i32 = i32::MAX;
+const UNRANKED: i32 = i32::MAX;
 
-pub struct Tally {
+pub struct Ranking {
     /// Height, temperature, humidity and slope, each times its factor.
     pub axes: [Vec<i32>; 4],
     pub winners: Vec<i32>,
@@ -20,12 +21,12 @@ pub struct Tally {
     best_scores: Vec<i32>,
     /// How deep a sample lies inside an earlier region, which later ones yield to.
     depths: Vec<i32>,
-    /// To the region in hand; zero or less inside it.
+    /// The distance to the current region; zero or less inside it.
     distances: Vec<i32>,
     scores: Vec<i32>,
 }
 
-impl Tally {
+impl Ranking {
     pub fn new(width: u32) -> Self {
         let [winners, best_scores, depths, distances, scores] = rows(width);
         Self {
@@ -42,8 +43,8 @@ impl Tally {
     /// `climate` is the row's temperature and humidity as they are stored.
     #[inline(always)]
     pub fn classify(&mut self, classifier: &Classifier, climate: [&[i32]; 2]) {
-        self.ranks.iter_mut().for_each(|ranks| ranks.fill(NOBODY));
-        self.best_scores.fill(NOBODY);
+        self.ranks.iter_mut().for_each(|ranks| ranks.fill(UNRANKED));
+        self.best_scores.fill(UNRANKED);
         self.depths.fill(0);
         let (boxes, rest) = classifier.entries.split_at(classifier.metric.boxes_end as usize);
         let (edges, points) = rest.split_at(classifier.metric.edges_end as usize - boxes.len());
@@ -163,12 +164,12 @@ impl Tally {
         let [first, second, third, fourth, fifth] = &mut self.ranks;
         let slots = first.iter_mut().zip(second).zip(third).zip(fourth).zip(fifth);
         for (((((first, second), third), fourth), fifth), new) in slots.zip(&self.distances) {
-            let sift = |slot: &mut i32, carried: i32| {
+            let insert = |slot: &mut i32, carried: i32| {
                 let held = *slot;
                 *slot = held.min(carried);
-                if (held ^ new) & 0xFF == 0 { NOBODY } else { held.max(carried) }
+                if (held ^ new) & 0xFF == 0 { UNRANKED } else { held.max(carried) }
             };
-            sift(fifth, sift(fourth, sift(third, sift(second, sift(first, *new)))));
+            insert(fifth, insert(fourth, insert(third, insert(second, insert(first, *new)))));
         }
     }
 

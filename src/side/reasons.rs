@@ -1,24 +1,24 @@
-//! Which rule gives a cell its biome.
+//! Explains which rule gives a side world's cell its biome.
 
 use super::keys::{STEPS, WorldFile};
 use super::params::Params;
 use super::rules::steps;
 use super::tuned::lines;
 use crate::graph::evaluate::Evaluator;
-use crate::kind::why::{Cause, Climate, Reasons};
+use crate::kind::reasons::{Cause, Climate, Reasons};
 use crate::math::{coords::Region, fixed::from_fixed};
 use crate::rules::overlap::{Extent, never_first};
 use crate::schema::{edit::KeyPath, node::Node, typed::Table};
 use std::sync::Arc;
 
-pub struct Why {
+pub struct SideReasons {
     params: Arc<Params>,
     causes: Vec<Cause>,
     /// In steps.
     rules: Vec<Extent<3>>,
 }
 
-impl Why {
+impl SideReasons {
     pub fn new(world: &Node, params: &Arc<Params>) -> Self {
         let world = WorldFile::read(world);
         let extent = |rule| steps(rule).map(|it| [it.start as i32, it.end as i32 - 1]);
@@ -27,7 +27,7 @@ impl Why {
     }
 }
 
-impl Reasons for Why {
+impl Reasons for SideReasons {
     fn axes(&self) -> &'static [(&'static str, &'static str)] {
         &[("temperature", ""), ("humidity", ""), ("density", "")]
     }
@@ -61,9 +61,9 @@ impl Reasons for Why {
         true
     }
 
-    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
-        let idle = never_first(&self.rules).into_iter();
-        idle.map(|(index, why)| (self.causes[index].path.clone(), why)).collect()
+    fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
+        let unmatched = never_first(&self.rules).into_iter();
+        unmatched.map(|(index, reason)| (self.causes[index].path.clone(), reason)).collect()
     }
 
     fn rule_step(&self) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! Draws a structure around its foot, without ever letting a fluid out.
+//! Drawing operations for structure designs. None of them lets a fluid leak out.
 
 use super::blocks::{AIR, CLOUD, DIAMOND, STONE, STORM_CLOUD, is_fluid, is_solid};
 use super::canvas::{Canvas, beside, blocks_of};
@@ -15,14 +15,14 @@ pub struct Limits {
     pub down: i32,
 }
 
-pub struct Mason {
+pub struct StructureBuilder {
     pub canvas: Canvas,
     limits: Limits,
     foot: Block,
     hash: u32,
 }
 
-impl Mason {
+impl StructureBuilder {
     pub fn new(canvas: Canvas, limits: Limits, foot: Block, hash: u32) -> Self {
         Self { canvas, limits, foot, hash }
     }
@@ -50,7 +50,7 @@ impl Mason {
     }
 
     /// A rectangle, and its mirror image on the other side of the foot.
-    pub fn pair(&mut self, columns: RangeInclusive<i32>, rows: RangeInclusive<i32>, block: u8) {
+    pub fn mirrored(&mut self, columns: RangeInclusive<i32>, rows: RangeInclusive<i32>, block: u8) {
         for up in rows {
             for across in columns.clone() {
                 self.put(across, up, block);
@@ -86,7 +86,7 @@ impl Mason {
     }
 
     /// Gives each aligned square that has no diamond one, in stone that faces the air near `centre`.
-    pub fn stud(&mut self, centre: [i32; 2], radius: i32) {
+    pub fn add_diamonds(&mut self, centre: [i32; 2], radius: i32) {
         let centre = beside(self.foot, centre[0], centre[1]);
         for square in self.canvas.0.region.pieces(DIAMOND_SQUARE as u32) {
             let offset = |at: &Block| [(at.x - centre.x) as i32, (at.z - centre.z) as i32];
@@ -97,7 +97,7 @@ impl Mason {
                     && self.canvas.around(*at).contains(&AIR)
             };
             let faces = blocks_of(square).filter(is_face);
-            let best = faces.max_by_key(|at| self.draw(offset(at)[0] + 256 * offset(at)[1]));
+            let best = faces.max_by_key(|at| self.random_byte(offset(at)[0] + 256 * offset(at)[1]));
             if let Some(at) =
                 best.filter(|_| blocks_of(square).all(|it| self.canvas.get(it) != DIAMOND))
             {
@@ -106,8 +106,8 @@ impl Mason {
         }
     }
 
-    /// A byte that belongs to this structure and `index`.
-    pub fn draw(&self, index: i32) -> i32 {
+    /// The same for every call with this structure and `index`.
+    pub fn random_byte(&self, index: i32) -> i32 {
         (join(self.hash, (index as u32).wrapping_mul(GOLDEN_32)) >> 24) as i32
     }
 }
