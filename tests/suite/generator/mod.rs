@@ -8,6 +8,7 @@ pub mod damaged_files;
 pub mod digests;
 mod drafts;
 mod hash;
+mod import_circles;
 mod key_reference;
 mod layout;
 mod limits;
