@@ -39,7 +39,7 @@ fn a_change_makes_only_the_tiles_that_depend_on_it_again() {
     let digests = |setting| {
         let world = side_with(&[setting]).unwrap();
         let graph = &evaluator(&world).graph;
-        let stages: [_; 2] = graph.ids().collect::<Vec<_>>().try_into().unwrap();
+        let stages = ["biome", "block"].map(vastmap::internals::layer::id::StageId::named);
         stages.map(|stage| graph.digest(stage, vastmap::Region::tile(0, 0, 0)))
     };
     let old = digests("seed=42");
