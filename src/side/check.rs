@@ -1,4 +1,5 @@
-//! Checks between the keys of a side world. Those on blocks keep fluids in and diamonds rare.
+//! Checks between the keys of a side world. Those on blocks stop fluids leaking and keep diamonds
+//! rare.
 
 use super::blocks::{
     BACK_WALL, CLOUD, DIAMOND, GRASS, ICE, NAMES, SHARD, WOOD, id_of, is_fluid, is_solid,
@@ -36,8 +37,7 @@ pub fn check(world: &Node, problems: &mut Problems) {
     for (name, biome) in world.get("biomes").entries() {
         check_biome(biome, &format!("biomes.{}", shorten(name)), &bodies, problems);
     }
-    // Of what it checks, a side world has only the biomes' ids.
-    crate::life::keys::check(world, problems);
+    crate::life::check::check_biome_ids(world, problems);
     rules::check(world, problems);
 }
 

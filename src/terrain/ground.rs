@@ -1,14 +1,16 @@
-//! The finished ground: heights from either source, with gullies, their slope, and the water on them.
+//! The stage that finishes the ground: it adds gullies and bumps to the relief or to the eroded
+//! heights, and computes slope and water.
 
 use super::erosion::{Erosion, cell};
-use super::layers;
-use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, RELIEF, SLOPE};
+use super::height_bounds::height_bounds;
+use super::keys::{Mode, WorldFile};
+use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, HIGHEST, RELIEF, SLOPE};
 use super::program::{params_and_job, pass, program};
-use super::relief::{HIGHEST, Relief};
-use super::rivers::{REACH, Waters};
+use super::relief::Relief;
+use super::resample::{Curve, Stretched, around};
+use super::rivers::{REACH, RiverSettings};
 use super::rows::{line, rows, vectors};
 use super::terraces::Terraces;
-use super::window::{Curve, Stretched, around};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
@@ -19,7 +21,6 @@ use crate::math::{hash::Key, vectors::Vectors};
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
 use crate::noise::gullies::{Gullies, STEEPEST};
 use crate::noise::octave::Row;
-use crate::schema::node::Node;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
 /// Finer than this, the relief is interpolated: its own rounding would show in the slope.
@@ -57,7 +58,7 @@ pub static RIVERS_PROGRAM: Program = program!(
 pub struct Detail {
     pub grain: FractalSpan,
     pub terraces: Terraces,
-    pub waters: Waters,
+    pub waters: RiverSettings,
     pub gullies_end: u32,
     pub tilt: i32,
     pub roughness: i32,
@@ -81,7 +82,7 @@ pub struct Ground {
     params: Vec<u8>,
 }
 
-/// All that differs between ground on the bare relief and ground on a simulation.
+/// The settings that differ between heights from the bare relief and from simulated erosion.
 struct Source {
     /// Finer levels interpolate this one's heights.
     level: u8,
@@ -89,40 +90,39 @@ struct Source {
     /// From this level outward it takes no grain.
     grain_levels: u32,
     terraces: Terraces,
-    waters: Waters,
+    waters: RiverSettings,
     limits: [i32; 2],
 }
 
 impl Source {
-    fn relief(world: &Node, relief: &Relief) -> Self {
+    fn relief(world: &WorldFile, relief: &Relief) -> Self {
         Self {
             level: relief.lattice_level.min(RELIEF_LEVEL),
-            gully_wavelength: world.get("gullies.wavelength").decimal(),
+            gully_wavelength: world.gullies.wavelength,
             grain_levels: u32::MAX,
             terraces: Terraces::read(world),
-            waters: Waters::zeroed(),
-            limits: layers::heights(world).map(to_fixed),
+            waters: RiverSettings::zeroed(),
+            limits: height_bounds(world).map(to_fixed),
         }
     }
 
     /// Simulated levels stay as they are, so that every cell still drains to a lower one.
-    fn simulation(world: &Node, erosion: &Erosion) -> Self {
+    fn simulation(world: &WorldFile, erosion: &Erosion) -> Self {
         let level = *erosion.levels.start();
         Self {
             level,
             gully_wavelength: f64::from(2 << level),
             grain_levels: level.into(),
             terraces: Terraces::NONE,
-            waters: Waters::new(world, erosion),
+            waters: RiverSettings::new(world, erosion),
             limits: [-HIGHEST, 16_000 * ONE],
         }
     }
 }
 
 impl Ground {
-    pub fn new(world: &Node, seed: u64, relief: &Relief, erosion: Option<&Erosion>) -> Self {
-        let number = |key: &str| world.get(key).decimal();
-        let is_eroded = world.get("erosion.mode").text() != Some("none");
+    pub fn new(world: &WorldFile, seed: u64, relief: &Relief, erosion: Option<&Erosion>) -> Self {
+        let is_eroded = world.erosion.mode != Mode::None;
         let source = match erosion {
             Some(erosion) => Source::simulation(world, erosion),
             None => Source::relief(world, relief),
@@ -130,8 +130,8 @@ impl Ground {
         let gullies = Gullies::new(
             Key::new(seed, "gullies"),
             source.gully_wavelength,
-            if is_eroded { number("gullies.octaves") as u32 } else { 0 },
-            number("gullies.strength"),
+            if is_eroded { world.gullies.octaves } else { 0 },
+            world.gullies.strength,
         );
         let grain = Fractal::new(
             Key::new(seed, "relief.grain"),
@@ -144,7 +144,7 @@ impl Ground {
             waters: source.waters,
             gullies_end: (octaves.len() + gullies.octaves.len()) as u32,
             tilt: gullies.tilt,
-            roughness: to_fixed(number("relief.roughness")),
+            roughness: to_fixed(world.relief.roughness),
             base_level: source.level.into(),
             steering_level: level_within(source.gully_wavelength / 1.5).into(),
             gully_levels: gullies.octaves.first().map_or(0, |it| it.last_level + 1),
@@ -292,8 +292,8 @@ impl Stage for Ground {
             return Plan { scratch_words, passes: vec![heights, finish] };
         }
         let steps = base_level.saturating_sub(region.level.into());
-        let max = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
-        let cells = max(region.width) * max(region.height);
+        let cells_over = |count: u32| ((count + 4) >> steps) + 3 + 2 * RIVER_MARGIN;
+        let cells = cells_over(region.width) * cells_over(region.height);
         let passes = vec![pass("spans", cells), heights, pass("pour", scratch_words), finish];
         Plan { scratch_words: scratch_words + cells, passes }
     }

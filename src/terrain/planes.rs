@@ -1,6 +1,10 @@
 //! The terrain world's stages, and the planes that each writes.
 
 use crate::layer::id::{PlaneId, StageId};
+use crate::math::fixed::ONE;
+
+/// No ground lies further from sea level, so the difference of two heights fits 32 bits.
+pub const HIGHEST: i32 = 12_000 * ONE;
 
 pub const RELIEF: StageId = StageId::named("relief");
 /// The height before any erosion.
@@ -33,9 +37,9 @@ pub const BLEND_BIOMES: PlaneId = BIOME.plane(1);
 /// Their four weights, which add up to 255.
 pub const BLEND_WEIGHTS: PlaneId = BIOME.plane(2);
 
-pub const CENSUS: StageId = StageId::named("abundance");
-pub const PLANT_DENSITY: PlaneId = CENSUS.plane(0);
-pub const HABITAT: PlaneId = CENSUS.plane(1);
+pub const ABUNDANCE: StageId = StageId::named("abundance");
+pub const PLANT_DENSITY: PlaneId = ABUNDANCE.plane(0);
+pub const HABITAT: PlaneId = ABUNDANCE.plane(1);
 
 /// Only a simulated world has it.
 pub const DRAINAGE: StageId = StageId::named("drainage");

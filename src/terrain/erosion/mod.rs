@@ -13,16 +13,16 @@ pub mod plan;
 pub mod root;
 pub mod settings;
 
+use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
 use super::program::params_and_job;
+use super::resample::{around, holding};
 use super::rows::{line, vectors};
-use super::window::{around, holding};
 use super::{rain::Rain, relief::Relief};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::hash_bytes, lane::Lane};
-use crate::schema::node::Node;
 use bytemuck::{bytes_of, cast_slice};
 use cell::{HEIGHT, LINK, Link, RIVER, SURFACE, area_code};
 use fearless_simd::{Level, SimdBase, dispatch, i32x8};
@@ -39,10 +39,9 @@ pub struct Erosion {
 }
 
 impl Erosion {
-    pub fn new(world: &Node, seed: u64, relief: &Relief, rain: &Rain) -> Self {
-        let (table, settings) =
-            (world.get("erosion"), Settings::read(world, seed, relief, rain.level));
-        let levels = table.get("finest").integer() as u8..=table.get("coarsest").integer() as u8;
+    pub fn new(world: &WorldFile, seed: u64, relief: &Relief, rain: &Rain) -> Self {
+        let (table, settings) = (&world.erosion, Settings::read(world, seed, relief, rain.level));
+        let levels = table.finest..=table.coarsest;
         let steps: Vec<Vec<Step>> =
             levels.clone().map(|level| settings::steps(table, level)).collect();
         Self { params: bytes_of(&settings).to_vec(), settings, levels, steps }
@@ -122,7 +121,7 @@ impl Stage for Erosion {
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
         let (margin, vectors) = (self.margin(region.level), vectors(kernel));
         let mut grid = Grid::new(&self.settings, region.grown(margin));
-        grid.draw_lots(&inputs[0], vectors);
+        grid.load_hashes_and_rain(&inputs[0], vectors);
         if self.is_root(region.level) {
             grid.start_from_relief(&inputs[1], vectors);
         } else {

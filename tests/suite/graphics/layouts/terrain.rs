@@ -5,9 +5,10 @@ use vastmap::World;
 use vastmap::internals::evaluator;
 use vastmap::internals::math::curves::UNIT;
 use vastmap::internals::noise::{fractal, gullies, octave};
-use vastmap::internals::terrain::window::Curve;
+use vastmap::internals::terrain::resample::Curve;
 use vastmap::internals::terrain::{
-    biomes, cities, classifier, climate, ground, program, rain, relief, rivers, shapes, terraces,
+    biome_keys, biomes, cities, classifier, climate, ground, keys, planes, program, rain, relief,
+    rivers, shapes, terraces,
 };
 use vastmap::internals::terrain::{planes::BIOME, planes::CLIMATE, planes::GROUND, planes::RELIEF};
 
@@ -34,8 +35,8 @@ fn the_relief_shares_its_structs_and_constants() {
         );
         let constants = [
             ("UNIT", UNIT.into()),
-            ("HIGHEST", relief::HIGHEST.into()),
-            ("MAX_SEGMENTS", shapes::MAX_SEGMENTS as i64),
+            ("HIGHEST", planes::HIGHEST.into()),
+            ("MAX_SEGMENTS", keys::MAX_SEGMENTS as i64),
             ("SPLINE", Curve::Spline as i64),
             ("SPLINE_SLOPE", Curve::SplineSlope as i64),
             ("THROUGH", Curve::Through as i64),
@@ -47,7 +48,7 @@ fn the_relief_shares_its_structs_and_constants() {
 #[test]
 fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
     let shader = Shader::of(&ground::PROGRAM);
-    assert_layout!(shader, rivers::Waters: source, width_factor, finest, levels_end);
+    assert_layout!(shader, rivers::RiverSettings: source, width_factor, finest, levels_end);
     // The shader spells the padding at the end in two members.
     let (size, members) = layout(&shader, "Detail");
     let offsets = offsets!(
@@ -61,7 +62,7 @@ fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
     assert_layout!(Shader::of(&rain::PROGRAM), rain::Wind: upwind, reach, shadow, lift, padding);
     assert_layout!(
         Shader::of(&climate::PROGRAM),
-        climate::Weather: warps, heat, damp, equator, per_block, latitude, heat_variation, heat_bias,
+        climate::ClimateSettings: warps, heat, damp, equator, per_block, latitude, heat_variation, heat_bias,
         lapse, damp_variation, damp_bias, coarsest_lattice, rain_level
     );
 }
@@ -73,11 +74,11 @@ fn biomes_and_cities_share_their_structs_and_constants() {
     assert_layout!(shader, classifier::Metric: factors, factor, boxes_end, edges_end, points_end);
     assert_layout!(
         shader,
-        cities::Charter: key, biome, survey_level, chance_by_water, chance_inland, radius, steepest,
+        cities::CityRules: key, biome, survey_level, chance_by_water, chance_inland, radius, steepest,
         coldest, hottest
     );
     let constants = [
-        ("MAX_ENTRIES", classifier::MAX_ENTRIES as i64),
+        ("MAX_ENTRIES", biome_keys::MAX_ENTRIES as i64),
         ("SURVEY_STEPS", cities::SURVEY_STEPS.into()),
         ("SURVEY_SIDE", 1 << cities::SURVEY_STEPS),
         ("OUT_OF_TOWN", cities::OUT_OF_TOWN.into()),
