@@ -1,28 +1,16 @@
-//! Where trees and plants stand. Each is a function of its foot and of the ground around that.
+//! Places trees and plants. Each depends only on its foot and on the ground around that.
 
 use super::blocks::{
     AIR, DIRT, LEAVES, MYCELIUM, NAMES, RED_SAND, SAND, VINE, WATER, is_clear, is_solid,
 };
 use super::canvas::{Canvas, beside};
-use super::params::{Fields, MAX_BIOMES, full, share};
+use super::keys::{self, MAX_BIOMES, Tree, WorldFile};
+use super::params::{Fields, full, share};
+use super::profile::bytes;
 use super::shapes::{self, SHORTEST, Shape, Sketch, TALLEST, WIDEST};
-use super::shelf::bytes;
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, hash};
 use crate::noise::scatter::{Disc, REACH_IN_CONFLICTS, settle};
-use crate::schema::node::Node;
-
-pub const TREES: [&str; 5] = ["oak", "conifer", "jungle", "willow", "acacia"];
-const TREE_SHAPES: [Shape; TREES.len()] =
-    [shapes::oak, shapes::conifer, shapes::jungle, shapes::willow, shapes::acacia];
-
-pub const PLANTS: [&str; 4] = ["cactus", "mushroom", "kelp", "coral"];
-const PLANT_NEEDS: [Plant; PLANTS.len()] = [
-    Plant { shape: shapes::cactus, soil: |it| it == SAND || it == RED_SAND, medium: is_clear },
-    Plant { shape: shapes::mushroom, soil: |it| it == MYCELIUM, medium: is_clear },
-    Plant { shape: shapes::kelp, soil: is_solid, medium: |it| it == WATER },
-    Plant { shape: shapes::coral, soil: is_solid, medium: |it| it == WATER },
-];
 
 #[derive(Clone, Copy)]
 struct Plant {
@@ -32,9 +20,33 @@ struct Plant {
     medium: fn(u8) -> bool,
 }
 
+impl Plant {
+    fn tree(tree: Tree) -> Self {
+        let shape = match tree {
+            Tree::Oak => shapes::oak,
+            Tree::Conifer => shapes::conifer,
+            Tree::Jungle => shapes::jungle,
+            Tree::Willow => shapes::willow,
+            Tree::Acacia => shapes::acacia,
+        };
+        Self { shape, soil: |it| it == DIRT, medium: is_clear }
+    }
+
+    fn new(plant: keys::Plant) -> Self {
+        let on_land = |shape, soil| Self { shape, soil, medium: is_clear };
+        let in_water = |shape| Self { shape, soil: is_solid, medium: |it| it == WATER };
+        match plant {
+            keys::Plant::Cactus => on_land(shapes::cactus, |it| it == SAND || it == RED_SAND),
+            keys::Plant::Mushroom => on_land(shapes::mushroom, |it| it == MYCELIUM),
+            keys::Plant::Kelp => in_water(shapes::kelp),
+            keys::Plant::Coral => in_water(shapes::coral),
+        }
+    }
+}
+
 /// What grows in one biome. Shares run to 255.
 #[derive(Clone, Copy)]
-struct Habit {
+struct Flora {
     tree: Plant,
     trees: u8,
     vines: u8,
@@ -47,32 +59,29 @@ pub struct Growth {
     foot_key: Key,
     shape_key: Key,
     spacing: i32,
-    habits: [Habit; MAX_BIOMES],
+    floras: [Flora; MAX_BIOMES],
 }
 
 impl Growth {
-    pub fn read(world: &Node, seed: u64) -> Self {
-        let tree = |shape| Plant { shape, soil: |it| it == DIRT, medium: is_clear };
-        let barren = Habit { tree: tree(shapes::oak), trees: 0, vines: 0, plant: None, plants: 0 };
-        let mut habits = [barren; MAX_BIOMES];
-        for (_, biome) in world.get("biomes").entries() {
-            let index = |names: &[&str], key| {
-                names.iter().position(|it| Some(*it) == biome.get(key).text())
-            };
-            habits[biome.get("id").integer() as usize] = Habit {
-                tree: tree(TREE_SHAPES[index(&TREES, "tree").unwrap_or(0)]),
-                trees: share(biome.get("trees")),
-                vines: share(biome.get("vines")),
-                plant: index(&PLANTS, "plant").map(|index| PLANT_NEEDS[index]),
-                plants: share(biome.get("plants")),
+    pub fn read(world: &WorldFile, seed: u64) -> Self {
+        let barren =
+            Flora { tree: Plant::tree(Tree::Oak), trees: 0, vines: 0, plant: None, plants: 0 };
+        let mut floras = [barren; MAX_BIOMES];
+        for (_, biome) in world.biomes.iter() {
+            floras[usize::from(biome.id)] = Flora {
+                tree: Plant::tree(biome.tree),
+                trees: share(biome.trees),
+                vines: share(biome.vines),
+                plant: biome.plant.map(Plant::new),
+                plants: share(biome.plants),
             };
         }
         Self {
             column_key: Key::new(seed, "growth.column"),
             foot_key: Key::new(seed, "growth.foot"),
             shape_key: Key::new(seed, "growth.shape"),
-            spacing: world.get("growth.spacing").integer() as i32,
-            habits,
+            spacing: world.growth.spacing,
+            floras,
         }
     }
 
@@ -118,11 +127,11 @@ impl Growth {
         ground: &Canvas,
         foot: Block,
     ) -> Result<Vec<(Block, u8)>, String> {
-        let (habit, below) = (self.habit(fields, foot), ground.get(beside(foot, 0, -1)));
+        let (flora, below) = (self.flora(fields, foot), ground.get(beside(foot, 0, -1)));
         if below != DIRT {
             return Err(format!("the block below it is {}, not dirt", NAMES[usize::from(below)]));
         }
-        let tree = self.grow(habit.tree, habit.vines, ground, foot);
+        let tree = self.grow(flora.tree, flora.vines, ground, foot);
         tree.ok_or_else(|| format!("a tree needs {SHORTEST} blocks of air above the dirt"))
     }
 
@@ -140,17 +149,17 @@ impl Growth {
         inside.map(|(offset, _)| window.x + i64::from(offset)).collect()
     }
 
-    fn habit(&self, fields: &Fields, foot: Block) -> &Habit {
-        &self.habits[usize::from(fields.cell_biome(fields.owner_cell(foot.x, foot.z)))]
+    fn flora(&self, fields: &Fields, foot: Block) -> &Flora {
+        &self.floras[usize::from(fields.cell_biome(fields.owner_cell(foot.x, foot.z)))]
     }
 
     fn natural(&self, fields: &Fields, ground: &Canvas, foot: Block) -> Vec<(Block, u8)> {
-        let (habit, below) = (self.habit(fields, foot), ground.get(beside(foot, 0, -1)));
+        let (flora, below) = (self.flora(fields, foot), ground.get(beside(foot, 0, -1)));
         let draw = bytes(hash(self.foot_key, foot.x, foot.z))[0];
-        let options = [(Some(habit.tree), habit.trees), (habit.plant, habit.plants)].into_iter();
+        let options = [(Some(flora.tree), flora.trees), (flora.plant, flora.plants)].into_iter();
         let drawn = options.filter_map(|(plant, chance)| plant.filter(|_| draw < full(chance)));
         let mut suited = drawn.filter(|plant| (plant.soil)(below));
-        suited.find_map(|plant| self.grow(plant, habit.vines, ground, foot)).unwrap_or_default()
+        suited.find_map(|plant| self.grow(plant, flora.vines, ground, foot)).unwrap_or_default()
     }
 
     /// Its blocks in order of place, unless it has too little room.

@@ -20,7 +20,9 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
 use crate::graph::{Graph, stage::Kernel};
-use crate::kind::{Generator, Kind, catalog::Catalog, marker::Marker, style::Looks, why::Reasons};
+use crate::kind::{
+    Generator, Kind, catalog::Catalog, marker::Marker, reasons::Reasons, style::Looks,
+};
 use crate::layer::{Encoding, Layer, Meaning, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};
@@ -272,7 +274,7 @@ impl World {
         Population::new(self.catalog().life.clone(), random_seed)
     }
 
-    /// A world that has just been made, taking over what an earlier one has worked out.
+    /// Makes a new world share the cached samples of an earlier one, as when a design is tuned.
     pub(crate) fn after(mut self, earlier: &Self) -> Self {
         if let Some(shared) = Arc::get_mut(&mut self.0) {
             shared.evaluator.share_memo(earlier.evaluator());

@@ -1,6 +1,6 @@
 //! Works out a block's values, and why it has its biome, in the background.
 
-use crate::kind::why::{Cause, Climate};
+use crate::kind::reasons::{Cause, Climate};
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
 use crate::viewer::{latest_task::LatestTask, readout::value};
@@ -24,7 +24,7 @@ pub struct BlockInfo {
     pub cause: Cause,
     /// No rule matches, and the cause is the nearest.
     pub is_only_nearest: bool,
-    /// See [`crate::kind::why::Reasons::includes_above`].
+    /// See [`crate::kind::reasons::Reasons::includes_above`].
     pub includes_above: bool,
     /// What the chunk has, where that differs from the sample.
     pub in_chunk: Option<(Layer, u8)>,

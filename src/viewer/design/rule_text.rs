@@ -2,7 +2,7 @@
 
 use super::{inputs::describe, probe::BlockInfo};
 use crate::viewer::text::capitalised;
-use crate::{kind::why::Cause, schema::node::Node};
+use crate::{kind::reasons::Cause, schema::node::Node};
 
 /// A rule's bounds in a line, as its kind tests them. `is_brief` cuts the names short.
 pub fn conditions(rule: &Node, is_brief: bool, includes_above: bool) -> String {

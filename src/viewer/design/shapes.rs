@@ -1,7 +1,7 @@
 //! A world file's shapes on the map: placed by a click, moved and resized by their handles.
 
 use super::document::Document;
-use crate::kind::why::{Outline, Shapes};
+use crate::kind::shapes::{Outline, Shapes};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::Value;

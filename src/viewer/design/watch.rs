@@ -1,6 +1,6 @@
 //! Watches the open world file for changes by other programs.
 
-use crate::export::file::behind_links;
+use crate::export::file::resolve_links;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -23,7 +23,7 @@ impl Watch {
     pub fn new(path: PathBuf, wake: Option<Waker>) -> Self {
         // It may have changed between being read and being watched.
         let changed_at = Arc::new(Mutex::new(Some(Instant::now())));
-        let (files, noted) = ([path.clone(), behind_links(&path)], changed_at.clone());
+        let (files, noted) = ([path.clone(), resolve_links(&path)], changed_at.clone());
         let names = files.each_ref().map(|file| file.file_name().map(ToOwned::to_owned));
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_ours = |it: &PathBuf| names.iter().any(|name| name.as_deref() == it.file_name());

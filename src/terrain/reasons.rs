@@ -1,19 +1,19 @@
-//! Which rule, band or point gives a sample its biome.
+//! Explains which rule, band or point gives a terrain sample its biome.
 
 use super::biomes::elevation;
 use super::classifier::{Classifier, Entry};
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
-use super::{layers::heights, tally::Tally};
+use super::{biome_keys::Method, height_bounds::height_bounds, keys::WorldFile, ranking::Ranking};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::kind::why::{Cause, Climate, Reasons, narrowed_rule, range_around};
+use crate::kind::reasons::{Cause, Climate, Reasons, narrowed_rule, range_around};
 use crate::math::coords::Region;
 use crate::math::fixed::{ONE, from_fixed};
-use crate::rules::biome_named;
 use crate::rules::overlap::{Extent, never_first};
 use crate::schema::edit::{Edit, KeyPath, key_path};
 use crate::schema::node::{Node, Value};
+use crate::schema::typed::Table;
 
-pub struct Why {
+pub struct TerrainReasons {
     /// Each entry holds its own index in place of a biome.
     classifier: Classifier,
     /// One for each entry.
@@ -23,25 +23,26 @@ pub struct Why {
     city: Option<Cause>,
 }
 
-impl Why {
+impl TerrainReasons {
     pub fn new(world: &Node) -> Self {
+        let world = &WorldFile::read(world);
         let mut classifier = Classifier::as_written(world);
         classifier.entries.iter_mut().zip(0..).for_each(|(entry, index)| entry.biome = index);
-        let causes = match world.get("classifier.method").text() {
-            Some("nearest") => Cause::listed(world, "points"),
-            Some("whittaker") => parts_of_bands(world),
-            _ => Cause::listed(world, "rules"),
+        let id = |name: &str| world.biome_id(name).unwrap_or(0);
+        let causes = match world.classifier.method {
+            Method::Rules => Cause::listed("rules", world.rules.iter().map(|it| id(&it.biome))),
+            Method::Whittaker => parts_of_bands(world),
+            Method::Nearest => Cause::listed("points", world.points.iter().map(|it| id(&it.biome))),
         };
-        let ([lowest, highest], factors) = (heights(world), classifier.metric.factors);
+        let ([lowest, highest], factors) = (height_bounds(world), classifier.metric.factors);
         let [low, high] =
             [[0.0, 0.0, lowest, 0.0], [1.0, 1.0, highest, 90.0]].map(|it| measured(it, factors));
-        let name = world.get("cities.biome");
-        let has_cities = !biome_named(world, name).is_missing();
+        let city = world.biome_id(&world.cities.biome);
         Self {
             classifier,
             causes,
             possible: std::array::from_fn(|axis| [low[axis], high[axis]]),
-            city: has_cities.then(|| Cause::new(world, key_path("cities"), name)),
+            city: city.map(|biome| Cause { path: key_path("cities"), biome }),
         }
     }
 
@@ -51,21 +52,23 @@ impl Why {
 }
 
 /// In the classifier's order: the runs of each grid, and then the edges of each polygon.
-fn parts_of_bands(world: &Node) -> Vec<Cause> {
+fn parts_of_bands(world: &WorldFile) -> Vec<Cause> {
     let (mut runs, mut edges) = (Vec::new(), Vec::new());
-    for (index, band) in world.get("bands").items().iter().enumerate() {
-        for (row, cells) in band.get("grid").items().iter().enumerate() {
+    let cause = |path: String, name: &str| Cause {
+        path: key_path(&path),
+        biome: world.biome_id(name).unwrap_or(0),
+    };
+    for (index, band) in world.bands.iter().enumerate() {
+        for (row, cells) in band.grid.iter().enumerate() {
             let mut column = 0;
-            for run in cells.items().chunk_by(|a, b| a.text() == b.text()) {
-                let path = key_path(&format!("bands.{index}.grid.{row}.{column}"));
-                runs.push(Cause::new(world, path, &run[0]));
+            for run in cells.chunk_by(|a, b| a == b) {
+                runs.push(cause(format!("bands.{index}.grid.{row}.{column}"), &run[0]));
                 column += run.len();
             }
         }
-        for (number, polygon) in band.get("polygons").items().iter().enumerate() {
-            let path = key_path(&format!("bands.{index}.polygons.{number}"));
-            let cause = Cause::new(world, path, polygon.get("biome"));
-            edges.extend(vec![cause; polygon.get("points").items().len()]);
+        for (number, polygon) in band.polygons.iter().enumerate() {
+            let cause = cause(format!("bands.{index}.polygons.{number}"), &polygon.biome);
+            edges.extend(vec![cause; polygon.points.len()]);
         }
     }
     [runs, edges].concat()
@@ -81,7 +84,7 @@ fn measured(climate: Climate, factors: [i32; 4]) -> [i32; 4] {
     std::array::from_fn(|axis| steps[axis] * factors[axis])
 }
 
-impl Reasons for Why {
+impl Reasons for TerrainReasons {
     fn axes(&self) -> &'static [(&'static str, &'static str)] {
         &[("temperature", ""), ("humidity", ""), ("height", "m"), ("slope", "degrees")]
     }
@@ -107,15 +110,15 @@ impl Reasons for Why {
     }
 
     fn choose(&self, climates: &[Climate]) -> Vec<usize> {
-        let mut tally = Tally::new(climates.len() as u32);
+        let mut ranking = Ranking::new(climates.len() as u32);
         for (n, climate) in climates.iter().enumerate() {
             let values = measured(*climate, self.classifier.metric.factors);
-            tally.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
+            ranking.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
         }
         let [temperatures, humidities] =
             [0, 1].map(|axis| Vec::from_iter(climates.iter().map(|it| stored(it[axis]))));
-        tally.classify(&self.classifier, [&temperatures, &humidities]);
-        tally.winners[..climates.len()].iter().map(|index| *index as usize).collect()
+        ranking.classify(&self.classifier, [&temperatures, &humidities]);
+        ranking.winners[..climates.len()].iter().map(|index| *index as usize).collect()
     }
 
     fn includes_above(&self) -> bool {
@@ -129,7 +132,7 @@ impl Reasons for Why {
         self.list() == "rules" && (0..4).any(misses)
     }
 
-    fn idle(&self) -> Vec<(KeyPath, &'static str)> {
+    fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
         let (entries, [lowest, highest]) = (&self.classifier.entries, self.possible[0]);
         let extent = |entry: &Entry| -> Extent<4> {
             std::array::from_fn(|axis| {
@@ -139,28 +142,30 @@ impl Reasons for Why {
             })
         };
         if self.list() == "rules" {
-            let idle = never_first(&Vec::from_iter(entries.iter().map(extent))).into_iter();
-            return idle.map(|(index, why)| (self.causes[index].path.clone(), why)).collect();
+            let unmatched = never_first(&Vec::from_iter(entries.iter().map(extent))).into_iter();
+            return unmatched
+                .map(|(index, reason)| (self.causes[index].path.clone(), reason))
+                .collect();
         }
-        let reason = |(index, entry): (usize, &Entry)| {
+        let with_reason = |(index, entry): (usize, &Entry)| {
             let hides = |other: &Entry| {
                 (other.first, other.second) == (entry.first, entry.second)
                     && other.lowest <= entry.lowest
                     && other.highest >= entry.highest
             };
-            let why = if entry.highest < lowest || entry.lowest > highest {
+            let reason = if entry.highest < lowest || entry.lowest > highest {
                 "no ground of this world lies at its heights"
             } else if self.list() == "points" && entries[..index].iter().any(hides) {
                 "an earlier point lies at the same place"
             } else {
                 return None;
             };
-            Some((self.causes[index].path[..2].to_vec(), why))
+            Some((self.causes[index].path[..2].to_vec(), reason))
         };
-        let mut idle: Vec<_> = entries.iter().enumerate().filter_map(reason).collect();
-        idle.sort();
-        idle.dedup();
-        idle
+        let mut unmatched: Vec<_> = entries.iter().enumerate().filter_map(with_reason).collect();
+        unmatched.sort();
+        unmatched.dedup();
+        unmatched
     }
 
     fn rule_step(&self) -> Option<f64> {
