@@ -20,7 +20,7 @@ use vastmap::{Region, World};
 const LAP: Duration = Duration::from_millis(500);
 const LAPS: usize = 3;
 /// Enough to fill a dispatch.
-const FEWEST_SEARCHED: u64 = 1 << 14;
+const MIN_SEARCHED: u64 = 1 << 14;
 
 const QUERIES: [&[(Wish, &str, u64)]; 5] = [
     &[(Wish::Near, "swamp", 128), (Wish::Near, "volcano", 128)],
@@ -58,7 +58,7 @@ fn measure(backend: &str, world: &World, gpu: Option<&Gpu>) {
         let mut seed_search =
             SeedSearch::new(world, &conditions, usize::MAX).expect("the names are the preset's");
         let mut results = SeedResults::default();
-        let search = seeds_per_second(FEWEST_SEARCHED, |tries| {
+        let search = seeds_per_second(MIN_SEARCHED, |tries| {
             (seed_search.tries, results) = (tries, SeedResults::default());
             seed_search.run(&mut sampler, &mut results, &mut |_| ()).expect("the device works");
         });

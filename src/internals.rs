@@ -48,7 +48,7 @@ pub fn generator(world: &World) -> &kind::Generator {
     world.generator()
 }
 
-pub fn reasons(world: &World) -> Box<dyn kind::reasons::Reasons> {
+pub fn reasons(world: &World) -> Box<dyn kind::biome_reasons::Reasons> {
     world.reasons()
 }
 

@@ -1,8 +1,8 @@
 //! Chunks: the authoritative pieces of a world, which a game loads.
 
-pub mod patches;
+pub mod patch_cleanup;
+pub mod place_to_stand;
 pub mod section;
-pub mod standing;
 pub mod surface;
 
 use crate::math::coords::{Block, ChunkCoord};

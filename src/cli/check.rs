@@ -3,7 +3,7 @@
 use crate::launch::WorldArgs;
 use crate::layer::{Label, Layer, biome::Biome};
 use crate::life::species::Species;
-use crate::schema::text::hex;
+use crate::schema::parse::hex;
 use crate::world::{World, warnings::warnings};
 use serde_json::{Value, json};
 use std::io::Write;

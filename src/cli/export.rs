@@ -4,13 +4,13 @@ use super::backend::{open_for_painting, open_sampler};
 use super::edits::EditsFlag;
 use super::{area::Area, messages::Usage, messages::say, progress};
 use crate::export::content::Content;
+use crate::export::engine_settings;
 use crate::export::file::Inputs;
-use crate::export::importers;
 use crate::export::job::{self, Job, Written};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
-use crate::export::range::{Range, Span};
 use crate::export::request::{Request, Shard, Share, Target};
+use crate::export::value_range::{Range, Span};
 use crate::gpu::GpuError;
 use crate::launch::{Launch, LookFlags, Viewport, WorldArgs};
 use crate::paint::Look;
@@ -156,7 +156,9 @@ fn preview(plan: &Plan) -> serde_json::Value {
 }
 
 fn warn_of_editor_limits(plan: &Plan, span: Option<Span>) {
-    importers::warnings(plan, span).iter().for_each(|warning| say(format!("warning: {warning}")));
+    engine_settings::warnings(plan, span)
+        .iter()
+        .for_each(|warning| say(format!("warning: {warning}")));
 }
 
 /// Prints what was written, and any warnings.

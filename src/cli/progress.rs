@@ -1,6 +1,6 @@
 //! A progress bar on a terminal, and stopping cleanly on Ctrl-C.
 
-use crate::export::part_file::remove_all_and_exit;
+use crate::export::temp_file::remove_all_and_exit;
 use crate::tiles::engine::Monitor;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -4,7 +4,7 @@ use super::{edits::EditsFlag, messages::say};
 use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::paint::Look;
 use crate::sampler::hardware::Hardware;
-use crate::serve::{Server, origins::AllowedOrigin, site::Served};
+use crate::serve::{Server, cors::AllowedOrigin, site::Served};
 use crate::store::{Store, maps::Definition};
 use anyhow::anyhow;
 use std::io::{ErrorKind, Write};

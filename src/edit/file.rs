@@ -3,7 +3,7 @@
 use super::{Aspect, Change, Edits, MAX_EDITS, Mark, NO_ID, biome_detail};
 use crate::error::Error;
 use crate::math::{coords::Block, seed::Seed};
-use crate::schema::{problems::shorten, text::decode_any_size};
+use crate::schema::{parse::decode_any_size, problems::shorten};
 use crate::world::{World, check_block};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::{Number, Value};

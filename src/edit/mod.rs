@@ -246,20 +246,20 @@ impl Edits {
         self.pages.iter().flat_map(marks_of)
     }
 
-    /// The changes that add these edits, or else those that remove them.
-    pub(crate) fn changes(&self, makes: bool) -> impl Iterator<Item = Change> {
-        self.iter().map(move |(at, aspect, mark)| Change {
-            at,
-            aspect,
-            mark: makes.then(|| mark.clone()),
-        })
+    /// The changes that add these edits to a world.
+    pub(crate) fn additions(&self) -> impl Iterator<Item = Change> {
+        self.iter().map(|(at, aspect, mark)| Change { at, aspect, mark: Some(mark.clone()) })
+    }
+
+    /// The changes that remove them.
+    pub(crate) fn removals(&self) -> impl Iterator<Item = Change> {
+        self.iter().map(|(at, aspect, _)| Change { at, aspect, mark: None })
     }
 
     /// The changes that turn `earlier` into these edits.
     pub(crate) fn changes_since(&self, earlier: &Self) -> Vec<Change> {
-        let removed = earlier.changes(false).filter(|it| self.get(it.at, it.aspect).is_none());
-        let made =
-            self.changes(true).filter(|it| earlier.get(it.at, it.aspect) != it.mark.as_ref());
+        let removed = earlier.removals().filter(|it| self.get(it.at, it.aspect).is_none());
+        let made = self.additions().filter(|it| earlier.get(it.at, it.aspect) != it.mark.as_ref());
         removed.chain(made).collect()
     }
 

@@ -3,7 +3,7 @@
 use super::{Aspect, Change, Mark};
 use crate::chunk::Chunk;
 use crate::error::Error;
-use crate::kind::parts::Painted;
+use crate::kind::generator_traits::Painted;
 use crate::life::species::Species;
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;

@@ -6,7 +6,7 @@
 
 use super::error::{ExportError, writing};
 use super::file::{Output, folder_of, resolve_links};
-use super::part_file::{COMMITS, PartFolder};
+use super::temp_file::{COMMITS, PartFolder};
 use std::collections::hash_map::{Entry, HashMap};
 use std::fs::{self, File};
 use std::io;

@@ -4,7 +4,7 @@
 pub use super::error::writing;
 
 use super::error::{ExportError, refusal};
-use super::part_file::PartFile;
+use super::temp_file::PartFile;
 use crate::store;
 use same_file::is_same_file;
 use std::fs::File;

@@ -5,15 +5,15 @@ use super::content::Content;
 use super::error::{ExportError, refusal, writing};
 use super::file::{Inputs, Output, folder_of};
 use super::image::{without_alpha, write_png};
-use super::part_file::{PartFile, remove_abandoned};
 use super::plan::{Part, Plan};
-use super::previous::Replacement;
 use super::progress::Watcher;
-use super::range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
 use super::reader::WorldReader;
+use super::replacement::Replacement;
 use super::request::Format;
 use super::sidecar::{self, Provenance};
-use super::{exr, lists, raster, splat, tiled_map, tileset};
+use super::temp_file::{PartFile, remove_abandoned};
+use super::value_range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
+use super::{exr, object_lists, raster, splat, tiled_map, tileset};
 use crate::edit::Edits;
 use crate::layer::Layer;
 use crate::math::coords::TILE_SIZE;
@@ -138,8 +138,10 @@ fn write_data(
                 splat::write_weights(&mut files, reader, region, first, channels)
             }
             (Content::ControlMap, _) => splat::write_control_map(file, reader, region),
-            (Content::Plants, format) => lists::write_plants(file, reader, region, format),
-            (Content::SpawnPlots, format) => lists::write_spawn_plots(file, reader, region, format),
+            (Content::Plants, format) => object_lists::write_plants(file, reader, region, format),
+            (Content::SpawnPlots, format) => {
+                object_lists::write_spawn_plots(file, reader, region, format)
+            }
             (Content::TileMap(layer), _) => {
                 tiled_map::write(file, reader, layer, region, &tilesets, plan.foliage())
             }

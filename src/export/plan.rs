@@ -3,9 +3,9 @@
 use super::content::{Content, usual_layer};
 use super::estimate::{self, bytes_text};
 use super::grid::Grid;
-use super::range::{Range, Span};
 use super::request::{Format, Request, Share, Target};
 use super::unreal;
+use super::value_range::{Range, Span};
 use crate::kind::style::Foliage;
 use crate::layer::{Layer, biome::Biome};
 use crate::life::species::Species;

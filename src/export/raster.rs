@@ -3,8 +3,8 @@
 use super::error::ExportError;
 use super::file::Output;
 use super::image::{Encoder, set_up_for_layer, stream_pngs};
-use super::range::Quantiser;
 use super::reader::WorldReader;
+use super::value_range::Quantiser;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::Region;
 

@@ -1,6 +1,6 @@
 //! An export as a user asks for it, before any check.
 
-use super::range::Range;
+use super::value_range::Range;
 use crate::math::coords::Block;
 use crate::paint::Look;
 use std::path::{Path, PathBuf};

@@ -4,16 +4,16 @@
 //! 2^53 are strings, since many readers hold numbers in doubles.
 
 use super::content::Content;
+use super::engine_settings;
 use super::file::file_name;
-use super::importers;
 use super::plan::{Part, Plan};
-use super::range::Span;
+use super::value_range::Span;
 use crate::edit::Edits;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::{Block, Region, TILE_SIZE};
 use crate::math::hash::hash_bytes;
 use crate::schema::node::{self, Node};
-use crate::schema::text::hex;
+use crate::schema::parse::hex;
 use serde_json::{Value, json};
 
 /// Where the world came from.
@@ -113,7 +113,7 @@ pub(super) fn describe(
     if let Content::TileMap(_) = plan.content {
         sidecar["tilesets"] = plan.tileset_paths().iter().map(|path| file_name(path)).collect();
     }
-    if let Some(corner) = importers::list_origin(plan) {
+    if let Some(corner) = engine_settings::list_origin(plan) {
         sidecar["list_origin"] = json!(corner);
     }
     sidecar["grid"] = json!(plan.grid.count());
@@ -134,7 +134,7 @@ fn tile(plan: &Plan, part: &Part, span: Option<Span>) -> Value {
         let first = Block::new(region.x, region.z).chunk(plan.world.chunk_size());
         tile["first_chunk"] = pair(first.x, first.z);
     }
-    if let Some(settings) = importers::settings(plan, part, span) {
+    if let Some(settings) = engine_settings::settings(plan, part, span) {
         tile["importer"] = settings;
     }
     tile

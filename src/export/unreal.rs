@@ -1,6 +1,6 @@
 //! The sizes and heights of Unreal's landscapes.
 
-use super::range::Span;
+use super::value_range::Span;
 
 /// The sides that Epic recommends.
 pub const USUAL_SIDES: [u32; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];

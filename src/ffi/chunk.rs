@@ -1,7 +1,7 @@
 //! Authoritative chunks.
 
 use super::arguments::{answer, create, free, required};
-use super::places::{VastmapBlock, VastmapChunkCoord};
+use super::coordinates::{VastmapBlock, VastmapChunkCoord};
 use super::section::{VastmapSection, VastmapStructure};
 use super::status::{Failure, VastmapStatus};
 use super::surface::{SurfaceLists, VastmapSurface};

@@ -2,7 +2,7 @@
 
 use super::arguments::{answer, create, file, free, required, text};
 use super::chunk::VastmapChunk;
-use super::places::{VastmapChunkCoord, VastmapPosition};
+use super::coordinates::{VastmapChunkCoord, VastmapPosition};
 use super::status::{Failure, VastmapStatus, guard};
 use super::texts::{Texts, c_text};
 use super::world::VastmapWorld;

@@ -1,7 +1,7 @@
 //! The nearest biome, city or structure.
 
 use super::arguments::{answer, required, text};
-use super::places::VastmapBlock;
+use super::coordinates::VastmapBlock;
 use super::status::{Failure, VastmapStatus};
 use super::world::VastmapWorld;
 use crate::world::find::{Found, Target};

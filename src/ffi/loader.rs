@@ -2,8 +2,8 @@
 
 use super::arguments::{answer, create, free, required};
 use super::chunk::VastmapChunk;
+use super::coordinates::{VastmapChunkCoord, VastmapPosition};
 use super::edits::{VastmapEdit, VastmapEdits};
-use super::places::{VastmapChunkCoord, VastmapPosition};
 use super::status::{Failure, VastmapStatus, guard};
 use super::storage::{Callbacks, VastmapStorage};
 use super::texts::Texts;

@@ -1,7 +1,7 @@
 //! Cities and structures, as they show from afar.
 
 use super::arguments::{list, required};
-use super::places::VastmapBlock;
+use super::coordinates::VastmapBlock;
 use super::status::VastmapStatus;
 use super::texts::{VASTMAP_NAME_BYTES, held_name};
 use super::world::VastmapWorld;

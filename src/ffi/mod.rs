@@ -12,11 +12,11 @@
 
 mod arguments;
 mod chunk;
+mod coordinates;
 mod edits;
 mod find;
 mod loader;
 mod markers;
-mod places;
 mod population;
 mod section;
 mod status;
@@ -28,7 +28,7 @@ mod world;
 
 #[cfg(feature = "internals")]
 pub use {
-    chunk::*, edits::*, find::*, loader::*, markers::*, places::*, population::*, section::*,
+    chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, population::*, section::*,
     status::*, storage::*, surface::*, tables::*, texts::*, world::*,
 };
 

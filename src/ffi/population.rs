@@ -1,8 +1,8 @@
 //! The live animals.
 
 use super::arguments::{answer, create, free, required};
+use super::coordinates::{VastmapChunkCoord, VastmapPosition};
 use super::loader::VastmapLoader;
-use super::places::{VastmapChunkCoord, VastmapPosition};
 use super::status::{Failure, VastmapStatus, guard};
 use super::world::VastmapWorld;
 use crate::life::population::{Animal, Population};

@@ -1,7 +1,7 @@
 //! What only a world seen from the side has: blocks, structures and saplings.
 
 use super::arguments::{list, required};
-use super::places::VastmapBlock;
+use super::coordinates::VastmapBlock;
 use super::status::VastmapStatus;
 use super::texts::{VASTMAP_NAME_BYTES, held_name};
 use super::world::VastmapWorld;

@@ -1,7 +1,7 @@
 //! A game's own storage for edits, as callbacks.
 
 use super::arguments::{file, required, text};
-use super::places::VastmapChunkCoord;
+use super::coordinates::VastmapChunkCoord;
 use super::status::{Failure, VastmapStatus, guard};
 use super::texts::c_text;
 use crate::edit::{Edits, file::MAX_FILE_BYTES};

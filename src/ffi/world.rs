@@ -1,12 +1,12 @@
 //! Loading a world, and reading its layers.
 
 use super::arguments::{answer, buffer, create, file, free, required, text};
-use super::places::{VastmapBlock, VastmapRegion};
+use super::coordinates::{VastmapBlock, VastmapRegion};
 use super::status::{Failure, VastmapStatus, guard};
 use super::tables::{Tables, VastmapLabels, VastmapWorldInfo};
 use crate::layer::Sample;
 use crate::math::{coords::Region, seed::Seed};
-use crate::schema::text::MAX_FILE_BYTES;
+use crate::schema::parse::MAX_FILE_BYTES;
 use crate::world::{World, check_region, map_pixels::PlantStyle};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;

@@ -1,9 +1,9 @@
 //! Makes a flat world's chunks: samples the biomes, plants them, and removes tiny patches.
 
-use crate::chunk::{Chunk, patches::Patches, standing::first_unobstructed};
+use crate::chunk::{Chunk, patch_cleanup::Patches, place_to_stand::first_unobstructed};
 use crate::error::Error;
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::kind::parts::Chunks;
+use crate::kind::generator_traits::Chunks;
 use crate::layer::id::{PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::life::{Life, plants::Planter};

@@ -1,6 +1,6 @@
 //! The keys of a flat world's file.
 
-use crate::chunk::patches::Patches;
+use crate::chunk::patch_cleanup::Patches;
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys, biomes, species};
 use crate::rules::{MAX_RULES, Rule, RuleKeys};

@@ -1,17 +1,17 @@
 //! The flat world: a plane without height, split into biomes by warped Voronoi cells.
 
+mod biome_reasons;
 mod chunks;
 pub mod field;
 pub mod keys;
 mod presence;
-pub mod probes;
-mod reasons;
 mod seed_filter;
+pub mod seed_probes;
 pub mod stage;
-pub mod tuned;
+pub mod tuned_kernel;
 
 use crate::chunk::Chunk;
-use crate::chunk::patches::Patches;
+use crate::chunk::patch_cleanup::Patches;
 use crate::graph::builder::GraphBuilder;
 use crate::kind::style::{CloseUp, Looks};
 use crate::kind::{Generator, Kind, catalog::Catalog};
@@ -103,7 +103,7 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         ..Generator::new(
             catalog,
             Arc::new(chunks),
-            Box::new(|it| Box::new(reasons::FlatReasons::new(it))),
+            Box::new(|it| Box::new(biome_reasons::FlatReasons::new(it))),
         )
     }
 }

@@ -4,7 +4,7 @@
 //! disc settles it with one sample, and only those on the rim need their blocks looked at.
 
 use super::field::CellField;
-use super::tuned;
+use super::tuned_kernel;
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked};
 use crate::math::hash::hash;
@@ -116,7 +116,7 @@ pub fn counts(
 ) -> impl Iterator<Item = u64> {
     region.pieces(PIECE).filter(|piece| disc.gap(*piece).is_within(disc.radius)).map(move |piece| {
         let mut ids = vec![0; piece.samples()];
-        tuned::fill(field, piece, &mut ids);
+        tuned_kernel::fill(field, piece, &mut ids);
         disc.count(piece, &ids, biome)
     })
 }

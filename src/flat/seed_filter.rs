@@ -2,7 +2,7 @@
 
 use super::field::CellField;
 use super::presence::{Cells, Presence, counts};
-use super::probes::{self, Job, Params};
+use super::seed_probes::{self, Job, Params};
 use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::kind::seed_filter::{Demand, Quota, SeedFilter, seed_at};
 use crate::layer::{Encoding, plane::Plane};
@@ -78,7 +78,7 @@ impl Stage for FlatSeedFilter {
     }
 
     fn program(&self) -> &'static Program {
-        &probes::PROGRAM
+        &seed_probes::PROGRAM
     }
 
     fn params(&self) -> &[u8] {

@@ -1,12 +1,12 @@
 //! The stage that makes one layer of the flat world, and the data that its shaders read.
 
-use super::{field::CellField, tuned};
+use super::{field::CellField, tuned_kernel};
 use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, sample_block};
 use crate::math::fixed::split;
 use crate::math::hash::{Key, hash_bytes, words};
-use crate::noise::lanes::Narrow;
+use crate::noise::simd::Narrow;
 use crate::rules::MAX_RULES;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 
@@ -21,8 +21,8 @@ pub static PROGRAM: Program = Program {
         include_str!("../../shaders/noise/voronoi.wgsl"),
         include_str!("../../shaders/flat/rules.wgsl"),
         include_str!("../../shaders/flat/field.wgsl"),
-        include_str!("../../shaders/flat/tuned.wgsl"),
-        include_str!("../../shaders/flat/culled.wgsl"),
+        include_str!("../../shaders/flat/tuned_kernel.wgsl"),
+        include_str!("../../shaders/flat/voronoi_culling.wgsl"),
     ],
     entries: &["direct", "patches", "cull", "refine"],
 };
@@ -112,7 +112,7 @@ impl FlatStage {
     fn fill_as<T: Narrow>(&self, region: Region, kernel: Kernel, out: &mut [T]) {
         match kernel {
             Kernel::Reference => self.field.fill(region, out),
-            Kernel::Tuned => tuned::fill(&self.field, region, out),
+            Kernel::Tuned => tuned_kernel::fill(&self.field, region, out),
         }
     }
 

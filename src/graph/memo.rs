@@ -4,7 +4,7 @@
 //! claim it asks only for earlier stages and coarser levels, so waits cannot form a circle.
 
 use super::Graph;
-use super::pieces::{CHEAP_PIECE, COSTLY_PIECE, first_call, pieces_over};
+use super::cache_grid::{CHEAP_PIECE, COSTLY_PIECE, first_call, pieces_over};
 use super::stage::Kernel;
 use crate::cache::Cache;
 use crate::layer::{id::StageId, plane::Plane};

@@ -1,9 +1,9 @@
 //! A world's stages, sorted by what they read, and running them on the CPU.
 
 pub mod builder;
+pub mod cache_grid;
 pub mod evaluate;
 mod memo;
-pub mod pieces;
 pub mod stage;
 
 use crate::cache::Cache;

@@ -37,12 +37,13 @@ pub trait Stage: Send + Sync {
         false
     }
 
-    /// The other stages that it reads. It may also read itself, at a coarser level.
+    /// The other stages that it depends on anywhere, by which the graph is sorted. It may also read
+    /// itself at a coarser level, and does not list that.
     fn reads(&self) -> Vec<StageId> {
         Vec::new()
     }
 
-    /// The parts of their planes that it needs to make `region`.
+    /// Exactly which planes and regions it needs to make `region`.
     fn inputs(&self, _region: Region) -> Vec<Input> {
         Vec::new()
     }

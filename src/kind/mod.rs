@@ -1,10 +1,10 @@
 //! What a kind of world provides: its keys, a graph of stages, and a few optional parts.
 
+pub mod biome_reasons;
 pub mod catalog;
+pub mod generator_traits;
 pub mod keys;
 pub mod marker;
-pub mod parts;
-pub mod reasons;
 pub mod seed_filter;
 pub mod shapes;
 pub mod style;
@@ -12,10 +12,10 @@ pub mod style;
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
 use crate::schema::{Field, node::Node, problems::Problems};
+use biome_reasons::MakeReasons;
 use catalog::Catalog;
+use generator_traits::{Blend, Blocks, Chunks};
 use marker::MarkerGrid;
-use parts::{Blend, Blocks, Chunks};
-use reasons::MakeReasons;
 use seed_filter::MakeSeedFilter;
 use shapes::Shapes;
 use std::sync::Arc;

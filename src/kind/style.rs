@@ -69,7 +69,7 @@ pub struct Style {
     pub effects: Effects,
     /// While this effect is on, the legend and far views take the ids' colours from this table.
     pub tints: Option<(Effect, usize)>,
-    /// Whether its shader prepares each sample once, as `shaders/paint/sheets.wgsl` describes.
+    /// Whether its shader prepares each sample once, as `shaders/paint/style_textures.wgsl` describes.
     pub has_sheets: bool,
     /// How the buildings of chunks are drawn, if at all. They are looked for around markers.
     pub buildings: Option<Buildings>,

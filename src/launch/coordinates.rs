@@ -1,7 +1,7 @@
 //! Parses coordinates in the forms that people type and paste.
 
 use crate::math::coords::{Block, WORLD_LIMIT};
-use crate::math::typed::parse_number;
+use crate::math::parse_number::parse_number;
 use crate::schema::problems::shorten;
 
 /// Reads `10,-20`, `10 -20`, `x=10 z=-20`, `(10, -20)`, `1e9 2^40` and the like. One number alone

@@ -2,14 +2,14 @@
 //! A copied view is these arguments as one line of text.
 
 mod coordinates;
-mod look;
-mod shell;
+mod effect_args;
+mod shell_quoting;
 mod viewport;
 mod world_args;
 
 pub use coordinates::{parse_pair, parse_place};
-pub use look::{LookFlags, without_flag};
-pub use shell::{flag, quote};
+pub use effect_args::{LookFlags, without_flag};
+pub use shell_quoting::{flag, quote};
 pub use viewport::{Viewport, parse_level};
 pub use world_args::{WorldArgs, read_edits};
 
@@ -85,7 +85,7 @@ impl Launch {
     }
 
     pub fn with_effects_from_line(line: &str) -> Result<(Self, Effects), String> {
-        let mut words = shlex::split(&shell::keep_backslashes(line.trim()))
+        let mut words = shlex::split(&shell_quoting::keep_backslashes(line.trim()))
             .ok_or("this view has a quote that is not closed")?;
         if words.first().is_none_or(|first| first != "vastmap") {
             return Err("a view starts with `vastmap`".into());

@@ -1,6 +1,6 @@
 //! The flags that say where to look: place, zoom, layer and style.
 
-use super::{coordinates::parse_pair, shell::flag};
+use super::{coordinates::parse_pair, shell_quoting::flag};
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::tiles::view::CLOSEST_ZOOM;
 

@@ -5,7 +5,7 @@ use crate::edit::{self, file::check_file_size};
 use crate::error::Error;
 use crate::export::sidecar::Provenance;
 use crate::math::seed::Seed;
-use crate::schema::{problems::suggest, text::MAX_FILE_BYTES, text::decode};
+use crate::schema::{parse::MAX_FILE_BYTES, parse::decode, problems::suggest};
 use crate::store::Store;
 use crate::store::worlds::{Identity, StoredWorld};
 use crate::world::{World, load};

@@ -19,7 +19,7 @@ pub fn check_biome_ids(world: &Node, problems: &mut Problems) {
             let twin = shorten(twin);
             let message =
                 format!("`biomes.{name}.id` is {}, like `biomes.{twin}.id`", id.integer());
-            problems.add_joint(
+            problems.add_for_several(
                 &[&id.origin, &other.get("id").origin],
                 message,
                 "each biome needs its own id",
@@ -43,7 +43,7 @@ pub fn check(world: &Node, problems: &mut Problems) {
             let max_density = (density.decimal() / chance * 1000.0).floor() / 1000.0;
             // Rounded up, so that it never reads as 1.000.
             let chance = (chance * 1000.0).ceil() / 1000.0;
-            problems.add_joint(
+            problems.add_for_several(
                 &[&density.origin, &plot_size.origin],
                 format!("`biomes.{name}.density` gives each plot a plant with probability {chance:.3}, above 1"),
                 format!("the density can be at most {max_density}; a smaller `plants.plot_size` allows more"),
@@ -79,7 +79,7 @@ fn check_members(species: &Node, biome_name: &str, biome: &Node, problems: &mut 
                 let actual = if wants_animal { "a plant" } else { "an animal" };
                 let message = format!("{key} names `{shown}`, whose shape makes it {actual}");
                 let help = "move it to the other list, or change its shape";
-                problems.add_joint(&[&weight.key_origin, &shape.origin], message, help);
+                problems.add_for_several(&[&weight.key_origin, &shape.origin], message, help);
             }
         }
     }

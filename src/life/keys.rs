@@ -1,7 +1,7 @@
 //! The keys of a world file that describe biomes, species, plants and animals.
 
 use super::species::{SHAPES, Species};
-use super::units::{from_thousandths, thousandths};
+use super::thousandths::{from_thousandths, thousandths};
 use crate::layer::biome::Biome;
 use crate::schema::typed::{Color, Named, tables};
 use crate::schema::{COLOR, Field, TEXT, Type, integer, merging, number, replacing};

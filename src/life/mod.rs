@@ -5,9 +5,9 @@ pub mod keys;
 pub mod plants;
 pub mod population;
 pub mod species;
-mod units;
+mod thousandths;
 
-pub use units::{THOUSAND, from_thousandths, thousandths};
+pub use thousandths::{THOUSAND, from_thousandths, thousandths};
 
 use crate::layer::color::{Rgb, mix, rgb};
 use crate::schema::typed::Named;

@@ -1,6 +1,6 @@
 //! Plants and animals as a world file describes them.
 
-use super::units::{from_thousandths, thousandths};
+use super::thousandths::{from_thousandths, thousandths};
 use crate::math::hash::below;
 
 /// The shapes that the map can draw: plants first, then animals.

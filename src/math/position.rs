@@ -37,6 +37,11 @@ impl Position {
         self.moved_within(WORLD_LIMIT, dx, dz)
     }
 
+    /// The nearest point inside the world.
+    pub(crate) fn clamped_to_world(self) -> Self {
+        self.moved(0.0, 0.0)
+    }
+
     /// Like [`Position::moved`], for drawing: a view can look past the edge.
     pub(crate) fn shifted(self, dx: f64, dz: f64) -> Self {
         self.moved_within(WORLD_LIMIT + WORLD_LIMIT / 2, dx, dz)

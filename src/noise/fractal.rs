@@ -2,7 +2,7 @@
 
 use super::basis::{Basis, perlin, simplex, value};
 use super::octave::{Octave, Row};
-use super::simplex_lanes::{add_plain_octave, simplex_row};
+use super::simplex_simd::{add_plain_octave, simplex_row};
 use crate::math::coords::level_within;
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::{quantize, to_share};

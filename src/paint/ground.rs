@@ -2,7 +2,7 @@
 
 use super::bind_textures;
 use super::program::{MOTION_FORMAT, Program};
-use super::sheets::Sheets;
+use super::style_textures::Sheets;
 use super::uniforms::{Ground, GroundView, Quad};
 use super::{begin_pass, begin_pass_over, mottling, read_texture, write_instances};
 use crate::gpu::GpuError;

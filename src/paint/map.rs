@@ -1,12 +1,12 @@
 //! One world on screen: decides what to make each frame, and draws what there is.
 
-use super::detail::Details;
+use super::chunk_detail::Details;
 use super::frame::{FADE, Frame, Progress};
 use super::ground::{Canvas, GroundPainter};
 use super::overlay::Overlays;
 use super::source::{Look, Source};
 use super::uniforms::GroundView;
-use super::{scenery::Scenery, warm_up::WarmUp};
+use super::{preload::Preload, scenery::Scenery};
 use crate::edit::Edits;
 use crate::gpu::{GpuError, device::Gpu};
 use crate::kind::style::Effect;
@@ -34,7 +34,7 @@ pub struct Map {
     pub edits: Arc<Edits>,
     /// Why some of the last frame is missing. A still frame returns this as its error instead.
     pub failure: Option<TaskError>,
-    warm_up: WarmUp,
+    preload: Preload,
     overlays: Overlays,
     ground: GroundPainter,
     scenery: Scenery,
@@ -59,7 +59,7 @@ impl Map {
             details: Details::new(&source.world),
             edits: Arc::default(),
             failure: None,
-            warm_up: WarmUp::default(),
+            preload: Preload::default(),
             overlays: Overlays::default(),
             canvases: [ground.canvas(gpu), ground.canvas(gpu)],
             ground,
@@ -90,7 +90,7 @@ impl Map {
         let shown = self.shown.clone();
         pieces(&frame.view, |tile| made_at(cache, &shown, tile).map(|_| 1.0));
         let sprites = &self.scenery.sprites;
-        let warm = self.warm_up.is_ready(&self.gpu, sprites, frame.source, is_still);
+        let warm = self.preload.is_ready(&self.gpu, sprites, frame.source, is_still);
         self.failure = warm.clone().err();
         let tiles_queued = self.make(sampler, frame, &tiles)? + usize::from(warm == Ok(false));
         let cache = &mut sampler.engine()?.cache;
@@ -101,7 +101,7 @@ impl Map {
         if warm == Ok(true) {
             self.switch_source(frame.source, is_covered, is_sharp);
         }
-        self.warm_up.upload(&self.gpu, &mut self.scenery.sprites, &self.shown);
+        self.preload.upload(&self.gpu, &mut self.scenery.sprites, &self.shown);
 
         let mut progress =
             Progress { tiles_queued, is_sharp, tile_time: began.elapsed(), ..Progress::default() };

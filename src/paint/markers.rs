@@ -135,7 +135,7 @@ impl Markers {
 /// The districts that a view overlaps, the most central first.
 fn districts_under(view: &View, margin_px: f64, side: i64) -> Vec<[i64; 2]> {
     let district_at = |px: DVec2| {
-        let block = view.position_at(px).moved(0.0, 0.0).block;
+        let block = view.position_at(px).clamped_to_world().block;
         [block.x, block.z].map(|at| at.div_euclid(side))
     };
     let size_px = view.size_px.as_dvec2();

@@ -2,24 +2,24 @@
 
 pub mod art;
 pub mod atlas;
-pub mod detail;
+pub mod chunk_detail;
 pub mod frame;
-mod gather;
+mod gather_chunks;
 pub mod ground;
 pub mod map;
 pub mod markers;
 pub mod mottling;
 pub mod overlay;
 pub mod picture;
-mod plain;
+mod plain_colors;
+mod preload;
 pub mod program;
 pub mod scenery;
-pub mod sheets;
 pub mod source;
 pub mod sprite_cache;
 pub mod sprites;
+pub mod style_textures;
 pub mod uniforms;
-mod warm_up;
 
 pub use source::Look;
 

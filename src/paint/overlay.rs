@@ -5,7 +5,7 @@ use crate::cache::Cache;
 use crate::edit::{Aspect, Edits};
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::texture_binding;
-use crate::kind::parts::Blend;
+use crate::kind::generator_traits::Blend;
 use crate::layer::id::PlaneId;
 use crate::math::coords::Region;
 use crate::tiles::{STORED_SIZE, Tile};

@@ -2,7 +2,7 @@
 
 use super::frame::{Frame, Progress};
 use super::source::{Look, Source};
-use super::{begin_pass, map::Map, plain, read_texture};
+use super::{begin_pass, map::Map, plain_colors, read_texture};
 use crate::edit::Edits;
 use crate::gpu::{GpuError, device::Gpu, resources::extent};
 use crate::sampler::Sampler;
@@ -34,8 +34,9 @@ impl Painter {
         let (source, look) = (self.source.clone(), self.look);
         match &mut self.offscreen {
             Some(offscreen) => offscreen.paint(sampler, &source, look, view),
-            None => sampler
-                .on_cpu(self.source.world.evaluator(), move || plain::pixels(&source, look, &view)),
+            None => sampler.on_cpu(self.source.world.evaluator(), move || {
+                plain_colors::pixels(&source, look, &view)
+            }),
         }
     }
 }

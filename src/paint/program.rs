@@ -1,14 +1,14 @@
 //! The ground's shaders, joined and compiled.
 
-use super::{Quads, sheets, uniforms::Quad};
+use super::{Quads, style_textures, uniforms::Quad};
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::texture_binding;
 use crate::kind::style::{Effect, Style};
 use wgpu::TextureFormat;
 
 const FRAME: &str = include_str!("../../shaders/paint/ground.wgsl");
-const PLAIN: &str = include_str!("../../shaders/paint/plain.wgsl");
-const SHEETS: &str = include_str!("../../shaders/paint/sheets.wgsl");
+const PLAIN: &str = include_str!("../../shaders/paint/plain_colors.wgsl");
+const SHEETS: &str = include_str!("../../shaders/paint/style_textures.wgsl");
 const STYLED: &str = include_str!("../../shaders/paint/styled.wgsl");
 const MOTION: &str = include_str!("../../shaders/paint/motion.wgsl");
 
@@ -62,8 +62,8 @@ impl Program {
         };
         let sheets = style.has_sheets.then(|| {
             let sheet = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
-            let types = sheets::FORMATS.map(|_| sheet);
-            let preparing = Quads { formats: &sheets::FORMATS, ..quads };
+            let types = style_textures::FORMATS.map(|_| sheet);
+            let preparing = Quads { formats: &style_textures::FORMATS, ..quads };
             let layout = gpu.layout("sheets", wgpu::ShaderStages::FRAGMENT, &types);
             (preparing.pipeline(gpu, "cover", "preparing"), layout)
         });

@@ -1,6 +1,6 @@
 //! Chooses what stands on the ground in a frame, and which tiles need their chunks for that.
 
-use super::detail::{Detail, Details};
+use super::chunk_detail::{Detail, Details};
 use super::frame::{FADE, Frame, Progress};
 use super::sprites::{Scene, SpritePainter, Sprites};
 use crate::gpu::device::Gpu;

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
 
 /// The map's colour in the first frames, until the world's mean is known.
-const BEFORE_WARM_UP: [f32; 3] = [18.0, 20.0, 26.0];
+const BEFORE_PRELOAD: [f32; 3] = [18.0, 20.0, 26.0];
 
 /// What a canvas shows, and where on its target.
 pub struct GroundView<'a> {
@@ -111,7 +111,7 @@ impl GroundView<'_> {
             .tints(self.look)
             .map(|tints| self.highlighted(Palette::from_fn(|id| rgb(tints(id)))));
         let mean = world.known_shares(layer).map(|it| tints.as_ref().unwrap_or(palette).mean(it));
-        let [red, green, blue] = mean.unwrap_or(BEFORE_WARM_UP).map(|channel| channel / 255.0);
+        let [red, green, blue] = mean.unwrap_or(BEFORE_PRELOAD).map(|channel| channel / 255.0);
         let switch = |effect: Effect| f32::from(self.look.has(effect));
         let textures = switch(Effect::Textures);
 

@@ -39,6 +39,6 @@ pub fn check_bounds(bounds: &Node, path: &str, problems: &mut Problems) -> bool 
     };
     let message = format!("`{path}` cannot be above {low} and below {high}");
     let origins = [&above.origin, &below.origin];
-    problems.add_joint(&origins, message, "`above` must be less than `below`");
+    problems.add_for_several(&origins, message, "`above` must be less than `below`");
     false
 }

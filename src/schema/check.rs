@@ -8,7 +8,7 @@ use crate::math::seed::Seed;
 /// Reports every fault. Afterwards colours and seeds are integers, and every wrong value is [`Value::Missing`].
 pub fn check(node: &mut Node, ty: &Type, path: &str, problems: &mut Problems) {
     node.attach_schema(*ty);
-    check_among(node, ty, path, &|| None, "", problems);
+    check_node(node, ty, path, &|| None, "", problems);
 }
 
 /// Reports when the first number is greater than the second.
@@ -21,13 +21,13 @@ pub fn check_order(nodes: [&Node; 2], keys: [&str; 2], problems: &mut Problems) 
             Some(inherited) => format!("`{}` comes from the preset; set it too", keys[inherited]),
             None => "change either".into(),
         };
-        problems.add_joint(&nodes.map(|node| &node.origin), message, help);
+        problems.add_for_several(&nodes.map(|node| &node.origin), message, help);
     }
 }
 
-/// `look_alike` finds a neighbour whose name this node's may be a misspelling of. `meaning` is
-/// offered as help when there is no better hint.
-fn check_among(
+/// Checks one node and all under it. `look_alike` finds a sibling with a similar name, in case this
+/// one's is a typo. `meaning` is offered as help when there is no better hint.
+fn check_node(
     node: &mut Node,
     ty: &Type,
     path: &str,
@@ -41,7 +41,7 @@ fn check_among(
             for field in fields.iter().filter(|field| field.required) {
                 if !entries.iter().any(|entry| entry.0 == field.key) {
                     let mut help = format!("`{}` is {}", field.key, field.ty.allowed());
-                    if let Some(name) = problems.has_room().then(look_alike).flatten() {
+                    if let Some(name) = problems.is_under_limit().then(look_alike).flatten() {
                         help += &format!("; or did you mean `{name}`?");
                     }
                     problems.add(&origin, format!("`{}` is missing", child(path, field.key)), help);
@@ -57,7 +57,7 @@ fn check_among(
                     nearest(name, &others.collect::<Vec<_>>()).map(|other| child(path, other))
                 };
                 check_name(name, inner, path, problems);
-                check_among(inner, entry, &child(path, name), &look_alike, "", problems);
+                check_node(inner, entry, &child(path, name), &look_alike, "", problems);
             }
             return;
         }
@@ -100,7 +100,7 @@ fn check_fields(entries: &mut [(String, Node)], fields: &[Field], path: &str, ou
     for (key, inner) in entries {
         let inner_path = child(path, key);
         if let Some(field) = fields.iter().find(|field| field.key == key) {
-            check_among(inner, &field.ty, &inner_path, &|| None, &field.meaning(), out);
+            check_node(inner, &field.ty, &inner_path, &|| None, &field.meaning(), out);
             continue;
         }
         let message = format!("unknown key `{inner_path}`");

@@ -2,8 +2,8 @@
 
 use super::edit::Edit;
 use super::node::{Node, Origin, Value};
-use super::text::editable;
-use super::writing::{self, Shape};
+use super::parse::editable;
+use super::toml_writer::{self, Shape};
 use super::{Field, Type};
 use toml_edit::{DocumentMut, Item};
 
@@ -72,12 +72,12 @@ impl Draft {
         let (key, outer) = path.split_last()?;
         let (parent, ty) = self.reach(outer)?;
         match edit {
-            Edit::Set(_, value) => writing::set(parent, key, value, shape(outer, &ty)),
-            Edit::Insert(_, value) => writing::insert(parent, key.parse().ok()?, value),
-            Edit::Move(_, to) => writing::shift(parent, key.parse().ok()?, *to),
-            Edit::Rename(_, name) => writing::rename(parent, key, name),
+            Edit::Set(_, value) => toml_writer::set(parent, key, value, shape(outer, &ty)),
+            Edit::Insert(_, value) => toml_writer::insert(parent, key.parse().ok()?, value),
+            Edit::Move(_, to) => toml_writer::shift(parent, key.parse().ok()?, *to),
+            Edit::Rename(_, name) => toml_writer::rename(parent, key, name),
             Edit::Remove(_) => {
-                writing::remove(parent, key)?;
+                toml_writer::remove(parent, key)?;
                 // An empty inline table, such as bounds with neither side, is removed too.
                 let is_empty = parent.as_inline_table().is_some_and(|table| table.is_empty());
                 if is_empty && matches!(ty, Type::Table(_)) {
@@ -101,11 +101,11 @@ impl Draft {
                     _ => Value::Table(Vec::new()),
                 };
                 match inherited.filter(|_| !inner.merges()) {
-                    Some(whole) => writing::copy(item, key, whole),
-                    None => writing::set(item, key, &empty, shape(&path[..depth], &ty)),
+                    Some(whole) => toml_writer::copy(item, key, whole),
+                    None => toml_writer::set(item, key, &empty, shape(&path[..depth], &ty)),
                 }?;
             }
-            (item, ty) = (writing::child(item, key)?, inner);
+            (item, ty) = (toml_writer::child(item, key)?, inner);
         }
         Some((item, ty))
     }

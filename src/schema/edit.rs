@@ -1,7 +1,7 @@
 //! Edits to a world file, addressed by key path. Renames and removals follow references.
 
 use super::node::{Node, Origin, Value};
-use super::text::hex;
+use super::parse::hex;
 use super::{Field, Type};
 
 /// Keys from the top of the file down. A list is entered by a number from 0.

@@ -6,10 +6,10 @@ pub mod draft;
 pub mod edit;
 pub mod name;
 pub mod node;
+pub mod parse;
 pub mod problems;
-pub mod text;
+pub mod toml_writer;
 pub mod typed;
-pub mod writing;
 
 /// One key of a table.
 #[derive(Clone, Copy, Debug)]

@@ -22,24 +22,29 @@ struct Problem {
 impl Problems {
     pub fn add(&mut self, origin: &Origin, message: String, help: impl Into<String>) {
         self.count += 1;
-        if self.has_room() {
+        if self.is_under_limit() {
             self.shown.push(Problem { origin: origin.clone(), message, help: help.into() });
         }
     }
 
     /// Reports a fault of several values together at the first one that the user wrote.
-    pub fn add_joint(&mut self, origins: &[&Origin], message: String, help: impl Into<String>) {
+    pub fn add_for_several(
+        &mut self,
+        origins: &[&Origin],
+        message: String,
+        help: impl Into<String>,
+    ) {
         let written = origins.iter().find(|origin| ***origin != Origin::Preset);
         self.add(written.unwrap_or(&&Origin::Preset), message, help);
     }
 
     pub fn add_unknown(&mut self, origin: &Origin, message: String, name: &str, known: &[&str]) {
-        let help = if self.has_room() { suggest(name, known) } else { String::new() };
+        let help = if self.is_under_limit() { suggest(name, known) } else { String::new() };
         self.add(origin, message, help);
     }
 
     /// Whether another problem would be shown, and so is worth a search for a spelling.
-    pub fn has_room(&self) -> bool {
+    pub fn is_under_limit(&self) -> bool {
         self.shown.len() < MAX_SHOWN
     }
 

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::kind::seed_filter::{Demand, Quota};
 use crate::math::coords::Block;
-use crate::math::typed::parse_number;
+use crate::math::parse_number::parse_number;
 use crate::schema::problems::shorten;
 use crate::world::World;
 use crate::world::find::{Target, disc, effort::Effort};

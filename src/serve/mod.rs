@@ -4,10 +4,10 @@
 //! the work in hand does not grow with the number of clients.
 
 mod connection;
+pub mod cors;
 mod generate;
+mod json_routes;
 mod maps;
-pub mod origins;
-mod places;
 mod queue;
 mod refusal;
 mod request;
@@ -19,8 +19,8 @@ use crate::tiles::engine::Monitor;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 use connection::GRACE;
+use cors::{Access, AllowedOrigin};
 use maps::Maps;
-use origins::{Access, AllowedOrigin};
 use site::{Served, Site};
 use std::io;
 use std::net::SocketAddr;
@@ -86,13 +86,13 @@ impl Server {
 fn routes(site: Site, access: Access) -> Router {
     Router::new()
         .route("/tiles/{level}/{x}/{file}", get(tiles::tile))
-        .route("/sample", get(places::sample))
-        .route("/chunks/{cx}/{cz}", get(places::chunk))
+        .route("/sample", get(json_routes::sample))
+        .route("/chunks/{cx}/{cz}", get(json_routes::chunk))
         .route("/generate", post(generate::create))
         .route("/generate/{id}", get(generate::status))
         .route("/generate/{id}/chunks", get(generate::chunks))
         .method_not_allowed_fallback(refusal::wrong_method)
         .fallback(refusal::unknown_route)
-        .layer(middleware::from_fn_with_state(Arc::new(access), origins::guard))
+        .layer(middleware::from_fn_with_state(Arc::new(access), cors::guard))
         .with_state(Arc::new(site))
 }

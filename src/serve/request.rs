@@ -1,8 +1,8 @@
 //! Reads the parts of a request. Messages name the part.
 
 use super::refusal::Refusal;
+use crate::schema::parse::decode_any_size;
 use crate::schema::problems::{shorten, suggest};
-use crate::schema::text::decode_any_size;
 use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Path, Query, rejection::PathRejection};
 use axum::http::{StatusCode, Uri};

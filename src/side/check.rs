@@ -55,7 +55,7 @@ fn check_body(body: &Node, path: &str, problems: &mut Problems) {
     let height = up.integer() + down.integer();
     if height > TALLEST_BODY {
         let message = format!("`{path}` is {height} blocks tall, over the limit of {TALLEST_BODY}");
-        problems.add_joint(&[&up.origin, &down.origin], message, "lower `up` or `down`");
+        problems.add_for_several(&[&up.origin, &down.origin], message, "lower `up` or `down`");
     }
     let is_hollow = body.get("role").text() == Some("hollow");
     let suits = |id| is_ground(id) || (!is_hollow && (CLOUD..=BACK_WALL).contains(&id));

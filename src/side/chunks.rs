@@ -1,12 +1,14 @@
 //! Makes a side world's chunks, finds its start, and grows trees from saplings.
 
+use super::block_grid::blocks_of;
 use super::blocks::{LETTERS, STONE};
-use super::canvas::blocks_of;
-use super::{fields::Output, growth::Growth, landscape::Landscape, spawn, structures::Site, tuned};
+use super::{
+    fields::Output, landscape::Landscape, spawn, structures::Site, tuned_kernel, vegetation::Growth,
+};
 use crate::chunk::{Chunk, section::Section};
 use crate::error::Error;
 use crate::graph::evaluate::Evaluator;
-use crate::kind::parts::{Blocks, Chunks, Painted};
+use crate::kind::generator_traits::{Blocks, Chunks, Painted};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::hash::Key;
@@ -23,7 +25,7 @@ impl Chunks for SideChunks {
         let size = self.size;
         let area = Region::from_block(0, coord.origin(size), size, size);
         let mut biomes = vec![0; area.samples()];
-        tuned::fill_field(
+        tuned_kernel::fill_field(
             Level::new(),
             &self.landscape.params.fields,
             Output::Biome,
@@ -59,8 +61,10 @@ impl Blocks for SideChunks {
             width << level,
             height << level,
         ));
-        let ([xs, zs], mut plane) =
-            (tuned::lines(&self.landscape.params.fields, region), Plane::new(region, Encoding::Id));
+        let ([xs, zs], mut plane) = (
+            tuned_kernel::lines(&self.landscape.params.fields, region),
+            Plane::new(region, Encoding::Id),
+        );
         let places = zs.iter().flat_map(|z| xs.iter().map(|x| Block::new(*x, *z)));
         plane.bytes_mut().iter_mut().zip(places).for_each(|(id, at)| *id = finished.get(at));
         plane

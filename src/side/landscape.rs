@@ -1,9 +1,9 @@
 //! The final blocks, as chunks hold them: the ground, then structures, then trees.
 
+use super::block_grid::{Canvas, beside, blocks_of};
 use super::blocks::{AIR, DIAMOND, STONE, is_clear};
-use super::canvas::{Canvas, beside, blocks_of};
 use super::structures::{Site, Structures};
-use super::{ground, growth::Growth, params::Params};
+use super::{ground, params::Params, vegetation::Growth};
 use crate::math::coords::Region;
 use std::sync::Arc;
 

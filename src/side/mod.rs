@@ -1,31 +1,31 @@
 //! The side world: blocks seen from the side, without end in any direction.
 
+mod biome_reasons;
+mod block_grid;
 pub mod blocks;
 pub mod body;
-mod canvas;
 mod check;
 mod chunks;
-mod designs;
 pub mod fields;
 mod foliage;
 pub mod ground;
-mod growth;
 pub mod keys;
 mod landscape;
-mod lanes;
 mod noises;
 pub mod params;
 pub mod profile;
-mod reasons;
 mod rules;
 mod shapes;
+mod simd;
 mod spawn;
 pub mod stage;
 pub mod strata;
 mod structure_builder;
+mod structure_designs;
 mod structures;
 pub mod style;
-pub mod tuned;
+pub mod tuned_kernel;
+mod vegetation;
 
 use crate::chunk::{Chunk, section::Section};
 use crate::graph::builder::GraphBuilder;
@@ -82,7 +82,8 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         feature_blocks: f64::from(1_u32 << (params.fields.tier_bits - 1)),
     };
 
-    let (growth, structures) = (growth::Growth::read(world, seed), Structures::read(world, seed));
+    let (growth, structures) =
+        (vegetation::Growth::read(world, seed), Structures::read(world, seed));
     let chunks = Arc::new(SideChunks {
         size: catalog.chunk_size,
         landscape: Landscape { params: params.clone(), growth, structures },
@@ -100,14 +101,14 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
     };
     Generator {
         looks,
-        marker_names: designs::DESIGNS.iter().map(|design| design.name).collect(),
+        marker_names: structure_designs::DESIGNS.iter().map(|design| design.name).collect(),
         markers: Some(markers),
         blocks: Some(chunks.clone()),
         cells: Some(cells),
         ..Generator::new(
             catalog,
             chunks,
-            Box::new(move |it| Box::new(reasons::SideReasons::new(it, &params))),
+            Box::new(move |it| Box::new(biome_reasons::SideReasons::new(it, &params))),
         )
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the spawn area, the first random square with room for a player, and the start in it.
 
+use super::block_grid::{Canvas, beside, blocks_of};
 use super::blocks::{AIR, CACTUS, LAVA, MAGMA, is_clear, is_solid};
-use super::canvas::{Canvas, beside, blocks_of};
 use super::landscape::Landscape;
 use crate::error::Error;
 use crate::math::coords::{Block, Region};
@@ -10,7 +10,7 @@ use crate::math::hash::{Key, below, hash};
 /// Both coordinates of the centre lie within this of zero.
 const RANGE: u32 = 2048;
 const AREA_SIDE: u32 = 64;
-const FEWEST_PLACES: usize = 50;
+const MIN_PLACES: usize = 50;
 const MAX_DRAWS: i64 = 1000;
 
 /// The centre of the spawn area.
@@ -20,15 +20,15 @@ pub fn find_area(side: &Landscape, key: Key) -> Result<Block, Error> {
     let has_room = |centre: &Block| {
         let area = area_around(*centre);
         // The bare ground is much cheaper, and turns most areas down.
-        standing_places(&Canvas::ground(&side.params, area)) >= FEWEST_PLACES
-            && standing_places(&side.finished(area)) >= FEWEST_PLACES
+        standing_places(&Canvas::ground(&side.params, area)) >= MIN_PLACES
+            && standing_places(&side.finished(area)) >= MIN_PLACES
     };
     let mut centres =
         (0..MAX_DRAWS).map(|draw| Block::new(coordinate(draw, 0), coordinate(draw, 1)));
     centres.find(has_room).ok_or_else(|| {
         Error::World(format!(
             "this world has no spawn area: none of {MAX_DRAWS} areas of {AREA_SIDE}x{AREA_SIDE} blocks \
-             within {RANGE} of the origin has {FEWEST_PLACES} places to stand. If it is all air or all \
+             within {RANGE} of the origin has {MIN_PLACES} places to stand. If it is all air or all \
              rock, move `density.mean` toward 0.5"
         ))
     })

@@ -2,12 +2,12 @@
 
 use super::fields::Output;
 use super::params::Params;
-use super::{ground, tuned};
+use super::{ground, tuned_kernel};
 use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::math::hash::{hash_bytes, words};
-use crate::noise::lanes::Narrow;
+use crate::noise::simd::Narrow;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 use fearless_simd::Level;
 use std::sync::Arc;
@@ -28,20 +28,22 @@ pub static PROGRAM: Program = Program {
         include_str!("../../shaders/side/body.wgsl"),
         include_str!("../../shaders/side/strata.wgsl"),
         include_str!("../../shaders/side/ground.wgsl"),
-        include_str!("../../shaders/side/direct.wgsl"),
-        include_str!("../../shaders/side/tuned.wgsl"),
+        include_str!("../../shaders/side/reference_kernel.wgsl"),
+        include_str!("../../shaders/side/tuned_kernel.wgsl"),
     ],
+    // The reference; a field by rectangles; the density; a first pass at the blocks, which lists the
+    // words of four blocks that it cannot decide; and a second pass over that list.
     entries: &["direct", "rectangles", "densities", "drafts", "settle_listed"],
 };
 
 /// The pass argument that makes the reference kernel write blocks, not an [`Output`].
-pub const OUTPUT_BLOCK: u32 = 4;
-/// The tuned kernels take four columns of this many rows to an invocation.
+pub const WRITE_BLOCKS: u32 = 4;
+/// Each invocation of a tuned kernel makes a strip 4 samples wide and this many high.
 pub const STRIP_ROWS: u32 = 8;
-/// The most words that one invocation of `settle_listed` takes from the list.
+/// The most undecided words that one invocation of `settle_listed` works on.
 pub const WORDS_PER_WORKER: u32 = 32;
 /// Below this many samples, setting up the CPU's tables costs more than it saves.
-const FEWEST_SAMPLES: usize = 16;
+const MIN_TUNED_SAMPLES: usize = 16;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -53,7 +55,7 @@ pub struct Job {
 
 pub struct SideStage {
     params: Arc<Params>,
-    /// `None` makes the blocks and their looks.
+    /// The field to make. With `None` it makes the blocks, and a second plane that says how to paint them.
     output: Option<Output>,
 }
 
@@ -63,13 +65,19 @@ impl SideStage {
     }
 
     fn samples(&self, region: Region) -> impl Iterator<Item = (i64, i64)> {
-        let [xs, zs] = tuned::lines(&self.params.fields, region);
+        let [xs, zs] = tuned_kernel::lines(&self.params.fields, region);
         (0..region.samples()).map(move |at| (xs[at % xs.len()], zs[at / xs.len()]))
     }
 
     fn fill_field<T: Narrow>(&self, output: Output, region: Region, is_tuned: bool, out: &mut [T]) {
         if is_tuned {
-            return tuned::fill_field(Level::new(), &self.params.fields, output, region, out);
+            return tuned_kernel::fill_field(
+                Level::new(),
+                &self.params.fields,
+                output,
+                region,
+                out,
+            );
         }
         for (sample, (x, z)) in out.iter_mut().zip(self.samples(region)) {
             *sample = T::narrow(self.params.fields.sample(output, x, z));
@@ -96,7 +104,7 @@ impl Stage for SideStage {
     }
 
     fn fill(&self, region: Region, kernel: Kernel, _inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let is_tuned = kernel == Kernel::Tuned && region.samples() >= FEWEST_SAMPLES;
+        let is_tuned = kernel == Kernel::Tuned && region.samples() >= MIN_TUNED_SAMPLES;
         let (first, rest) = planes.split_at_mut(1);
         match self.output {
             Some(Output::Biome) => self.fill_field::<u8>(Output::Biome, region, is_tuned, first[0]),
@@ -104,7 +112,7 @@ impl Stage for SideStage {
                 self.fill_field::<i32>(output, region, is_tuned, cast_slice_mut(first[0]))
             }
             None if is_tuned => {
-                tuned::fill_blocks(
+                tuned_kernel::fill_blocks(
                     Level::new(),
                     &self.params,
                     region,
@@ -141,7 +149,7 @@ impl Stage for SideStage {
         let alone = |pass| Plan { scratch_words: 0, passes: vec![pass] };
         match (kernel, self.output) {
             (Kernel::Reference, output) => {
-                alone(pass("direct", fours, output.map_or(OUTPUT_BLOCK, |it| it as u32)))
+                alone(pass("direct", fours, output.map_or(WRITE_BLOCKS, |it| it as u32)))
             }
             (Kernel::Tuned, Some(Output::Density)) => {
                 alone(pass("densities", fours / STRIP_ROWS, 0))

@@ -1,7 +1,7 @@
 //! Drawing operations for structure designs. None of them lets a fluid leak out.
 
+use super::block_grid::{Canvas, beside, blocks_of};
 use super::blocks::{AIR, CLOUD, DIAMOND, STONE, STORM_CLOUD, is_fluid, is_solid};
-use super::canvas::{Canvas, beside, blocks_of};
 use super::ground::DIAMOND_SQUARE;
 use crate::math::coords::Block;
 use crate::math::hash::{GOLDEN_32, join};

@@ -1,13 +1,13 @@
 //! Places structures. A cell holds at most one, which lies wholly inside it.
 
+use super::block_grid::{Canvas, beside};
 use super::blocks::{is_clear, is_solid};
-use super::canvas::{Canvas, beside};
-use super::designs::{DESIGNS, Design, Setting};
 use super::ground::{self, DIAMOND_SQUARE};
 use super::keys::{MAX_BIOMES, WorldFile};
 use super::params::Params;
 use super::profile::{Column, Profile};
 use super::structure_builder::{Limits, StructureBuilder};
+use super::structure_designs::{DESIGNS, Design, Setting};
 use crate::chunk::section::Structure;
 use crate::kind::marker::Marker;
 use crate::math::coords::{Block, Region};

@@ -34,7 +34,7 @@ impl Store {
                 let mark = updates.get(it.mark.as_ref().filter(|_| it.aspect == Aspect::Biome)?)?;
                 Some(Change { mark: Some(mark.clone()), ..it })
             };
-            let changes: Vec<Change> = edits.changes(true).filter_map(update).collect();
+            let changes: Vec<Change> = edits.additions().filter_map(update).collect();
             changes.iter().for_each(|change| drop(edits.set(change)));
             if_writable(self.update_paint(&opened.identity, &updates))?;
         }

@@ -1,10 +1,10 @@
 //! Keeps edits and bookmarks with their world when its file is moved, replaced or saved elsewhere.
 
 use super::renames::Renames;
-use super::replaced::{column, differ_in_kind, set_aside};
+use super::replaced_files::{column, differ_in_kind, set_aside};
 use super::worlds::{Identity, StoredWorld};
 use super::{Store, StoreError};
-use crate::schema::text::{MAX_FILE_BYTES, decode};
+use crate::schema::parse::{MAX_FILE_BYTES, decode};
 use rusqlite::{OptionalExtension, Transaction, params};
 use std::path::Path;
 

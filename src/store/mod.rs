@@ -9,7 +9,7 @@ pub mod files;
 #[cfg(feature = "serve")]
 pub mod maps;
 pub mod renames;
-pub mod replaced;
+pub mod replaced_files;
 pub mod worlds;
 
 pub use edits::Loaded;

@@ -1,7 +1,7 @@
 //! Renames of biomes and species that a world's file does not hold yet.
 //!
-//! Stored edits go by the names in the file until the file is saved, so a rename that is never
-//! saved leaves nothing to take back.
+//! Stored edits keep the names that the file has, until the file is saved. So a rename that is
+//! never saved needs no rollback.
 
 use crate::edit::{Aspect, Change, Edits};
 use rusqlite::{Transaction, params};
@@ -16,6 +16,7 @@ pub struct Renames(Vec<(u8, [String; 2])>);
 
 impl Renames {
     pub fn one(aspect: Aspect, old: &str, new: &str) -> Self {
+        // Sorted, so that a rename and its inverse are equal, and cancel in `then`.
         Self(vec![(aspect as u8, [old.min(new).into(), old.max(new).into()])])
     }
 
@@ -58,7 +59,7 @@ impl Renames {
             let is_renamed = |it: &Change| {
                 it.mark.iter().any(|mark| self.new_name(it.aspect, &mark.name) != &*mark.name)
             };
-            let mut changes: Vec<Change> = edits.changes(true).filter(is_renamed).collect();
+            let mut changes: Vec<Change> = edits.additions().filter(is_renamed).collect();
             self.apply_to_changes(&mut changes);
             changes.iter().for_each(|change| drop(edits.set(change)));
         }
@@ -78,23 +79,24 @@ impl Renames {
         parts.unwrap_or((definition, Self::default()))
     }
 
-    /// The file now holds these renames, so the edits of all its seeds take the new names. The
-    /// definitions that were stored before get the way back to theirs.
+    /// Call when the file at the path `origin` has been saved with these renames. It renames the
+    /// stored edits of every seed of that file. Older stored copies of the file still have the old
+    /// names, so each gets the inverse renames attached.
     pub(super) fn commit(&self, transaction: &Transaction, origin: &str) -> rusqlite::Result<()> {
         if self.is_empty() {
             return Ok(());
         }
-        let own = "IN (SELECT id FROM worlds WHERE origin = ?1)";
+        let is_of_file = "IN (SELECT id FROM worlds WHERE origin = ?1)";
         for (aspect, [a, b]) in &self.0 {
             let sql = format!(
                 "UPDATE edits SET name = iif(name = ?3, ?4, ?3)
-                 WHERE world {own} AND aspect = ?2 AND name IN (?3, ?4)"
+                 WHERE world {is_of_file} AND aspect = ?2 AND name IN (?3, ?4)"
             );
             transaction.execute(&sql, params![origin, aspect, a, b])?;
         }
         for (table, world) in [("worlds", "id"), ("bookmarks", "world")] {
             let sql = format!(
-                "SELECT id, definition FROM {table} WHERE {world} {own} AND definition IS NOT NULL"
+                "SELECT id, definition FROM {table} WHERE {world} {is_of_file} AND definition IS NOT NULL"
             );
             let rows: Vec<(i64, String)> = transaction
                 .prepare(&sql)?

@@ -1,6 +1,6 @@
 //! The history of worlds, and their bookmarks.
 
-use super::replaced::{differ_in_kind, set_aside};
+use super::replaced_files::{differ_in_kind, set_aside};
 use super::{Store, StoreError};
 use crate::math::seed::Seed;
 use rusqlite::{OptionalExtension, Row, Transaction, params};

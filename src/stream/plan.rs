@@ -104,7 +104,7 @@ impl Plan {
     }
 
     fn follow(&mut self, focus: Position) {
-        let focus = focus.moved(0.0, 0.0);
+        let focus = focus.clamped_to_world();
         let distance = focus.distance(self.focus);
         if !self.has_focus || distance > f64::from((2 * self.rules.radius + 1) * self.chunk_size) {
             self.heading = [0.0; 2];

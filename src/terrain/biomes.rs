@@ -6,8 +6,8 @@ use super::classifier::{Classifier, Entry};
 use super::keys::WorldFile;
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
 use super::program::{params_and_job, pass, program};
-use super::rows::{line, rows, vectors};
-use super::{ranking::Ranking, resample::holding};
+use super::row_loops::{line, rows, vectors};
+use super::{biome_ranking::Ranking, resample::holding};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
@@ -17,7 +17,13 @@ use bytemuck::{Zeroable, bytes_of, cast_slice};
 
 pub static PROGRAM: Program = program!(
     "biomes",
-    ["noise/basis/simplex", "noise/fractal", "terrain/ranking", "terrain/cities", "terrain/biomes"],
+    [
+        "noise/basis/simplex",
+        "noise/fractal",
+        "terrain/biome_ranking",
+        "terrain/cities",
+        "terrain/biomes"
+    ],
     &["survey", "settled", "wild"]
 );
 

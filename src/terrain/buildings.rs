@@ -1,10 +1,10 @@
 //! Places houses and towers along a city's streets. Each lot of a world-wide grid is filled on its
 //! own, so none depends on a neighbour.
 
+use super::chunk_samples::Surroundings;
 use super::cities::{Cities, Site};
 use super::resample::holding;
 use super::streets::{HALF_WIDTH, Street, Streets, WHOLE, dot};
-use super::surroundings::Surroundings;
 use crate::chunk::surface::{Building, BuildingKind};
 use crate::life::{THOUSAND, from_thousandths};
 use crate::math::coords::Region;

@@ -1,11 +1,11 @@
 //! Makes a terrain world's chunks: the ground, with buildings and plants on it.
 
-use super::{biomes::Biomes, buildings::Builder, start, surroundings::Surroundings};
+use super::{biomes::Biomes, buildings::Builder, chunk_samples::Surroundings, start};
 use super::{resample, vegetation::Vegetation};
 use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::graph::evaluate::Evaluator;
-use crate::kind::parts::Chunks;
+use crate::kind::generator_traits::Chunks;
 use crate::life::Life;
 use crate::math::coords::{Block, ChunkCoord, Region};
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use super::planes::{GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATURE};
 use super::program::{params_and_job, pass, program};
 use super::rain::Rain;
 use super::resample::{Curve, Stretched, around};
-use super::rows::{line, rows, vectors};
+use super::row_loops::{line, rows, vectors};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};

@@ -3,7 +3,7 @@
 use super::erosion::cell::{LINK, Link, RIVER, SINK, drained_area};
 use super::planes::{AREA, EROSION, FLOW};
 use super::program::{params_and_job, pass, program};
-use super::{erosion::Erosion, resample::holding, rows::line};
+use super::{erosion::Erosion, resample::holding, row_loops::line};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};

@@ -9,7 +9,7 @@ use super::program::{params_and_job, pass, program};
 use super::relief::Relief;
 use super::resample::{Curve, Stretched, around};
 use super::rivers::{REACH, RiverSettings};
-use super::rows::{line, rows, vectors};
+use super::row_loops::{line, rows, vectors};
 use super::terraces::Terraces;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};

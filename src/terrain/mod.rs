@@ -2,9 +2,12 @@
 
 pub mod abundance;
 pub mod biome_keys;
+pub mod biome_ranking;
+mod biome_reasons;
 pub mod biomes;
 pub mod buildings;
 pub mod check;
+pub mod chunk_samples;
 mod chunks;
 pub mod cities;
 pub mod classifier;
@@ -18,24 +21,21 @@ pub mod layers;
 pub mod planes;
 pub mod program;
 pub mod rain;
-pub mod ranking;
-mod reasons;
 pub mod relief;
 pub mod resample;
 pub mod rivers;
-pub mod rows;
+pub mod row_loops;
 mod shape_editing;
 pub mod shapes;
 pub mod start;
 pub mod streets;
 pub mod style;
-pub mod surroundings;
 pub mod terraces;
 pub mod vegetation;
 
 use crate::graph::builder::GraphBuilder;
 use crate::kind::{Generator, Kind};
-use crate::kind::{catalog::Catalog, marker::MarkerGrid, parts::Blend, style::Looks};
+use crate::kind::{catalog::Catalog, generator_traits::Blend, marker::MarkerGrid, style::Looks};
 use crate::layer::biome::sorted_by_id;
 use crate::life::Life;
 use crate::math::coords::level_within;
@@ -101,7 +101,7 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         ..Generator::new(
             catalog,
             Arc::new(chunks),
-            Box::new(|it| Box::new(reasons::TerrainReasons::new(it))),
+            Box::new(|it| Box::new(biome_reasons::TerrainReasons::new(it))),
         )
     }
 }

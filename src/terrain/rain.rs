@@ -3,7 +3,7 @@
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RELIEF};
 use super::program::{params_and_job, pass, program};
-use super::rows::line;
+use super::row_loops::line;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};

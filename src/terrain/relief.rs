@@ -3,7 +3,7 @@
 use super::keys::{MAX_SEGMENTS, WorldFile};
 use super::planes::HIGHEST;
 use super::program::{params_and_job, pass, program};
-use super::rows::{line, rows, vectors};
+use super::row_loops::{line, rows, vectors};
 use super::shapes::{self, Segment};
 use super::terraces::Terraces;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};

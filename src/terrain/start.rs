@@ -3,9 +3,9 @@
 //! Coarse samples give candidates, and each candidate is followed down, level by level, to single blocks.
 
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WATER};
-use crate::chunk::standing::first_unobstructed;
+use crate::chunk::place_to_stand::first_unobstructed;
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::kind::parts::Chunks;
+use crate::kind::generator_traits::Chunks;
 use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, MAX_LEVEL, Region};
 use crate::math::disc::offsets_within;

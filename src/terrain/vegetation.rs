@@ -2,9 +2,9 @@
 //! out, before the rest compete for room.
 
 use super::biome_keys::Needs;
+use super::chunk_samples::{Conditions, Surroundings};
 use super::keys::WorldFile;
 use super::streets::{HALF_WIDTH, Streets, dot};
-use super::surroundings::{Conditions, Surroundings};
 use crate::chunk::Plant;
 use crate::chunk::surface::{Building, Surface};
 use crate::life::plants::{Candidate, Planter};

@@ -1,7 +1,7 @@
 //! What all work on one GPU shares: the tile cache, compiled kernels, spare buffers and timings.
 
 use super::cache::TileCache;
-use super::slice::Speeds;
+use super::time_slice::Speeds;
 use crate::gpu::runner::{Runner, Workspace};
 use crate::gpu::{GpuError, device::Gpu};
 use crate::layer::id::StageId;

@@ -8,8 +8,8 @@ mod read;
 mod run;
 pub mod run_plan;
 pub mod schedule;
-pub mod slice;
 mod sources;
+pub mod time_slice;
 pub mod view;
 
 use crate::math::coords::{Region, TILE_SIZE};

@@ -5,7 +5,7 @@ use super::cache::Key;
 use super::engine::Engine;
 use super::run::Run;
 use super::run_plan::{Goal, RunPlan, StageTile, Step};
-use super::slice::{LONGEST_SLICE, Slice};
+use super::time_slice::{LONGEST_SLICE, Slice};
 use crate::gpu::{GpuError, runner::Batch};
 use crate::graph::{Graph, stage::Kernel};
 use crate::layer::id::StageId;

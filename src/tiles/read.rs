@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use super::run::Run;
 use super::run_plan::{Goal, Output, RunPlan, Step, aligned};
-use super::slice::{LONGEST_SLICE, Slice};
+use super::time_slice::{LONGEST_SLICE, Slice};
 use crate::gpu::resources::rows;
 use crate::gpu::runner::Batch;
 use crate::gpu::{GpuError, readback::Readback};

@@ -3,8 +3,8 @@
 use super::cache::Key;
 use super::engine::Engine;
 use super::run_plan::{Output, RunPlan, Step};
-use super::slice::{PassKind, Slice, Workload};
 use super::sources::{Source, Sources, new_texture};
+use super::time_slice::{PassKind, Slice, Workload};
 use crate::gpu::GpuError;
 use crate::gpu::resources::rows;
 use crate::gpu::runner::{Batch, Workspace};

@@ -5,7 +5,7 @@ use super::scene::Scene;
 use crate::edit::Edits;
 use crate::launch::{WorldArgs, without_flag};
 use crate::schema::edit::{KeyPath, under};
-use crate::schema::{node::Node, writing::inline};
+use crate::schema::{node::Node, toml_writer::inline};
 use crate::world::World;
 use egui::Context;
 

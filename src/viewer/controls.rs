@@ -40,7 +40,12 @@ impl Controls {
 
     /// Takes events one by one, so that nothing is lost when many arrive in one slow frame.
     /// Returns whether the map was dragged. With `zooms_on_middle`, zooming ignores the pointer.
-    pub fn point(&mut self, ctx: &Context, camera: &mut Camera, zooms_on_middle: bool) -> bool {
+    pub fn handle_pointer(
+        &mut self,
+        ctx: &Context,
+        camera: &mut Camera,
+        zooms_on_middle: bool,
+    ) -> bool {
         let is_on_map = |point: Pos2| is_on_map(ctx, point);
         self.clicked_px = None;
         let (events, pointer) = ctx.input(|input| (input.events.clone(), input.pointer.clone()));

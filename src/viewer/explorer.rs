@@ -48,7 +48,7 @@ impl Explorer {
     }
 
     /// Loads its chunks anew if the edits have changed, so that animals follow them.
-    pub fn follow_edits(&mut self, world: &World, edits: &Arc<Edits>) {
+    pub fn apply_edits(&mut self, world: &World, edits: &Arc<Edits>) {
         let earlier = std::mem::replace(&mut self.edits, edits.clone());
         if earlier != *edits {
             let storage = Arc::new(Mutex::new(Edits::clone(edits)));

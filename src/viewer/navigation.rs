@@ -6,7 +6,7 @@ use crate::math::position::Position;
 use crate::{launch::Viewport, math::coords::Block, world::World};
 use egui::Context;
 
-const FLYING_POINTS_PER_SECOND: f64 = 700.0;
+const KEY_PAN_POINTS_PER_SECOND: f64 = 700.0;
 
 impl Scene {
     /// Flies to a viewport, and takes its layer and style if this world has them.
@@ -32,11 +32,11 @@ impl Scene {
         }
     }
 
-    pub fn drop_explorer(&mut self, out: &mut Messages) {
+    pub fn spawn_explorer(&mut self, out: &mut Messages) {
         let view = self.camera.view;
         let at = view
             .position_at(self.controls.pointer_px.unwrap_or(self.camera.middle_px()))
-            .moved(0.0, 0.0)
+            .clamped_to_world()
             .block;
         // Close enough to see animals, with most of their range in the window.
         let range = 1.7 * self.source.world.catalog().life.animals.despawn.max(16.0);
@@ -56,12 +56,12 @@ impl Scene {
     /// Moves the camera and the explorer by one frame of input.
     pub fn navigate(&mut self, ctx: &Context, seconds: f64, edits: &UndoableEdits) {
         let is_following = self.explorer.as_ref().is_some_and(|explorer| explorer.is_followed);
-        let dragged = self.controls.point(ctx, &mut self.camera, is_following);
+        let dragged = self.controls.handle_pointer(ctx, &mut self.camera, is_following);
         let direction = held_direction(ctx);
         if let Some(explorer) = &mut self.explorer {
             explorer.is_followed &= !dragged;
             if !edits.is_drawing() {
-                explorer.follow_edits(&self.source.world, &edits.current);
+                explorer.apply_edits(&self.source.world, &edits.current);
             }
             explorer.advance(direction, seconds);
             if explorer.is_followed {
@@ -69,7 +69,7 @@ impl Scene {
             }
         } else if direction != glam::DVec2::ZERO {
             self.camera
-                .steer(direction * FLYING_POINTS_PER_SECOND * f64::from(ctx.pixels_per_point()));
+                .steer(direction * KEY_PAN_POINTS_PER_SECOND * f64::from(ctx.pixels_per_point()));
         }
         self.camera.advance(seconds);
     }

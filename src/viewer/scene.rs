@@ -86,7 +86,7 @@ impl Scene {
         let layer = Some(self.source.layer.name).filter(|name| *name != looks.opening_layer);
         let style = self.source.styles().skip(1).find(|style| style.name == self.chosen.style);
         Viewport {
-            at: Some(view.centre.moved(0.0, 0.0).block),
+            at: Some(view.centre.clamped_to_world().block),
             level,
             zoom: pixels.filter(|_| level.is_none()),
             layer: layer.map(str::to_owned),

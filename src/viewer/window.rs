@@ -3,7 +3,7 @@
 use super::app::{App, RECENT_FILES, files};
 use super::autosave::{Autosave, Recovery};
 use super::design::prompt::{AfterSave, Prompt};
-use super::{library::closing, screen::Screen, session::Session};
+use super::{library::close_dialog, renderer::Screen, session::Session};
 use crate::export::file::{Inputs, file_name};
 use crate::gpu::GpuError;
 use crate::kind::style::Effects;
@@ -222,7 +222,7 @@ impl Viewer {
         self.remember(true);
         let is_kept = self.autosave.take().is_some_and(|it| it.finish().is_ok());
         if !is_kept && self.recovery != Recovery::default() {
-            let written = closing::write_files(&self.app.library, &std::env::temp_dir());
+            let written = close_dialog::write_files(&self.app.library, &std::env::temp_dir());
             let written = written.and_then(|folder| {
                 let path = folder.join("world.toml");
                 let design = self.recovery.design.as_ref();

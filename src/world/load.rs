@@ -6,8 +6,8 @@ use crate::kind::Kind;
 use crate::schema::Type;
 use crate::schema::check::check;
 use crate::schema::node::{Node, Origin};
+use crate::schema::parse::{apply_override, decode, parse};
 use crate::schema::problems::{Problems, nearest, shorten, suggest};
-use crate::schema::text::{apply_override, decode, parse};
 use std::sync::Arc;
 
 /// The name and text of every preset.

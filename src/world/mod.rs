@@ -2,12 +2,12 @@
 
 pub mod definition;
 pub mod find;
+mod grow_tree;
 mod kinds;
 mod limits;
 pub mod load;
 pub mod map_pixels;
 mod palette;
-mod sapling;
 pub mod statistics;
 pub mod warnings;
 
@@ -21,7 +21,7 @@ use crate::error::Error;
 use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
 use crate::graph::{Graph, stage::Kernel};
 use crate::kind::{
-    Generator, Kind, catalog::Catalog, marker::Marker, reasons::Reasons, style::Looks,
+    Generator, Kind, biome_reasons::Reasons, catalog::Catalog, marker::Marker, style::Looks,
 };
 use crate::layer::{Encoding, Layer, Meaning, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};

@@ -1,6 +1,6 @@
 // Light, shores and contour lines, for every style. `plane0` is the height and `plane1` is `wet`.
 
-const METRES = 1.0 / 65536.0;
+const METRES_PER_STEP = 1.0 / 65536.0;
 const SHADOW = vec3(0.27, 0.32, 0.46);
 const SUNLIGHT = vec3(1.0, 0.98, 0.886);
 
@@ -24,7 +24,7 @@ struct Relief {
 
 // The heights a step ahead and a step behind, relative to `centre`. Subtracting first keeps millimetres.
 fn rises(at: vec2<i32>, step: vec2<i32>, centre: i32) -> vec2<f32> {
-    return vec2<f32>(vec2(word(plane0, at + step), word(plane0, at - step)) - centre) * METRES;
+    return vec2<f32>(vec2(word(plane0, at + step), word(plane0, at - step)) - centre) * METRES_PER_STEP;
 }
 
 // `breadth` is how much of the slope comes from the larger forms.
@@ -43,19 +43,19 @@ fn relief_at(at: vec2<i32>, blocks_per_sample: f32, breadth: f32) -> Relief {
     let wet = word(plane1, at);
     let beside = vec4(word(plane1, at + vec2(1, 0)), word(plane1, at - vec2(1, 0)), word(plane1, at + vec2(0, 1)), word(plane1, at - vec2(0, 1))) >> vec4(8u);
     // At the sea the height says the same, more finely.
-    let is_by_sea = all(abs(vec4<f32>(beside) / 256.0 - near - f32(centre) * METRES) < vec4(0.01));
-    let above_water = select((f32(wet >> 8u) + 0.5) / 256.0, f32(centre) * METRES, is_by_sea);
+    let is_by_sea = all(abs(vec4<f32>(beside) / 256.0 - near - f32(centre) * METRES_PER_STEP) < vec4(0.01));
+    let above_water = select((f32(wet >> 8u) + 0.5) / 256.0, f32(centre) * METRES_PER_STEP, is_by_sea);
     let steps = select(vec4<f32>(beside - (wet >> 8u)) / 256.0, near, is_by_sea);
     let steepness = length(max(abs(steps.xz), abs(steps.yw)));
     // Only a change of sign is a shore. A step from one water level to another is not.
     let is_shore = any((steps + above_water < vec4(0.0)) != vec4(above_water < 0.0));
     // Nor is a shoal that never breaks the surface.
-    let tallest = max(near, max(far, oblique)) + f32(centre) * METRES;
+    let tallest = max(near, max(far, oblique)) + f32(centre) * METRES_PER_STEP;
     let min_distance = select(select(1.0, 4.0, is_by_sea && all(tallest < vec4(0.0))), 0.0, is_shore);
     // Level 0 is enlarged, where such steps in the distance would put kinks into the shore.
     let distance = clamp(abs(above_water) / max(steepness, 1e-5), select(min_distance, min(min_distance, 0.3), blocks_per_sample < 1.5), 64.0);
     let numbers = vec4(clamp(slope, vec2(-100.0), vec2(100.0)), select(distance, -distance, above_water < 0.0), f32(wet & 255) / 255.0);
-    return Relief(f32(centre) * METRES, above_water, hollow, ruggedness, numbers);
+    return Relief(f32(centre) * METRES_PER_STEP, above_water, hollow, ruggedness, numbers);
 }
 
 // Far views need their slopes made steeper to show at all.
@@ -95,10 +95,10 @@ fn stroke(distance_px: f32, width_px: f32) -> f32 {
 fn height_at(spot: Spot) -> vec2<f32> {
     let words = corners(plane0, spot).words;
     let share = spot.at - floor(spot.at - 0.498) - 0.5;
-    let rise = vec4<f32>(words - words.x) * METRES;
+    let rise = vec4<f32>(words - words.x) * METRES_PER_STEP;
     let rows = mix(rise.xz, rise.yw, share.x);
     let slope = vec2(mix(rise.y, rise.w - rise.z, share.y), rows.y - rows.x);
-    return vec2(f32(words.x) * METRES + mix(rows.x, rows.y, share.y), max(length(slope) * spot.samples_per_px, 1e-7));
+    return vec2(f32(words.x) * METRES_PER_STEP + mix(rows.x, rows.y, share.y), max(length(slope) * spot.samples_per_px, 1e-7));
 }
 
 // Metres between contour lines: 1, 2 or 5 times a power of ten.

@@ -20,7 +20,7 @@ pub fn check(world: &Node, problems: &mut Problems) {
             "`classifier.method` is \"{}\", which needs at least one of `{key}`",
             method.text().unwrap_or_default()
         );
-        problems.add_joint(
+        problems.add_for_several(
             &[&list.origin, &method.origin],
             message,
             format!("add a [[{key}]] table"),

@@ -129,7 +129,7 @@ fn check_latitudes(equator: &Node, pole: &Node, problems: &mut Problems) {
         let message = format!(
             "`temperature.pole` must lie at least {CLOSEST_POLE} blocks from `temperature.equator`"
         );
-        problems.add_joint(
+        problems.add_for_several(
             &[&pole.origin, &equator.origin],
             message,
             "for a world without latitudes, set `temperature.latitude = 0`",
@@ -150,7 +150,7 @@ fn check_cities(world: &Node, problems: &mut Problems) {
             let message = format!(
                 "`cities.radius` ({largest}) can be at most {max_radius} with a `cities.spacing` of {blocks}"
             );
-            problems.add_joint(
+            problems.add_for_several(
                 &[&radius.origin, &spacing.origin],
                 message,
                 "a city must fit well inside its square",

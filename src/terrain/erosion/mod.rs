@@ -4,25 +4,25 @@
 //! window exact. What lies further away comes from the ancestors, where it is near.
 
 pub mod cell;
+pub mod coarsest_level;
 pub mod droplets;
-pub mod enlarge;
 pub mod grid;
-pub mod inherit;
+pub mod inherit_rivers;
 pub mod passes;
 pub mod plan;
-pub mod root;
 pub mod settings;
+pub mod upsample;
 
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
 use super::program::params_and_job;
 use super::resample::{around, holding};
-use super::rows::{line, vectors};
+use super::row_loops::{line, vectors};
 use super::{rain::Rain, relief::Relief};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
-use crate::math::{coords::Region, hash::hash_bytes, lane::Lane};
+use crate::math::{coords::Region, hash::hash_bytes, simd_lane::Lane};
 use bytemuck::{bytes_of, cast_slice};
 use cell::{HEIGHT, LINK, Link, RIVER, SURFACE, area_code};
 use fearless_simd::{Level, SimdBase, dispatch, i32x8};
@@ -107,10 +107,10 @@ impl Stage for Erosion {
         let mut inputs =
             vec![RAINFALL.over(around(cells, level.max(self.settings.rain_level as u8), 1))];
         if self.is_root(level) {
-            inputs.push(BARE_HEIGHT.over(root::relief_under(cells)));
+            inputs.push(BARE_HEIGHT.over(coarsest_level::relief_under(cells)));
             return inputs;
         }
-        let parents = holding(cells, level + 1).grown(enlarge::PARENT_MARGIN);
+        let parents = holding(cells, level + 1).grown(upsample::PARENT_MARGIN);
         inputs.extend([HEIGHT, LINK, RIVER, SURFACE].map(|plane| plane.over(parents)));
         if self.settings.scales[usize::from(level)].gains_detail != 0 {
             inputs.extend([BARE_HEIGHT.over(cells), BARE_HEIGHT.over(parents)]);

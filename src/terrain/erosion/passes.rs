@@ -3,7 +3,7 @@
 use super::cell::{Link, SINK, USUAL_RAIN, WAYS, area_code};
 use super::grid::{FROZEN, Grid};
 use super::settings::RIVER_LENGTH;
-use crate::math::lane::Lane;
+use crate::math::simd_lane::Lane;
 use crate::terrain::planes::HIGHEST;
 
 /// The water over a cell that no drain has reached yet.

@@ -1,7 +1,7 @@
 //! Turns a level's erosion steps into GPU passes.
 
-use super::enlarge::PARENT_MARGIN;
 use super::settings::{BASIN, Step};
+use super::upsample::PARENT_MARGIN;
 use crate::graph::stage::{Pass, Plan, Program};
 use crate::math::coords::Region;
 use crate::terrain::program::{pass, program};
@@ -11,9 +11,9 @@ pub static PROGRAM: Program = program!(
     [
         "terrain/erosion/cell",
         "terrain/erosion/grid",
-        "terrain/erosion/root",
-        "terrain/erosion/inherit",
-        "terrain/erosion/enlarge",
+        "terrain/erosion/coarsest_level",
+        "terrain/erosion/inherit_rivers",
+        "terrain/erosion/upsample",
         "terrain/erosion/passes",
         "terrain/erosion/droplets"
     ],

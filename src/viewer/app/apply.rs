@@ -97,7 +97,7 @@ impl App {
                 scene.highlight = next.map(|label| (layer.name, label.id));
             }
             Action::ToggleExplorer if scene.explorer.is_some() => scene.explorer = None,
-            Action::ToggleExplorer => scene.drop_explorer(out),
+            Action::ToggleExplorer => scene.spawn_explorer(out),
             Action::CopyView => {
                 let (document, edits) = (&self.design.document, &self.library.edits.current);
                 out.notify(clipboard::copy_view(ctx, scene, document, edits));

@@ -5,11 +5,11 @@ use crate::export::file::Inputs;
 use crate::launch::{Launch, WorldArgs};
 use crate::math::seed::Seed;
 use crate::schema::edit::{Edit, key_path};
-use crate::schema::{node::Value, text::MAX_FILE_BYTES, text::decode};
-use crate::store::{renames::Renames, replaced::kind_of};
+use crate::schema::{node::Value, parse::MAX_FILE_BYTES, parse::decode};
+use crate::store::{renames::Renames, replaced_files::kind_of};
 use crate::viewer::design::prompt::{AfterSave, Files, Prompt};
 use crate::viewer::design::watch::{QUIET, Watch};
-use crate::viewer::library::{closing, tracking};
+use crate::viewer::library::{close_dialog, visits};
 use crate::viewer::text::typed_path;
 use crate::viewer::{design::document::Opened, file_picker::Picked, session::Unsaved};
 use crate::world::World;
@@ -27,7 +27,7 @@ pub fn leave(app: &mut App, then: AfterSave) {
 fn proceed(app: &mut App, then: AfterSave) {
     match then {
         AfterSave::Stay => {}
-        AfterSave::Close => app.design.files.may_close = closing::begin(&mut app.library),
+        AfterSave::Close => app.design.files.may_close = close_dialog::begin(&mut app.library),
         AfterSave::Revisit(launch, definition) => revisit(app, &launch, definition),
         AfterSave::Open(launch) => match Opened::read(&launch) {
             Ok(opened) => app.show_opened(&launch, opened),
@@ -117,7 +117,7 @@ fn save_to(app: &mut App, path: PathBuf, then: AfterSave) {
         Ok(()) => {
             app.notices.notify(format!("Saved {}", path.display()));
             app.adopt(WorldArgs::of(path), app.scene.source.clone());
-            tracking::note_save(&mut app.library, &app.scene, &app.design, &renames);
+            visits::note_save(&mut app.library, &app.scene, &app.design, &renames);
             proceed(app, then);
         }
         Err(failure) => {

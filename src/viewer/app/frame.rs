@@ -2,7 +2,7 @@
 
 use super::{App, files};
 use crate::viewer::design::{self, dialogs};
-use crate::viewer::library::{closing, tracking};
+use crate::viewer::library::{close_dialog, visits};
 use crate::viewer::panels::{
     RenderReport, help, hovered, legend, minimap, performance, status, theme, toolbar,
 };
@@ -120,7 +120,7 @@ impl App {
             ctx.request_repaint();
         }
         self.apply_messages(ctx);
-        tracking::follow(ctx, &mut self.library, &self.scene, &self.design);
-        self.design.files.may_close |= closing::show(ctx, &mut self.library);
+        visits::follow(ctx, &mut self.library, &self.scene, &self.design);
+        self.design.files.may_close |= close_dialog::show(ctx, &mut self.library);
     }
 }

@@ -8,9 +8,9 @@ mod worlds;
 pub use worlds::RECENT_FILES;
 
 use super::{actions::Action, design::designer::Designer, design::document::Opened};
+use super::{biome_shares::Shares, readout::Readout, scene::Scene, tools::Tools};
 use super::{library::Library, messages::Messages, navigation::HomeFlight};
-use super::{panels::fields::Fields, panels::notices::Notices, pictures::Pictures};
-use super::{readout::Readout, scene::Scene, shares::Shares, tools::Tools};
+use super::{panels::fields::Fields, panels::notices::Notices, screenshots::Pictures};
 use crate::{error::Error, kind::style::Effects};
 use crate::{launch::Launch, sampler::hardware::Hardware};
 use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! The form's extra rows for a biome: its share, the "how common" slider, and its rules.
 
-use super::rows::{cell, row};
+use super::form_row::{cell, row};
 use super::{form::Form, inputs::slide};
 use crate::viewer::text::percent;
 use egui::{DragValue, RichText, Slider, Ui};

@@ -3,8 +3,10 @@
 use super::prompt::{Files, Prompt};
 use super::shapes::{Placing, Shown};
 use super::share_slider::{self, ShareSlider};
-use super::{document::Document, probe::Probe, ruler::Ruler, statistics::Statistics, tabs::Tab};
-use crate::kind::reasons::Climate;
+use super::{
+    document::Document, inspector_task::Probe, ruler::Ruler, statistics::Statistics, tabs::Tab,
+};
+use crate::kind::biome_reasons::Climate;
 use crate::math::{coords::Region, seed::Seed};
 use crate::task::{TaskError, catch_panic};
 use crate::viewer::actions::{Command, Switch};

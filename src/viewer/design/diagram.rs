@@ -1,6 +1,6 @@
 //! The climate diagram: which biome each temperature and humidity gives, and where a block lies.
 
-use super::probe::{BlockInfo, Probe, SQUARES};
+use super::inspector_task::{BlockInfo, Probe, SQUARES};
 use super::rule_text::reason;
 use crate::layer::Label;
 use crate::schema::edit::KeyPath;
@@ -17,7 +17,7 @@ pub fn at_cursor(ui: &mut Ui, cursor: &mut Probe, scene: &Scene, height: f32, ou
     let view = scene.camera.view;
     let first = cursor.info().is_none().then(|| scene.camera.middle_px());
     if let Some(px) = scene.controls.pointer_px.or(first) {
-        cursor.block = view.position_at(px).moved(0.0, 0.0).block;
+        cursor.block = view.position_at(px).clamped_to_world().block;
     }
     let world = &scene.source.world;
     let level = if world.graph().is_costly() { view.level() } else { 0 };

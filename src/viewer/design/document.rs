@@ -5,8 +5,8 @@ use crate::launch::Launch;
 use crate::paint::source::Source;
 use crate::schema::draft::Draft;
 use crate::schema::edit::Edit;
+use crate::schema::parse::{apply_override, decode};
 use crate::schema::problems::Problems;
-use crate::schema::text::{apply_override, decode};
 use crate::store::renames::Renames;
 use crate::viewer::undo_stack::UndoStack;
 

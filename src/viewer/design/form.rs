@@ -1,13 +1,13 @@
 //! The form that draws any part of a world file from its schema, and collects the user's changes.
 
 use super::inputs::{self, Input};
-use super::{designer::Designer, limits::furthest_legal, rows::row};
+use super::{designer::Designer, form_row::row, limits::furthest_legal};
 use crate::schema::draft::Draft;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Origin, Value};
 use crate::schema::{Field, Type};
 use crate::viewer::text::{capitalised, display_name};
-use crate::viewer::{library::edits::UndoableEdits, scene::Scene, shares::Shares};
+use crate::viewer::{biome_shares::Shares, library::edits::UndoableEdits, scene::Scene};
 use crate::world::World;
 use egui::{Align, RichText, Ui, vec2};
 

@@ -1,7 +1,7 @@
 //! The form's input widget for each type of value.
 
+use super::form_row::cell;
 use super::limits::{allowed, range_of, three_digits};
-use super::rows::cell;
 use crate::schema::check::parse_color;
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Step, Type};

@@ -1,6 +1,6 @@
 //! The inspector: a card with a clicked block's values, and the rule that chose its biome.
 
-use super::probe::{BlockInfo, Probe};
+use super::inspector_task::{BlockInfo, Probe};
 use super::rule_text::reason;
 use super::{diagram, rule_text::singular};
 use crate::edit::Aspect;

@@ -5,17 +5,17 @@ pub mod designer;
 mod diagram;
 pub mod dialogs;
 pub mod document;
-mod entries;
 mod form;
+mod form_lists;
+mod form_row;
 mod inputs;
 mod inspector;
+mod inspector_task;
 mod limits;
 mod names;
 mod new_biome;
 pub mod panel;
-mod probe;
 pub mod prompt;
-mod rows;
 mod rule_text;
 mod ruler;
 mod shapes;
@@ -51,7 +51,7 @@ pub fn show_on_map(
         } else if let Some(path) = shapes::place(&mut design.placing, shown, document, view, at) {
             design.reveal(&path);
         } else if at.block.is_in_world() {
-            design.pin = Some(probe::Probe::at(at.block));
+            design.pin = Some(inspector_task::Probe::at(at.block));
         }
     }
     if scene.controls.is_double_clicked {

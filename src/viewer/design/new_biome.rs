@@ -5,7 +5,9 @@ use crate::schema::edit::{Edit, key_path, under};
 use crate::viewer::messages::{Message, Messages};
 use crate::viewer::{library::edits::UndoableEdits, scene::Scene, text::display_name};
 use crate::world::World;
-use crate::{edit::Aspect, kind::reasons::Climate, math::coords::Region, schema::node::Value};
+use crate::{
+    edit::Aspect, kind::biome_reasons::Climate, math::coords::Region, schema::node::Value,
+};
 use egui::Context;
 
 /// Unlike anything in the presets, so that a new biome is easy to find.

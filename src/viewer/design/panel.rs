@@ -6,7 +6,7 @@ use crate::export::file::file_name;
 use crate::viewer::actions::{Action, Command, Switch, tip};
 use crate::viewer::panels::theme::{ACCENT, CARD, CAUTION, WARNING, side_card};
 use crate::viewer::{
-    library::edits::UndoableEdits, messages::Messages, scene::Scene, shares::Shares,
+    biome_shares::Shares, library::edits::UndoableEdits, messages::Messages, scene::Scene,
 };
 use crate::world::warnings::warnings;
 use egui::{

@@ -1,8 +1,8 @@
 //! Describes a biome rule in words.
 
-use super::{inputs::describe, probe::BlockInfo};
+use super::{inputs::describe, inspector_task::BlockInfo};
 use crate::viewer::text::capitalised;
-use crate::{kind::reasons::Cause, schema::node::Node};
+use crate::{kind::biome_reasons::Cause, schema::node::Node};
 
 /// A rule's bounds in a line, as its kind tests them. `is_brief` cuts the names short.
 pub fn conditions(rule: &Node, is_brief: bool, includes_above: bool) -> String {

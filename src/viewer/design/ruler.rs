@@ -1,7 +1,7 @@
 //! The ruler, which measures along points clicked on the map.
 
 use crate::math::position::Position;
-use crate::viewer::drawing::{line, tag};
+use crate::viewer::map_labels::{line, tag};
 use crate::viewer::{controls::to_point, panels::theme::CARD, scene::Scene, text::length};
 use egui::{Color32, Painter, Stroke};
 use glam::DVec2;

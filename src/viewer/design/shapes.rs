@@ -7,7 +7,7 @@ use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::Value;
 use crate::tiles::view::View;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
-use crate::viewer::drawing::{line, tag};
+use crate::viewer::map_labels::{line, tag};
 use crate::viewer::messages::{Message, Messages};
 use crate::viewer::text::{capitalised, length};
 use crate::viewer::{panels::theme::CARD, scene::Scene};
@@ -74,7 +74,7 @@ pub fn place(
     let form = placing.form.take()?;
     let radius = tidy(NEW_RADIUS_PX * view.blocks_per_px());
     let path = under(&key_path(shapes.key), outlines.len());
-    let shape = (shapes.new)(form, at.moved(0.0, 0.0).block, radius);
+    let shape = (shapes.new)(form, at.clamped_to_world().block, radius);
     document.edit(&[Edit::Insert(path.clone(), shape)]);
     Some(path)
 }
@@ -145,7 +145,7 @@ pub fn drag(
 fn dragged(view: &View, path: &[String], outline: &Outline, part: Part, px: DVec2) -> Vec<Edit> {
     let pixels = pixels(view, outline);
     let put = |(key, _): &(KeyPath, Block), at: Position| {
-        let Block { x, z } = at.moved(0.0, 0.0).block;
+        let Block { x, z } = at.clamped_to_world().block;
         Edit::Set([path, key].concat(), Value::list([x, z].map(Value::Integer)))
     };
     match (part, &pixels[..]) {

@@ -1,7 +1,7 @@
 //! The "how common" slider: moves the bounds of rules until a biome has the wanted share.
 
 use super::{document::Document, limits::problem_with};
-use crate::kind::reasons::{Climate, Reasons};
+use crate::kind::biome_reasons::{Climate, Reasons};
 use crate::schema::edit::{Edit, KeyPath, under};
 use crate::schema::{Type, node::Node, node::Value};
 use crate::viewer::latest_task::LatestTask;

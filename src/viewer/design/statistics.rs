@@ -1,6 +1,6 @@
 //! The Statistics tab: shares, histograms and plant counts for the area in view.
 
-use super::{diagram, probe::Probe};
+use super::{diagram, inspector_task::Probe};
 use crate::layer::Encoding;
 use crate::layer::color::opaque;
 use crate::layer::scale::{Scale, palette};

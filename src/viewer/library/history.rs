@@ -24,7 +24,7 @@ pub fn refresh(library: &mut Library) {
 
 /// What a bookmark of this view is called unless the user names it.
 pub fn default_name(view: &View) -> String {
-    let at = view.centre.moved(0.0, 0.0).block;
+    let at = view.centre.clamped_to_world().block;
     format!("At {}, {}", at.x, at.z)
 }
 

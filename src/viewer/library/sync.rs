@@ -230,7 +230,7 @@ impl Library {
         match loaded.map(|it| it.edits) {
             // The store has been replaced, so those on screen are the last copy.
             Some(None) if !edits.current.is_empty() => {
-                let changes = edits.stored_edits().changes(true).collect();
+                let changes = edits.stored_edits().additions().collect();
                 self.queue_write(Write::Edits(shown, changes));
             }
             None if !was_loading => {}

@@ -2,7 +2,7 @@
 
 use super::theme::{TEXT, color};
 use crate::kind::style::Effect;
-use crate::paint::detail::Details;
+use crate::paint::chunk_detail::Details;
 use crate::viewer::{controls::to_point, scene::Scene, text::display_name};
 use egui::{Align2, Context, FontId, Id, LayerId, Order, Pos2, Rect, Vec2, vec2};
 use glam::DVec2;

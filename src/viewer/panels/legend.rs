@@ -6,7 +6,7 @@ use crate::layer::{Encoding, Layer, color::opaque};
 use crate::paint::source::Source;
 use crate::viewer::messages::{Message, Messages};
 use crate::viewer::text::{display_name, percent};
-use crate::viewer::{scene::Scene, shares::Shares};
+use crate::viewer::{biome_shares::Shares, scene::Scene};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Context, FontId, Mesh, Rect, RichText, Sense, Ui, vec2};
 use std::ops::Range;

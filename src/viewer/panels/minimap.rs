@@ -60,7 +60,7 @@ pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, U
         ui.painter().rect_stroke(frame.shrink(BORDER), 5.0, inner_edge, StrokeKind::Inside);
 
         if let Some(click) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let at = view.position_at(to_px(ctx, click) - origin_px).moved(0.0, 0.0).block;
+            let at = view.position_at(to_px(ctx, click) - origin_px).clamped_to_world().block;
             out.fly(Viewport { at: Some(at), ..Viewport::default() });
         }
         (view, origin_px.as_uvec2())

@@ -1,7 +1,7 @@
 //! The performance card: frame time, tile rate, cache and queues.
 
 use super::theme::card;
-use crate::paint::detail::Details;
+use crate::paint::chunk_detail::Details;
 use crate::paint::frame::Progress;
 use crate::viewer::scene::Scene;
 use egui::{Align2, Context, RichText};

@@ -5,7 +5,7 @@ use crate::edit::Aspect;
 use crate::edit::Edits;
 use crate::layer::Encoding;
 use crate::math::coords::Block;
-use crate::paint::detail::Details;
+use crate::paint::chunk_detail::Details;
 use crate::viewer::{readout::Readout, scene::Scene, text::display_name};
 use egui::{Align2, Context, FontId, RichText, Sense, Stroke, Ui, vec2};
 

@@ -5,7 +5,7 @@ use super::page;
 use vastmap::internals::flat::KIND;
 use vastmap::internals::kind::Kind;
 use vastmap::internals::schema::node::{Node, Value};
-use vastmap::internals::schema::{Field, Type, problems::Problems, text::parse};
+use vastmap::internals::schema::{Field, Type, parse::parse, problems::Problems};
 use vastmap::internals::{load, world::KINDS};
 use vastmap::{Region, World};
 

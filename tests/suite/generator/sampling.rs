@@ -6,11 +6,11 @@ use fastrand::Rng;
 use fearless_simd::Level;
 use vastmap::internals::flat::field::{CellField, Output};
 use vastmap::internals::flat::keys::{Cells, WorldFile};
-use vastmap::internals::flat::tuned::fill_with;
+use vastmap::internals::flat::tuned_kernel::fill_with;
 use vastmap::internals::math::hash::Key;
 use vastmap::internals::noise::voronoi::Voronoi;
 use vastmap::internals::rules;
-use vastmap::internals::schema::{problems::Problems, text::parse, typed::Table};
+use vastmap::internals::schema::{parse::parse, problems::Problems, typed::Table};
 use vastmap::{Block, Encoding, MAX_LEVEL, PlantStyle, Region, WORLD_LIMIT, World};
 
 /// A layer's stored samples through the public interface.

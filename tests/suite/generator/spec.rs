@@ -3,12 +3,12 @@
 use super::page;
 use crate::worlds::preset;
 use std::{collections::BTreeMap, f64::consts::TAU, fmt::Debug};
-use vastmap::internals::chunk::patches::Patches;
+use vastmap::internals::chunk::patch_cleanup::Patches;
 use vastmap::internals::math::coords::sample_block;
 use vastmap::internals::math::fixed::{fade, lerp, quantize};
 use vastmap::internals::math::hash::{Key, hash, hash_bytes};
 use vastmap::internals::noise::value::value_noise;
-use vastmap::internals::schema::{problems::Problems, text::parse, typed::Table};
+use vastmap::internals::schema::{parse::parse, problems::Problems, typed::Table};
 use vastmap::{Block, ChunkCoord, Encoding, Plant, Region, Seed, SpawnPlot, World};
 
 const PAGE: &str = "docs/flat-world.md";

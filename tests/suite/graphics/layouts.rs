@@ -2,7 +2,7 @@
 
 use super::shaders::{Shader, for_each_stage, programs};
 use naga::{Expression, Literal, TypeInner};
-use vastmap::internals::flat::{field::Output, probes, stage as flat};
+use vastmap::internals::flat::{field::Output, seed_probes, stage as flat};
 use vastmap::internals::gpu::device::WORKGROUP;
 use vastmap::internals::gpu::runner::{self, MAX_JOBS};
 use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, MAX_INPUTS, MAX_PLANES, PARAMS_BYTES};
@@ -147,12 +147,12 @@ fn the_flat_world_shares_its_structs_and_constants() {
 
 #[test]
 fn the_probes_of_seeds_share_their_structs_and_constants() {
-    let shader = Shader::of(&probes::PROGRAM);
-    assert_layout!(shader, probes::Probe: counts_cells, level, first, side, squared_radius, biome, min, max);
-    assert_layout!(shader, probes::Job: first_seed, padding, more_padding);
+    let shader = Shader::of(&seed_probes::PROGRAM);
+    assert_layout!(shader, seed_probes::Probe: counts_cells, level, first, side, squared_radius, biome, min, max);
+    assert_layout!(shader, seed_probes::Job: first_seed, padding, more_padding);
     assert_layout!(
         shader,
-        probes::Params: warp_salt, site_salt, climate_salt, cell_size, warp_period, climate_period,
+        seed_probes::Params: warp_salt, site_salt, climate_salt, cell_size, warp_period, climate_period,
         warp_reach, site_reach, rule_count, probe_count, padding, more_padding, probes, rules
     );
     assert_constants(

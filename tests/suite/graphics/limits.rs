@@ -5,7 +5,7 @@ use vastmap::internals::gpu::{
     runner::MAX_JOBS,
 };
 use vastmap::internals::graph::stage::{JOB_BYTES, PARAMS_BYTES};
-use vastmap::internals::paint::sheets;
+use vastmap::internals::paint::style_textures;
 use wgpu::Limits;
 
 #[test]
@@ -29,7 +29,8 @@ fn an_adapter_with_small_workgroups_is_accepted_unless_the_kernels_do_not_fit() 
 fn uniforms_and_sheets_fit_the_least_device() {
     let min = required_limits(Limits::downlevel_defaults());
     assert!(PARAMS_BYTES.max(MAX_JOBS * JOB_BYTES) as u64 <= min.max_uniform_buffer_binding_size);
-    let bytes: u32 = sheets::FORMATS.iter().map(|it| it.target_pixel_byte_cost().unwrap()).sum();
+    let bytes: u32 =
+        style_textures::FORMATS.iter().map(|it| it.target_pixel_byte_cost().unwrap()).sum();
     assert!(bytes <= min.max_color_attachment_bytes_per_sample);
-    assert!(sheets::FORMATS.len() as u32 <= min.max_color_attachments);
+    assert!(style_textures::FORMATS.len() as u32 <= min.max_color_attachments);
 }

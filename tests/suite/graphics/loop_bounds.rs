@@ -10,7 +10,7 @@ use vastmap::internals::graph::stage::Program;
 use vastmap::internals::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use vastmap::internals::side::stage::{STRIP_ROWS, WORDS_PER_WORKER};
 use vastmap::internals::terrain::erosion::settings::{BASIN, DROPLET_STEPS};
-use vastmap::internals::terrain::erosion::{inherit::BANK_REACH, plan};
+use vastmap::internals::terrain::erosion::{inherit_rivers::BANK_REACH, plan};
 use vastmap::internals::terrain::{biome_keys::MAX_ENTRIES, keys::MAX_SEGMENTS};
 use vastmap::internals::terrain::{biomes, ground, relief, rivers::REACH};
 use vastmap::internals::{flat, world::find::disc};
@@ -91,13 +91,13 @@ fn turns_of_probe(shader: &Shader, side: u32, rules: u32) -> usize {
 
 #[test]
 fn a_sieve_takes_as_many_probes_as_fit_thirty_thousand_turns() {
-    let shader = Shader::of(&flat::probes::PROGRAM);
+    let shader = Shader::of(&flat::seed_probes::PROGRAM);
     for (world, radius) in [(crate::worlds::preset(), 16), (busiest_world(16), 3)] {
         let disc = disc(&world, vastmap::Block::default(), radius, 0);
         let quotas = [Quota { biome: 0, disc, demand: Demand::Between(0, 1) }; MAX_QUOTAS];
         let seed_filter =
             vastmap::internals::generator(&world).seed_filter.as_ref().unwrap()(&quotas);
-        let params: flat::probes::Params = bytemuck::pod_read_unaligned(seed_filter.params());
+        let params: flat::seed_probes::Params = bytemuck::pod_read_unaligned(seed_filter.params());
         let [each, last] =
             [disc.bounds().width, 0].map(|side| turns_of_probe(&shader, side, params.rule_count));
         let fitting = (MAX_TURNS - last) / each;
@@ -110,7 +110,7 @@ fn a_sieve_takes_as_many_probes_as_fit_thirty_thousand_turns() {
 fn no_terrain_or_side_kernel_loops_more_than_thirty_thousand_times() {
     // The flat world's loops share a budget, so they are counted as they run instead.
     let mut programs = programs();
-    let counted = [&flat::stage::PROGRAM, &flat::probes::PROGRAM].map(|program| program.name);
+    let counted = [&flat::stage::PROGRAM, &flat::seed_probes::PROGRAM].map(|program| program.name);
     programs.retain(|program| !counted.contains(&program.name));
     for wanted in [&plan::PROGRAM, &ground::RIVERS_PROGRAM] {
         assert!(programs.iter().any(|program| program.name == wanted.name));

@@ -74,7 +74,7 @@ pub fn programs() -> Vec<&'static Program> {
         }
     });
     assert!(!found.is_empty());
-    found.push(&vastmap::internals::flat::probes::PROGRAM);
+    found.push(&vastmap::internals::flat::seed_probes::PROGRAM);
     found
 }
 

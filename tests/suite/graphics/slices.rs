@@ -3,7 +3,7 @@
 use std::time::Duration;
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::id::StageId;
-use vastmap::internals::tiles::slice::{LONGEST_SLICE, PassKind, Slice, Speeds, Workload};
+use vastmap::internals::tiles::time_slice::{LONGEST_SLICE, PassKind, Slice, Speeds, Workload};
 
 fn load(entry: &'static str) -> Workload {
     let kind = PassKind {

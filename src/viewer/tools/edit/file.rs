@@ -79,7 +79,7 @@ fn write(scene: &Scene, library: &Library, out: &mut Messages, path: &Path) {
 
 fn read(scene: &Scene, library: &mut Library, out: &mut Messages, path: &Path) {
     let made = read_edits(&scene.source.world, path).and_then(|edits| {
-        library.edits.make(&edits.changes(true).collect::<Vec<Change>>()).map(|()| edits.len())
+        library.edits.make(&edits.additions().collect::<Vec<Change>>()).map(|()| edits.len())
     });
     library.end_step();
     out.notify(match made {

@@ -3,8 +3,8 @@
 use crate::edit::Edits;
 use crate::export::content::Content;
 use crate::export::plan::{Plan, check_is_there};
-use crate::export::range::Range;
 use crate::export::request::{Format, Request, Share, Target, parse_any_size};
+use crate::export::value_range::Range;
 use crate::launch::{Launch, Viewport, flag, parse_pair, without_flag};
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::paint::Look;

@@ -2,8 +2,8 @@
 
 use crate::export::ExportError;
 use crate::export::content::Content;
+use crate::export::engine_settings;
 use crate::export::file::Inputs;
-use crate::export::importers;
 use crate::export::job::{self, Job};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
@@ -72,9 +72,9 @@ impl Running {
                     if written.removed > 0 {
                         text += &format!(" Removed {} of the earlier export.", written.removed);
                     }
-                    let known = importers::warnings(&plan, plan.span());
+                    let known = engine_settings::warnings(&plan, plan.span());
                     let mut warnings =
-                        importers::warnings(&plan, written.spans.map(|[had, _]| had));
+                        engine_settings::warnings(&plan, written.spans.map(|[had, _]| had));
                     warnings.retain(|warning| !known.contains(warning));
                     Ok(Report { text, warnings })
                 }

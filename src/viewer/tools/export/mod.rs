@@ -6,8 +6,8 @@ mod job;
 mod selection;
 
 use crate::export::content::Content;
+use crate::export::engine_settings;
 use crate::export::estimate::bytes_text;
-use crate::export::importers;
 use crate::export::plan::Plan;
 use crate::viewer::panels::theme::{ACCENT, WARNING};
 use crate::viewer::{
@@ -33,8 +33,8 @@ impl Export {
         self.pointer.dismiss()
     }
 
-    /// Follows the running export, even while the panel is closed, and the pointer while it is open.
-    /// Returns whether the rectangle takes the pointer from the map.
+    /// Polls the running export, and handles the pointer if the panel is open. Returns whether a
+    /// drag of the rectangle has captured the pointer.
     pub fn begin_frame(
         &mut self,
         ctx: &Context,
@@ -94,15 +94,15 @@ impl Export {
             });
         } else {
             let plan = plan.and_then(Result::ok);
-            let (copies, starts) = buttons(ui, plan.as_ref(), !edits.is_loading);
-            if let Some(plan) = plan.as_ref().filter(|_| copies) {
+            let (clicked_copy, clicked_start) = buttons(ui, plan.as_ref(), !edits.is_loading);
+            if let Some(plan) = plan.as_ref().filter(|_| clicked_copy) {
                 ui.ctx().copy_text(choices::command(plan, scene, document, &edits.current));
                 out.notify(match document.is_edited() {
                     true => "Copied the command. Save the world first, since it reads the file.",
                     false => "Copied the command.",
                 });
             }
-            if let Some(plan) = plan.filter(|_| starts) {
+            if let Some(plan) = plan.filter(|_| clicked_start) {
                 let edits = edits.current.clone();
                 let running =
                     job::Running::start(plan, &scene.world_args, document, edits, hardware);
@@ -135,7 +135,7 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
         files => format!("{files} files"),
     };
     ui.label(RichText::new(format!("{files}, about {}", bytes_text(plan.bytes()))).strong());
-    // Heights that share their edges are the corners of squares.
+    // Where tiles share their edges, N samples span only N - 1 steps.
     let metres = |samples: u32| {
         f64::from(samples - (plan.grid.side - plan.grid.step)) * f64::from(area.level).exp2()
     };
@@ -162,7 +162,7 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
         ));
     }
     ui.add(Label::new(RichText::new(lines.join("\n")).weak()).wrap());
-    importers::warnings(plan, plan.span()).iter().for_each(|warning| warn(ui, warning));
+    engine_settings::warnings(plan, plan.span()).iter().for_each(|warning| warn(ui, warning));
 }
 
 /// Returns whether "Copy the command" was clicked, and whether the button that starts the export was.

@@ -6,7 +6,7 @@ use crate::export::plan::Plan;
 use crate::math::{coords::Block, position::Position};
 use crate::tiles::view::View;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
-use crate::viewer::{drawing::tag, panels::theme::CARD, scene::Scene, text::length};
+use crate::viewer::{map_labels::tag, panels::theme::CARD, scene::Scene, text::length};
 use egui::{
     Color32, Context, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Stroke, StrokeKind,
     vec2,

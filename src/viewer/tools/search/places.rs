@@ -11,7 +11,7 @@ use crate::viewer::messages::{Message, Messages};
 use crate::viewer::panels::theme::{ACCENT, TOOL_WIDTH, WARNING};
 use crate::viewer::scene::Scene;
 use crate::viewer::text::{display_name, length};
-use crate::viewer::{controls::to_point, drawing::tag, keyboard::field_id, polling::poll};
+use crate::viewer::{controls::to_point, keyboard::field_id, map_labels::tag, polling::poll};
 use crate::world::find::{Found, PlaceQuery, Target, names};
 use crate::{launch::Viewport, sampler::hardware::Hardware, tiles::view::View};
 use egui::{Color32, Context, Key, Painter, RichText, TextEdit, Ui};
@@ -76,7 +76,7 @@ fn fly(scene: &Scene, out: &mut Messages, place: &Place) {
 }
 
 fn begin(places: &mut Places, scene: &Scene, hardware: &Hardware, name: &str) {
-    let (world, from) = (&scene.source.world, scene.camera.view.centre.moved(0.0, 0.0).block);
+    let (world, from) = (&scene.source.world, scene.camera.view.centre.clamped_to_world().block);
     let query =
         Target::named(world, name).and_then(|it| PlaceQuery::new(world, it, from, u64::MAX));
     let run = |query: PlaceQuery| {

@@ -1,5 +1,5 @@
 use super::{Shader, assert_constants, layout};
-use vastmap::internals::terrain::erosion::{cell, grid, inherit, plan, settings};
+use vastmap::internals::terrain::erosion::{cell, grid, inherit_rivers, plan, settings};
 use vastmap::internals::terrain::{ground, planes, rivers};
 
 #[test]
@@ -19,8 +19,8 @@ fn the_pyramid_shares_its_structs_and_constants() {
         ("FINEST_LEVEL", cell::FINEST_LEVEL.into()),
         ("HIGHEST", planes::HIGHEST),
         ("FROZEN", grid::FROZEN),
-        ("CLAIM_REACH", inherit::CLAIM_REACH),
-        ("BANK_REACH", inherit::BANK_REACH),
+        ("CLAIM_REACH", inherit_rivers::CLAIM_REACH),
+        ("BANK_REACH", inherit_rivers::BANK_REACH),
         ("RIVER_LENGTH", settings::RIVER_LENGTH),
         ("RIVER_RAIN", settings::RIVER_RAIN),
         ("BASIN", settings::BASIN as i32),

@@ -34,7 +34,7 @@ fn the_side_world_shares_its_structs_and_constants() {
         ("ROOTED", params::ROOTED.into()),
         ("OUTPUT_DENSITY", Output::Density as i64),
         ("OUTPUT_BIOME", Output::Biome as i64),
-        ("OUTPUT_BLOCK", stage::OUTPUT_BLOCK.into()),
+        ("WRITE_BLOCKS", stage::WRITE_BLOCKS.into()),
         ("WHOLE", profile::WHOLE.into()),
         ("HULL", profile::HULL.into()),
         ("FOR_BODY", Purpose::Body as i64),

@@ -18,11 +18,11 @@ pub static PROGRAM: Program = Program {
         include_str!("../../shaders/math/int64.wgsl"),
         include_str!("../../shaders/math/fixed.wgsl"),
         include_str!("../../shaders/math/coords.wgsl"),
-        include_str!("../../shaders/math/key.wgsl"),
+        include_str!("../../shaders/math/hash_key.wgsl"),
         include_str!("../../shaders/noise/value.wgsl"),
         include_str!("../../shaders/noise/voronoi.wgsl"),
         include_str!("../../shaders/flat/rules.wgsl"),
-        include_str!("../../shaders/flat/probes.wgsl"),
+        include_str!("../../shaders/flat/seed_probes.wgsl"),
     ],
     entries: &["filter_seeds"],
 };

@@ -4,7 +4,7 @@
 //! A site that another beats everywhere inside those bounds cannot win. Where all that remain carry
 //! one value the rectangle is filled with it, and elsewhere only they are measured.
 
-use super::lanes::{LANES, Narrow, Rim, Spans, spread, store};
+use super::simd::{LANES, Narrow, Rim, Spans, spread, store};
 use super::value::{Span, Walk};
 use super::voronoi::{CELL, CELL_BITS, Voronoi};
 use crate::math::coords::{Region, sample_block};

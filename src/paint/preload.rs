@@ -6,7 +6,7 @@ use crate::gpu::device::Gpu;
 use crate::task::{Task, TaskError};
 
 #[derive(Default)]
-pub struct WarmUp {
+pub struct Preload {
     /// The one running task. A source that changes on every frame must not start a thread each
     /// time.
     running: Option<(Source, Task<Option<Drawings>>)>,
@@ -14,7 +14,7 @@ pub struct WarmUp {
     done: Option<(Source, Result<Option<Drawings>, TaskError>)>,
 }
 
-impl WarmUp {
+impl Preload {
     /// Says whether a source can be shown. With `is_still`, it does the work on this thread.
     pub fn is_ready(
         &mut self,

@@ -1,5 +1,5 @@
 // Ranks biomes by their distance in climate space, and blends the nearest four.
-// The twin of src/terrain/ranking.rs. The stage defines `params.metric` and `params.entries`.
+// The twin of src/terrain/biome_ranking.rs. The stage defines `params.metric` and `params.entries`.
 
 const MAX_ENTRIES = 320u;
 const FURTHEST = 268435456i;

@@ -1,7 +1,7 @@
 //! A rectangle of blocks on which trees and structures are drawn.
 
 use super::blocks::STONE;
-use super::{params::Params, tuned};
+use super::{params::Params, tuned_kernel};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Block, Region};
 use fearless_simd::Level;
@@ -14,7 +14,7 @@ impl Canvas {
     pub fn ground(params: &Params, region: Region) -> Self {
         let mut plane = Plane::new(region, Encoding::Id);
         let looks = &mut vec![[0; 4]; region.samples()];
-        tuned::fill_blocks(Level::new(), params, region, plane.bytes_mut(), looks);
+        tuned_kernel::fill_blocks(Level::new(), params, region, plane.bytes_mut(), looks);
         Self(plane)
     }
 

@@ -9,7 +9,7 @@ use super::{grid::Grid, settings::MEANDERS};
 use crate::layer::plane::Plane;
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::vectors::Vectors;
-use crate::terrain::rows::rows;
+use crate::terrain::row_loops::rows;
 
 /// How many parents away a river can claim a cell, and give it a bank.
 pub const CLAIM_REACH: i32 = 2;

@@ -1,5 +1,5 @@
 // Copies the parent level's rivers into a finer level.
-// The twin of src/terrain/erosion/inherit.rs. Here each child gathers, where the CPU scatters.
+// The twin of src/terrain/erosion/inherit_rivers.rs. Here each child gathers, where the CPU scatters.
 
 const PARENT_HEIGHT = 1u;
 const PARENT_LINK = 2u;

@@ -1,4 +1,4 @@
-// Initialises a finer level by upsampling its parent. The twin of src/terrain/erosion/enlarge.rs.
+// Initialises a finer level by upsampling its parent. The twin of src/terrain/erosion/upsample.rs.
 
 const RAGGED_BANKS = 110i;
 const GENTLE_LEVEL = 10u;

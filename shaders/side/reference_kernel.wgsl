@@ -1,6 +1,6 @@
 // The reference kernel: one whole point query for each sample, and four samples to an invocation.
 
-const OUTPUT_BLOCK = 4u;
+const WRITE_BLOCKS = 4u;
 
 fn block_of(first: vec2<u32>, index: u32) -> vec2<u32> {
     return sample_block(offset_by(first, i32(index)), batch.level, u32(cell_size()));
@@ -25,7 +25,7 @@ fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var step = 0u; step < 4u; step += 1u) {
         let x = block_of(jobs[id.y].first_x, first.x + step);
         var value: i32;
-        if output == OUTPUT_BLOCK {
+        if output == WRITE_BLOCKS {
             let drafted = draft_at(x, z);
             work[word_at(id.y, batch.planes[1], first.x + step, first.y)] = drafted.look;
             value = drafted.block;

@@ -2,18 +2,18 @@
 
 use super::field::{CellField, Output};
 use crate::math::coords::{Region, sample_block};
-use crate::noise::culled;
-use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Narrow, Rim, Spans, cell_offsets, store};
+use crate::noise::simd::{Axes, Axis, LANES, NEARBY, Narrow, Rim, Spans, cell_offsets, store};
 use crate::noise::value::{Span, Walk};
+use crate::noise::voronoi_culling;
 use fearless_simd::{Level, dispatch, i32x8, prelude::*, u16x16};
 
 /// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.
 const PIECE: u32 = 288;
 /// Below this many samples, setting up tables costs more than it saves.
-const FEWEST_SAMPLES: usize = 16;
+const MIN_TUNED_SAMPLES: usize = 16;
 
 pub fn fill<T: Narrow>(field: &CellField, region: Region, out: &mut [T]) {
-    if region.samples() < FEWEST_SAMPLES {
+    if region.samples() < MIN_TUNED_SAMPLES {
         return field.fill(region, out);
     }
     fill_with(Level::new(), field, region, out);
@@ -24,9 +24,9 @@ pub fn fill_with<T: Narrow>(instructions: Level, field: &CellField, region: Regi
     let stride = region.width as usize;
     for piece in region.pieces(PIECE) {
         let out = &mut out[region.offset_of(&piece)..];
-        if culled::suits(&field.voronoi, region.level) {
+        if voronoi_culling::suits(&field.voronoi, region.level) {
             let value_of = |cell| field.cell_value(cell);
-            dispatch!(instructions, simd => culled::fill(simd, &field.voronoi, piece, value_of, out, stride));
+            dispatch!(instructions, simd => voronoi_culling::fill(simd, &field.voronoi, piece, value_of, out, stride));
         } else {
             dispatch!(instructions, simd => fill_lanes(simd, field, piece, out, stride));
         }

@@ -31,7 +31,7 @@ impl Patches {
     pub fn check(world: &Node, problems: &mut Problems) {
         let margin = Self::read(world.get("patches")).margin();
         if margin > MAX_MARGIN {
-            problems.add_joint(
+            problems.add_for_several(
                 &[&world.get("patches.min_area").origin, &world.get("patches.passes").origin],
                 format!("`patches.passes` × `patches.min_area` is {margin}, over the limit of {MAX_MARGIN}"),
                 "lower either, or use scope = \"chunk\"",

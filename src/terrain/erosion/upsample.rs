@@ -2,14 +2,14 @@
 
 use super::cell::{HEIGHT, LINK, Link, NO_BANK, RIVER, SINK, SURFACE};
 use super::grid::{Grid, Start};
-use super::inherit::{BANK_REACH, InheritedRiver};
+use super::inherit_rivers::{BANK_REACH, InheritedRiver};
 use super::settings::{BUMPS, COAST, WARPS};
 use crate::layer::plane::Plane;
 use crate::math::curves::{UNIT, bound, ease, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
 use crate::terrain::resample::{Between, Curve, blend_square};
-use crate::terrain::{planes::HIGHEST, rows::rows};
+use crate::terrain::{planes::HIGHEST, row_loops::rows};
 
 /// Parents around a child's own that it reads: rivers, the cells that they flow to, and their neighbours.
 pub const PARENT_MARGIN: u32 = BANK_REACH as u32 + 2;

@@ -4,9 +4,9 @@ use super::content::Content;
 use super::decimals::tidy;
 use super::grid::{UNITY_MAX_METRES, terrain3d_region};
 use super::plan::{Part, Plan};
-use super::range::Span;
 use super::request::{Format, Target};
 use super::unreal::{self, Component};
+use super::value_range::Span;
 use crate::math::coords::Region;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use super::{World, check_block};
 use crate::error::Error;
-use crate::kind::parts::Painted;
+use crate::kind::generator_traits::Painted;
 use crate::math::coords::Block;
 
 impl World {

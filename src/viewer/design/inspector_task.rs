@@ -1,6 +1,6 @@
 //! Works out a block's values, and why it has its biome, in the background.
 
-use crate::kind::reasons::{Cause, Climate};
+use crate::kind::biome_reasons::{Cause, Climate};
 use crate::layer::Layer;
 use crate::math::coords::{Block, Region};
 use crate::viewer::{latest_task::LatestTask, readout::value};

@@ -3,7 +3,7 @@
 use super::inputs::{self, color_of};
 use super::names::{aspect_of, free_name, unused_name};
 use super::rule_text::{conditions, singular};
-use super::{form::Form, rows::row, tabs::Tab};
+use super::{form::Form, form_row::row, tabs::Tab};
 use crate::edit::Aspect;
 use crate::life::species::is_animal_shape;
 use crate::schema::edit::{Edit, KeyPath, key_path, removal, renaming, under};

@@ -3,9 +3,9 @@
 use super::keys::{STEPS, WorldFile};
 use super::params::Params;
 use super::rules::steps;
-use super::tuned::lines;
+use super::tuned_kernel::lines;
 use crate::graph::evaluate::Evaluator;
-use crate::kind::reasons::{Cause, Climate, Reasons};
+use crate::kind::biome_reasons::{Cause, Climate, Reasons};
 use crate::math::{coords::Region, fixed::from_fixed};
 use crate::rules::overlap::{Extent, never_first};
 use crate::schema::{edit::KeyPath, node::Node, typed::Table};

@@ -3,9 +3,11 @@
 use super::biomes::elevation;
 use super::classifier::{Classifier, Entry};
 use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
-use super::{biome_keys::Method, height_bounds::height_bounds, keys::WorldFile, ranking::Ranking};
+use super::{
+    biome_keys::Method, biome_ranking::Ranking, height_bounds::height_bounds, keys::WorldFile,
+};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::kind::reasons::{Cause, Climate, Reasons, narrowed_rule, range_around};
+use crate::kind::biome_reasons::{Cause, Climate, Reasons, narrowed_rule, range_around};
 use crate::math::coords::Region;
 use crate::math::fixed::{ONE, from_fixed};
 use crate::rules::overlap::{Extent, never_first};

@@ -1,7 +1,7 @@
 //! What chunks add to tiles: ids that differ from the samples, plants and buildings.
 //! It is kept here, on the GPU, as worker threads gather it.
 
-use super::gather::{Gathered, gather, width};
+use super::gather_chunks::{Gathered, gather, width};
 use super::sprites::{Sprite, Sprites};
 use super::{TASKS_PER_THREAD, markers::Markers, overlay::Nearby};
 use crate::cache::Cache;

@@ -1,5 +1,5 @@
 // Initialises the coarsest level from the relief.
-// The twin of src/terrain/erosion/root.rs. Places count from the first basin's corner.
+// The twin of src/terrain/erosion/coarsest_level.rs. Places count from the first basin's corner.
 
 const BASIN = 64i;
 const BOWL = 4i;

@@ -8,12 +8,12 @@ use toml_edit::{Document, DocumentMut};
 
 /// The largest world file, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
-const NOT_TEXT: &str = "it is not a text file. It holds zero bytes, as pictures and other binary files \
-    do, and also UTF-32, and UTF-16 without a byte-order mark";
+const NOT_TEXT: &str = "it is not a text file: it contains NUL bytes, as pictures and other binary \
+    files do. So does text in UTF-32, or in UTF-16 with no byte-order mark";
 
 /// Reads a world file, with any style of line ending.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    // A large binary file is reported as binary, which says more than its size.
+    // For a large binary file, "not text" is a more useful error than "too large".
     let text = decode_any_size(&bytes[..bytes.len().min(MAX_FILE_BYTES)]);
     if bytes.len() > MAX_FILE_BYTES && !text.as_ref().is_err_and(|why| why == NOT_TEXT) {
         return Err("it is larger than 1 MiB, the limit for a world file".into());
@@ -38,7 +38,8 @@ pub fn decode_any_size(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     Ok(text)
 }
 
-/// Parses TOML, and also a seed that is too large for a TOML integer. `text` is left unchanged.
+/// Parses TOML, and also a seed that is too large for a TOML integer. `text` is patched for
+/// that, and then restored.
 pub fn parse(text: &mut String, is_preset: bool, problems: &mut Problems) -> Option<Node> {
     let locate = |span| if is_preset { Origin::Preset } else { Origin::File(span) };
     let read = |text: &str| match Document::parse(text) {
@@ -116,11 +117,12 @@ pub fn apply_override(
     problems: &mut Problems,
 ) -> Option<Vec<String>> {
     let origin = Origin::Override(setting.into());
-    // A name in quotes may hold an equals sign of its own.
-    let cuts = setting.match_indices('=').map(|(at, _)| (&setting[..at], &setting[at + 1..]));
-    let after_key = cuts.take(MAX_NAME_CHARS).find(|(key, _)| toml_edit::Key::parse(key).is_ok());
-    let cut = after_key.or(setting.split_once('='));
-    let Some((key, value)) = cut.filter(|(key, _)| !key.trim().is_empty()) else {
+    // A name in quotes may hold an equals sign of its own. The limits bound the work on bad input.
+    let splits = setting.match_indices('=').map(|(at, _)| (&setting[..at], &setting[at + 1..]));
+    let at_valid_key =
+        splits.take(MAX_NAME_CHARS).find(|(key, _)| toml_edit::Key::parse(key).is_ok());
+    let split = at_valid_key.or(setting.split_once('='));
+    let Some((key, value)) = split.filter(|(key, _)| !key.trim().is_empty()) else {
         let message = "an override needs a key and a value".into();
         problems.add(&origin, message, "for example: --set cells.size=48");
         return None;
@@ -130,7 +132,7 @@ pub fn apply_override(
         Err(_) => key.trim().splitn(8, '.').map(str::to_owned).collect(),
     };
     let node = match value.trim().parse::<toml_edit::Value>() {
-        // A seed follows the rules of `--seed`, under which `1.5` and `true` are words.
+        // A seed follows the rules of `--seed`, under which `1.5` and `true` are text seeds.
         Ok(parsed) if path != ["seed"] || parsed.is_str() => {
             Node::from_value(&parsed, 0..0, &|_| origin.clone())
         }
@@ -143,7 +145,7 @@ pub fn apply_override(
     Some(path)
 }
 
-/// A colour as files give it.
+/// A colour as `#rrggbb`.
 pub fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -2,8 +2,8 @@
 //! instruction gives each of its two dot products.
 
 use super::basis::{SQUARE, UNSKEW, simplex};
-use super::lanes::scramble;
 use super::octave::{Octave, Row, start_and_step};
+use super::simd::scramble;
 use crate::math::curves::UNIT;
 use crate::math::hash::words;
 use fearless_simd::{Level, dispatch, i16x16, i32x8, prelude::*, u32x8};

@@ -3,13 +3,13 @@
 
 use super::fields::{Output, rectangle_middle};
 use super::ground::{Owner, draft, draft_at, settle};
-use super::lanes::{Cells, NoiseRow, choose, density};
 use super::noises::Noises;
 use super::params::{Fields, Params};
 use super::profile::{Column, Profile};
+use super::simd::{Cells, NoiseRow, choose, density};
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::half;
-use crate::noise::lanes::{LANES, Narrow, Spans, store};
+use crate::noise::simd::{LANES, Narrow, Spans, store};
 use fearless_simd::{Level, dispatch, i32x8, prelude::*};
 
 /// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.

@@ -4,7 +4,7 @@
 //! A rank holds a biome in its low byte, and its distance above that.
 
 use super::classifier::{Classifier, Entry};
-use super::rows::rows;
+use super::row_loops::rows;
 use crate::math::curves::{bound, decay, root};
 
 const FURTHEST: i32 = 1 << 28;

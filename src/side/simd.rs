@@ -4,7 +4,7 @@ use super::fields::rectangle_middle;
 use super::profile::Column;
 use super::{keys::STEPS, params::Fields};
 use crate::math::fixed::ONE;
-use crate::noise::lanes::{Axes, Axis, LANES, NEARBY, Rim, Spans, cell_offsets};
+use crate::noise::simd::{Axes, Axis, LANES, NEARBY, Rim, Spans, cell_offsets};
 use crate::noise::{lattice::Lattice, value::Span};
 use fearless_simd::{i32x8, prelude::*};
 

@@ -1,7 +1,7 @@
 //! Renders frames. It owns everything tied to the GPU device, and is rebuilt if that is lost.
 
 use super::panels::{Performance, RenderReport, apply_theme};
-use super::{actions::Action, app::App, pictures, polling, scene::Scene};
+use super::{actions::Action, app::App, polling, scene::Scene, screenshots};
 use crate::edit::Edits;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe};
@@ -269,7 +269,7 @@ impl Screen {
             if action == Action::PasteView {
                 app.go(&self.input.clipboard_text().unwrap_or_default());
             } else {
-                app.save_picture(pictures::default_folder());
+                app.save_picture(screenshots::default_folder());
             }
         }
     }

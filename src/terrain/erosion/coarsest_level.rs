@@ -7,7 +7,7 @@ use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::{resample::holding, rows::rows};
+use crate::terrain::{resample::holding, row_loops::rows};
 
 const BASIN_STEPS: u8 = BASIN.ilog2() as u8;
 /// A lake's bowl reaches this many cells from its middle, and stays inside its basin.

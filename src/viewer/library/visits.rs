@@ -2,7 +2,7 @@
 
 use super::write_queue::{RETRY, Write};
 use super::{Library, store_worker::StoreWorker, sync::Shown};
-use crate::schema::text::decode;
+use crate::schema::parse::decode;
 use crate::store::{renames::Renames, worlds::StoredWorld};
 use crate::viewer::{design::designer::Designer, scene::Scene, tools::thumbnail::Thumbnail};
 use egui::{Context, Event};
@@ -29,7 +29,7 @@ pub fn follow(ctx: &Context, library: &mut Library, scene: &Scene, design: &Desi
     let (is_tuned, is_at_rest) = (is_tuned(scene, design), !scene.camera.is_moving());
     let (viewport, definition) =
         (scene.viewport().flags(), valid_definition(library, scene, design));
-    let centre = scene.camera.view.centre.moved(0.0, 0.0).block;
+    let centre = scene.camera.view.centre.clamped_to_world().block;
     let Some(shown) = library.shown.as_mut().filter(|_| library.worker.is_some()) else { return };
     shown.stored.viewport = viewport;
     let is_held = ctx.input(|input| input.pointer.any_down());

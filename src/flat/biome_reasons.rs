@@ -3,7 +3,7 @@
 use super::keys::WorldFile;
 use crate::graph::evaluate::Evaluator;
 use crate::graph::stage::Kernel;
-use crate::kind::reasons::{Cause, Climate, Reasons};
+use crate::kind::biome_reasons::{Cause, Climate, Reasons};
 use crate::layer::id::StageId;
 use crate::math::{coords::Region, fixed::ONE};
 use crate::rules::{Rule, overlap::never_first};

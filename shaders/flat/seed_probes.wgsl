@@ -1,5 +1,5 @@
 // Seed search: each invocation counts biomes for one seed.
-// The twin of src/flat/probes.rs. Each invocation takes one seed.
+// The twin of src/flat/seed_probes.rs. Each invocation takes one seed.
 
 const MAX_QUOTAS = 32u;
 const SEED_ROWS = 8u;

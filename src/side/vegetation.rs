@@ -1,9 +1,9 @@
 //! Places trees and plants. Each depends only on its foot and on the ground around that.
 
+use super::block_grid::{Canvas, beside};
 use super::blocks::{
     AIR, DIRT, LEAVES, MYCELIUM, NAMES, RED_SAND, SAND, VINE, WATER, is_clear, is_solid,
 };
-use super::canvas::{Canvas, beside};
 use super::keys::{self, MAX_BIOMES, Tree, WorldFile};
 use super::params::{Fields, full, share};
 use super::profile::bytes;
