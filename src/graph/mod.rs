@@ -44,6 +44,7 @@ impl Graph {
     }
 
     /// Its stages, each after those that it reads.
+    #[cfg(feature = "internals")]
     pub fn ids(&self) -> impl Iterator<Item = StageId> {
         self.nodes.iter().map(|node| node.id)
     }

@@ -6,6 +6,7 @@ const SEED: Field = Field::new(Type::Seed, "");
 
 tables! {
     /// The keys with which every kind's file begins.
+    #[allow(dead_code, reason = "the loader reads the first three before it knows the kind")]
     Header {
         format: u8 = integer(1, 1, "") => "Pins the meaning of the file, defaults included";
         kind: String = TEXT => "The generator, whose preset gives the defaults";

@@ -9,20 +9,21 @@ use crate::gpu::runner::Batch;
 use crate::gpu::{GpuError, readback::Readback};
 use crate::graph::Graph;
 use crate::graph::stage::Kernel;
-use crate::layer::id::{Input, PlaneId, StageId};
+use crate::layer::id::StageId;
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
 use std::ops::Range;
 
 impl Engine {
     /// Makes one plane and reads it back.
+    #[cfg(feature = "internals")]
     pub fn read(
         &mut self,
         graph: &Graph,
-        wanted: Input,
+        wanted: crate::layer::id::Input,
         kernel: Kernel,
     ) -> Result<Plane, GpuError> {
-        let Input { plane: PlaneId { stage, index }, region } = wanted;
+        let (stage, index, region) = (wanted.plane.stage, wanted.plane.index, wanted.region);
         Ok(self.read_planes(graph, stage, index..index + 1, region, kernel)?.swap_remove(0))
     }
 

@@ -3,7 +3,7 @@
 pub mod definition;
 pub mod find;
 mod grow_tree;
-mod kinds;
+pub mod kinds;
 mod limits;
 pub mod load;
 pub mod map_pixels;
@@ -11,7 +11,6 @@ mod palette;
 pub mod statistics;
 pub mod warnings;
 
-pub use kinds::KINDS;
 #[cfg(feature = "app")]
 pub use limits::MAX_REGION_SIDE;
 pub use limits::{check_block, check_region};

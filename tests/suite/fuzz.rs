@@ -12,7 +12,7 @@ use vastmap::internals::schema::{Type, node::Node};
 use vastmap::internals::viewer::app::App;
 use vastmap::internals::{definition, evaluator};
 use vastmap::internals::{load, world::load::preset_text};
-use vastmap::internals::{request, world::KINDS};
+use vastmap::internals::{request, world::kinds::KINDS};
 use vastmap::{Block, Edit, Edits, MAX_LEVEL, Position, Seed, World};
 
 /// `case` says whether its input was accepted. Some must be, and some not.

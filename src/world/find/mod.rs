@@ -5,11 +5,11 @@ pub mod effort;
 pub mod marker;
 mod query;
 mod scanner;
-mod target;
+pub mod target;
 
 pub use query::{Found, PlaceQuery, disc};
 pub use scanner::Scanner;
-pub use target::{Target, names};
+pub use target::Target;
 
 use super::World;
 use crate::error::Error;

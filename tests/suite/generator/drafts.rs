@@ -3,7 +3,7 @@
 use vastmap::World;
 use vastmap::internals::schema::edit::{Edit, key_path, removal, renaming};
 use vastmap::internals::schema::{draft::Draft, node::Value};
-use vastmap::internals::world::{KINDS, load::preset_text};
+use vastmap::internals::world::{kinds::KINDS, load::preset_text};
 
 const HEAD: &str = "format = 1\nkind = \"flat\"\n";
 

@@ -6,7 +6,7 @@ use vastmap::internals::flat::KIND;
 use vastmap::internals::kind::Kind;
 use vastmap::internals::schema::node::{Node, Value};
 use vastmap::internals::schema::{Field, Type, parse::parse, problems::Problems};
-use vastmap::internals::{load, world::KINDS};
+use vastmap::internals::{load, world::kinds::KINDS};
 use vastmap::{Region, World};
 
 const PAGE: &str = "docs/world-files.md";

@@ -4,7 +4,7 @@ use super::world_files::{HEADER, assert_says, load, message, refusal};
 use crate::worlds::{preset, region_around};
 use std::{sync::Arc, time::Duration};
 use vastmap::internals::schema::Type;
-use vastmap::internals::world::KINDS;
+use vastmap::internals::world::kinds::KINDS;
 use vastmap::{
     Block, ChunkCoord, Error, LoadedChunks, MAX_LEVEL, PlantStyle, Position, Region, WORLD_LIMIT,
     World,

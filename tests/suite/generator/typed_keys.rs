@@ -3,7 +3,7 @@
 use vastmap::World;
 use vastmap::internals::schema::typed::{FromNode, Table};
 use vastmap::internals::schema::{Field, Type, draft::Draft, node::Node};
-use vastmap::internals::{definition, flat, side, terrain, world::KINDS};
+use vastmap::internals::{definition, flat, side, terrain, world::kinds::KINDS};
 
 #[test]
 #[cfg(debug_assertions)]

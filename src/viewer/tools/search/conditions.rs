@@ -6,7 +6,7 @@ use crate::search::condition::{Condition, Wish};
 use crate::search::seeds::MAX_CONDITIONS;
 use crate::viewer::{panels::theme::TOOL_WIDTH, text::display_name};
 use crate::world::World;
-use crate::world::find::{effort::FARTHEST, names};
+use crate::world::find::{effort::FARTHEST, target::names};
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
 
 const WISHES: [Wish; 3] = [Wish::Near, Wish::Without, Wish::Share([25.0, 100.0])];

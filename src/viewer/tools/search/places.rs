@@ -12,7 +12,7 @@ use crate::viewer::panels::theme::{ACCENT, TOOL_WIDTH, WARNING};
 use crate::viewer::scene::Scene;
 use crate::viewer::text::{display_name, length};
 use crate::viewer::{controls::to_point, keyboard::field_id, map_labels::tag, polling::poll};
-use crate::world::find::{Found, PlaceQuery, Target, names};
+use crate::world::find::{Found, PlaceQuery, Target, target::names};
 use crate::{launch::Viewport, sampler::hardware::Hardware, tiles::view::View};
 use egui::{Color32, Context, Key, Painter, RichText, TextEdit, Ui};
 use indicatif::HumanCount;
