@@ -23,6 +23,12 @@
 // Rises only if a program built against an older header could break.
 #define VASTMAP_ABI_VERSION 1
 
+// Blocks lie within plus and minus this, 2^62, on both axes.
+#define VASTMAP_WORLD_LIMIT 4611686018427387904
+
+// The coarsest level of detail. One sample of level L stands for 2^L by 2^L blocks.
+#define VASTMAP_MAX_LEVEL 40
+
 // For `VastmapEdit`: paints the biome `name`. Generated plants that do not live in it go.
 #define VASTMAP_EDIT_BIOME 0
 
@@ -40,12 +46,6 @@
 
 // Gives a block back to the generator.
 #define VASTMAP_EDIT_RESTORE 5
-
-// Blocks lie within plus and minus this, 2^62, on both axes.
-#define VASTMAP_WORLD_LIMIT 4611686018427387904
-
-// The coarsest level of detail. One sample of level L stands for 2^L by 2^L blocks.
-#define VASTMAP_MAX_LEVEL 40
 
 // The room for a name that a struct holds itself, with its NUL.
 #define VASTMAP_NAME_BYTES 32
