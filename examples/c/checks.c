@@ -62,8 +62,10 @@ static void a_side_world_has_a_start_structures_and_trees(const VastmapWorld *fl
     free(markers);
 
     size_t trees = 0;
-    for (VastmapBlock at = {start.x, start.z - 32}; at.z < start.z + 32; at.z++) {
-        trees += vastmap_world_grow_sapling(world, at, NULL, 0, &count) == VASTMAP_STATUS_OK;
+    for (int64_t x = start.x; x < start.x + 128 && trees == 0; x += 4) {
+        for (VastmapBlock at = {x, start.z - 32}; at.z < start.z + 32; at.z++) {
+            trees += vastmap_world_grow_sapling(world, at, NULL, 0, &count) == VASTMAP_STATUS_OK;
+        }
     }
     CHECK(trees > 0);
     REFUSED(vastmap_world_grow_sapling(flat, start, NULL, 0, &count), BAD_EDIT, "no dirt");

@@ -10,7 +10,7 @@ use crate::math::coords::Block;
 /// let world = World::preset("side")?;
 /// let chunk = world.chunk(ChunkCoord::new(0, 3))?;
 /// let id = chunk.section().expect("a side world has blocks").blocks()[0];
-/// assert!(world.blocks().map_or(&[][..], |it| it.labels()).iter().any(|label| label.id == id));
+/// assert!(world.layer("block")?.labels().iter().any(|label| label.id == id));
 /// # Ok::<(), vastmap::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]

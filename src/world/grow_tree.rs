@@ -17,10 +17,10 @@ impl World {
     ///
     /// let world = World::preset("side")?.with_seed(7);
     /// let start = world.start()?;
-    /// let column = (-32..32).map(|down| Block::new(start.x, start.z + down));
-    /// for tree in column.filter_map(|at| world.grow_sapling(at).ok()) {
-    ///     println!("a tree of {} blocks", tree.len());
-    /// }
+    /// let column = |x| (start.z - 32..start.z + 32).map(move |z| Block::new(x, z));
+    /// let mut places = (start.x..start.x + 128).flat_map(column);
+    /// let tree = places.find_map(|at| world.grow_sapling(at).ok()).expect("dirt is near");
+    /// println!("a tree of {} blocks", tree.len());
     /// # Ok::<(), vastmap::Error>(())
     /// ```
     pub fn grow_sapling(&self, at: Block) -> Result<Vec<(Block, u8)>, Error> {
