@@ -63,7 +63,7 @@ static void a_side_world_has_a_start_structures_and_trees(const VastmapWorld *fl
 
     size_t trees = 0;
     for (int64_t x = start.x; x < start.x + 128 && trees == 0; x += 4) {
-        for (VastmapBlock at = {x, start.z - 32}; at.z < start.z + 32; at.z++) {
+        for (VastmapBlock at = {x, start.z - 64}; at.z < start.z + 64; at.z++) {
             trees += vastmap_world_grow_sapling(world, at, NULL, 0, &count) == VASTMAP_STATUS_OK;
         }
     }

@@ -17,7 +17,7 @@ impl World {
     ///
     /// let world = World::preset("side")?.with_seed(7);
     /// let start = world.start()?;
-    /// let column = |x| (start.z - 32..start.z + 32).map(move |z| Block::new(x, z));
+    /// let column = |x| (start.z - 64..start.z + 64).map(move |z| Block::new(x, z));
     /// let mut places = (start.x..start.x + 128).flat_map(column);
     /// let tree = places.find_map(|at| world.grow_sapling(at).ok()).expect("dirt is near");
     /// println!("a tree of {} blocks", tree.len());

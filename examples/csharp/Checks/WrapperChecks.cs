@@ -29,7 +29,7 @@ static class WrapperChecks
             speed = 7
             data = "res://a.tscn"
             """;
-        using var world = World.FromBytes(Encoding.Unicode.GetBytes(File));
+        using var world = World.FromBytes(Encoding.Unicode.GetBytes("\uFEFF" + File));
         Equal((world.Kind, world.Seed, world.ChunkSize, world.PlotSize), ("flat", ulong.MaxValue, 48, 3));
         Equal(world.Biomes.Single(), new Biome(9, "forêt", new Rgb(1, 2, 3), "木"));
         Equal(world.Species[0], new Species(
