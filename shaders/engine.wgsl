@@ -18,7 +18,7 @@ struct Batch {
     height: u32,
     job_words: u32,
     scratch: Placement,
-    planes: array<Placement, 4>,
+    planes: array<Placement, 5>,
     inputs: array<Placement, 12>,
     data: Placement,
 }

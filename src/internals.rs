@@ -13,7 +13,7 @@ open!(
     stream, terrain, world
 );
 #[cfg(feature = "app")]
-open!(export, gpu, launch, paint, sampler, search, store, task, tiles, viewer);
+open!(export, gpu, landform, launch, paint, sampler, search, store, task, tiles, viewer);
 
 use crate::{Error, Layer, Region, World};
 

@@ -58,6 +58,8 @@ mod export;
 #[cfg(feature = "app")]
 mod gpu;
 #[cfg(feature = "app")]
+mod landform;
+#[cfg(feature = "app")]
 mod launch;
 #[cfg(feature = "app")]
 mod paint;

@@ -17,6 +17,10 @@ struct ClimateSettings {
     damp_bias: i32,
     coarsest_lattice: u32,
     rain_level: u32,
+    moisture: i32,
+    valley_level: u32,
+    valley_levels_end: u32,
+    padding: u32,
 }
 
 struct Params {
@@ -76,6 +80,21 @@ fn cooled(temperature: Lanes, height: Lanes) -> Lanes {
     return bound4(temperature - scale4(down4(max(height, Lanes(0)), 8u), Lanes(params.settings.lapse)), 0, 2 * UNIT);
 }
 
+fn moisture_along(job: u32, x: Between, row: i32) -> Lanes {
+    return mix4((input_lanes(job, 2u, x.node, row) & Lanes(255)) * 128, (input_lanes(job, 2u, x.node + 1, row) & Lanes(255)) * 128, x.share);
+}
+
+fn dampened(spot: Spot, humidity: Lanes) -> Lanes {
+    if batch.level >= params.settings.valley_levels_end {
+        return humidity;
+    }
+    let steps = max(batch.level, params.settings.valley_level) - batch.level;
+    let x = between(columns_of(spot), jobs[spot.job].windows[2].x, steps);
+    let z = between(rows_of(spot), jobs[spot.job].windows[2].y, steps);
+    let share = mix4(moisture_along(spot.job, x, z.node.x), moisture_along(spot.job, x, z.node.x + 1), z.share);
+    return humidity + scale4(2 * UNIT - humidity, times4(share, Lanes(params.settings.moisture)));
+}
+
 fn between_columns(spot: Spot) -> Between {
     return between(columns_of(spot), first_node(jobs[spot.job].first_x).x, lattice_steps());
 }
@@ -105,7 +124,7 @@ fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let air = mix_air(mix_air(air_of(top), air_of(top.yyyy), x.share), mix_air(air_of(bottom), air_of(bottom.yyyy), x.share), z.share);
     put(spot, 0u, cooled(air.temperature, Lanes(input_at(spot.job, 0u, spot.column, spot.row))).x);
-    put(spot, 1u, air.humidity.x);
+    put(spot, 1u, dampened(spot, air.humidity).x);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -134,5 +153,5 @@ fn fours(@builtin(global_invocation_id) id: vec3<u32>) {
     let bottom = mix_air(air_at(spot.job, at + stride), air_at(spot.job, at + stride + 1), x.share);
     let air = mix_air(top, bottom, z.share);
     put_four(spot, 0u, cooled(air.temperature, input_four(spot.job, 0u, spot.column, spot.row)));
-    put_four(spot, 1u, air.humidity);
+    put_four(spot, 1u, dampened(spot, air.humidity));
 }

@@ -5,6 +5,12 @@ struct Params {
     coarsest: u32,
 }
 
+fn falling_way(job: u32, column: i32, row: i32) -> i32 {
+    let way = input_at(job, 0u, column, row) & 15;
+    let next = vec2(column, row) + way_to(way);
+    return select(SINK, way, input_at(job, 2u, next.x, next.y) < input_at(job, 2u, column, row));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn fours(@builtin(global_invocation_id) id: vec3<u32>) {
     let spot = spot_of(id, batch.width, 4u);
@@ -19,7 +25,7 @@ fn fours(@builtin(global_invocation_id) id: vec3<u32>) {
         let columns = Lanes((columns_of(spot) - window.x) >> vec4(steps & 31u));
         let row = i32((rows_of(spot).x - window.y) >> (steps & 31u));
         let codes = input_lanes(spot.job, 1u, columns, row) & Lanes(0xFFFF);
-        ways = input_lanes(spot.job, 0u, columns, row) & Lanes(15);
+        ways = Lanes(falling_way(spot.job, columns.x, row), falling_way(spot.job, columns.y, row), falling_way(spot.job, columns.z, row), falling_way(spot.job, columns.w, row));
         areas = Lanes(drained_area(codes.x), drained_area(codes.y), drained_area(codes.z), drained_area(codes.w));
     }
     store_four(spot.job, batch.planes[0], u32(spot.column), u32(spot.row), ways);

@@ -3,7 +3,6 @@
 
 const SPLINE = 1u;
 const SPLINE_SLOPE = 2u;
-const THROUGH = 3u;
 
 struct Job {
     first_x: vec2<u32>,
@@ -62,10 +61,8 @@ fn weights_of(curve: u32, t: Lanes) -> Weights {
     let cube = times4(square, t);
     if curve == SPLINE {
         return Weights(times4(times4(times4(rest, rest), rest), Lanes(5461)), 5461 + down4(t + square - cube, 1u), times4(cube, Lanes(5461)));
-    } else if curve == SPLINE_SLOPE {
-        return Weights(-down4(times4(rest, rest), 1u), down4(UNIT + 2 * t - 3 * square, 1u), down4(square, 1u));
     }
-    return Weights(down4(2 * square - cube - t, 1u), down4(t + 4 * square - 3 * cube, 1u), down4(cube - square, 1u));
+    return Weights(-down4(times4(rest, rest), 1u), down4(UNIT + 2 * t - 3 * square, 1u), down4(square, 1u));
 }
 
 fn blend_taps(curve: u32, a: Lanes, b: Lanes, c: Lanes, d: Lanes, t: Lanes) -> Lanes {

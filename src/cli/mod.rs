@@ -9,6 +9,7 @@ mod chunk;
 mod edits;
 mod export;
 mod find;
+mod landforms;
 mod messages;
 mod new;
 mod progress;
@@ -56,6 +57,8 @@ enum Command {
     Check(check::Check),
     /// Count the biomes, values and plants of an area
     Stats(stats::Stats),
+    /// Measure how real the land looks, in a world or a real elevation model
+    Landforms(landforms::Landforms),
     /// Find the nearest biome, city or structure
     Find(find::Find),
     /// Find seeds whose world meets conditions around the origin
@@ -109,6 +112,7 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
         Command::Edits(command) => command.run(out),
         Command::Check(command) => command.run(out),
         Command::Stats(command) => command.run(out),
+        Command::Landforms(command) => command.run(out),
         Command::Find(command) => command.run(out),
         Command::Seeds(command) => command.run(out),
         #[cfg(feature = "serve")]

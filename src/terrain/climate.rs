@@ -1,8 +1,9 @@
 //! The stage that makes temperature and humidity. Both vary slowly, so they are computed on a
 //! coarser lattice; only the cooling with height is computed for each sample.
 
+use super::erosion::cell::{VALLEY, Valley};
 use super::keys::WorldFile;
-use super::planes::{GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATURE};
+use super::planes::{EROSION, GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATURE};
 use super::program::{params_and_job, pass, program};
 use super::rain::Rain;
 use super::resample::{Curve, Stretched, around};
@@ -11,7 +12,7 @@ use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
-use crate::math::curves::{UNIT, bound, scale};
+use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::{ONE, to_share};
 use crate::math::hash::{Key, long, words};
 use crate::math::vectors::Vectors;
@@ -47,6 +48,13 @@ pub struct ClimateSettings {
     pub damp_bias: i32,
     pub coarsest_lattice: u32,
     pub rain_level: u32,
+    /// The share of the missing humidity that ground beside water gains.
+    pub moisture: i32,
+    /// The finest simulated level.
+    pub valley_level: u32,
+    /// Levels from this one outward have no damp valleys.
+    pub valley_levels_end: u32,
+    pub padding: u32,
 }
 
 pub struct Climate {
@@ -71,6 +79,8 @@ impl Climate {
         let (equator, pole) = (world.temperature.equator, world.temperature.pole);
         let shortest =
             world.temperature.period.min(world.humidity.period).min(pole.abs_diff(equator) as f64);
+        let levels = world.simulated_levels();
+        let has_valleys = world.is_simulated() && world.rivers.moisture > 0.0;
         let mut octaves = Vec::new();
         let settings = ClimateSettings {
             warps: [warps[0].append_to(&mut octaves), warps[1].append_to(&mut octaves)],
@@ -86,6 +96,10 @@ impl Climate {
             damp_bias: to_share(world.humidity.bias),
             coarsest_lattice: level_within(shortest / 32.0).min(rain.level).into(),
             rain_level: rain.level.into(),
+            moisture: if has_valleys { to_share(world.rivers.moisture) } else { 0 },
+            valley_level: if has_valleys { (*levels.start()).into() } else { 0 },
+            valley_levels_end: if has_valleys { u32::from(*levels.end()) + 1 } else { 0 },
+            padding: 0,
         };
         let parts = [bytes_of(&settings), cast_slice(&octaves)];
         let params = parts.concat();
@@ -138,6 +152,20 @@ impl Climate {
         }
         [warm, wet]
     }
+
+    /// Raises the humidity beside rivers and lakes.
+    fn dampen(&self, region: Region, valleys: &Plane, vectors: Vectors, humidities: &mut [u8]) {
+        let mut shares = valleys.clone();
+        shares.words_mut().iter_mut().for_each(|word| *word = Valley(*word).moisture() << 7);
+        let shares = Stretched::new(&shares, region, region.width as usize, Curve::Straight);
+        let mut row = vec![0; region.width as usize];
+        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
+            shares.row(z, Curve::Straight, vectors, &mut row);
+            for (humidity, share) in line(humidities, region.width, index).iter_mut().zip(&row) {
+                *humidity += scale(ONE - *humidity, times(*share, self.settings.moisture));
+            }
+        }
+    }
 }
 
 impl ClimateSettings {
@@ -156,13 +184,19 @@ impl Stage for Climate {
     }
 
     fn reads(&self) -> Vec<StageId> {
-        vec![GROUND, RAIN]
+        [GROUND, RAIN]
+            .into_iter()
+            .chain((self.settings.valley_levels_end > 0).then_some(EROSION))
+            .collect()
     }
 
     fn inputs(&self, region: Region) -> Vec<Input> {
         let lattice = self.lattice(region);
         let rain = around(lattice.grown(1), lattice.level.max(self.settings.rain_level as u8), 1);
-        vec![HEIGHT.over(region), RAINFALL.over(rain)]
+        let valleys = (u32::from(region.level) < self.settings.valley_levels_end).then(|| {
+            VALLEY.over(around(region, region.level.max(self.settings.valley_level as u8), 1))
+        });
+        [HEIGHT.over(region), RAINFALL.over(rain)].into_iter().chain(valleys).collect()
     }
 
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
@@ -183,6 +217,9 @@ impl Stage for Climate {
                 vectors,
                 line(planes[HUMIDITY.index], region.width, index),
             );
+        }
+        if let Some(valleys) = inputs.get(2) {
+            self.dampen(region, valleys, vectors, planes[HUMIDITY.index]);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The stage that turns simulated erosion into the `flow` and `drainage` layers.
 
-use super::erosion::cell::{LINK, Link, RIVER, SINK, drained_area};
+use super::erosion::cell::{HEIGHT, LINK, Link, RIVER, SINK, WAYS, drained_area};
 use super::planes::{AREA, EROSION, FLOW};
 use super::program::{params_and_job, pass, program};
 use super::{erosion::Erosion, resample::holding, row_loops::line};
@@ -43,11 +43,11 @@ impl Stage for Drainage {
             return Vec::new();
         }
         let region = holding(region, region.level.max(*self.levels.start()));
-        [LINK, RIVER].map(|plane| plane.over(region)).to_vec()
+        [LINK, RIVER, HEIGHT].map(|plane| plane.over(region.grown(1))).to_vec()
     }
 
     fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let [links, rivers] = inputs else {
+        let [links, rivers, heights] = inputs else {
             planes[FLOW.index].fill(SINK as u8);
             return planes[AREA.index].fill(0);
         };
@@ -56,7 +56,12 @@ impl Stage for Drainage {
             let ways =
                 &mut planes[FLOW.index][row * region.width as usize..][..region.width as usize];
             for (way, x) in ways.iter_mut().zip(region.x..) {
-                *way = Link(links.at(x >> steps, z >> steps)).way() as u8;
+                let (x, z) = (x >> steps, z >> steps);
+                let link = Link(links.at(x, z));
+                let [dx, dz] = WAYS[link.way() as usize].map(i64::from);
+                // A river's way through a lake climbs to the outlet, and could lead in a circle.
+                let falls = heights.at(x + dx, z + dz) < heights.at(x, z);
+                *way = if falls { link.way() } else { SINK } as u8;
             }
             for (area, x) in line(planes[AREA.index], region.width, row).iter_mut().zip(region.x..)
             {

@@ -8,8 +8,8 @@ use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, HIGHEST, RELIEF, SLOPE};
 use super::program::{params_and_job, pass, program};
 use super::relief::Relief;
 use super::resample::{Curve, Stretched, around};
-use super::rivers::{REACH, RiverSettings};
 use super::row_loops::{line, rows, vectors};
+use super::streams::{REACH, RiverSettings};
 use super::terraces::Terraces;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
@@ -47,6 +47,7 @@ pub static RIVERS_PROGRAM: Program = program!(
         "terrain/terraces",
         "terrain/ground",
         "terrain/erosion/cell",
+        "terrain/streams",
         "terrain/rivers"
     ],
     &["direct", "coarse_heights", "fine_heights", "finish", "spans", "pour"]
@@ -107,14 +108,14 @@ impl Source {
     }
 
     /// Simulated levels stay as they are, so that every cell still drains to a lower one.
-    fn simulation(world: &WorldFile, erosion: &Erosion) -> Self {
+    fn simulation(erosion: &Erosion) -> Self {
         let level = *erosion.levels.start();
         Self {
             level,
             gully_wavelength: f64::from(2 << level),
             grain_levels: level.into(),
             terraces: Terraces::NONE,
-            waters: RiverSettings::new(world, erosion),
+            waters: RiverSettings::new(erosion),
             limits: [-HIGHEST, 16_000 * ONE],
         }
     }
@@ -124,7 +125,7 @@ impl Ground {
     pub fn new(world: &WorldFile, seed: u64, relief: &Relief, erosion: Option<&Erosion>) -> Self {
         let is_eroded = world.erosion.mode != Mode::None;
         let source = match erosion {
-            Some(erosion) => Source::simulation(world, erosion),
+            Some(erosion) => Source::simulation(erosion),
             None => Source::relief(world, relief),
         };
         let gullies = Gullies::new(

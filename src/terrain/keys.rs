@@ -4,10 +4,11 @@ use super::biome_keys::MAX_ENTRIES;
 use super::biome_keys::{Band, Biome, Cities, Classifier, Clearings, Point, Rule, Species};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, PlantRules, biomes, species};
-use crate::math::coords::WORLD_LIMIT;
+use crate::math::coords::{WORLD_LIMIT, level_within};
 use crate::noise::basis::Basis;
 use crate::schema::typed::{Named, choices, tables};
 use crate::schema::{Field, SHARE, integer, list, number, tuple};
+use std::ops::RangeInclusive;
 
 /// The most straight pieces that all shapes may have together.
 pub const MAX_SEGMENTS: usize = 128;
@@ -112,7 +113,7 @@ tables! {
 
     Erosion "How the relief is worn down" {
         mode: Mode => "`fast` cuts gullies; `simulated` runs water, and takes the keys below";
-        coarsest: u8 = integer(3, 14, "") => "The level at which the simulation starts";
+        coarsest: u8 = integer(3, 14, "") => "The level at which the simulation starts, unless a continent is under 32 of its cells";
         finest: u8 = integer(3, 14, "") => "The level at which it ends";
         strength: f64 = FACTOR => "How deep running water cuts";
         passes: usize = integer(0, 64, "") => "Passes of running water at each level";
@@ -137,6 +138,8 @@ tables! {
         width: f64 = number(0.25, 4.0, "m")
             => "The width of a river that drains 1 km²; it grows with the root of the area";
         meanders: f64 = SHARE => "How much rivers wind on flat land";
+        lakes: f64 = number(0.0, 10.0, "") => "How many lakes lie along them";
+        moisture: f64 = SHARE => "The share of the missing humidity that ground beside water gains";
     }
 
     Temperature "Temperature, from 0 to 1" {
@@ -178,6 +181,13 @@ impl WorldFile {
 
     pub fn is_simulated(&self) -> bool {
         self.erosion.mode == Mode::Simulated
+    }
+
+    /// From the finest to the coarsest. Rivers made on cells too large to show a continent's shape
+    /// would run across its mountains and bays, so those levels are left out.
+    pub fn simulated_levels(&self) -> RangeInclusive<u8> {
+        let Erosion { finest, coarsest, .. } = self.erosion;
+        finest..=coarsest.min(level_within(self.continents.period / 32.0)).max(finest)
     }
 }
 

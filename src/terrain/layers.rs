@@ -5,8 +5,8 @@ use super::erosion::settings::total_noise;
 use super::height_bounds::height_bounds;
 use super::keys::WorldFile;
 use super::planes::{
-    AREA, FLOW, HABITAT, HEIGHT, HIGHEST, HUMIDITY, PLANT_DENSITY, SLOPE, TEMPERATURE, WATER,
-    WINNER,
+    AREA, CURRENTS, FLOW, HABITAT, HEIGHT, HIGHEST, HUMIDITY, PLANT_DENSITY, SLOPE, TEMPERATURE,
+    WATER, WATER_KIND, WATER_LEVEL, WINNER,
 };
 use super::shapes::deepest_stack;
 use crate::layer::{Label, Layer, Meaning, color, id::PlaneId};
@@ -23,6 +23,18 @@ const WAYS: [(&str, [u8; 3]); 9] = [
     ("north-east", [216, 120, 176]),
     ("sink", [30, 44, 72]),
 ];
+
+/// In the order of `WaterKind`.
+const WATER_KINDS: [(&str, [u8; 3]); 4] = [
+    ("none", [226, 218, 196]),
+    ("sea", [44, 92, 150]),
+    ("lake", [70, 178, 192]),
+    ("river", [104, 156, 226]),
+];
+/// In metres.
+const DEEPEST_LAKE: f64 = 1200.0;
+/// In m/s.
+const FASTEST_CURRENT: f64 = 4.0;
 
 pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
     let range = |plane: PlaneId| {
@@ -49,12 +61,11 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
             ..Layer::numbers("habitat", HABITAT, range(HABITAT), color::AMBER)
         },
     ];
+    let label = |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
     if world.is_simulated() {
-        let label =
-            |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
         let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
-        let (areas, depths) = ([0.0, f64::from(i32::MAX) * scale], [0.0, -height_range(world)[0]]);
-        let max_level = world.erosion.coarsest;
+        let areas = [0.0, f64::from(i32::MAX) * scale];
+        let max_level = *world.simulated_levels().end();
         layers.extend([
             Layer { labels, max_level, ..Layer::ids("flow", FLOW) },
             Layer {
@@ -64,9 +75,28 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
                 max_level,
                 ..Layer::numbers("drainage", AREA, areas, color::WET)
             },
-            Layer { unit: "m", ..Layer::numbers("water", WATER, depths, color::WET) },
         ]);
     }
+    let [lowest, highest] = height_range(world);
+    let lakes = if world.is_simulated() { (highest / 2.0).min(DEEPEST_LAKE) } else { 0.0 };
+    let deepest = lakes.max(-lowest);
+    let current = |name: &'static str, plane: PlaneId| Layer {
+        unit: "m/s",
+        ..Layer::numbers(name, plane, [-FASTEST_CURRENT, FASTEST_CURRENT], color::HEAT)
+    };
+    layers.extend([
+        Layer { unit: "m", ..Layer::numbers("water", WATER, [0.0, deepest], color::WET) },
+        Layer {
+            unit: "m",
+            ..Layer::numbers("water_level", WATER_LEVEL, [0.0, highest.max(1.0)], color::AMBER)
+        },
+        Layer {
+            labels: Some((0..).zip(WATER_KINDS).map(label).collect()),
+            ..Layer::ids("water_kind", WATER_KIND)
+        },
+        current("current_x", CURRENTS[0]),
+        current("current_z", CURRENTS[1]),
+    ]);
     layers
 }
 

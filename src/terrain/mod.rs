@@ -28,10 +28,12 @@ pub mod row_loops;
 mod shape_editing;
 pub mod shapes;
 pub mod start;
+pub mod streams;
 pub mod streets;
 pub mod style;
 pub mod terraces;
 pub mod vegetation;
+pub mod waters;
 
 use crate::graph::builder::GraphBuilder;
 use crate::kind::{Generator, Kind};
@@ -51,6 +53,7 @@ pub const KIND: Kind = Kind {
     presets: &[
         ("terrain", include_str!("../../assets/terrain.toml")),
         ("continents", include_str!("../../assets/continents.toml")),
+        ("frontier", include_str!("../../assets/frontier.toml")),
     ],
     check: check::check,
     build,
@@ -125,6 +128,7 @@ fn add_ground_and_climate(world: &WorldFile, seed: u64, graph: &mut GraphBuilder
     let erosion = is_simulated.then(|| erosion::Erosion::new(world, seed, &relief, &rain));
     graph.add("ground", Arc::new(ground::Ground::new(world, seed, &relief, erosion.as_ref())));
     graph.add("climate", Arc::new(climate::Climate::new(world, seed, &rain)));
+    graph.add("waters", Arc::new(waters::Waters::new(erosion.as_ref())));
     graph.add("relief", Arc::new(relief));
     graph.add("rain", Arc::new(rain));
     if let Some(erosion) = erosion {

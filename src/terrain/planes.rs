@@ -47,3 +47,11 @@ pub const DRAINAGE: StageId = StageId::named("drainage");
 pub const FLOW: PlaneId = DRAINAGE.plane(0);
 /// The area that drains through it.
 pub const AREA: PlaneId = DRAINAGE.plane(1);
+
+pub const WATERS: StageId = StageId::named("waters");
+/// The height of the water's surface, or of the ground where it is dry.
+pub const WATER_LEVEL: PlaneId = WATERS.plane(0);
+/// A `WaterKind`.
+pub const WATER_KIND: PlaneId = WATERS.plane(1);
+/// A river's speed along x and z.
+pub const CURRENTS: [PlaneId; 2] = [WATERS.plane(2), WATERS.plane(3)];

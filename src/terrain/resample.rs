@@ -55,8 +55,6 @@ pub enum Curve {
     Spline,
     /// The spline's slope, per sample.
     SplineSlope,
-    /// Catmull-Rom, which keeps crests sharp.
-    Through,
 }
 
 impl Curve {
@@ -75,11 +73,6 @@ impl Curve {
             Self::SplineSlope => {
                 [-(times(rest, rest) >> 1), (UNIT + 2 * t - 3 * square) >> 1, square >> 1]
             }
-            Self::Through => [
-                (2 * square - cube - t) >> 1,
-                (t + 4 * square - 3 * cube) >> 1,
-                (cube - square) >> 1,
-            ],
         }
     }
 

@@ -1,5 +1,6 @@
 //! Files as users keep them. Every later version must open them and give the same world, so neither
-//! they nor their digests ever change: a new format gets a new folder.
+//! they nor their digests change, unless the changelog names a wrong result that was corrected. A new
+//! format gets a new folder.
 
 use crate::generator::digests::{digest, samples};
 use crate::worlds::region_around;
@@ -80,7 +81,9 @@ fn world_files_of_format_1_give_the_same_worlds() {
         let world = world(name);
         let regions =
             PLACES.map(|at| [0, 5, 40].map(|level| region_around(level, at.x, at.z, 48, 32)));
-        let layers = LAYERS.iter().filter(|layer| world.layer(layer).is_ok());
+        // When the digests were taken, only a world with `flow` had `water`.
+        let has = |layer: &str| world.layer(if layer == "water" { "flow" } else { layer }).is_ok();
+        let layers = LAYERS.iter().filter(|layer| has(layer));
         let samples = layers.flat_map(|layer| {
             regions.as_flattened().iter().flat_map(|it| samples(&world, layer, *it))
         });

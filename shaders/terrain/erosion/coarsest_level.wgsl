@@ -13,7 +13,7 @@ fn basin_count(job: u32) -> vec2<i32> {
     return vec2<i32>(jobs[job].windows[ROOT_RELIEF].zw >> vec2(6u));
 }
 
-// Each basin's lowest place goes into `MARKS`, which is free until the routing.
+// Each basin's lowest place goes into `LOSSES`, which is free until the shores are raised.
 @compute @workgroup_size(WORKGROUP)
 fn basins(@builtin(global_invocation_id) id: vec3<u32>) {
     let count = basin_count(id.y);
@@ -28,7 +28,7 @@ fn basins(@builtin(global_invocation_id) id: vec3<u32>) {
             lowest = select(lowest, vec2(height, row * BASIN + column), height < lowest.x);
         }
     }
-    set_at(id.y, MARKS, i32(id.x), lowest.y);
+    set_at(id.y, LOSSES, i32(id.x), lowest.y);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -49,10 +49,10 @@ fn start_from_relief(@builtin(global_invocation_id) id: vec3<u32>) {
     let cell_hash = hash_of_cell(x, z);
     let noise = noise_at(BUMPS, x, z);
     let bumped = ground + scale(scale(params.scales[batch.level].noise, roughness << 7u), bump_of(cell_hash, noise));
-    var start = dry(min(bumped, params.highest), scale(params.scales[batch.level].uplift, roughness << 7u), roughness);
+    var start = dry(min(bumped, params.highest), roughness);
 
     let basin = place >> vec2(6u);
-    let packed = get_at(job, MARKS, basin.y * basin_count(job).x + basin.x);
+    let packed = get_at(job, LOSSES, basin.y * basin_count(job).x + basin.x);
     let middle = basin * BASIN + vec2(packed & 63, packed >> 6u);
     let low = relief_at(job, middle);
     let square = dot(place - middle, place - middle);
@@ -60,13 +60,13 @@ fn start_from_relief(@builtin(global_invocation_id) id: vec3<u32>) {
     let bowl = times(clamp(UNIT - square * (UNIT / 16), 0, UNIT), UNIT + min(noise, 0));
     if low >= params.sea_floor && bowl > 0 {
         start.height -= scale(start.height - (min(low, params.highest) - depth), bowl);
-        start.uplift = 0;
     }
     if square == 0 {
         start.is_sink = true;
         start.height = min(start.height, low);
-        start.lake = max((start.height + depth * 5 / 8) >> 17u, 0);
     }
+    let lake = min(low, params.highest) - depth * 3 / 8;
+    start.lake = select(DRY, lake, lake > 0 && square < 16 && start.height < lake);
     start.is_sink = start.is_sink || start.height < params.sea_floor;
     begin(cell, cell_hash, start);
 }

@@ -1,4 +1,4 @@
-// Droplet erosion. The twin of src/terrain/erosion/droplets.rs. The changes are summed in `MARKS`.
+// Droplet erosion. The twin of src/terrain/erosion/droplets.rs. The changes are summed in `LOSSES`.
 
 const DROPLET_STEPS = 13i;
 const SETTLING_SLOPE = 200i;
@@ -12,14 +12,14 @@ fn read_shared(job: u32, of_array: u32, at: i32) -> i32 {
 }
 
 fn add_change(job: u32, at: i32, change: i32) {
-    atomicAdd(&sums[word_in(job, MARKS, at)], change);
+    atomicAdd(&sums[word_in(job, LOSSES, at)], change);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn clear_changes(@builtin(global_invocation_id) id: vec3<u32>) {
     let cell = cell_of(id);
     if cell.is_inside {
-        keep_own(cell, MARKS, 0);
+        keep_own(cell, LOSSES, 0);
     }
 }
 
@@ -31,7 +31,7 @@ fn run_droplets(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let job = cell.job;
     let size = grid_size();
-    let random_bits = bitcast<i32>(join(bitcast<u32>(read_shared(job, HASHES, cell.at)), (this_pass.argument >> 16u) + 1u));
+    let random_bits = bitcast<i32>(join(bitcast<u32>(read_shared(job, HASHES, cell.at)), (this_pass.argument >> 17u) + 1u));
     var place = cell.place * 256 + (vec2(random_bits, random_bits >> 8u) & vec2(255));
     var velocity = vec2(0);
     var carried = 0;
@@ -69,9 +69,9 @@ fn apply_changes(@builtin(global_invocation_id) id: vec3<u32>) {
         let heights = around(cell, heights_now());
         let lowest = min(min_of(min(heights.sides, heights.corners)) - heights.here, 0);
         let highest = max(max_of(max(heights.sides, heights.corners)) - heights.here, 0);
-        let changes = around(cell, MARKS);
+        let changes = around(cell, LOSSES);
         let spread_out = total(down4(max(changes.sides, Lanes(0)), 3u) + down4(max(changes.corners, Lanes(0)), 3u));
-        let change = select(clamp(spread_out + min(changes.here, 0), lowest >> 1u, highest >> 1u), 0, (own(cell, TRAITS) & FROZEN) != 0);
-        keep_own(cell, heights_now() ^ 1u, heights.here + change);
+        let change = select(clamp(spread_out + min(changes.here, 0), lowest >> 1u, highest >> 1u), 0, (own(cell, TRAITS) >> 24u) == 0);
+        keep_own(cell, heights_now() ^ 1u, max(heights.here + change, own(cell, FLOORS)));
     }
 }

@@ -3,50 +3,59 @@
 
 const HIGHEST = 786432000i;
 const FROZEN = 32768i;
-const RIVER_LENGTH = 12i;
-const RIVER_RAIN = 1024i;
-const WARPS = 0u;
-const BUMPS = 2u;
-const COAST = 3u;
-const MEANDERS = 4u;
-const COUNTRY = 6u;
+const SUBMERGED = 8388608i;
+const RIVER_LENGTH = 8i;
+const RIVER_RAIN = 512i;
+const BUMPS = 0u;
+const COAST = 1u;
+const COUNTRY = 2u;
 const RAIN = 0u;
 
 // The scratch's arrays. The first three come in pairs, which take turns to be read and written.
 const HEIGHTS = 0u;
 const FLOWS = 2u;
-const MARKS = 4u;
-const UPLIFTS = 6u;
-const TRAITS = 7u;
-const HASHES = 8u;
-const LINKS = 9u;
-const RIVERS = 10u;
-const SURFACES = 11u;
+const DEBTS = 4u;
+const LOSSES = 6u;
+const FLOORS = 7u;
+const TRAITS = 8u;
+const HASHES = 9u;
+const LINKS = 10u;
+const RIVERS = 11u;
+const SURFACES = 12u;
+const VALLEYS = 13u;
+const ARRAYS = 14u;
 
 struct Scale {
+    paces: vec2<i32>,
     noise: i32,
-    uplift: i32,
-    kept: i32,
+    grain: i32,
+    creep: i32,
+    min_drop: i32,
+    level_drop: i32,
+    steepest: i32,
+    padding: u32,
     talus: i32,
     margin: u32,
     gains_detail: u32,
-    padding: vec2<u32>,
 }
 
 struct Params {
     key: Key,
     cut_rates: vec4<i32>,
     cut_starts: vec4<i32>,
-    passes: i32,
+    uplift: i32,
     sea_floor: i32,
     highest: i32,
     rain_level: u32,
     width_factor: i32,
     meanders: i32,
-    creep: i32,
+    source: i32,
+    lakes: i32,
     min_detail: i32,
+    padding: u32,
+    more_padding: vec2<u32>,
     scales: array<Scale, 15>,
-    noises: array<Octave, 7>,
+    noises: array<Octave, 3>,
 }
 
 struct Cell {
@@ -58,15 +67,18 @@ struct Cell {
 
 struct Start {
     height: i32,
-    uplift: i32,
+    debt: i32,
     roughness: i32,
+    freedom: i32,
     lake: i32,
     is_sink: bool,
     is_claimed: bool,
     link: i32,
     code: i32,
+    banks: i32,
     bank: i32,
     surface: i32,
+    valley: i32,
 }
 
 fn margin() -> i32 {
@@ -116,8 +128,8 @@ fn flows_now() -> u32 {
     return FLOWS + ((this_pass.argument >> 13u) & 1u);
 }
 
-fn marks_now() -> u32 {
-    return flows_now() + MARKS - FLOWS;
+fn debts_now() -> u32 {
+    return DEBTS + ((this_pass.argument >> 16u) & 1u);
 }
 
 // A cell's indices in the world.
@@ -143,8 +155,8 @@ fn bump_of(cell_hash: i32, noise: i32) -> i32 {
     return ((noise * 3) >> 2u) + ((cell_hash & 255) - 128) * 32;
 }
 
-fn dry(height: i32, uplift: i32, roughness: i32) -> Start {
-    return Start(height, uplift, roughness, 0, false, false, 0, 0, NO_BANK, height);
+fn dry(height: i32, roughness: i32) -> Start {
+    return Start(height, 0, roughness, UNIT, DRY, false, false, 0, 0, DRY, NO_BANK, height, 0);
 }
 
 fn begin(cell: Cell, cell_hash: i32, start: Start) {
@@ -152,32 +164,28 @@ fn begin(cell: Cell, cell_hash: i32, start: Start) {
     let rows = vec4(world_z(cell.job, cell.place.y).x);
     let wetness = input_between(cell.job, RAIN, columns, rows, max(params.rain_level, batch.level) - batch.level).x;
     let rain = clamp((wetness * USUAL_RAIN + 16384) >> 15u, 3, 63);
-    let pace = clamp(max(start.height - (start.lake << 17u), 0) / max(start.uplift >> 8u, 1), 32, 256);
-    let min_drop = 2 + ((((cell_hash >> 8u) & 15) * ((cell_hash >> 8u) & 15)) >> 3u);
-    let place = 24 + (((vec2(cell_hash >> 16u, cell_hash >> 24u) & vec2(255)) * 5) >> vec2(4u));
-    let frozen = select(0, FROZEN, start.is_sink || start.is_claimed);
+    let is_lake = start.lake != DRY;
+    let is_frozen = start.is_sink || start.is_claimed;
+    let is_river = start.bank < 0 && start.height > 0;
+    let is_wet = is_lake || is_river || start.height < 0;
+    let freedom = select(start.freedom, 0, is_wet || is_frozen);
+    let paces = params.scales[batch.level].paces;
+    let pace = times(paces.x + (((paces.y - paces.x) * start.roughness) >> 8u), freedom);
+    let luck = (cell_hash >> 8u) & 15;
+    let min_drop = select(8 + ((luck * luck) >> 2u), 0, is_wet);
+    let place = 32 + ((vec2(cell_hash >> 16u, cell_hash >> 24u) & vec2(255)) >> vec2(2u));
+    let is_drain = start.is_sink && is_lake && start.height >= params.sea_floor;
+    let link = select(link_of(SINK, select(0, CHANNEL, is_drain), place), start.link, start.is_claimed);
+    let beside = select(start.banks + (32i << (batch.level & 31u)), start.height + METRE / 4, is_river);
     keep_own(cell, HEIGHTS, start.height);
+    keep_own(cell, HEIGHTS + 1u, select(beside, start.lake + min(512i << (batch.level & 31u), 4 * METRE), is_lake));
     keep_own(cell, FLOWS, SINK);
-    keep_own(cell, UPLIFTS, scale(start.uplift, pace << 7u) / params.passes);
-    keep_own(cell, TRAITS, pace | (rain << 9u) | frozen | (min_drop << 16u));
+    keep_own(cell, DEBTS, select(start.debt, 0, is_wet));
+    let flags = select(select(0, SUBMERGED, is_lake || is_river), FROZEN | SUBMERGED, is_frozen);
+    keep_own(cell, TRAITS, pace | (rain << 9u) | flags | (min_drop << 16u) | ((freedom >> 9u) << 24u));
     keep_own(cell, HASHES, bitcast<i32>(join(bitcast<u32>(cell_hash), GOLDEN_32)));
-    keep_own(cell, LINKS, select(link_of(SINK, start.is_sink && start.lake > 0, place, start.lake), start.link, start.is_claimed));
+    keep_own(cell, LINKS, link | (start.roughness << 21u) | select(0, LAKE, is_lake));
     keep_own(cell, RIVERS, start.bank * 65536 + start.code);
-    keep_own(cell, SURFACES, (start.surface & ~255) | start.roughness);
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn keep(@builtin(global_invocation_id) id: vec3<u32>) {
-    let cell = cell_of(id);
-    if !cell.is_inside {
-        return;
-    }
-    let spot = Spot(cell.job, cell.place.x - margin(), cell.place.y - margin());
-    let flow = own(cell, flows_now());
-    let mark = own(cell, marks_now());
-    let is_river = (flow >> 8u) >= RIVER_RAIN || ((flow >> 4u) & 15) >= RIVER_LENGTH;
-    put(spot, 0u, own(cell, heights_now()));
-    put(spot, 1u, link_of(flow & 15, is_river, place_of(own(cell, LINKS)), mark >> 16u));
-    put(spot, 2u, (own(cell, RIVERS) & ~0xFFFF) | max(mark & 0xFFFF, area_code(flow >> 8u, batch.level)));
-    put(spot, 3u, own(cell, SURFACES));
+    keep_own(cell, SURFACES, select(select(start.height, start.surface, start.bank < NO_BANK), start.lake, is_lake));
+    keep_own(cell, VALLEYS, start.valley);
 }

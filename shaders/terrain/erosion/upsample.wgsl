@@ -1,83 +1,122 @@
 // Initialises a finer level by upsampling its parent. The twin of src/terrain/erosion/upsample.rs.
 
-const RAGGED_BANKS = 110i;
-const GENTLE_LEVEL = 10u;
-const OWN_RELIEF = 5u;
-const PARENT_RELIEF = 6u;
+const RAGGED_BANKS = 40i;
+const DAMP_SHORE = 24576i;
+const OWN_RELIEF = 6u;
+const PARENT_RELIEF = 7u;
 
-fn through(taps: Lanes, t: i32) -> i32 {
-    return clamp(blend_taps(THROUGH, taps.xxxx, taps.yyyy, taps.zzzz, taps.wwww, Lanes(t)).x, -HIGHEST, HIGHEST);
+// A cell's parent, and the way to the next nearest along each axis.
+struct Child {
+    job: u32,
+    parent: vec2<i32>,
+    toward: vec2<i32>,
 }
 
-fn enlarge(job: u32, input: u32, first: vec2<i32>, t: vec2<i32>) -> i32 {
-    let lines = Lanes(
-        through(input_four(job, input, first.x, first.y), t.x),
-        through(input_four(job, input, first.x, first.y + 1), t.x),
-        through(input_four(job, input, first.x, first.y + 2), t.x),
-        through(input_four(job, input, first.x, first.y + 3), t.x),
+fn four_parents(child: Child, input: u32) -> Lanes {
+    let x = child.parent.x + vec2(0, child.toward.x);
+    let z = child.parent.y + vec2(0, child.toward.y);
+    return Lanes(input_at(child.job, input, x.x, z.x), input_at(child.job, input, x.y, z.x), input_at(child.job, input, x.x, z.y), input_at(child.job, input, x.y, z.y));
+}
+
+fn blend_parents(four: Lanes) -> i32 {
+    return (9 * four.x + 3 * (four.y + four.z) + four.w + 8) >> 4u;
+}
+
+fn through(taps: Lanes) -> i32 {
+    let rises = down4(taps - taps.y, 7u);
+    return clamp(taps.y + 29 * rises.z - 9 * rises.x - 3 * rises.w, -HIGHEST, HIGHEST);
+}
+
+fn enlarge(child: Child, input: u32) -> i32 {
+    let columns = child.parent.x + Lanes(-1, 0, 1, 2) * child.toward.x;
+    let rows = child.parent.y + Lanes(-1, 0, 1, 2) * child.toward.y;
+    return through(Lanes(
+        through(input_lanes(child.job, input, columns, rows.x)),
+        through(input_lanes(child.job, input, columns, rows.y)),
+        through(input_lanes(child.job, input, columns, rows.z)),
+        through(input_lanes(child.job, input, columns, rows.w)),
+    ));
+}
+
+fn lake_beside(links: Lanes, surfaces: Lanes, here: i32) -> i32 {
+    let level = lake_among(links, surfaces);
+    let spreads = 4 * blend_parents(links & Lanes(LAKE)) >= LAKE && here >= level;
+    return select(select(DRY, level, spreads), surfaces.x, (links.x & LAKE) != 0);
+}
+
+fn enlarged(child: Child, place: vec2<i32>, bump: i32, coast: i32) -> Start {
+    let job = child.job;
+    let parent = child.parent;
+    let smoothed = enlarge(child, PARENT_HEIGHT);
+    let here = parent_word(job, PARENT_HEIGHT, parent);
+    let near = Lanes(
+        parent_word(job, PARENT_HEIGHT, parent - vec2(1, 0)),
+        parent_word(job, PARENT_HEIGHT, parent + vec2(1, 0)),
+        parent_word(job, PARENT_HEIGHT, parent - vec2(0, 1)),
+        parent_word(job, PARENT_HEIGHT, parent + vec2(0, 1)),
     );
-    return through(lines, t.y);
-}
+    let relief = min(total(down4(abs(near - here), 2u)), 2000 * METRE);
+    let lowest = min(min_of(near), here);
 
-// `noises` are the warps along x and z, the bump and the coast's.
-fn enlarged(job: u32, parent: vec2<i32>, child: vec2<i32>, place: vec2<i32>, noises: Lanes) -> Start {
-    let first = parent + child - 1;
-    let share = 24576 - 16384 * child;
-    let link = parent_word(job, PARENT_LINK, parent);
-
-    let warped = share + ((noises.xy * 3) >> vec2(2u));
-    let taps = first + (warped >> vec2(15u)) - 1;
-    let t = warped & vec2(UNIT - 1);
     var gained = 0;
     if params.scales[batch.level].gains_detail != 0u {
-        gained = input_at(job, OWN_RELIEF, place.x, place.y) - enlarge(job, PARENT_RELIEF, taps, t);
-        gained -= clamp(gained, -params.min_detail, params.min_detail);
+        gained = input_at(job, OWN_RELIEF, place.x, place.y) - enlarge(child, PARENT_RELIEF);
+        gained = clamp(gained - clamp(gained, -params.min_detail, params.min_detail), -HIGHEST, HIGHEST);
     }
-    let ground = clamp(lowered(enlarge(job, PARENT_HEIGHT, taps, t)) + clamp(gained, -HIGHEST, HIGHEST), -HIGHEST, params.highest);
+    let links = four_parents(child, PARENT_LINK);
+    let surfaces = four_parents(child, PARENT_SURFACE);
+    let roughness = max(blend_parents(down4(links, 21u)), min(abs(gained) >> ((batch.level + 6u) & 31u), 255));
 
-    let surfaces = square_of(job, PARENT_SURFACE, first);
-    let inherited = (blend_square((surfaces & Lanes(255)) * 16, share) + 8) >> 4u;
-    let roughness = max(inherited, min(abs(gained) >> ((batch.level + 6u) & 31u), 255));
-    let rise = (abs(parent_word(job, PARENT_HEIGHT, parent + vec2(1, 0)) - parent_word(job, PARENT_HEIGHT, parent - vec2(1, 0))) >> 2u)
-        + (abs(parent_word(job, PARENT_HEIGHT, parent + vec2(0, 1)) - parent_word(job, PARENT_HEIGHT, parent - vec2(0, 1))) >> 2u);
-    let relief = min(rise, 131072000);
-    let full = scale(params.scales[batch.level].noise, roughness << 7u);
-    let vigour = select(min(48 + relief / max(full >> 8u, 1), 256), 256, batch.level > GENTLE_LEVEL);
-    let lake = lowered_lake(link);
+    let lake = lake_beside(links, surfaces, here);
+    let ground = clamp(smoothed + gained, -HIGHEST, params.highest);
     let swing = min(relief, 8192i << (batch.level & 31u));
-    let near_shore = 256 - min(abs(ground - (lake << 17u)) / max(swing >> 6u, 1), 256);
-    let ragged = 3 * scale(scale(swing, near_shore << 7u), 2 * noises.w);
-    let height = clamp(ground + ragged + scale(scale(full, vigour << 7u), noises.z), -HIGHEST, params.highest);
+    let near_shore = 256 - min(abs(ground - max(lake, 0)) / max(swing >> 6u, 1), 256);
+    let ragged = scale(scale(swing, near_shore << 7u), 2 * coast);
+    let noise = scale(relief, params.scales[batch.level].grain) + scale(params.scales[batch.level].noise, roughness << 7u);
+    let wanted = clamp(ground + 2 * ragged + scale(noise, bump), -HIGHEST, params.highest);
+    let height = select(wanted, max(wanted, min(lowest, smoothed) - (relief >> 2u)), lowest > 0 && lake == DRY);
 
-    let uplift = scale(params.scales[batch.level].uplift, times(roughness << 7u, vigour << 7u)) + clamp(gained, 0, max(height, 0)) / 2;
-    var start = dry(height, uplift, roughness);
-    start.is_sink = height < params.sea_floor || ((link & 15) == SINK && lake == 0 && height < 0);
-    start.lake = select(lake, 0, start.is_sink);
-    start.bank = clamp(2 * blend_square(down4(square_of(job, PARENT_RIVER, first), 16u), share) + times(noises.w, RAGGED_BANKS), -NO_BANK, NO_BANK);
-    start.surface = lowered(blend_square(surfaces & Lanes(~255), share));
+    let valleys = four_parents(child, PARENT_VALLEY);
+    let current = vec2(blend_parents(currents_of(valleys, 0u)), blend_parents(currents_of(valleys, 1u)));
+    var start = dry(height, roughness);
+    start.debt = max(wanted - height, -MAX_DEBT);
+    start.lake = select(DRY, lake, height < lake);
+    start.is_sink = height < params.sea_floor || (lake == DRY && (links.x & 15) == SINK && height < 0);
+    start.bank = clamp(2 * blend_parents(down4(four_parents(child, PARENT_RIVER), 16u)) + times(coast, RAGGED_BANKS), -32767, NO_BANK);
+    start.surface = blend_parents(down4(surfaces, 4u)) * 16;
+    start.valley = valley_of(blend_parents(valleys & Lanes(255)), current);
     return start;
 }
 
-fn with_rivers(bare: Start, inherited_river: InheritedRiver) -> Start {
+fn with_rivers(bare: Start, rivers: Inherited) -> Start {
     var start = bare;
-    let nearest = min_pair(vec2(start.bank, start.surface), inherited_river.bank);
+    let climb = clamp((start.height - rivers.moisture.y) >> ((batch.level + 8u) & 31u), 0, 256);
+    let moisture = max(start.valley & 255, (rivers.moisture.x * (256 - climb)) >> 8u);
+    let nearest = min_pair(vec2(start.bank, start.surface), rivers.bank);
     start.bank = nearest.x;
     start.surface = nearest.y;
-    if start.bank < 128 && !start.is_sink {
-        let gap = max(start.bank, -64) * (16i << (batch.level & 31u));
-        let plain = start.surface + select(UNIT + gap, max(max(gap, -2 * UNIT) * 8, -6 * UNIT), gap < 0);
-        let kept = max(ease(start.bank * 256), clamp(start.bank * 512, 0, start.roughness << 7u));
-        start.height = plain + scale(start.height - plain, kept);
-        start.uplift = scale(start.uplift, kept);
-    } else if start.bank == NO_BANK {
-        start.surface = start.height;
+    let current = current_of(select(start.valley, rivers.current.y, rivers.current.x < 4 * start.bank + 4 || start.bank == NO_BANK));
+    if start.lake == DRY && !start.is_sink {
+        if start.height > 0 {
+            start.height += scale(rivers.plain.y - start.height, rivers.plain.x);
+            start.freedom = UNIT - rivers.plain.x;
+        }
+        if start.bank < 0 {
+            start.height = select(min(start.height, -METRE), start.surface, start.surface > 0);
+        }
     }
-    if inherited_river.claim.x != 0x7FFFFFFF {
+    if rivers.claim.x != I32_MAX {
+        let is_drowned = rivers.claim.z < start.lake && rivers.code < params.source;
+        start.lake = select(select(DRY, start.lake, is_drowned), rivers.claim.w, (rivers.claim.y & LAKE) != 0);
+        start.debt = clamp(start.debt + start.height - rivers.claim.z, -MAX_DEBT, MAX_DEBT);
+        start.height = rivers.claim.z;
         start.is_claimed = true;
-        start.height = inherited_river.claim.x;
-        start.link = inherited_river.claim.y;
-        start.code = inherited_river.code;
+        start.link = rivers.claim.y;
+        start.code = rivers.code;
+        start.banks = rivers.claim.w;
     }
+    let shore = select(min(DAMP_SHORE >> (batch.level & 31u), 255), 0, start.lake == DRY);
+    start.valley = valley_of(max(moisture, shore), current);
     return start;
 }
 
@@ -95,6 +134,6 @@ fn start_from_parent(@builtin(global_invocation_id) id: vec3<u32>) {
     let child = among_parents & vec2(1);
     let cell_hash = hash_of_cell(x, z);
     let bumps = noise_at(BUMPS, x, z);
-    let noises = Lanes(noise_at(WARPS, x, z), noise_at(WARPS + 1u, x, z), bump_of(cell_hash, bumps), (bumps + noise_at(COAST, x, z)) >> 1u);
-    begin(cell, cell_hash, with_rivers(enlarged(job, parent, child, cell.place, noises), inherit(job, parent, child)));
+    let start = enlarged(Child(job, parent, 2 * child - 1), cell.place, bump_of(cell_hash, bumps), (bumps + noise_at(COAST, x, z)) >> 1u);
+    begin(cell, cell_hash, with_rivers(start, inherit(job, parent, child)));
 }

@@ -1,38 +1,53 @@
-//! The four words that an eroded level stores for each cell, and helpers to decode them.
+//! The five words that an eroded level stores for each cell, and helpers to decode them.
 
 use crate::layer::id::PlaneId;
-use crate::math::curves::scale;
+use crate::math::curves::{bound, scale};
+use crate::math::fixed::ONE;
 use crate::terrain::planes::EROSION;
 
+/// The ground, or the water's surface in a river. Outside lakes it falls along every link.
 pub const HEIGHT: PlaneId = EROSION.plane(0);
 /// See [`Link`].
 pub const LINK: PlaneId = EROSION.plane(1);
 /// The distance to the nearest wide river's bank in 1/64 cell, over 16 bits of [`area_code`].
 pub const RIVER: PlaneId = EROSION.plane(2);
-/// That river's surface in 1/256 m, over a byte that says how mountainous the land is.
+/// The surface of the cell's lake, or else of the nearest wide river.
 pub const SURFACE: PlaneId = EROSION.plane(3);
+/// See [`Valley`].
+pub const VALLEY: PlaneId = EROSION.plane(4);
+pub const PLANES: [PlaneId; 5] = [HEIGHT, LINK, RIVER, SURFACE, VALLEY];
 
 /// The way to each neighbour: east first, and on clockwise.
 pub const WAYS: [[i32; 2]; 9] =
     [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1], [0, 0]];
 /// In place of a way: the cell drains nowhere, and lies under the sea or a lake.
 pub const SINK: i32 = 8;
-pub const NO_BANK: i32 = 32767;
+/// Banks are no further than this, in 1/64 cell.
+pub const NO_BANK: i32 = 160;
 /// The rain that one cell usually gets.
 pub const USUAL_RAIN: i32 = 16;
 /// The level whose cell, with one unit of rain, is the unit of area: 4 m².
 pub const FINEST_LEVEL: u8 = 3;
 
-/// From its low bits up: the way that the cell drains, whether finer levels inherit it as a river,
-/// the river's place in the cell along x and z in 1/128, and the level of its lake in steps of 2 m.
+/// From its low bits up: the way that the cell drains, three flags, the river's place in the cell
+/// along x and z in 1/128, and how mountainous the land is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link(pub i32);
 
 impl Link {
+    /// Finer levels inherit the cell as a river.
     pub const CHANNEL: i32 = 16;
+    /// The cell lies under the lake whose level is in [`SURFACE`].
+    pub const LAKE: i32 = 32;
+    /// If the river meanders, it swings to its left here. This alternates along its way.
+    pub const LEFT: i32 = 64;
 
-    pub fn new(way: i32, is_channel: bool, [x, z]: [i32; 2], lake: i32) -> Self {
-        Self(way | i32::from(is_channel) << 4 | x << 5 | z << 12 | lake << 19)
+    pub fn new(way: i32, flags: i32, [x, z]: [i32; 2]) -> Self {
+        Self(way | flags | x << 7 | z << 14)
+    }
+
+    pub fn with_roughness(self, roughness: i32) -> Self {
+        Self(self.0 | roughness << 21)
     }
 
     pub fn way(self) -> i32 {
@@ -43,17 +58,36 @@ impl Link {
         self.0 & Self::CHANNEL != 0
     }
 
+    pub fn is_lake(self) -> bool {
+        self.0 & Self::LAKE != 0
+    }
+
     pub fn place(self) -> [i32; 2] {
-        [(self.0 >> 5) & 127, (self.0 >> 12) & 127]
+        [(self.0 >> 7) & 127, (self.0 >> 14) & 127]
     }
 
-    /// Zero for a cell that drains to the sea.
-    pub fn lake(self) -> i32 {
-        (self.0 >> 19) & 0x1FFF
+    /// From 0 to 255.
+    pub fn roughness(self) -> i32 {
+        self.0 >> 21
+    }
+}
+
+/// From its low bits up: how much the water nearby wets the ground, from 0 to 255, and the nearest
+/// river's current along x and z in 1/32 m/s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Valley(pub i32);
+
+impl Valley {
+    pub fn new(moisture: i32, [x, z]: [i32; 2]) -> Self {
+        Self(moisture | (x & 255) << 8 | (z & 255) << 16)
     }
 
-    pub fn water_level(self) -> i32 {
-        self.lake() << 17
+    pub fn moisture(self) -> i32 {
+        self.0 & 255
+    }
+
+    pub fn current(self) -> [i32; 2] {
+        [self.0 << 16 >> 24, self.0 << 8 >> 24]
     }
 }
 
@@ -71,15 +105,27 @@ pub fn drained_area(code: i32) -> i32 {
     ((digits >> (30 - power).max(0)).min(i32::MAX >> up) << up).max(1)
 }
 
-/// Half a river's width in 1/256 m.
-pub fn half_width(code: i32, width_factor: i32) -> i32 {
-    let root =
-        ((1024 + ((code >> 1) & 1023)) << (code >> 11).min(19) >> 10) << ((code >> 11) - 19).max(0);
-    scale(root, width_factor)
+/// Half a river's width in 1/256 m. It is four times as wide where its `surface` meets the sea.
+pub fn half_width(code: i32, surface: i32, width_factor: i32) -> i32 {
+    let inland = |code: i32| {
+        let root = ((1024 + ((code >> 1) & 1023)) << (code >> 11).min(19) >> 10)
+            << ((code >> 11) - 19).max(0);
+        scale(root, width_factor)
+    };
+    // The estuary begins at the height that the tide of a river of its size reaches.
+    let tide = 2 * ONE + 12 * inland(code).min(1 << 18);
+    inland((code + bound(tide - surface, 0, tide) / (tide >> 12)).min(44 << 10))
 }
 
-pub fn river_depth(half_width: i32) -> i32 {
-    19_661 + 8 * half_width.min(25_600)
+/// A river's depth at a distance from its bank in 1/256 m: steep at first, and at most 12 m.
+pub fn river_depth(from_bank: i32) -> i32 {
+    (128 * from_bank.min(256)).min(ONE / 3) + 16 * from_bank.min(3072) + 4 * from_bank.min(179_200)
+}
+
+/// In 1/32 m/s, from a gradient in 1/65536: faster where it is steeper, and where it is larger.
+pub fn river_speed(code: i32, gradient: i32) -> i32 {
+    let steepness = (bound(gradient, 0, 6400) as u32).isqrt() as i32;
+    (8 + steepness + ((code >> 10) - 18).max(0)).min(127)
 }
 
 /// The squared distance from the origin to a line, and how far along it that is, in 1/4096.

@@ -50,8 +50,7 @@ impl Grid<'_> {
                 let bump =
                     scale(scale(self.scale.noise, roughness << 7), self.bump(at, bumps[column]));
                 let height = (ground + bump).min(settings.highest);
-                let mut start =
-                    Start::dry(height, scale(self.scale.uplift, roughness << 7), roughness);
+                let mut start = Start::dry(height, roughness);
 
                 let basin = Region { x: x >> BASIN_STEPS, z: z >> BASIN_STEPS, ..basins };
                 let (low, middle) = lows[basins.offset_of(&basin)];
@@ -60,12 +59,14 @@ impl Grid<'_> {
                     times(bound(UNIT - square * (UNIT / 16), 0, UNIT), UNIT + bumps[column].min(0));
                 if low >= settings.sea_floor && bowl > 0 {
                     start.height -= scale(start.height - (low.min(settings.highest) - depth), bowl);
-                    start.uplift = 0;
                 }
                 if square == 0 {
                     start.is_sink = true;
                     start.height = start.height.min(low);
-                    start.lake = ((start.height + depth * 5 / 8) >> 17).max(0);
+                }
+                let lake = low.min(settings.highest) - depth * 3 / 8;
+                if lake > 0 && square < 16 && start.height < lake {
+                    start.lake = lake;
                 }
                 start.is_sink |= start.height < settings.sea_floor;
                 self.begin(at, start);

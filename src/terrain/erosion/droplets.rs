@@ -3,7 +3,7 @@
 //! A shower sees the ground as it was before, and only adds to a sum, so their order does not matter.
 
 use super::cell::WAYS;
-use super::grid::{FROZEN, Grid};
+use super::grid::Grid;
 use super::settings::DROPLET_STEPS;
 use crate::math::curves::{bound, ease, scale};
 use crate::math::fixed::ONE;
@@ -41,9 +41,8 @@ impl Grid<'_> {
                 + changes[at].min(0);
             let (down, up) =
                 rises.iter().fold((0, 0), |(down, up), rise| (down.min(*rise), up.max(*rise)));
-            let change =
-                if self.traits[at] & FROZEN == 0 { bound(sum, down >> 1, up >> 1) } else { 0 };
-            self.heights[1][at] = here + change;
+            let change = if self.traits[at] >> 24 > 0 { bound(sum, down >> 1, up >> 1) } else { 0 };
+            self.heights[1][at] = (here + change).max(self.floors[at]);
         }
         self.heights.swap(0, 1);
     }

@@ -1,10 +1,12 @@
 //! The CPU's working arrays for one level of erosion, over the wanted cells and their margin.
 
-use super::cell::{Link, NO_BANK, SINK, USUAL_RAIN};
+use super::cell::{Link, NO_BANK, SINK, USUAL_RAIN, Valley};
+use super::parents::DRY;
 use super::settings::{Scale, Settings};
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
-use crate::math::curves::{bound, scale};
+use crate::math::curves::{UNIT, bound, times};
+use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, half, join};
 use crate::math::vectors::{ROW_STEP, Vectors};
 use crate::noise::{basis::simplex, octave::Row};
@@ -12,6 +14,8 @@ use crate::terrain::resample::{Curve, Stretched};
 
 /// Set in a cell's traits while it is an inherited river or a sink, whose height does not change.
 pub const FROZEN: i32 = 1 << 15;
+/// Set in a cell's traits if the water beside it does not raise it: it is water itself, or frozen.
+pub const SUBMERGED: i32 = 1 << 23;
 
 pub struct Grid<'a> {
     pub settings: &'a Settings,
@@ -21,43 +25,55 @@ pub struct Grid<'a> {
     pub heights: [Vec<i32>; 2],
     /// The rain gathered, over the length of the stream and the way that the cell drains.
     pub flows: [Vec<i32>; 2],
-    /// What one pass adds to the height.
-    pub uplifts: Vec<i32>,
-    /// From the low bits up: how fast it erodes in 1/256, its rain, [`FROZEN`], and its minimum drop.
+    /// The ground that was worn away near a cell, and has not yet come back as uplift.
+    pub debts: [Vec<i32>; 2],
+    /// How far running water and uplift have lowered a cell.
+    pub losses: [Vec<i32>; 2],
+    /// No cell wears down below the water beside it.
+    pub floors: Vec<i32>,
+    /// From the low bits up: how fast it erodes in 1/256, its rain, [`FROZEN`], its minimum drop in
+    /// seven bits, [`SUBMERGED`], and how freely it rises in 1/64.
     pub traits: Vec<i32>,
     /// Four random bits for each direction, which hide the grid's directions.
     pub hashes: Vec<i32>,
     pub links: Vec<i32>,
     pub rivers: Vec<i32>,
     pub surfaces: Vec<i32>,
+    pub valleys: Vec<i32>,
 }
 
 /// A cell before the simulation.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
     pub height: i32,
-    pub uplift: i32,
+    pub debt: i32,
     /// From 0 to 255.
     pub roughness: i32,
+    /// The share of the usual wear and uplift that it takes.
+    pub freedom: i32,
+    /// The level of the lake over it, or [`DRY`].
     pub lake: i32,
     pub is_sink: bool,
-    /// The link and the area code of an inherited river.
-    pub claim: Option<(Link, i32)>,
+    /// An inherited river's link and area code, and the least height of its banks.
+    pub claim: Option<(Link, i32, i32)>,
     pub bank: i32,
     pub surface: i32,
+    pub valley: Valley,
 }
 
 impl Start {
-    pub fn dry(height: i32, uplift: i32, roughness: i32) -> Self {
+    pub fn dry(height: i32, roughness: i32) -> Self {
         Self {
             height,
-            uplift,
+            debt: 0,
             roughness,
-            lake: 0,
+            freedom: UNIT,
+            lake: DRY,
             is_sink: false,
             claim: None,
             bank: NO_BANK,
             surface: height,
+            valley: Valley(0),
         }
     }
 }
@@ -72,12 +88,15 @@ impl<'a> Grid<'a> {
             region,
             heights: [array(), array()],
             flows: [array(), array()],
-            uplifts: array(),
+            debts: [array(), array()],
+            losses: [array(), array()],
+            floors: array(),
             traits: array(),
             hashes: array(),
             links: array(),
             rivers: array(),
             surfaces: array(),
+            valleys: array(),
         }
     }
 
@@ -120,28 +139,54 @@ impl<'a> Grid<'a> {
         ((noise * 3) >> 2) + (((self.hashes[at] & 255) - 128) << 5)
     }
 
-    #[inline]
+    /// Leaves in `heights[1]` how high the cell's water needs its neighbours to be.
+    #[inline(always)]
     pub fn begin(&mut self, at: usize, start: Start) {
-        let cell_hash = self.hashes[at];
+        let (cell_hash, level) = (self.hashes[at], self.region.level);
         let rain = bound((self.traits[at] * USUAL_RAIN + (1 << 14)) >> 15, 3, 63);
-        // Land that is barely above water rises slowly, or coasts would become square cliffs.
-        let pace = bound((start.height - (start.lake << 17)) / (start.uplift >> 8).max(1), 32, 256);
-        let min_drop = 2 + ((((cell_hash >> 8) & 15) * ((cell_hash >> 8) & 15)) >> 3);
-        let place = [
-            24 + ((((cell_hash >> 16) & 255) * 5) >> 4),
-            24 + ((((cell_hash >> 24) & 255) * 5) >> 4),
-        ];
-        let own = Link::new(SINK, start.is_sink && start.lake > 0, place, start.lake);
-        let (link, code) = start.claim.unwrap_or((own, 0));
-        let frozen = if start.is_sink || start.claim.is_some() { FROZEN } else { 0 };
+        let (is_lake, is_frozen) = (start.lake != DRY, start.is_sink || start.claim.is_some());
+        let is_river = start.bank < 0 && start.height > 0;
+        let is_wet = is_lake || is_river || start.height < 0;
+        let freedom = if is_wet || is_frozen { 0 } else { start.freedom };
+        let [plains, mountains] = self.scale.paces;
+        let pace = times(plains + (((mountains - plains) * start.roughness) >> 8), freedom);
+        let luck = (cell_hash >> 8) & 15;
+        let min_drop = if is_wet { 0 } else { 8 + ((luck * luck) >> 2) };
+        let place = [16, 24].map(|bits| 32 + (((cell_hash >> bits) & 255) >> 2));
+        // The bottom of a lake with no outlet is its only drain, so finer levels must keep it.
+        let is_drain = start.is_sink && is_lake && start.height >= self.settings.sea_floor;
+        let own = Link::new(SINK, if is_drain { Link::CHANNEL } else { 0 }, place);
+        let (link, code, banks) = start.claim.unwrap_or((own, 0, DRY));
         self.heights[0][at] = start.height;
+        self.heights[1][at] = if is_lake {
+            start.lake + (512 << level).min(4 * ONE)
+        } else if is_river {
+            start.height + ONE / 4
+        } else {
+            banks + (32 << level)
+        };
         self.flows[0][at] = SINK;
-        self.uplifts[at] = scale(start.uplift, pace << 7) / self.settings.passes;
-        self.traits[at] = pace | rain << 9 | frozen | min_drop << 16;
+        self.debts[0][at] = if is_wet { 0 } else { start.debt };
+        let flags = if is_frozen {
+            FROZEN | SUBMERGED
+        } else if is_lake || is_river {
+            SUBMERGED
+        } else {
+            0
+        };
+        self.traits[at] = pace | rain << 9 | flags | min_drop << 16 | (freedom >> 9) << 24;
         self.hashes[at] = join(cell_hash as u32, GOLDEN_32) as i32;
-        self.links[at] = link.0;
+        self.links[at] =
+            link.with_roughness(start.roughness).0 | if is_lake { Link::LAKE } else { 0 };
         self.rivers[at] = start.bank << 16 | code;
-        self.surfaces[at] = start.surface & !255 | start.roughness;
+        self.surfaces[at] = if is_lake {
+            start.lake
+        } else if start.bank < NO_BANK {
+            start.surface
+        } else {
+            start.height
+        };
+        self.valleys[at] = start.valley.0;
     }
 }
 

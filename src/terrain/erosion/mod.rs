@@ -8,10 +8,15 @@ pub mod coarsest_level;
 pub mod droplets;
 pub mod grid;
 pub mod inherit_rivers;
-pub mod passes;
+pub mod lakes;
+pub mod parents;
 pub mod plan;
+pub mod river_course;
+pub mod routing;
 pub mod settings;
+pub mod stencil;
 pub mod upsample;
+pub mod wear;
 
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
@@ -24,10 +29,9 @@ use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::hash_bytes, simd_lane::Lane};
 use bytemuck::{bytes_of, cast_slice};
-use cell::{HEIGHT, LINK, Link, RIVER, SURFACE, area_code};
 use fearless_simd::{Level, SimdBase, dispatch, i32x8};
 use grid::Grid;
-use settings::{RIVER_LENGTH, RIVER_RAIN, Settings, Step};
+use settings::{Settings, Step};
 use std::ops::RangeInclusive;
 
 pub struct Erosion {
@@ -40,10 +44,9 @@ pub struct Erosion {
 
 impl Erosion {
     pub fn new(world: &WorldFile, seed: u64, relief: &Relief, rain: &Rain) -> Self {
-        let (table, settings) = (&world.erosion, Settings::read(world, seed, relief, rain.level));
-        let levels = table.finest..=table.coarsest;
-        let steps: Vec<Vec<Step>> =
-            levels.clone().map(|level| settings::steps(table, level)).collect();
+        let settings = Settings::read(world, seed, relief, rain.level);
+        let levels = world.simulated_levels();
+        let steps = levels.clone().map(|level| settings::steps(world, level)).collect();
         Self { params: bytes_of(&settings).to_vec(), settings, levels, steps }
     }
 
@@ -70,12 +73,15 @@ impl Erosion {
             let inset = reached.min(margin);
             match step {
                 Step::Wear { hydraulic, thermal } => grid.wear(lane, inset, hydraulic, thermal),
+                Step::RestoreMean => grid.restore_mean(lane, inset),
                 Step::Shower(number) => grid.shower(number, inset),
                 Step::Fill(_) => {
                     grid.fill_pits(lane, (before + 1..=reached).map(|inset| inset.min(margin)))
                 }
                 Step::Steer => grid.steer(lane, inset),
-                Step::Gather { trims } => grid.gather(lane, inset, trims),
+                Step::Gather => grid.gather(lane, inset),
+                Step::Shores => grid.raise_shores(lane, inset),
+                Step::Lakes => grid.make_lakes(inset),
             }
         }
     }
@@ -91,7 +97,7 @@ impl Stage for Erosion {
     }
 
     fn planes(&self) -> &[Encoding] {
-        &[Encoding::Fixed; 4]
+        &[Encoding::Fixed; cell::PLANES.len()]
     }
 
     fn is_costly(&self) -> bool {
@@ -111,7 +117,7 @@ impl Stage for Erosion {
             return inputs;
         }
         let parents = holding(cells, level + 1).grown(upsample::PARENT_MARGIN);
-        inputs.extend([HEIGHT, LINK, RIVER, SURFACE].map(|plane| plane.over(parents)));
+        inputs.extend(cell::PLANES.map(|plane| plane.over(parents)));
         if self.settings.scales[usize::from(level)].gains_detail != 0 {
             inputs.extend([BARE_HEIGHT.over(cells), BARE_HEIGHT.over(parents)]);
         }
@@ -125,7 +131,7 @@ impl Stage for Erosion {
         if self.is_root(region.level) {
             grid.start_from_relief(&inputs[1], vectors);
         } else {
-            grid.start_from_parent(&inputs[1..5], &inputs[5..], vectors);
+            grid.start_from_parent(&inputs[1..6], &inputs[6..], vectors);
         }
         match kernel {
             Kernel::Reference => self.simulate(0_i32, &mut grid),
@@ -135,28 +141,10 @@ impl Stage for Erosion {
         }
         for row in 0..region.height as usize {
             let first = (row + margin as usize) * grid.width() + margin as usize;
-            let cells = first..first + region.width as usize;
-            line(planes[HEIGHT.index], region.width, row)
-                .copy_from_slice(&grid.heights[0][cells.clone()]);
-            line(planes[SURFACE.index], region.width, row)
-                .copy_from_slice(&grid.surfaces[cells.clone()]);
-            for (link, at) in
-                line(planes[LINK.index], region.width, row).iter_mut().zip(cells.clone())
-            {
-                let flow = grid.flows[0][at];
-                let is_river = flow >> 8 >= RIVER_RAIN || (flow >> 4) & 15 >= RIVER_LENGTH;
-                *link = Link::new(
-                    flow & 15,
-                    is_river,
-                    Link(grid.links[at]).place(),
-                    grid.uplifts[at] >> 16,
-                )
-                .0;
-            }
-            for (river, at) in line(planes[RIVER.index], region.width, row).iter_mut().zip(cells) {
-                *river = grid.rivers[at] & !0xFFFF
-                    | (grid.uplifts[at] & 0xFFFF)
-                        .max(area_code(grid.flows[0][at] >> 8, region.level));
+            for column in 0..region.width as usize {
+                for (plane, word) in planes.iter_mut().zip(grid.finished(first + column)) {
+                    line(plane, region.width, row)[column] = word;
+                }
             }
         }
     }

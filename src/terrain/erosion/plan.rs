@@ -12,17 +12,25 @@ pub static PROGRAM: Program = program!(
         "terrain/erosion/cell",
         "terrain/erosion/grid",
         "terrain/erosion/coarsest_level",
+        "terrain/erosion/parents",
+        "terrain/erosion/river_course",
         "terrain/erosion/inherit_rivers",
         "terrain/erosion/upsample",
-        "terrain/erosion/passes",
+        "terrain/erosion/stencil",
+        "terrain/erosion/wear",
+        "terrain/erosion/routing",
+        "terrain/erosion/lakes",
         "terrain/erosion/droplets"
     ],
     &[
         "basins",
         "start_from_relief",
         "nodes",
+        "reaches",
         "start_from_parent",
+        "raise_shores",
         "wear",
+        "restore_mean",
         "flood",
         "drain",
         "settle",
@@ -31,18 +39,22 @@ pub static PROGRAM: Program = program!(
         "clear_changes",
         "run_droplets",
         "apply_changes",
+        "dig_lakes",
         "keep"
     ]
 );
 
 /// Arrays in the scratch, each of a word for every cell.
-const ARRAYS: u32 = 12;
+const ARRAYS: u32 = 14;
+/// The words that follow them for each parent.
+const PARENT_WORDS: u32 = 6;
 // A pass's argument holds its inset in the low bits, then these, then a shower's number.
 const SECOND_HEIGHTS: u32 = 1 << 12;
 const SECOND_FLOWS: u32 = 1 << 13;
 const HYDRAULIC: u32 = 1 << 14;
 const THERMAL: u32 = 1 << 15;
-const TRIMS: u32 = 1 << 14;
+const SECOND_DEBTS: u32 = 1 << 16;
+const SHOWER_SHIFT: u32 = 17;
 
 /// A number that tells steps apart, for digests.
 pub fn code(step: Step) -> u64 {
@@ -50,8 +62,11 @@ pub fn code(step: Step) -> u64 {
         Step::Wear { hydraulic, thermal } => u64::from(hydraulic) + 2 * u64::from(thermal),
         Step::Shower(_) => 4,
         Step::Steer => 5,
-        Step::Gather { trims } => 6 + u64::from(trims),
-        Step::Fill(passes) => 8 + u64::from(passes),
+        Step::Gather => 6,
+        Step::Shores => 7,
+        Step::Lakes => 8,
+        Step::RestoreMean => 9,
+        Step::Fill(passes) => 10 + u64::from(passes),
     }
 }
 
@@ -76,22 +91,23 @@ impl Planner {
 pub fn plan(region: Region, margin: u32, is_root: bool, steps: &[Step]) -> Plan {
     let cells = region.grown(margin);
     let over = |side: u32, extra: u32| (cells.width / side + extra) * (cells.height / side + extra);
-    let first = if is_root {
-        pass("basins", over(BASIN, 2))
+    let parents = over(2, 2 * PARENT_MARGIN + 1);
+    let passes = if is_root {
+        vec![pass("basins", over(BASIN, 2))]
     } else {
-        pass("nodes", over(2, 2 * PARENT_MARGIN + 1))
+        vec![pass("nodes", parents), pass("reaches", parents)]
     };
-    let mut planner = Planner { cells, inset: 0, turns: 0, passes: vec![first] };
+    let mut planner = Planner { cells, inset: 0, turns: 0, passes };
     planner.add(if is_root { "start_from_relief" } else { "start_from_parent" }, 0, 0, 0);
     for &step in steps {
         match step {
             Step::Wear { hydraulic, thermal } => {
                 let flags = u32::from(hydraulic) * HYDRAULIC + u32::from(thermal) * THERMAL;
-                planner.add("wear", 1, flags, SECOND_HEIGHTS | SECOND_FLOWS);
+                planner.add("wear", 1, flags, SECOND_HEIGHTS | SECOND_FLOWS | SECOND_DEBTS);
             }
             Step::Shower(number) => {
                 planner.add("clear_changes", 0, 0, 0);
-                planner.add("run_droplets", 0, number << 16, 0);
+                planner.add("run_droplets", 0, number << SHOWER_SHIFT, 0);
                 planner.add("apply_changes", step.reach(), 0, SECOND_HEIGHTS);
             }
             Step::Fill(passes) => {
@@ -100,11 +116,16 @@ pub fn plan(region: Region, margin: u32, is_root: bool, steps: &[Step]) -> Plan 
                 planner.add("settle", 0, 0, 0);
             }
             Step::Steer => planner.add("steer", 1, 0, 0),
-            Step::Gather { trims } => {
-                planner.add("gather", 1, u32::from(trims) * TRIMS, SECOND_FLOWS)
+            Step::Gather => planner.add("gather", 1, 0, SECOND_FLOWS | SECOND_DEBTS),
+            Step::Shores => planner.add("raise_shores", 1, 0, 0),
+            Step::RestoreMean => planner.add("restore_mean", 1, 0, 0),
+            // The pass that keeps the results also closes the lakes' rims.
+            Step::Lakes => {
+                planner.add("dig_lakes", 1, 0, 0);
+                planner.add("keep", 1, 0, 0);
             }
         }
     }
-    planner.add("keep", 0, 0, 0);
-    Plan { scratch_words: ARRAYS * cells.samples() as u32, passes: planner.passes }
+    let scratch_words = ARRAYS * cells.samples() as u32 + PARENT_WORDS * parents;
+    Plan { scratch_words, passes: planner.passes }
 }

@@ -1,75 +1,86 @@
 //! The erosion simulation's parameters, and the list of steps that each level runs.
 
-use super::cell::USUAL_RAIN;
-use crate::math::curves::UNIT;
+use super::cell::{USUAL_RAIN, area_code};
 use crate::math::fixed::{sine, to_fixed, to_share};
 use crate::math::hash::Key;
 use crate::noise::{basis::Basis, octave::Octave};
-use crate::terrain::keys::{self, Order, WorldFile};
+use crate::terrain::keys::{Order, WorldFile};
 use crate::terrain::{height_bounds::height_bounds, relief::Relief};
 use bytemuck::{Pod, Zeroable};
 
 pub const LEVELS: usize = 15;
 /// A stream becomes a river, which finer levels inherit, at this length or this many cells drained.
-pub const RIVER_LENGTH: i32 = 12;
-pub const RIVER_RAIN: i32 = 64 * USUAL_RAIN;
+pub const RIVER_LENGTH: i32 = 8;
+pub const RIVER_RAIN: i32 = 32 * USUAL_RAIN;
 /// At the coarsest level, every square of this many cells a side holds sea or a lake.
 pub const BASIN: u32 = 64;
-/// The passes of each fill and of the routing at the coarsest level. A basin's width would reach a
+/// The passes of the fill and of the routing at the coarsest level. A basin's width would reach a
 /// drain, but often not the lowest, and land would be filled up to a straight edge.
 const ROOT_PASSES: u32 = 96;
-/// Trimming more cells would shorten real rivers visibly from one level to the next.
-const LONGEST_SPUR: u32 = 3;
 pub const DROPLET_STEPS: u32 = 13;
 
-/// By level, for the most mountainous land: noise and uplift in metres, and the share of its height
-/// that land loses on entering the level. That takes back what the level's ridges will add on average.
-const SCALES: [(f64, f64, f64); LEVELS] = [
-    (0.0, 0.0, 0.0),
-    (0.0, 0.0, 0.0),
-    (0.0, 0.0, 0.0),
-    (0.4, 1.2, -0.003),
-    (1.0, 3.4, -0.006),
-    (2.5, 10.0, -0.012),
-    (6.0, 26.0, -0.018),
-    (13.0, 69.0, -0.018),
-    (29.0, 181.0, 0.01),
-    (60.0, 400.0, 0.073),
-    (112.0, 600.0, 0.11),
-    (175.0, 600.0, 0.135),
-    (212.0, 400.0, 0.02),
-    (225.0, 250.0, -0.14),
-    (225.0, 150.0, 0.0),
+/// By level: the metres of noise in mountains, noise as a share of the relief between cells, how
+/// fast plains and mountains wear, and how fast slopes creep.
+const SCALES: [[f64; 5]; LEVELS] = [
+    [0.0; 5],
+    [0.0; 5],
+    [0.0; 5],
+    [0.1, 0.08, 0.15, 0.15, 0.13],
+    [0.3, 0.12, 0.25, 0.25, 0.2],
+    [0.8, 0.2, 0.33, 0.33, 0.28],
+    [2.0, 0.35, 0.7, 0.7, 0.2],
+    [4.0, 0.4, 0.6, 0.6, 0.06],
+    [8.0, 0.4, 1.1, 1.1, 0.03],
+    [16.0, 0.4, 1.4, 1.4, 0.03],
+    [30.0, 0.4, 1.4, 1.4, 0.03],
+    [50.0, 0.4, 0.8, 1.3, 0.03],
+    [80.0, 0.4, 0.3, 1.0, 0.03],
+    [120.0, 0.4, 0.2, 0.5, 0.03],
+    [200.0, 0.4, 0.15, 0.3, 0.03],
 ];
+
+/// By level, in metres. Small streams are steeper than large ones even on the flattest plain.
+const MIN_DROPS: [f64; LEVELS] =
+    [0.0, 0.0, 0.0, 0.02, 0.06, 0.15, 0.24, 0.28, 0.31, 0.34, 0.38, 0.42, 0.5, 0.65, 1.0];
+
+/// Cells drained, and that to the power of 0.7. `powf` would not give the same bits everywhere.
+const STREAM_POWERS: [(f64, f64); 5] =
+    [(1.0, 1.0), (5.0, 3.085), (28.0, 10.3), (160.0, 34.9), (1024.0, 128.0)];
+/// The passes of running water that follow [`Step::RestoreMean`], to clear the pits that it leaves.
+const CLEARING_PASSES: usize = 3;
 
 /// In metres: the noise that all of a world's simulated levels add to its roughest land.
 pub fn total_noise(world: &WorldFile) -> f64 {
-    let keys::Erosion { finest, coarsest, .. } = world.erosion;
-    SCALES.iter().take(coarsest as usize + 1).skip(finest as usize).map(|scale| scale.0).sum()
+    world.simulated_levels().map(|level| SCALES[usize::from(level)][0]).sum()
 }
 
 /// The noises of a level, by their index in [`Settings::noises`].
-pub const WARPS: [usize; 2] = [0, 1];
-pub const BUMPS: usize = 2;
-pub const COAST: usize = 3;
-pub const MEANDERS: [usize; 2] = [4, 5];
-pub const COUNTRY: usize = 6;
-/// In cells; those of the meanders in the parent's.
-const PERIODS: [f64; 7] = [6.0, 6.0, 4.5, 8.0, 1.9, 1.9, 20.0];
+pub const BUMPS: usize = 0;
+pub const COAST: usize = 1;
+pub const COUNTRY: usize = 2;
+/// In cells.
+const PERIODS: [f64; 3] = [4.5, 8.0, 20.0];
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Scale {
+    /// How fast plains and mountains wear, in 1/256.
+    pub paces: [i32; 2],
     pub noise: i32,
-    pub uplift: i32,
-    /// The share of a parent's height that is kept.
-    pub kept: i32,
+    /// Noise as a share of the relief between the parent's cells.
+    pub grain: i32,
+    pub creep: i32,
+    /// About 1/24 of the least that land falls to its next cell, and the least that water does.
+    pub min_drop: i32,
+    pub level_drop: i32,
+    /// The drop to a side neighbour at which uplift stops.
+    pub steepest: i32,
+    pub padding: u32,
     /// The drop to a side neighbour beyond which a slope crumbles.
     pub talus: i32,
     pub margin: u32,
     /// Whether the relief has detail that the parent lacked.
     pub gains_detail: u32,
-    pub padding: [u32; 2],
 }
 
 /// The shader's `Params`.
@@ -80,18 +91,23 @@ pub struct Settings {
     /// The share of the drop that a stream cuts is the minimum of these lines over its rain.
     pub cut_rates: [i32; 4],
     pub cut_starts: [i32; 4],
-    pub passes: i32,
+    /// The share of what is worn away that comes back.
+    pub uplift: i32,
     /// Under this height, a cell is open sea.
     pub sea_floor: i32,
     pub highest: i32,
     pub rain_level: u32,
     pub width_factor: i32,
     pub meanders: i32,
-    pub creep: i32,
+    /// The area code from which a stream holds water.
+    pub source: i32,
+    /// Of 65,536 cells of a river, how many become the outlet of a lake.
+    pub lakes: i32,
     /// The relief's rounding, which must not be taken for new detail.
     pub min_detail: i32,
+    pub padding: [u32; 3],
     pub scales: [Scale; LEVELS],
-    pub noises: [Octave; 7],
+    pub noises: [Octave; 3],
 }
 
 /// What a level does after it has enlarged its parent.
@@ -101,35 +117,43 @@ pub enum Step {
         hydraulic: bool,
         thermal: bool,
     },
+    /// Gives the land back the height that it has lost.
+    RestoreMean,
     Shower(u32),
     /// Raises pits to their rims, with this many passes.
     Fill(u32),
     /// Chooses where each cell drains.
     Steer,
-    /// Passes area and river size one cell downstream, and lake levels one upstream. With `trims`,
-    /// it also dries one cell of each spur.
-    Gather {
-        trims: bool,
-    },
+    /// Passes area and river size one cell downstream.
+    Gather,
+    /// Raises the ground beside water to its level, and sets the floors of the wear.
+    Shores,
+    /// Digs new lakes, and makes every lake end at ground of its own level.
+    Lakes,
 }
 
 impl Step {
     /// How many cells away a cell's result can come from.
     pub fn reach(self) -> u32 {
         match self {
-            Self::Wear { .. } | Self::Steer | Self::Gather { .. } => 1,
             Self::Shower(_) => DROPLET_STEPS + 3,
             Self::Fill(passes) => passes,
+            Self::Lakes => 2,
+            _ => 1,
         }
     }
 }
 
-pub fn steps(table: &keys::Erosion, level: u8) -> Vec<Step> {
-    let (hydraulic, thermal) = (table.passes, table.thermal_passes);
+pub fn steps(world: &WorldFile, level: u8) -> Vec<Step> {
+    let table = &world.erosion;
+    // The finest levels are hillsides, on which water does little.
+    let halvings = u8::from(level <= 6) + u8::from(level <= 4);
+    let hydraulic = table.passes.div_ceil(1 << halvings);
+    let thermal = table.thermal_passes.div_ceil(1 << halvings);
     let only = |hydraulic: bool, passes: usize| {
         vec![Step::Wear { hydraulic, thermal: !hydraulic }; passes]
     };
-    let wear = match table.order {
+    let mut wear = match table.order {
         Order::HydraulicFirst => [only(true, hydraulic), only(false, thermal)].concat(),
         Order::ThermalFirst => [only(false, thermal), only(true, hydraulic)].concat(),
         Order::Alternate => {
@@ -145,23 +169,25 @@ pub fn steps(table: &keys::Erosion, level: u8) -> Vec<Step> {
                 .collect()
         }
     };
+    if let Some(last) = wear.iter().rposition(|it| matches!(it, Step::Wear { hydraulic: true, .. }))
+    {
+        wear.insert((last + 1).saturating_sub(CLEARING_PASSES), Step::RestoreMean);
+    }
     let showers = if level < table.finest + 3 { table.droplets } else { 0 };
-    let is_root = level == table.coarsest;
+    let is_root = level == *world.simulated_levels().end();
     // No parent lies further than a river's length from a drain, and a river moves up to four cells.
     let (fill, gathers) = if is_root {
         (ROOT_PASSES, ROOT_PASSES)
     } else {
         (2 * RIVER_LENGTH as u32 + 4, RIVER_LENGTH as u32)
     };
-    let first_fill = is_root.then_some(Step::Fill(ROOT_PASSES));
-    let routing = [Step::Fill(fill), Step::Steer]
-        .into_iter()
-        .chain((0..gathers).map(|turn| Step::Gather { trims: turn < LONGEST_SPUR }));
-    first_fill
-        .into_iter()
+    let routing =
+        [Step::Fill(fill), Step::Steer].into_iter().chain((0..gathers).map(|_| Step::Gather));
+    std::iter::once(Step::Shores)
         .chain(wear)
         .chain((0..showers).map(Step::Shower))
         .chain(routing)
+        .chain([Step::Lakes])
         .collect()
 }
 
@@ -169,40 +195,50 @@ impl Settings {
     pub fn read(world: &WorldFile, seed: u64, relief: &Relief, rain_level: u8) -> Self {
         // Crumbling only ever approaches its limit, so that lies a little under the angle.
         let talus = 0.8 * sine(world.erosion.talus) / sine(90.0 - world.erosion.talus);
-        let effort = world.erosion.uplift * (world.erosion.passes as f64 / 32.0).min(1.0);
         let scales = std::array::from_fn(|level| {
-            let (noise, uplift, loss) = SCALES[level];
+            let [noise, grain, plains, mountains, creep] = SCALES[level];
+            let drop = talus * f64::from(1 << level);
+            // Over longer distances, real mountains are less steep.
+            let steepest = (6..level).fold(drop, |drop, _| 0.8 * drop);
             Scale {
+                paces: [plains, mountains].map(|pace| (256.0 * pace) as i32),
                 noise: to_fixed(noise),
-                uplift: to_fixed(uplift * effort),
-                kept: to_share(1.0 - loss * effort),
-                talus: to_fixed((talus * f64::from(1 << level)).min(12_000.0)),
-                margin: steps(&world.erosion, level as u8).into_iter().map(Step::reach).sum(),
+                grain: to_share(grain),
+                creep: to_share(creep),
+                min_drop: to_fixed(MIN_DROPS[level] / 24.0),
+                level_drop: 1 << level >> 1,
+                steepest: to_fixed(steepest.min(4000.0)),
+                padding: 0,
+                talus: to_fixed(drop.min(12_000.0)),
+                margin: steps(world, level as u8).into_iter().map(Step::reach).sum(),
                 gains_detail: (level as u8 + 1 >= relief.lattice_level).into(),
-                padding: [0; 2],
             }
         });
-        // Stream power grows with the root of the area, and can never cut the whole drop.
-        let cut = |cells: f64| {
-            let power = 0.15 * world.erosion.strength * (cells.sqrt() - 0.75);
+        // Stream power grows with the area, and can never cut the whole drop.
+        let cut = |power: f64| {
+            let power = 0.165 * world.erosion.strength * (power - 0.6);
             power / (1.0 + power)
         };
-        let lines = [[1.0, 5.0], [5.0, 28.0], [28.0, 160.0], [160.0, 1024.0]].map(|[few, many]| {
-            let rate = (cut(many) - cut(few)) / (many - few);
-            (to_share(rate * 256.0 / f64::from(USUAL_RAIN)), to_share(cut(few) - rate * few))
+        let lines = std::array::from_fn::<_, 4, _>(|line| {
+            let [(few, weak), (many, strong)] = [STREAM_POWERS[line], STREAM_POWERS[line + 1]];
+            let rate = (cut(strong) - cut(weak)) / (many - few);
+            (to_share(rate * 256.0 / f64::from(USUAL_RAIN)), to_share(cut(weak) - rate * few))
         });
         let noise_key = Key::new(seed, "erosion.noise");
         Self {
             key: Key::new(seed, "erosion.cell"),
             cut_rates: lines.map(|line| line.0),
             cut_starts: lines.map(|line| line.1),
-            passes: (world.erosion.passes as i32).max(1),
+            uplift: to_share(world.erosion.uplift.min(0.75 + world.erosion.uplift / 4.0)),
             sea_floor: -to_fixed((world.continents.depth / 8.0).min(60.0)),
             highest: to_fixed((0.9 * height_bounds(world)[1]).min(10_000.0)),
             rain_level: rain_level.into(),
             width_factor: to_share(world.rivers.width * 0.256),
             meanders: to_share(world.rivers.meanders),
-            creep: 40 * UNIT / 256 / 256,
+            // A km² is 61.035 cells of level 7.
+            source: area_code((world.rivers.source * 61.035 * f64::from(USUAL_RAIN)) as i32, 7),
+            lakes: (world.rivers.lakes * 100.0) as i32,
+            padding: [0; 3],
             min_detail: to_fixed(world.continents.period.max(world.ranges.period) / 1e6),
             scales,
             noises: std::array::from_fn(|index| {

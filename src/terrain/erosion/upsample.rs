@@ -1,47 +1,33 @@
-//! Initialises a finer level by upsampling its parent, and adding new relief and noise.
+//! Initialises a finer level by upsampling its parent, and adding new relief, noise and rivers.
 
-use super::cell::{HEIGHT, LINK, Link, NO_BANK, RIVER, SINK, SURFACE};
+use super::cell::{LINK, Link, NO_BANK, RIVER, SINK, SURFACE, VALLEY, Valley};
 use super::grid::{Grid, Start};
-use super::inherit_rivers::{BANK_REACH, InheritedRiver};
-use super::settings::{BUMPS, COAST, WARPS};
-use crate::layer::plane::Plane;
-use crate::math::curves::{UNIT, bound, ease, scale, times};
+use super::inherit_rivers::{BANK_REACH, Inherited};
+use super::parents::{DRY, Parents};
+use super::settings::{BUMPS, COAST};
+use super::wear::MAX_DEBT;
+use crate::layer::{id::PlaneId, plane::Plane};
+use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::resample::{Between, Curve, blend_square};
 use crate::terrain::{planes::HIGHEST, row_loops::rows};
 
-/// Parents around a child's own that it reads: rivers, the cells that they flow to, and their neighbours.
-pub const PARENT_MARGIN: u32 = BANK_REACH as u32 + 2;
+/// Parents around a child's own that it reads: rivers, the two cells that they flow on to, and
+/// their neighbours.
+pub const PARENT_MARGIN: u32 = BANK_REACH as u32 + 3;
 /// The most that noise moves a wide river's banks at each level, in 1/64 cell.
-const RAGGED_BANKS: i32 = 110;
-/// From this level down, flat ground stays flat.
-const GENTLE_LEVEL: u8 = 10;
+const RAGGED_BANKS: i32 = 40;
+/// The shore of a lake is damp for this far, in 1/256 m.
+const DAMP_SHORE: i32 = 96 * 256;
 
 impl Grid<'_> {
-    /// A parent's height as this level takes it. It keeps the order of heights, so rivers still fall.
-    #[inline]
-    pub fn lowered(&self, height: i32) -> i32 {
-        height.min(0) + scale(height.max(0), self.scale.kept)
-    }
-
-    pub fn lowered_lake(&self, link: Link) -> i32 {
-        (link.lake() * self.scale.kept + UNIT - 1) >> 15
-    }
-
     /// `detail` is the relief at this level, and at the parent's.
-    pub fn start_from_parent(&mut self, parent: &[Plane], detail: &[Plane], vectors: Vectors) {
-        let (region, inherited_rivers) = (self.region, self.inherit(parent, vectors));
-        let [mut warp_x, mut warp_z, mut bumps, mut coasts] = rows(region.width);
+    pub fn start_from_parent(&mut self, parents: &[Plane], detail: &[Plane], vectors: Vectors) {
+        let (region, parents) = (self.region, &Parents::new(parents));
+        let (rivers, [mut bumps, mut coasts]) = (self.inherit(parents), rows(region.width));
         for (row, z) in (region.z..).take(region.height as usize).enumerate() {
-            for (index, out) in [
-                (WARPS[0], &mut warp_x),
-                (WARPS[1], &mut warp_z),
-                (BUMPS, &mut bumps),
-                (COAST, &mut coasts),
-            ] {
-                self.noise(index, region.x, z, vectors, out);
-            }
+            self.noise(BUMPS, region.x, z, vectors, &mut bumps);
+            self.noise(COAST, region.x, z, vectors, &mut coasts);
             for (column, x) in (region.x..).take(self.width()).enumerate() {
                 let at = row * self.width() + column;
                 let relief = if let [own, parents] = detail {
@@ -49,118 +35,172 @@ impl Grid<'_> {
                 } else {
                     None
                 };
-                let noises = [
-                    warp_x[column],
-                    warp_z[column],
-                    self.bump(at, bumps[column]),
-                    (bumps[column] + coasts[column]) >> 1,
-                ];
-                let start = self.enlarged(parent, [x, z], relief, noises);
-                self.begin(at, self.with_rivers(start, &inherited_rivers[at]));
+                let noises = [self.bump(at, bumps[column]), (bumps[column] + coasts[column]) >> 1];
+                let start = self.enlarged(parents, Child::new(parents, x, z), relief, noises);
+                self.begin(at, self.with_rivers(start, rivers.get(at)));
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enlarged(
         &self,
-        parent: &[Plane],
-        [x, z]: [i64; 2],
+        parents: &Parents,
+        child: Child,
         forms: Option<(i32, &Plane)>,
-        [warp_x, warp_z, bump, coast]: [i32; 4],
+        [bump, coast]: [i32; 2],
     ) -> Start {
-        let (area, highest, level) =
-            (parent[HEIGHT.index].region, self.settings.highest, self.region.level);
-        let (stride, heights) = (area.width as usize, parent[HEIGHT.index].words());
-        let index = |x: i64, z: i64| (z - area.z) as usize * stride + (x - area.x) as usize;
-        let (own, across, down) = (index(x >> 1, z >> 1), Between::new(x, 1), Between::new(z, 1));
-        let link = Link(parent[LINK.index].words()[own]);
+        let (highest, level, stride) = (self.settings.highest, self.region.level, parents.stride());
+        let (own, smooth) = (child.own, child.enlarge(parents.heights));
 
-        // Reading the parent at a warped place keeps ridges from following the grid.
-        let (t_x, t_z) = (across.share + ((warp_x * 3) >> 2), down.share + ((warp_z * 3) >> 2));
-        let first =
-            index(across.node + i64::from(t_x >> 15) - 1, down.node + i64::from(t_z >> 15) - 1);
-        let along_x = Curve::Through.weights(t_x & (UNIT - 1));
-        let along_z = Curve::Through.weights(t_z & (UNIT - 1));
-        let smooth = enlarge(&heights[first..], stride, along_x, along_z);
+        let around = [own - 1, own + 1, own - stride, own + stride].map(|it| parents.heights[it]);
+        let here = parents.heights[own];
+        let relief = around.iter().map(|it| (it - here).abs() >> 2).sum::<i32>().min(2000 * ONE);
+        let lowest = around.into_iter().fold(here, i32::min);
+
         // What the relief has here that the same enlargement of its parent level lacks.
         let gained = forms.map_or(0, |(own, parents)| {
-            let gained = own - enlarge(&parents.words()[first..], stride, along_x, along_z);
-            gained - bound(gained, -self.settings.min_detail, self.settings.min_detail)
+            let gained = own - child.enlarge(parents.words());
+            let gained =
+                gained - bound(gained, -self.settings.min_detail, self.settings.min_detail);
+            bound(gained, -HIGHEST, HIGHEST)
         });
-        let ground =
-            bound(self.lowered(smooth) + bound(gained, -HIGHEST, HIGHEST), -HIGHEST, highest);
-
-        let corner = index(across.node, down.node);
-        let shares = [across.share, down.share];
-        let inherited =
-            (blend_square(&parent[SURFACE.index], corner, shares, |word| (word & 255) << 4) + 8)
-                >> 4;
+        let inherited = child.blend(child.four(parents, LINK).map(|word| Link(word).roughness()));
         let roughness = inherited.max((gained.abs() >> (level + 6)).min(255));
-        let rise = |offset: usize| (heights[own + offset] - heights[own - offset]).abs() >> 2;
-        let relief = (rise(1) + rise(stride)).min(2000 * ONE);
-        let full = scale(self.scale.noise, roughness << 7);
-        let vigour =
-            if level > GENTLE_LEVEL { 256 } else { (48 + relief / (full >> 8).max(1)).min(256) };
-        let lake = self.lowered_lake(link);
+
+        let lake = lake_beside(parents, child);
+        let ground = bound(smooth + gained, -HIGHEST, highest);
         // Noise near the shore makes it ragged, but a cliff no more than a hillside.
         let swing = relief.min((ONE / 8) << level);
-        let near_shore = 256 - ((ground - (lake << 17)).abs() / (swing >> 6).max(1)).min(256);
-        let ragged = 3 * scale(scale(swing, near_shore << 7), 2 * coast);
-        let height =
-            bound(ground + ragged + scale(scale(full, vigour << 7), bump), -HIGHEST, highest);
-        // New forms go on rising while they erode, or little would be left of a small one.
-        let uplift = scale(self.scale.uplift, times(roughness << 7, vigour << 7))
-            + bound(gained, 0, height.max(0)) / 2;
-        let is_sink =
-            height < self.settings.sea_floor || (link.way() == SINK && lake == 0 && height < 0);
+        let near_shore = 256 - ((ground - lake.max(0)).abs() / (swing >> 6).max(1)).min(256);
+        let ragged = scale(scale(swing, near_shore << 7), 2 * coast);
+        let noise = scale(relief, self.scale.grain) + scale(self.scale.noise, roughness << 7);
+        let wanted = bound(ground + 2 * ragged + scale(noise, bump), -HIGHEST, highest);
+        // Land that sank far under the rivers around it would leave them on dikes.
+        let height = if lowest > 0 && lake == DRY {
+            wanted.max(lowest.min(smooth) - (relief >> 2))
+        } else {
+            wanted
+        };
+
+        let link = parents.link(own);
+        let is_sea = lake == DRY && link.way() == SINK && height < 0;
+        let bank = 2 * child.blend(child.four(parents, RIVER).map(|word| word >> 16));
+        let valleys = child.four(parents, VALLEY).map(Valley);
+        let current = [0, 1].map(|axis| child.blend(valleys.map(|it| it.current()[axis])));
         Start {
-            lake: if is_sink { 0 } else { lake },
-            is_sink,
-            bank: bound(
-                2 * blend_square(&parent[RIVER.index], corner, shares, |word| word >> 16)
-                    + times(coast, RAGGED_BANKS),
-                -NO_BANK,
-                NO_BANK,
-            ),
-            surface: self
-                .lowered(blend_square(&parent[SURFACE.index], corner, shares, |word| word & !255)),
-            ..Start::dry(height, uplift, roughness)
+            debt: (wanted - height).max(-MAX_DEBT),
+            lake: if height < lake { lake } else { DRY },
+            is_sink: height < self.settings.sea_floor || is_sea,
+            bank: bound(bank + times(coast, RAGGED_BANKS), -i32::from(i16::MAX), NO_BANK),
+            surface: child.blend(child.four(parents, SURFACE).map(|word| word >> 4)) << 4,
+            valley: Valley::new(child.blend(valleys.map(Valley::moisture)), current),
+            ..Start::dry(height, roughness)
         }
     }
 
-    /// Wide rivers clear their beds and level their flood plains. Then inherited rivers take their cells.
-    #[inline]
-    fn with_rivers(&self, mut start: Start, inherited_river: &InheritedRiver) -> Start {
-        (start.bank, start.surface) = (start.bank, start.surface).min(inherited_river.bank);
-        if start.bank < 128 && !start.is_sink {
-            let gap = start.bank.max(-64) << (self.region.level + 4);
-            let plain = start.surface
-                + if gap < 0 { (gap.max(-ONE) * 8).max(-3 * ONE) } else { ONE / 2 + gap };
-            let kept = ease(start.bank << 8).max(bound(start.bank << 9, 0, start.roughness << 7));
-            start.height = plain + scale(start.height - plain, kept);
-            start.uplift = scale(start.uplift, kept);
-        } else if start.bank == NO_BANK {
-            start.surface = start.height;
+    /// Slow rivers level their flood plains and wide ones their beds. Then all take their cells.
+    #[inline(always)]
+    fn with_rivers(&self, mut start: Start, rivers: &Inherited) -> Start {
+        // Ground that stands a cell over the water gets none of it.
+        let [dampness, water] = rivers.moisture;
+        let climb = bound((start.height - water) >> (self.region.level + 8), 0, 256);
+        let mut moisture = start.valley.moisture().max((dampness * (256 - climb)) >> 8);
+        let mut current = start.valley.current();
+        [start.bank, start.surface] = [start.bank, start.surface].min(rivers.bank);
+        if rivers.current[0] < 4 * start.bank + 4 || start.bank == NO_BANK {
+            current = Valley(rivers.current[1]).current();
         }
-        if let Some((height, link)) = inherited_river.claim {
-            (start.height, start.claim) = (height, Some((Link(link), inherited_river.code)));
+        if start.lake == DRY && !start.is_sink {
+            let [share, plain] = rivers.plain;
+            if start.height > 0 {
+                start.height += scale(plain - start.height, share);
+                start.freedom = UNIT - share;
+            }
+            if start.bank < 0 {
+                // Where it has reached the sea, it only keeps its mouth open.
+                start.height =
+                    if start.surface > 0 { start.surface } else { start.height.min(-ONE) };
+            }
         }
+        if rivers.is_claimed() {
+            let [_, link, height, level] = rivers.claim;
+            // A dry gully that a lake has come to cover is part of it.
+            let is_drowned = height < start.lake && rivers.code < self.settings.source;
+            if Link(link).is_lake() {
+                start.lake = level;
+            } else if !is_drowned {
+                start.lake = DRY;
+            }
+            start.debt = bound(start.debt + start.height - height, -MAX_DEBT, MAX_DEBT);
+            (start.height, start.claim) = (height, Some((Link(link), rivers.code, level)));
+        }
+        if start.lake != DRY {
+            moisture = moisture.max((DAMP_SHORE >> self.region.level).min(255));
+        }
+        start.valley = Valley::new(moisture, current);
         start
     }
 }
 
-/// Blends the four by four heights that begin `heights`.
+/// The level of the lake that may cover a child, or [`DRY`]. A lake spreads only onto its own shore,
+/// which stands over it, and only from a quarter of the weight of the four parents around.
 #[inline(always)]
-fn enlarge(heights: &[i32], stride: usize, along_x: [i32; 3], along_z: [i32; 3]) -> i32 {
-    let mut lines = [0; 4];
-    for (row, line) in lines.iter_mut().enumerate() {
-        let taps = &heights[row * stride..][..4];
-        *line = bound(
-            Curve::Through.blend([taps[0], taps[1], taps[2], taps[3]], along_x),
-            -HIGHEST,
-            HIGHEST,
-        );
+fn lake_beside(parents: &Parents, child: Child) -> i32 {
+    let weight = child.blend(child.four(parents, LINK).map(|word| word & Link::LAKE));
+    if 4 * weight < Link::LAKE || parents.lake(child.own) != DRY {
+        return parents.lake(child.own);
     }
-    bound(Curve::Through.blend(lines, along_z), -HIGHEST, HIGHEST)
+    let level =
+        parents.lake_among(child.own.min(child.across) + child.own.min(child.down) - child.own);
+    if parents.heights[child.own] >= level { level } else { DRY }
+}
+
+/// The indices of a cell's parent, and of the next nearest along x and along z.
+#[derive(Clone, Copy)]
+struct Child {
+    own: usize,
+    across: usize,
+    down: usize,
+}
+
+impl Child {
+    #[inline(always)]
+    fn new(parents: &Parents, x: i64, z: i64) -> Self {
+        let (own, stride) = (parents.index(x >> 1, z >> 1), parents.stride());
+        let across = if x & 1 == 1 { own + 1 } else { own - 1 };
+        Self { own, across, down: if z & 1 == 1 { own + stride } else { own - stride } }
+    }
+
+    /// The words of its four nearest parents.
+    #[inline(always)]
+    fn four(self, parents: &Parents, plane: PlaneId) -> [i32; 4] {
+        let words = parents.planes[plane.index].words();
+        [self.own, self.across, self.down, self.across + self.down - self.own].map(|at| words[at])
+    }
+
+    #[inline(always)]
+    fn blend(self, [own, across, down, far]: [i32; 4]) -> i32 {
+        (9 * own + 3 * (across + down) + far + 8) >> 4
+    }
+
+    /// A Catmull-Rom blend of the four by four heights around it, which keeps crests sharp.
+    #[inline(always)]
+    fn enlarge(self, heights: &[i32]) -> i32 {
+        // Each line of taps runs from the one behind the parent to the second ahead of it.
+        let taps = |at: usize, step: usize| {
+            [usize::MAX, 0, 1, 2].map(|n| at.wrapping_add(n.wrapping_mul(step)))
+        };
+        let [along_x, along_z] = [self.across, self.down].map(|it| it.wrapping_sub(self.own));
+        through(
+            taps(self.own, along_z).map(|row| through(taps(row, along_x).map(|at| heights[at]))),
+        )
+    }
+}
+
+/// The curve through four heights, a quarter of the way from the second to the third.
+#[inline(always)]
+fn through([a, b, c, d]: [i32; 4]) -> i32 {
+    let change = 29 * ((c - b) >> 7) - 9 * ((a - b) >> 7) - 3 * ((d - b) >> 7);
+    bound(b + change, -HIGHEST, HIGHEST)
 }

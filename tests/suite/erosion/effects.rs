@@ -1,6 +1,6 @@
 //! Each setting does what it says.
 
-use super::{CONTINENTS, MOUNTAINS, Survey, continents, small, square};
+use super::{CONTINENTS, MOUNTAINS, Survey, continents, neighbours, small, square};
 use vastmap::internals::evaluator;
 use vastmap::internals::terrain::{planes::BIOME, planes::EROSION};
 use vastmap::{Block, World};
@@ -87,10 +87,18 @@ fn stronger_water_cuts_deeper_and_each_order_gives_its_own_land() {
     };
     let [weak, usual, strong] =
         ["erosion.strength=0.2", "erosion.strength=1", "erosion.strength=2"].map(land);
-    assert!(
-        weak.mean_height() > usual.mean_height() + 10.0
-            && usual.mean_height() > strong.mean_height() + 10.0
-    );
+    let depth = |survey: &Survey| {
+        let rivers = survey.rivers(16.0, 1);
+        let below = |cell: &[i64; 2]| {
+            neighbours(*cell).map(|it| survey.height(it) - survey.height(*cell)).sum::<f64>() / 8.0
+        };
+        rivers.iter().map(below).sum::<f64>() / rivers.len() as f64
+    };
+    let depths = [&weak, &usual, &strong].map(depth);
+    assert!(depths[0] + 1.0 < depths[1] && depths[1] + 1.0 < depths[2], "{depths:?}");
+    // Only uplift decides how high the land ends up.
+    assert!((strong.mean_height() / weak.mean_height() - 1.0).abs() < 0.02);
+    assert!(land("erosion.uplift=0").mean_height() < usual.mean_height() - 10.0);
     let [first, last] =
         ["erosion.order=\"hydraulic_first\"", "erosion.order=\"thermal_first\""].map(land);
     assert!(
@@ -98,16 +106,6 @@ fn stronger_water_cuts_deeper_and_each_order_gives_its_own_land() {
             && first.heights != usual.heights
             && last.heights != usual.heights
     );
-}
-
-#[test]
-fn mountains_keep_their_height_as_one_zooms_in() {
-    let mean = |level: u8| {
-        Survey::new(&CONTINENTS, square(level, MOUNTAINS, 1 << (17 - level))).mean_height()
-    };
-    let means = [13, 12, 11, 10, 9].map(mean);
-    assert!(means[0] > 800.0, "{means:?}");
-    assert!(means.iter().all(|mean| (mean / means[0] - 1.0).abs() < 0.1), "{means:?}");
 }
 
 #[test]

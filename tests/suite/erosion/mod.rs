@@ -3,7 +3,12 @@
 mod effects;
 #[cfg(feature = "app")]
 mod parity;
+mod places;
+#[cfg(feature = "app")]
+mod realism;
 mod rivers;
+mod valleys;
+mod water;
 mod windows;
 
 use crate::worlds::edgy;
@@ -13,7 +18,8 @@ use vastmap::internals::evaluator;
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::layer::plane::Plane;
 use vastmap::internals::terrain::erosion::cell::{SINK, WAYS};
-use vastmap::internals::terrain::planes::{self, DRAINAGE, GROUND};
+use vastmap::internals::terrain::planes::{self, DRAINAGE, GROUND, WATERS};
+use vastmap::internals::terrain::waters::WaterKind;
 use vastmap::internals::{load, world::load::preset_text};
 use vastmap::{Block, Region, World};
 
@@ -89,6 +95,10 @@ fn square(level: u8, at: Block, side: u32) -> Region {
     crate::worlds::region_around(level, at.x, at.z, side, side)
 }
 
+fn neighbours([x, z]: [i64; 2]) -> impl Iterator<Item = [i64; 2]> {
+    WAYS[..8].iter().map(move |[dx, dz]| [x + i64::from(*dx), z + i64::from(*dz)])
+}
+
 /// The layers that a user exports, over one region.
 struct Survey {
     region: Region,
@@ -97,12 +107,13 @@ struct Survey {
     water: Plane,
     flows: Plane,
     areas: Plane,
+    kinds: Plane,
 }
 
 impl Survey {
     fn new(world: &World, region: Region) -> Self {
-        let [ground, drained] = [GROUND, DRAINAGE]
-            .map(|stage| evaluator(world).all_planes(stage, region, Kernel::Tuned));
+        let stages = evaluator(world).stages(&[GROUND, DRAINAGE, WATERS], region, Kernel::Tuned);
+        let [ground, drained, waters] = &stages[..] else { unreachable!() };
         Self {
             region,
             heights: ground[planes::HEIGHT.index].clone(),
@@ -110,6 +121,7 @@ impl Survey {
             water: ground[planes::WATER.index].clone(),
             flows: drained[planes::FLOW.index].clone(),
             areas: drained[planes::AREA.index].clone(),
+            kinds: waters[planes::WATER_KIND.index].clone(),
         }
     }
 
@@ -123,6 +135,31 @@ impl Survey {
 
     fn height(&self, [x, z]: [i64; 2]) -> f64 {
         f64::from(self.heights.at(x, z)) / 65536.0
+    }
+
+    /// Of the water, or of the ground where it is dry.
+    fn surface(&self, [x, z]: [i64; 2]) -> f64 {
+        f64::from(self.heights.at(x, z) + self.water.at(x, z)) / 65536.0
+    }
+
+    fn kind(&self, [x, z]: [i64; 2]) -> WaterKind {
+        [WaterKind::None, WaterKind::Sea, WaterKind::Lake, WaterKind::River]
+            [self.kinds.at(x, z) as usize]
+    }
+
+    /// The middle block of the wanted cell that lies nearest to the survey's own.
+    fn nearest_to_middle(&self, wanted: impl Fn(&[i64; 2]) -> bool) -> Option<Block> {
+        let Region { x, z, width, level, .. } = self.region;
+        let from_middle = |cell: &[i64; 2]| {
+            (cell[0] - x - i64::from(width / 2)).pow(2)
+                + (cell[1] - z - i64::from(width / 2)).pow(2)
+        };
+        let [x, z] = self
+            .cells(1)
+            .filter(wanted)
+            .min_by_key(from_middle)?
+            .map(|it| (it << level) + (1 << level >> 1));
+        Some(Block::new(x, z))
     }
 
     fn mean_height(&self) -> f64 {
@@ -151,6 +188,23 @@ impl Survey {
             .collect()
     }
 
+    /// Water never climbs, and lies on every sink.
+    #[track_caller]
+    fn assert_drains(&self) {
+        for cell in self.cells(1) {
+            let is_wet = self.kind(cell) != WaterKind::None;
+            match self.receiver(cell) {
+                Some(next) => assert!(
+                    self.surface(next) < self.surface(cell)
+                        || (is_wet && self.surface(next) == self.surface(cell)),
+                    "{cell:?} of {:?} drains uphill",
+                    self.region
+                ),
+                None => assert!(is_wet, "{cell:?} of {:?} is a dry sink", self.region),
+            }
+        }
+    }
+
     #[track_caller]
     fn assert_land_and_channels(&self) {
         let land = self.cells(0).filter(|cell| self.height(*cell) > 0.0).count();
@@ -169,6 +223,9 @@ fn flow_and_drainage_have_data_up_to_the_coarsest_simulated_level() {
     let world = vastmap::World::from_toml(file).unwrap();
     let levels = ["flow", "drainage", "water"].map(|name| world.layer(name).unwrap().levels());
     assert_eq!(levels, [0..=9, 0..=9, 0..=40]);
+    // Cells of level 10 would be too large for the preset's continents.
+    let coarser = vastmap::World::from_toml(&file.replace('9', "14")).unwrap();
+    assert_eq!(coarser.layer("flow").unwrap().levels(), 0..=9);
     let mut ways = [0_u8; 4];
     world.fill("flow", vastmap::Region::new(10, 0, 0, 2, 2), &mut ways).unwrap();
     assert_eq!(ways, [8; 4]);

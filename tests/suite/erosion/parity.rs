@@ -1,10 +1,12 @@
 //! The GPU makes the same pyramid, and the same world on it.
 
+use super::places::{Land, meeting};
 use super::{CONTINENTS, MOUNTAINS, Survey, random_world, square};
 use crate::graphics::devices::with_each_adapter;
+use vastmap::internals::terrain::waters::WaterKind;
 use vastmap::internals::terrain::{
     planes::ABUNDANCE, planes::BIOME, planes::CLIMATE, planes::DRAINAGE, planes::EROSION,
-    planes::GROUND,
+    planes::GROUND, planes::WATERS,
 };
 use vastmap::internals::tiles::{engine::Engine, parity::compare_planes};
 use vastmap::internals::{evaluator, layer::id::StageId};
@@ -34,8 +36,32 @@ fn every_layer_of_continents_is_identical_at_every_level() {
             assert_parity(
                 engine,
                 &CONTINENTS,
-                &[GROUND, CLIMATE, BIOME, ABUNDANCE, DRAINAGE],
+                &[GROUND, CLIMATE, BIOME, ABUNDANCE, DRAINAGE, WATERS],
                 region,
+            );
+        }
+    });
+}
+
+#[test]
+fn lakes_estuaries_and_meanders_are_identical() {
+    let land = Land::new(
+        "frontier",
+        &["rivers.lakes=10", "erosion.coarsest=7"],
+        Block::new(WORLD_LIMIT, 0),
+    );
+    let places = [WaterKind::Lake, WaterKind::Sea]
+        .map(|kind| land.follow(land.coast, 6, meeting(kind)).unwrap());
+    with_each_adapter(|engine| {
+        for (at, level) in
+            places.into_iter().flat_map(|at| [0, 2, 3, 4, 6].map(|level| (at, level)))
+        {
+            let stages = [EROSION, GROUND, CLIMATE, DRAINAGE, WATERS];
+            assert_parity(
+                engine,
+                &land.world,
+                &stages[usize::from(level < 3)..],
+                square(level, at, 96),
             );
         }
     });
@@ -52,7 +78,12 @@ fn any_settings_are_identical_also_far_out() {
             let (world, finest) = random_world(case);
             assert_parity(engine, &world, &[EROSION], square(finest, at, 48));
             for level in [0, finest - 1, finest, finest + 1, finest + 2] {
-                assert_parity(engine, &world, &[GROUND, BIOME, DRAINAGE], square(level, at, 48));
+                assert_parity(
+                    engine,
+                    &world,
+                    &[GROUND, BIOME, DRAINAGE, WATERS],
+                    square(level, at, 48),
+                );
             }
         }
     });

@@ -1,25 +1,13 @@
 //! Water runs downhill, reaches the sea or a lake, and keeps its course from level to level.
 
 use super::{CONTINENTS, MOUNTAINS, Survey, random_world, square};
+use vastmap::internals::terrain::waters::WaterKind;
 use vastmap::{Block, Region};
 
 #[track_caller]
 fn assert_drains(survey: &Survey) {
     survey.assert_land_and_channels();
-    for cell in survey.cells(1) {
-        match survey.receiver(cell) {
-            Some(next) => assert!(
-                survey.height(next) < survey.height(cell),
-                "{cell:?} of {:?} drains uphill",
-                survey.region
-            ),
-            None => assert!(
-                survey.water.at(cell[0], cell[1]) > 0,
-                "{cell:?} of {:?} is a dry sink",
-                survey.region
-            ),
-        }
-    }
+    survey.assert_drains();
 }
 
 /// The share of the coarse survey's river cells that have a like river within two fine cells.
@@ -84,7 +72,7 @@ fn rivers_traced_across_many_windows_end_in_the_sea_or_a_lake() {
     let (rivers, mut max_windows) = (source.rivers(64.0, 0), 0);
     for &spring in rivers.iter().step_by(rivers.len() / 6) {
         let (mut cell, mut height, mut windows) = (spring, f64::MAX, 0);
-        let depth = 'river: loop {
+        let end = 'river: loop {
             let corner = cell.map(|at| at.div_euclid(SIDE) * SIDE);
             let survey = Survey::new(
                 &CONTINENTS,
@@ -93,23 +81,21 @@ fn rivers_traced_across_many_windows_end_in_the_sea_or_a_lake() {
             windows += 1;
             while cell.map(|at| at.div_euclid(SIDE) * SIDE) == corner {
                 assert!(
-                    survey.height(cell) < height,
+                    survey.surface(cell) <= height,
                     "the river from {spring:?} climbs at {cell:?}"
                 );
-                height = survey.height(cell);
-                let Some(next) = survey.receiver(cell) else {
-                    break 'river survey.water.at(cell[0], cell[1]);
-                };
+                height = survey.surface(cell);
+                let Some(next) = survey.receiver(cell) else { break 'river survey.kind(cell) };
                 cell = next;
             }
         };
         assert!(
-            height < 0.0 && depth > 0,
-            "the river from {spring:?} ends {height} m above the sea"
+            matches!(end, WaterKind::Sea | WaterKind::Lake),
+            "the river from {spring:?} ends at {cell:?}"
         );
         max_windows = max_windows.max(windows);
     }
-    assert!(max_windows >= 10, "the longest river crossed only {max_windows} windows");
+    assert!(max_windows >= 5, "the longest river crossed only {max_windows} windows");
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_margin_of_eight_makes_them_differ() {
 #[test]
 fn the_margin_is_the_sum_of_the_steps_reaches() {
     let cases = [
-        (&[][..], 32),
+        (&[][..], 24),
         (&["erosion.passes=10", "erosion.thermal_passes=50"], 50),
         (
             &[
@@ -101,12 +101,13 @@ fn the_margin_is_the_sum_of_the_steps_reaches() {
             ],
             60,
         ),
-        (&["erosion.droplets=2"], 32 + 2 * 16),
+        (&["erosion.droplets=2", "erosion.finest=7"], 24 + 2 * 16),
     ];
     for (settings, wearing) in cases {
         let erosion = erosion(&continents(settings));
-        assert_eq!(erosion.margin(3), wearing + 28 + 1 + 12, "{settings:?}");
-        for level in 3..=14 {
+        // Shores, the wear and its mean, then filling, steering, gathering and lakes.
+        assert_eq!(erosion.margin(7), 1 + wearing + 1 + 20 + 1 + 8 + 2, "{settings:?}");
+        for level in erosion.levels.clone() {
             let margin = erosion.steps(level).iter().copied().map(Step::reach).sum::<u32>();
             assert_eq!(erosion.margin(level), margin);
             // The shader's last pass must have shrunk to exactly the wanted cells.

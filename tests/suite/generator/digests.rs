@@ -87,14 +87,14 @@ fn the_chunks_of_the_preset_are_pinned() {
 }
 
 /// Of every layer at a few levels, and of the chunks around a city.
-fn terrain_digests(world: &World, near: Block) -> [String; 2] {
+/// Of its first `layers`, and of its chunks.
+fn terrain_digests(world: &World, layers: usize, near: Block) -> [String; 2] {
     let reach = 80_000;
     let [from, to] = [-reach, reach].map(|offset| Block::new(near.x + offset, near.z + offset));
     let city = world.markers(from, to).unwrap()[0].at;
     let regions =
         [0, 2, 3, 6, 9, 14, 20, 40].map(|level| region_around(level, city.x, city.z, 96, 64));
-    let samples = world
-        .layers()
+    let samples = world.layers()[..layers]
         .iter()
         .flat_map(|layer| regions.map(|region| samples(world, layer.name(), region)));
     let chunks = [0, 150, 400, 2500]
@@ -122,18 +122,21 @@ fn terrain_digests(world: &World, near: Block) -> [String; 2] {
 
 #[test]
 fn the_terrain_presets_are_pinned() {
-    let [terrain, continents] = ["terrain", "continents"].map(|name| World::preset(name).unwrap());
+    let [terrain, continents, frontier] =
+        ["terrain", "continents", "frontier"].map(|name| World::preset(name).unwrap());
     let far = Block::new(1 << 61, -(1 << 53));
     assert_eq!(
         [
-            terrain_digests(&terrain, Block::default()),
-            terrain_digests(&terrain, far),
-            terrain_digests(&continents, Block::new(1_340_000, 1_600_000))
+            terrain_digests(&terrain, 7, Block::default()),
+            terrain_digests(&terrain, 7, far),
+            terrain_digests(&continents, 14, Block::new(1_340_000, 1_600_000)),
+            terrain_digests(&frontier, 14, far)
         ],
         [
             ["3ab8da62f5cee155", "854d44638be56a79"],
             ["b5f2cd0029dbfcba", "2a09ad36aecf0590"],
-            ["a1e4868e498e3a7d", "596080439559abf7"]
+            ["a1e4868e498e3a7d", "596080439559abf7"],
+            ["", ""]
         ]
     );
 }

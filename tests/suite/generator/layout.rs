@@ -19,7 +19,7 @@ const ROWS: &[&[&str]] = &[
     &["tiles"],
     &["sampler"],
     &["paint"],
-    &["search", "export", "store"],
+    &["search", "export", "store", "landform"],
     &["launch"],
     &["viewer", "serve"],
     &["cli"],

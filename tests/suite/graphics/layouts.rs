@@ -95,8 +95,8 @@ fn every_stage_fits_its_program() {
         // A table at the end may be only partly filled.
         assert!(stage.params().len() <= layout(&Shader::of(stage.program()), "Params").0);
         assert!((1..=MAX_PLANES).contains(&stage.planes().len()));
-        // Nothing reads the erosion of `continents` at a level that it does not simulate.
-        let levels = if stage.is_costly() { 3..=14 } else { 0..=MAX_LEVEL };
+        // Nothing reads the erosion at a level that it does not simulate, and both presets have these.
+        let levels = if stage.is_costly() { 3..=9 } else { 0..=MAX_LEVEL };
         for region in levels.map(|level| Region::tile(level, 0, 0)) {
             assert!(stage.inputs(region).len() <= MAX_INPUTS);
             for kernel in [Kernel::Reference, Kernel::Tuned] {

@@ -9,10 +9,10 @@ use naga::{Block, Statement};
 use vastmap::internals::graph::stage::Program;
 use vastmap::internals::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use vastmap::internals::side::stage::{STRIP_ROWS, WORDS_PER_WORKER};
-use vastmap::internals::terrain::erosion::settings::{BASIN, DROPLET_STEPS};
+use vastmap::internals::terrain::erosion::settings::{BASIN, DROPLET_STEPS, RIVER_LENGTH};
 use vastmap::internals::terrain::erosion::{inherit_rivers::BANK_REACH, plan};
 use vastmap::internals::terrain::{biome_keys::MAX_ENTRIES, keys::MAX_SEGMENTS};
-use vastmap::internals::terrain::{biomes, ground, relief, rivers::REACH};
+use vastmap::internals::terrain::{biomes, ground, relief, streams::REACH};
 use vastmap::internals::{flat, world::find::disc};
 
 const MAX_TURNS: usize = 30_000;
@@ -27,10 +27,11 @@ fn turns_in(function: &str, entries: usize) -> usize {
         "fractal" | "gullies" | "fours" => 40,
         "site" => 16,
         "basins" => BASIN as usize,
-        "node_of" => 8,
-        "nodes" => parents,
-        // Each parent nearby may give a claim and a bank.
-        "inherit" => 2 * parents * parents,
+        "nodes" => 8,
+        "dug" => RIVER_LENGTH as usize,
+        "reaches" => parents,
+        // Each parent nearby may give a claim and a bank, with two pieces each.
+        "inherit" => 4 * parents * parents,
         "run_droplets" => DROPLET_STEPS as usize,
         "spans" => cells,
         "nearest_stream" => cells * cells,

@@ -8,7 +8,7 @@ use vastmap::internals::noise::{fractal, gullies, octave};
 use vastmap::internals::terrain::resample::Curve;
 use vastmap::internals::terrain::{
     biome_keys, biomes, cities, classifier, climate, ground, keys, planes, program, rain, relief,
-    rivers, shapes, terraces,
+    shapes, streams, terraces,
 };
 use vastmap::internals::terrain::{planes::BIOME, planes::CLIMATE, planes::GROUND, planes::RELIEF};
 
@@ -39,7 +39,6 @@ fn the_relief_shares_its_structs_and_constants() {
             ("MAX_SEGMENTS", keys::MAX_SEGMENTS as i64),
             ("SPLINE", Curve::Spline as i64),
             ("SPLINE_SLOPE", Curve::SplineSlope as i64),
-            ("THROUGH", Curve::Through as i64),
         ];
         assert_constants(&shader, &constants);
     }
@@ -48,7 +47,7 @@ fn the_relief_shares_its_structs_and_constants() {
 #[test]
 fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
     let shader = Shader::of(&ground::PROGRAM);
-    assert_layout!(shader, rivers::RiverSettings: source, width_factor, finest, levels_end);
+    assert_layout!(shader, streams::RiverSettings: source, width_factor, finest, levels_end);
     // The shader spells the padding at the end in two members.
     let (size, members) = layout(&shader, "Detail");
     let offsets = offsets!(
@@ -63,7 +62,8 @@ fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
     assert_layout!(
         Shader::of(&climate::PROGRAM),
         climate::ClimateSettings: warps, heat, damp, equator, per_block, latitude, heat_variation, heat_bias,
-        lapse, damp_variation, damp_bias, coarsest_lattice, rain_level
+        lapse, damp_variation, damp_bias, coarsest_lattice, rain_level, moisture, valley_level,
+        valley_levels_end, padding
     );
 }
 

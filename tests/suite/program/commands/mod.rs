@@ -6,6 +6,7 @@ mod edits;
 mod exports;
 mod files;
 mod kinds;
+mod landforms;
 mod pictures;
 mod refusals;
 mod search;
