@@ -20,9 +20,11 @@ fn main() -> Result<(), Error> {
         let nanoseconds = tile_time(&continents, level).as_secs_f64() * 1e9 / 65536.0;
         println!("level {level}: {nanoseconds:.0} ns per kept cell of a tile, parent given");
     }
-    let cold = || World::preset("continents").and_then(|world| world.sample("height", MOUNTAINS));
-    cold()?;
-    println!("cold point query: {:.2?}", best_of(3, || drop(black_box(cold()))));
+    for preset in ["continents", "frontier"] {
+        let cold = || World::preset(preset).and_then(|world| world.sample("height", MOUNTAINS));
+        cold()?;
+        println!("cold point query in `{preset}`: {:.2?}", best_of(3, || drop(black_box(cold()))));
+    }
     let terrain = World::preset("terrain")?;
     for (name, step) in [("east", [1, 0]), ("south-east", [1, 1])] {
         let [simulated, fast] =

@@ -5,10 +5,18 @@ struct Params {
     coarsest: u32,
 }
 
+// A cell's height, and that of its water.
+fn heights_at(job: u32, cell: vec2<i32>) -> vec2<i32> {
+    let height = input_at(job, 0u, cell.x, cell.y);
+    let lake = lake_of(input_at(job, 1u, cell.x, cell.y), input_at(job, 3u, cell.x, cell.y));
+    return vec2(height, max(max(height, lake), 0));
+}
+
 fn falling_way(job: u32, column: i32, row: i32) -> i32 {
-    let way = input_at(job, 0u, column, row) & 15;
-    let next = vec2(column, row) + way_to(way);
-    return select(SINK, way, input_at(job, 2u, next.x, next.y) < input_at(job, 2u, column, row));
+    let way = input_at(job, 1u, column, row) & 15;
+    let here = heights_at(job, vec2(column, row));
+    let next = heights_at(job, vec2(column, row) + way_to(way));
+    return select(SINK, way, next.x < here.x && next.y <= here.y);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -24,7 +32,7 @@ fn fours(@builtin(global_invocation_id) id: vec3<u32>) {
         let window = jobs[spot.job].windows[0].xy << vec2(steps & 31u);
         let columns = Lanes((columns_of(spot) - window.x) >> vec4(steps & 31u));
         let row = i32((rows_of(spot).x - window.y) >> (steps & 31u));
-        let codes = input_lanes(spot.job, 1u, columns, row) & Lanes(0xFFFF);
+        let codes = input_lanes(spot.job, 2u, columns, row) & Lanes(0xFFFF);
         ways = Lanes(falling_way(spot.job, columns.x, row), falling_way(spot.job, columns.y, row), falling_way(spot.job, columns.z, row), falling_way(spot.job, columns.w, row));
         areas = Lanes(drained_area(codes.x), drained_area(codes.y), drained_area(codes.z), drained_area(codes.w));
     }

@@ -42,7 +42,7 @@ fn pour_between(job: u32, first: vec2<i32>, share: vec2<i32>, bare: i32, stream:
         return Poured(ground, ground - still);
     }
     let broad = max(blend_square(surfaces, share), 0);
-    let narrow = select(stream.bank.y, min(stream.bank.y, broad + ((stream.bank.y - broad) >> 12u) * wide), wide < CELL);
+    let narrow = select(stream.bank.y, broad + ((stream.bank.y - broad) >> 12u) * wide, wide < CELL);
     let surface = max(select(narrow, broad, wide < max(stream.bank.x, 0)), still);
     let gap = to_metres(bank);
     if bank < 0 {

@@ -1,14 +1,15 @@
 //! The stage that turns simulated erosion into the `flow` and `drainage` layers.
 
-use super::erosion::cell::{HEIGHT, LINK, Link, RIVER, SINK, WAYS, drained_area};
+use super::erosion::cell::{HEIGHT, LINK, RIVER, SINK, SURFACE, drained_area};
+use super::erosion::parents::Parents;
 use super::planes::{AREA, EROSION, FLOW};
 use super::program::{params_and_job, pass, program};
-use super::{erosion::Erosion, resample::holding, row_loops::line};
+use super::{erosion::Erosion, resample::holding};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
-use bytemuck::bytes_of;
+use bytemuck::{bytes_of, cast_slice_mut};
 use std::ops::RangeInclusive;
 
 pub static PROGRAM: Program =
@@ -43,30 +44,21 @@ impl Stage for Drainage {
             return Vec::new();
         }
         let region = holding(region, region.level.max(*self.levels.start()));
-        [LINK, RIVER, HEIGHT].map(|plane| plane.over(region.grown(1))).to_vec()
+        [HEIGHT, LINK, RIVER, SURFACE].map(|plane| plane.over(region.grown(1))).to_vec()
     }
 
     fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let [links, rivers, heights] = inputs else {
+        if inputs.is_empty() {
             planes[FLOW.index].fill(SINK as u8);
             return planes[AREA.index].fill(0);
-        };
-        let steps = links.region.level - region.level;
-        for (row, z) in (region.z..).take(region.height as usize).enumerate() {
-            let ways =
-                &mut planes[FLOW.index][row * region.width as usize..][..region.width as usize];
-            for (way, x) in ways.iter_mut().zip(region.x..) {
-                let (x, z) = (x >> steps, z >> steps);
-                let link = Link(links.at(x, z));
-                let [dx, dz] = WAYS[link.way() as usize].map(i64::from);
-                // A river's way through a lake climbs to the outlet, and could lead in a circle.
-                let falls = heights.at(x + dx, z + dz) < heights.at(x, z);
-                *way = if falls { link.way() } else { SINK } as u8;
-            }
-            for (area, x) in line(planes[AREA.index], region.width, row).iter_mut().zip(region.x..)
-            {
-                *area = drained_area(rivers.at(x >> steps, z >> steps) & 0xFFFF);
-            }
+        }
+        let cells = Parents::new(inputs);
+        let steps = cells.region.level - region.level;
+        let [ways, areas] = planes else { return };
+        let samples = ways.iter_mut().zip(cast_slice_mut(areas)).zip(region.pieces(1));
+        for ((way, area), sample) in samples {
+            let at = cells.index(sample.x >> steps, sample.z >> steps);
+            (*way, *area) = (falling_way(&cells, at) as u8, drained_area(cells.code(at)));
         }
     }
 
@@ -77,4 +69,12 @@ impl Stage for Drainage {
     fn plan(&self, region: Region, _: Kernel) -> Plan {
         Plan { scratch_words: 0, passes: vec![pass("fours", region.samples() as u32 / 4)] }
     }
+}
+
+/// A river's way through a lake climbs to the outlet, and could lead in a circle. It ends there.
+fn falling_way(cells: &Parents, at: usize) -> i32 {
+    let way = cells.link(at).way();
+    let next = cells.toward(at, way);
+    let falls = cells.heights[next] < cells.heights[at] && cells.surface(next) <= cells.surface(at);
+    if falls { way } else { SINK }
 }

@@ -83,12 +83,12 @@ fn pour_between(
     if bank >= WIDEST {
         return Poured { height: ground, above_water: ground - still };
     }
-    // A wide river keeps its own level where a stream runs into it.
+    // A wide river keeps its own level where a stream runs into it, and the stream comes to that.
     let is_wide = wide < stream.bank[0].max(0);
     let main = blend(SURFACE.index, |word| word).max(0);
     let river = match wide {
         _ if is_wide => main,
-        ..CELL => stream.bank[1].min(main + ((stream.bank[1] - main) >> 12) * wide),
+        ..CELL => main + ((stream.bank[1] - main) >> 12) * wide,
         _ => stream.bank[1],
     };
     let (surface, gap) = (river.max(still), metres(bank, cells.region.level));

@@ -157,7 +157,7 @@ impl Bend {
     fn new(cells: &Parents, mut at: usize) -> Self {
         let mut offset = [0; 2];
         let [a, b, c] = [(); 3].map(|()| {
-            let (link, surface) = (cells.link(at), cells.heights[at].max(cells.lake(at)).max(0));
+            let (link, surface) = (cells.link(at), cells.surface(at));
             let point = [0, 1].map(|axis| CELL * offset[axis] + 32 * link.place()[axis] + 16);
             offset = [0, 1].map(|axis| offset[axis] + WAYS[link.way() as usize][axis]);
             at = cells.toward(at, link.way());

@@ -5,7 +5,7 @@ const CLAIM_REACH = 2i;
 const BANK_REACH = 4i;
 const WIDE = 128i;
 const WIDEST = 512i;
-const NEAR = 384i;
+const NEAR = 448i;
 const FAR = 1152i;
 const DAMP_STRIP = 6144i;
 const I32_MAX = 2147483647i;
@@ -17,6 +17,7 @@ struct Inherited {
     current: vec2<i32>,
     plain: vec2<i32>,
     moisture: vec2<i32>,
+    lowest: i32,
 }
 
 fn damp_radius(half_width: i32) -> i32 {
@@ -76,6 +77,7 @@ fn shaped_beside(found: Inherited, job: u32, parent: vec2<i32>, piece: Piece, ce
     more.bank = select(found.bank, min_pair(found.bank, vec2((apart - half_width) >> 2u, surface)), half_width >= WIDE);
     more.moisture = max_pair(found.moisture, vec2(dampness, max(surface, 0)));
     more.plain = select(found.plain, max_pair(found.plain, vec2(share, level)), apart < plain);
+    more.lowest = select(found.lowest, min(found.lowest, surface), apart - half_width < NEAR);
     return more;
 }
 
@@ -110,7 +112,7 @@ fn claimed(found: Inherited, piece: Piece, cell: vec2<i32>) -> Inherited {
 
 // `child` is 0 or 1 on each axis of `parent`.
 fn inherit(job: u32, parent: vec2<i32>, child: vec2<i32>) -> Inherited {
-    var found = Inherited(Lanes(I32_MAX), 0, vec2(NO_BANK, I32_MAX), vec2(I32_MAX, 0), vec2(0), vec2(0));
+    var found = Inherited(Lanes(I32_MAX), 0, vec2(NO_BANK, I32_MAX), vec2(I32_MAX, 0), vec2(0), vec2(0), I32_MAX);
     var row = -BANK_REACH;
     var left = spans_in(job, parent, row);
     var is_first = true;

@@ -115,7 +115,9 @@ fn note_middle(job: u32, parent: vec2<i32>) {
     let top = parent_word(job, PARENT_HEIGHT, parent);
     let bottom = parent_word(job, PARENT_HEIGHT, next);
     let submerged = select(min(noted(job, next, HALF_WIDTH), 120), 0, is_main);
-    let halfway = bottom + ((top - bottom) >> 1u) - ((top - bottom) >> 8u) * submerged;
+    let beside = gradient_at(job, next) << (batch.level & 31u);
+    let half_fall = (top - bottom) >> 1u;
+    let halfway = bottom + max(half_fall - (half_fall >> 7u) * submerged, min(half_fall, beside));
     note(job, parent, HALFWAY, select(halfway, halfway >> 2u, top > 0 && bottom < 0));
 }
 

@@ -60,8 +60,11 @@ fn enlarged(child: Child, place: vec2<i32>, bump: i32, coast: i32) -> Start {
 
     var gained = 0;
     if params.scales[batch.level].gains_detail != 0u {
-        gained = input_at(job, OWN_RELIEF, place.x, place.y) - enlarge(child, PARENT_RELIEF);
+        let before = enlarge(child, PARENT_RELIEF);
+        gained = input_at(job, OWN_RELIEF, place.x, place.y) - before;
         gained = clamp(gained - clamp(gained, -params.min_detail, params.min_detail), -HIGHEST, HIGHEST);
+        let shed = select(0, max(gained, 0) >> 2u, here < params.sea_floor);
+        gained += clamp(before - smoothed, -shed, shed);
     }
     let links = four_parents(child, PARENT_LINK);
     let surfaces = four_parents(child, PARENT_SURFACE);
@@ -72,14 +75,15 @@ fn enlarged(child: Child, place: vec2<i32>, bump: i32, coast: i32) -> Start {
     let swing = min(relief, 8192i << (batch.level & 31u));
     let near_shore = 256 - min(abs(ground - max(lake, 0)) / max(swing >> 6u, 1), 256);
     let ragged = scale(scale(swing, near_shore << 7u), 2 * coast);
-    let noise = scale(relief, params.scales[batch.level].grain) + scale(params.scales[batch.level].noise, roughness << 7u);
+    let noise = scale(select(relief, swing, here < 0), params.scales[batch.level].grain) + scale(params.scales[batch.level].noise, roughness << 7u);
     let wanted = clamp(ground + 2 * ragged + scale(noise, bump), -HIGHEST, params.highest);
-    let height = select(wanted, max(wanted, min(lowest, smoothed) - (relief >> 2u)), lowest > 0 && lake == DRY);
+    let wet = select(wanted, min(wanted, (wanted + here) >> 1u), here < lake);
+    let height = select(wet, max(wanted, min(lowest, smoothed) - (relief >> 2u)), lowest > 0 && lake == DRY);
 
     let valleys = four_parents(child, PARENT_VALLEY);
     let current = vec2(blend_parents(currents_of(valleys, 0u)), blend_parents(currents_of(valleys, 1u)));
     var start = dry(height, roughness);
-    start.debt = max(wanted - height, -MAX_DEBT);
+    start.debt = clamp(wanted - height, -MAX_DEBT, MAX_DEBT);
     start.lake = select(DRY, lake, height < lake);
     start.is_sink = height < params.sea_floor || (lake == DRY && (links.x & 15) == SINK && height < 0);
     start.bank = clamp(2 * blend_parents(down4(four_parents(child, PARENT_RIVER), 16u)) + times(coast, RAGGED_BANKS), -32767, NO_BANK);
@@ -96,6 +100,7 @@ fn with_rivers(bare: Start, rivers: Inherited) -> Start {
     start.bank = nearest.x;
     start.surface = nearest.y;
     let current = current_of(select(start.valley, rivers.current.y, rivers.current.x < 4 * start.bank + 4 || start.bank == NO_BANK));
+    start.lake = select(start.lake, DRY, rivers.lowest < start.lake - METRE / 4);
     if start.lake == DRY && !start.is_sink {
         if start.height > 0 {
             start.height += scale(rivers.plain.y - start.height, rivers.plain.x);

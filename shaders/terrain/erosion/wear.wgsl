@@ -52,8 +52,8 @@ fn wear(@builtin(global_invocation_id) id: vec3<u32>) {
     let talus = params.scales[batch.level].talus;
     let gathered = from_donors(down4(flows.sides, 8u), flows.sides, SIDE_WAYS) + from_donors(down4(flows.corners, 8u), flows.corners, CORNER_WAYS);
     let rain = min(((traits >> 9u) & 63) + total(gathered), MAX_CUTTING_RAIN);
-    let sides = max(heights.sides, Lanes(params.sea_floor)) - here;
-    let across = max(heights.corners, Lanes(params.sea_floor)) - here;
+    let sides = max(heights.sides, Lanes(BASE_LEVEL)) - here;
+    let across = max(heights.corners, Lanes(BASE_LEVEL)) - here;
     let scree = total(crumbled(sides, talus, 3u) + crumbled(across, talus + (talus >> 5u) * 13, 4u));
     let creep = total(down4(sides, 4u) + down4(across, 5u));
     let power = min(min_of(down4(rain * params.cut_rates, 8u) + params.cut_starts), UNIT);
@@ -80,8 +80,10 @@ fn restore_mean(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let losses = around(cell, LOSSES);
-    let lost = (losses.here >> 3u) + total(down4(losses.sides, 3u) + down4(losses.corners, 4u));
+    let sides = select(losses.sides, Lanes(losses.here), losses.sides == Lanes(0));
+    let across = select(losses.corners, Lanes(losses.here), losses.corners == Lanes(0));
+    let lost = (losses.here >> 3u) + total(down4(sides, 3u) + down4(across, 4u));
     let here = own(cell, heights_now());
-    let height = here + scale(lost, ((own(cell, TRAITS) >> 24u) * params.uplift * 73) >> 12u);
+    let height = here + scale(lost, ((own(cell, TRAITS) >> 24u) * params.uplift * 79) >> 12u);
     keep_own(cell, heights_now(), max(min(height, max(here, params.highest)), own(cell, FLOORS)));
 }

@@ -63,7 +63,9 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     let fresh = mix(rgb(150.0, 198.0, 220.0), rgb(104.0, 164.0, 206.0), saturate(sqrt(max(depth, 0.0) / 12.0)));
     let ice = ice_on(blend, relief);
     let open_sea = select(1.0 - ice, 0.0, is_inland || ground.highlight >= 0) * ground.ecotones;
-    var water = mix(select(water_tint(depth), fresh, is_inland), ICE, 0.85 * ice);
+    // A river takes on the sea's colour as it comes down to its level.
+    let freshness = select(0.0, saturate((relief.height + depth) / 1.5), is_inland);
+    var water = mix(mix(water_tint(depth), fresh, freshness), ICE, 0.85 * ice);
     if ground.ecotones == 0.0 {
         land = table(COLORS, blend.ids.x).rgb;
         water = select(land, RIVER, is_inland && blend.patterns.x != WAVES);

@@ -18,7 +18,7 @@ pub const WIDE: i32 = 128;
 /// Wider rivers take their banks from the parent's.
 const WIDEST: i32 = 512;
 /// The least and the most distance at which a river shapes the ground.
-const NEAR: i32 = 384;
+pub const NEAR: i32 = 448;
 const FAR: i32 = 1152;
 /// The damp ground beside the smallest stream is this wide, in 1/256 m.
 const DAMP_STRIP: i32 = 24 * 256;
@@ -39,6 +39,8 @@ pub struct Inherited {
     pub plain: [i32; 2],
     /// How much water wets the cell, from 0 to 255, and that water's surface.
     pub moisture: [i32; 2],
+    /// The lowest surface of a river whose bank is [`NEAR`].
+    pub lowest: i32,
 }
 
 impl Inherited {
@@ -49,6 +51,7 @@ impl Inherited {
         current: [i32::MAX, 0],
         plain: [0; 2],
         moisture: [0; 2],
+        lowest: i32::MAX,
     };
 
     pub fn is_claimed(&self) -> bool {
@@ -145,6 +148,9 @@ impl Grid<'_> {
             let (surface, cell) = (top + scale(bottom - top, along << 3), cells.get_mut(at));
             let bank = distance - reach.half_width;
             cell.current = cell.current.min([bank, current]);
+            if bank < NEAR {
+                cell.lowest = cell.lowest.min(surface);
+            }
             if reach.half_width >= WIDE {
                 cell.bank = cell.bank.min([bank >> 2, surface]);
             }

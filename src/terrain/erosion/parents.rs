@@ -49,6 +49,11 @@ impl<'a> Parents<'a> {
         if self.link(at).is_lake() { self.surfaces[at] } else { DRY }
     }
 
+    /// Of the water, or of the ground where it is dry.
+    pub fn surface(&self, at: usize) -> i32 {
+        self.heights[at].max(self.lake(at)).max(0)
+    }
+
     /// The highest [`Self::lake`] of the two by two cells that begin at `corner`.
     pub fn lake_among(&self, corner: usize) -> i32 {
         let below = corner + self.stride();

@@ -143,10 +143,13 @@ impl<'a> Courses<'a> {
             ((start[axis] + end[axis]) >> 1) + bound(aside[axis], -MAX_BULGE, MAX_BULGE)
         });
 
-        // A tributary has done its falling when it comes to the bank of the river that it joins.
+        // A tributary has done its falling when it comes to the bank of the river that it joins, but
+        // for as much as that river falls itself.
         let (top, bottom) = (parents.heights[at], parents.heights[next]);
         let submerged = if is_main { 0 } else { self.half_width(next).min(120) };
-        let halfway = bottom + ((top - bottom) >> 1) - ((top - bottom) >> 8) * submerged;
+        let beside = self.gradient(next) << (parents.region.level - 1);
+        let half = (top - bottom) >> 1;
+        let halfway = bottom + (half - (half >> 7) * submerged).max(half.min(beside));
         // A river flattens out as it meets the sea, which makes room for an estuary.
         let halfway = if top > 0 && bottom < 0 { halfway >> 2 } else { halfway };
         Reach {

@@ -34,9 +34,9 @@ const SCALES: [[f64; 5]; LEVELS] = [
     [16.0, 0.4, 1.4, 1.4, 0.03],
     [30.0, 0.4, 1.4, 1.4, 0.03],
     [50.0, 0.4, 0.8, 1.3, 0.03],
-    [80.0, 0.4, 0.3, 1.0, 0.03],
-    [120.0, 0.4, 0.2, 0.5, 0.03],
-    [200.0, 0.4, 0.15, 0.3, 0.03],
+    [80.0, 0.4, 0.4, 1.0, 0.03],
+    [120.0, 0.4, 0.3, 0.5, 0.03],
+    [200.0, 0.4, 0.25, 0.3, 0.03],
 ];
 
 /// By level, in metres. Small streams are steeper than large ones even on the flattest plain.
@@ -46,8 +46,6 @@ const MIN_DROPS: [f64; LEVELS] =
 /// Cells drained, and that to the power of 0.7. `powf` would not give the same bits everywhere.
 const STREAM_POWERS: [(f64, f64); 5] =
     [(1.0, 1.0), (5.0, 3.085), (28.0, 10.3), (160.0, 34.9), (1024.0, 128.0)];
-/// The passes of running water that follow [`Step::RestoreMean`], to clear the pits that it leaves.
-const CLEARING_PASSES: usize = 3;
 
 /// In metres: the noise that all of a world's simulated levels add to its roughest land.
 pub fn total_noise(world: &WorldFile) -> f64 {
@@ -146,10 +144,12 @@ impl Step {
 
 pub fn steps(world: &WorldFile, level: u8) -> Vec<Step> {
     let table = &world.erosion;
-    // The finest levels are hillsides, on which water does little.
-    let halvings = u8::from(level <= 6) + u8::from(level <= 4);
-    let hydraulic = table.passes.div_ceil(1 << halvings);
-    let thermal = table.thermal_passes.div_ceil(1 << halvings);
+    // The finest levels are hillsides, which need fewer passes.
+    let is_root = level == *world.simulated_levels().end();
+    let fewer =
+        |passes: usize, halvings: u8| if is_root { passes } else { passes.div_ceil(1 << halvings) };
+    let hydraulic = fewer(table.passes, u8::from(level <= 6) + u8::from(level <= 4));
+    let thermal = fewer(table.thermal_passes, u8::from(level <= 6));
     let only = |hydraulic: bool, passes: usize| {
         vec![Step::Wear { hydraulic, thermal: !hydraulic }; passes]
     };
@@ -169,12 +169,12 @@ pub fn steps(world: &WorldFile, level: u8) -> Vec<Step> {
                 .collect()
         }
     };
+    // The last pass of running water comes after it, to clear the pits that it leaves.
     if let Some(last) = wear.iter().rposition(|it| matches!(it, Step::Wear { hydraulic: true, .. }))
     {
-        wear.insert((last + 1).saturating_sub(CLEARING_PASSES), Step::RestoreMean);
+        wear.insert(last, Step::RestoreMean);
     }
     let showers = if level < table.finest + 3 { table.droplets } else { 0 };
-    let is_root = level == *world.simulated_levels().end();
     // No parent lies further than a river's length from a drain, and a river moves up to four cells.
     let (fill, gathers) = if is_root {
         (ROOT_PASSES, ROOT_PASSES)
@@ -197,11 +197,13 @@ impl Settings {
         let talus = 0.8 * sine(world.erosion.talus) / sine(90.0 - world.erosion.talus);
         let scales = std::array::from_fn(|level| {
             let [noise, grain, plains, mountains, creep] = SCALES[level];
+            // The bare relief has no valleys yet, and would lose its summits to a faster start.
+            let fastest = if level as u8 == *world.simulated_levels().end() { 0.7 } else { 2.0 };
             let drop = talus * f64::from(1 << level);
             // Over longer distances, real mountains are less steep.
             let steepest = (6..level).fold(drop, |drop, _| 0.8 * drop);
             Scale {
-                paces: [plains, mountains].map(|pace| (256.0 * pace) as i32),
+                paces: [plains, mountains].map(|pace| (256.0 * pace.min(fastest)) as i32),
                 noise: to_fixed(noise),
                 grain: to_share(grain),
                 creep: to_share(creep),

@@ -60,10 +60,12 @@ impl Grid<'_> {
 
         // What the relief has here that the same enlargement of its parent level lacks.
         let gained = forms.map_or(0, |(own, parents)| {
-            let gained = own - child.enlarge(parents.words());
-            let gained =
-                gained - bound(gained, -self.settings.min_detail, self.settings.min_detail);
-            bound(gained, -HIGHEST, HIGHEST)
+            let before = child.enlarge(parents.words());
+            let rounding = bound(own - before, -self.settings.min_detail, self.settings.min_detail);
+            let gained = bound(own - before - rounding, -HIGHEST, HIGHEST);
+            // An island that rises from the deep sheds the sea floor's noise, to have its own height.
+            let shed = if here < self.settings.sea_floor { gained.max(0) >> 2 } else { 0 };
+            gained + bound(before - smooth, -shed, shed)
         });
         let inherited = child.blend(child.four(parents, LINK).map(|word| Link(word).roughness()));
         let roughness = inherited.max((gained.abs() >> (level + 6)).min(255));
@@ -74,11 +76,16 @@ impl Grid<'_> {
         let swing = relief.min((ONE / 8) << level);
         let near_shore = 256 - ((ground - lake.max(0)).abs() / (swing >> 6).max(1)).min(256);
         let ragged = scale(scale(swing, near_shore << 7), 2 * coast);
-        let noise = scale(relief, self.scale.grain) + scale(self.scale.noise, roughness << 7);
+        // Under the sea, noise that grew with the steepness would sink the islands that stand there.
+        let uneven = if here < 0 { swing } else { relief };
+        let noise = scale(uneven, self.scale.grain) + scale(self.scale.noise, roughness << 7);
         let wanted = bound(ground + 2 * ragged + scale(noise, bump), -HIGHEST, highest);
-        // Land that sank far under the rivers around it would leave them on dikes.
         let height = if lowest > 0 && lake == DRY {
+            // Land that sank far under the rivers around it would leave them on dikes.
             wanted.max(lowest.min(smooth) - (relief >> 2))
+        } else if here < lake {
+            // Steep shores would make a lake shrink at every level.
+            wanted.min((wanted + here) >> 1)
         } else {
             wanted
         };
@@ -89,7 +96,7 @@ impl Grid<'_> {
         let valleys = child.four(parents, VALLEY).map(Valley);
         let current = [0, 1].map(|axis| child.blend(valleys.map(|it| it.current()[axis])));
         Start {
-            debt: (wanted - height).max(-MAX_DEBT),
+            debt: bound(wanted - height, -MAX_DEBT, MAX_DEBT),
             lake: if height < lake { lake } else { DRY },
             is_sink: height < self.settings.sea_floor || is_sea,
             bank: bound(bank + times(coast, RAGGED_BANKS), -i32::from(i16::MAX), NO_BANK),
@@ -110,6 +117,10 @@ impl Grid<'_> {
         [start.bank, start.surface] = [start.bank, start.surface].min(rivers.bank);
         if rivers.current[0] < 4 * start.bank + 4 || start.bank == NO_BANK {
             current = Valley(rivers.current[1]).current();
+        }
+        // A lake draws back from a lower river, to leave room for a rim between them.
+        if rivers.lowest < start.lake - ONE / 4 {
+            start.lake = DRY;
         }
         if start.lake == DRY && !start.is_sink {
             let [share, plain] = rivers.plain;

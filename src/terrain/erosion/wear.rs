@@ -60,7 +60,7 @@ impl Grid<'_> {
                 let mut debt = lane.constant(4);
                 each_way!(way, {
                     // However deep the water beside it, land slides down only toward its shore.
-                    let rise = heights[way].max_with(lane.constant(settings.sea_floor)) - here;
+                    let rise = heights[way].max_with(lane.constant(BASE_LEVEL)) - here;
                     let limit = if way % 2 == 1 { talus + (talus >> 5) * 13 } else { talus };
                     rain = rain + ((flows[way] >> 8) & (flows[way] & 15).is(way as i32 ^ 4));
                     scree = scree + ((rise - rise.within(-limit, limit)) >> (3 + way as u32 % 2));
@@ -118,9 +118,13 @@ impl Grid<'_> {
             for at in (first..end).step_by(L::WIDTH) {
                 let losses = around(lane, &self.losses[0], at, width);
                 let mut lost = losses[8] >> 3;
-                each_way!(way, { lost = lost + (losses[way] >> (3 + way as u32 % 2)) });
-                // The weights above add up to 7/8, and freedom is in 1/64.
-                let share = ((lane.read(&self.traits, at) >> 24) * settings.uplift * 73) >> 12;
+                each_way!(way, {
+                    // Water has lost nothing, and must not keep its shore from being restored.
+                    let loss = losses[way].is(0).choose(losses[8], losses[way]);
+                    lost = lost + (loss >> (3 + way as u32 % 2));
+                });
+                // 79/64 makes up for weights that add up to 7/8, and for rivers, which take nothing.
+                let share = ((lane.read(&self.traits, at) >> 24) * settings.uplift * 79) >> 12;
                 let here = lane.read(&self.heights[0], at);
                 (here + lost.scaled(share))
                     .min_with(here.max_with(lane.constant(settings.highest)))

@@ -86,7 +86,7 @@ fn stronger_water_cuts_deeper_and_each_order_gives_its_own_land() {
         )
     };
     let [weak, usual, strong] =
-        ["erosion.strength=0.2", "erosion.strength=1", "erosion.strength=2"].map(land);
+        ["erosion.strength=0.05", "erosion.strength=0.25", "erosion.strength=1"].map(land);
     let depth = |survey: &Survey| {
         let rivers = survey.rivers(16.0, 1);
         let below = |cell: &[i64; 2]| {

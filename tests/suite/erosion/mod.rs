@@ -196,7 +196,8 @@ impl Survey {
             match self.receiver(cell) {
                 Some(next) => assert!(
                     self.surface(next) < self.surface(cell)
-                        || (is_wet && self.surface(next) == self.surface(cell)),
+                        || (self.kind(next) != WaterKind::None
+                            && self.surface(next) == self.surface(cell)),
                     "{cell:?} of {:?} drains uphill",
                     self.region
                 ),

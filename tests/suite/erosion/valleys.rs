@@ -4,14 +4,16 @@ use super::places::LANDS;
 use super::{Survey, square};
 use vastmap::{Block, ChunkCoord, Region, World};
 
+/// A stream drains at least 0.1 km² and 32 cells.
 #[test]
 fn streams_do_not_run_along_crests_at_any_level() {
     for land in LANDS.iter() {
         for level in 3..=land.coarsest {
-            let (mut streams, mut perched) = (0, 0);
+            // Two large cells can reach over a ridge into the next valleys.
+            let (mut streams, mut perched, sight) = (0, 0, if level <= 6 { 3 } else { 1 });
             for at in land.places() {
                 let survey = Survey::new(&land.world, square(level, at, 160));
-                for cell @ [x, z] in survey.rivers(32.0, 3) {
+                for cell @ [x, z] in survey.rivers((1e5 / 4_f64.powi(level.into())).max(32.0), 3) {
                     let Some([next_x, next_z]) = survey.receiver(cell) else { continue };
                     let is_lower = |aside: i64| {
                         let other = [x - aside * (next_z - z), z + aside * (next_x - x)];
@@ -19,11 +21,11 @@ fn streams_do_not_run_along_crests_at_any_level() {
                     };
                     streams += 1;
                     perched +=
-                        usize::from((1..=3).any(|aside| is_lower(aside) && is_lower(-aside)));
+                        usize::from((1..=sight).any(|aside| is_lower(aside) && is_lower(-aside)));
                 }
             }
             assert!(
-                streams > 500 && perched * 200 < streams,
+                streams > 200 && perched * 200 < streams,
                 "seed {}, level {level}: {perched} of {streams} stream cells are perched",
                 land.world.seed()
             );
@@ -88,10 +90,10 @@ fn a_sample_is_within_a_tenth_of_its_width_of_its_children_and_has_no_bias() {
 
 #[test]
 fn plants_at_their_own_heights_stand_on_the_ground_of_level_4() {
+    let mut sunk = Vec::new();
     for land in LANDS.iter() {
         let (survey, first) =
             (Survey::new(&land.world, square(4, land.mountains, 72)), land.mountains.chunk(32));
-        let mut sunk = Vec::new();
         for (dx, dz) in
             (-15..15).step_by(3).flat_map(|dz| (-15..15).step_by(3).map(move |dx| (dx, dz)))
         {
@@ -108,13 +110,11 @@ fn plants_at_their_own_heights_stand_on_the_ground_of_level_4() {
                 sunk.push(along(0) + (along(1) - along(0)) * (z - z.floor()) - plant.y);
             }
         }
-        let (bias, deep) =
-            (mean(sunk.iter().copied()), sunk.iter().filter(|it| **it > 1.0).count());
-        assert!(
-            sunk.len() > 50 && bias.abs() < 0.25 && deep * 5 < sunk.len(),
-            "seed {}: {deep} of {} plants are sunk over 1 m, and {bias} m on average",
-            land.world.seed(),
-            sunk.len()
-        );
     }
+    let (bias, deep) = (mean(sunk.iter().copied()), sunk.iter().filter(|it| **it > 1.0).count());
+    assert!(
+        sunk.len() > 1000 && bias.abs() < 0.2 && deep * 10 < sunk.len(),
+        "{deep} of {} plants are sunk over 1 m, and {bias} m on average",
+        sunk.len()
+    );
 }

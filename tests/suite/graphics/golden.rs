@@ -19,7 +19,7 @@ const MAX_SHARE_DIFFERENT: f64 = 0.005;
 
 /// A name, and the preset, layer, style, centre and zoom that it shows. The seed is the preset's.
 type Scene = (&'static str, &'static str, &'static str, &'static str, [i64; 2], f64);
-const SCENES: [Scene; 11] = [
+const SCENES: [Scene; 12] = [
     ("flat-biomes", "flat", "biome", "", [0, 0], 3.0),
     ("flat-plants", "flat", "biome", "", [40, -30], -2.0),
     ("terrain-atlas", "terrain", "biome", "atlas", [-7215, -12301], 5.0),
@@ -29,6 +29,7 @@ const SCENES: [Scene; 11] = [
     ("terrain-relief", "terrain", "height", "relief", [-7215, -12301], 5.0),
     ("terrain-temperature", "terrain", "temperature", "", [-7215, -12301], 7.0),
     ("continents-atlas", "continents", "biome", "atlas", [5212160, -407552], 12.0),
+    ("frontier-atlas", "frontier", "biome", "atlas", [-25585, 15744], 5.0),
     ("side-blocks", "side", "block", "blocks", [-1018, 80], -2.0),
     ("side-far", "side", "block", "blocks", [-1010, 110], 3.0),
 ];

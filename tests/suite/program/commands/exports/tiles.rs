@@ -242,7 +242,7 @@ fn the_default_range_holds_valleys_that_add_up_and_is_the_same_in_every_export()
 #[test]
 fn the_default_range_holds_what_a_simulation_digs_and_fills_in_a_level_world() {
     let (shell, area) = (Shell::new(), "--from -98304,-98304 --size 96x96 --level 11");
-    let world = "format = 1\nkind = \"terrain\"\ncontinents.depth = 0\nrelief.hills = 0\n\
+    let world = "format = 1\nkind = \"terrain\"\ncontinents.depth = 0\ncontinents.period = 70000\nrelief.hills = 0\n\
                  erosion = { mode = \"simulated\", coarsest = 11, finest = 9 }\n";
     shell.write("w.toml", world);
     shell.export(&format!("w.toml -o a.r16 {area}"));
@@ -253,7 +253,7 @@ fn the_default_range_holds_what_a_simulation_digs_and_fills_in_a_level_world() {
     let area = "--from -786432,-786432 --size 96x96 --level 14";
     shell.export(&format!("w.toml -o a.r16 {level_land} {area}"));
     let continents = vastmap::World::preset("continents").unwrap();
-    assert_eq!(continents.layer("height").unwrap().range(), -5207.0..=10307.0);
+    assert_eq!(continents.layer("height").unwrap().range(), -5207.0..=7807.0);
 }
 
 #[test]
