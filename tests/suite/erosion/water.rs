@@ -2,7 +2,8 @@
 
 use super::places::{LANDS, Land, meeting};
 use super::{Survey, neighbours, square, with_settings};
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
 use vastmap::internals::terrain::waters::WaterKind;
 use vastmap::{Block, Region, World};
 
@@ -107,13 +108,14 @@ fn among_blocks_no_river_lies_under_its_only_way_out() {
             // From the edge and from still water, go up every river.
             let is_exit =
                 |cell: &[i64; 2]| !inside.contains(cell) && survey.kind(*cell) != WaterKind::None;
-            let mut open: Vec<_> =
-                survey.cells(0).filter(is_exit).map(|it| (it, survey.surface(it))).collect();
+            let centimetres = |cell: [i64; 2]| (100.0 * survey.surface(cell)) as i64;
+            let exits = survey.cells(0).filter(is_exit);
+            let mut open: BinaryHeap<_> = exits.map(|it| Reverse((centimetres(it), it))).collect();
             let mut left = inside.clone();
-            while let Some((cell, highest)) = open.pop() {
+            while let Some(Reverse((way_out, cell))) = open.pop() {
                 for next in neighbours(cell).filter(|it| inside.contains(it)) {
-                    if survey.surface(next) > highest - 0.5 && left.remove(&next) {
-                        open.push((next, highest.max(survey.surface(next))));
+                    if centimetres(next) > way_out - 50 && left.remove(&next) {
+                        open.push(Reverse((way_out.max(centimetres(next)), next)));
                     }
                 }
             }
