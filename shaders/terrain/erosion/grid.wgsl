@@ -33,7 +33,7 @@ struct Scale {
     min_drop: i32,
     level_drop: i32,
     steepest: i32,
-    padding: u32,
+    spared: i32,
     talus: i32,
     margin: u32,
     gains_detail: u32,

@@ -84,6 +84,8 @@ fn restore_mean(@builtin(global_invocation_id) id: vec3<u32>) {
     let across = select(losses.corners, Lanes(losses.here), losses.corners == Lanes(0));
     let lost = (losses.here >> 3u) + total(down4(sides, 3u) + down4(across, 4u));
     let here = own(cell, heights_now());
-    let height = here + scale(lost, ((own(cell, TRAITS) >> 24u) * params.uplift * 79) >> 12u);
+    let spared = params.scales[batch.level].spared;
+    let gain = 81 + spared / 8 - min(own(cell, flows_now()) >> 11u, spared);
+    let height = here + scale(lost, ((own(cell, TRAITS) >> 24u) * params.uplift * gain) >> 12u);
     keep_own(cell, heights_now(), max(min(height, max(here, params.highest)), own(cell, FLOORS)));
 }

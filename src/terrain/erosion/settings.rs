@@ -28,7 +28,7 @@ const SCALES: [[f64; 5]; LEVELS] = [
     [0.1, 0.08, 0.15, 0.15, 0.13],
     [0.3, 0.12, 0.25, 0.25, 0.2],
     [0.8, 0.2, 0.33, 0.33, 0.28],
-    [2.0, 0.35, 0.7, 0.7, 0.2],
+    [2.0, 0.35, 0.65, 0.65, 0.2],
     [4.0, 0.4, 0.6, 0.6, 0.06],
     [8.0, 0.4, 1.1, 1.1, 0.03],
     [16.0, 0.4, 1.4, 1.4, 0.03],
@@ -73,7 +73,8 @@ pub struct Scale {
     pub level_drop: i32,
     /// The drop to a side neighbour at which uplift stops.
     pub steepest: i32,
-    pub padding: u32,
+    /// In 1/64, how much less than other cells a new river gets back of what it has lost.
+    pub spared: i32,
     /// The drop to a side neighbour beyond which a slope crumbles.
     pub talus: i32,
     pub margin: u32,
@@ -210,7 +211,8 @@ impl Settings {
                 min_drop: to_fixed(MIN_DROPS[level] / 24.0),
                 level_drop: 1 << level >> 1,
                 steepest: to_fixed(steepest.min(4000.0)),
-                padding: 0,
+                // The streams of finer levels are the small ones, which should stay steep.
+                spared: if level >= 7 { 60 } else { 0 },
                 talus: to_fixed(drop.min(12_000.0)),
                 margin: steps(world, level as u8).into_iter().map(Step::reach).sum(),
                 gains_detail: (level as u8 + 1 >= relief.lattice_level).into(),

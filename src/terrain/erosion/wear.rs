@@ -123,8 +123,13 @@ impl Grid<'_> {
                     let loss = losses[way].is(0).choose(losses[8], losses[way]);
                     lost = lost + (loss >> (3 + way as u32 % 2));
                 });
-                // 79/64 makes up for weights that add up to 7/8, and for rivers, which take nothing.
-                let share = ((lane.read(&self.traits, at) >> 24) * settings.uplift * 79) >> 12;
+                // In 1/64. A new river gets little back, so that its valley stays deep and its profile
+                // concave. The rest makes up for that, and for weights that add up to 7/8.
+                let rain = lane.read(&self.flows[0], at) >> 8;
+                let spared = self.scale.spared;
+                let gain =
+                    lane.constant(81 + spared / 8) - (rain >> 3).min_with(lane.constant(spared));
+                let share = ((lane.read(&self.traits, at) >> 24) * settings.uplift * gain) >> 12;
                 let here = lane.read(&self.heights[0], at);
                 (here + lost.scaled(share))
                     .min_with(here.max_with(lane.constant(settings.highest)))

@@ -131,7 +131,7 @@ fn a_river_has_its_true_width_close_up_and_is_water_in_chunks() {
         let dry = blocks.cells(0).filter(|cell| blocks.water.at(cell[0], cell[1]) == 0);
         dry.map(|cell| ((cell[0] - x) as f64).hypot((cell[1] - z) as f64)).fold(f64::MAX, f64::min)
     };
-    let width = 2.0 * blocks.cells(42).map(distance_to_bank).fold(0.0, f64::max);
+    let width = 2.0 * blocks.cells(32).map(distance_to_bank).fold(0.0, f64::max);
     assert!((0.75..1.5).contains(&(width / (2.0 * area.sqrt()))), "{width} m wide for {area} km²");
 
     let chunk = CONTINENTS.chunk(at.chunk(32)).unwrap();

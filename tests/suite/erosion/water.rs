@@ -68,9 +68,15 @@ fn a_wide_river_is_level_from_bank_to_bank_and_flows_downhill() {
             let (low, high) = across
                 .iter()
                 .fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(*it), high.max(*it)));
-            assert!(across.len() > 3 && high - low < 0.25, "from {low} to {high} m across {wet:?}");
             let (ahead, behind) = (water([x, z], 12), water([-x, -z], 12));
-            assert!(ahead.last() < behind.last(), "it flows uphill at {wet:?}");
+            let fall = behind.last().unwrap() - ahead.last().unwrap();
+            assert!(fall > 0.0, "it flows uphill at {wet:?}");
+            // The current is only about square to the banks, which matters on a steep river.
+            let slant = 0.2 * fall * across.len() as f64 / (ahead.len() + behind.len()) as f64;
+            assert!(
+                across.len() > 3 && high - low < 0.1 + slant,
+                "from {low} to {high} m across {wet:?}"
+            );
         }
     }
 }

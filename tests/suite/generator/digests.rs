@@ -135,8 +135,8 @@ fn the_terrain_presets_are_pinned() {
         [
             ["3ab8da62f5cee155", "854d44638be56a79"],
             ["b5f2cd0029dbfcba", "2a09ad36aecf0590"],
-            ["6576e1f16614854a", "d84835a3005d643d"],
-            ["723f4cb9ffdc6ec9", "18c0f2dcd0a395cf"]
+            ["32be3d339e441ca7", "657b1f89ce616045"],
+            ["fc08a3e58ef5e08d", "c61e4b39fd653db1"]
         ]
     );
 }

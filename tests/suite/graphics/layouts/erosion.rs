@@ -12,7 +12,7 @@ fn the_erosion_shares_its_structs_and_constants() {
     let shader = Shader::of(&plan::PROGRAM);
     assert_layout!(
         shader,
-        settings::Scale: paces, noise, grain, creep, min_drop, level_drop, steepest, padding, talus, margin,
+        settings::Scale: paces, noise, grain, creep, min_drop, level_drop, steepest, spared, talus, margin,
         gains_detail
     );
     let (size, mut members) = layout(&shader, "Params");
