@@ -8,6 +8,8 @@ use crate::math::coords::{Block, Region};
 use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
+const WORLD_FLAGS: [&str; 6] = ["world", "seed", "overrides", "at", "size", "level"];
+
 #[derive(clap::Args)]
 pub struct Landforms {
     #[command(flatten)]
@@ -22,10 +24,10 @@ pub struct Landforms {
     #[arg(long, value_name = "L", default_value = "5", allow_negative_numbers = true, value_parser = parse_level)]
     level: u8,
     /// Measure this GeoTIFF elevation model instead of a world
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["world", "seed", "overrides", "at", "size", "level"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = WORLD_FLAGS)]
     dem: Option<PathBuf>,
     /// The metres between the model's samples, if the file does not say
-    #[arg(long, value_name = "M", requires = "dem", value_parser = parse_spacing)]
+    #[arg(long, value_name = "M", requires = "dem", conflicts_with_all = WORLD_FLAGS, value_parser = parse_spacing)]
     spacing: Option<f64>,
     /// Print the figures as one JSON object
     #[arg(long)]

@@ -1,7 +1,7 @@
 //! Reads a real elevation model.
 
 use super::elevations::{Elevations, MAX_SAMPLES, SPACINGS};
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use std::io::{Read, Seek};
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::{ColorType, tags::Tag};
@@ -13,7 +13,7 @@ const IN_FEET: [[u16; 2]; 2] = [[3076, 9002], [3076, 9003]];
 
 /// Heights are metres. Missing data and the sea, at or under zero, are left out.
 pub fn read(file: impl Read + Seek, spacing: Option<f64>) -> anyhow::Result<Elevations> {
-    let mut tiff = Decoder::new(file).context("it is not a TIFF file")?;
+    let mut tiff = Decoder::new(file).map_err(|why| anyhow!("it is not a TIFF file: {why}"))?;
     let (width, height) = tiff.dimensions()?;
     ensure!(
         u64::from(width) * u64::from(height) <= MAX_SAMPLES,

@@ -60,9 +60,12 @@ pub fn survey(world: &World, region: Region) -> Result<Measures, Error> {
         width: region.width as usize,
         spacing: [2_f64.powi(region.level.into()); 2],
     };
-    let rivers = match world.layer("flow") {
-        Ok(_) => Some(Network::of_layers(&land, &ids("flow")?, numbers("drainage")?)),
-        Err(_) => None,
+    // At other levels, `flow` does not lead from one sample to the next.
+    let simulated = world.layer("flow").map(|it| it.finest_level..=it.max_level);
+    let rivers = if simulated.is_ok_and(|levels| levels.contains(&region.level)) {
+        Some(Network::of_layers(&land, &ids("flow")?, numbers("drainage")?))
+    } else {
+        None
     };
     Ok(measure_with(&land, rivers.as_ref()))
 }

@@ -56,6 +56,8 @@ pub struct Layer {
     pub(crate) range: [f64; 2],
     /// Colours from the low end of the range to the high end. Ids take their biome's instead.
     pub(crate) ramp: &'static [[u8; 3]],
+    /// Finer levels repeat this one's samples.
+    pub(crate) finest_level: u8,
     pub(crate) max_level: u8,
     pub(crate) meaning: Meaning,
     pub(crate) plane: PlaneId,
@@ -96,6 +98,7 @@ impl Layer {
             labels: None,
             range: [0.0, 255.0],
             ramp: &[],
+            finest_level: 0,
             max_level: MAX_LEVEL,
             meaning: Meaning::Other,
             plane,

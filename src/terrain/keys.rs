@@ -116,9 +116,9 @@ tables! {
         coarsest: u8 = integer(3, 14, "") => "The level at which the simulation starts, unless a continent is under 32 of its cells";
         finest: u8 = integer(3, 14, "") => "The level at which it ends";
         strength: f64 = FACTOR => "How deep running water cuts";
-        passes: usize = integer(0, 64, "") => "Passes of running water at each level";
-        uplift: f64 = FACTOR => "How far ridges rise between the streams";
-        thermal_passes: usize = integer(0, 64, "") => "Passes of crumbling slopes at each level";
+        passes: usize = integer(0, 64, "") => "Passes of running water at each level; fewer at the finest";
+        uplift: f64 = FACTOR => "How far ridges rise between the streams; 1 keeps the mean height";
+        thermal_passes: usize = integer(0, 64, "") => "Passes of crumbling slopes at each level; fewer at the finest";
         talus: f64 = number(5.0, 60.0, "degrees") => "Steeper slopes crumble";
         order: Order => "Whether the two kinds of pass take turns, or which goes first";
         droplets: u32 = integer(0, 4, "")

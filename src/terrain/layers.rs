@@ -65,13 +65,14 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
     if world.is_simulated() {
         let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
         let areas = [0.0, f64::from(i32::MAX) * scale];
-        let max_level = *world.simulated_levels().end();
+        let (finest_level, max_level) = world.simulated_levels().into_inner();
         layers.extend([
-            Layer { labels, max_level, ..Layer::ids("flow", FLOW) },
+            Layer { labels, finest_level, max_level, ..Layer::ids("flow", FLOW) },
             Layer {
                 unit: "km²",
                 meaning: Meaning::Drainage,
                 scale,
+                finest_level,
                 max_level,
                 ..Layer::numbers("drainage", AREA, areas, color::WET)
             },

@@ -9,7 +9,7 @@ use crate::terrain::planes::EROSION;
 pub const HEIGHT: PlaneId = EROSION.plane(0);
 /// See [`Link`].
 pub const LINK: PlaneId = EROSION.plane(1);
-/// The distance to the nearest wide river's bank in 1/64 cell, over 16 bits of [`area_code`].
+/// From its low bits up: 16 of [`area_code`], and the distance to a wide river's bank in 1/64 cell.
 pub const RIVER: PlaneId = EROSION.plane(2);
 /// The surface of the cell's lake, or else of the nearest wide river.
 pub const SURFACE: PlaneId = EROSION.plane(3);

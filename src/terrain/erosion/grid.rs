@@ -23,7 +23,7 @@ pub struct Grid<'a> {
     pub region: Region,
     /// A pass reads the first of a pair and writes the second. Then they change places.
     pub heights: [Vec<i32>; 2],
-    /// The rain gathered, over the length of the stream and the way that the cell drains.
+    /// From the low bits up: the way that the cell drains, its stream's length, and the rain gathered.
     pub flows: [Vec<i32>; 2],
     /// The ground that was worn away near a cell, and has not yet come back as uplift.
     pub debts: [Vec<i32>; 2],

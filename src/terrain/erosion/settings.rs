@@ -68,8 +68,9 @@ pub struct Scale {
     /// Noise as a share of the relief between the parent's cells.
     pub grain: i32,
     pub creep: i32,
-    /// About 1/24 of the least that land falls to its next cell, and the least that water does.
+    /// About 1/24 of the least that land falls to its next cell.
     pub min_drop: i32,
+    /// The least that water falls.
     pub level_drop: i32,
     /// The drop to a side neighbour at which uplift stops.
     pub steepest: i32,
@@ -233,6 +234,7 @@ impl Settings {
             key: Key::new(seed, "erosion.cell"),
             cut_rates: lines.map(|line| line.0),
             cut_starts: lines.map(|line| line.1),
+            // Above 1 it counts a quarter, since what it adds grows with every pass.
             uplift: to_share(world.erosion.uplift.min(0.75 + world.erosion.uplift / 4.0)),
             sea_floor: -to_fixed((world.continents.depth / 8.0).min(60.0)),
             highest: to_fixed((0.9 * height_bounds(world)[1]).min(10_000.0)),

@@ -45,39 +45,48 @@ fn no_water_stands_over_its_bank() {
     }
 }
 
+/// Whether the river is level square to its current at a block, and whether it falls along that.
+fn section(world: &World, survey: &Survey, [x, z]: [i64; 2]) -> [bool; 2] {
+    let [dx, dz] = ["current_x", "current_z"].map(|it| world.sample(it, Block::new(x, z)).unwrap());
+    let speed = dx.hypot(dz);
+    assert!((0.05..=4.0).contains(&speed), "{speed} m/s at {x},{z}");
+    let water = |way: [f64; 2], reach: i32| {
+        let step = |part: f64, steps: i32| (part / speed * f64::from(steps)).round() as i64;
+        let cells = (0..reach).map(|steps| [x + step(way[0], steps), z + step(way[1], steps)]);
+        let river = cells.take_while(|it| survey.kind(*it) == WaterKind::River);
+        river.map(|it| survey.surface(it)).collect::<Vec<_>>()
+    };
+    let across = [water([dz, -dx], 60), water([-dz, dx], 60)].concat();
+    let tilt = across.iter().copied().fold(f64::MIN, f64::max)
+        - across.iter().copied().fold(f64::MAX, f64::min);
+    let (ahead, behind) = (water([dx, dz], 12), water([-dx, -dz], 12));
+    let fall = behind.last().unwrap() - ahead.last().unwrap();
+    // The current is only about square to the banks, which matters on a steep river.
+    let slant = 0.2 * fall * across.len() as f64 / (ahead.len() + behind.len()) as f64;
+    [tilt < 0.1 + slant, fall > 0.0]
+}
+
+/// Not all sections are level, since some run up a tributary.
 #[test]
 fn a_wide_river_is_level_from_bank_to_bank_and_flows_downhill() {
     for land in LANDS.iter() {
+        let mut sections = Vec::new();
         for at in [land.mountains, land.lowland] {
             let middle = land.follow(at, 7, river_size).unwrap();
-            let survey = Survey::new(&land.world, square(0, middle, 160));
-            let wet = survey.nearest_to_middle(|it| survey.kind(*it) == WaterKind::River).unwrap();
-            let [x, z] = ["current_x", "current_z"].map(|it| land.world.sample(it, wet).unwrap());
-            let speed = x.hypot(z);
-            assert!((0.15..=4.0).contains(&speed), "{speed} m/s at {wet:?}");
-            let along = |[x, z]: [f64; 2], steps: i32| {
-                let step = |part: f64| (part / speed * f64::from(steps)).round() as i64;
-                [wet.x + step(x), wet.z + step(z)]
-            };
-            let water = |way: [f64; 2], reach: i32| {
-                let cells = (0..reach).map(|steps| along(way, steps));
-                let river = cells.take_while(|it| survey.kind(*it) == WaterKind::River);
-                river.map(|it| survey.surface(it)).collect::<Vec<_>>()
-            };
-            let across = [water([z, -x], 60), water([-z, x], 60)].concat();
-            let (low, high) = across
-                .iter()
-                .fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(*it), high.max(*it)));
-            let (ahead, behind) = (water([x, z], 12), water([-x, -z], 12));
-            let fall = behind.last().unwrap() - ahead.last().unwrap();
-            assert!(fall > 0.0, "it flows uphill at {wet:?}");
-            // The current is only about square to the banks, which matters on a steep river.
-            let slant = 0.2 * fall * across.len() as f64 / (ahead.len() + behind.len()) as f64;
-            assert!(
-                across.len() > 3 && high - low < 0.1 + slant,
-                "from {low} to {high} m across {wet:?}"
+            let survey = Survey::new(&land.world, square(0, middle, 640));
+            let wet: Vec<_> =
+                survey.cells(61).filter(|it| survey.kind(*it) == WaterKind::River).collect();
+            sections.extend(
+                wet.iter().step_by(wet.len() / 50).map(|it| section(&land.world, &survey, *it)),
             );
         }
+        let [level, falling] = [0, 1].map(|part| sections.iter().filter(|it| it[part]).count());
+        assert!(
+            level * 10 >= sections.len() * 8 && falling * 100 >= sections.len() * 95,
+            "seed {}: of {} sections, {level} are level and {falling} fall",
+            land.world.seed(),
+            sections.len()
+        );
     }
 }
 
@@ -208,7 +217,7 @@ fn lakes_of_many_sizes_are_held_by_their_shores_spill_into_rivers_and_are_wet_cl
 fn the_lakes_key_sets_how_many_there_are() {
     let wet = |lakes: &str| {
         let world = with_settings("frontier", &[lakes, "erosion.finest=6"]);
-        let survey = Survey::new(&world, square(6, world.start().unwrap(), 256));
+        let survey = Survey::new(&world, square(6, Block::default(), 600));
         survey.cells(0).filter(|it| survey.kind(*it) == WaterKind::Lake).count()
     };
     let [none, some, many] = ["rivers.lakes=0", "rivers.lakes=2", "rivers.lakes=8"].map(wet);

@@ -136,7 +136,7 @@ fn the_terrain_presets_are_pinned() {
             ["3ab8da62f5cee155", "854d44638be56a79"],
             ["b5f2cd0029dbfcba", "2a09ad36aecf0590"],
             ["32be3d339e441ca7", "657b1f89ce616045"],
-            ["fc08a3e58ef5e08d", "c61e4b39fd653db1"]
+            ["5e493bf72f181380", "e3795fbe209dfe12"]
         ]
     );
 }

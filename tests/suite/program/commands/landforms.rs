@@ -54,6 +54,7 @@ fn a_world_is_measured_around_its_start() {
         "{eroded} {bare}"
     );
     assert!((0.4..0.7).contains(&eroded["hack_exponent"].as_f64().unwrap()), "{eroded}");
+    shell.fails(2, "landforms terrain --spacing 3", "--spacing");
     shell.fails(2, "landforms flat", "height");
     shell.fails(2, "landforms terrain --size 8000x8000", "at most");
 }
