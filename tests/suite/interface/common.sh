@@ -25,7 +25,7 @@ install_missing() {
 build_library() {
     [[ -z ${VASTMAP_LIBRARY:-} ]] || return 0
     cargo rustc --release --lib --no-default-features --crate-type cdylib --target-dir "$target/game" \
-        -- -C codegen-units=1 -C strip=symbols
+        --config profile.release.lto=true -- -C codegen-units=1 -C strip=symbols
 }
 
 build_c() {
