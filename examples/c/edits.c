@@ -93,6 +93,7 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_t owner;
     bool is_full;
+    int loads_by_owner;
     VastmapChunkCoord coord;
     uint8_t *bytes;
     size_t length;
@@ -100,8 +101,8 @@ typedef struct {
 
 static bool load_chunk(void *context, VastmapChunkCoord coord, VastmapReply *reply) {
     SavedGame *game = context;
-    CHECK(!pthread_equal(pthread_self(), game->owner));
     pthread_mutex_lock(&game->lock);
+    game->loads_by_owner += pthread_equal(pthread_self(), game->owner) != 0;
     if (game->bytes && coord.x == game->coord.x && coord.z == game->coord.z) {
         vastmap_reply_bytes(reply, game->bytes, game->length);
     }
@@ -137,6 +138,8 @@ static void a_games_storage_loses_nothing(const VastmapWorld *world, const Vastm
     must(vastmap_loader_with_storage(world, storage, 2, &loader));
     settle(loader, HERE, "");
     must(vastmap_loader_edit(loader, edit, &edited));
+    // The game's own thread loads a chunk only just before it saves it.
+    CHECK(game.loads_by_owner == 0);
 
     // A chunk that cannot be saved stays loaded.
     REFUSED(vastmap_loader_save(loader), STORAGE, "no room");
