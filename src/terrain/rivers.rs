@@ -2,7 +2,8 @@
 //!
 //! Lengths are in 1/4096 of a simulated cell, which is the sample's own or the finest.
 
-use super::erosion::cell::{HEIGHT, LINK, Link, RIVER, SURFACE, half_width, river_depth};
+use super::erosion::cell::{LINK, Link, RIVER, SURFACE, half_width, river_depth};
+use super::erosion::inherit_rivers::WIDE;
 use super::erosion::parents::{DRY, Parents};
 use super::resample::{Between, blend_square};
 use super::streams::{CELL, RiverSettings, Stream, WIDEST};
@@ -22,8 +23,8 @@ struct Poured {
 impl RiverSettings {
     /// Cuts beds into `heights`, and returns each sample's height over the nearest water and its cover.
     pub fn pour(&self, cells: &[Plane], heights: &mut Plane) -> Vec<[i32; 2]> {
-        let (area, streams) = (heights.region, self.streams(cells, heights.region));
-        let cells = &Parents::new(cells);
+        let (area, cells) = (heights.region, &Parents::new(cells));
+        let streams = self.streams(cells, area);
         let steps = cells.region.level - area.level;
         let samples =
             (area.z..).flat_map(|z| (area.x..).take(area.width as usize).map(move |x| (x, z)));
@@ -42,12 +43,11 @@ impl RiverSettings {
     #[inline]
     fn pour_cell(&self, cells: &Parents, at: usize) -> Poured {
         let (level, link) = (cells.region.level, cells.link(at));
-        let (surface, bank) =
-            (cells.planes[HEIGHT.index].words()[at], cells.planes[RIVER.index].words()[at] >> 16);
+        let (surface, bank) = (cells.heights[at], cells.bank(at));
         let (gap, above_still) = (metres(bank << 6, level), surface - cells.lake(at).max(0));
         let half_width = half_width(cells.code(at), surface, self.width_factor);
         let holds_water = link.is_channel() && cells.code(at) >= self.source;
-        let is_river = bank < 0 || (holds_water && half_width >> level >= 128);
+        let is_river = bank < 0 || (holds_water && half_width >> level >= WIDE);
         if is_river && above_still >= 0 {
             let depth = river_depth((-gap >> 8).max(16 << level));
             return Poured { height: surface - depth, above_water: -depth };

@@ -5,7 +5,6 @@
 use super::erosion::Erosion;
 use super::erosion::cell::{NO_BANK, SINK, USUAL_RAIN, WAYS, area_code, half_width, nearest_on};
 use super::erosion::parents::Parents;
-use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, scale, times};
 use bytemuck::{Pod, Zeroable};
@@ -53,8 +52,8 @@ impl RiverSettings {
         (area_code(DRAWN_FROM * USUAL_RAIN, 3) + (i32::from(level) - 3) * 2048).max(self.source)
     }
 
-    pub fn streams(&self, cells: &[Plane], area: Region) -> Vec<Stream> {
-        let (cells, threshold) = (&Parents::new(cells), self.threshold(area.level));
+    pub fn streams(&self, cells: &Parents, area: Region) -> Vec<Stream> {
+        let threshold = self.threshold(area.level);
         let steps = cells.region.level - area.level;
         let mut streams = vec![Stream { bank: [NO_BANK << 6, 0], cover: 0 }; area.samples()];
         let span = |start: i64, count: u32| {

@@ -91,6 +91,13 @@ impl Valley {
     }
 }
 
+/// The index of the neighbour that lies one way from a cell, in rows of `width`.
+#[inline(always)]
+pub fn neighbour(at: usize, way: i32, width: u32) -> usize {
+    let [x, z] = WAYS[way as usize];
+    at.wrapping_add_signed((z * width as i32 + x) as isize)
+}
+
 /// A drained area as a power of two and ten more bits. `rain` is the sum over cells of `level`.
 pub fn area_code(rain: i32, level: u8) -> i32 {
     let power = rain.max(1).ilog2();

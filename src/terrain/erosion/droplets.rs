@@ -2,7 +2,7 @@
 //!
 //! A shower sees the ground as it was before, and only adds to a sum, so their order does not matter.
 
-use super::cell::WAYS;
+use super::cell::neighbour;
 use super::grid::Grid;
 use super::settings::DROPLET_STEPS;
 use crate::math::curves::{bound, ease, scale};
@@ -34,7 +34,8 @@ impl Grid<'_> {
             (inset..height - inset).flat_map(|row| row * width + inset..(row + 1) * width - inset)
         {
             let here = self.heights[0][at];
-            let near = WAYS.map(|[x, z]| at.wrapping_add_signed((z * width as i32 + x) as isize));
+            let near: [usize; 9] =
+                std::array::from_fn(|way| neighbour(at, way as i32, self.region.width));
             let rises = near.map(|other| self.heights[0][other] - here);
             // Sediment spreads out into a smooth fan, while what is cut stays sharp.
             let sum = near[..8].iter().map(|other| changes[*other].max(0) >> 3).sum::<i32>()

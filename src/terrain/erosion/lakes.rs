@@ -3,7 +3,7 @@
 //! A lake's level is the height of its outlet, and only land that drains there is lowered. So it is
 //! full to its rim, and the river goes on from it.
 
-use super::cell::{Link, NO_BANK, WAYS, half_width};
+use super::cell::{Link, NO_BANK, half_width, neighbour};
 use super::grid::{FROZEN, Grid};
 use super::parents::DRY;
 use super::river_course::MEANDERING;
@@ -70,8 +70,7 @@ impl Grid<'_> {
     }
 
     fn toward(&self, at: usize, way: i32) -> usize {
-        let [x, z] = WAYS[way as usize];
-        at.wrapping_add_signed((z * self.region.width as i32 + x) as isize)
+        neighbour(at, way, self.region.width)
     }
 
     /// How far the land upstream is lowered if this cell is an outlet, and otherwise zero.

@@ -22,13 +22,13 @@ use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RAIN, RAINFALL, RELIEF};
 use super::program::params_and_job;
 use super::resample::{around, holding};
-use super::row_loops::{line, vectors};
+use super::row_loops::vectors;
 use super::{rain::Rain, relief::Relief};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::hash_bytes, simd_lane::Lane};
-use bytemuck::{bytes_of, cast_slice};
+use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, SimdBase, dispatch, i32x8};
 use grid::Grid;
 use settings::{Settings, Step};
@@ -139,11 +139,12 @@ impl Stage for Erosion {
                 dispatch!(Level::new(), simd => self.simulate(i32x8::splat(simd, 0), &mut grid))
             }
         }
+        let mut planes: Vec<&mut [i32]> = planes.iter_mut().map(|it| cast_slice_mut(it)).collect();
         for row in 0..region.height as usize {
             let first = (row + margin as usize) * grid.width() + margin as usize;
             for column in 0..region.width as usize {
                 for (plane, word) in planes.iter_mut().zip(grid.finished(first + column)) {
-                    line(plane, region.width, row)[column] = word;
+                    plane[row * region.width as usize + column] = word;
                 }
             }
         }

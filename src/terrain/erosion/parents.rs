@@ -1,6 +1,6 @@
 //! The parent level's cells, as a finer level reads them.
 
-use super::cell::{HEIGHT, LINK, Link, RIVER, SURFACE, WAYS};
+use super::cell::{HEIGHT, LINK, Link, RIVER, SURFACE, neighbour};
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 
@@ -32,8 +32,7 @@ impl<'a> Parents<'a> {
     }
 
     pub fn toward(&self, at: usize, way: i32) -> usize {
-        let [x, z] = WAYS[way as usize];
-        at.wrapping_add_signed((z * self.region.width as i32 + x) as isize)
+        neighbour(at, way, self.region.width)
     }
 
     pub fn link(&self, at: usize) -> Link {
@@ -42,6 +41,11 @@ impl<'a> Parents<'a> {
 
     pub fn code(&self, at: usize) -> i32 {
         self.rivers[at] & 0xFFFF
+    }
+
+    /// The distance to a wide river's bank, in 1/64 cell.
+    pub fn bank(&self, at: usize) -> i32 {
+        self.rivers[at] >> 16
     }
 
     /// The level of the lake over a cell, or [`DRY`].
