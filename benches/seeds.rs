@@ -12,7 +12,7 @@ use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
 use vastmap::internals::graph::stage::Kernel;
 use vastmap::internals::request;
 use vastmap::internals::sampler::{Sampler, hardware::Backend};
-use vastmap::internals::search::condition::{Condition, Wish};
+use vastmap::internals::search::condition::{Around, Condition, Wish};
 use vastmap::internals::search::seeds::{SeedResults, SeedSearch};
 use vastmap::internals::tiles::engine::{CACHE_BYTES, Engine};
 use vastmap::{Region, World};
@@ -55,8 +55,8 @@ fn measure(backend: &str, world: &World, gpu: Option<&Gpu>) {
             radius,
         };
         let conditions: Vec<Condition> = query.iter().map(condition).collect();
-        let mut seed_search =
-            SeedSearch::new(world, &conditions, usize::MAX).expect("the names are the preset's");
+        let mut seed_search = SeedSearch::new(world, &conditions, Around::Origin, usize::MAX)
+            .expect("the names are the preset's");
         let mut results = SeedResults::default();
         let search = seeds_per_second(MIN_SEARCHED, |tries| {
             (seed_search.tries, results) = (tries, SeedResults::default());

@@ -18,8 +18,8 @@ struct Batch {
     height: u32,
     job_words: u32,
     scratch: Placement,
-    planes: array<Placement, 5>,
-    inputs: array<Placement, 12>,
+    planes: array<Placement, 16>,
+    inputs: array<Placement, 72>,
     data: Placement,
 }
 
@@ -53,6 +53,10 @@ fn load(job: u32, plane: Placement, column: u32, row: u32) -> i32 {
     let word = work[word_at(job, plane, column, row)];
     let id = (word >> ((column * 8u) & 31u)) & 255u;
     return bitcast<i32>(select(word, id, plane.holds_ids != 0u));
+}
+
+fn load_four(job: u32, plane: Placement, column: u32, row: u32) -> vec4<i32> {
+    return vec4(load(job, plane, column, row), load(job, plane, column + 1u, row), load(job, plane, column + 2u, row), load(job, plane, column + 3u, row));
 }
 
 // Writes four samples from a column that is a multiple of four. It loops where it could branch,

@@ -11,7 +11,10 @@ pub enum Error {
     /// The world has no such layer, or the layer holds another type of sample.
     #[error("{0}")]
     Layer(String),
-    /// The world has no biome or marker of that name.
+    /// A formula that was given to a search has a fault. The message points at it.
+    #[error("{0}")]
+    Formula(String),
+    /// The world has no biome, marker or parameter of that name.
     #[error("{0}")]
     Name(String),
     /// A coordinate, level or size lies past its limit.

@@ -9,8 +9,8 @@ macro_rules! open {
 }
 
 open!(
-    cache, chunk, edit, ffi, flat, graph, kind, layer, life, math, noise, rules, schema, side,
-    stream, terrain, world
+    cache, chunk, edit, ffi, flat, formula, graph, kind, layer, life, math, noise, rules, schema,
+    side, stream, terrain, world
 );
 #[cfg(feature = "app")]
 open!(export, gpu, landform, launch, paint, sampler, search, store, task, tiles, viewer);
@@ -38,6 +38,10 @@ pub fn after(world: World, earlier: &World) -> World {
 
 pub fn definition(world: &World) -> &schema::node::Node {
     world.tree()
+}
+
+pub fn formulas(world: &World) -> &formula::compiled::Formulas {
+    world.formulas()
 }
 
 pub fn evaluator(world: &World) -> &graph::evaluate::Evaluator {

@@ -19,9 +19,10 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a world | [`World::preset`], [`World::from_bytes`], [`World::with_seed`] |
+//! | Offer a "new world" screen | [`World::parameters`], [`World::with_parameters`] |
 //! | Ask about a block or an area | [`World::sample`], [`World::fill`], [`Layer`], [`Region`] |
 //! | Draw a map | [`World::fill_rgba`], [`World::markers`] |
-//! | Find a place | [`World::start`], [`World::find`] |
+//! | Find a place | [`World::start`], [`World::find`], [`World::find_where`] |
 //! | Build a scene | [`Chunk`], with its [`Surface`] or [`Section`]; [`Loader`]; [`Population`] |
 //! | Change the world, and save that | [`Edit`], [`Edits`], [`EditStorage`] |
 //!
@@ -38,6 +39,7 @@ mod edit;
 mod error;
 mod ffi;
 mod flat;
+mod formula;
 mod graph;
 mod kind;
 mod layer;
@@ -87,6 +89,7 @@ pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
 pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
 pub use edit::{Edit, Edits};
 pub use error::Error;
+pub use formula::parameter::Parameter;
 pub use kind::marker::Marker;
 pub use layer::{Encoding, Label, Layer, Sample, biome::Biome};
 pub use life::keys::AnimalRules;

@@ -5,7 +5,8 @@ const OUTPUT_DENSITY = 2u;
 const OUTPUT_BIOME = 3u;
 
 struct OwnerCell {
-    fields: vec3<i32>,
+    x: vec2<u32>,
+    z: vec2<u32>,
     is_in_row: bool,
 }
 
@@ -17,7 +18,7 @@ fn owner_cell(x: vec2<u32>, z: vec2<u32>) -> OwnerCell {
     let inside = vec2(inside_cell(middle_x), inside_cell(middle_z)) << vec2((CELL_BITS - bits) & 31u);
     let warp = lattice_noise(params.fields.warp, middle_x, middle_z);
     let offset = owner_offset(voronoi, Cell(shifted_right(x, bits), shifted_right(z, bits)), inside, warp);
-    return OwnerCell(cell_fields(centre(x, offset.x), centre(z, offset.y)), offset.y == 0);
+    return OwnerCell(centre(x, offset.x), centre(z, offset.y), offset.y == 0);
 }
 
 fn choose(fields: vec3<i32>) -> u32 {
@@ -67,8 +68,6 @@ fn centre(coordinate: vec2<u32>, offset: i32) -> vec2<u32> {
     return offset_by(coordinate, offset * cell_size() + (cell_size() >> 1u) - inside_cell(coordinate));
 }
 
-// The value of a layer that is constant in each rectangle.
-fn rectangle_value(output: u32, x: vec2<u32>, z: vec2<u32>) -> i32 {
-    let fields = owner_cell(x, z).fields;
-    return select(select(fields.x, fields.y, output == 1u), i32(choose(fields)), output == OUTPUT_BIOME);
+fn block_of(first: vec2<u32>, index: u32) -> vec2<u32> {
+    return sample_block(offset_by(first, i32(index)), batch.level, u32(cell_size()));
 }

@@ -56,7 +56,7 @@ fn noises_at(column: Column, density: i32, z: vec2<u32>) -> Noises {
 
 fn owner_at(x: vec2<u32>, z: vec2<u32>) -> Owner {
     let cell = owner_cell(x, z);
-    return Owner(params.biomes[choose(cell.fields)], cell.is_in_row);
+    return Owner(params.biomes[cell_biome(cell.x, cell.z)], cell.is_in_row);
 }
 
 fn draft(column: Column, profile: Profile, y: i32, noises: Noises, owner: Owner) -> Draft {

@@ -69,7 +69,8 @@ struct Params {
 struct Job {
     first_x: vec2<u32>,
     first_z: vec2<u32>,
-    padding: array<vec4<u32>, 7>,
+    first_cell: vec4<u32>,
+    padding: array<vec4<u32>, 6>,
 }
 
 struct Forms {

@@ -58,7 +58,7 @@ fn column_at(x: vec2<u32>) -> Column {
 
 fn profile_at(column: Column, x: vec2<u32>, z: vec2<u32>) -> Profile {
     let row = centre(z, 0);
-    let biomes = vec2(choose(cell_fields(centre(x, 0), row)), choose(cell_fields(centre(x, column.side), row)));
+    let biomes = vec2(cell_biome(centre(x, 0), row), cell_biome(centre(x, column.side), row));
     let below = density_at(centre(x, 0), offset_by(row, cell_size() >> 1u));
     return profile_of(column, half(params.ground.cell_key.row, shifted_right(z, params.fields.cell_bits)), biomes, below);
 }

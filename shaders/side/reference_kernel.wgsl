@@ -2,8 +2,10 @@
 
 const WRITE_BLOCKS = 4u;
 
-fn block_of(first: vec2<u32>, index: u32) -> vec2<u32> {
-    return sample_block(offset_by(first, i32(index)), batch.level, u32(cell_size()));
+// The value of a layer that is constant in each rectangle.
+fn rectangle_value(output: u32, x: vec2<u32>, z: vec2<u32>) -> i32 {
+    let cell = owner_cell(x, z);
+    return cell_value(output, cell.x, cell.z);
 }
 
 // The first of the four samples with this index.
@@ -15,6 +17,7 @@ fn four_at(index: u32) -> vec2<u32> {
 // The pass's argument is the output.
 @compute @workgroup_size(WORKGROUP)
 fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
+    begin_job(id.y);
     let first = four_at(id.x);
     if first.y >= batch.height {
         return;

@@ -18,6 +18,7 @@ fn is_same_stretch(a: vec2<u32>, b: vec2<u32>, bits: u32) -> bool {
 // The pass's argument is the output.
 @compute @workgroup_size(WORKGROUP)
 fn rectangles(@builtin(global_invocation_id) id: vec3<u32>) {
+    begin_job(id.y);
     let corner = strip_corner(id.x);
     if corner.y >= batch.height {
         return;
@@ -149,6 +150,7 @@ fn draft_column(job: u32, first: vec2<u32>) -> Strip {
 
 @compute @workgroup_size(WORKGROUP)
 fn drafts(@builtin(global_invocation_id) id: vec3<u32>) {
+    begin_job(id.y);
     let corner = strip_corner(id.x);
     if corner.y >= batch.height {
         return;
@@ -180,6 +182,7 @@ fn drafts(@builtin(global_invocation_id) id: vec3<u32>) {
 // Settles the words on the list. The pass's argument is how many invocations share it.
 @compute @workgroup_size(WORKGROUP)
 fn settle_listed(@builtin(global_invocation_id) id: vec3<u32>) {
+    begin_job(id.y);
     let count = atomicLoad(&counters[id.y]);
     var index = id.x;
     if index >= count {

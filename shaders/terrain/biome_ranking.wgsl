@@ -1,5 +1,5 @@
 // Ranks biomes by their distance in climate space, and blends the nearest four.
-// The twin of src/terrain/biome_ranking.rs. The stage defines `params.metric` and `params.entries`.
+// The twin of src/terrain/biome_ranking.rs. The stage defines `params.metric`, `params.entries` and `margin_of`.
 
 const MAX_ENTRIES = 320u;
 const FURTHEST = 268435456i;
@@ -12,7 +12,7 @@ struct Entry {
     biome: i32,
     lowest: i32,
     highest: i32,
-    padding: u32,
+    condition: u32,
 }
 
 struct Metric {
@@ -50,14 +50,16 @@ struct Blend {
     weights: Lanes,
 }
 
-fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Ranking {
+fn classify(spot: Spot, first_margin: u32, axes: Axes, temperature: Lanes, humidity: Lanes) -> Ranking {
     let nobody = Lanes(UNRANKED);
     var ranking = Ranking(Ranks(nobody, nobody, nobody, nobody, nobody), Lanes(0), nobody, Lanes(0));
     for (var index = 0u; index < params.metric.boxes_end; index += 1u) {
         let entry = params.entries[index];
         let climate = max(outside(axes.temperature, entry.first.y, entry.second.y), outside(axes.humidity, entry.first.z, entry.second.z));
         let ground = max(outside(axes.height, entry.first.x, entry.second.x), outside(axes.slope, entry.first.w, entry.second.w));
-        ranking = offer_region(ranking, entry, max(max(climate, ground), Lanes(-FURTHEST)), axes.height);
+        let margin = margin_of(spot, first_margin, entry.condition);
+        let gap = max(max(climate, ground), bound4(-margin, -FURTHEST, FURTHEST));
+        ranking = offer_region(ranking, entry, gap, select(Lanes(4 * FURTHEST), Lanes(0), margin > Lanes(0)), axes.height);
     }
     var nearest = Lanes(UNIT);
     var is_inside = vec4(false);
@@ -72,17 +74,17 @@ fn classify(axes: Axes, temperature: Lanes, humidity: Lanes) -> Ranking {
         is_inside = is_inside != (((y < Lanes(0)) != (y < Lanes(run.y))) & ((run.x * y > run.y * x) == vec4(run.y > 0)));
         if edge.second.w != 0 {
             let gap = select(nearest + 1, -nearest, is_inside) * params.metric.factor;
-            ranking = offer_region(ranking, edge, max(gap, outside(axes.height, edge.lowest, edge.highest)), axes.height);
+            ranking = offer_region(ranking, edge, max(gap, outside(axes.height, edge.lowest, edge.highest)), Lanes(0), axes.height);
             nearest = Lanes(UNIT);
             is_inside = vec4(false);
         }
     }
     for (var index = params.metric.edges_end; index < params.metric.points_end; index += 1u) {
-        let spot = params.entries[index];
-        let square = squared_gap(axes.height, spot.first.x, spot.second.x) + squared_gap(axes.temperature, spot.first.y, spot.second.y)
-            + squared_gap(axes.humidity, spot.first.z, spot.second.z) + squared_gap(axes.slope, spot.first.w, spot.second.w);
-        let gap = root4(vec4<u32>(square)) * params.metric.factor + max(outside(axes.height, spot.lowest, spot.highest), Lanes(0));
-        ranking = offer(ranking, spot, gap, down4(square, 2u), axes.height);
+        let place = params.entries[index];
+        let square = squared_gap(axes.height, place.first.x, place.second.x) + squared_gap(axes.temperature, place.first.y, place.second.y)
+            + squared_gap(axes.humidity, place.first.z, place.second.z) + squared_gap(axes.slope, place.first.w, place.second.w);
+        let gap = root4(vec4<u32>(square)) * params.metric.factor + max(outside(axes.height, place.lowest, place.highest), Lanes(0));
+        ranking = offer(ranking, place, gap, down4(square, 2u), axes.height);
     }
     return ranking;
 }
@@ -96,9 +98,9 @@ fn squared_gap(values: Lanes, place: i32, counts: i32) -> Lanes {
     return gap * gap;
 }
 
-fn offer_region(ranking: Ranking, entry: Entry, gap: Lanes, height: Lanes) -> Ranking {
+fn offer_region(ranking: Ranking, entry: Entry, gap: Lanes, penalty: Lanes, height: Lanes) -> Ranking {
     let deeper = Ranking(ranking.ranks, ranking.winner, ranking.best_score, max(ranking.depth, -gap));
-    return offer(deeper, entry, max(gap, ranking.depth), bound4(gap, 0, FURTHEST), height);
+    return offer(deeper, entry, max(gap, ranking.depth), bound4(gap, 0, FURTHEST) + penalty, height);
 }
 
 fn offer(ranking: Ranking, entry: Entry, gap: Lanes, plain_score: Lanes, height: Lanes) -> Ranking {

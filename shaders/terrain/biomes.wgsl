@@ -20,7 +20,7 @@ fn choose(spot: Spot, has_cities: bool) {
     // Loaded as one vector, the factors make Mesa 22's lavapipe compile this anew, and leak it, at every dispatch.
     let metric = &params.metric;
     let axes = Axes(down4(elevation, 10u) * metric.factors.x, temperature * metric.factors.y, humidity * metric.factors.z, down4(slope, 8u) * metric.factors.w);
-    var ranking = classify(axes, temperature, humidity);
+    var ranking = classify(spot, select(SURVEY, SURVEY + 3u, has_cities), axes, temperature, humidity);
     if has_cities {
         let outline = plain_fractal(params.outline, row_at(spot), batch.level);
         ranking = offer_city(ranking, params.rules.biome, city_distance(spot, outline, slope, wet));

@@ -5,6 +5,7 @@ pub mod place_to_stand;
 pub mod section;
 pub mod surface;
 
+use crate::life::steering::Steering;
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
 use section::Section;
@@ -35,6 +36,8 @@ pub struct Chunk {
     pub(crate) biomes: Vec<u8>,
     pub(crate) plants: Vec<Plant>,
     pub(crate) spawn_plots: Vec<SpawnPlot>,
+    /// Where the animals that have a `when` live.
+    pub(crate) steering: Steering,
     pub(crate) surface: Option<Surface>,
     pub(crate) section: Option<Section>,
 }
@@ -48,6 +51,7 @@ impl Chunk {
             biomes,
             plants: Vec::new(),
             spawn_plots: Vec::new(),
+            steering: Steering::default(),
             surface: None,
             section: None,
         }
@@ -143,7 +147,7 @@ pub struct SpawnPlot {
     pub plot: [i64; 2],
     /// The id of its biome.
     pub biome: u8,
-    /// The sum of its biome's animal weights.
+    /// The sum of its biome's animal weights, each times the share that its `when` gives.
     pub weight: f64,
 }
 

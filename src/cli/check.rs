@@ -22,7 +22,12 @@ impl Check {
         let world = self.world_args.load()?;
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
         let (spawn, start) = (
-            world.generator().blocks.as_ref().map(|it| it.spawn_area()).transpose()?,
+            world
+                .generator()
+                .blocks
+                .as_ref()
+                .map(|it| it.spawn_area(world.evaluator()))
+                .transpose()?,
             world.start(),
         );
         let blocks = world.blocks().map(Layer::labels);

@@ -1,4 +1,4 @@
-//! `vastmap find`: finds the nearest biome, city or structure.
+//! `vastmap find`: finds the nearest biome, city or structure, or place where a formula holds.
 
 use super::progress::SearchProgress;
 use crate::gpu::GpuError;
@@ -26,6 +26,9 @@ pub struct Find {
     /// Find the centre of the nearest such structure
     #[arg(long, value_name = "NAME", group = "target")]
     structure: Option<String>,
+    /// Find the nearest block where this is above 0, such as "iron > 0.5 and slope < 20"
+    #[arg(long = "where", value_name = "FORMULA", group = "target", allow_hyphen_values = true)]
+    formula: Option<String>,
     /// The block to search from
     #[arg(long, value_name = "X,Z", default_value = "0,0", allow_hyphen_values = true, value_parser = parse_pair)]
     at: Block,
@@ -43,11 +46,12 @@ impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.world_args.load()?;
         let name = self.biome.as_deref().or(self.structure.as_deref()).unwrap_or("city");
-        let target = match self.biome {
-            Some(_) => Target::biome(&world, name)?,
-            None => Target::marker(&world, name)?,
+        let within = self.within.unwrap_or(u64::MAX);
+        let query = match (&self.formula, &self.biome) {
+            (Some(formula), _) => PlaceQuery::of_formula(&world, formula, self.at, within)?,
+            (_, Some(_)) => PlaceQuery::new(&world, Target::biome(&world, name)?, self.at, within)?,
+            _ => PlaceQuery::new(&world, Target::marker(&world, name)?, self.at, within)?,
         };
-        let query = PlaceQuery::new(&world, target, self.at, self.within.unwrap_or(u64::MAX))?;
         let sampler = super::backend::open_sampler(&self.hardware, "searching on the CPU")?;
         let (progress, mut passed) = (SearchProgress::new(), 0);
         let mut report = |distance: u64| {
@@ -56,16 +60,20 @@ impl Find {
         };
         let found = find(&mut sampler.monitored(progress.monitor()), &query, &mut report);
         drop(progress);
-        let (name, Block { x, z }) = (shorten(name), self.at);
+        let Block { x, z } = self.at;
+        let name = match &self.formula {
+            Some(formula) => format!("block where `{}` holds", shorten(formula)),
+            None => format!("`{}`", shorten(name)),
+        };
         let Found { at, distance, resolution } = match found {
             Ok(Some(found)) => found,
             Ok(None) => bail!(
-                "found no `{name}` within {} blocks of {x},{z}{}",
+                "found no {name} within {} blocks of {x},{z}{}",
                 query.within,
                 self.caveat(&query)
             ),
             Err(GpuError::Stopped) => {
-                bail!("stopped; found no `{name}` within {passed} blocks of {x},{z}")
+                bail!("stopped; found no {name} within {passed} blocks of {x},{z}")
             }
             Err(error) => return Err(error.into()),
         };

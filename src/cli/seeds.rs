@@ -6,7 +6,7 @@ use crate::gpu::GpuError;
 use crate::launch::WorldArgs;
 use crate::math::seed::Seed;
 use crate::sampler::hardware::Hardware;
-use crate::search::condition::{Condition, Wish};
+use crate::search::condition::{Around, Condition, Wish};
 use crate::search::seeds::{SeedResults, SeedSearch};
 use anyhow::bail;
 use clap::value_parser;
@@ -22,7 +22,7 @@ const MAX_HITS: i64 = 1_000_000;
 pub struct Seeds {
     #[command(flatten)]
     world_args: WorldArgs,
-    /// A biome, city or structure lies within this distance of the origin
+    /// A biome, city or structure lies within this distance of the origin or the start
     #[arg(long, value_name = "NAME:BLOCKS", group = "conditions", value_parser = |it: &str| Condition::parse(Wish::Near, it))]
     near: Vec<Condition>,
     /// It does not
@@ -31,6 +31,9 @@ pub struct Seeds {
     /// A biome covers this much of the land within this distance, such as forest:30%:500
     #[arg(long, value_name = "NAME:MIN[-MAX]%:BLOCKS", group = "conditions", value_parser = Condition::parse_share)]
     share: Vec<Condition>,
+    /// Where the distances are measured from [default: the start if the file gives one, or else the origin]
+    #[arg(long, value_name = "PLACE")]
+    around: Option<Around>,
     /// Stop after finding this many
     #[arg(long, value_name = "N", default_value_t = 5, allow_negative_numbers = true, value_parser = value_parser!(u32).range(1..=MAX_HITS))]
     count: u32,
@@ -48,7 +51,8 @@ impl Seeds {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = self.world_args.load()?;
         let conditions = [self.near, self.without, self.share].concat();
-        let mut search = SeedSearch::new(&world, &conditions, self.count as usize)?;
+        let around = self.around.unwrap_or(Around::usual(&world));
+        let mut search = SeedSearch::new(&world, &conditions, around, self.count as usize)?;
         search.first = if self.world_args.seed.is_some() { world.seed() } else { search.first };
         search.tries = self.tries.unwrap_or(search.tries);
         let sampler = super::backend::open_sampler(&self.hardware, "searching on the CPU")?;

@@ -51,7 +51,7 @@ fn paint(world: &World, chunk: &mut Chunk, at: Block, index: usize, biome: u8) {
     let side = i64::from(world.plot_size());
     if [at.x, at.z].iter().all(|it| it.rem_euclid(side) == side / 2) {
         let plot = [at.x, at.z].map(|it| it.div_euclid(side));
-        let weight = world.catalog().life.community(biome).animals.total;
+        let weight = chunk.steering.weight(&world.catalog().life.community(biome).animals, at);
         chunk.spawn_plots.retain(|it| it.plot != plot);
         if weight > 0 {
             chunk.spawn_plots.push(SpawnPlot { plot, biome, weight: from_thousandths(weight) });

@@ -51,13 +51,23 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Fa
 
 /// A file's bytes. `bytes` must be null, or lead to `length` of them that outlive `'a`.
 pub unsafe fn file<'a>(bytes: *const u8, length: usize, limit: usize) -> Result<&'a [u8], Failure> {
+    // One byte over the limit is enough for the reader to refuse it, even if the length is really -1.
+    // SAFETY: the caller vouches for it.
+    unsafe { items(bytes, length.min(limit + 1), "bytes") }
+}
+
+/// `pointer` must be null, or lead to `length` items that outlive `'a`.
+pub unsafe fn items<'a, T>(
+    pointer: *const T,
+    length: usize,
+    name: &str,
+) -> Result<&'a [T], Failure> {
     if length == 0 {
         return Ok(&[]);
     }
-    check_pointer(bytes, "bytes")?;
-    // One byte over the limit is enough for the reader to refuse it, even if the length is really -1.
-    // SAFETY: it is not null, and the caller vouches for the rest.
-    Ok(unsafe { slice::from_raw_parts(bytes, length.min(limit + 1)) })
+    check_pointer(pointer, name)?;
+    // SAFETY: it is aligned and not null, and the caller vouches for the rest.
+    Ok(unsafe { slice::from_raw_parts(pointer, length) })
 }
 
 /// `pointer` must be null, or lead to `length` items that nothing else uses during `'a`.

@@ -17,6 +17,7 @@ mod edits;
 mod find;
 mod loader;
 mod markers;
+mod parameters;
 mod population;
 mod section;
 mod status;
@@ -28,8 +29,8 @@ mod world;
 
 #[cfg(feature = "internals")]
 pub use {
-    chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, population::*, section::*,
-    status::*, storage::*, surface::*, tables::*, texts::*, world::*,
+    chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, parameters::*,
+    population::*, section::*, status::*, storage::*, surface::*, tables::*, texts::*, world::*,
 };
 
 use std::ffi::c_char;

@@ -36,8 +36,10 @@ pub enum VastmapStatus {
     BadEdit = 11,
     /// The game's own storage has failed.
     Storage = 12,
-    /// The world has no biome or marker of that name.
+    /// The world has no biome, marker or parameter of that name.
     BadName = 13,
+    /// A formula that was given to a search has a fault. The message points at it.
+    BadFormula = 14,
 }
 
 pub struct Failure {
@@ -63,6 +65,7 @@ impl From<Error> for Failure {
             Error::World(_) => VastmapStatus::BadWorld,
             Error::Seed(_) => VastmapStatus::BadSeed,
             Error::Layer(_) => VastmapStatus::BadLayer,
+            Error::Formula(_) => VastmapStatus::BadFormula,
             Error::Name(_) => VastmapStatus::BadName,
             Error::OutOfRange(_) => VastmapStatus::OutOfRange,
             Error::Buffer { .. } => VastmapStatus::ShortBuffer,

@@ -1,6 +1,7 @@
-//! A world's layers, biomes and species, laid out for C once when its handle is made.
+//! A world's layers, biomes, species and parameters, laid out for C once when its handle is made.
 
 use super::texts::Texts;
+use crate::formula::parameter::Parameter;
 use crate::layer::{Encoding, Label, Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::world::World;
@@ -84,6 +85,27 @@ pub struct VastmapSpecies {
     pub is_animal: bool,
 }
 
+/// A named number that a world's formulas use.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapParameter {
+    pub name: *const c_char,
+    /// What it is for, in the designer's words; "" if the file does not say.
+    pub about: *const c_char,
+    pub value: f64,
+    /// The least and the most that it can be set to; infinite where the file gives none.
+    pub min: f64,
+    pub max: f64,
+}
+
+/// A world's parameters. They are valid until that world is freed.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapParameters {
+    pub parameters: *const VastmapParameter,
+    pub parameter_count: usize,
+}
+
 /// What a world holds. Every pointer in it is valid until that world is freed.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -116,6 +138,7 @@ pub(super) struct Tables {
     labels: Vec<Vec<VastmapLabel>>,
     biomes: Vec<VastmapBiome>,
     species: Vec<VastmapSpecies>,
+    parameters: Vec<VastmapParameter>,
     marker_names: Texts,
     _texts: Texts,
 }
@@ -134,6 +157,7 @@ impl Tables {
             labels: world.layers().iter().map(|layer| texts.labels(layer)).collect(),
             biomes: world.biomes().iter().map(|biome| texts.biome(biome)).collect(),
             species: world.species().iter().map(|species| texts.species(species)).collect(),
+            parameters: world.parameters().iter().map(|it| texts.parameter(it)).collect(),
             marker_names: Texts::of(world.marker_names()),
             _texts: texts,
         }
@@ -141,6 +165,13 @@ impl Tables {
 
     pub(super) fn labels(&self, layer: usize) -> VastmapLabels {
         VastmapLabels { labels: self.labels[layer].as_ptr(), label_count: self.labels[layer].len() }
+    }
+
+    pub(super) fn parameters(&self) -> VastmapParameters {
+        VastmapParameters {
+            parameters: self.parameters.as_ptr(),
+            parameter_count: self.parameters.len(),
+        }
     }
 
     pub(super) fn info(&self, world: &World) -> VastmapWorldInfo {
@@ -191,6 +222,13 @@ impl Texts {
             id: biome.id,
             color: biome.color,
         }
+    }
+
+    fn parameter(
+        &mut self,
+        &Parameter { ref name, value, min, max, ref about }: &Parameter,
+    ) -> VastmapParameter {
+        VastmapParameter { name: self.keep(name), about: self.keep(about), value, min, max }
     }
 
     fn species(&mut self, species: &Species) -> VastmapSpecies {

@@ -21,7 +21,7 @@ pub const VASTMAP_PLANTS_DOTS: u32 = 2;
 /// A checked world file and a seed. Any number of threads may use one at once.
 pub struct VastmapWorld {
     pub(super) world: World,
-    tables: Tables,
+    pub(super) tables: Tables,
 }
 
 const _: () = {

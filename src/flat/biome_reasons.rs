@@ -4,22 +4,23 @@ use super::keys::WorldFile;
 use crate::graph::evaluate::Evaluator;
 use crate::graph::stage::Kernel;
 use crate::kind::biome_reasons::{Cause, Climate, Reasons};
-use crate::layer::id::StageId;
-use crate::math::{coords::Region, fixed::ONE};
+use crate::layer::id::PlaneId;
+use crate::math::{coords::Region, fixed::ONE, fixed::from_fixed};
 use crate::rules::{Rule, overlap::never_first};
 use crate::schema::{edit::KeyPath, node::Node, typed::Table};
-
-const CLIMATE_STAGES: [StageId; 2] = [StageId::named("temperature"), StageId::named("humidity")];
 
 pub struct FlatReasons {
     causes: Vec<Cause>,
     rules: Vec<Rule>,
+    climate: [PlaneId; 2],
+    conditions: Vec<PlaneId>,
 }
 
 impl FlatReasons {
-    pub fn new(world: &Node) -> Self {
+    pub fn new(world: &Node, climate: [PlaneId; 2], conditions: &[PlaneId]) -> Self {
         let rules: Vec<Rule> = WorldFile::read(world).biome_rules().collect();
-        Self { causes: Cause::listed("rules", rules.iter().map(|rule| rule.value as u8)), rules }
+        let causes = Cause::listed(world, "rules", rules.iter().map(|rule| rule.value as u8));
+        Self { causes, rules, climate, conditions: conditions.to_vec() }
     }
 }
 
@@ -30,9 +31,14 @@ impl Reasons for FlatReasons {
 
     fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate> {
         let [temperatures, humidities] =
-            CLIMATE_STAGES.map(|stage| evaluator.plane(stage.plane(0).over(region), Kernel::Tuned));
+            self.climate.map(|plane| evaluator.plane(plane.over(region), Kernel::Tuned));
         let pairs = temperatures.values().zip(humidities.values());
-        pairs.map(|(t, h)| [t, h, 0, 0].map(|it| f64::from(it) / f64::from(ONE))).collect()
+        Climate::all(
+            pairs.map(|(t, h)| [t, h, 0, 0].map(from_fixed)),
+            &self.conditions,
+            region,
+            evaluator,
+        )
     }
 
     fn causes(&self) -> &[Cause] {
@@ -41,8 +47,12 @@ impl Reasons for FlatReasons {
 
     fn choose(&self, climates: &[Climate]) -> Vec<usize> {
         let winner = |climate: &Climate| {
-            let stored = [0, 1].map(|axis| (climate[axis] * f64::from(ONE)) as i32);
-            self.rules.iter().position(|rule| rule.matches(stored)).unwrap_or(0)
+            let stored = [0, 1].map(|axis| (climate.values[axis] * f64::from(ONE)) as i32);
+            self.rules
+                .iter()
+                .zip(&self.causes)
+                .position(|(rule, cause)| rule.matches(stored) && climate.admits(cause))
+                .unwrap_or(0)
         };
         climates.iter().map(winner).collect()
     }
@@ -53,7 +63,9 @@ impl Reasons for FlatReasons {
 
     fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
         let extent = |rule: &Rule| [0, 1].map(|axis| [rule.low[axis], rule.high[axis]]);
-        let unmatched = never_first(&Vec::from_iter(self.rules.iter().map(extent)));
+        let unmatched = never_first(&Vec::from_iter(self.rules.iter().map(extent)), |it| {
+            self.causes[it].condition.is_none()
+        });
         unmatched
             .into_iter()
             .map(|(index, reason)| (self.causes[index].path.clone(), reason))

@@ -2,8 +2,9 @@
 
 use crate::chunk::{Chunk, patch_cleanup::Patches, place_to_stand::first_unobstructed};
 use crate::error::Error;
+use crate::formula::life::LifeFormulas;
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::kind::generator_traits::Chunks;
+use crate::kind::generator_traits::{Chunks, place_on_ground};
 use crate::layer::id::{PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::life::{Life, plants::Planter};
@@ -20,6 +21,7 @@ pub struct FlatChunks {
     pub life: Arc<Life>,
     pub patches: Patches,
     pub planter: Planter,
+    pub life_formulas: LifeFormulas,
 }
 
 impl Chunks for FlatChunks {
@@ -35,9 +37,11 @@ impl Chunks for FlatChunks {
         let biome_at = |x: i64, z: i64| {
             ids[((z + margin) * i64::from(sampled.region.width) + x + margin) as usize]
         };
-        let candidates = self.planter.candidates(life, origin, size, biome_at);
+        let steering =
+            self.life_formulas.read(evaluator, area.grown(self.planter.candidate_margin()));
+        let candidates = self.planter.candidates(life, origin, size, &steering, biome_at);
         let plants = self.planter.plants(life, origin, size, &candidates);
-        let spawn_plots = self.planter.spawn_plots(life, origin, size, biome_at);
+        let spawn_plots = self.planter.spawn_plots(life, origin, size, &steering, biome_at);
 
         let mut cleaned = sampled.cropped(area.grown(self.patches.margin()));
         let width = cleaned.region.width as usize;
@@ -45,8 +49,13 @@ impl Chunks for FlatChunks {
         Chunk {
             plants,
             spawn_plots,
+            steering: steering.of_animals(&life.species, area),
             ..Chunk::bare(coord, size, cleaned.cropped(area).bytes().to_vec())
         }
+    }
+
+    fn place_near(&self, at: Block, allowed: PlaneId, evaluator: &Evaluator) -> Option<Block> {
+        place_on_ground(self, self.size, at, allowed, evaluator)
     }
 
     fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {

@@ -1,6 +1,7 @@
 //! The keys of a flat world's file.
 
 use crate::chunk::patch_cleanup::Patches;
+use crate::formula::keys::{HUMIDITY, PLANT_DENSITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys, biomes, species};
 use crate::rules::{MAX_RULES, Rule, RuleKeys};
@@ -8,8 +9,10 @@ use crate::schema::typed::{Named, tables};
 use crate::schema::{integer, list, number};
 
 tables! {
+    #[allow(dead_code, reason = "`formulas` is compiled with the other formulas")]
     WorldFile {
         ..header: Header;
+        formulas: Replacements;
         cells: Cells;
         patches: Patches;
         plants: PlantRules;
@@ -19,6 +22,13 @@ tables! {
         rules: Vec<RuleKeys> = list(&RuleKeys::FIELD, MAX_RULES)
             => "The first rule that matches a cell gives its biome";
         species: Named<SpeciesKeys> = species(&SpeciesKeys::FIELD);
+    }
+
+    #[allow(dead_code, reason = "they are compiled with the other formulas")]
+    Replacements "Each replaces the built-in layer of its name, which it may read. The climate is read at each cell's site" {
+        temperature: String = TEMPERATURE;
+        humidity: String = HUMIDITY;
+        plant_density: String = PLANT_DENSITY;
     }
 
     Cells "The Voronoi cells" {

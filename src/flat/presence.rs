@@ -7,7 +7,6 @@ use super::field::CellField;
 use super::tuned_kernel;
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked};
-use crate::math::hash::hash;
 use crate::noise::value::{Span, Walk, blend};
 use crate::noise::voronoi::{CELL, CELL_BITS, Voronoi};
 use crate::rules::classify;
@@ -73,7 +72,8 @@ impl Cells {
                 if classify(&field.rules, blend(columns[offset], row)) != i32::from(biome) {
                     continue;
                 }
-                let site = site_of(&field.voronoi, [first + offset as i64, z]);
+                let [x, z] = field.voronoi.site_block([first + offset as i64, z]);
+                let site = Block::new(x, z);
                 let distance = (site.x.pow(2) + site.z.pow(2)).isqrt();
                 if distance > disc.radius as i64 + self.site_reach {
                     continue;
@@ -98,13 +98,6 @@ impl Cells {
         let chords = Region::new(0, -across, -down, 2 * across as u32 + 1, 2 * down as u32 + 1);
         Region::from_block(0, site, 1, 1).grown(reach as u32).intersection(&chords)
     }
-}
-
-fn site_of(voronoi: &Voronoi, [x, z]: [i64; 2]) -> Block {
-    let size = i64::from(voronoi.cell_size);
-    let inside = voronoi.site(hash(voronoi.site_key, x, z));
-    let [dx, dz] = inside.map(|at| (i64::from(at) * size) >> CELL_BITS);
-    Block::new(x * size + dx, z * size + dz)
 }
 
 /// How many samples of a disc have a biome, in each piece of a region.

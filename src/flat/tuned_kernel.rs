@@ -4,11 +4,9 @@ use super::field::{CellField, Output};
 use crate::math::coords::{Region, sample_block};
 use crate::noise::simd::{Axes, Axis, LANES, NEARBY, Narrow, Rim, Spans, cell_offsets, store};
 use crate::noise::value::{Span, Walk};
-use crate::noise::voronoi_culling;
+use crate::noise::voronoi_culling::{self, PIECE};
 use fearless_simd::{Level, dispatch, i32x8, prelude::*, u16x16};
 
-/// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.
-const PIECE: u32 = 288;
 /// Below this many samples, setting up tables costs more than it saves.
 const MIN_TUNED_SAMPLES: usize = 16;
 

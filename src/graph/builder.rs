@@ -39,7 +39,6 @@ impl GraphBuilder {
     /// Puts a new stage between one stage and all of its readers, be they stages, layers or chunks.
     ///
     /// The new stage takes over the id `target`. `make` is given the id that the old one moves to.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "no kind wraps a stage"))]
     pub fn wrap(
         &mut self,
         target: StageId,

@@ -11,8 +11,8 @@ pub const JOB_ALIGNMENT: u32 = 8;
 pub const JOB_BYTES: usize = 128;
 /// The most that the `Params` struct in a stage's shaders may take.
 pub const PARAMS_BYTES: usize = 16384;
-pub const MAX_INPUTS: usize = 12;
-pub const MAX_PLANES: usize = 5;
+pub const MAX_INPUTS: usize = 72;
+pub const MAX_PLANES: usize = 16;
 
 /// Which of two equal implementations to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

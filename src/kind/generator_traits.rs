@@ -1,10 +1,11 @@
 //! The traits and types of a generator's parts: chunks, blended biomes and side-view blocks.
 
-use crate::chunk::Chunk;
+use crate::chunk::{Chunk, place_to_stand::first_unobstructed};
 use crate::error::Error;
-use crate::graph::evaluate::Evaluator;
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region};
+use crate::math::disc::offsets_within;
 
 /// Makes what a game loads. Each `evaluator` runs the same world's graph.
 pub trait Chunks: Send + Sync {
@@ -12,6 +13,29 @@ pub trait Chunks: Send + Sync {
 
     /// A place to stand, where a game begins and the viewer opens, or why there is none.
     fn start(&self, evaluator: &Evaluator) -> Result<Block, Error>;
+
+    /// A place to stand close to a block, among those where the plane of ids `allowed` is 1.
+    fn place_near(&self, at: Block, allowed: PlaneId, evaluator: &Evaluator) -> Option<Block>;
+}
+
+/// [`Chunks::place_near`] for a world that is seen from above. It prefers a block with room around it.
+pub fn place_on_ground(
+    chunks: &dyn Chunks,
+    chunk_size: u32,
+    at: Block,
+    allowed: PlaneId,
+    evaluator: &Evaluator,
+) -> Option<Block> {
+    const REACH: u32 = 32;
+    const ROOM: u32 = 2;
+    let around = |at: Block, reach: u32| Region::from_block(0, at, 1, 1).grown(reach);
+    let plane = evaluator.plane(allowed.over(around(at, REACH + ROOM)), Kernel::Tuned);
+    let is_allowed = |area: Region| area.pieces(1).all(|it| plane.at(it.x, it.z) == 1);
+    let offsets = offsets_within(REACH.into()).into_iter();
+    let mut blocks: Vec<Block> = offsets.map(|[x, z]| Block::new(at.x + x, at.z + z)).collect();
+    blocks.retain(|block| block.is_in_world() && is_allowed(around(*block, 0)));
+    blocks.sort_by_cached_key(|block| !is_allowed(around(*block, ROOM)));
+    first_unobstructed(blocks.into_iter(), chunk_size, |coord| chunks.chunk(coord, evaluator))
 }
 
 /// The planes of a world whose biomes blend into each other.
@@ -29,11 +53,16 @@ pub type Painted<'a> = &'a dyn Fn(Block) -> Option<u8>;
 /// The extra operations of a world of blocks that is seen from the side.
 pub trait Blocks: Send + Sync {
     /// The blocks as chunks have them, with trees and structures, at a fine level.
-    fn finished_plane(&self, region: Region) -> Plane;
+    fn finished_plane(&self, region: Region, evaluator: &Evaluator) -> Plane;
 
     /// The blocks of the tree that grows from a sapling, or why none does.
-    fn grow_sapling(&self, at: Block, painted: Painted) -> Result<Vec<(Block, u8)>, String>;
+    fn grow_sapling(
+        &self,
+        at: Block,
+        painted: Painted,
+        evaluator: &Evaluator,
+    ) -> Result<Vec<(Block, u8)>, String>;
 
     /// The centre of the area that holds the start.
-    fn spawn_area(&self) -> Result<Block, Error>;
+    fn spawn_area(&self, evaluator: &Evaluator) -> Result<Block, Error>;
 }

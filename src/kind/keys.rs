@@ -1,16 +1,24 @@
 //! The keys that the world files of all kinds have.
 
-use crate::schema::{Field, TEXT, Type, integer, typed::tables};
+use crate::formula::keys::{
+    FIELDS, FUNCTIONS, FieldKeys, FunctionKeys, PARAMETERS, ParameterKeys, StartKeys,
+};
+use crate::schema::typed::{Named, tables};
+use crate::schema::{Field, TEXT, Type, integer};
 
 const SEED: Field = Field::new(Type::Seed, "");
 
 tables! {
     /// The keys with which every kind's file begins.
-    #[allow(dead_code, reason = "the loader reads the first three before it knows the kind")]
+    #[allow(dead_code, reason = "the loader and the formulas read most of them, whatever the kind")]
     Header {
         format: u8 = integer(1, 1, "") => "Pins the meaning of the file, defaults included";
         kind: String = TEXT => "The generator, whose preset gives the defaults";
         seed: i64 = SEED => "Chooses one world of the many that the file describes";
+        start: StartKeys;
+        parameters: Named<ParameterKeys> = PARAMETERS;
+        fields: Named<FieldKeys> = FIELDS;
+        functions: Named<FunctionKeys> = FUNCTIONS;
         chunks: ChunkKeys;
     }
 

@@ -9,6 +9,7 @@ pub mod seed_filter;
 pub mod shapes;
 pub mod style;
 
+use crate::formula::{compiled::Formulas, vocabulary::Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
 use crate::schema::{Field, node::Node, problems::Problems};
@@ -29,8 +30,10 @@ pub struct Kind {
     pub presets: &'static [(&'static str, &'static str)],
     /// Checks between keys. Values that are wrong on their own are missing by now.
     pub check: fn(&Node, &mut Problems),
+    /// What its formulas can read. It takes any file, as `check` does.
+    pub vocabulary: fn(&Node) -> Vocabulary,
     /// Adds the stages of a checked world with a seed to a graph, and returns all its other parts.
-    pub build: fn(&Node, u64, &mut GraphBuilder) -> Generator,
+    pub build: fn(&Node, &Formulas, u64, &mut GraphBuilder) -> Generator,
     /// What a designer can place on its map.
     pub shapes: Option<&'static Shapes>,
 }

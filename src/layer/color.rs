@@ -12,6 +12,15 @@ pub const WET: &[[u8; 3]] =
 pub const GREEN: &[[u8; 3]] = &[[240, 236, 214], [178, 212, 140], [78, 158, 88], [18, 84, 54]];
 pub const AMBER: &[[u8; 3]] = &[[238, 234, 226], [246, 200, 120], [216, 116, 66], [118, 44, 74]];
 
+pub const DUSK: &[[u8; 3]] = &[
+    [250, 244, 220],
+    [250, 204, 126],
+    [234, 132, 84],
+    [182, 64, 100],
+    [104, 40, 112],
+    [34, 22, 66],
+];
+
 /// One colour for each id, or for 256 even steps through a layer's range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Palette(pub Box<[Rgb; 256]>);

@@ -54,6 +54,10 @@ pub struct Layer {
     /// What each id stands for, unless they are biomes.
     pub(crate) labels: Option<Arc<[Label]>>,
     pub(crate) range: [f64; 2],
+    /// The range of what a formula has replaced, if one has.
+    pub(crate) original_range: Option<[f64; 2]>,
+    /// The width in blocks of a field's largest features, if they may be wider than its world's.
+    pub(crate) feature_blocks: f64,
     /// Colours from the low end of the range to the high end. Ids take their biome's instead.
     pub(crate) ramp: &'static [[u8; 3]],
     /// Finer levels repeat this one's samples.
@@ -97,6 +101,8 @@ impl Layer {
             unit: "",
             labels: None,
             range: [0.0, 255.0],
+            original_range: None,
+            feature_blocks: 0.0,
             ramp: &[],
             finest_level: 0,
             max_level: MAX_LEVEL,

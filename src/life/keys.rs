@@ -4,7 +4,7 @@ use super::species::{SHAPES, Species};
 use super::thousandths::{from_thousandths, thousandths};
 use crate::layer::biome::Biome;
 use crate::schema::typed::{Color, Named, tables};
-use crate::schema::{COLOR, Field, TEXT, Type, integer, merging, number, replacing};
+use crate::schema::{COLOR, FORMULA, Field, TEXT, Type, integer, merging, number, replacing};
 
 pub const DATA: Field = TEXT.described("Free text for the game, such as a scene's path");
 const WEIGHTS: Field = replacing(&number(0.0, 1000.0, ""), 32).naming("species");
@@ -38,6 +38,8 @@ tables! {
         smallest: [f64; 3] = SIZE.required() => "Its least size; the width sets a plant's spacing";
         largest: Option<[f64; 3]> = SIZE => "Its greatest size; `smallest` if left out";
         speed: Option<f64> = number(0.0, 20.0, "m/s") => "How fast an animal walks; 1 if left out";
+        #[allow(dead_code, reason = "it is compiled with the other formulas")]
+        when: String = FORMULA => "The share of it that grows or spawns, from 0 to 1";
         data: String = DATA;
     }
 

@@ -5,15 +5,17 @@ pub mod keys;
 pub mod plants;
 pub mod population;
 pub mod species;
+pub mod steering;
 mod thousandths;
+pub mod weights;
 
 pub use thousandths::{THOUSAND, from_thousandths, thousandths};
 
 use crate::layer::color::{Rgb, mix, rgb};
-use crate::schema::typed::Named;
 use keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys};
 use species::Species;
 use std::iter::empty;
+use weights::Weights;
 
 /// A world's species, and which of them live in each biome.
 #[derive(Clone, Debug)]
@@ -118,39 +120,5 @@ impl Community {
         let all = u128::from(self.plants.total + self.animals.total).max(1);
         numerator * u128::from(self.density) * u128::from(self.plants.total)
             / (denominator * all * u128::from(THOUSAND))
-    }
-}
-
-/// Species with their weights in thousandths, in order of species.
-#[derive(Clone, Debug, Default)]
-pub struct Weights {
-    entries: Vec<(u16, u32)>,
-    pub total: u32,
-}
-
-impl Weights {
-    fn new(table: &Named<f64>, species: &[Species]) -> Self {
-        let entry = |(name, weight): &(String, f64)| {
-            let index = species.binary_search_by(|species| species.name.cmp(name)).ok()?;
-            Some((index as u16, thousandths(*weight))).filter(|entry| entry.1 > 0)
-        };
-        let mut entries: Vec<(u16, u32)> = table.0.iter().filter_map(entry).collect();
-        entries.sort_unstable();
-        Self { total: entries.iter().map(|entry| entry.1).sum(), entries }
-    }
-
-    /// The species that a uniform 32-bit number picks.
-    pub fn pick(&self, uniform: u32) -> Option<u16> {
-        let ticket = crate::math::hash::below(uniform, self.total);
-        let mut sum = 0;
-        let winner = self.entries.iter().find(|entry| {
-            sum += entry.1;
-            ticket < sum
-        });
-        winner.map(|entry| entry.0)
-    }
-
-    pub fn contains(&self, species: u16) -> bool {
-        self.entries.iter().any(|entry| entry.0 == species)
     }
 }

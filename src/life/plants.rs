@@ -1,6 +1,6 @@
 //! Places plants and spawn plots on the world-wide grid of plots.
 
-use super::{Life, THOUSAND, from_thousandths};
+use super::{Life, THOUSAND, from_thousandths, steering::Steering};
 use crate::chunk::{Plant, SpawnPlot};
 use crate::math::coords::Block;
 use crate::math::hash::{Key, below, half, hash, join};
@@ -17,6 +17,7 @@ pub struct Planter {
     size: Key,
     yaw: Key,
     trim: Key,
+    share: Key,
     /// By biome id.
     chances: Vec<u64>,
     /// Blocks around a chunk whose candidates can affect it.
@@ -30,6 +31,13 @@ pub struct Candidate {
     pub plot: [i64; 2],
     pub species: u16,
     pub disc: Disc,
+}
+
+impl Candidate {
+    /// The block that it stands in, from the chunk's corner.
+    pub fn block(&self) -> [i64; 2] {
+        self.disc.place.map(|millimetres| millimetres.div_euclid(THOUSAND as i32).into())
+    }
 }
 
 /// The direction, in radians, that a uniform 32-bit number picks.
@@ -50,6 +58,7 @@ impl Planter {
             size: key("size"),
             yaw: key("yaw"),
             trim: key("trim"),
+            share: key("when"),
             chances: (0..=u8::MAX)
                 .map(|id| life.community(id).plant_chance(life.plot_size))
                 .collect(),
@@ -63,6 +72,11 @@ impl Planter {
         self.reach + self.plot_size / 2
     }
 
+    /// Blocks around a chunk in which a candidate can stand: anywhere in the outermost plots.
+    pub fn candidate_margin(&self) -> u32 {
+        self.margin() + self.plot_size / 2 + 1
+    }
+
     /// The candidates of every plot near enough to affect the chunk at `origin`, row by row.
     /// `biome_at` takes blocks from that corner.
     pub fn candidates(
@@ -70,6 +84,7 @@ impl Planter {
         life: &Life,
         origin: Block,
         size: u32,
+        steering: &Steering,
         biome_at: impl Fn(i64, i64) -> u8,
     ) -> Vec<Candidate> {
         let plots = |start: i64| self.plots(start - i64::from(self.reach), size + 2 * self.reach);
@@ -80,12 +95,28 @@ impl Planter {
             let row_half = half(self.presence.row, z);
             for &(x, column_half) in &columns {
                 let biome = biome_at(self.centre(x) - origin.x, self.centre(z) - origin.z);
-                if u64::from(join(column_half, row_half)) < self.chances[usize::from(biome)] {
+                let chance = match &steering.density {
+                    Some(density) => self.chance_of(density.at(self.centre(x), self.centre(z))),
+                    None => self.chances[usize::from(biome)],
+                };
+                if u64::from(join(column_half, row_half)) < chance {
                     candidates.extend(self.candidate(life, origin, [x, z], biome));
                 }
             }
         }
+        if !steering.shares.is_empty() {
+            candidates.retain(|it| {
+                let roll = (hash(self.share, it.plot[0], it.plot[1]) >> 16) as i32;
+                let [x, z] = it.block();
+                roll < steering.share(it.species, Block::new(origin.x + x, origin.z + z))
+            });
+        }
         candidates
+    }
+
+    /// A plot's chance, where 2^32 is certainty, from a density as its layer stores it.
+    fn chance_of(&self, density: i32) -> u64 {
+        ((density as u64 * u64::from(self.plot_size.pow(2))) << 16) / 100
     }
 
     fn candidate(
@@ -157,6 +188,7 @@ impl Planter {
         life: &Life,
         origin: Block,
         size: u32,
+        steering: &Steering,
         biome_at: impl Fn(i64, i64) -> u8,
     ) -> Vec<SpawnPlot> {
         let owned = |start: i64| {
@@ -169,7 +201,8 @@ impl Planter {
         for (z, centre_z) in owned(origin.z) {
             for &(x, centre_x) in &columns {
                 let biome = biome_at(centre_x, centre_z);
-                let weight = life.community(biome).animals.total;
+                let at = Block::new(origin.x + centre_x, origin.z + centre_z);
+                let weight = steering.weight(&life.community(biome).animals, at);
                 if weight > 0 {
                     plots.push(SpawnPlot { plot: [x, z], biome, weight: from_thousandths(weight) });
                 }

@@ -3,7 +3,7 @@
 use super::{Life, keys::AnimalRules, species::Species};
 use crate::chunk::{LoadedChunks, SpawnPlot};
 use crate::math::coords::{Block, ChunkCoord};
-use crate::math::position::Position;
+use crate::math::{fixed::ONE, position::Position};
 use std::f64::consts::{PI, TAU};
 use std::{sync::Arc, time::Duration};
 
@@ -139,10 +139,17 @@ impl Population {
                 && siblings < rules.max_per_chunk
                 && in_ring(position)
                 && can_stand(&self.life, chunks, species, position.block)
+                && self.is_drawn(chunks, species, position.block)
             {
                 self.add(species, position, home);
             }
         }
+    }
+
+    /// Whether a species that has a `when` gets its turn at a block.
+    fn is_drawn(&mut self, chunks: &LoadedChunks, species: u16, at: Block) -> bool {
+        let share = chunks.holding(at).map_or(0, |chunk| chunk.steering.share(species, at));
+        share == ONE || self.random.i32(0..ONE) < share
     }
 
     fn add(&mut self, species: u16, position: Position, home: ChunkCoord) {
@@ -165,12 +172,13 @@ impl Population {
     }
 }
 
-/// Whether a species lives in a block's biome, and can walk, wade or swim there.
+/// Whether a species lives at a block, and can walk, wade or swim there.
 fn can_stand(life: &Life, chunks: &LoadedChunks, species: u16, block: Block) -> bool {
     let Some(chunk) = chunks.holding(block) else { return false };
     let (footing, animal) = (chunk.footing(block), &life.species[usize::from(species)]);
     let is_afloat = footing.water_depth > animal.smallest[1] / 2.0;
     chunk.biome_at(block).is_some_and(|biome| life.community(biome).animals.contains(species))
+        && chunk.steering.share(species, block) > 0
         && !footing.is_built_on
         && if is_afloat { animal.swims() } else { footing.slope_degrees <= MAX_SLOPE_DEGREES }
 }

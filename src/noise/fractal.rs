@@ -1,7 +1,7 @@
 //! Fractal noise: a sum of octaves, each rotated by its own angle to hide the lattice.
 
 use super::basis::{Basis, perlin, simplex, value};
-use super::octave::{Octave, Row};
+use super::octave::{Octave, Points, Row};
 use super::simplex_simd::{add_plain_octave, simplex_row};
 use crate::math::coords::level_within;
 use crate::math::curves::{UNIT, bound, scale, times};
@@ -116,13 +116,25 @@ impl Fractal {
                 || finish(out),
             );
         }
+        self.fill_at(Points::Row(row), level, warp.map(|[x, z]| [&x[..], z]), vectors, out);
+    }
+
+    /// The same at any points.
+    pub fn fill_at(
+        &self,
+        points: Points,
+        level: u8,
+        warp: Option<[&[i32]; 2]>,
+        vectors: Vectors,
+        out: &mut [i32],
+    ) {
         vectors.run(
             #[inline(always)]
             || {
                 for (run, sums) in out.chunks_mut(RUN).enumerate() {
                     let start = run * RUN;
                     let warp = warp.map(|[x, z]| [&x[start..], &z[start..]]);
-                    self.fill_run(row.skip(start), level, warp, vectors, sums);
+                    self.fill_run(points.skip(start), level, warp, vectors, sums);
                 }
             },
         );
@@ -137,7 +149,7 @@ impl Fractal {
     #[inline(always)]
     fn fill_run(
         &self,
-        row: Row,
+        points: Points,
         level: u8,
         warp: Option<[&[i32]; 2]>,
         vectors: Vectors,
@@ -148,14 +160,7 @@ impl Fractal {
         let (us, vs, noises) = (&mut us[..count], &mut vs[..count], &mut noises[..count]);
         sums.fill(0);
         for &octave in self.shown_at(level) {
-            octave.places(row, us, vs);
-            if let Some([xs, zs]) = warp {
-                let (xs, zs) = (&xs[..count], &zs[..count]);
-                for n in 0..count {
-                    let [u, v] = octave.moved_by(xs[n], zs[n]);
-                    (us[n], vs[n]) = (us[n].wrapping_add(u), vs[n].wrapping_add(v));
-                }
-            }
+            octave.warped_places(points, warp, us, vs);
             match self.basis {
                 Basis::Simplex if vectors == Vectors::Widest => {
                     simplex_row(us, vs, octave.salt, noises)

@@ -1,4 +1,4 @@
-//! Noise fields. `culled`, `lanes` and `simplex_lanes` are fast paths, equal to the definitions beside them.
+//! Noise fields. `voronoi_culling`, `simd` and `simplex_simd` are fast paths, equal to the definitions beside them.
 
 pub mod basis;
 pub mod fractal;
@@ -8,6 +8,7 @@ pub mod octave;
 pub mod scatter;
 pub mod simd;
 pub mod simplex_simd;
+pub mod sites;
 pub mod value;
 pub mod voronoi;
 pub mod voronoi_culling;

@@ -29,6 +29,31 @@ impl Row {
     }
 }
 
+/// The blocks at which a noise is read.
+#[derive(Clone, Copy, Debug)]
+pub enum Points<'a> {
+    Row(Row),
+    List(&'a [[i64; 2]]),
+}
+
+impl Points<'_> {
+    #[inline(always)]
+    pub fn skip(self, count: usize) -> Self {
+        match self {
+            Self::Row(row) => Self::Row(row.skip(count)),
+            Self::List(blocks) => Self::List(&blocks[count..]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn block(self, index: usize) -> [i64; 2] {
+        match self {
+            Self::Row(row) => [row.skip(index).x, row.z],
+            Self::List(blocks) => blocks[index],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Octave {
@@ -91,6 +116,39 @@ impl Octave {
                 *place = ((at >> 32) as u32).wrapping_add(offset);
                 at = at.wrapping_add(step);
             }
+        }
+    }
+
+    /// The lattice coordinates of one block.
+    #[inline(always)]
+    pub fn place(&self, [x, z]: [i64; 2]) -> [u32; 2] {
+        let axis = |rates: [[u32; 2]; 2], offset: u32| {
+            ((start_and_step(rates, Row { x, z, step: 0 }).0 >> 32) as u32).wrapping_add(offset)
+        };
+        [axis(self.u_rates, self.offset[0]), axis(self.v_rates, self.offset[1])]
+    }
+
+    /// Lattice coordinates at any points, each moved by `warp` along x and z.
+    #[inline(always)]
+    pub fn warped_places(
+        &self,
+        points: Points,
+        warp: Option<[&[i32]; 2]>,
+        us: &mut [u32],
+        vs: &mut [u32],
+    ) {
+        match points {
+            Points::Row(row) => self.places(row, us, vs),
+            Points::List(blocks) => {
+                for ((u, v), block) in us.iter_mut().zip(vs.iter_mut()).zip(blocks) {
+                    [*u, *v] = self.place(*block);
+                }
+            }
+        }
+        let Some([xs, zs]) = warp else { return };
+        for (((u, v), x), z) in us.iter_mut().zip(vs).zip(xs).zip(zs) {
+            let moved = self.moved_by(*x, *z);
+            (*u, *v) = (u.wrapping_add(moved[0]), v.wrapping_add(moved[1]));
         }
     }
 

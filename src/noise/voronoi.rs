@@ -48,6 +48,14 @@ impl Voronoi {
         Position::corner(Block::new(x * size, z * size)).moved(dx * size as f64, dz * size as f64)
     }
 
+    /// The block that holds a cell's site.
+    #[inline]
+    pub fn site_block(&self, [x, z]: [i64; 2]) -> [i64; 2] {
+        let (size, inside) = (i64::from(self.cell_size), self.site(hash(self.site_key, x, z)));
+        [(x, inside[0]), (z, inside[1])]
+            .map(|(cell, at)| cell * size + ((i64::from(at) * size) >> CELL_BITS))
+    }
+
     /// The cell that owns a block.
     #[inline]
     pub fn cell_at(&self, x: i64, z: i64) -> [i64; 2] {

@@ -12,6 +12,8 @@ use crate::math::fixed::split;
 use crate::math::hash::{half, join};
 use fearless_simd::{i32x8, prelude::*};
 
+/// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.
+pub const PIECE: u32 = 288;
 /// Cells around the sampled ones that can own a sample.
 const BORDER: i32 = 2;
 const MAX_BAND_ROWS: usize = 24;

@@ -24,7 +24,11 @@ pub fn width(plant: &Plant) -> f64 {
 
 pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
     let (looks, stored) = (world.looks(), tile.stored_region());
-    let known = world.generator().blocks.as_ref().map(|blocks| blocks.finished_plane(stored));
+    let known = world
+        .generator()
+        .blocks
+        .as_ref()
+        .map(|blocks| blocks.finished_plane(stored, world.evaluator()));
     let from_chunks = looks.close_up.filter(|_| known.is_none());
     let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
     let has_buildings = looks.styles.iter().any(|style| style.buildings.is_some());

@@ -194,7 +194,8 @@ impl GroundView<'_> {
             let crispness = if tile.level == 0 { samples_per_px.recip().max(1.0) } else { 1.0 };
             quad.starts[index] = start.as_vec2().into();
             quad.scales[index] = [samples_per_px as f32, crispness as f32];
-            quad.calms[index] = world.calm(view.zoom.max(f64::from(tile.level) - 1.0));
+            quad.calms[index] =
+                world.calm(&self.source.layer, view.zoom.max(f64::from(tile.level) - 1.0));
         }
         quad
     }

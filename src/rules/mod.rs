@@ -7,7 +7,7 @@ use crate::math::fixed::{ONE, from_fixed};
 use crate::schema::node::Node;
 use crate::schema::problems::Problems;
 use crate::schema::typed::{FromNode, Table, tables};
-use crate::schema::{Field, SHARE, TEXT};
+use crate::schema::{FORMULA, Field, SHARE, TEXT};
 
 /// Shaders loop over the rules for every sample, and a software adapter allows few iterations.
 pub const MAX_RULES: usize = 256;
@@ -26,6 +26,7 @@ tables! {
         biome: String = BIOME;
         temperature: Bounds => "Bounds on the cell's temperature";
         humidity: Bounds => "Bounds on the cell's humidity";
+        when: Option<String> = FORMULA => "It matches only where this is above 0 at the cell's site";
     }
 }
 
@@ -79,8 +80,8 @@ pub fn classify(rules: &[Rule], climate: [i32; 2]) -> i32 {
 pub fn check(world: &Node, problems: &mut Problems) {
     check::check_rules(world, &AXES, problems);
     let rules = world.get("rules");
-    let parsed: Vec<Rule> =
-        rules.items().iter().map(|it| Rule::new(&RuleKeys::from_node(it), 0)).collect();
+    let certain = rules.items().iter().filter(|rule| !rule.names().contains(&"when"));
+    let parsed: Vec<Rule> = certain.map(|it| Rule::new(&RuleKeys::from_node(it), 0)).collect();
     if let Some(climate) = unmatched_climate(&parsed).filter(|_| !rules.is_missing()) {
         let [temperature, humidity] = climate.map(from_fixed);
         let message = format!(

@@ -9,11 +9,17 @@ const MAX_STEPS: usize = 200_000;
 const EMPTY: &str = "no value lies within its bounds";
 pub const COVERED: &str = "earlier rules take all that it would";
 
-/// The rules that can never be the first to match, each with the reason.
-pub fn never_first<const N: usize>(rules: &[Extent<N>]) -> Vec<(usize, &'static str)> {
+/// The rules that can never be the first to match, each with the reason. Only those that are
+/// `certain`, having no `when`, count as taking all within their bounds.
+pub fn never_first<const N: usize>(
+    rules: &[Extent<N>],
+    is_certain: impl Fn(usize) -> bool,
+) -> Vec<(usize, &'static str)> {
+    let earlier =
+        |index: usize| Vec::from_iter((0..index).filter(|it| is_certain(*it)).map(|it| rules[it]));
     let reason = |index: usize| match rules[index].iter().any(|[low, high]| low > high) {
         true => Some((index, EMPTY)),
-        false => is_covered(rules[index], &rules[..index]).then_some((index, COVERED)),
+        false => is_covered(rules[index], &earlier(index)).then_some((index, COVERED)),
     };
     (0..rules.len()).filter_map(reason).collect()
 }

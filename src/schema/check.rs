@@ -89,6 +89,9 @@ fn check_node(
         },
     };
     let message = match (ty, &node.value) {
+        (Type::Formula, Value::Text(text)) if text.len() > MAX_TEXT_BYTES => {
+            format!("`{path}` has {} bytes, over the limit of {MAX_TEXT_BYTES}", text.len())
+        }
         (Type::Seed, Value::Text(_)) => format!("`{path}` cannot be used"),
         (_, value) => format!("`{path}` must be {}, not {}", ty.allowed(), describe(value)),
     };
@@ -113,7 +116,7 @@ fn check_fields(entries: &mut [(String, Node)], fields: &[Field], path: &str, ou
 
 /// A hint for a key that is spelt right but stands in the wrong table.
 fn proper_place(key: &str, fields: &[Field], path: &str) -> Option<String> {
-    if ["format", "kind", "seed"].contains(&key) || (key == "rules" && !path.is_empty()) {
+    if ["format", "kind", "seed", "start"].contains(&key) || (key == "rules" && !path.is_empty()) {
         return Some(format!("`{key}` belongs at the top of the file, before any [table]"));
     }
     let holds_key = |field: &&Field| matches!(field.ty, Type::Table(it) if keys(it).contains(&key));
@@ -162,9 +165,10 @@ fn canonical(node: &Node, ty: &Type) -> Result<Value, String> {
         (Type::Choice(choices), Value::Text(text)) if !choices.contains(&text.as_str()) => {
             return Err(suggest(text, choices));
         }
-        (Type::Choice(_) | Type::Text, Value::Text(text)) => {
+        (Type::Choice(_) | Type::Text | Type::Formula, Value::Text(text)) => {
             (text.len() <= MAX_TEXT_BYTES && !text.contains('\0')).then(|| node.value.clone())
         }
+        (Type::Formula, _) => node.number().map(|number| Value::Text(number.to_string())),
         (Type::Color, Value::Text(text)) => parse_color(text).map(Value::Integer),
         (Type::Seed, Value::Integer(bits)) => Some(Value::Integer(*bits)),
         (Type::Seed, Value::Text(text)) => {

@@ -59,6 +59,7 @@ impl Draft {
 
     fn read(&mut self) {
         self.tree = Node::from_toml(self.document.as_item(), 0..0, &Origin::File);
+        self.tree.expand_short_forms(Type::Table(self.keys));
         self.tree.inherit(&self.defaults, &Type::Table(self.keys));
         self.tree.attach_schema(Type::Table(self.keys));
     }
@@ -71,6 +72,15 @@ impl Draft {
         | Edit::Rename(path, _)) = edit;
         let (key, outer) = path.split_last()?;
         let (parent, ty) = self.reach(outer)?;
+        if let Some(main_key) = ty.main_key().filter(|_| !parent.is_table_like()) {
+            match edit {
+                // A short form stays short.
+                Edit::Set(_, value) if key == main_key => {
+                    return self.change(&Edit::Set(outer.to_vec(), value.clone()));
+                }
+                _ => toml_writer::wrap(parent, main_key)?,
+            }
+        }
         match edit {
             Edit::Set(_, value) => toml_writer::set(parent, key, value, shape(outer, &ty)),
             Edit::Insert(_, value) => toml_writer::insert(parent, key.parse().ok()?, value),
@@ -94,6 +104,9 @@ impl Draft {
         let mut inherited = Some(self.preset.as_item());
         for (depth, key) in path.iter().enumerate() {
             let inner = ty.inner(key)?;
+            if let Some(main_key) = ty.main_key().filter(|_| !item.is_table_like()) {
+                toml_writer::wrap(item, main_key)?;
+            }
             inherited = inherited.filter(|_| ty.merges()).and_then(|it| it.get(key.as_str()));
             if item.as_table_like().is_some_and(|table| !table.contains_key(key)) {
                 let empty = match inner {

@@ -4,6 +4,7 @@
 pub mod check;
 pub mod draft;
 pub mod edit;
+mod literal;
 pub mod name;
 pub mod node;
 pub mod parse;
@@ -20,6 +21,8 @@ pub struct Field {
     pub help: &'static str,
     /// Whether a file must give it. Only keys inside entries are, as presets give all others.
     pub required: bool,
+    /// Whether its value may stand alone, in place of the table that holds it.
+    pub is_main: bool,
     /// The top-level table whose entries it refers to by name, or empty.
     pub names: &'static str,
     pub step: Step,
@@ -36,7 +39,16 @@ pub enum Step {
 impl Field {
     /// Its key and help come from the table that lists it.
     pub const fn new(ty: Type, unit: &'static str) -> Self {
-        Self { key: "", ty, unit, help: "", required: false, names: "", step: Step::Any }
+        Self {
+            key: "",
+            ty,
+            unit,
+            help: "",
+            required: false,
+            is_main: false,
+            names: "",
+            step: Step::Any,
+        }
     }
 
     /// The help with the unit.
@@ -67,6 +79,10 @@ impl Field {
     pub const fn required(self) -> Self {
         Self { required: true, ..self }
     }
+
+    pub const fn main(self) -> Self {
+        Self { is_main: true, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +96,8 @@ pub enum Type {
     Choice(&'static [&'static str]),
     Color,
     Text,
+    /// Text, or a number that is taken as text.
+    Formula,
     Seed,
     Table(&'static [Field]),
     /// A table whose keys the user names. With `replaces`, a file's entries replace the preset's.
@@ -110,6 +128,17 @@ impl Type {
         }
     }
 
+    /// The key whose value may be written in place of this whole table.
+    pub fn main_key(&self) -> Option<&'static str> {
+        let Self::Table(fields) = self else { return None };
+        fields.iter().find(|field| field.is_main).map(|field| field.key)
+    }
+
+    /// The type of what lies at a path of keys and indices.
+    pub fn at(self, path: &[String]) -> Option<Self> {
+        path.iter().try_fold(self, |ty, key| ty.inner(key))
+    }
+
     /// Whether a file's own keys add to the preset's, and do not replace them.
     pub fn merges(&self) -> bool {
         matches!(self, Self::Table(_) | Self::Named { replaces: false, .. })
@@ -128,6 +157,7 @@ impl Type {
             Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
             Self::Color => "a colour in quotes, such as \"#2f7040\" or \"#abc\"".into(),
             Self::Text => format!("text in quotes, up to {MAX_TEXT_BYTES} bytes"),
+            Self::Formula => format!("a formula in quotes, up to {MAX_TEXT_BYTES} bytes"),
             Self::Seed => "a whole number, or text in quotes".into(),
             Self::Table(fields) => format!("a table with the keys {}", keys(fields).join(", ")),
             Self::Named { max, .. } => format!("a table of up to {max} names"),
@@ -144,6 +174,7 @@ impl Type {
 
 pub const SHARE: Field = number(0.0, 1.0, "");
 pub const TEXT: Field = Field::new(Type::Text, "");
+pub const FORMULA: Field = Field::new(Type::Formula, "");
 pub const COLOR: Field = Field::new(Type::Color, "");
 
 pub const fn number(min: f64, max: f64, unit: &'static str) -> Field {

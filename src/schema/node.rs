@@ -93,6 +93,19 @@ impl Node {
         }
     }
 
+    /// Puts each value that stands for a whole table, as in `spread = 0.4`, into that table.
+    pub fn expand_short_forms(&mut self, ty: Type) {
+        let expand =
+            |key: &str, node: &mut Self| ty.inner(key).map(|it| node.expand_short_forms(it));
+        match (ty.main_key(), &mut self.value) {
+            (_, Value::Table(entries)) => {
+                entries.iter_mut().for_each(|it| _ = expand(&it.0, &mut it.1))
+            }
+            (_, Value::Missing) | (None, _) => {}
+            (Some(key), _) => self.value = Value::Table(vec![(key.to_owned(), self.clone())]),
+        }
+    }
+
     /// The node at a dotted path, or a missing one. It is for code that needs a key's place in the
     /// file; values come from [typed tables](super::typed). Debug builds panic on an unknown key.
     #[track_caller]

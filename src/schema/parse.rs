@@ -1,8 +1,8 @@
 //! Decodes and parses world files, and applies `--set` overrides.
 
-use super::MAX_NAME_CHARS;
 use super::node::{Node, Origin, Value};
 use super::problems::{Problems, line_around, shorten};
+use super::{MAX_NAME_CHARS, Type};
 use std::{borrow::Cow, ops::Range};
 use toml_edit::{Document, DocumentMut};
 
@@ -113,6 +113,7 @@ fn hint(line: &str) -> &'static str {
 /// Applies one `KEY=VALUE`, and gives its path. A value that is not TOML is taken as text.
 pub fn apply_override(
     tree: &mut Node,
+    schema: Type,
     setting: &str,
     problems: &mut Problems,
 ) -> Option<Vec<String>> {
@@ -127,7 +128,7 @@ pub fn apply_override(
         problems.add(&origin, message, "for example: --set cells.size=48");
         return None;
     };
-    let path: Vec<String> = match toml_edit::Key::parse(key.trim()) {
+    let mut path: Vec<String> = match toml_edit::Key::parse(key.trim()) {
         Ok(keys) => keys.iter().map(|key| key.get().to_owned()).collect(),
         Err(_) => key.trim().splitn(8, '.').map(str::to_owned).collect(),
     };
@@ -138,7 +139,15 @@ pub fn apply_override(
         }
         _ => Node::new(Value::Text(value.trim().to_owned()), origin.clone()),
     };
-    if let Err(help) = tree.set(&path, node) {
+    // Setting a parameter or a field leaves its range and its description as they are.
+    let is_entry = path.len() > 1 && !tree.at(&path).is_missing();
+    let main_key = schema.at(&path).and_then(|ty| ty.main_key());
+    path.extend(
+        main_key.filter(|_| is_entry && !matches!(node.value, Value::Table(_))).map(str::to_owned),
+    );
+    let result = tree.set(&path, node);
+    tree.expand_short_forms(schema);
+    if let Err(help) = result {
         problems.add(&origin, format!("cannot set `{}`", shorten(key.trim())), help);
         return None;
     }

@@ -1,6 +1,6 @@
 //! Collects everything wrong with a world file and prints it with the lines at fault.
 
-use super::node::Origin;
+use super::{literal::offset_in_literal, node::Origin};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;
 
@@ -17,13 +17,48 @@ struct Problem {
     origin: Origin,
     message: String,
     help: String,
+    in_formula: Option<InFormula>,
+}
+
+/// A fault at some bytes of a formula.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InFormula {
+    /// The formula's key.
+    pub path: Vec<String>,
+    pub text: String,
+    pub span: Range<usize>,
+    pub message: String,
+}
+
+/// A problem without the excerpt from the file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub line: String,
+    /// Its message includes the help.
+    pub in_formula: Option<InFormula>,
+}
+
+impl From<String> for Summary {
+    fn from(line: String) -> Self {
+        Self { line, in_formula: None }
+    }
 }
 
 impl Problems {
     pub fn add(&mut self, origin: &Origin, message: String, help: impl Into<String>) {
         self.count += 1;
         if self.is_under_limit() {
-            self.shown.push(Problem { origin: origin.clone(), message, help: help.into() });
+            let (origin, help) = (origin.clone(), help.into());
+            self.shown.push(Problem { origin, message, help, in_formula: None });
+        }
+    }
+
+    /// `title` names the formula, whose text lies at `origin`.
+    pub fn add_in_formula(&mut self, origin: &Origin, title: &str, fault: InFormula, help: String) {
+        let index = self.shown.len();
+        self.add(origin, format!("in {title}, {}", fault.message), help);
+        if let Some(problem) = self.shown.get_mut(index) {
+            problem.in_formula = Some(fault);
         }
     }
 
@@ -52,13 +87,21 @@ impl Problems {
         self.count == 0
     }
 
-    /// One line for each problem, without the excerpts from the file.
-    pub fn summaries(&self) -> Vec<String> {
-        let summary = |Problem { message, help, .. }: &Problem| match help.as_str() {
-            "" => message.clone(),
-            _ => format!("{message}; {help}"),
+    pub fn summaries(&self) -> Vec<Summary> {
+        let summary = |Problem { message, help, in_formula, .. }: &Problem| {
+            let helped =
+                |text: &str| if help.is_empty() { text.into() } else { format!("{text}; {help}") };
+            let in_formula =
+                in_formula.clone().map(|it| InFormula { message: helped(&it.message), ..it });
+            Summary { line: helped(message), in_formula }
         };
         self.shown.iter().map(summary).collect()
+    }
+
+    /// For problems that have no lines in a file, since they come from a later change.
+    pub fn render_apart(mut self) -> String {
+        self.shown.iter_mut().for_each(|problem| problem.origin = Origin::Preset);
+        self.render("the world", "")
     }
 
     pub fn render(mut self, file_name: &str, text: &str) -> String {
@@ -68,14 +111,28 @@ impl Problems {
         });
         let render = |problem: &Problem| {
             let mut group = Group::with_title(Level::ERROR.primary_title(problem.message.as_str()));
-            group = match &problem.origin {
-                Origin::File(span) => group.element(excerpt(text, span).path(file_name)),
-                Origin::Override(setting) => {
-                    group.element(Level::NOTE.message(format!("in --set {}", shorten(setting))))
+            let note = |text: String| Level::NOTE.message(text);
+            if let Some(InFormula { text, span, .. }) = &problem.in_formula
+                && !matches!(problem.origin, Origin::File(_))
+            {
+                group = group.element(excerpt(text, span));
+            }
+            group = match (&problem.origin, &problem.in_formula) {
+                (Origin::File(literal), Some(InFormula { span, .. })) => {
+                    let place =
+                        |at: usize| literal.start + offset_in_literal(&text[literal.clone()], at);
+                    group.element(
+                        excerpt(text, &(place(span.start)..place(span.end))).path(file_name),
+                    )
                 }
-                Origin::Preset => group.element(
-                    Level::NOTE.message(format!("{file_name} takes this from its preset")),
-                ),
+                (Origin::File(span), None) => group.element(excerpt(text, span).path(file_name)),
+                (Origin::Override(it), _) => {
+                    group.element(note(format!("in --set {}", shorten(it))))
+                }
+                (Origin::Preset, Some(_)) => group,
+                (Origin::Preset, None) => {
+                    group.element(note(format!("{file_name} takes this from its preset")))
+                }
             };
             if !problem.help.is_empty() {
                 group = group.element(Level::HELP.message(problem.help.as_str()));

@@ -34,6 +34,14 @@ pub fn set(parent: &mut Item, key: &str, value: &Value, shape: Shape) -> Option<
     put(parent, key, item)
 }
 
+/// Replaces a value by a table that holds it under a key.
+pub fn wrap(item: &mut Item, key: &str) -> Option<()> {
+    let value = item.as_value_mut()?;
+    let table: InlineTable = [(key, value.clone().decorated(" ", " "))].into_iter().collect();
+    replace(value, table.into());
+    Some(())
+}
+
 /// Takes an item from another document.
 pub fn copy(parent: &mut Item, key: &str, item: &Item) -> Option<()> {
     let mut item = item.clone();

@@ -149,7 +149,7 @@ impl FromNode for f64 {
 
 impl FromNode for String {
     fn fits(ty: Type) -> bool {
-        matches!(ty, Type::Text | Type::Choice(_))
+        matches!(ty, Type::Text | Type::Formula | Type::Choice(_))
     }
 
     fn from_node(node: &Node) -> Self {

@@ -10,13 +10,17 @@ use crate::world::find::{Scanner, effort::Effort, marker};
 /// A first look at a disc of blocks takes samples this many levels up.
 const GLANCE_LEVEL: u8 = 4;
 
-pub fn passes<S: Scanner>(world: &World, tests: &[Test], scanner: &mut S) -> Result<bool, S::Stop> {
+pub fn passes<S: Scanner>(
+    world: &World,
+    centre: Block,
+    tests: &[Test],
+    scanner: &mut S,
+) -> Result<bool, S::Stop> {
     for test in tests {
         let is_met = match *test {
             Test::Biome(quota) => meets(world, &quota, scanner)?,
             Test::Marker { name, radius, is_wanted } => {
-                marker::nearest(world, name, Block::default(), radius, scanner)?.is_some()
-                    == is_wanted
+                marker::nearest(world, name, centre, radius, scanner)?.is_some() == is_wanted
             }
         };
         if !is_met {

@@ -1,4 +1,4 @@
-//! What a user can ask of the land around a seed's origin.
+//! What a user can ask of the land around a seed's origin or start.
 
 use crate::error::Error;
 use crate::kind::seed_filter::{Demand, Quota};
@@ -19,7 +19,7 @@ pub struct Condition {
     pub wish: Wish,
     /// Of a biome or a marker.
     pub name: String,
-    /// Of the disc around the origin, in blocks.
+    /// Of the disc around that place, in blocks.
     pub radius: u64,
 }
 
@@ -29,6 +29,30 @@ pub enum Wish {
     Without,
     /// The least and the greatest percentage, both allowed.
     Share([f64; 2]),
+}
+
+/// The place around which conditions are tested.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Around {
+    #[default]
+    Origin,
+    Start,
+}
+
+impl Around {
+    /// The start if the world's file gives one, and otherwise the origin.
+    pub fn usual(world: &World) -> Self {
+        if world.formulas().start.is_some() { Self::Start } else { Self::Origin }
+    }
+
+    /// `None` in a world without a start.
+    pub fn block(self, world: &World) -> Option<Block> {
+        if self == Self::Start { world.start().ok() } else { Some(Block::default()) }
+    }
+
+    pub fn noun(self) -> &'static str {
+        if self == Self::Start { "start" } else { "origin" }
+    }
 }
 
 /// A condition that has been checked against a world.
@@ -59,7 +83,7 @@ impl Condition {
         Ok(Self { wish, name: name.into(), radius: parse_blocks(radius)? })
     }
 
-    pub fn check(&self, world: &World) -> Result<Test, Error> {
+    pub fn check(&self, world: &World, centre: Block) -> Result<Test, Error> {
         let (radius, name) = (self.radius, shorten(&self.name));
         let target = match self.wish {
             Wish::Share(_) => Target::biome(world, &self.name)?,
@@ -74,6 +98,7 @@ impl Condition {
         }
         let biome = match target {
             Target::Biome(id) => id,
+            Target::Formula(_) => unreachable!("a name is of a biome or a marker"),
             Target::Marker(name) => {
                 return Ok(Test::Marker { name, radius, is_wanted: self.wish == Wish::Near });
             }
@@ -82,7 +107,7 @@ impl Condition {
             true => radius.div_ceil(SHARE_STEPS).next_power_of_two().ilog2() as u8,
             false => Effort::of(world).level_at(radius),
         };
-        let disc = disc(world, Block::default(), radius, level);
+        let disc = disc(world, centre, radius, level);
         let demand = match self.wish {
             Wish::Near => Demand::Present,
             Wish::Without => Demand::Absent,

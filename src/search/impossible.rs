@@ -1,13 +1,18 @@
 //! Refuses conditions that no seed can meet, which would otherwise be searched for to the end.
 
-use super::condition::{Condition, Test, Wish};
+use super::condition::{Around, Condition, Test, Wish};
 use crate::error::Error;
 use crate::kind::seed_filter::Demand;
 use crate::schema::problems::shorten;
 use crate::world::World;
 
 /// `tests` are the checked `conditions`, in the same order.
-pub fn refuse(world: &World, conditions: &[Condition], tests: &[Test]) -> Result<(), Error> {
+pub fn refuse(
+    world: &World,
+    around: Around,
+    conditions: &[Condition],
+    tests: &[Test],
+) -> Result<(), Error> {
     let all: Vec<(&Condition, &Test)> = conditions.iter().zip(tests).collect();
     for &(condition, test) in all.iter().filter(|it| needs_some(it.1)) {
         let is_ruled_out = all.iter().any(|(other, its_test)| {
@@ -16,10 +21,11 @@ pub fn refuse(world: &World, conditions: &[Condition], tests: &[Test]) -> Result
                 && other.radius >= condition.radius
         });
         let contradiction = is_ruled_out.then(|| "another condition forbids it there".to_owned());
-        if let Some(why) = never_there(world, test).or(contradiction) {
+        if let Some(why) = never_there(world, around, test).or(contradiction) {
             let (name, radius) = (shorten(&condition.name), condition.radius);
             return Err(Error::OutOfRange(format!(
-                "no seed has `{name}` within {radius} blocks of the origin: {why}"
+                "no seed has `{name}` within {radius} blocks of the {}: {why}",
+                around.noun()
             )));
         }
     }
@@ -58,12 +64,13 @@ fn covers(first: &Test, second: &Test) -> bool {
     }
 }
 
-fn never_there(world: &World, test: &Test) -> Option<String> {
+fn never_there(world: &World, around: Around, test: &Test) -> Option<String> {
     let kind = world.generator();
     match *test {
         Test::Marker { .. } if kind.marker_spacing().is_none() => {
             Some("this world has none".into())
         }
+        Test::Marker { .. } if around == Around::Start => None,
         Test::Marker { radius, .. } => {
             // The origin is a corner of four squares.
             let gap = 2 * kind.markers.as_ref()?.inset.pow(2);

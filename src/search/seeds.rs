@@ -1,12 +1,12 @@
 //! Tries seeds in order. A GPU only rules seeds out, and the CPU decides on those that are left.
 
-use super::condition::{Condition, Test};
+use super::condition::{Around, Condition, Test};
 use super::{check, impossible, scan::SamplerScan};
 use crate::error::Error;
 use crate::gpu::GpuError;
 use crate::graph::{builder::GraphBuilder, evaluate::Evaluator};
 use crate::kind::seed_filter::{MAX_QUOTAS, SEED_ROWS, SeedFilter, region_of_seeds};
-use crate::math::seed::Seed;
+use crate::math::{coords::Block, seed::Seed};
 use crate::sampler::Sampler;
 use crate::tiles::engine::Monitor;
 use crate::world::{World, find::effort::Effort};
@@ -29,7 +29,8 @@ pub struct SeedSearch {
     world: World,
     seed_filter: Option<Arc<dyn SeedFilter>>,
     /// The conditions that the seed filter does not answer, the cheapest first.
-    tests: Vec<Test>,
+    conditions: Vec<Condition>,
+    around: Around,
     /// Seeds count up from here, and 0 follows 2^64-1.
     pub first: Seed,
     /// It ends after this many seeds, or this many hits.
@@ -45,29 +46,49 @@ pub struct SeedResults {
 }
 
 impl SeedSearch {
-    pub fn new(world: &World, conditions: &[Condition], count: usize) -> Result<Self, Error> {
+    pub fn new(
+        world: &World,
+        conditions: &[Condition],
+        around: Around,
+        count: usize,
+    ) -> Result<Self, Error> {
         if conditions.len() > MAX_CONDITIONS {
             return Err(Error::OutOfRange(format!(
                 "{} conditions are over the limit of {MAX_CONDITIONS}",
                 conditions.len()
             )));
         }
-        let mut tests =
-            conditions.iter().map(|it| it.check(world)).collect::<Result<Vec<_>, _>>()?;
-        impossible::refuse(world, conditions, &tests)?;
-        tests.sort_by_cached_key(|test| check::cost(world, test));
-        let quota = |test: &Test| if let Test::Biome(quota) = test { Some(*quota) } else { None };
+        let tests = conditions.iter().map(|it| it.check(world, Block::default()));
+        let tests = tests.collect::<Result<Vec<_>, _>>()?;
+        impossible::refuse(world, around, conditions, &tests)?;
+        let mut tests: Vec<(Test, Condition)> =
+            tests.into_iter().zip(conditions.iter().cloned()).collect();
+        tests.sort_by_cached_key(|it| check::cost(world, &it.0));
+        let quota =
+            |it: &(Test, Condition)| if let Test::Biome(quota) = it.0 { Some(quota) } else { None };
         let quotas: Vec<_> = tests.iter().filter_map(quota).collect();
-        let seed_filter = world.generator().seed_filter.as_ref().map(|make| make(&quotas));
+        let seed_filter =
+            world.generator().seed_filter.as_ref().filter(|_| around == Around::Origin);
+        let seed_filter = seed_filter.map(|make| make(&quotas));
         tests.retain(|test| seed_filter.is_none() || quota(test).is_none());
 
-        let building = if tests.is_empty() { 1 } else { Effort::of(world).seed_cost };
-        let sampling: u64 = tests.iter().map(|test| check::cost(world, test)).sum();
+        let starting = if around == Around::Start { Effort::of(world).start_cost } else { 0 };
+        let building = if tests.is_empty() { 1 } else { Effort::of(world).seed_cost + starting };
+        let sampling: u64 = tests.iter().map(|it| check::cost(world, &it.0)).sum();
         let cost =
             building + sampling + seed_filter.as_ref().map_or(0, |seed_filter| seed_filter.cost());
         let tries = (USUAL_EFFORT / cost).max(20);
         let tries = tries - tries % 10_u64.pow(tries.ilog10());
-        Ok(Self { world: world.clone(), seed_filter, tests, first: 0.into(), tries, count })
+        let conditions = tests.into_iter().map(|it| it.1).collect();
+        Ok(Self {
+            world: world.clone(),
+            seed_filter,
+            conditions,
+            around,
+            first: 0.into(),
+            tries,
+            count,
+        })
     }
 
     /// The seed that comes after `tried` others.
@@ -84,14 +105,20 @@ impl SeedSearch {
         if self.seed_filter.as_ref().is_some_and(|seed_filter| !seed_filter.admits(seed.bits())) {
             return Ok(false);
         }
-        Ok(self.tests.is_empty()
+        Ok(self.conditions.is_empty()
             || self.passes(seed, &mut Sampler::cpu().monitored(monitor.clone()))?)
     }
 
     /// Builds a seed's world and samples it.
     fn passes(&self, seed: Seed, sampler: &mut Sampler) -> Result<bool, GpuError> {
-        let scan = &mut SamplerScan { sampler, report: &mut |_| () };
-        check::passes(&self.world.with_seed(seed), &self.tests, scan)
+        let (world, scan) =
+            (self.world.with_seed(seed), &mut SamplerScan { sampler, report: &mut |_| () });
+        let Some(centre) = self.around.block(&world) else { return Ok(false) };
+        let tests = self
+            .conditions
+            .iter()
+            .map(|it| it.check(&world, centre).expect("it has passed before"));
+        check::passes(&world, centre, &Vec::from_iter(tests), scan)
     }
 
     /// Goes on from `results`, which keeps what was found if the search is stopped.
@@ -144,7 +171,8 @@ impl SeedSearch {
         start: u64,
         span: u32,
     ) -> Result<Vec<u32>, GpuError> {
-        if !sampler.uses_gpu() {
+        // The CPU finds the start, and has made most of what is then asked about.
+        if !sampler.uses_gpu() || self.around == Around::Start {
             return Ok((0..span).collect());
         }
         if let Some(seed_filter) = &self.seed_filter {

@@ -3,9 +3,11 @@
 use super::keys::{STEPS, WorldFile};
 use super::params::Params;
 use super::rules::steps;
+use super::stage::{CELL_MARGIN, cells_over};
 use super::tuned_kernel::lines;
-use crate::graph::evaluate::Evaluator;
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::biome_reasons::{Cause, Climate, Reasons};
+use crate::layer::id::PlaneId;
 use crate::math::{coords::Region, fixed::from_fixed};
 use crate::rules::overlap::{Extent, never_first};
 use crate::schema::{edit::KeyPath, node::Node, typed::Table};
@@ -16,14 +18,24 @@ pub struct SideReasons {
     causes: Vec<Cause>,
     /// In steps.
     rules: Vec<Extent<3>>,
+    /// What the rules read, if formulas have a part in that.
+    axes: Option<[PlaneId; 3]>,
+    conditions: Vec<PlaneId>,
 }
 
 impl SideReasons {
-    pub fn new(world: &Node, params: &Arc<Params>) -> Self {
-        let world = WorldFile::read(world);
+    pub fn new(
+        tree: &Node,
+        params: &Arc<Params>,
+        axes: Option<[PlaneId; 3]>,
+        conditions: &[PlaneId],
+    ) -> Self {
+        let world = WorldFile::read(tree);
         let extent = |rule| steps(rule).map(|it| [it.start as i32, it.end as i32 - 1]);
-        let causes = Cause::listed("rules", world.rules.iter().map(|rule| world.biome_of(rule)));
-        Self { params: params.clone(), causes, rules: world.rules.iter().map(extent).collect() }
+        let causes =
+            Cause::listed(tree, "rules", world.rules.iter().map(|rule| world.biome_of(rule)));
+        let rules = world.rules.iter().map(extent).collect();
+        Self { params: params.clone(), causes, rules, axes, conditions: conditions.to_vec() }
     }
 }
 
@@ -32,14 +44,27 @@ impl Reasons for SideReasons {
         &[("temperature", ""), ("humidity", ""), ("density", "")]
     }
 
-    fn climates(&self, region: Region, _: &Evaluator) -> Vec<Climate> {
-        let [xs, zs] = lines(&self.params.fields, region);
-        let climate = |x: i64, z: i64| {
-            let [temperature, humidity, density] =
-                self.params.fields.cell_fields(self.params.fields.owner_cell(x, z));
-            [temperature, humidity, density, 0].map(from_fixed)
+    fn climates(&self, region: Region, evaluator: &Evaluator) -> Vec<Climate> {
+        let (fields, [xs, zs]) = (&self.params.fields, lines(&self.params.fields, region));
+        let owners = zs.iter().flat_map(|z| xs.iter().map(|x| fields.owner_cell(*x, *z)));
+        let Some(axes) = self.axes else {
+            let climate = |[a, b, c]: [i32; 3]| Climate {
+                values: [a, b, c, 0].map(from_fixed),
+                conditions: 0,
+            };
+            return owners.map(|cell| climate(fields.cell_fields(cell))).collect();
         };
-        zs.iter().flat_map(|z| xs.iter().map(|x| climate(*x, *z))).collect()
+        let cells = cells_over(fields, region).grown(CELL_MARGIN);
+        let [a, b, c] = axes.map(|plane| evaluator.plane(plane.over(cells), Kernel::Tuned));
+        let values =
+            (0..cells.samples()).map(|at| [a.get(at), b.get(at), c.get(at), 0].map(from_fixed));
+        let (all, steps) = (
+            Climate::all(values, &self.conditions, cells, evaluator),
+            cells.level - fields.cell_bits as u8,
+        );
+        owners
+            .map(|[x, z]| all[cells.offset_of(&Region { x: x >> steps, z: z >> steps, ..cells })])
+            .collect()
     }
 
     fn causes(&self) -> &[Cause] {
@@ -48,11 +73,15 @@ impl Reasons for SideReasons {
 
     fn choose(&self, climates: &[Climate]) -> Vec<usize> {
         let winner = |climate: &Climate| {
-            let steps = climate.map(|value| (value * STEPS as f64) as i32);
+            let steps = climate.values.map(|value| (value * STEPS as f64) as i32);
             let matches = |rule: &Extent<3>| {
                 rule.iter().zip(steps).all(|([first, last], step)| (*first..=*last).contains(&step))
             };
-            self.rules.iter().position(matches).unwrap_or(0)
+            self.rules
+                .iter()
+                .zip(&self.causes)
+                .position(|it| matches(it.0) && climate.admits(it.1))
+                .unwrap_or(0)
         };
         climates.iter().map(winner).collect()
     }
@@ -62,7 +91,8 @@ impl Reasons for SideReasons {
     }
 
     fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
-        let unmatched = never_first(&self.rules).into_iter();
+        let unmatched =
+            never_first(&self.rules, |it| self.causes[it].condition.is_none()).into_iter();
         unmatched.map(|(index, reason)| (self.causes[index].path.clone(), reason)).collect()
     }
 

@@ -1,20 +1,31 @@
 //! A rectangle of blocks on which trees and structures are drawn.
 
 use super::blocks::STONE;
-use super::{params::Params, tuned_kernel};
+use super::{land::Land, tuned_kernel};
+use crate::graph::stage::Kernel;
+use crate::layer::id::{PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Block, Region};
 use fearless_simd::Level;
+
+pub const BLOCKS: PlaneId = StageId::named("block").plane(0);
 
 #[derive(Clone)]
 pub struct Canvas(pub Plane);
 
 impl Canvas {
     /// The `block` layer over a region of level 0.
-    pub fn ground(params: &Params, region: Region) -> Self {
+    pub fn ground(land: &Land, region: Region) -> Self {
         let mut plane = Plane::new(region, Encoding::Id);
-        let looks = &mut vec![[0; 4]; region.samples()];
-        tuned_kernel::fill_blocks(Level::new(), params, region, plane.bytes_mut(), looks);
+        match land.evaluator {
+            Some(evaluator) => {
+                evaluator.fill_here(BLOCKS.over(region), Kernel::Tuned, plane.bytes_mut())
+            }
+            None => {
+                let looks = &mut vec![[0; 4]; region.samples()];
+                tuned_kernel::fill_blocks(Level::new(), land, region, plane.bytes_mut(), looks);
+            }
+        }
         Self(plane)
     }
 

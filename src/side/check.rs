@@ -2,7 +2,7 @@
 //! rare.
 
 use super::blocks::{
-    BACK_WALL, CLOUD, DIAMOND, GRASS, ICE, NAMES, SHARD, WOOD, id_of, is_fluid, is_solid,
+    BACK_WALL, CLOUD, DIAMOND, DIRT, GRASS, ICE, NAMES, SHARD, WOOD, id_of, is_fluid, is_solid,
 };
 use super::params::BODY_MARGIN;
 use super::rules;
@@ -36,6 +36,13 @@ pub fn check(world: &Node, problems: &mut Problems) {
     let bodies = [world.get("bodies").names(), vec![NONE]].concat();
     for (name, biome) in world.get("biomes").entries() {
         check_biome(biome, &format!("biomes.{}", shorten(name)), &bodies, problems);
+    }
+    for (index, ore) in world.get("ores").items().iter().enumerate() {
+        let hosts = ore.get("replaces").items().iter().zip(0..);
+        let hosts = hosts.map(|(host, number)| (host, format!("ores.{index}.replaces.{number}")));
+        for (block, path) in hosts.chain([(ore.get("block"), format!("ores.{index}.block"))]) {
+            check_block_name(block, &path, &is_rock, problems);
+        }
     }
     crate::life::check::check_biome_ids(world, problems);
     rules::check(world, problems);
@@ -85,6 +92,11 @@ fn is_ground(block: u8) -> bool {
     is_solid(block) && block != DIAMOND && block != WOOD
 }
 
+/// What an ore can be or replace. Grass has been put on the dirt by then, and needs it.
+fn is_rock(block: u8) -> bool {
+    is_ground(block) && block != DIRT
+}
+
 fn check_block(
     table: &Node,
     path: &str,
@@ -92,10 +104,16 @@ fn check_block(
     suits: &dyn Fn(u8) -> bool,
     out: &mut Problems,
 ) {
-    let Some(name) = table.get(key).text().filter(|name| *name != NONE) else { return };
+    if table.get(key).text() != Some(NONE) {
+        check_block_name(table.get(key), &format!("{path}.{key}"), suits, out);
+    }
+}
+
+fn check_block_name(node: &Node, path: &str, suits: &dyn Fn(u8) -> bool, out: &mut Problems) {
+    let Some(name) = node.text() else { return };
     if !id_of(name).is_some_and(suits) {
         let allowed = (0..).zip(NAMES).filter(|(id, _)| suits(*id)).map(|(_, name)| *name);
-        let message = format!("`{path}.{key}` cannot be `{}`", shorten(name));
-        out.add_unknown(&table.get(key).origin, message, name, &allowed.collect::<Vec<_>>());
+        let message = format!("`{path}` cannot be `{}`", shorten(name));
+        out.add_unknown(&node.origin, message, name, &allowed.collect::<Vec<_>>());
     }
 }

@@ -21,7 +21,7 @@ impl Fields {
     pub fn sample(&self, output: Output, x: i64, z: i64) -> i32 {
         match output {
             Output::Density => self.density_at(x, z),
-            Output::Biome => self.cell_biome(self.owner_cell(x, z)).into(),
+            Output::Biome => self.chosen_biome(self.owner_cell(x, z)).into(),
             climate => self.cell_fields(self.owner_cell(x, z))[climate as usize],
         }
     }
@@ -31,7 +31,8 @@ impl Fields {
         self.voronoi().cell_at(rectangle_middle(x, 0), rectangle_middle(z, 1))
     }
 
-    pub fn cell_biome(&self, cell: [i64; 2]) -> u8 {
+    /// The biome that the table of rules gives a cell.
+    pub fn chosen_biome(&self, cell: [i64; 2]) -> u8 {
         let [temperature, humidity, density] = self.cell_fields(cell).map(step);
         self.choices[density][humidity][temperature]
     }

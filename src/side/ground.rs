@@ -5,6 +5,7 @@
 
 use super::blocks::{AIR, DIAMOND, DIRT, FLOWER, ICE, STONE, is_solid};
 use super::body::{Purpose, Slice, local_hash, slice};
+use super::land::Land;
 use super::noises::Noises;
 use super::params::{Biome, HOLLOW, Params, full};
 use super::profile::{Column, Profile, bytes};
@@ -29,9 +30,9 @@ pub struct Owner {
 }
 
 impl Owner {
-    pub fn at(params: &Params, x: i64, z: i64) -> Self {
+    pub fn at(params: &Land, x: i64, z: i64) -> Self {
         let (fields, cell) = (&params.fields, params.fields.owner_cell(x, z));
-        Self { biome: fields.cell_biome(cell), is_in_row: cell[1] == z >> fields.cell_bits }
+        Self { biome: params.cell_biome(cell), is_in_row: cell[1] == z >> fields.cell_bits }
     }
 }
 
@@ -43,7 +44,7 @@ pub struct Draft {
     pub look: [u8; 4],
 }
 
-pub fn sample(params: &Params, x: i64, z: i64) -> Draft {
+pub fn sample(params: &Land, x: i64, z: i64) -> Draft {
     let draft = draft_at(params, x, z);
     Draft { block: settle(draft.block, |dx, dz| draft_at(params, x + dx, z + dz).block), ..draft }
 }
@@ -71,7 +72,7 @@ pub fn holds(below: u8, tuft: u8) -> bool {
     if tuft <= FLOWER { below == DIRT } else { is_solid(below) && below < PENDING }
 }
 
-pub fn draft_at(params: &Params, x: i64, z: i64) -> Draft {
+pub fn draft_at(params: &Land, x: i64, z: i64) -> Draft {
     let (column, (cell_z, y)) = (Column::new(params, x), params.fields.locate(z));
     let profile = Profile::at(params, &column, x, cell_z);
     draft(params, &column, &profile, y, &Noises::at(params, x, z), Owner::at(params, x, z))

@@ -1,16 +1,18 @@
 //! The keys of a side world's file. Each range keeps the integer arithmetic from overflowing.
 
+use crate::formula::keys::{HUMIDITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::DATA;
 use crate::rules::{BIOME, Bounds, bounds};
 use crate::schema::typed::{Color, Named, choices, tables};
 use crate::schema::{
-    COLOR, Field, SHARE, Step, TEXT, integer, list, merging, number, table, tuple,
+    COLOR, FORMULA, Field, SHARE, Step, TEXT, integer, list, merging, number, table, tuple,
 };
 
 pub const MAX_BIOMES: usize = 64;
 /// The first stands for no body.
 pub const MAX_BODIES: usize = 64;
+pub const MAX_ORES: usize = 16;
 /// Rules tell this many steps of each field apart.
 pub const STEPS: usize = 20;
 
@@ -37,8 +39,10 @@ choices! {
 }
 
 tables! {
+    #[allow(dead_code, reason = "`formulas` is compiled with the other formulas")]
     WorldFile {
         ..header: Header;
+        formulas: Replacements;
         cells: Cells;
         climate: Climate;
         density: Density;
@@ -54,6 +58,21 @@ tables! {
             => "Biomes by name. A file's own add to the preset's, or change them. A number left out is 0";
         rules: Vec<Rule> = list(&Rule::FIELD, 256)
             => "The first rule that matches a cell gives its biome";
+        ores: Vec<Ore> = list(&Ore::FIELD, MAX_ORES) => "Blocks that formulas put into the rock; the first that fits wins";
+    }
+
+    #[allow(dead_code, reason = "they are compiled with the other formulas")]
+    Replacements "Each replaces the built-in layer of its name, which it may read, at each cell's centre" {
+        temperature: String = TEMPERATURE;
+        humidity: String = HUMIDITY;
+    }
+
+    Ore {
+        block: String = BLOCK.required() => "What it is made of";
+        #[allow(dead_code, reason = "it is compiled with the other formulas")]
+        when: String = FORMULA.required() => "It lies where this is above 0";
+        replaces: Option<Vec<String>> = list(&TEXT, 16).naming("blocks")
+            => "The blocks that it lies in; stone, slate, granite, marble, basalt and sandstone if left out";
     }
 
     Cells "Each cell has one biome, and each row of cells one shelf" {
@@ -187,6 +206,7 @@ tables! {
         temperature: Bounds = BOUNDS => "Bounds on the cell's temperature";
         humidity: Bounds = BOUNDS => "Bounds on the cell's humidity";
         density: Bounds = BOUNDS => "Bounds on the density at the cell's centre";
+        when: Option<String> = FORMULA => "It matches only where this is above 0 at the cell's centre";
     }
 }
 

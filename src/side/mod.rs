@@ -4,12 +4,15 @@ mod biome_reasons;
 mod block_grid;
 pub mod blocks;
 pub mod body;
+pub mod cell_climate;
 mod check;
 mod chunks;
 pub mod fields;
 mod foliage;
+mod formulas;
 pub mod ground;
 pub mod keys;
+pub mod land;
 mod landscape;
 mod noises;
 pub mod params;
@@ -28,6 +31,7 @@ pub mod tuned_kernel;
 mod vegetation;
 
 use crate::chunk::{Chunk, section::Section};
+use crate::formula::compiled::Formulas;
 use crate::graph::builder::GraphBuilder;
 use crate::kind::marker::MarkerGrid;
 use crate::kind::style::{CloseUp, Looks};
@@ -39,8 +43,8 @@ use crate::math::hash::Key;
 use crate::schema::{node::Node, typed::Table};
 use chunks::SideChunks;
 use fields::Output;
+use formulas::CellPlanes;
 use keys::WorldFile;
-use landscape::Landscape;
 use params::Params;
 use stage::SideStage;
 use std::sync::Arc;
@@ -51,14 +55,17 @@ pub const KIND: Kind = Kind {
     keys: WorldFile::FIELDS,
     presets: &[("side", include_str!("../../assets/side.toml"))],
     check: check::check,
+    vocabulary: formulas::vocabulary,
     build,
     shapes: None,
 };
 
-fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
+fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder) -> Generator {
     let world = &WorldFile::read(world);
     let params: Arc<Params> = Params::read(world, seed).into();
-    let layers = layers(world, &params, graph);
+    let planes = formulas::add_cell_stages(world, formulas, &params, seed, graph);
+    let layers = layers(world, &params, planes, graph);
+    formulas::add_ores(world, formulas, seed, graph);
     let ids: fn(&Chunk) -> &[u8] = |chunk| chunk.section().map_or(&[], Section::blocks);
     let looks = Looks {
         styles: vec![style::blocks(world, layers[1].plane.stage)],
@@ -86,7 +93,11 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         (vegetation::Growth::read(world, seed), Structures::read(world, seed));
     let chunks = Arc::new(SideChunks {
         size: catalog.chunk_size,
-        landscape: Landscape { params: params.clone(), growth, structures },
+        params: params.clone(),
+        growth,
+        structures,
+        is_steered: planes.steered.is_some(),
+        has_ores: !world.ores.is_empty(),
         spawn_key: Key::new(seed, "arrival_centre.search"),
     });
     let (cells, shared) = (params.fields.voronoi(), chunks.clone());
@@ -94,11 +105,12 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         spacing: cells.cell_size,
         biome: None,
         inset: 0,
-        find: Box::new(move |first, last, _| {
-            let Landscape { params, structures, .. } = &shared.landscape;
-            structures.sites(params, first, last).iter().map(Site::marker).collect()
+        find: Box::new(move |first, last, evaluator| {
+            let sites = shared.structures.sites(&shared.landscape(evaluator).land, first, last);
+            sites.iter().map(Site::marker).collect()
         }),
     };
+    let (axes, conditions) = (planes.steered.map(|it| it.0), formulas.rules.planes.clone());
     Generator {
         looks,
         marker_names: structure_designs::DESIGNS.iter().map(|design| design.name).collect(),
@@ -108,14 +120,24 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         ..Generator::new(
             catalog,
             chunks,
-            Box::new(move |it| Box::new(biome_reasons::SideReasons::new(it, &params))),
+            Box::new(move |it| {
+                Box::new(biome_reasons::SideReasons::new(it, &params, axes, &conditions))
+            }),
         )
     }
 }
 
 /// Each layer is a stage of the same name, so that only what is asked for is made.
-fn layers(world: &WorldFile, params: &Arc<Params>, graph: &mut GraphBuilder) -> Vec<Layer> {
-    let mut add = |name, output| graph.add(name, Arc::new(SideStage::new(params, output))).plane(0);
+fn layers(
+    world: &WorldFile,
+    params: &Arc<Params>,
+    planes: CellPlanes,
+    graph: &mut GraphBuilder,
+) -> Vec<Layer> {
+    let mut add = |name, output, cells| {
+        graph.add(name, Arc::new(SideStage::new(params, output, cells))).plane(0)
+    };
+    let biomes = planes.steered.map(|it| it.1);
     let label = |(id, name): (u8, &&str)| Label {
         id,
         name: (*name).to_owned(),
@@ -123,15 +145,20 @@ fn layers(world: &WorldFile, params: &Arc<Params>, graph: &mut GraphBuilder) -> 
     };
     let labels = Some((0..).zip(blocks::NAMES).map(label).collect());
     let mut layers = vec![
-        Layer::ids("biome", add("biome", Some(Output::Biome))),
-        Layer { labels, meaning: Meaning::Blocks, ..Layer::ids("block", add("block", None)) },
+        Layer::ids("biome", add("biome", Some(Output::Biome), biomes)),
+        Layer {
+            labels,
+            meaning: Meaning::Blocks,
+            ..Layer::ids("block", add("block", None, biomes))
+        },
     ];
     for (name, output, ramp) in [
         ("temperature", Output::Temperature, color::HEAT),
         ("humidity", Output::Humidity, color::WET),
         ("density", Output::Density, color::AMBER),
     ] {
-        layers.push(Layer::numbers(name, add(name, Some(output)), [0.0, 1.0], ramp));
+        let cells = planes.replaced.get(output as usize).copied().flatten();
+        layers.push(Layer::numbers(name, add(name, Some(output), cells), [0.0, 1.0], ramp));
     }
     layers
 }

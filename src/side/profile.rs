@@ -4,6 +4,7 @@
 //! Rows count down from the top of the cell, and sea level is half way. A cell's forms blend into
 //! those of its nearer neighbour. Water lies in basins whose shape is known, and so is their hull.
 
+use super::land::Land;
 use super::params::{Biome, Params, full};
 use crate::math::fixed::{ONE, WEIGHT_ONE, fade, lerp};
 use crate::math::hash::{half, join};
@@ -90,9 +91,9 @@ struct Basin {
 
 impl Profile {
     /// The reference version, for the row of cells with index `cell_z`.
-    pub fn at(params: &Params, column: &Column, x: i64, cell_z: i64) -> Self {
+    pub fn at(params: &Land, column: &Column, x: i64, cell_z: i64) -> Self {
         let cell_x = x >> params.fields.cell_bits;
-        let biome = |offset: i32| params.fields.cell_biome([cell_x + i64::from(offset), cell_z]);
+        let biome = |offset: i32| params.cell_biome([cell_x + i64::from(offset), cell_z]);
         let row_half = half(params.ground.cell_key.row, cell_z);
         let below = params
             .fields

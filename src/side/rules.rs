@@ -11,7 +11,7 @@ const AXES: [&str; 3] = ["temperature", "humidity", "density"];
 
 type Grid<T> = [[[T; STEPS]; STEPS]; STEPS];
 
-/// The biome for each step of density, humidity and temperature.
+/// The biome for each step of density, humidity and temperature, by the rules that have no `when`.
 pub fn choices(world: &WorldFile) -> Grid<u8> {
     table(world).map(|plane| plane.map(|row| row.map(Option::unwrap_or_default)))
 }
@@ -19,7 +19,7 @@ pub fn choices(world: &WorldFile) -> Grid<u8> {
 fn table(world: &WorldFile) -> Grid<Option<u8>> {
     let mut table = [[[None; STEPS]; STEPS]; STEPS];
     // Last to first, so that the first match is written last.
-    for rule in world.rules.iter().rev() {
+    for rule in world.rules.iter().rev().filter(|rule| rule.when.is_none()) {
         let id = world.biome_of(rule);
         let [temperatures, humidities, densities] = steps(rule);
         for row in table[densities].iter_mut().flat_map(|plane| &mut plane[humidities.clone()]) {

@@ -4,13 +4,17 @@ use super::block_grid::{Canvas, beside, blocks_of};
 use super::blocks::{AIR, CACTUS, LAVA, MAGMA, is_clear, is_solid};
 use super::landscape::Landscape;
 use crate::error::Error;
+use crate::layer::plane::Plane;
 use crate::math::coords::{Block, Region};
+use crate::math::disc::offsets_within;
 use crate::math::hash::{Key, below, hash};
 
 /// Both coordinates of the centre lie within this of zero.
 const RANGE: u32 = 2048;
 const AREA_SIDE: u32 = 64;
 const MIN_PLACES: usize = 50;
+/// How many areas to each side of a given block are searched.
+const SEARCH_AREAS: i64 = 12;
 const MAX_DRAWS: i64 = 1000;
 
 /// The centre of the spawn area.
@@ -20,7 +24,7 @@ pub fn find_area(side: &Landscape, key: Key) -> Result<Block, Error> {
     let has_room = |centre: &Block| {
         let area = area_around(*centre);
         // The bare ground is much cheaper, and turns most areas down.
-        standing_places(&Canvas::ground(&side.params, area)) >= MIN_PLACES
+        standing_places(&Canvas::ground(&side.land, area)) >= MIN_PLACES
             && standing_places(&side.finished(area)) >= MIN_PLACES
     };
     let mut centres =
@@ -34,11 +38,28 @@ pub fn find_area(side: &Landscape, key: Key) -> Result<Block, Error> {
     })
 }
 
+/// The best place to stand in the nearest area around a block that has an allowed one.
+pub fn find_near(side: &Landscape, at: Block, allowed: impl Fn(Region) -> Plane) -> Option<Block> {
+    // Areas overlap by the row that each leaves out.
+    let step = i64::from(AREA_SIDE) - 1;
+    let centres = offsets_within(SEARCH_AREAS)
+        .into_iter()
+        .map(|[x, z]| Block::new(at.x + x * step, at.z + z * step));
+    centres.filter(|centre| centre.is_in_world()).find_map(|centre| {
+        let allowed = Some(allowed(area_around(centre))).filter(|it| it.bytes().contains(&1))?;
+        find_start(side, centre, |feet| feet.is_in_world() && allowed.at(feet.x, feet.z) == 1)
+    })
+}
+
 /// The block for a player's feet: of the area's places to stand, the safest, then the roomiest, and
 /// then the nearest to the centre.
-pub fn find_start(side: &Landscape, centre: Block) -> Block {
+pub fn find_start(
+    side: &Landscape,
+    centre: Block,
+    is_allowed: impl Fn(Block) -> bool,
+) -> Option<Block> {
     let area = area_around(centre);
-    let (blocks, ground) = (side.finished(area), Canvas::ground(&side.params, area));
+    let (blocks, ground) = (side.finished(area), Canvas::ground(&side.land, area));
     let can_stand = |canvas: &Canvas, feet: Block| {
         let [floor, feet, head] = [-1, 0, 1].map(|up| canvas.get(beside(feet, 0, up)));
         is_solid(floor) && is_clear(feet) && is_clear(head)
@@ -55,8 +76,7 @@ pub fn find_start(side: &Landscape, centre: Block) -> Block {
     };
     // The canvas ends under the last row, so nothing is known to be solid there.
     let places = blocks_of(Region { height: AREA_SIDE - 1, ..area });
-    let best = places.filter(|feet| can_stand(&blocks, *feet)).min_by_key(rank);
-    best.expect("a spawn area has places to stand")
+    places.filter(|feet| can_stand(&blocks, *feet) && is_allowed(*feet)).min_by_key(rank)
 }
 
 fn area_around(centre: Block) -> Region {

@@ -1,9 +1,11 @@
 //! The stage that makes one layer of the side world.
 
 use super::fields::Output;
-use super::params::Params;
+use super::land::Land;
+use super::params::{Fields, Params};
 use super::{ground, tuned_kernel};
 use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::math::hash::{hash_bytes, words};
@@ -12,30 +14,41 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 use fearless_simd::Level;
 use std::sync::Arc;
 
-pub static PROGRAM: Program = Program {
-    name: "side",
-    sources: &[
-        include_str!("../../shaders/math/hash.wgsl"),
-        include_str!("../../shaders/math/int64.wgsl"),
-        include_str!("../../shaders/math/fixed.wgsl"),
-        include_str!("../../shaders/math/coords.wgsl"),
-        include_str!("../../shaders/noise/value.wgsl"),
-        include_str!("../../shaders/noise/lattice.wgsl"),
-        include_str!("../../shaders/noise/voronoi.wgsl"),
-        include_str!("../../shaders/side/params.wgsl"),
-        include_str!("../../shaders/side/fields.wgsl"),
-        include_str!("../../shaders/side/profile.wgsl"),
-        include_str!("../../shaders/side/body.wgsl"),
-        include_str!("../../shaders/side/strata.wgsl"),
-        include_str!("../../shaders/side/ground.wgsl"),
-        include_str!("../../shaders/side/reference_kernel.wgsl"),
-        include_str!("../../shaders/side/tuned_kernel.wgsl"),
-    ],
-    // The reference; a field by rectangles; the density; a first pass at the blocks, which lists the
-    // words of four blocks that it cannot decide; and a second pass over that list.
-    entries: &["direct", "rectangles", "densities", "drafts", "settle_listed"],
-};
+macro_rules! side_program {
+    ($name:expr, $cells:expr) => {
+        Program {
+            name: $name,
+            sources: &[
+                include_str!("../../shaders/math/hash.wgsl"),
+                include_str!("../../shaders/math/int64.wgsl"),
+                include_str!("../../shaders/math/fixed.wgsl"),
+                include_str!("../../shaders/math/coords.wgsl"),
+                include_str!("../../shaders/noise/value.wgsl"),
+                include_str!("../../shaders/noise/lattice.wgsl"),
+                include_str!("../../shaders/noise/voronoi.wgsl"),
+                include_str!("../../shaders/side/params.wgsl"),
+                include_str!("../../shaders/side/fields.wgsl"),
+                include_str!($cells),
+                include_str!("../../shaders/side/profile.wgsl"),
+                include_str!("../../shaders/side/body.wgsl"),
+                include_str!("../../shaders/side/strata.wgsl"),
+                include_str!("../../shaders/side/ground.wgsl"),
+                include_str!("../../shaders/side/reference_kernel.wgsl"),
+                include_str!("../../shaders/side/tuned_kernel.wgsl"),
+            ],
+            // The reference; a field by rectangles; the density; a first pass at the blocks, which
+            // lists the words of four blocks that it cannot decide; and a second pass over that list.
+            entries: &["direct", "rectangles", "densities", "drafts", "settle_listed"],
+        }
+    };
+}
 
+pub static PROGRAM: Program = side_program!("side", "../../shaders/side/cells/own.wgsl");
+pub static STEERED_PROGRAM: Program =
+    side_program!("steered side", "../../shaders/side/cells/steered.wgsl");
+
+/// The owner of a block, or of its neighbour, lies at most this many cells from the one that holds it.
+pub const CELL_MARGIN: u32 = 3;
 /// The pass argument that makes the reference kernel write blocks, not an [`Output`].
 pub const WRITE_BLOCKS: u32 = 4;
 /// Each invocation of a tuned kernel makes a strip 4 samples wide and this many high.
@@ -50,18 +63,22 @@ const MIN_TUNED_SAMPLES: usize = 16;
 pub struct Job {
     pub first_x: [u32; 2],
     pub first_z: [u32; 2],
-    pub padding: [[u32; 4]; 7],
+    /// The low words of the input's first sample, and padding.
+    pub first_cell: [u32; 4],
+    pub padding: [[u32; 4]; 6],
 }
 
 pub struct SideStage {
     params: Arc<Params>,
     /// The field to make. With `None` it makes the blocks, and a second plane that says how to paint them.
     output: Option<Output>,
+    /// A plane that gives each cell its biome, or its value of the field, in place of the settings.
+    cells: Option<PlaneId>,
 }
 
 impl SideStage {
-    pub fn new(params: &Arc<Params>, output: Option<Output>) -> Self {
-        Self { params: params.clone(), output }
+    pub fn new(params: &Arc<Params>, output: Option<Output>, cells: Option<PlaneId>) -> Self {
+        Self { params: params.clone(), output, cells }
     }
 
     fn samples(&self, region: Region) -> impl Iterator<Item = (i64, i64)> {
@@ -69,29 +86,45 @@ impl SideStage {
         (0..region.samples()).map(move |at| (xs[at % xs.len()], zs[at / xs.len()]))
     }
 
-    fn fill_field<T: Narrow>(&self, output: Output, region: Region, is_tuned: bool, out: &mut [T]) {
+    fn fill_field<T: Narrow>(
+        &self,
+        land: &Land,
+        output: Output,
+        region: Region,
+        is_tuned: bool,
+        out: &mut [T],
+    ) {
         if is_tuned {
-            return tuned_kernel::fill_field(
-                Level::new(),
-                &self.params.fields,
-                output,
-                region,
-                out,
-            );
+            return tuned_kernel::fill_field(Level::new(), land, output, region, out);
         }
+        let fields = &self.params.fields;
         for (sample, (x, z)) in out.iter_mut().zip(self.samples(region)) {
-            *sample = T::narrow(self.params.fields.sample(output, x, z));
+            let steered =
+                land.is_steered().then(|| land.steered(fields.owner_cell(x, z))).flatten();
+            *sample = T::narrow(steered.unwrap_or_else(|| fields.sample(output, x, z)));
         }
     }
 }
 
+/// The cells that hold a region's samples, or the region itself at a level that is wider than a cell.
+pub fn cells_over(fields: &Fields, region: Region) -> Region {
+    let steps = (fields.cell_bits as u8).saturating_sub(region.level);
+    let span = |first: i64, count: u32| {
+        let last = (first + i64::from(count) - 1) >> steps;
+        (first >> steps, (last - (first >> steps) + 1) as u32)
+    };
+    let ((x, width), (z, height)) = (span(region.x, region.width), span(region.z, region.height));
+    Region::new(region.level + steps, x, z, width, height)
+}
+
 impl Stage for SideStage {
     fn digest(&self) -> u64 {
+        let name = self.program().name.as_bytes();
         match self.output {
             Some(output) => {
-                hash_bytes(&[b"side", bytes_of(&self.params.fields), &[output as u8]].concat())
+                hash_bytes(&[name, bytes_of(&self.params.fields), &[output as u8]].concat())
             }
-            None => hash_bytes(&[b"side", bytes_of(&*self.params)].concat()),
+            None => hash_bytes(&[name, bytes_of(&*self.params)].concat()),
         }
     }
 
@@ -103,18 +136,32 @@ impl Stage for SideStage {
         }
     }
 
-    fn fill(&self, region: Region, kernel: Kernel, _inputs: &[Plane], planes: &mut [&mut [u8]]) {
+    fn reads(&self) -> Vec<StageId> {
+        self.cells.iter().map(|plane| plane.stage).collect()
+    }
+
+    fn inputs(&self, region: Region) -> Vec<Input> {
+        let around = |plane: &PlaneId| {
+            plane.over(cells_over(&self.params.fields, region).grown(CELL_MARGIN))
+        };
+        self.cells.iter().map(around).collect()
+    }
+
+    fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let land = &Land::new(&self.params, inputs.first());
         let is_tuned = kernel == Kernel::Tuned && region.samples() >= MIN_TUNED_SAMPLES;
         let (first, rest) = planes.split_at_mut(1);
         match self.output {
-            Some(Output::Biome) => self.fill_field::<u8>(Output::Biome, region, is_tuned, first[0]),
+            Some(Output::Biome) => {
+                self.fill_field::<u8>(land, Output::Biome, region, is_tuned, first[0])
+            }
             Some(output) => {
-                self.fill_field::<i32>(output, region, is_tuned, cast_slice_mut(first[0]))
+                self.fill_field::<i32>(land, output, region, is_tuned, cast_slice_mut(first[0]))
             }
             None if is_tuned => {
                 tuned_kernel::fill_blocks(
                     Level::new(),
-                    &self.params,
+                    land,
                     region,
                     first[0],
                     rest[0].as_chunks_mut().0,
@@ -123,7 +170,7 @@ impl Stage for SideStage {
             None => {
                 let samples = first[0].iter_mut().zip(rest[0].as_chunks_mut().0);
                 for ((block, look), (x, z)) in samples.zip(self.samples(region)) {
-                    let sample = ground::sample(&self.params, x, z);
+                    let sample = ground::sample(land, x, z);
                     (*block, *look) = (sample.block, sample.look);
                 }
             }
@@ -131,7 +178,7 @@ impl Stage for SideStage {
     }
 
     fn program(&self) -> &'static Program {
-        &PROGRAM
+        if self.cells.is_some() { &STEERED_PROGRAM } else { &PROGRAM }
     }
 
     fn params(&self) -> &[u8] {
@@ -140,7 +187,9 @@ impl Stage for SideStage {
 
     fn job(&self, region: Region, record: &mut [u8; JOB_BYTES]) {
         let (first_x, first_z) = (words(region.x as u64), words(region.z as u64));
-        *record = bytemuck::cast(Job { first_x, first_z, ..Job::zeroed() });
+        let cells = self.inputs(region).first().map(|input| input.region);
+        let first_cell = cells.map_or([0; 4], |it| [it.x as u32, it.z as u32, 0, 0]);
+        *record = bytemuck::cast(Job { first_x, first_z, first_cell, ..Job::zeroed() });
     }
 
     fn plan(&self, region: Region, kernel: Kernel) -> Plan {

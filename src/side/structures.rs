@@ -4,7 +4,7 @@ use super::block_grid::{Canvas, beside};
 use super::blocks::{is_clear, is_solid};
 use super::ground::{self, DIAMOND_SQUARE};
 use super::keys::{MAX_BIOMES, WorldFile};
-use super::params::Params;
+use super::land::Land;
 use super::profile::{Column, Profile};
 use super::structure_builder::{Limits, StructureBuilder};
 use super::structure_designs::{DESIGNS, Design, Setting};
@@ -52,13 +52,13 @@ impl Structures {
     }
 
     /// The sites of the cells from `first` to `last`, row by row.
-    pub fn sites(&self, params: &Params, first: [i64; 2], last: [i64; 2]) -> Vec<Site> {
+    pub fn sites(&self, params: &Land, first: [i64; 2], last: [i64; 2]) -> Vec<Site> {
         let cells = (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| [x, z]));
         cells.filter_map(|cell| self.site(params, cell)).collect()
     }
 
     /// The sites whose bounds overlap a region of level 0.
-    pub fn sites_over(&self, params: &Params, region: Region) -> Vec<Site> {
+    pub fn sites_over(&self, params: &Land, region: Region) -> Vec<Site> {
         let last =
             [region.x + i64::from(region.width) - 1, region.z + i64::from(region.height) - 1];
         let cell = |block: [i64; 2]| block.map(|it| it >> params.fields.cell_bits);
@@ -67,11 +67,11 @@ impl Structures {
         sites
     }
 
-    fn site(&self, params: &Params, cell: [i64; 2]) -> Option<Site> {
+    fn site(&self, params: &Land, cell: [i64; 2]) -> Option<Site> {
         let hash = hash(self.key, cell[0], cell[1]);
         // Most cells fail here, before their biome has to be computed.
         let draw = Some(pair(hash)[0]).filter(|draw| *draw < self.likeliest)?;
-        let thresholds = &self.thresholds[usize::from(params.fields.cell_biome(cell))];
+        let thresholds = &self.thresholds[usize::from(params.cell_biome(cell))];
         let design = &DESIGNS[thresholds.iter().position(|sum| draw < *sum)?];
         (1..=ATTEMPTS).find_map(|attempt| {
             let hash = join(hash, attempt.wrapping_mul(GOLDEN_32));
@@ -80,7 +80,7 @@ impl Structures {
     }
 }
 
-fn try_place(params: &Params, design: &Design, cell: [i64; 2], hash: u32) -> Option<Block> {
+fn try_place(params: &Land, design: &Design, cell: [i64; 2], hash: u32) -> Option<Block> {
     let (size, Limits { reach, up, down }) = (params.fields.cell_size(), design.limits);
     let [left, top] = cell.map(|index| index << params.fields.cell_bits);
     let within = |draw: u32, before: i32, after: i32| {
@@ -129,7 +129,7 @@ impl Site {
     }
 
     /// Draws it on the ground within its bounds.
-    pub fn build(&self, params: &Params) -> Canvas {
+    pub fn build(&self, params: &Land) -> Canvas {
         let mut builder = StructureBuilder::new(
             Canvas::ground(params, self.bounds()),
             self.design.limits,

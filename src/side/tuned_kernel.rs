@@ -3,8 +3,9 @@
 
 use super::fields::{Output, rectangle_middle};
 use super::ground::{Owner, draft, draft_at, settle};
+use super::land::Land;
 use super::noises::Noises;
-use super::params::{Fields, Params};
+use super::params::Fields;
 use super::profile::{Column, Profile};
 use super::simd::{Cells, NoiseRow, choose, density};
 use crate::math::coords::{Region, sample_block};
@@ -17,7 +18,7 @@ const PIECE: u32 = 288;
 
 pub fn fill_field<T: Narrow>(
     instructions: Level,
-    fields: &Fields,
+    land: &Land,
     output: Output,
     region: Region,
     out: &mut [T],
@@ -25,16 +26,16 @@ pub fn fill_field<T: Narrow>(
     for piece in region.pieces(PIECE) {
         let (out, stride) = (&mut out[region.offset_of(&piece)..], region.width as usize);
         if output == Output::Density {
-            dispatch!(instructions, simd => densities(simd, fields, piece, out, stride));
+            dispatch!(instructions, simd => densities(simd, &land.fields, piece, out, stride));
         } else {
-            dispatch!(instructions, simd => rectangles(simd, fields, output, piece, out, stride));
+            dispatch!(instructions, simd => rectangles(simd, land, output, piece, out, stride));
         }
     }
 }
 
 pub fn fill_blocks(
     instructions: Level,
-    params: &Params,
+    params: &Land,
     region: Region,
     blocks: &mut [u8],
     looks: &mut [[u8; 4]],
@@ -77,12 +78,13 @@ fn densities<S: Simd, T: Narrow>(
 #[inline(always)]
 fn rectangles<S: Simd, T: Narrow>(
     simd: S,
-    fields: &Fields,
+    land: &Land,
     output: Output,
     region: Region,
     out: &mut [T],
     stride: usize,
 ) {
+    let fields = &land.fields;
     let [xs, zs] = lines(fields, region);
     let mut cells = Cells::new(simd, fields, &xs);
     for (row, z) in zs.into_iter().enumerate() {
@@ -92,7 +94,12 @@ fn rectangles<S: Simd, T: Narrow>(
             continue;
         }
         for (strip, out) in out[start..][..xs.len()].chunks_mut(LANES).enumerate() {
-            let values = cells.fields_at(strip, cells.owners(simd, strip));
+            let owners = cells.owners(simd, strip);
+            if land.is_steered() {
+                store(steered(land, &xs[strip * LANES..], z, owners), out);
+                continue;
+            }
+            let values = cells.fields_at(strip, owners);
             let is_biome = output == Output::Biome;
             store(if is_biome { choose(fields, values) } else { values[output as usize] }, out);
         }
@@ -102,7 +109,7 @@ fn rectangles<S: Simd, T: Narrow>(
 #[inline(always)]
 fn ground<S: Simd>(
     simd: S,
-    params: &Params,
+    params: &Land,
     region: Region,
     blocks: &mut [u8],
     looks: &mut [[u8; 4]],
@@ -132,7 +139,10 @@ fn ground<S: Simd>(
         if cells.move_to(simd, z) {
             for (strip, owners) in owners.chunks_mut(LANES).enumerate() {
                 let offsets = cells.owners(simd, strip);
-                let biomes = choose(fields, cells.fields_at(strip, offsets));
+                let biomes = match params.is_steered() {
+                    true => steered(params, &xs[strip * LANES..], z, offsets),
+                    false => choose(fields, cells.fields_at(strip, offsets)),
+                };
                 for (lane, owner) in owners.iter_mut().enumerate() {
                     *owner = Owner { biome: biomes[lane] as u8, is_in_row: offsets[1][lane] == 0 };
                 }
@@ -151,7 +161,11 @@ fn ground<S: Simd>(
                 let [home, beside] = cells.profile_biomes(simd, strip, columns);
                 let below = cells.density_below(strip, &edge, edge_phase);
                 for (lane, (profile, column)) in profiles.iter_mut().zip(columns).enumerate() {
-                    let biomes = [home[lane] as u8, beside[lane] as u8];
+                    let cell_x = xs[strip * LANES + lane] >> fields.cell_bits;
+                    let biome = |side: i32, chosen: i32| {
+                        params.steered([cell_x + i64::from(side), cell_z]).unwrap_or(chosen) as u8
+                    };
+                    let biomes = [biome(0, home[lane]), biome(column.side, beside[lane])];
                     *profile = Profile::new(params, column, row_half, biomes, below[lane]);
                 }
             }
@@ -188,10 +202,21 @@ fn ground<S: Simd>(
     }
 }
 
+/// What formulas give the cells at these offsets from those that hold the blocks.
+#[inline(always)]
+fn steered<S: Simd>(land: &Land, xs: &[i64], z: i64, [across, down]: [i32x8<S>; 2]) -> i32x8<S> {
+    let (mut values, bits) = (across, land.fields.cell_bits);
+    for (lane, x) in xs.iter().take(LANES).enumerate() {
+        let cell = [(x >> bits) + i64::from(across[lane]), (z >> bits) + i64::from(down[lane])];
+        values[lane] = land.steered(cell).unwrap_or_default();
+    }
+    values
+}
+
 /// The draft at `to`, reusing the column, profile and owner of `from` where they still apply.
 #[inline(never)]
 fn draft_nearby(
-    params: &Params,
+    params: &Land,
     from: [i64; 2],
     known: (&Column, &Profile, Owner),
     to: [i64; 2],

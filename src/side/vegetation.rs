@@ -5,7 +5,8 @@ use super::blocks::{
     AIR, DIRT, LEAVES, MYCELIUM, NAMES, RED_SAND, SAND, VINE, WATER, is_clear, is_solid,
 };
 use super::keys::{self, MAX_BIOMES, Tree, WorldFile};
-use super::params::{Fields, full, share};
+use super::land::Land;
+use super::params::{full, share};
 use super::profile::bytes;
 use super::shapes::{self, SHORTEST, Shape, Sketch, TALLEST, WIDEST};
 use crate::math::coords::{Block, Region};
@@ -93,12 +94,12 @@ impl Growth {
     }
 
     /// `ground`, a region's window, with all that grows into that region. No foot is in `reserved`.
-    pub fn cover(&self, fields: &Fields, ground: &Canvas, reserved: &[Region]) -> Canvas {
+    pub fn cover(&self, land: &Land, ground: &Canvas, reserved: &[Region]) -> Canvas {
         let (window, mut covered) = (ground.0.region, ground.clone());
         let rows = window.z + i64::from(TALLEST)..window.z + i64::from(window.height) - 1;
         let mut columns = (None, Vec::new());
         for z in rows {
-            let cell_z = z >> fields.cell_bits;
+            let cell_z = z >> land.fields.cell_bits;
             if columns.0 != Some(cell_z) {
                 columns = (Some(cell_z), self.columns(window, cell_z));
             }
@@ -110,7 +111,7 @@ impl Growth {
                 {
                     continue;
                 }
-                for (at, block) in self.natural(fields, ground, foot) {
+                for (at, block) in self.natural(land, ground, foot) {
                     // Ids rise from vines through leaves to wood, so any order gives one result.
                     let old = covered.get(at);
                     covered.set(at, if old == ground.get(at) { block } else { block.max(old) });
@@ -123,11 +124,11 @@ impl Growth {
     /// The tree from a sapling. `ground` is its block's window.
     pub fn sapling(
         &self,
-        fields: &Fields,
+        land: &Land,
         ground: &Canvas,
         foot: Block,
     ) -> Result<Vec<(Block, u8)>, String> {
-        let (flora, below) = (self.flora(fields, foot), ground.get(beside(foot, 0, -1)));
+        let (flora, below) = (self.flora(land, foot), ground.get(beside(foot, 0, -1)));
         if below != DIRT {
             return Err(format!("the block below it is {}, not dirt", NAMES[usize::from(below)]));
         }
@@ -149,12 +150,12 @@ impl Growth {
         inside.map(|(offset, _)| window.x + i64::from(offset)).collect()
     }
 
-    fn flora(&self, fields: &Fields, foot: Block) -> &Flora {
-        &self.floras[usize::from(fields.cell_biome(fields.owner_cell(foot.x, foot.z)))]
+    fn flora(&self, land: &Land, foot: Block) -> &Flora {
+        &self.floras[usize::from(land.cell_biome(land.fields.owner_cell(foot.x, foot.z)))]
     }
 
-    fn natural(&self, fields: &Fields, ground: &Canvas, foot: Block) -> Vec<(Block, u8)> {
-        let (flora, below) = (self.flora(fields, foot), ground.get(beside(foot, 0, -1)));
+    fn natural(&self, land: &Land, ground: &Canvas, foot: Block) -> Vec<(Block, u8)> {
+        let (flora, below) = (self.flora(land, foot), ground.get(beside(foot, 0, -1)));
         let draw = bytes(hash(self.foot_key, foot.x, foot.z))[0];
         let options = [(Some(flora.tree), flora.trees), (flora.plant, flora.plants)].into_iter();
         let drawn = options.filter_map(|(plant, chance)| plant.filter(|_| draw < full(chance)));

@@ -3,7 +3,7 @@
 use crate::life::keys::{BiomeKeys, SpeciesKeys};
 use crate::rules::{self, BIOME, Bounds};
 use crate::schema::typed::{Table, choices, tables};
-use crate::schema::{Field, SHARE, TEXT, joined, list, number, table, tuple};
+use crate::schema::{FORMULA, Field, SHARE, TEXT, joined, list, number, table, tuple};
 
 /// The most boxes, edges and points that a classifier may have.
 pub const MAX_ENTRIES: usize = 320;
@@ -54,6 +54,7 @@ tables! {
         temperature: Bounds = table(&bounds(SHARE)) => "Bounds on the temperature";
         humidity: Bounds = table(&bounds(SHARE)) => "Bounds on the humidity";
         slope: Bounds = table(&bounds(DEGREES)).in_unit("degrees") => "Bounds on the slope";
+        when: Option<String> = FORMULA => "It matches only where this is above 0";
     }
 
     Band {

@@ -40,9 +40,10 @@ impl Ranking {
         }
     }
 
-    /// `climate` is the row's temperature and humidity as they are stored.
+    /// `climate` is the row's temperature and humidity as they are stored. `margins` has a row for
+    /// each rule's `when`, which is above zero where that holds and says how far its border is.
     #[inline(always)]
-    pub fn classify(&mut self, classifier: &Classifier, climate: [&[i32]; 2]) {
+    pub fn classify(&mut self, classifier: &Classifier, climate: [&[i32]; 2], margins: &[&[i32]]) {
         self.ranks.iter_mut().for_each(|ranks| ranks.fill(UNRANKED));
         self.best_scores.fill(UNRANKED);
         self.depths.fill(0);
@@ -56,11 +57,15 @@ impl Ranking {
                     *distance = (*distance).max(low - value).max(value - high);
                 }
             }
-            self.offer_region(entry);
+            let margins = entry.condition.checked_sub(1).map_or(&[][..], |it| margins[it as usize]);
+            for (distance, margin) in self.distances.iter_mut().zip(margins) {
+                *distance = (*distance).max(bound(-margin, -FURTHEST, FURTHEST));
+            }
+            self.offer_region(entry, margins);
         }
         for polygon in edges.split_inclusive(|edge| edge.second[3] != 0) {
             self.measure_polygon(polygon, classifier.metric.factor, climate);
-            self.offer_region(&polygon[0]);
+            self.offer_region(&polygon[0], &[]);
         }
         for point in points {
             self.measure_point(point, classifier.metric.factor);
@@ -118,13 +123,17 @@ impl Ranking {
         }
     }
 
+    /// Where its `when` does not hold, it wins only if no other can.
     #[inline(always)]
-    fn offer_region(&mut self, entry: &Entry) {
+    fn offer_region(&mut self, entry: &Entry, margins: &[i32]) {
         for ((distance, depth), score) in
             self.distances.iter_mut().zip(&mut self.depths).zip(&mut self.scores)
         {
             *score = bound(*distance, 0, FURTHEST);
             (*distance, *depth) = ((*distance).max(*depth), (*depth).max(-*distance));
+        }
+        for (score, margin) in self.scores.iter_mut().zip(margins) {
+            *score += if *margin > 0 { 0 } else { 4 * FURTHEST };
         }
         self.offer(entry);
     }

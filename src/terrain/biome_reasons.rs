@@ -8,6 +8,7 @@ use super::{
 };
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::biome_reasons::{Cause, Climate, Reasons, narrowed_rule, range_around};
+use crate::layer::id::PlaneId;
 use crate::math::coords::Region;
 use crate::math::fixed::{ONE, from_fixed};
 use crate::rules::overlap::{Extent, never_first};
@@ -23,18 +24,23 @@ pub struct TerrainReasons {
     /// Every climate that this world can have, as the classifier measures it.
     possible: Extent<4>,
     city: Option<Cause>,
+    conditions: Vec<PlaneId>,
 }
 
 impl TerrainReasons {
-    pub fn new(world: &Node) -> Self {
-        let world = &WorldFile::read(world);
+    pub fn new(tree: &Node, conditions: &[PlaneId]) -> Self {
+        let world = &WorldFile::read(tree);
         let mut classifier = Classifier::as_written(world);
         classifier.entries.iter_mut().zip(0..).for_each(|(entry, index)| entry.biome = index);
         let id = |name: &str| world.biome_id(name).unwrap_or(0);
         let causes = match world.classifier.method {
-            Method::Rules => Cause::listed("rules", world.rules.iter().map(|it| id(&it.biome))),
+            Method::Rules => {
+                Cause::listed(tree, "rules", world.rules.iter().map(|it| id(&it.biome)))
+            }
             Method::Whittaker => parts_of_bands(world),
-            Method::Nearest => Cause::listed("points", world.points.iter().map(|it| id(&it.biome))),
+            Method::Nearest => {
+                Cause::listed(tree, "points", world.points.iter().map(|it| id(&it.biome)))
+            }
         };
         let ([lowest, highest], factors) = (height_bounds(world), classifier.metric.factors);
         let [low, high] =
@@ -44,7 +50,8 @@ impl TerrainReasons {
             classifier,
             causes,
             possible: std::array::from_fn(|axis| [low[axis], high[axis]]),
-            city: city.map(|biome| Cause { path: key_path("cities"), biome }),
+            city: city.map(|biome| Cause { path: key_path("cities"), biome, condition: None }),
+            conditions: conditions.to_vec(),
         }
     }
 
@@ -59,6 +66,7 @@ fn parts_of_bands(world: &WorldFile) -> Vec<Cause> {
     let cause = |path: String, name: &str| Cause {
         path: key_path(&path),
         biome: world.biome_id(name).unwrap_or(0),
+        condition: None,
     };
     for (index, band) in world.bands.iter().enumerate() {
         for (row, cells) in band.grid.iter().enumerate() {
@@ -80,7 +88,7 @@ fn stored(value: f64) -> i32 {
     (value * f64::from(ONE)) as i32
 }
 
-fn measured(climate: Climate, factors: [i32; 4]) -> [i32; 4] {
+fn measured(climate: [f64; 4], factors: [i32; 4]) -> [i32; 4] {
     let [temperature, humidity, height, slope] = climate.map(stored);
     let steps = [height >> 10, temperature.min(ONE - 1), humidity.min(ONE - 1), slope >> 8];
     std::array::from_fn(|axis| steps[axis] * factors[axis])
@@ -104,7 +112,7 @@ impl Reasons for TerrainReasons {
             ]
             .map(from_fixed)
         };
-        (0..region.samples()).map(climate).collect()
+        Climate::all((0..region.samples()).map(climate), &self.conditions, region, evaluator)
     }
 
     fn causes(&self) -> &[Cause] {
@@ -114,12 +122,19 @@ impl Reasons for TerrainReasons {
     fn choose(&self, climates: &[Climate]) -> Vec<usize> {
         let mut ranking = Ranking::new(climates.len() as u32);
         for (n, climate) in climates.iter().enumerate() {
-            let values = measured(*climate, self.classifier.metric.factors);
+            let values = measured(climate.values, self.classifier.metric.factors);
             ranking.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
         }
         let [temperatures, humidities] =
-            [0, 1].map(|axis| Vec::from_iter(climates.iter().map(|it| stored(it[axis]))));
-        ranking.classify(&self.classifier, [&temperatures, &humidities]);
+            [0, 1].map(|axis| Vec::from_iter(climates.iter().map(|it| stored(it.values[axis]))));
+        let margin =
+            |climate: &Climate, cause: &Cause| if climate.admits(cause) { ONE } else { -ONE };
+        let conditional = self.causes.iter().filter(|cause| cause.condition.is_some());
+        let margins: Vec<Vec<i32>> = conditional
+            .map(|cause| climates.iter().map(|it| margin(it, cause)).collect())
+            .collect();
+        let margins: Vec<&[i32]> = margins.iter().map(Vec::as_slice).collect();
+        ranking.classify(&self.classifier, [&temperatures, &humidities], &margins);
         ranking.winners[..climates.len()].iter().map(|index| *index as usize).collect()
     }
 
@@ -129,9 +144,9 @@ impl Reasons for TerrainReasons {
 
     fn is_only_nearest(&self, cause: usize, climate: Climate) -> bool {
         let Entry { first, second, .. } = self.classifier.entries[cause];
-        let values = measured(climate, self.classifier.metric.factors);
+        let values = measured(climate.values, self.classifier.metric.factors);
         let misses = |axis: usize| !(first[axis]..=second[axis]).contains(&values[axis]);
-        self.list() == "rules" && (0..4).any(misses)
+        self.list() == "rules" && ((0..4).any(misses) || !climate.admits(&self.causes[cause]))
     }
 
     fn never_matching(&self) -> Vec<(KeyPath, &'static str)> {
@@ -144,7 +159,10 @@ impl Reasons for TerrainReasons {
             })
         };
         if self.list() == "rules" {
-            let unmatched = never_first(&Vec::from_iter(entries.iter().map(extent))).into_iter();
+            let unmatched = never_first(&Vec::from_iter(entries.iter().map(extent)), |it| {
+                entries[it].condition == 0
+            })
+            .into_iter();
             return unmatched
                 .map(|(index, reason)| (self.causes[index].path.clone(), reason))
                 .collect();
@@ -177,7 +195,7 @@ impl Reasons for TerrainReasons {
     fn claim(&self, world: &Node, biome: &str, climate: Climate) -> Edit {
         let (host, name) =
             (&self.causes[self.choose(&[climate])[0]].path, Value::Text(biome.to_owned()));
-        let [[cold, hot], [dry, wet]] = [0, 1].map(|axis| range_around(climate[axis]));
+        let [[cold, hot], [dry, wet]] = [0, 1].map(|axis| range_around(climate.values[axis]));
         match (self.list(), host.get(2).map(String::as_str)) {
             ("rules", _) => narrowed_rule(world, host, biome, climate),
             (_, Some("grid")) => Edit::Set(host.clone(), name),
@@ -189,8 +207,8 @@ impl Reasons for TerrainReasons {
             (_, None) => {
                 let place = |value: f64| Value::number((value * 100.0).round() / 100.0);
                 let point = world.at(host).value.clone().with("biome", name);
-                let point = point.with("temperature", place(climate[0]));
-                Edit::Insert(host.clone(), point.with("humidity", place(climate[1])))
+                let point = point.with("temperature", place(climate.values[0]));
+                Edit::Insert(host.clone(), point.with("humidity", place(climate.values[1])))
             }
         }
     }

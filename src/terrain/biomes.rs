@@ -1,6 +1,6 @@
 //! The stage that gives each sample its biome, and blend weights for the nearest four.
 
-use super::biome_keys::MAX_ENTRIES;
+use super::biome_keys::{MAX_ENTRIES, Method};
 use super::cities::{Cities, OUT_OF_TOWN, Site};
 use super::classifier::{Classifier, Entry};
 use super::keys::WorldFile;
@@ -9,32 +9,44 @@ use super::program::{params_and_job, pass, program};
 use super::row_loops::{line, rows, vectors};
 use super::{biome_ranking::Ranking, resample::holding};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
-use crate::layer::id::{Input, StageId};
+use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::noise::octave::Row;
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 
-pub static PROGRAM: Program = program!(
-    "biomes",
-    [
-        "noise/basis/simplex",
-        "noise/fractal",
-        "terrain/biome_ranking",
-        "terrain/cities",
-        "terrain/biomes"
-    ],
-    &["survey", "settled", "wild"]
-);
+macro_rules! biomes_program {
+    ($name:expr, $margins:expr) => {
+        program!(
+            $name,
+            [
+                "noise/basis/simplex",
+                "noise/fractal",
+                "terrain/biome_ranking",
+                "terrain/cities",
+                "terrain/biomes",
+                $margins
+            ],
+            &["survey", "settled", "wild"]
+        )
+    };
+}
+
+pub static PROGRAM: Program = biomes_program!("biomes", "terrain/margins/none");
+/// Apart from the other, since a software adapter would read a margin for every rule of every world.
+pub static CONDITIONS_PROGRAM: Program =
+    biomes_program!("biomes with conditions", "terrain/margins/inputs");
 
 pub struct Biomes {
     pub classifier: Classifier,
     pub cities: Cities,
+    /// The margin of each rule's `when`. They are the last inputs.
+    pub conditions: Vec<PlaneId>,
     params: Vec<u8>,
 }
 
 impl Biomes {
-    pub fn new(world: &WorldFile, seed: u64) -> Self {
+    pub fn new(world: &WorldFile, seed: u64, conditions: &[PlaneId]) -> Self {
         let (classifier, cities) = (Classifier::read(world), Cities::new(world, seed));
         let (mut entries, mut octaves) = (classifier.entries.clone(), Vec::new());
         entries.resize(MAX_ENTRIES, Entry::zeroed());
@@ -47,7 +59,13 @@ impl Biomes {
             cast_slice(&octaves),
         ];
         let params = parts.concat();
-        Self { classifier, cities, params }
+        let is_used = world.classifier.method == Method::Rules;
+        Self {
+            classifier,
+            cities,
+            conditions: if is_used { conditions.to_vec() } else { Vec::new() },
+            params,
+        }
     }
 
     /// The cities of the squares under a region, row by row.
@@ -72,7 +90,7 @@ impl Stage for Biomes {
     }
 
     fn reads(&self) -> Vec<StageId> {
-        vec![GROUND, CLIMATE]
+        [GROUND, CLIMATE].into_iter().chain(self.conditions.iter().map(|it| it.stage)).collect()
     }
 
     fn inputs(&self, region: Region) -> Vec<Input> {
@@ -81,6 +99,7 @@ impl Stage for Biomes {
         if self.cities.show_at(region.level) {
             inputs.extend(self.cities.survey(holding(region, self.cities.square_level())));
         }
+        inputs.extend(self.conditions.iter().map(|plane| plane.over(region)));
         inputs
     }
 
@@ -95,6 +114,8 @@ impl Stage for Biomes {
             let [heights, slopes, wets, temperatures, humidities] =
                 [0, 1, 2, 3, 4].map(|n| &inputs[n].row(z)[..width]);
             let row = Row::of_samples(region.level, region.x, z);
+            let margins = inputs[inputs.len() - self.conditions.len()..].iter();
+            let margins: Vec<&[i32]> = margins.map(|plane| plane.row(z)).collect();
             let mut is_near_city = false;
             if let Some((squares, sites)) = &sites {
                 let sites = &sites
@@ -133,7 +154,7 @@ impl Stage for Biomes {
                         damp[n] = humidities[n] * factors[2];
                         steep[n] = (slopes[n] >> 8) * factors[3];
                     }
-                    ranking.classify(&self.classifier, [temperatures, humidities]);
+                    ranking.classify(&self.classifier, [temperatures, humidities], &margins);
                     if is_near_city {
                         ranking.offer_city(cities.rules.biome, &distances);
                     }
@@ -150,7 +171,7 @@ impl Stage for Biomes {
     }
 
     fn program(&self) -> &'static Program {
-        &PROGRAM
+        if self.conditions.is_empty() { &PROGRAM } else { &CONDITIONS_PROGRAM }
     }
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {

@@ -4,8 +4,10 @@ use super::{biomes::Biomes, buildings::Builder, chunk_samples::Surroundings, sta
 use super::{resample, vegetation::Vegetation};
 use crate::chunk::Chunk;
 use crate::error::Error;
+use crate::formula::life::LifeFormulas;
 use crate::graph::evaluate::Evaluator;
-use crate::kind::generator_traits::Chunks;
+use crate::kind::generator_traits::{Chunks, place_on_ground};
+use crate::layer::id::PlaneId;
 use crate::life::Life;
 use crate::math::coords::{Block, ChunkCoord, Region};
 use std::sync::Arc;
@@ -16,6 +18,7 @@ pub struct TerrainChunks {
     /// The biome stage, which knows where cities lie.
     pub biomes: Arc<Biomes>,
     pub vegetation: Vegetation,
+    pub life_formulas: LifeFormulas,
     pub builder: Builder,
     /// The level at which the map opens, and the search for the start leaves the coast.
     pub opening_level: u8,
@@ -27,12 +30,13 @@ impl Chunks for TerrainChunks {
     fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk {
         let (size, life, cities) = (self.size, &*self.life, &self.biomes.cities);
         let origin = coord.origin(size);
-        let around = Surroundings::new(evaluator, origin, size, self.vegetation.margin(life));
+        let (area, planter) = (Region::from_block(0, origin, size, size), &self.vegetation.planter);
+        let around = Surroundings::new(evaluator, origin, size, planter.candidate_margin());
+        let steering = self.life_formulas.read(evaluator, area.grown(planter.candidate_margin()));
         let biomes = around.biomes();
         let mut buildings = Vec::new();
         if cities.show_at(0) && biomes.contains(&(cities.rules.biome as u8)) {
-            let squares =
-                resample::holding(Region::from_block(0, origin, size, size), cities.square_level());
+            let squares = resample::holding(area, cities.square_level());
             let sites = cities.sites(squares, evaluator);
             let site_at = |block: [i64; 2]| {
                 sites.iter().find(|it| it.0 == block.map(|at| at >> squares.level)).map(|it| it.1)
@@ -41,14 +45,17 @@ impl Chunks for TerrainChunks {
         }
         let surface = around.surface(buildings);
         Chunk {
-            plants: self.vegetation.plants(life, &around, &surface),
-            spawn_plots: self
-                .vegetation
-                .planter
-                .spawn_plots(life, origin, size, |x, z| around.biome(x, z)),
+            plants: self.vegetation.plants(life, &around, &steering, &surface),
+            spawn_plots: planter
+                .spawn_plots(life, origin, size, &steering, |x, z| around.biome(x, z)),
+            steering: steering.of_animals(&life.species, area),
             surface: Some(surface),
             ..Chunk::bare(coord, size, biomes)
         }
+    }
+
+    fn place_near(&self, at: Block, allowed: PlaneId, evaluator: &Evaluator) -> Option<Block> {
+        place_on_ground(self, self.size, at, allowed, evaluator)
     }
 
     fn start(&self, evaluator: &Evaluator) -> Result<Block, Error> {

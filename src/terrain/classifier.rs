@@ -2,6 +2,7 @@
 
 use super::biome_keys::{Method, Point, Polygon, Rule, Weights};
 use super::keys::WorldFile;
+use crate::formula::compiled::condition_indices;
 use crate::math::fixed::{ONE, quantize};
 use crate::rules::Bounds;
 use bytemuck::{Pod, Zeroable};
@@ -29,7 +30,8 @@ pub struct Entry {
     /// The heights at which it may win.
     pub lowest: i32,
     pub highest: i32,
-    pub padding: u32,
+    /// One more than the index of its rule's `when`, or 0 if that has none.
+    pub condition: u32,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -89,7 +91,9 @@ impl Classifier {
                 }
             }
             Method::Rules => {
-                let rules: Vec<_> = world.rules.iter().map(|it| reader.rule(it)).collect();
+                let conditions = condition_indices(world.rules.iter().map(|it| it.when.is_some()));
+                let rules: Vec<_> =
+                    world.rules.iter().zip(conditions).map(|it| reader.rule(it.0, it.1)).collect();
                 boxes.extend((0..rules.len()).filter_map(|n| {
                     rules[n].trimmed(if trims { &rules[..n] } else { &[] }, factors)
                 }));
@@ -115,7 +119,7 @@ impl Entry {
     fn trimmed(mut self, earlier: &[Self], steps: [i32; 4]) -> Option<Self> {
         loop {
             let before = (self.first, self.second);
-            for other in earlier {
+            for other in earlier.iter().filter(|it| it.condition == 0) {
                 let covers =
                     |n: usize| [other.first[n] <= self.first[n], other.second[n] >= self.second[n]];
                 let mut open = (0..4).map(|n| (n, covers(n))).filter(|it| it.1 != [true; 2]);
@@ -168,9 +172,13 @@ impl Reader<'_> {
         }
     }
 
-    fn rule(&self, rule: &Rule) -> Entry {
+    fn rule(&self, rule: &Rule, condition: Option<usize>) -> Entry {
         let axes = [&rule.height, &rule.temperature, &rule.humidity, &rule.slope];
-        self.boxed(&rule.biome, std::array::from_fn(|axis| self.bounds(axis, axes[axis])))
+        let spans = std::array::from_fn(|axis| self.bounds(axis, axes[axis]));
+        Entry {
+            condition: condition.map_or(0, |it| it as u32 + 1),
+            ..self.boxed(&rule.biome, spans)
+        }
     }
 
     fn point(&self, point: &Point) -> Entry {

@@ -24,7 +24,7 @@ use crate::noise::octave::Row;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
 /// Finer than this, the relief is interpolated: its own rounding would show in the slope.
-const RELIEF_LEVEL: u8 = 4;
+pub const RELIEF_LEVEL: u8 = 4;
 /// A spline reads one sample further than a straight blend, and a shader's four lanes two more.
 const MARGIN: u32 = 3;
 /// A stream within reach bends round the next two cells.

@@ -7,6 +7,12 @@ use crate::math::fixed::from_fixed;
 /// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off
 /// at them, and a simulation stops raising it well short of the highest.
 pub fn height_bounds(world: &WorldFile) -> [f64; 2] {
+    let limit = from_fixed(HIGHEST);
+    if world.formulas.height.is_some() { [-limit, limit] } else { relief_bounds(world) }
+}
+
+/// The same without the height's formula.
+pub fn relief_bounds(world: &WorldFile) -> [f64; 2] {
     let tallest = |valleys: bool| {
         let shapes = world.shapes.iter().filter(|it| (it.shape == Form::Valley) == valleys);
         1.5 * shapes.map(Shape::height_or_summit).fold(0.0, f64::max)

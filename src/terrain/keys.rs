@@ -2,12 +2,13 @@
 
 use super::biome_keys::MAX_ENTRIES;
 use super::biome_keys::{Band, Biome, Cities, Classifier, Clearings, Point, Rule, Species};
+use crate::formula::keys::{HUMIDITY, PLANT_DENSITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, PlantRules, biomes, species};
 use crate::math::coords::{WORLD_LIMIT, level_within};
 use crate::noise::basis::Basis;
 use crate::schema::typed::{Named, choices, tables};
-use crate::schema::{Field, SHARE, integer, list, number, tuple};
+use crate::schema::{FORMULA, Field, SHARE, integer, list, number, tuple};
 use std::ops::RangeInclusive;
 
 /// The most straight pieces that all shapes may have together.
@@ -32,6 +33,7 @@ choices! {
 tables! {
     WorldFile {
         ..header: Header;
+        formulas: Replacements;
         continents: Continents;
         ranges: Ranges;
         relief: Relief;
@@ -59,6 +61,14 @@ tables! {
         streaming: Streaming;
         biomes: Named<Biome> = biomes(&Biome::FIELD);
         species: Named<Species> = species(&Species::FIELD);
+    }
+
+    #[allow(dead_code, reason = "they are compiled with the other formulas")]
+    Replacements "Each replaces the built-in layer of its name, which it may read" {
+        height: Option<String> = FORMULA => "Replaces the height before erosion, in metres";
+        temperature: String = TEMPERATURE;
+        humidity: String = HUMIDITY;
+        plant_density: String = PLANT_DENSITY;
     }
 
     Continents "The slow mask of land and sea" {

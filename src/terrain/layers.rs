@@ -2,17 +2,20 @@
 
 use super::abundance::Abundance;
 use super::erosion::settings::total_noise;
-use super::height_bounds::height_bounds;
+use super::height_bounds::relief_bounds;
 use super::keys::WorldFile;
 use super::planes::{
     AREA, CURRENTS, FLOW, HABITAT, HEIGHT, HIGHEST, HUMIDITY, PLANT_DENSITY, SLOPE, TEMPERATURE,
     WATER, WATER_KIND, WATER_LEVEL, WINNER,
 };
 use super::shapes::deepest_stack;
+use crate::formula::{
+    compiled::Formulas, ranges::range_of, tape::Tape, vocabulary::HEIGHT_FORMULA,
+};
 use crate::layer::{Label, Layer, Meaning, color, id::PlaneId};
 use crate::math::fixed::{ONE, from_fixed};
 
-const WAYS: [(&str, [u8; 3]); 9] = [
+pub const WAYS: [(&str, [u8; 3]); 9] = [
     ("east", [226, 124, 104]),
     ("south-east", [214, 160, 78]),
     ("south", [158, 180, 84]),
@@ -25,18 +28,23 @@ const WAYS: [(&str, [u8; 3]); 9] = [
 ];
 
 /// In the order of `WaterKind`.
-const WATER_KINDS: [(&str, [u8; 3]); 4] = [
+pub const WATER_KINDS: [(&str, [u8; 3]); 4] = [
     ("none", [226, 218, 196]),
     ("sea", [44, 92, 150]),
     ("lake", [70, 178, 192]),
     ("river", [104, 156, 226]),
 ];
+/// The km² of one stored step of `drainage`.
+pub const AREA_SCALE: f64 = 1.0 / 1024.0;
 /// In metres.
 const DEEPEST_LAKE: f64 = 1200.0;
 /// In m/s.
 const FASTEST_CURRENT: f64 = 4.0;
 
-pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
+pub fn layers(world: &WorldFile, formulas: &Formulas, abundance: &Abundance) -> Vec<Layer> {
+    let formula = formulas.tape(HEIGHT_FORMULA);
+    let [lowest, highest] =
+        formula.map_or_else(|| height_range(world), |it| formula_range(world, it));
     let range = |plane: PlaneId| {
         let max =
             abundance.table.iter().map(|values| values[plane.index]).max().filter(|max| *max > 0);
@@ -47,7 +55,8 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
         Layer {
             unit: "m",
             meaning: Meaning::Height,
-            ..Layer::numbers("height", HEIGHT, height_range(world), color::HEAT)
+            original_range: formula.map(|_| relief_bounds(world)),
+            ..Layer::numbers("height", HEIGHT, [lowest, highest], color::HEAT)
         },
         Layer { unit: "degrees", ..Layer::numbers("slope", SLOPE, [0.0, 90.0], color::AMBER) },
         Layer::numbers("temperature", TEMPERATURE, [0.0, 1.0], color::HEAT),
@@ -63,7 +72,7 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
     ];
     let label = |(id, (name, color)): (u8, (&str, [u8; 3]))| Label { id, name: name.into(), color };
     if world.is_simulated() {
-        let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), 1.0 / 1024.0);
+        let (labels, scale) = (Some((0..).zip(WAYS).map(label).collect()), AREA_SCALE);
         let areas = [0.0, f64::from(i32::MAX) * scale];
         let (finest_level, max_level) = world.simulated_levels().into_inner();
         layers.extend([
@@ -78,7 +87,6 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
             },
         ]);
     }
-    let [lowest, highest] = height_range(world);
     let lakes = if world.is_simulated() { (highest / 2.0).min(DEEPEST_LAKE) } else { 0.0 };
     let deepest = lakes.max(-lowest);
     let current = |name: &'static str, plane: PlaneId| Layer {
@@ -101,9 +109,20 @@ pub fn layers(world: &WorldFile, abundance: &Abundance) -> Vec<Layer> {
     layers
 }
 
-/// [`height_bounds`], widened for a simulation, which must drain and so cuts nothing off.
+/// What the height's formula can give, with room for the bumps and the erosion that follow it.
+fn formula_range(world: &WorldFile, formula: &Tape) -> [f64; 2] {
+    let [low, high] = range_of(formula, &|_| relief_bounds(world));
+    let mut slack = world.relief.roughness + 16.0 + (high - low) / 20.0;
+    if world.is_simulated() {
+        slack += 2.0 * total_noise(world) + 256.0;
+    }
+    let limit = from_fixed(HIGHEST);
+    [(low - slack).floor().clamp(-limit, -1.0), (high + slack).ceil().clamp(1.0, limit)]
+}
+
+/// [`relief_bounds`], widened for a simulation, which must drain and so cuts nothing off.
 fn height_range(world: &WorldFile) -> [f64; 2] {
-    let [lowest, highest] = height_bounds(world);
+    let [lowest, highest] = relief_bounds(world);
     if !world.is_simulated() {
         return [lowest, highest];
     }

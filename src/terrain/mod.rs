@@ -14,6 +14,7 @@ pub mod classifier;
 pub mod climate;
 pub mod drainage;
 pub mod erosion;
+mod formulas;
 pub mod ground;
 mod height_bounds;
 pub mod keys;
@@ -35,6 +36,7 @@ pub mod terraces;
 pub mod vegetation;
 pub mod waters;
 
+use crate::formula::{compiled::Formulas, life::LifeFormulas};
 use crate::graph::builder::GraphBuilder;
 use crate::kind::{Generator, Kind};
 use crate::kind::{catalog::Catalog, generator_traits::Blend, marker::MarkerGrid, style::Looks};
@@ -56,17 +58,21 @@ pub const KIND: Kind = Kind {
         ("frontier", include_str!("../../assets/frontier.toml")),
     ],
     check: check::check,
+    vocabulary: formulas::vocabulary,
     build,
     shapes: Some(&shape_editing::SHAPES),
 };
 
-fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
+fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder) -> Generator {
     let world = &WorldFile::read(world);
-    add_ground_and_climate(world, seed, graph);
+    add_ground_and_climate(world, formulas, seed, graph);
+    formulas::add_stages(formulas, seed, graph);
     let life = life(world);
-    let (biomes, abundance) =
-        (Arc::new(biomes::Biomes::new(world, seed)), abundance::Abundance::new(&life));
-    let layers = layers::layers(world, &abundance);
+    let (biomes, abundance) = (
+        Arc::new(biomes::Biomes::new(world, seed, &formulas.rules.planes)),
+        abundance::Abundance::new(&life),
+    );
+    let layers = layers::layers(world, formulas, &abundance);
     graph.add("biomes", biomes.clone());
     graph.add("abundance", Arc::new(abundance));
 
@@ -84,12 +90,14 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         life: catalog.life.clone(),
         biomes: biomes.clone(),
         vegetation: vegetation::Vegetation::new(world, seed, &catalog.life),
+        life_formulas: LifeFormulas::new(formulas, &catalog.life),
         builder: buildings::Builder::new(seed),
         opening_level,
         landmarks: shapes::landmarks(world),
     };
     let mut patterns = [Pattern::Plain; 256];
     world.biomes.iter().for_each(|(_, it)| patterns[usize::from(it.common.id)] = it.pattern);
+    let conditions = biomes.conditions.clone();
     let styles = style::styles(&catalog, &patterns);
     Generator {
         looks: Looks { styles, opening_level, ..Looks::default() },
@@ -104,7 +112,7 @@ fn build(world: &Node, seed: u64, graph: &mut GraphBuilder) -> Generator {
         ..Generator::new(
             catalog,
             Arc::new(chunks),
-            Box::new(|it| Box::new(biome_reasons::TerrainReasons::new(it))),
+            Box::new(move |it| Box::new(biome_reasons::TerrainReasons::new(it, &conditions))),
         )
     }
 }
@@ -120,11 +128,17 @@ fn life(world: &WorldFile) -> Life {
     life
 }
 
-fn add_ground_and_climate(world: &WorldFile, seed: u64, graph: &mut GraphBuilder) {
+fn add_ground_and_climate(
+    world: &WorldFile,
+    formulas: &Formulas,
+    seed: u64,
+    graph: &mut GraphBuilder,
+) {
     let is_simulated = world.is_simulated();
     // Terraces come before a simulation, which wears them down, but after gullies, which would not.
     let terraces = if is_simulated { Terraces::read(world) } else { Terraces::NONE };
-    let (relief, rain) = (relief::Relief::new(world, seed, terraces), rain::Rain::new(world));
+    let (mut relief, rain) = (relief::Relief::new(world, seed, terraces), rain::Rain::new(world));
+    relief.lattice_level = relief.lattice_level.min(formulas::lattice_level(formulas));
     let erosion = is_simulated.then(|| erosion::Erosion::new(world, seed, &relief, &rain));
     graph.add("ground", Arc::new(ground::Ground::new(world, seed, &relief, erosion.as_ref())));
     graph.add("climate", Arc::new(climate::Climate::new(world, seed, &rain)));

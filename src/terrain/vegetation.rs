@@ -8,7 +8,7 @@ use super::streets::{HALF_WIDTH, Streets, dot};
 use crate::chunk::Plant;
 use crate::chunk::surface::{Building, Surface};
 use crate::life::plants::{Candidate, Planter};
-use crate::life::{Life, THOUSAND, thousandths};
+use crate::life::{Life, steering::Steering, thousandths};
 use crate::math::curves::{UNIT, ease, times};
 use crate::math::fixed::{ONE, quantize};
 use crate::math::hash::{Key, hash};
@@ -82,14 +82,16 @@ impl Vegetation {
         }
     }
 
-    /// Blocks around a chunk that are read: a plant can stand anywhere in the outermost plots.
-    pub fn margin(&self, life: &Life) -> u32 {
-        self.planter.margin() + life.plot_size / 2 + 1
-    }
-
-    pub fn plants(&self, life: &Life, around: &Surroundings, surface: &Surface) -> Vec<Plant> {
+    pub fn plants(
+        &self,
+        life: &Life,
+        around: &Surroundings,
+        steering: &Steering,
+        surface: &Surface,
+    ) -> Vec<Plant> {
         let mut candidates =
-            self.planter.candidates(life, around.origin, around.size, |x, z| around.biome(x, z));
+            self.planter
+                .candidates(life, around.origin, around.size, steering, |x, z| around.biome(x, z));
         candidates.retain(|candidate| self.thrives(life, around, candidate));
         let mut plants = self.planter.plants(life, around.origin, around.size, &candidates);
         plants.retain(|plant| !surface.buildings().iter().any(|it| is_in_the_way(plant, it)));
@@ -100,10 +102,7 @@ impl Vegetation {
     }
 
     fn thrives(&self, life: &Life, around: &Surroundings, candidate: &Candidate) -> bool {
-        let [x, z] = candidate
-            .disc
-            .place
-            .map(|millimetres| i64::from(millimetres.div_euclid(THOUSAND as i32)));
+        let [x, z] = candidate.block();
         let Conditions { height, slope, above_water, temperature, humidity } =
             around.conditions(x, z);
         let species = usize::from(candidate.species);

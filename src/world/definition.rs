@@ -1,12 +1,14 @@
 //! A checked world file, from which a world is built for each seed.
 
+use super::fields::add_fields;
 use crate::error::Error;
+use crate::formula::{compile::compile, compiled::Formulas};
 use crate::graph::Graph;
 use crate::graph::builder::{GraphBuilder, GraphError};
 use crate::kind::{Generator, Kind};
 use crate::layer::{Encoding, Layer, color, id::PlaneId};
 use crate::math::seed::Seed;
-use crate::schema::{name::intern, node::Node, problems::shorten};
+use crate::schema::{name::intern, node::Node, problems::Problems, problems::shorten};
 use std::sync::Arc;
 
 /// Adds stages and layers to those of a world's kind. It is called anew for every seed.
@@ -25,11 +27,23 @@ pub struct NewLayer {
 pub struct Definition {
     pub kind: &'static Kind,
     pub tree: Arc<Node>,
+    pub formulas: Arc<Formulas>,
     /// In the order in which they are applied.
     pub extensions: Vec<Arc<dyn Extension>>,
 }
 
 impl Definition {
+    /// The same with its formulas compiled anew from `tree`, and with one more that a search looks for.
+    pub fn recompiled(&self, tree: Arc<Node>, sought: Option<&str>) -> Result<Self, String> {
+        let mut problems = Problems::default();
+        let formulas = Arc::new(compile(&tree, self.kind.vocabulary, sought, &mut problems));
+        if problems.is_empty() {
+            Ok(Self { tree, formulas, ..self.clone() })
+        } else {
+            Err(problems.render_apart())
+        }
+    }
+
     /// The seed that the file gives.
     pub fn seed(&self) -> Seed {
         (self.tree.get("seed").integer() as u64).into()
@@ -38,7 +52,8 @@ impl Definition {
     pub fn build(&self, seed: u64) -> Result<(Generator, Graph), Error> {
         let refusal = |error: GraphError| Error::World(error.to_string());
         let (mut stages, mut added) = (GraphBuilder::default(), Vec::new());
-        let mut generator = (self.kind.build)(&self.tree, seed, &mut stages);
+        let mut generator = (self.kind.build)(&self.tree, &self.formulas, seed, &mut stages);
+        add_fields(&self.formulas, seed, &mut stages, &mut generator);
         for extension in &self.extensions {
             added.extend(extension.extend(seed, &mut stages).map_err(refusal)?);
         }

@@ -36,7 +36,7 @@ impl World {
         let blocks =
             self.generator().blocks.as_ref().ok_or("this kind of world has no dirt".into());
         blocks
-            .and_then(|blocks| blocks.grow_sapling(at, painted))
+            .and_then(|blocks| blocks.grow_sapling(at, painted, self.evaluator()))
             .map_err(|why| Error::Edit(format!("no sapling grows at {},{}: {why}", at.x, at.z)))
     }
 }

@@ -2,12 +2,13 @@
 
 use super::{definition::Definition, kinds::KINDS};
 use crate::error::Error;
+use crate::formula::compile::compile;
 use crate::kind::Kind;
 use crate::schema::Type;
 use crate::schema::check::check;
 use crate::schema::node::{Node, Origin};
 use crate::schema::parse::{apply_override, decode, parse};
-use crate::schema::problems::{Problems, nearest, shorten, suggest};
+use crate::schema::problems::{Problems, Summary, nearest, shorten, suggest};
 use std::sync::Arc;
 
 /// The name and text of every preset.
@@ -32,18 +33,18 @@ pub fn define(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<Def
 }
 
 /// The same for a text that is being edited, whose problems need no line numbers.
-pub fn define_edited(text: &str) -> Result<Definition, Vec<String>> {
+pub fn define_edited(text: &str) -> Result<Definition, Vec<Summary>> {
     build(&mut text.to_owned(), &[]).map_err(|problems| problems.summaries())
 }
 
 fn build(text: &mut String, overrides: &[String]) -> Result<Definition, Problems> {
     let mut problems = Problems::default();
-    match checked_tree(text, overrides, &mut problems) {
-        Some((kind, tree)) if problems.is_empty() => {
-            Ok(Definition { kind, tree: Arc::new(tree), extensions: Vec::new() })
-        }
-        _ => Err(problems),
-    }
+    let Some((kind, tree)) = checked_tree(text, overrides, &mut problems) else {
+        return Err(problems);
+    };
+    let formulas = Arc::new(compile(&tree, kind.vocabulary, None, &mut problems));
+    let definition = Definition { kind, tree: Arc::new(tree), formulas, extensions: Vec::new() };
+    if problems.is_empty() { Ok(definition) } else { Err(problems) }
 }
 
 fn checked_tree(
@@ -70,9 +71,10 @@ fn checked_tree(
     }
     let schema = Type::Table(entry.keys);
     let preset = parse(&mut entry.presets[0].1.to_owned(), true, problems)?;
+    tree.expand_short_forms(schema);
     tree.inherit(&preset, &schema);
     for setting in overrides {
-        apply_override(&mut tree, setting, problems);
+        apply_override(&mut tree, schema, setting, problems);
         // An override can put in a whole table that leaves keys out.
         tree.inherit(&preset, &schema);
     }

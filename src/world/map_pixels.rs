@@ -82,7 +82,7 @@ impl World {
         pixels: &mut [[u8; 4]],
     ) {
         let mean = palette.mean(self.shares(layer));
-        let calm = self.calm(region.level.into());
+        let calm = self.calm(layer, region.level.into());
         let colors = palette.0.map(|color| opaque(mix(color, mean, calm)));
         let scale = Scale::of(layer);
         let heights = self.heights();

@@ -1,6 +1,7 @@
 //! The facade over every kind of world.
 
 pub mod definition;
+mod fields;
 pub mod find;
 mod grow_tree;
 pub mod kinds;
@@ -8,6 +9,8 @@ mod limits;
 pub mod load;
 pub mod map_pixels;
 mod palette;
+mod parameters;
+mod start;
 pub mod statistics;
 pub mod warnings;
 
@@ -17,6 +20,7 @@ pub use limits::{check_block, check_region};
 
 use crate::chunk::Chunk;
 use crate::error::Error;
+use crate::formula::compiled::Formulas;
 use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
 use crate::graph::{Graph, stage::Kernel};
 use crate::kind::{
@@ -27,7 +31,7 @@ use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::seed::Seed;
 use crate::schema::node::Node;
-use crate::schema::problems::{shorten, suggest};
+use crate::schema::problems::{Summary, shorten, suggest};
 use definition::Definition;
 use limits::{LIMIT, check_length};
 use std::fmt;
@@ -101,9 +105,10 @@ impl World {
     }
 
     /// Loads a text that is being edited, whose problems need no line numbers.
-    pub(crate) fn load_edited(text: &str) -> Result<Self, Vec<String>> {
+    pub(crate) fn load_edited(text: &str) -> Result<Self, Vec<Summary>> {
         let definition = load::define_edited(text)?;
-        Self::new(definition.clone(), definition.seed()).map_err(|error| vec![error.to_string()])
+        Self::new(definition.clone(), definition.seed())
+            .map_err(|error| vec![error.to_string().into()])
     }
 
     /// The same definition with another seed.
@@ -134,7 +139,7 @@ impl World {
         self.0.seed
     }
 
-    /// What can be sampled. The first is `biome`.
+    /// What can be sampled. The first is `biome`, and the file's own fields come last.
     pub fn layers(&self) -> &[Layer] {
         &self.catalog().layers
     }
@@ -227,21 +232,6 @@ impl World {
         self.generator().chunks.chunk(coord, self.evaluator())
     }
 
-    /// A block to stand on, where a game begins and the viewer opens. The first call searches for it,
-    /// and fails in a world that has nowhere to stand.
-    ///
-    /// In a terrain world it is dry and no steeper than 20°. In a side world it is the open block for
-    /// a player's feet. No tree or building stands on it.
-    pub fn start(&self) -> Result<Block, Error> {
-        self.0.start.get_or_init(|| self.generator().chunks.start(self.evaluator())).clone()
-    }
-
-    /// The start, or the origin in a world without one, if the search has been made.
-    #[cfg(feature = "app")]
-    pub(crate) fn known_start(&self) -> Option<Block> {
-        self.0.start.get().map(|start| start.clone().unwrap_or_default())
-    }
-
     /// The cities or structures whose centres lie in a rectangle of blocks, both corners included.
     ///
     /// The rectangle may span 65,536 of the squares that hold one each.
@@ -310,6 +300,10 @@ impl World {
     #[cfg(feature = "internals")]
     pub(crate) fn definition(&self) -> &Definition {
         &self.0.definition
+    }
+
+    pub(crate) fn formulas(&self) -> &Formulas {
+        &self.0.definition.formulas
     }
 
     pub(crate) fn reasons(&self) -> Box<dyn Reasons> {

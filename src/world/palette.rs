@@ -26,11 +26,9 @@ impl World {
 
     /// How far a distant view fades toward the mean colour, which keeps it from looking like
     /// static. Relief fades sooner, since its detail is far finer than its largest features.
-    pub(crate) fn calm(&self, zoom: f64) -> f32 {
-        color::calm(
-            zoom,
-            self.catalog().feature_blocks / if self.heights().is_some() { 4.0 } else { 1.0 },
-        )
+    pub(crate) fn calm(&self, layer: &Layer, zoom: f64) -> f32 {
+        let own = self.catalog().feature_blocks / if self.heights().is_some() { 4.0 } else { 1.0 };
+        color::calm(zoom, own.max(layer.feature_blocks))
     }
 
     /// Whether [`World::biome_shares`] is more exact than [`World::shares`], whose coarse level has

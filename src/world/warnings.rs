@@ -1,8 +1,9 @@
 //! What is allowed in a world file, and yet cannot be what its author meant.
 
-use super::World;
+use super::{World, fields::input_range};
+use crate::formula::compiled::Start;
 use crate::layer::biome::Biome;
-use crate::life::{Life, plants::Planter};
+use crate::life::{Life, plants::Planter, steering::Steering};
 use crate::math::coords::ChunkCoord;
 use crate::schema::edit::{KeyPath, key_path, under};
 use crate::schema::{node::Origin, problems::shorten};
@@ -35,7 +36,28 @@ pub fn warnings(world: &World) -> Vec<Warning> {
         }
     }
     warnings.extend(defeated_densities(world));
+    if let Some(sources) = &world.formulas().sources {
+        let found =
+            sources.warnings(&|plane| input_range(&sources.vocabulary, world.layers(), plane));
+        warnings.extend(found.into_iter().map(|(path, message)| Warning { path, message }));
+    }
+    warnings.extend(unfit_start(world));
     warnings
+}
+
+/// A start that the file fixes, but where no player can stand.
+fn unfit_start(world: &World) -> Option<Warning> {
+    let Some(Start::At(at)) = world.formulas().start else { return None };
+    let standing = &world.formulas().sources.as_ref()?.vocabulary.standing;
+    let message = format!(
+        "`start` is no place to stand, since `{standing}` does not hold at {},{}; `start = {{ near = [x, z] }}` finds one",
+        at.x, at.z
+    );
+    world
+        .find_where(standing, at, 0)
+        .ok()?
+        .is_none()
+        .then(|| Warning { path: key_path("start"), message })
 }
 
 /// The biomes in which the mean chunk has more plants than it may keep, even after spacing.
@@ -46,7 +68,8 @@ fn defeated_densities(world: &World) -> Vec<Warning> {
     let (planter, chunks) = (Planter::new(0, &life), (TRIAL_AREA / size.pow(2)).max(1));
     let plants = |biome: u8, index: u32| {
         let origin = ChunkCoord::new(index.into(), 0).origin(size);
-        let candidates = planter.candidates(&life, origin, size, |_, _| biome);
+        let candidates =
+            planter.candidates(&life, origin, size, &Steering::default(), |_, _| biome);
         planter.plants(&life, origin, size, &candidates).len()
     };
     let candidates = |biome: u8| {

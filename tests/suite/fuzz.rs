@@ -224,3 +224,83 @@ fn a_damaged_edits_file_is_refused_or_applies() {
         true
     });
 }
+
+#[test]
+fn any_formula_is_refused_at_a_place_or_has_parity() {
+    let scraps = [
+        "(",
+        ")",
+        "(",
+        ")",
+        ",",
+        "[",
+        "]",
+        "=",
+        "==",
+        "<",
+        "<=",
+        "+",
+        "-",
+        "*",
+        "/",
+        " and ",
+        " or ",
+        " not ",
+        "#",
+        "\n",
+        "'",
+        "\"",
+        "\\",
+        "1",
+        "0.5",
+        "1e9",
+        "1e-9",
+        ".",
+        "noise(",
+        "spots(",
+        "curve(",
+        "if(",
+        "f(",
+        "period",
+        "name",
+        "biome",
+        "'desert'",
+        "humidity",
+        "a",
+        "p",
+        "distance_km(",
+        "é",
+        "−",
+        " ",
+    ];
+    let around = "parameters.p = 3\nfunctions.f = { arguments = ['v'], formula = 'v * noise(v)' }";
+    fuzz(4000, |rng| {
+        // Most random text is no formula, so half of the cases damage a right one.
+        let mut formula = if rng.bool() {
+            crate::formulas::random::formula(rng, &["humidity", "p"], 3)
+        } else {
+            String::new()
+        };
+        let cut = formula.floor_char_boundary(rng.usize(..=formula.len()));
+        let end = formula.ceil_char_boundary(cut + rng.usize(..3));
+        formula.replace_range(
+            cut..end,
+            &joined(rng, &scraps, if formula.is_empty() { 12 } else { 1 }),
+        );
+        let file = format!(
+            "format = 1\nkind = 'flat'\n{around}\nfields.a = {}",
+            toml_edit::Value::from(&formula)
+        );
+        match World::from_toml(&file) {
+            Ok(world) if rng.u8(..64) == 0 => has_parity(&world, rng),
+            Ok(world) => {
+                drop(world.sample("a", Block::new(rng.choice(LANDMARKS).unwrap(), 5)).unwrap())
+            }
+            Err(error) => {
+                assert!(error.to_string().contains("--> world file:"), "{formula:?}: {error}");
+                return false;
+            }
+        }
+        true
+    });
+}

@@ -3,6 +3,7 @@
 mod edits;
 mod erosion;
 mod fixtures;
+mod formulas;
 #[cfg(feature = "app")]
 mod fuzz;
 mod generator;

@@ -105,7 +105,7 @@ fn save_to(app: &mut App, path: PathBuf, then: AfterSave) {
             app.design.is_open = true;
             return app
                 .notices
-                .notify(format!("Not saved. Mend or undo this first: {}", problems[0]));
+                .notify(format!("Not saved. Mend or undo this first: {}", problems[0].line));
         }
     };
     if seed != app.scene.source.world.seed() {

@@ -82,7 +82,7 @@ pub fn drag(
     let mut app = App::new(&world_args.clone().into())?;
     let path = key.map_or_else(|| first_slider(&app.design.document.draft), key_path);
     let (draft, key) = (&app.design.document.draft, path.join("."));
-    let ty = path.iter().try_fold(Type::Table(draft.keys), |ty, key| ty.inner(key));
+    let ty = Type::Table(draft.keys).at(&path);
     let (Some(start), Some(Type::Decimal(min, _))) = (draft.tree.at(&path).number(), ty) else {
         let message =
             format!("--drag needs a key that holds a decimal number, and `{key}` does not");

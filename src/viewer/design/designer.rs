@@ -1,5 +1,6 @@
 //! `Designer`, the state of the design panel. It rebuilds the world when the document changes.
 
+use super::fields::Thumbnails;
 use super::prompt::{Files, Prompt};
 use super::shapes::{Placing, Shown};
 use super::share_slider::{self, ShareSlider};
@@ -12,7 +13,7 @@ use crate::task::{TaskError, catch_panic};
 use crate::viewer::actions::{Command, Switch};
 use crate::viewer::{latest_task::LatestTask, messages::Messages, polling, scene::Scene};
 use crate::world::{World, warnings::Warning};
-use crate::{paint::source::Source, schema::edit::KeyPath};
+use crate::{paint::source::Source, schema::edit::KeyPath, schema::problems::Summary};
 use egui::Context;
 
 pub struct Designer {
@@ -20,14 +21,14 @@ pub struct Designer {
     pub files: Files,
     pub is_open: bool,
     /// The errors that keep the document from giving a world.
-    pub problems: Vec<String>,
+    pub problems: Vec<Summary>,
     pub(super) tab: Tab,
     /// The entry that is unfolded, and whether the panel has yet to scroll to it.
     pub(super) unfolded: KeyPath,
     pub(super) must_scroll: bool,
     /// The revision that the map's world, or `problems`, came from.
     built_revision: u64,
-    builder: LatestTask<(u64, Seed), Result<World, Vec<String>>>,
+    builder: LatestTask<(u64, Seed), Result<World, Vec<Summary>>>,
     pub(super) warnings: LatestTask<World, Vec<Warning>>,
     pub(super) share_slider: Option<ShareSlider>,
     pub(super) is_adding_biome: bool,
@@ -38,6 +39,11 @@ pub struct Designer {
     pub(super) statistics: Statistics,
     pub(super) ruler: Option<Ruler>,
     pub(super) placing: Placing,
+    pub(super) thumbnails: Thumbnails,
+    /// A layer for the map to show, once the document's world has it.
+    pub(super) wanted_layer: Option<String>,
+    /// Whether a formula has the keyboard. All that is typed into it is one undo step.
+    pub(super) is_typing: bool,
 }
 
 impl Designer {
@@ -61,6 +67,9 @@ impl Designer {
             statistics: Statistics::default(),
             ruler: None,
             placing: Placing::default(),
+            thumbnails: Thumbnails::default(),
+            wanted_layer: None,
+            is_typing: false,
         }
     }
 
@@ -132,7 +141,8 @@ impl Designer {
     pub fn end_frame(&mut self, ctx: &Context, shown: &Source, is_behind: bool) -> Option<World> {
         let is_held = ctx.input(|input| input.pointer.any_down());
         share_slider::follow(ctx, &mut self.share_slider, &mut self.document);
-        if !is_held && self.share_slider.as_ref().is_none_or(ShareSlider::is_done) {
+        let is_typing = std::mem::take(&mut self.is_typing);
+        if !is_held && !is_typing && self.share_slider.as_ref().is_none_or(ShareSlider::is_done) {
             self.document.end_step();
         }
         let (revision, seed) = (self.document.revision, shown.world.seed());
@@ -153,7 +163,7 @@ impl Designer {
         }
         if revision != self.built_revision && self.builder.is_idle() {
             let (text, old) = (self.document.text().to_owned(), shown.clone());
-            let failed = |error: TaskError| Err(vec![error.to_string()]);
+            let failed = |error: TaskError| Err(vec![error.to_string().into()]);
             let job = move || catch_panic(|| build(&text, &old)).unwrap_or_else(failed);
             self.builder.request(ctx, (revision, seed), job);
         }
@@ -162,7 +172,7 @@ impl Designer {
 }
 
 /// Builds a world, and fills its lazy caches so that no frame has to.
-fn build(text: &str, old: &Source) -> Result<World, Vec<String>> {
+fn build(text: &str, old: &Source) -> Result<World, Vec<Summary>> {
     let world = World::load_edited(text)?.with_seed(old.world.seed()).after(&old.world);
     for layer in [world.layer(old.layer.name).ok(), world.layers().first()].into_iter().flatten() {
         world.shares(layer);

@@ -69,7 +69,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, info: &BlockInfo, height: f32) -> Option
     painter.add(mesh);
     names(ui, area, info, &labels);
     axes(ui, area, info);
-    let here = point([info.climate[0] as f32, info.climate[1] as f32]);
+    let here = point([info.climate.values[0] as f32, info.climate.values[1] as f32]);
     painter.circle(here, 4.5, Color32::WHITE, Stroke::new(1.8, Color32::BLACK));
 
     let pointer = response.hover_pos().filter(|it| area.contains(*it))?;
@@ -119,7 +119,7 @@ fn names(ui: &Ui, area: Rect, info: &BlockInfo, labels: &[Label]) {
 fn axes(ui: &Ui, area: Rect, info: &BlockInfo) {
     let (painter, font, weak) =
         (ui.painter(), FontId::proportional(11.0), ui.visuals().weak_text_color());
-    let others = info.axes.iter().zip(info.climate).skip(2);
+    let others = info.axes.iter().zip(info.climate.values).skip(2);
     let others: Vec<_> =
         others.map(|((key, unit), it)| format!("{key} {}", with_unit(it, unit))).collect();
     let middle =

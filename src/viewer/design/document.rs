@@ -3,10 +3,10 @@
 use crate::error::Error;
 use crate::launch::Launch;
 use crate::paint::source::Source;
-use crate::schema::draft::Draft;
 use crate::schema::edit::Edit;
 use crate::schema::parse::{apply_override, decode};
 use crate::schema::problems::Problems;
+use crate::schema::{Type, draft::Draft};
 use crate::store::renames::Renames;
 use crate::viewer::undo_stack::UndoStack;
 
@@ -53,7 +53,12 @@ impl Opened {
         // Overrides are part of the world on screen, so they go into the text that is saved.
         for setting in &launch.world_args.overrides {
             let mut tree = draft.tree.clone();
-            if let Some(path) = apply_override(&mut tree, setting, &mut Problems::default()) {
+            if let Some(path) = apply_override(
+                &mut tree,
+                Type::Table(draft.keys),
+                setting,
+                &mut Problems::default(),
+            ) {
                 draft.apply(&[Edit::Set(path.clone(), tree.at(&path).value.clone())]);
             }
         }

@@ -14,12 +14,13 @@ use egui::{Align, RichText, Ui, vec2};
 pub struct Form<'a> {
     pub design: &'a Designer,
     pub world: &'a World,
+    pub shown_layer: &'static str,
     pub shares: &'a Shares,
     pub edits: &'a UndoableEdits,
     pub draft: &'a Draft,
     pub offers_adding: bool,
     pub must_scroll: bool,
-    /// See [`crate::kind::reasons::Reasons::includes_above`].
+    /// See [`crate::kind::biome_reasons::Reasons::includes_above`].
     pub includes_above: bool,
     /// The document's biomes by name, each as its colour in the legend.
     pub biome_colors: Node,
@@ -37,6 +38,8 @@ pub struct Outcome {
     pub reveal: Option<KeyPath>,
     pub scale: Option<(String, f64)>,
     pub adds_biome: bool,
+    pub show_layer: Option<String>,
+    pub is_typing: bool,
     /// The problem that has stopped a slider.
     pub limit: Option<String>,
 }
@@ -52,6 +55,7 @@ impl<'a> Form<'a> {
         Self {
             design,
             world: &scene.source.world,
+            shown_layer: scene.source.layer.name,
             shares,
             edits,
             draft,
@@ -99,7 +103,9 @@ impl<'a> Form<'a> {
     fn members(&mut self, ui: &mut Ui, path: &[String], of: &Field, fields: &[Field], label: &str) {
         for field in fields {
             let (path, is_shown) = (under(path, field.key), matches!(field.ty, Type::Named { .. }));
-            if is_shown || !self.node(&path).is_missing() {
+            // A field's formula is on its card.
+            let is_on_card = path[0] == "fields" && field.is_main;
+            if is_shown || !is_on_card && !self.node(&path).is_missing() {
                 // Bounds take the unit and the meaning of what they bound.
                 let unit = if field.unit.is_empty() { of.unit } else { field.unit };
                 let label = format!("{label} {}", display_name(field.key));
@@ -126,7 +132,12 @@ impl<'a> Form<'a> {
             return;
         }
         let is_rule = fields.iter().any(|field| field.names == "biomes");
-        inputs::menu(ui, if is_rule { "Add a condition" } else { "More settings" }, |ui| {
+        let title = match &*path[0] {
+            "formulas" => "Replace a layer",
+            _ if is_rule => "Add a condition",
+            _ => "More settings",
+        };
+        inputs::menu(ui, title, |ui| {
             for (full, field) in absent {
                 let entry = ui.button(display_name(&full[path.len()..].join(" ")));
                 if entry.on_hover_text(field.meaning().replace('`', "")).clicked() {
@@ -144,6 +155,8 @@ impl<'a> Form<'a> {
         match field.ty {
             Type::Integer(min, max) => Value::Integer(0.clamp(min, max)),
             Type::Decimal(min, max) => Value::number(match field.key {
+                "min" => beside("value").decimal().min(0.0),
+                "max" => (2.0 * beside("value").decimal()).max(1.0),
                 "above" => min,
                 "below" => max,
                 "best" => {
@@ -154,9 +167,15 @@ impl<'a> Form<'a> {
             }),
             Type::Size(..) if !beside("smallest").is_missing() => beside("smallest").value.clone(),
             Type::Size(..) => Value::list([1, 1, 1].map(Value::Integer)),
+            Type::Tuple(..) if path[0] == "fields" => Value::list([0, 1].map(Value::Integer)),
             Type::Tuple(entry, names) => Value::list(names.iter().map(|_| inner(entry))),
             Type::Choice(choices) => Value::Text(choices[0].to_owned()),
             Type::Color => Value::color([128; 3]),
+            Type::Formula => Value::Text(first_formula(path)),
+            Type::Text if path[0] == "ores" => {
+                Value::Text(if field.key == "block" { "gold" } else { "stone" }.into())
+            }
+            Type::Text if field.key == "arguments" => Value::Text("v".into()),
             Type::Text | Type::Seed => {
                 let names = self.draft.tree.named(field.names).names();
                 Value::Text(names.first().copied().unwrap_or_default().to_owned())
@@ -188,8 +207,14 @@ impl<'a> Form<'a> {
             ui.label(RichText::new(facts).weak().small());
         };
         let names = if field.names == "biomes" { &self.biome_colors } else { names };
-        let (input, is_crossed) =
-            row(ui, label, tip, cross.as_deref(), |ui| inputs::input(ui, field, node, names));
+        // A formula takes the panel's whole width, under its label.
+        let is_formula = matches!(field.ty, Type::Formula);
+        let control =
+            |ui: &mut Ui| if is_formula { None } else { inputs::input(ui, field, node, names) };
+        let (input, is_crossed) = row(ui, label, tip, cross.as_deref(), control);
+        if is_formula {
+            self.formula(ui, path);
+        }
         let changed = input.map(|input| self.resolve(path, field, input));
         let is_tinted = path[0] == "biomes"
             && field.key == "color"
@@ -237,4 +262,14 @@ fn biome_colors(scene: &Scene, draft: &Draft) -> Node {
         (name, tint.map_or_else(|| biome.get("color").value.clone(), |it| Value::color(it.color)))
     });
     Node::new(Value::table(colors), Origin::Preset)
+}
+
+/// One that changes nothing where that can be, and otherwise one that shows at once.
+fn first_formula(path: &[String]) -> String {
+    match &*path[0] {
+        "formulas" => path[1].clone(),
+        "fields" | "functions" => "noise(period = 1000, octaves = 3)".into(),
+        "ores" => "spots(spacing = 60, radius = 5)".into(),
+        _ => "true".into(),
+    }
 }

@@ -1,5 +1,6 @@
 //! Lists and named tables in the form, whose entries can be unfolded, added, moved and removed.
 
+use super::fields::following_rename;
 use super::inputs::{self, color_of};
 use super::names::{aspect_of, free_name, unused_name};
 use super::rule_text::{conditions, singular};
@@ -78,7 +79,13 @@ impl Form<'_> {
         } else {
             let path = under(path, self.unused_name(path, &format!("new_{noun}")));
             let model = node.entries().first().map(|entry| entry.1.value.clone());
-            let value = model.unwrap_or_else(|| self.first_value(&path, entry));
+            let mut value = model.unwrap_or_else(|| self.first_value(&path, entry));
+            if let Type::Table(keys) = entry.ty
+                && let Some(main) = keys.iter().find(|key| key.is_main)
+            {
+                value = self.first_value(&under(&path, main.key), main);
+            }
+            self.outcome.show_layer = (path[0] == "fields").then(|| path[1].clone());
             self.outcome.edits.push(Edit::Set(path.clone(), value));
             self.outcome.reveal = Some(path);
         }
@@ -150,6 +157,9 @@ impl Form<'_> {
         if header.clicked() {
             self.outcome.unfold = Some(path[..path.len() - usize::from(is_unfolded)].to_vec());
         }
+        if path[0] == "fields" {
+            self.field_card(ui, path);
+        }
         if !is_unfolded {
             return;
         }
@@ -179,7 +189,8 @@ impl Form<'_> {
         is_unfolded: bool,
     ) -> egui::Response {
         let (node, key) = (self.node(path), &path[path.len() - 1]);
-        let lead = node.entries().iter().find_map(|entry| entry.1.text()).unwrap_or_default();
+        let texts = node.entries().iter().filter(|entry| entry.0 != "when");
+        let lead = texts.filter_map(|entry| entry.1.text()).next().unwrap_or_default();
         let (title, note, fill) = match key.parse::<usize>() {
             Ok(index) if is_listed && self.design.tab == Tab::Table("biomes") => {
                 let title = format!("{} {}", capitalised(singular(&path[0])), index + 1);
@@ -195,6 +206,10 @@ impl Form<'_> {
             }
             _ if path[0] == "biomes" => {
                 (display_name(key), self.share_text(key), color_of(self.biome_colors.named(key)))
+            }
+            // Formulas use these names just as they are written.
+            _ if self.design.tab == Tab::Fields => {
+                (key.clone(), node.named("about").text().unwrap_or_default().to_owned(), None)
             }
             _ => (display_name(key), display_name(lead), color_of(node)),
         };
@@ -242,8 +257,18 @@ impl Form<'_> {
         if let Some(name) =
             typed.as_deref().map(str::trim).filter(|it| !it.is_empty() && *it != path[1])
         {
-            let name = free_name(self.node(&path[..1]), name);
-            self.outcome.renames = renaming(&self.draft.tree, self.draft.keys, path, &name);
+            let (tree, keys) = (&self.draft.tree, self.draft.keys);
+            // A name that formulas use can have no space.
+            let name = if self.design.tab == Tab::Fields {
+                name.replace(' ', "_")
+            } else {
+                name.to_owned()
+            };
+            let name = free_name(self.node(&path[..1]), &name);
+            let in_formulas = following_rename(tree, Type::Table(keys), path, &name);
+            self.outcome.renames = [in_formulas, renaming(tree, keys, path, &name)].concat();
+            self.outcome.show_layer =
+                (path[0] == "fields" && self.shown_layer == path[1]).then(|| name.clone());
             // Edits follow the rename, unless this entry has none and takes a name that orphaned
             // edits use.
             let uses = |aspect: Aspect, name: &str| self.edits.uses_name(aspect, name);
@@ -298,7 +323,8 @@ impl Form<'_> {
 fn noun(entry: &Field) -> &'static str {
     match entry.ty {
         Type::List { .. } => "row",
-        Type::Text => "cell",
+        Type::Text if entry.key == "replaces" => "block",
+        Type::Text if entry.key != "arguments" => "cell",
         _ => singular(entry.key),
     }
 }

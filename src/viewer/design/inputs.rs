@@ -2,6 +2,7 @@
 
 use super::form_row::cell;
 use super::limits::{allowed, range_of, three_digits};
+use crate::formula::keys::LARGEST_PARAMETER;
 use crate::schema::check::parse_color;
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Step, Type};
@@ -35,6 +36,8 @@ pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<In
         Type::Integer(_, max) if max > EXACT => {
             with_unit(ui, field, |ui| boxed(ui, field, node, width - UNIT_WIDTH - 4.0))
         }
+        // A parameter has its slider at the top of the panel.
+        Type::Decimal(_, LARGEST_PARAMETER) => boxed(ui, field, node, 2.0 * NUMBER_WIDTH),
         // An id is not a quantity, so it has no slider.
         Type::Integer(..) if field.key == "id" => boxed(ui, field, node, NUMBER_WIDTH),
         Type::Integer(..) | Type::Decimal(..) => with_unit(ui, field, |ui| {

@@ -1,7 +1,7 @@
 //! The inspector: a card with a clicked block's values, and the rule that chose its biome.
 
 use super::inspector_task::{BlockInfo, Probe};
-use super::rule_text::reason;
+use super::rule_text::{passed_over, reason};
 use super::{diagram, rule_text::singular};
 use crate::edit::Aspect;
 use crate::edit::Edits;
@@ -15,6 +15,8 @@ use crate::viewer::{actions::Switch, controls::to_point, scene::Scene};
 use egui::{Align, Align2, Color32, Context, Id, LayerId, Layout, RichText, Stroke, Ui, vec2};
 
 const WIDTH: f32 = 290.0;
+/// Of the rules that lost by their `when` alone, this many before the winner are named.
+const MAX_PASSED_OVER: usize = 3;
 const TITLE_AND_MARGINS: f32 = 54.0;
 
 pub fn show(
@@ -85,6 +87,9 @@ fn contents(
         ui.add(egui::Label::new(RichText::new(display_name(&biome.name)).heading()).truncate());
     });
     ui.label(reason(info, cause, info.is_only_nearest));
+    for cause in info.passed_over.iter().rev().take(MAX_PASSED_OVER).rev() {
+        ui.label(RichText::new(passed_over(info, cause)).weak().small());
+    }
     if let Some((layer, id)) = &info.in_chunk {
         let note =
             format!("In the finished chunk, the {} here is {}.", layer.name, name_of(layer, *id));

@@ -24,7 +24,9 @@ pub struct BlockInfo {
     pub cause: Cause,
     /// No rule matches, and the cause is the nearest.
     pub is_only_nearest: bool,
-    /// See [`crate::kind::reasons::Reasons::includes_above`].
+    /// The earlier rules that fail by their `when` alone.
+    pub passed_over: Vec<Cause>,
+    /// See [`crate::kind::biome_reasons::Reasons::includes_above`].
     pub includes_above: bool,
     /// What the chunk has, where that differs from the sample.
     pub in_chunk: Option<(Layer, u8)>,
@@ -58,13 +60,24 @@ fn find(world: &World, at: Region, reads_chunk: bool) -> Option<BlockInfo> {
     let chosen = reasons.causes()[winner].clone();
     let overrules = |it: &Cause| f64::from(it.biome) == values[0].1 && it.biome != chosen.biome;
     let middle = |square: usize| (square as f64 + 0.5) / SQUARES as f64;
-    let square = |n: usize| [middle(n % SQUARES), middle(n / SQUARES), climate[2], climate[3]];
+    let [.., third, fourth] = climate.values;
+    let square = |n: usize| Climate {
+        values: [middle(n % SQUARES), middle(n / SQUARES), third, fourth],
+        ..climate
+    };
+    // Each rule before the winner that would have won, had its `when` held.
+    let would_win = |(index, cause): &(usize, &Cause)| {
+        let granted = |bit: usize| Climate { conditions: climate.conditions | 1 << bit, ..climate };
+        cause.condition.is_some_and(|bit| reasons.choose(&[granted(bit)]) == [*index])
+    };
+    let passed_over = reasons.causes()[..winner].iter().enumerate().filter(would_win);
     Some(BlockInfo {
         world: world.clone(),
         axes: reasons.axes(),
         climate,
         cause: reasons.exception().filter(overrules).unwrap_or(chosen),
         is_only_nearest: reasons.is_only_nearest(winner, climate),
+        passed_over: passed_over.map(|it| it.1.clone()).collect(),
         includes_above: reasons.includes_above(),
         in_chunk: reads_chunk.then(|| in_chunk(world, Block::new(at.x, at.z), &values)).flatten(),
         causes: reasons.causes().to_vec(),

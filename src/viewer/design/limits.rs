@@ -41,7 +41,7 @@ pub fn problem_with(kind: &Kind, world: &Node, changes: &[(&[String], f64)]) -> 
     }
     check(&mut tree, &Type::Table(kind.keys), "", &mut problems);
     (kind.check)(&tree, &mut problems);
-    problems.summaries().into_iter().next()
+    problems.summaries().into_iter().next().map(|it| it.line)
 }
 
 /// How far a number can go toward `wanted`, and the problem that stops it short.

@@ -1,13 +1,17 @@
 //! Designing a world in the viewer: the open world file, its form, and the tools that explain it.
 
 mod biomes;
+mod completion;
 pub mod designer;
 mod diagram;
 pub mod dialogs;
 pub mod document;
+mod fields;
 mod form;
 mod form_lists;
 mod form_row;
+mod formula_editor;
+mod highlight;
 mod inputs;
 mod inspector;
 mod inspector_task;
@@ -15,6 +19,7 @@ mod limits;
 mod names;
 mod new_biome;
 pub mod panel;
+mod parameters;
 pub mod prompt;
 mod rule_text;
 mod ruler;

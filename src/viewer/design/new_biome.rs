@@ -76,6 +76,6 @@ fn find_site(world: &World, region: Region) -> Option<(Climate, String)> {
     let is_green = |index: usize| world.catalog().life.community(id(index)).plants.total > 0;
     let host = (0..counts.len()).max_by_key(|&it| (counts[it] > 0 && is_green(it), counts[it]))?;
     let mut own: Vec<_> = climates.iter().zip(&winners).filter(|it| *it.1 == host).collect();
-    own.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+    own.sort_by(|a, b| a.0.values[0].total_cmp(&b.0.values[0]));
     Some((*own.get(own.len() / 2)?.0, world.biome(id(host))?.name.clone()))
 }

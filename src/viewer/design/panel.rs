@@ -1,12 +1,14 @@
 //! The design panel: its header, its tabs, the form, and the list of problems.
 
+use super::tabs::{FORMULA_KEYS, Tab};
 use super::{designer::Designer, diagram, document::Document, form::Form, new_biome, shapes};
-use super::{share_slider::ShareSlider, statistics, tabs::Tab};
+use super::{fields::update_thumbnails, parameters, share_slider::ShareSlider, statistics};
 use crate::export::file::file_name;
 use crate::viewer::actions::{Action, Command, Switch, tip};
 use crate::viewer::panels::theme::{ACCENT, CARD, CAUTION, WARNING, side_card};
 use crate::viewer::{
-    biome_shares::Shares, library::edits::UndoableEdits, messages::Messages, scene::Scene,
+    biome_shares::Shares, library::edits::UndoableEdits, messages::Message, messages::Messages,
+    scene::Scene,
 };
 use crate::world::warnings::warnings;
 use egui::{
@@ -39,6 +41,13 @@ pub fn show(
     shares.update(ctx, &world, &world.layers()[0]);
     design.warnings.request(ctx, world.clone(), move || warnings(&world));
 
+    if design.tab == Tab::Fields {
+        update_thumbnails(ctx, &mut design.thumbnails, scene);
+    }
+    if let Some(name) = design.is_built().then(|| design.wanted_layer.take()).flatten() {
+        out.0.extend(scene.source.world.layer(&name).cloned().map(Message::SetLayer));
+    }
+
     side_card(ctx, scene.is_on(Switch::Performance), "design", |ui, height| {
         ui.set_width(WIDTH);
         ui.set_height(height);
@@ -46,6 +55,8 @@ pub fn show(
         let floor = ui.cursor().top() + height;
         // Both take effect after the form, which must first commit any text being typed.
         let command = header(ui, &design.document, scene);
+        let slid = ui.scope(|ui| parameters::show(ui, &design.document.draft.tree, height)).inner;
+        design.document.edit(&slid);
         let tab = design.tab;
         let picked = tab_row(ui, &tabs, tab);
         let line = ui.separator().rect;
@@ -115,8 +126,8 @@ fn header(ui: &mut Ui, document: &Document, scene: &Scene) -> Option<Command> {
 
 fn tab_row(ui: &mut Ui, tabs: &[Tab], mut shown: Tab) -> Tab {
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         for tab in tabs {
             ui.selectable_value(&mut shown, *tab, tab.title());
         }
@@ -149,15 +160,22 @@ fn edit(
     let mut fields: Vec<_> =
         keys.iter().filter(|it| Tab::of(it) == tab && !HEADER.contains(&it.key)).collect();
     // Settings that designers seldom change go last.
-    fields.sort_by_key(|field| ["chunks", "streaming"].contains(&field.key));
+    fields.sort_by_key(|field| {
+        let among_formulas = FORMULA_KEYS.iter().position(|key| *key == field.key);
+        (["start", "chunks", "streaming"].contains(&field.key), among_formulas)
+    });
     fields.into_iter().for_each(|field| form.section(ui, field, tab != Tab::Table(field.key)));
+    if tab == Tab::Fields {
+        form.function_list(ui);
+    }
 
     let outcome = form.outcome;
     if let Some(problem) = outcome.limit {
         out.notify(format!("That is the limit. Past it: {}", problem.replace('`', "")));
     }
 
-    design.must_scroll = false;
+    (design.must_scroll, design.is_typing) = (false, outcome.is_typing);
+    design.wanted_layer = outcome.show_layer.or(design.wanted_layer.take());
     design.document.edit(&[outcome.edits, outcome.renames].concat());
     design.document.add_renames(&outcome.renamed_edits);
     if let Some(path) = outcome.unfold {
@@ -185,7 +203,7 @@ fn messages(design: &Designer) -> Vec<(bool, String)> {
         let warnings = design.warnings.result().into_iter().flatten();
         return warnings.map(|warning| (false, warning.message.clone())).collect();
     }
-    design.problems.iter().map(|problem| (true, problem.clone())).collect()
+    design.problems.iter().map(|problem| (true, problem.line.clone())).collect()
 }
 
 fn footer(ui: &mut Ui, messages: &[(bool, String)]) {

@@ -1,13 +1,17 @@
 //! Describes a biome rule in words.
 
 use super::{inputs::describe, inspector_task::BlockInfo};
-use crate::viewer::text::capitalised;
+use crate::formula::syntax::tokens::{TokenKind, tokens};
+use crate::viewer::text::{capitalised, display_name};
 use crate::{kind::biome_reasons::Cause, schema::node::Node};
 
 /// A rule's bounds in a line, as its kind tests them. `is_brief` cuts the names short.
 pub fn conditions(rule: &Node, is_brief: bool, includes_above: bool) -> String {
     let [less, greater] = if includes_above { ["<=", ">="] } else { ["<", ">"] };
     let condition = |(key, node): &(String, Node)| {
+        if key == "when" {
+            return Some(on_one_line(node));
+        }
         let name = match key.as_str() {
             "temperature" | "humidity" if is_brief => {
                 key.trim_end_matches("erature").trim_end_matches("idity")
@@ -23,6 +27,25 @@ pub fn conditions(rule: &Node, is_brief: bool, includes_above: bool) -> String {
     };
     let conditions: Vec<String> = rule.entries().iter().filter_map(condition).collect();
     if rule.names() == ["biome"] { "all that is left".into() } else { conditions.join(", ") }
+}
+
+fn on_one_line(formula: &Node) -> String {
+    let text = formula.text().map_or_else(|| describe(formula), str::to_owned);
+    let mut line = String::new();
+    for token in tokens(&text).iter().filter(|token| token.kind != TokenKind::Comment) {
+        let is_apart = !line.is_empty() && text[..token.span.start].ends_with(char::is_whitespace);
+        line += if is_apart { " " } else { "" };
+        line += token.text;
+    }
+    line
+}
+
+/// Says that a rule lost by its `when` alone.
+pub fn passed_over(info: &BlockInfo, cause: &Cause) -> String {
+    let (rule, number) =
+        (info.world.tree().at(&cause.path), cause.path[1].parse().map_or(0, |it: usize| it + 1));
+    let biome = display_name(rule.get("biome").text().unwrap_or_default());
+    format!("Not {biome}: rule {number} needs {}", on_one_line(rule.get("when")))
 }
 
 pub fn singular(key: &str) -> &str {

@@ -1,7 +1,7 @@
 //! The "how common" slider: moves the bounds of rules until a biome has the wanted share.
 
 use super::{document::Document, limits::problem_with};
-use crate::kind::biome_reasons::{Climate, Reasons};
+use crate::kind::biome_reasons::{Cause, Climate, Reasons};
 use crate::schema::edit::{Edit, KeyPath, under};
 use crate::schema::{Type, node::Node, node::Value};
 use crate::viewer::latest_task::LatestTask;
@@ -87,6 +87,7 @@ struct Problem<'a> {
     rules: Vec<Bounds>,
     /// Whether each rule gives the biome.
     is_own: Vec<bool>,
+    causes: Vec<Cause>,
     limits: Vec<Limit>,
     climates: &'a [Climate],
     step: f64,
@@ -110,7 +111,7 @@ impl<'a> Problem<'a> {
         is_own.truncate(is_own.iter().rposition(|own| *own).map_or(0, |last| last + 1));
         let spans: [f64; 4] = std::array::from_fn(|axis| match axis {
             0 | 1 => 1.0,
-            _ => climates.iter().map(|it| it[axis].abs()).fold(1.0, f64::max),
+            _ => climates.iter().map(|it| it.values[axis].abs()).fold(1.0, f64::max),
         });
         let mut rules = vec![[[f64::MIN, f64::MAX]; 4]; is_own.len()];
         let mut limits = Vec::new();
@@ -119,8 +120,7 @@ impl<'a> Problem<'a> {
                 for (side, (word, outward)) in [("above", -1.0), ("below", 1.0)].iter().enumerate()
                 {
                     let path = under(&under(&cause.path, key), word);
-                    let top = Type::Table(world.entry().keys);
-                    let ty = path.iter().try_fold(top, |ty, key| ty.inner(key));
+                    let ty = Type::Table(world.entry().keys).at(&path);
                     let (Some(value), Some(Type::Decimal(min, max))) =
                         (world.tree().at(&path).number(), ty)
                     else {
@@ -137,7 +137,14 @@ impl<'a> Problem<'a> {
                 }
             }
         }
-        Self { rules, is_own, limits, climates, step: reasons.rule_step().unwrap_or(1.0) }
+        Self {
+            rules,
+            is_own,
+            causes: reasons.causes().to_vec(),
+            limits,
+            climates,
+            step: reasons.rule_step().unwrap_or(1.0),
+        }
     }
 
     fn solve(&self, factor: f64, is_legal: impl Fn(&Changes) -> bool) -> Vec<Edit> {
@@ -197,12 +204,11 @@ impl<'a> Problem<'a> {
 
     fn share(&self, rules: &[Bounds]) -> f64 {
         let is_ours = |climate: &&Climate| {
-            let matches = |rule: &Bounds| {
-                rule.iter()
-                    .zip(climate.iter())
-                    .all(|([above, below], it)| above <= it && it < below)
+            let matches = |(rule, cause): (&Bounds, &Cause)| {
+                let mut axes = rule.iter().zip(&climate.values);
+                axes.all(|([above, below], it)| above <= it && it < below) && climate.admits(cause)
             };
-            rules.iter().position(matches).is_some_and(|first| self.is_own[first])
+            rules.iter().zip(&self.causes).position(matches).is_some_and(|first| self.is_own[first])
         };
         self.climates.iter().filter(is_ours).count() as f64 / self.climates.len() as f64
     }

@@ -3,12 +3,17 @@
 use crate::schema::{Field, Type};
 use crate::viewer::text::capitalised;
 
+/// In the order of their tab.
+pub const FORMULA_KEYS: [&str; 4] = ["fields", "formulas", "parameters", "functions"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Tab {
     /// Every table of plain settings.
     World,
     /// Every list that chooses biomes.
     Rules,
+    /// Fields, and all else that is about formulas.
+    Fields,
     /// One table of named entries, or one other list.
     Table(&'static str),
     Statistics,
@@ -21,6 +26,7 @@ impl Tab {
 
     pub fn of(field: &Field) -> Self {
         match field.ty {
+            _ if FORMULA_KEYS.contains(&field.key) => Self::Fields,
             Type::List { .. } if names_biomes(field) => Self::Rules,
             Type::List { .. } | Type::Named { .. } => Self::Table(field.key),
             _ => Self::World,
@@ -28,7 +34,7 @@ impl Tab {
     }
 
     pub fn all(keys: &[Field]) -> Vec<Self> {
-        let mut tabs = vec![Self::World, Self::Table("biomes"), Self::Rules];
+        let mut tabs = vec![Self::World, Self::Table("biomes"), Self::Rules, Self::Fields];
         let mut others: Vec<Self> = keys.iter().map(Self::of).collect();
         others.retain(|tab| !tabs.contains(tab));
         tabs.extend(others.into_iter().rev().chain([Self::Statistics]));

@@ -1,7 +1,7 @@
-//! Thumbnails of worlds, for the library and the seed search.
+//! Thumbnails of worlds, for the library, the seed search and the list of fields.
 
 use crate::cache::Cache;
-use crate::layer::color::{Palette, rgb};
+use crate::layer::{Layer, color::Palette, color::rgb};
 use crate::math::coords::{Block, Region};
 use crate::math::hash::hash_bytes;
 use crate::paint::{Look, source::Source};
@@ -26,6 +26,10 @@ impl Thumbnail {
     /// Painted on the CPU. It can take seconds, so call it on a worker.
     pub fn of(world: &World, centre: Block, level: u8) -> Self {
         let layer = world.layer(world.looks().opening_layer).unwrap_or(&world.layers()[0]);
+        Self::of_layer(world, layer, centre, level)
+    }
+
+    pub fn of_layer(world: &World, layer: &Layer, centre: Block, level: u8) -> Self {
         let [width, height] = SIZE;
         let mut region = Region::from_block(level, centre, width, height);
         (region.x, region.z) = (region.x - i64::from(width / 2), region.z - i64::from(height / 2));

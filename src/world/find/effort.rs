@@ -1,5 +1,6 @@
 //! How closely a search looks, which follows from what a world's biomes cost to make.
 
+use crate::layer::id::PlaneId;
 use crate::math::coords::MAX_LEVEL;
 use crate::world::World;
 
@@ -21,6 +22,7 @@ pub struct Effort {
     pub marker_squares: u64,
     /// Rough costs in nanoseconds. They set how many seeds are tried unless the user says.
     pub seed_cost: u64,
+    pub start_cost: u64,
     pub sample_cost: u64,
 }
 
@@ -32,6 +34,7 @@ const DIRECT: Effort = Effort {
     leads: 32,
     marker_squares: 512,
     seed_cost: 200_000,
+    start_cost: 2_000_000,
     sample_cost: 4,
 };
 const STAGED: Effort = Effort {
@@ -40,6 +43,7 @@ const STAGED: Effort = Effort {
     piece: 512,
     marker_squares: 128,
     seed_cost: 1_000_000,
+    start_cost: 50_000_000,
     sample_cost: 250,
     ..DIRECT
 };
@@ -55,6 +59,10 @@ impl Effort {
             false if world.graph().is_costly() => COSTLY,
             false => STAGED,
         }
+    }
+
+    pub fn of_formula(world: &World, plane: PlaneId) -> Self {
+        if world.graph().finest_costly(plane.stage, 0).is_some() { COSTLY } else { STAGED }
     }
 
     /// The level that serves a distance of at most [`FARTHEST`].

@@ -1,9 +1,9 @@
-//! The nearest biome or marker.
+//! The nearest biome or marker, or the nearest place where a formula holds.
 
-mod biome;
 pub mod effort;
 pub mod marker;
 mod query;
+mod rings;
 mod scanner;
 pub mod target;
 
@@ -33,9 +33,28 @@ impl World {
     /// # Ok::<(), vastmap::Error>(())
     /// ```
     pub fn find(&self, name: &str, from: Block, within: u64) -> Result<Option<Found>, Error> {
-        let query = PlaceQuery::new(self, Target::named(self, name)?, from, within)?;
-        let Ok(found) = query.run(&mut OnCpu);
-        Ok(found)
+        Ok(PlaceQuery::new(self, Target::named(self, name)?, from, within)?.run_on_cpu())
+    }
+
+    /// The nearest block where a formula is above 0, at most `within` blocks from a block.
+    ///
+    /// The formula can read all that a field can. It is sought as [`World::find`] seeks a biome.
+    ///
+    /// ```
+    /// use vastmap::{Block, World};
+    ///
+    /// let world = World::preset("flat")?;
+    /// let found = world.find_where("biome == 'desert' and east_km(0) > 1", Block::new(0, 0), 10_000)?;
+    /// assert!(found.expect("deserts are common").at.x > 1000);
+    /// # Ok::<(), vastmap::Error>(())
+    /// ```
+    pub fn find_where(
+        &self,
+        formula: &str,
+        from: Block,
+        within: u64,
+    ) -> Result<Option<Found>, Error> {
+        Ok(PlaceQuery::of_formula(self, formula, from, within)?.run_on_cpu())
     }
 
     /// What its markers can be called, such as `city`.
@@ -45,9 +64,15 @@ impl World {
 }
 
 impl PlaceQuery {
+    pub fn run_on_cpu(&self) -> Option<Found> {
+        let Ok(found) = self.run(&mut OnCpu);
+        found
+    }
+
     pub fn run<S: Scanner>(&self, scanner: &mut S) -> Result<Option<Found>, S::Stop> {
         match self.target {
-            Target::Biome(id) => biome::nearest(self, id, scanner),
+            Target::Biome(id) => rings::nearest(self, (self.world.layers()[0].plane, id), scanner),
+            Target::Formula(plane) => rings::nearest(self, (plane, 1), scanner),
             Target::Marker(name) => {
                 let place = marker::nearest(&self.world, name, self.from, self.within, scanner)?;
                 Ok(place.map(|place| Found::new(place, 0)))

@@ -2,15 +2,17 @@
 
 use super::{effort::Effort, target::Target};
 use crate::error::Error;
+use crate::formula::{compiled::SOUGHT, vocabulary::plane_of};
 use crate::math::coords::Block;
 use crate::math::disc::{Disc, Ranked};
 use crate::world::{LIMIT, World};
 
-/// A place that [`World::find`] found.
+/// A place that [`World::find`] or [`World::find_where`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Found {
-    /// A block for which [`World::biome_at`] gives the biome, or the centre of the marker.
+    /// A block for which [`World::biome_at`] gives the biome or where the formula holds, or the
+    /// centre of the marker.
     pub at: Block,
     /// In blocks, in a straight line from where the search began.
     pub distance: f64,
@@ -43,11 +45,31 @@ impl PlaceQuery {
         Ok(Self { world: world.clone(), target, from, within: within.min(target.reach(world)) })
     }
 
+    /// A search for where a formula is above zero. Its world is a copy that has that formula.
+    pub fn of_formula(
+        world: &World,
+        formula: &str,
+        from: Block,
+        within: u64,
+    ) -> Result<Self, Error> {
+        let own = &world.0.definition;
+        let definition = own.recompiled(own.tree.clone(), Some(formula)).map_err(Error::Formula)?;
+        let seeking = World::new(definition, world.seed())?.after(world);
+        Self::new(&seeking, Target::Formula(plane_of(SOUGHT)), from, within)
+    }
+
+    pub fn effort(&self) -> Effort {
+        match self.target {
+            Target::Formula(plane) => Effort::of_formula(&self.world, plane),
+            _ => Effort::of(&self.world),
+        }
+    }
+
     /// The resolution at the far end.
     pub fn coarsest(&self) -> u64 {
         match self.target {
-            Target::Biome(_) => 1 << Effort::of(&self.world).level_at(self.within),
             Target::Marker(_) => 1,
+            _ => 1 << self.effort().level_at(self.within),
         }
     }
 }

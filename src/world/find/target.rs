@@ -1,7 +1,8 @@
-//! The biome or marker that a name refers to.
+//! What a search looks for, and the biome or marker that a name refers to.
 
 use super::effort::{Effort, FARTHEST};
 use crate::error::Error;
+use crate::layer::id::PlaneId;
 use crate::schema::problems::{shorten, suggest};
 use crate::world::World;
 
@@ -10,6 +11,8 @@ use crate::world::World;
 pub enum Target {
     Biome(u8),
     Marker(&'static str),
+    /// Where a formula's plane of ids is 1.
+    Formula(PlaneId),
 }
 
 impl Target {

@@ -16,7 +16,12 @@ use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 fn graph(world: &World) -> Graph {
     let mut stages = GraphBuilder::default();
-    (terrain::KIND.build)(definition(world), world.seed().bits(), &mut stages);
+    (terrain::KIND.build)(
+        definition(world),
+        vastmap::internals::formulas(world),
+        world.seed().bits(),
+        &mut stages,
+    );
     stages.build().unwrap()
 }
 

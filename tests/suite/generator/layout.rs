@@ -9,6 +9,7 @@ const ROWS: &[&[&str]] = &[
     &["layer", "rules"],
     &["chunk", "life"],
     &["graph"],
+    &["formula"],
     &["kind"],
     KINDS,
     &["world"],

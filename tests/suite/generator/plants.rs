@@ -57,7 +57,13 @@ fn candidates(world: &World, square: Region) -> Vec<Candidate> {
     let planter = Planter::new(world.seed().bits(), life);
     let ids = reference(world, "biome", grown(square, planter.margin()));
     let biome_at = |x, z| sample_of(&ids, square.x + x, square.z + z) as u8;
-    planter.candidates(life, Block::new(square.x, square.z), square.width, biome_at)
+    planter.candidates(
+        life,
+        Block::new(square.x, square.z),
+        square.width,
+        &Default::default(),
+        biome_at,
+    )
 }
 
 /// Three rounds: whoever outranks all undecided rivals stays, and its rivals go.

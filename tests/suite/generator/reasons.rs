@@ -59,7 +59,7 @@ fn a_rule_is_called_idle_exactly_when_no_value_reaches_it() {
             rules.iter().position(holds)
         };
         let used: Vec<usize> = (0..125).filter_map(first).collect();
-        let found: Vec<usize> = never_first(&rules).iter().map(|it| it.0).collect();
+        let found: Vec<usize> = never_first(&rules, |_| true).iter().map(|it| it.0).collect();
         assert_eq!(found, Vec::from_iter((0..12).filter(|it| !used.contains(it))));
         idle += found.len();
     }

@@ -49,6 +49,9 @@ fn presets_give_every_key_of_their_fixed_tables_and_every_block_a_colour() {
     fn assert_given(node: &Node, fields: &[Field]) {
         for field in fields {
             match field.ty {
+                // These are read as options.
+                _ if ["start", "parameters", "fields", "functions", "formulas"]
+                    .contains(&field.key) => {}
                 Type::Table(inner) => assert_given(node.get(field.key), inner),
                 Type::List { .. } => {}
                 _ => assert!(!node.get(field.key).is_missing(), "{}", field.key),

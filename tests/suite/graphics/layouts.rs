@@ -29,6 +29,7 @@ macro_rules! assert_layout {
 }
 
 mod erosion;
+mod formula;
 mod side;
 mod terrain;
 

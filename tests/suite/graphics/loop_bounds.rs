@@ -6,6 +6,7 @@
 use super::loops::busiest_world;
 use super::shaders::{Shader, programs};
 use naga::{Block, Statement};
+use vastmap::internals::formula::run::gpu::PASS_STEPS;
 use vastmap::internals::graph::stage::Program;
 use vastmap::internals::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use vastmap::internals::side::stage::{STRIP_ROWS, WORDS_PER_WORKER};
@@ -37,6 +38,13 @@ fn turns_in(function: &str, entries: usize) -> usize {
         "nearest_stream" => cells * cells,
         "rectangles" | "densities" | "drafts" | "draft_column" => STRIP_ROWS as usize,
         "settle_listed" => WORDS_PER_WORKER as usize,
+        "load_inputs" | "store_outputs" | "quick_steps" | "divisions" | "roots" | "curves" => {
+            PASS_STEPS as usize
+        }
+        "offsets" | "bearings" | "random_values" => PASS_STEPS as usize,
+        "divide" | "long_root" | "log_two" => 31,
+        "nearest_site" | "cell_edge" | "spot_height" => 9,
+        "choose" => vastmap::internals::rules::MAX_RULES,
         "direct" | "settle" | "store_four" => 4,
         _ => panic!("the loop in `{function}` has no known bound"),
     }

@@ -57,9 +57,10 @@ pub fn statements(block: &naga::Block) -> Vec<&naga::Statement> {
     all
 }
 
-/// Visits each stage of each preset.
+/// Visits each stage of each preset, and of a world of each kind that formulas steer.
 pub fn for_each_stage(mut visit: impl FnMut(&dyn Stage)) {
-    for world in World::presets().map(|name| World::preset(name).unwrap()) {
+    let presets = World::presets().map(|name| World::preset(name).unwrap());
+    for world in presets.chain(crate::formulas::steered_worlds()) {
         let graph = &evaluator(&world).graph;
         graph.ids().for_each(|id| visit(graph.stage(id)));
     }

@@ -60,7 +60,10 @@ fn the_seed_filter_matches_its_twin_and_rules_out_only_misses() {
         let mut ruled_out = 0;
         for (world, text) in &cases {
             let quota = |test| if let Ok(Test::Biome(quota)) = test { quota } else { panic!() };
-            let quotas: Vec<_> = conditions(text).iter().map(|it| quota(it.check(world))).collect();
+            let quotas: Vec<_> = conditions(text)
+                .iter()
+                .map(|it| quota(it.check(world, Default::default())))
+                .collect();
             let seed_filter =
                 vastmap::internals::generator(world).seed_filter.as_ref().unwrap()(&quotas);
             let (region, mut words) = (region_of_seeds(FIRST, COUNT), [0_i32; COUNT as usize]);

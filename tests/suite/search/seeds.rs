@@ -21,7 +21,8 @@ pub fn conditions(text: &str) -> Vec<Condition> {
 
 /// It crosses from the last seed to the first.
 pub fn seed_search(world: &World, text: &str, tries: u64) -> SeedSearch {
-    let mut seed_search = SeedSearch::new(world, &conditions(text), usize::MAX).unwrap();
+    let mut seed_search =
+        SeedSearch::new(world, &conditions(text), Default::default(), usize::MAX).unwrap();
     (seed_search.first, seed_search.tries) = ((u64::MAX - 4).into(), tries);
     seed_search
 }

@@ -170,5 +170,10 @@ pub const ALL_AIR: [&str; 5] = [
 ];
 
 pub fn spawn_area(world: &World) -> Block {
-    vastmap::internals::generator(world).blocks.as_ref().unwrap().spawn_area().unwrap()
+    vastmap::internals::generator(world)
+        .blocks
+        .as_ref()
+        .unwrap()
+        .spawn_area(vastmap::internals::evaluator(world))
+        .unwrap()
 }

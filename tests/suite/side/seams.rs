@@ -49,8 +49,11 @@ fn the_map_shows_the_chunks_close_up() {
     let (world, survey) = &SURVEYS[0];
     for level in 0..=vastmap::internals::generator(world).looks.close_up.unwrap().coarsest_level {
         let region = region_around(level, 0, 0, 150, 300);
-        let plane =
-            vastmap::internals::generator(world).blocks.as_ref().unwrap().finished_plane(region);
+        let plane = vastmap::internals::generator(world)
+            .blocks
+            .as_ref()
+            .unwrap()
+            .finished_plane(region, vastmap::internals::evaluator(world));
         for (index, id) in (0..).zip(plane.bytes()) {
             let [x, z] = [region.x + index % 150, region.z + index / 150]
                 .map(|it| sample_block(it, level, 256));

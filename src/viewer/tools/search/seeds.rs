@@ -6,7 +6,7 @@ use crate::launch::Viewport;
 use crate::math::coords::{Block, MAX_LEVEL};
 use crate::math::seed::Seed;
 use crate::sampler::hardware::Hardware;
-use crate::search::condition::Condition;
+use crate::search::condition::{Around, Condition};
 use crate::search::seeds::{SeedResults, SeedSearch};
 use crate::task::{Link, Task};
 use crate::viewer::messages::{Message, Messages};
@@ -26,18 +26,22 @@ pub struct Seeds {
     /// The world that is searched. Only its definition matters, not its seed.
     world: Option<World>,
     conditions: Vec<Condition>,
+    around: Around,
     /// The conditions that gave the hits.
-    asked: Vec<Condition>,
-    hits: Vec<(Seed, Thumbnail)>,
+    asked: (Vec<Condition>, Around),
+    hits: Vec<Hit>,
     tried: u64,
     task: Option<Task<Result<(), GpuError>, SearchProgress>>,
     refusal: Option<String>,
 }
 
+/// A seed, the block around which it meets the conditions, and a picture of that place.
+type Hit = (Seed, Block, Thumbnail);
+
 /// What a running search has found since the last frame.
 #[derive(Default)]
 struct SearchProgress {
-    hits: Vec<(Seed, Thumbnail)>,
+    hits: Vec<Hit>,
     tried: u64,
     share_done: f32,
 }
@@ -50,7 +54,12 @@ impl Seeds {
             // Distances that suit one kind seldom suit another.
             conditions.retain(|_| self.world.as_ref().is_some_and(|it| it.kind() == world.kind()));
             conditions::fit(&mut conditions, world);
-            *self = Self { world: Some(world.clone()), conditions, ..Self::default() };
+            *self = Self {
+                world: Some(world.clone()),
+                conditions,
+                around: Around::usual(world),
+                ..Self::default()
+            };
         }
         let Some(task) = &mut self.task else { return };
         let ending = poll(ctx, task).map(|ended| ended?);
@@ -65,22 +74,26 @@ impl Seeds {
 
     /// Goes on after the seeds that were tried, unless the conditions have changed.
     fn begin(&mut self, world: &World, hardware: &Hardware) {
-        if self.asked != self.conditions {
-            (self.asked, self.hits, self.tried) = (self.conditions.clone(), Vec::new(), 0);
+        if !self.is_as_asked() {
+            (self.asked, self.hits, self.tried) =
+                ((self.conditions.clone(), self.around), Vec::new(), 0);
         }
-        let mut search = match SeedSearch::new(world, &self.conditions, HITS_AT_ONCE) {
+        let mut search = match SeedSearch::new(world, &self.conditions, self.around, HITS_AT_ONCE) {
             Ok(search) => search,
             Err(error) => return self.refusal = Some(error.to_string()),
         };
         let (world, before, level) = (world.clone(), self.tried, self.picture_level());
+        let around = self.around;
         (search.first, self.refusal) = (before.into(), None);
         self.task = Some(start(hardware, move |sampler, link: &Link<SearchProgress>| {
             let mut painted = 0;
             let mut report = |results: &SeedResults| {
                 for seed in results.seeds[painted..].iter().take_while(|_| !link.is_cancelled()) {
-                    let picture = Thumbnail::of(&world.with_seed(*seed), Block::default(), level);
+                    let world = world.with_seed(*seed);
+                    let centre = around.block(&world).unwrap_or_default();
+                    let picture = Thumbnail::of(&world, centre, level);
                     let mut shared = link.progress();
-                    shared.hits.push((*seed, picture));
+                    shared.hits.push((*seed, centre, picture));
                     shared.tried = seed.bits() + 1;
                 }
                 painted = results.seeds.len();
@@ -92,8 +105,12 @@ impl Seeds {
         }));
     }
 
+    fn is_as_asked(&self) -> bool {
+        self.asked.0 == self.conditions && self.asked.1 == self.around
+    }
+
     fn radius(&self) -> u64 {
-        self.asked.iter().map(|it| it.radius).max().unwrap_or(0)
+        self.asked.0.iter().map(|it| it.radius).max().unwrap_or(0)
     }
 
     /// The level at which the widest disc fits a picture.
@@ -112,8 +129,14 @@ pub fn show(
 ) {
     let legend = scene.legend(&scene.source.world.layers()[0]);
     let world = scene.source.world.clone();
-    ui.label(RichText::new("Conditions on the land around the origin").weak());
     ui.add_enabled_ui(seeds.task.is_none(), |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.label(RichText::new("Conditions around the").weak());
+            for around in [Around::Origin, Around::Start] {
+                ui.selectable_value(&mut seeds.around, around, around.noun());
+            }
+        });
         conditions::edit(ui, &world, &legend, &mut seeds.conditions)
     });
     ui.separator();
@@ -124,7 +147,7 @@ pub fn show(
         }
     } else {
         ui.horizontal(|ui| {
-            let goes_on = seeds.asked == seeds.conditions && seeds.tried > 0;
+            let goes_on = seeds.is_as_asked() && seeds.tried > 0;
             let title = if goes_on { "Find more" } else { "Find seeds" };
             if ui.add(Button::new(title).fill(ACCENT)).clicked() {
                 seeds.begin(&world, hardware);
@@ -135,7 +158,7 @@ pub fn show(
             }
         });
     }
-    if let Some(why) = seeds.refusal.as_ref().filter(|_| seeds.asked == seeds.conditions) {
+    if let Some(why) = seeds.refusal.as_ref().filter(|_| seeds.is_as_asked()) {
         ui.label(RichText::new(format!("Cannot search: {why}")).color(WARNING));
     }
     let (radius, mut opened) = (seeds.radius() as f64, None);
@@ -143,18 +166,18 @@ pub fn show(
     for pair in seeds.hits.chunks(2) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = PICTURE_GAP;
-            for (seed, picture) in pair {
+            for (seed, centre, picture) in pair {
                 if hit(ui, *seed, picture, ring, *seed == world.seed()) {
-                    opened = Some(*seed);
+                    opened = Some((*seed, *centre));
                 }
             }
         });
     }
-    if let Some(seed) = opened {
+    if let Some((seed, centre)) = opened {
         let fitting = f64::from(scene.camera.view.size_px.min_element()) / (2.0 * radius.max(64.0));
         let zoom = Some(fitting.log2().floor().clamp(-f64::from(MAX_LEVEL), 2.0).exp2());
         out.push(Message::SetSeed(seed.to_string()));
-        out.fly(Viewport { at: Some(Block::default()), zoom, ..Viewport::default() });
+        out.fly(Viewport { at: Some(centre), zoom, ..Viewport::default() });
     }
 }
 

@@ -12,7 +12,7 @@ use vastmap::internals::side::{
 fn the_side_world_shares_its_structs_and_constants() {
     let shader = Shader::of(&stage::PROGRAM);
     assert_layout!(shader, lattice::Lattice: key, bits, padding);
-    assert_layout!(shader, stage::Job: first_x, first_z, padding);
+    assert_layout!(shader, stage::Job: first_x, first_z, first_cell, padding);
     assert_layout!(shader, params::Params: fields, ground, biomes, bodies);
     assert_layout!(
         shader,

@@ -70,7 +70,7 @@ fn the_terrains_ground_and_climate_share_their_structs_and_constants() {
 #[test]
 fn biomes_and_cities_share_their_structs_and_constants() {
     let shader = Shader::of(&biomes::PROGRAM);
-    assert_layout!(shader, classifier::Entry: first, second, biome, lowest, highest, padding);
+    assert_layout!(shader, classifier::Entry: first, second, biome, lowest, highest, condition);
     assert_layout!(shader, classifier::Metric: factors, factor, boxes_end, edges_end, points_end);
     assert_layout!(
         shader,

@@ -6,7 +6,7 @@ use vastmap::internals::schema::edit::{key_path, removal, renaming};
 
 fn assert_pasted_is_the_same(user: &mut User) {
     user.await_world();
-    assert_eq!(user.app.design.problems, [""; 0]);
+    assert_eq!(user.app.design.problems, []);
     user.frame([Event::Copy]);
     user.idle(3);
     assert!(user.sees("Paste it here"), "{}", user.clipboard);

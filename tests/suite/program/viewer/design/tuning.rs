@@ -128,7 +128,7 @@ fn every_kind_can_make_a_biome_commoner_or_rarer_and_take_a_new_one() {
         user.click_on("Add a biome");
         user.await_text("new_biome");
         user.await_world();
-        assert_eq!(user.app.design.problems, [""; 0]);
+        assert_eq!(user.app.design.problems, []);
         assert!(share(&user.app.scene.source.world, "new_biome") > 0.0, "{preset}");
     }
 }
@@ -140,7 +140,7 @@ fn a_sliders_stops_are_values_that_a_side_world_takes() {
         for share in [0.13, 0.57, 0.99] {
             user.click(user.slider(label, share));
             user.await_world();
-            assert_eq!(user.app.design.problems, [""; 0]);
+            assert_eq!(user.app.design.problems, []);
         }
         assert!(user.app.design.document.is_edited());
     }
@@ -208,7 +208,7 @@ fn a_slider_stops_at_a_limit_that_other_keys_set() {
         let (from, to) = (user.slider(label, 0.3), user.slider(label, 3.0));
         user.drag(from, to);
         user.await_world();
-        assert_eq!(user.app.design.problems, [""; 0]);
+        assert_eq!(user.app.design.problems, []);
         let reached = node(&user, key).decimal();
         assert!(limits.contains(&reached) && user.sees("That is the limit"), "{key}: {reached}");
         user.set(key, reached * 1.01);

@@ -1,14 +1,15 @@
-//! Seeks a biome in rings that double in width: block by block at first, and then at ever coarser
+//! Seeks an id of a plane, such as a biome, in rings that double in width: block by block at first, and then at ever coarser
 //! levels, so that each ring costs the same. A coarse sample is only a lead, which is followed down
 //! to level 0.
 
 use super::effort::Effort;
-use super::{Found, PlaceQuery, Scanner, disc, marker};
+use super::{Found, PlaceQuery, Scanner, Target, disc, marker};
+use crate::layer::id::PlaneId;
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked, corners};
 
 const FIRST_RING: u64 = 64;
-/// A lead is a coarse sample with the biome. Each finer level looks this many samples around where
+/// A lead is a coarse sample with the id. Each finer level looks this many samples around where
 /// the last one saw it.
 const WINDOW_REACH: u32 = 32;
 /// Leads within this many of their samples of one that was followed lie well inside its window.
@@ -24,10 +25,10 @@ struct Lead {
 
 pub fn nearest<S: Scanner>(
     query: &PlaceQuery,
-    id: u8,
+    (plane, id): (PlaneId, u8),
     scanner: &mut S,
 ) -> Result<Option<Found>, S::Stop> {
-    let mut search = Search { query, id, effort: Effort::of(&query.world), scanner, inner: 0 };
+    let mut search = Search { query, plane, id, effort: query.effort(), scanner, inner: 0 };
     let mut outer = FIRST_RING;
     loop {
         let (level, radius) = (search.effort.level_at(outer), outer.min(query.within));
@@ -42,6 +43,7 @@ pub fn nearest<S: Scanner>(
 
 struct Search<'a, S> {
     query: &'a PlaceQuery,
+    plane: PlaneId,
     id: u8,
     effort: Effort,
     scanner: &'a mut S,
@@ -93,13 +95,14 @@ impl<S: Scanner> Search<'_, S> {
         let (disc, mut leads) = (self.disc(radius + slack, level), Vec::new());
         for piece in self.unseen_pieces(&disc) {
             self.scanner.passed(self.inner)?;
-            let plane = self.scanner.biomes(world, piece)?;
+            let plane = self.scanner.read(world, self.plane.over(piece))?;
             let matches = disc.matches(piece, plane.bytes(), self.id);
             let unseen = matches.filter(|it| !it.is_within(self.inner));
             leads.extend(unseen.map(|place| lead(place, slack, level)));
         }
         // Coarse levels leave out the biome that lies around markers.
-        if world.generator().markers.as_ref().and_then(|it| it.biome) == Some(self.id) {
+        let of_markers = world.generator().markers.as_ref().and_then(|it| it.biome);
+        if of_markers.map(Target::Biome) == Some(self.query.target) {
             for it in marker::around(world, *from, radius, self.inner, self.scanner)? {
                 let level = (it.radius / WINDOW_REACH).max(1).ilog2() as u8 + 2;
                 leads.push(lead(Ranked::new(*from, it.at), it.radius.into(), level));
@@ -120,7 +123,7 @@ impl<S: Scanner> Search<'_, S> {
         if end.is_some_and(|end| end <= lead.place) {
             return Ok(end);
         }
-        // Following can end on a speck that level 0 lacks, although the lead itself has the biome.
+        // Following can end on a speck that level 0 lacks, although the lead itself has the id.
         Ok(end.into_iter().chain(self.nearest_around(lead.place.block(), 0)?).min())
     }
 
@@ -131,7 +134,7 @@ impl<S: Scanner> Search<'_, S> {
 
     fn nearest_in(&mut self, disc: &Disc, region: Region) -> Result<Option<Ranked>, S::Stop> {
         self.scanner.passed(self.inner)?;
-        let plane = self.scanner.biomes(&self.query.world, region)?;
+        let plane = self.scanner.read(&self.query.world, self.plane.over(region))?;
         Ok(disc.nearest(region, plane.bytes(), self.id))
     }
 

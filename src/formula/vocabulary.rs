@@ -1,0 +1,118 @@
+//! What a kind of world offers to formulas: its layers, and which of them a formula can replace.
+
+use crate::layer::Encoding;
+use crate::layer::id::{PlaneId, StageId};
+use crate::schema::node::Node;
+
+// The parts of a world file on which built-in layers can depend.
+pub const HEIGHT_FORMULA: &str = "formulas.height";
+pub const TEMPERATURE_FORMULA: &str = "formulas.temperature";
+pub const HUMIDITY_FORMULA: &str = "formulas.humidity";
+pub const DENSITY_FORMULA: &str = "formulas.plant_density";
+pub const RULES: &str = "rules";
+pub const ORES: &str = "ores";
+
+pub struct Vocabulary {
+    pub layers: Vec<BuiltinLayer>,
+    /// In a world whose biomes blend: how quickly a rule's weight falls past its border.
+    pub sharpness: Option<f64>,
+    /// A formula that holds wherever a player might stand.
+    pub standing: String,
+}
+
+/// A built-in layer, as formulas read it.
+#[derive(Clone, Debug)]
+pub struct BuiltinLayer {
+    pub name: &'static str,
+    pub plane: PlaneId,
+    /// What each id stands for. A layer of numbers has none.
+    pub labels: Vec<(u8, String)>,
+    /// What turns a stored number, read as a value, into the layer's unit.
+    pub factor: f64,
+    /// The change that counts as a distance of one when biomes blend.
+    pub span: f64,
+    /// The parts of the file that can change it.
+    pub follows: Vec<&'static str>,
+    pub original: Option<Original>,
+}
+
+/// What a layer's name means inside the part of the file that replaces it.
+#[derive(Clone, Copy, Debug)]
+pub struct Original {
+    pub part: &'static str,
+    pub plane: PlaneId,
+    /// The replacement is kept within these stored values.
+    pub limits: [i32; 2],
+}
+
+impl BuiltinLayer {
+    pub fn numbers(name: &'static str, plane: PlaneId, follows: &[&'static str]) -> Self {
+        let follows = follows.to_vec();
+        Self { name, plane, labels: Vec::new(), factor: 1.0, span: 1.0, follows, original: None }
+    }
+
+    pub fn ids<'a>(
+        name: &'static str,
+        plane: PlaneId,
+        labels: impl Iterator<Item = (u8, &'a str)>,
+        follows: &[&'static str],
+    ) -> Self {
+        let labels = labels.map(|(id, name)| (id, name.to_owned())).collect();
+        Self { labels, span: 0.0, ..Self::numbers(name, plane, follows) }
+    }
+
+    /// The `biome` layer of a world file.
+    pub fn biomes(world: &Node, plane: PlaneId, follows: &[&'static str]) -> Self {
+        let biomes = world.get("biomes").entries().iter();
+        Self::ids(
+            "biome",
+            plane,
+            biomes.map(|it| (it.1.get("id").integer() as u8, &*it.0)),
+            follows,
+        )
+    }
+
+    /// A layer that the file's `part` may replace. If it does, the layer is that formula's plane.
+    pub fn replaceable(self, world: &Node, part: &'static str, limits: [i32; 2]) -> Self {
+        let original = Some(Original { part, plane: self.plane, limits });
+        let plane = if world.get(part).is_missing() { self.plane } else { plane_of(part) };
+        Self { plane, original, ..self }
+    }
+
+    /// The `plant_density` layer, which is replaceable.
+    pub fn plant_density(world: &Node, plane: PlaneId, follows: &[&'static str]) -> Self {
+        Self::numbers("plant_density", plane, follows).replaceable(
+            world,
+            DENSITY_FORMULA,
+            [0, 1000 << 16],
+        )
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        if self.labels.is_empty() { Encoding::Fixed } else { Encoding::Id }
+    }
+
+    /// Its original, if a formula of this part reads it.
+    pub fn original_in(&self, part: &str) -> Option<Original> {
+        self.original.filter(|original| original.part == part)
+    }
+}
+
+/// A formula's stage is named after its key, such as `fields.danger`.
+pub const fn plane_of(key: &str) -> PlaneId {
+    StageId::named(key).plane(0)
+}
+
+impl Vocabulary {
+    pub fn layer(&self, name: &str) -> Option<&BuiltinLayer> {
+        self.layers.iter().find(|layer| layer.name == name)
+    }
+
+    /// The layer that a plane holds, before or after its formula.
+    pub fn layer_on(&self, plane: PlaneId) -> Option<&BuiltinLayer> {
+        let holds = |it: &&BuiltinLayer| {
+            it.plane == plane || it.original.is_some_and(|original| original.plane == plane)
+        };
+        self.layers.iter().find(holds)
+    }
+}
