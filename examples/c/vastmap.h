@@ -90,8 +90,10 @@ enum VastmapStatus
     VASTMAP_STATUS_BAD_EDIT = 11,
     // The game's own storage has failed.
     VASTMAP_STATUS_STORAGE = 12,
-    // The world has no biome or marker of that name.
+    // The world has no biome, marker or parameter of that name.
     VASTMAP_STATUS_BAD_NAME = 13,
+    // A formula that was given to a search has a fault. The message points at it.
+    VASTMAP_STATUS_BAD_FORMULA = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -295,7 +297,7 @@ typedef struct VastmapNames {
 
 // A place that `vastmap_world_find` found.
 typedef struct VastmapFound {
-    // A block whose sample has the biome, or the centre of the marker.
+    // A block whose sample has the biome or where the formula holds, or the centre of the marker.
     struct VastmapBlock at;
     // In blocks, in a straight line from where the search began.
     double distance;
@@ -357,6 +359,29 @@ typedef struct VastmapMarker {
     // How many blocks it reaches from there, at most.
     uint32_t radius;
 } VastmapMarker;
+
+// A named number that a world's formulas use.
+typedef struct VastmapParameter {
+    const char *name;
+    // What it is for, in the designer's words; "" if the file does not say.
+    const char *about;
+    double value;
+    // The least and the most that it can be set to; infinite where the file gives none.
+    double min;
+    double max;
+} VastmapParameter;
+
+// A world's parameters. They are valid until that world is freed.
+typedef struct VastmapParameters {
+    const struct VastmapParameter *parameters;
+    size_t parameter_count;
+} VastmapParameters;
+
+// A new value for one parameter.
+typedef struct VastmapParameterValue {
+    const char *name;
+    double value;
+} VastmapParameterValue;
 
 // One live animal.
 typedef struct VastmapAnimal {
@@ -560,6 +585,14 @@ VastmapStatus vastmap_world_find(const struct VastmapWorld *world,
                                  uint64_t within,
                                  struct VastmapFound *out);
 
+// Finds the nearest block where a formula is above 0, as `vastmap_world_find` finds a biome. The
+// formula can read all that a field can, as in "iron > 0.5 and slope < 20".
+VastmapStatus vastmap_world_find_where(const struct VastmapWorld *world,
+                                       const char *formula,
+                                       struct VastmapBlock from,
+                                       uint64_t within,
+                                       struct VastmapFound *out);
+
 // Starts a loader with 1 to 64 worker threads. It keeps its edits in memory.
 VastmapStatus vastmap_loader_new(const struct VastmapWorld *world,
                                  uint32_t workers,
@@ -614,6 +647,17 @@ VastmapStatus vastmap_world_markers(const struct VastmapWorld *world,
                                     struct VastmapMarker *out,
                                     size_t capacity,
                                     size_t *count);
+
+// Lists the named numbers that a world's formulas use, in the order of its file.
+VastmapStatus vastmap_world_parameters(const struct VastmapWorld *world,
+                                       struct VastmapParameters *out);
+
+// Makes a second world with the same seed and some parameters set, as on a "new world" screen.
+// Save the values with the seed, since both are needed to make that world again.
+VastmapStatus vastmap_world_with_parameters(const struct VastmapWorld *world,
+                                            const struct VastmapParameterValue *values,
+                                            size_t count,
+                                            struct VastmapWorld **out);
 
 // Makes an empty population. Equal seeds, updates and loaded chunks give equal animals.
 VastmapStatus vastmap_population_new(const struct VastmapWorld *world,

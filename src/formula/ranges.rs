@@ -44,8 +44,8 @@ pub fn legend_range([low, high]: [f64; 2]) -> [f64; 2] {
     // A decimal such as 0.4 is stored a little off, which must not add a whole step.
     let outward = |end: f64, round: fn(f64) -> f64| {
         let nearest = (end / step).round() * step;
-        let tidy =
-            if value_of(nearest) == value_of(end) { nearest } else { round(end / step) * step };
+        let is_same = (nearest - end).abs() <= from_fixed(1) / 2.0;
+        let tidy = if is_same { nearest } else { round(end / step) * step };
         (tidy * 1e4).round() / 1e4
     };
     [outward(low, f64::floor), outward(high, f64::ceil)]

@@ -10,6 +10,8 @@ pub const MAX_TABLES: usize = 7;
 pub struct Looks {
     /// Its own ways to paint layers.
     pub styles: Vec<Style>,
+    /// How it paints every field, whose plane is added to the style's own.
+    pub field_style: Option<Style>,
     /// The layer that the viewer and `render` show unless another is asked for.
     pub opening_layer: &'static str,
     /// The level of detail at which the viewer opens: far enough out to show what the world is.
@@ -24,6 +26,7 @@ impl Default for Looks {
     fn default() -> Self {
         Self {
             styles: Vec::new(),
+            field_style: None,
             opening_layer: "biome",
             opening_level: 2,
             close_up: None,

@@ -52,7 +52,8 @@ impl Launch {
 
     pub fn load_from(&self, bytes: &[u8]) -> Result<(Source, &'static str), Error> {
         let (world, viewport) = (self.world_args.load_from(bytes)?, &self.viewport);
-        let names: Vec<_> = world.looks().styles.iter().map(|style| style.name).collect();
+        let mut names: Vec<_> = world.looks().styles.iter().map(|style| style.name).collect();
+        names.dedup();
         let style = viewport.style.as_deref().map_or(Ok(""), |name| {
             names.iter().copied().find(|known| *known == name).ok_or_else(|| {
                 let help = if names.is_empty() {

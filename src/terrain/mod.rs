@@ -98,9 +98,8 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
     let mut patterns = [Pattern::Plain; 256];
     world.biomes.iter().for_each(|(_, it)| patterns[usize::from(it.common.id)] = it.pattern);
     let conditions = biomes.conditions.clone();
-    let styles = style::styles(&catalog, &patterns);
     Generator {
-        looks: Looks { styles, opening_level, ..Looks::default() },
+        looks: Looks { opening_level, ..style::looks(&catalog, &patterns) },
         marker_names: vec![cities::MARKER_NAME],
         markers: biomes.cities.show_at(0).then(|| MarkerGrid {
             spacing: 1 << biomes.cities.square_level(),

@@ -1,9 +1,9 @@
-//! The map styles of a terrain world: Atlas, Storybook, and the relief of its `height` layer.
+//! The map styles of a terrain world: Atlas, Storybook, and the relief under its heights and its fields.
 
 use super::biome_keys::Pattern;
 use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
 use crate::kind::catalog::Catalog;
-use crate::kind::style::{Buildings, Effect, Effects, Style};
+use crate::kind::style::{Buildings, Effect, Effects, Looks, Style};
 use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
 use crate::layer::{Meaning, biome::Biome, id::PlaneId};
 
@@ -17,6 +17,7 @@ const STORYBOOK: &[&str] = &[
     include_str!("../../shaders/terrain/style/storybook.wgsl"),
 ];
 const HEIGHTS: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/heights.wgsl")];
+const FIELD: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/field.wgsl")];
 
 /// Each style reads the first few.
 const PLANES: [PlaneId; 7] =
@@ -24,7 +25,7 @@ const PLANES: [PlaneId; 7] =
 /// The table of the colours that a style gives to biomes.
 const TINTS: usize = 1;
 
-pub fn styles(catalog: &Catalog, patterns: &[Pattern; 256]) -> Vec<Style> {
+pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
     let table = |row: &dyn Fn(&Biome, Pattern) -> [u8; 4]| {
         let mut rows = [[0; 4]; 256];
         for biome in &catalog.biomes {
@@ -72,7 +73,9 @@ pub fn styles(catalog: &Catalog, patterns: &[Pattern; 256]) -> Vec<Style> {
         buildings: Some(Buildings::FromTheFront),
         ..atlas.clone()
     };
-    vec![atlas, storybook, relief]
+    let effects = Effects::of(&[Effect::Hillshade]);
+    let field_style = Some(Style { sources: FIELD, effects, ..relief.clone() });
+    Looks { styles: vec![atlas, storybook, relief], field_style, ..Looks::default() }
 }
 
 /// A biome's hue as a pale printing ink. The last byte is how far it overrides the climate's tint.

@@ -41,6 +41,11 @@ pub fn add_fields(
             || legend_range(range_of(&field.tape, &|it| input_range(vocabulary, layers, it)));
         let range = field.range.unwrap_or_else(found);
         let ramp = if range[0] == -range[1] { color::HEAT } else { color::DUSK };
+        if let Some(mut style) = generator.looks.field_style.clone() {
+            style.layer = intern(&field.name);
+            style.planes.push(stage.plane(0));
+            generator.looks.styles.push(style);
+        }
         layers.push(Layer {
             unit: intern(&field.unit),
             feature_blocks: field

@@ -38,7 +38,8 @@ impl World {
         let Some(found) = query.run_on_cpu() else {
             let km = START_REACH / 1000;
             return Err(refusal(format!(
-                "no place to stand within {km} km of {x},{z} meets `start`"
+                "no place to stand within {km} km of {x},{z} was found that meets `start`. Far from \
+                 `start.near`, the search can miss small patches"
             )));
         };
         self.generator().chunks.place_near(found.at, allowed, self.evaluator()).ok_or_else(|| {

@@ -294,7 +294,8 @@ fn any_formula_is_refused_at_a_place_or_has_parity() {
         match World::from_toml(&file) {
             Ok(world) if rng.u8(..64) == 0 => has_parity(&world, rng),
             Ok(world) => {
-                drop(world.sample("a", Block::new(rng.choice(LANDMARKS).unwrap(), 5)).unwrap())
+                let value = world.sample("a", Block::new(rng.choice(LANDMARKS).unwrap(), 5));
+                assert!(value.unwrap().abs() <= 32768.0, "{formula:?}");
             }
             Err(error) => {
                 assert!(error.to_string().contains("--> world file:"), "{formula:?}: {error}");

@@ -39,6 +39,23 @@ static class WrapperChecks
         Equal(heat, new Layer("temperature", "", LayerEncoding.Fixed, heat.Scale, 0, 1, 0, Region.MaxLevel));
     }
 
+    public static void ParametersMakeAnotherWorldAndFormulasFindPlacesInIt()
+    {
+        using var world = World.FromToml("""
+            format = 1
+            kind = "flat"
+            parameters.safe_km = { value = 1, min = 0, about = "Près d'ici" }
+            fields.danger = "east_km(0) - safe_km"
+            """);
+        using var safer = world.WithParameters(new Dictionary<string, double> { ["safe_km"] = 0.25 });
+        Equal(safer.Parameters.Single(), new Parameter("safe_km", 0.25, 0, double.PositiveInfinity, "Près d'ici"));
+        Equal((world.Sample("danger", new Block(2000, 0)), safer.Sample("danger", new Block(2000, 0))), (1, 1.75));
+        Equal(safer.FindWhere("danger > 0", default, 1000), new Found(new Block(251, 0), 251, 1));
+        Equal(safer.FindWhere("danger > 0", default, 200), null);
+        Refused(VastmapStatus.BadFormula, "`danger`", () => safer.FindWhere("dangr", default, 200));
+        Refused(VastmapStatus.OutOfRange, "safe_km", () => world.WithParameters([new("safe_km", -1)]));
+    }
+
     public static void FillsEqualSamplesOnEightThreads()
     {
         using var world = World.Preset("flat");

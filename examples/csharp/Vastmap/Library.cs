@@ -41,7 +41,7 @@ public static class Library
 public enum VastmapStatus
 {
     Ok, BadPointer, BadText, BadWorld, BadSeed, BadLayer, OutOfRange, ShortBuffer, NotFound, NoThread,
-    Internal, BadEdit, Storage, BadName,
+    Internal, BadEdit, Storage, BadName, BadFormula,
 }
 
 /// <summary>A refusal from the library, with its message.</summary>

@@ -21,6 +21,9 @@ internal static class Native
         byte[] fileName, ref byte bytes, nint length, out WorldHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_with_seed(
         WorldHandle world, ulong seed, out WorldHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_parameters(WorldHandle world, out Items result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_with_parameters(
+        WorldHandle world, ParameterValue[] values, nint count, out WorldHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_info(WorldHandle world, out WorldInfo result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_sample(
         WorldHandle world, byte[] layer, Block at, out double result);
@@ -39,6 +42,8 @@ internal static class Native
         WorldHandle world, Block at, [Out] TreeBlock[] result, nint capacity, out nint count);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_find(
         WorldHandle world, byte[] name, Block from, ulong within, out Found result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_find_where(
+        WorldHandle world, byte[] formula, Block from, ulong within, out Found result);
     [DllImport(Name)] private static extern void vastmap_world_free(nint world);
 
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_chunk(
@@ -126,6 +131,8 @@ internal static class Native
     public readonly record struct Biome(nint Name, nint Data, byte Id, Rgb Color);
     public readonly record struct Species(
         nint Name, nint Shape, nint Data, Extent Smallest, Extent Largest, double Speed, Rgb Color, byte IsAnimal);
+    public readonly record struct Parameter(nint Name, nint About, double Value, double Min, double Max);
+    public readonly record struct ParameterValue(nint Name, double Value);
     public readonly record struct ChunkInfo(
         ChunkCoord Coord, Block Origin, nint Biomes,
         nint Plants, nint PlantCount, nint SpawnPlots, nint SpawnPlotCount, int Size);

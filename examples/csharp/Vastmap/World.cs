@@ -26,6 +26,9 @@ public sealed class World : IDisposable
             Text(it.Name), Text(it.Shape), it.IsAnimal != 0, it.Color, it.Smallest, it.Largest, it.Speed,
             Text(it.Data)));
         MarkerNames = Read<nint, string>(info.MarkerNames, info.MarkerNameCount, Text);
+        Check(vastmap_world_parameters(handle, out var parameters));
+        Parameters = Read(parameters.First, parameters.Count, (Native.Parameter it) => new Parameter(
+            Text(it.Name), it.Value, it.Min, it.Max, Text(it.About)));
         GC.KeepAlive(handle);
         biomesById = Biomes.ToDictionary(biome => biome.Id);
     }
@@ -63,6 +66,23 @@ public sealed class World : IDisposable
         return WithSeed(bits);
     }
 
+    /// <summary>A second world with some parameters set. Save the values with the seed.</summary>
+    public World WithParameters(IEnumerable<KeyValuePair<string, double>> values)
+    {
+        var named = values.Select(it => (Name: Utf8(it.Key), it.Value)).ToArray();
+        var pins = Array.ConvertAll(named, it => GCHandle.Alloc(it.Name, GCHandleType.Pinned));
+        try
+        {
+            var list = named.Zip(pins, (it, pin) => new ParameterValue(pin.AddrOfPinnedObject(), it.Value)).ToArray();
+            Check(vastmap_world_with_parameters(Handle, list, list.Length, out var handle));
+            return new World(handle);
+        }
+        finally
+        {
+            foreach (var pin in pins) pin.Free();
+        }
+    }
+
     /// <summary>The name of its generator, such as "flat".</summary>
     public string Kind { get; }
     public ulong Seed { get; }
@@ -78,6 +98,8 @@ public sealed class World : IDisposable
     public IReadOnlyList<Species> Species { get; }
     /// <summary>What its markers can be called, such as "city".</summary>
     public IReadOnlyList<string> MarkerNames { get; }
+    /// <summary>The named numbers that its formulas use, in the order of its file.</summary>
+    public IReadOnlyList<Parameter> Parameters { get; }
 
     internal WorldHandle Handle { get; }
 
@@ -119,12 +141,17 @@ public sealed class World : IDisposable
     }
 
     /// <summary>The nearest biome or marker with a name, or null if none is that near. It can take seconds.</summary>
-    public Found? Find(string name, Block from, ulong withinBlocks)
+    public Found? Find(string name, Block from, ulong withinBlocks) =>
+        IsFound(vastmap_world_find(Handle, Utf8(name), from, withinBlocks, out var found)) ? found : null;
+
+    /// <summary>The nearest block where a formula such as "iron > 0.5" holds, or null. It can take seconds.</summary>
+    public Found? FindWhere(string formula, Block from, ulong withinBlocks) =>
+        IsFound(vastmap_world_find_where(Handle, Utf8(formula), from, withinBlocks, out var found)) ? found : null;
+
+    private static bool IsFound(VastmapStatus status)
     {
-        var status = vastmap_world_find(Handle, Utf8(name), from, withinBlocks, out var found);
-        if (status == VastmapStatus.NotFound) return null;
-        Check(status);
-        return found;
+        if (status != VastmapStatus.NotFound) Check(status);
+        return status == VastmapStatus.Ok;
     }
 
     /// <summary>The tree that would stand naturally at a block, which must be just above dirt.</summary>
@@ -170,6 +197,9 @@ public enum PlantStyle { Hidden, Tint, Dots }
 public sealed record Layer(
     string Name, string Unit, LayerEncoding Encoding, double Scale, double Least, double Most,
     int FirstLevel, int LastLevel);
+
+/// <summary>A number that a player may set. Min and Max are infinite where the world file gives none.</summary>
+public sealed record Parameter(string Name, double Value, double Min, double Max, string About);
 
 /// <summary>What one id stands for, in a layer of ids other than "biome".</summary>
 public sealed record Label(byte Id, string Name, Rgb Color);

@@ -104,17 +104,25 @@ impl Lowering<'_> {
         }
         match rest[0].0 {
             Operator::Or | Operator::And => total = self.dag.holds(total),
-            Operator::Multiply | Operator::Divide => self.warn_of_rough_factors(term.expr),
+            Operator::Multiply | Operator::Divide => self.warn_of_rough_factors(term),
             _ => {}
         }
         Ok(total)
     }
 
-    fn warn_of_rough_factors(&mut self, product: &Expr) {
-        for factor in product.children() {
-            let ExprKind::Number(number) = factor.kind else { continue };
-            let (number, stored) = (number.decimal(), from_fixed(value_of(number.decimal())));
-            if (stored - number).abs() > ROUGH_FACTOR * number {
+    fn warn_of_rough_factors(&mut self, product: Term) {
+        for factor in product.expr.children() {
+            let mut factor = product.beside(factor).resolved();
+            while let ExprKind::Negate(inner) = &factor.expr.kind {
+                factor = factor.beside(inner).resolved();
+            }
+            let number = match &factor.expr.kind {
+                ExprKind::Number(number) => number.decimal(),
+                ExprKind::Name(name) => self.written.parameter(name).map_or(0.0, |it| it.value),
+                _ => continue,
+            };
+            let stored = from_fixed(value_of(number));
+            if (stored - number).abs() > ROUGH_FACTOR * number.abs() {
                 self.warnings.push(format!(
                     "has the factor {number}, which is stored as {stored:.6}; dividing by a large number is more exact"
                 ));

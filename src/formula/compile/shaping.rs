@@ -107,6 +107,8 @@ impl Dag {
             return self.select(base, power, ZERO);
         };
         let one = self.constant(ONE);
+        // A small power has few digits left, so it must not be divided by.
+        let base = if whole < 0 { self.binary(Op::Divide, one, base) } else { base };
         let mut power = one;
         for bit in (0..=MAX_WHOLE_POWER.ilog2()).rev() {
             power = self.binary(Op::Multiply, power, power);
@@ -114,6 +116,6 @@ impl Dag {
                 power = self.binary(Op::Multiply, power, base);
             }
         }
-        if whole < 0 { self.binary(Op::Divide, one, power) } else { power }
+        power
     }
 }

@@ -4,6 +4,7 @@ use super::scope::{Outcome, Term};
 use super::settings::Settings;
 use crate::formula::arithmetic::Op;
 use crate::formula::dag::{Dag, NodeId, ZERO};
+use crate::formula::keys::LARGEST_PARAMETER;
 use crate::formula::source::{Pattern, Source};
 use crate::formula::syntax::functions::{Builtin, Function};
 use crate::noise::{basis::Basis, fractal::Spectrum};
@@ -84,7 +85,8 @@ impl<'a> SourceCall<'a> {
         let (spacing, warp) = (self.number("spacing", LENGTHS, 0.0)?, self.warp()?);
         let radius = self.number("radius", [0.0, spacing], 0.0)?;
         // A slider may well pass either end.
-        let chance = self.number("chance", [f64::MIN, f64::MAX], 1.0)?.clamp(0.0, 1.0);
+        let chance =
+            self.number("chance", [-LARGEST_PARAMETER, LARGEST_PARAMETER], 1.0)?.clamp(0.0, 1.0);
         let salt = self.salt("spots")?;
         if radius == 0.0 {
             return Ok(ZERO);

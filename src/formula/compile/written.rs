@@ -6,7 +6,6 @@ use crate::formula::syntax::functions::{CONSTANTS, function};
 use crate::formula::syntax::tree::{Expr, Fault};
 use crate::formula::syntax::{parser::parse, tokens::is_name};
 use crate::formula::vocabulary::{ORES, RULES, Vocabulary};
-use crate::schema::check::check_order;
 use crate::schema::edit::{KeyPath, key_path, under};
 use crate::schema::node::{Node, Origin};
 use crate::schema::problems::{InFormula, Problems, shorten};
@@ -183,7 +182,9 @@ pub fn check_definitions(world: &Node, vocabulary: &Vocabulary, problems: &mut P
     {
         for (name, entry) in world.get(table).entries() {
             let earlier = taken.iter().find(|it| it.0 == name).map(|it| format!("a {}", it.1));
-            let is_reserved = CONSTANTS.iter().any(|it| it.0 == name) || EXPORTS.contains(&&**name);
+            let is_reserved = CONSTANTS.iter().any(|it| it.0 == name)
+                || EXPORTS.contains(&&**name)
+                || (table == "fields" && is_key_of_samples(name, vocabulary));
             let clash = earlier
                 .or(vocabulary.layer(name).map(|_| "a built-in layer".into()))
                 .or(function(name)
@@ -195,13 +196,15 @@ pub fn check_definitions(world: &Node, vocabulary: &Vocabulary, problems: &mut P
         }
     }
     for (name, parameter) in world.get("parameters").entries() {
-        for keys in [["min", "value"], ["value", "max"]] {
-            let paths = keys.map(|key| format!("parameters.{}.{key}", shorten(name)));
-            let (mut nodes, paths) = (keys.map(|key| parameter.get(key).clone()), paths.each_ref());
-            // The value is what was set wrongly.
-            nodes[0].origin = parameter.get("value").origin.clone();
-            check_order(nodes.each_ref(), paths.map(String::as_str), problems);
-        }
+        let Parameter { value, min, max, .. } =
+            Parameter::new(name, ParameterKeys::read(parameter));
+        let bound = match parameter.get("value").number() {
+            Some(_) if value < min => format!("at least {min}"),
+            Some(_) if value > max => format!("at most {max}"),
+            _ => continue,
+        };
+        let message = format!("`parameters.{}` must be {bound}, not {value}", shorten(name));
+        problems.add(&parameter.get("value").origin, message, "its `min` and `max` set the limits");
     }
     for (name, field) in world.get("fields").entries() {
         check_field(field, &format!("fields.{}", shorten(name)), problems);
@@ -220,6 +223,12 @@ pub fn check_definitions(world: &Node, vocabulary: &Vocabulary, problems: &mut P
         let message = "`start` has `at`, which leaves nothing to search for".into();
         problems.add(&start.get("at").origin, message, "write `near` in place of `at`");
     }
+}
+
+/// What `sample` prints besides layers.
+fn is_key_of_samples(name: &str, vocabulary: &Vocabulary) -> bool {
+    let of_ids = name.strip_suffix("_id").and_then(|layer| vocabulary.layer(layer));
+    matches!(name, "x" | "z") || of_ids.is_some_and(|layer| !layer.labels.is_empty())
 }
 
 fn check_name(name: &str, origin: &Origin, what: &str, clash: Option<String>, out: &mut Problems) {

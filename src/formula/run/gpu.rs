@@ -143,7 +143,7 @@ fn source_record(source: &Seeded, octaves: &mut Vec<Octave>) -> SourceRecord {
     record
 }
 
-fn kernel_of(tape: &Tape, action: Action) -> &'static str {
+pub fn kernel_of(tape: &Tape, action: Action) -> &'static str {
     match action {
         Action::Load(_) => "load_inputs",
         Action::Store(_) => "store_outputs",

@@ -14,6 +14,12 @@ pub enum Work {
     Run,
 }
 
+/// Whether a tape's last result can be above 0 at some block between two corners.
+pub fn may_hold(tape: &Tape, corners: [[i64; 2]; 2]) -> bool {
+    let intervals = tape.intervals(|_| Interval::ANY, |source| source.interval(corners, 0));
+    intervals.last().is_none_or(|last| last.1.max > 0)
+}
+
 /// One for each step, over the blocks between two corners and with the detail of a level.
 pub fn work_in(tape: &Tape, corners: [[i64; 2]; 2], level: u8) -> Vec<Work> {
     let intervals = tape.intervals(|_| Interval::ANY, |source| source.interval(corners, level));

@@ -189,10 +189,14 @@ fn write(plane: &mut [u8], encoding: Encoding, start: usize, values: &[i32]) {
 }
 
 impl Stage for FormulaStage {
-    /// The parameters say which input a step loads, but not which plane of a stage that is.
+    /// The parameters lack what sort of step each is, and which plane of a stage an input is.
     fn digest(&self) -> u64 {
         let planes = self.planes_read().map(|plane| plane.index as u8);
-        let layout: Vec<u8> = planes.chain(self.tape.outputs.iter().map(|it| *it as u8)).collect();
+        let mut layout: Vec<u8> =
+            planes.chain(self.tape.outputs.iter().map(|it| *it as u8)).collect();
+        layout.extend(
+            self.tape.steps.iter().flat_map(|it| gpu::kernel_of(&self.tape, it.action).bytes()),
+        );
         crate::math::hash::hash_bytes(&[b"formula", self.params(), &layout].concat())
     }
 

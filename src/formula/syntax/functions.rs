@@ -41,7 +41,7 @@ functions! {
     Floor "floor" [v] [] "`v` rounded down to a whole number";
     Mod "mod" [v by] [] "The remainder of a division, from 0 up to the size of `by`";
     Sqrt "sqrt" [v] [] "The square root; 0 if `v` is negative";
-    Pow "pow" [v power] [] "`v` to a power. If `v` is 0 or less it gives 0, unless the power is a fixed whole number";
+    Pow "pow" [v power] [] "`v` to a power. If `v` is 0 or less it gives 0, unless the power is a fixed whole number up to 64";
     Exp "exp" [v] [] "e to the power of `v`";
     Log "log" [v] [] "The natural logarithm; -11.09 if `v` is 0 or less";
     Sin "sin" [v] [] "The sine of an angle in radians";

@@ -1,6 +1,6 @@
 //! `Designer`, the state of the design panel. It rebuilds the world when the document changes.
 
-use super::fields::Thumbnails;
+use super::field_thumbnails::Thumbnails;
 use super::prompt::{Files, Prompt};
 use super::shapes::{Placing, Shown};
 use super::share_slider::{self, ShareSlider};

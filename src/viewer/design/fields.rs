@@ -3,36 +3,14 @@
 use super::completion::{Glossary, Sort};
 use super::{form::Form, formula_editor, inputs::describe};
 use crate::formula::syntax::rename::{Reference, renamed};
-use crate::math::coords::{Block, MAX_LEVEL};
 use crate::schema::Type;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Value};
 use crate::viewer::panels::theme::{ACCENT, TEXT};
-use crate::viewer::tools::thumbnail::{SIZE, Thumbnail};
-use crate::viewer::{latest_task::LatestTask, scene::Scene};
-use crate::world::World;
-use egui::{Color32, Context, RichText, Sense, StrokeKind, Ui, vec2};
+use crate::viewer::tools::thumbnail::SIZE;
+use egui::{Color32, RichText, Sense, StrokeKind, Ui, vec2};
 
 const PICTURE_WIDTH: f32 = 96.0;
-
-/// A picture of each field, by its name, for a world, a centre and a level.
-pub type Thumbnails = LatestTask<(World, Block, u8), Vec<(&'static str, Thumbnail)>>;
-
-/// Asks for pictures of about the area that the map shows.
-pub fn update_thumbnails(ctx: &Context, thumbnails: &mut Thumbnails, scene: &Scene) {
-    let (world, view) = (scene.source.world.clone(), &scene.camera.view);
-    let shrunk = f64::from(view.size_px.x.max(1)) / f64::from(SIZE[0]);
-    let level = (view.zoom + shrunk.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u8;
-    // Snapped, so that a small pan asks for nothing new.
-    let Block { x, z } = view.centre.clamped_to_world().block;
-    let centre = Block::new(x >> (level + 3) << (level + 3), z >> (level + 3) << (level + 3));
-    thumbnails.request(ctx, (world.clone(), centre, level), move || {
-        let fields = world.layers().iter().rev().take(world.formulas().fields.len());
-        fields
-            .map(|layer| (layer.name, Thumbnail::of_layer(&world, layer, centre, level)))
-            .collect()
-    });
-}
 
 impl Form<'_> {
     /// The editor of the formula at a path.

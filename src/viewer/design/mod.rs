@@ -6,6 +6,7 @@ pub mod designer;
 mod diagram;
 pub mod dialogs;
 pub mod document;
+mod field_thumbnails;
 mod fields;
 mod form;
 mod form_lists;

@@ -2,7 +2,9 @@
 
 use super::tabs::{FORMULA_KEYS, Tab};
 use super::{designer::Designer, diagram, document::Document, form::Form, new_biome, shapes};
-use super::{fields::update_thumbnails, parameters, share_slider::ShareSlider, statistics};
+use super::{
+    field_thumbnails::update_thumbnails, parameters, share_slider::ShareSlider, statistics,
+};
 use crate::export::file::file_name;
 use crate::viewer::actions::{Action, Command, Switch, tip};
 use crate::viewer::panels::theme::{ACCENT, CARD, CAUTION, WARNING, side_card};

@@ -91,7 +91,7 @@ impl Toolbar<'_> {
         }
 
         let (scene, source) = (self.scene, &self.scene.source);
-        let layers = ComboBox::from_id_salt("layer").width(120.0);
+        let layers = ComboBox::from_id_salt("layer").width(120.0).height(f32::INFINITY);
         layers.selected_text(display_name(source.layer.name)).show_ui(ui, |ui| {
             for layer in source.world.layers() {
                 if ui.selectable_label(*layer == source.layer, display_name(layer.name)).clicked() {

@@ -5,6 +5,7 @@ pub mod marker;
 mod query;
 mod rings;
 mod scanner;
+mod suspects;
 pub mod target;
 
 pub use query::{Found, PlaceQuery, disc};

@@ -2,8 +2,8 @@
 //! levels, so that each ring costs the same. A coarse sample is only a lead, which is followed down
 //! to level 0.
 
-use super::effort::Effort;
 use super::{Found, PlaceQuery, Scanner, Target, disc, marker};
+use super::{effort::Effort, suspects::suspects};
 use crate::layer::id::PlaneId;
 use crate::math::coords::{Block, Region};
 use crate::math::disc::{Disc, Ranked, corners};
@@ -31,9 +31,15 @@ pub fn nearest<S: Scanner>(
     let mut search = Search { query, plane, id, effort: query.effort(), scanner, inner: 0 };
     let mut outer = FIRST_RING;
     loop {
-        let (level, radius) = (search.effort.level_at(outer), outer.min(query.within));
-        let place =
-            if level == 0 { search.exact(radius)? } else { search.coarse(radius, level)? };
+        let (mut level, radius) = (search.effort.level_at(outer), outer.min(query.within));
+        let place = if let Some(regions) = suspects(query, radius) {
+            level = 0;
+            search.exact(radius, Some(regions))?
+        } else if level == 0 {
+            search.exact(radius, None)?
+        } else {
+            search.coarse(radius, level)?
+        };
         if place.is_some() || radius == query.within {
             return Ok(place.map(|place| Found::new(place, level)));
         }
@@ -52,9 +58,16 @@ struct Search<'a, S> {
 }
 
 impl<S: Scanner> Search<'_, S> {
-    fn exact(&mut self, radius: u64) -> Result<Option<Ranked>, S::Stop> {
+    /// Reads every block of a ring, or only those of `suspects`.
+    fn exact(
+        &mut self,
+        radius: u64,
+        suspects: Option<Vec<Region>>,
+    ) -> Result<Option<Ranked>, S::Stop> {
         let (disc, mut best) = (self.disc(radius, 0), None::<Ranked>);
-        for piece in self.unseen_pieces(&disc) {
+        let mut pieces = suspects.unwrap_or_else(|| self.unseen_pieces(&disc));
+        pieces.sort_by_key(|piece| disc.gap(*piece));
+        for piece in pieces {
             if best.is_some_and(|best| best < disc.gap(piece)) {
                 break;
             }

@@ -114,6 +114,7 @@ fn check_warns_of_what_is_constant_saturates_or_is_unused() {
         ("fields.f = 'height * height / 1000'", "`fields.f` can pass ±32768"),
         ("fields.f = 'distance_km(0, 0) * 1000'", "can pass ±32768"),
         ("fields.f = 'height * 0.0001'", "stored as 0.000107"),
+        ("parameters.k = 0.00001\nfields.f = '-k * height'", "stored as 0.000015"),
         ("species.oak.when = 'slope < 0'", "`species.oak.when` is never above 0"),
         ("parameters.spare = 1", "no formula reads `parameters.spare`"),
         ("start = [0, 0]\nformulas.height = '-50'", "`start` is no place to stand"),

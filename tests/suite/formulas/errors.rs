@@ -182,7 +182,11 @@ fn wrong_definitions_are_refused() {
         ("flat", "functions.noise = '1'", "a built-in function"),
         ("flat", "functions.f = { arguments = ['a', 'a'], formula = 'a' }", "another argument"),
         ("flat", "functions.unused = 'oops'", "unknown name `oops`"),
-        ("flat", "parameters.a = { value = 3, max = 2 }", "can be at most `parameters.a.max`"),
+        (
+            "flat",
+            "parameters.a = { value = 3, max = 2 }",
+            "`parameters.a` must be at most 2, not 3",
+        ),
         ("flat", "parameters.a = 'high'", "must be a number"),
         ("flat", "fields.a = { unit = 'm' }", "`fields.a.formula` is missing"),
         ("flat", "fields.a = { formula = '1', range = [2, 2] }", "must rise"),

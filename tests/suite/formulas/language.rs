@@ -123,7 +123,7 @@ fn a_formula_reads_every_built_in_layer_in_its_unit() {
 fn layers_of_ids_compare_with_their_names() {
     let region = Region::new(6, -40, -40, 80, 80);
     for (kind, layer, label) in
-        [("flat", "biome", "desert"), ("side", "block", "stone"), ("terrain", "water_kind", "none")]
+        [("flat", "biome", "desert"), ("side", "block", "stone"), ("terrain", "water_kind", "sea")]
     {
         let world =
             with_field(kind, &format!("({layer} == \"{label}\") + 2 * ('{label}' != {layer})"));

@@ -10,9 +10,14 @@ fn meadow(kind: &str, keys: &str) -> World {
     } else {
         ""
     };
-    let biome = "biomes.meadow = { id = 1, color = '#abc', density = 3, plants = { daisy = 9 }, animals = { deer = 1, fox = 1 } }";
+    let biome = "biomes.meadow = { id = 1, color = '#abc', density = 3, plants = { daisy = 9 }, animals = { deer = 1, boar = 1 } }";
     let daisy = "species.daisy.shape = 'flower'\nspecies.daisy.color = '#fff'\nspecies.daisy.smallest = [0.1, 0.1, 0.1]";
-    world(kind, &format!("rules = [{{ biome = 'meadow' }}]\n{biome}\n{daisy}\n{land}\n{keys}"))
+    world(
+        kind,
+        &format!(
+            "rules = [{{ biome = 'meadow' }}]\n{biome}\n{daisy}\n{land}\nplants.max_per_chunk = 200\n{keys}"
+        ),
+    )
 }
 
 fn plants(world: &World, x: i64) -> Vec<Plant> {
@@ -61,7 +66,7 @@ fn the_plant_density_formula_changes_the_layer_and_the_chunks_alike() {
 #[test]
 fn an_animal_neither_spawns_nor_walks_where_its_when_is_zero() {
     for kind in ["flat", "terrain"] {
-        let world = meadow(kind, "species.fox.when = 'east_km(0) > 0'");
+        let world = meadow(kind, "species.boar.when = 'east_km(0) > 0'");
         let mut chunks = LoadedChunks::default();
         for coord in (-4..4).flat_map(|x| (-4..4).map(move |z| ChunkCoord::new(x, z))) {
             let chunk = world.chunk(coord).unwrap();
@@ -80,8 +85,8 @@ fn an_animal_neither_spawns_nor_walks_where_its_when_is_zero() {
             for _ in 0..60 {
                 population.update(Duration::from_secs(1), Position::default(), &chunks);
                 for animal in population.animals() {
-                    let is_fox = world.species()[usize::from(animal.species)].name == "fox";
-                    seen[usize::from(is_fox)][usize::from(animal.position.block.x > 0)] += 1;
+                    let is_boar = world.species()[usize::from(animal.species)].name == "boar";
+                    seen[usize::from(is_boar)][usize::from(animal.position.block.x > 0)] += 1;
                 }
             }
         }

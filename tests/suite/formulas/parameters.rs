@@ -56,7 +56,7 @@ fn an_override_sets_the_value_and_keeps_the_rest() {
     );
     assert_eq!(at(&set("fields.new=7").unwrap(), "new", 0, 0), 7.0);
     for (setting, words) in [
-        ("parameters.safe_km=11", "can be at most"),
+        ("parameters.safe_km=11", "must be at most 10"),
         ("parameters.saf_km=3", "did you mean `safe_km`?"),
     ] {
         let error = set(setting).unwrap_err().to_string();
@@ -120,4 +120,31 @@ fn editing_keeps_a_short_form_short_until_it_needs_more_keys() {
         set("parameters.spread.max", 3.0).contains("\nspread = { value = 0.7, max = 3 } # wide\n")
     );
     assert!(set("start.at.1", 5.0).contains("[1, 5]"));
+}
+
+#[test]
+fn formulas_that_differ_only_in_the_sort_of_a_source_have_different_digests() {
+    let formulas = [
+        "east_km(0)",
+        "bearing(0, 0)",
+        "noise(100, name = 'q', kind = 'perlin')",
+        "noise(100, name = 'q', kind = 'value')",
+        "cells(100) * 100",
+        "cell_edge(100)",
+    ];
+    let digest = |formula| {
+        let (world, tile) = (super::with_field("flat", formula), vastmap::Region::tile(0, 0, 0));
+        let stage = vastmap::internals::request(world.layer("f").unwrap(), tile).plane.stage;
+        vastmap::internals::evaluator(&world).graph.digest(stage, tile)
+    };
+    assert_eq!(std::collections::BTreeSet::from(formulas.map(digest)).len(), formulas.len());
+}
+
+#[test]
+fn a_field_cannot_take_a_key_that_samples_print() {
+    for name in ["x", "z", "biome_id"] {
+        assert!(
+            super::refusal("flat", &format!("fields.{name} = '1'")).contains("cannot be called")
+        );
+    }
 }

@@ -92,3 +92,16 @@ fn a_wrong_formula_in_a_search_is_marked() {
         "{error}"
     );
 }
+
+#[test]
+fn a_small_area_that_positions_pin_down_is_found_exactly_however_far_it_is() {
+    for (from, x) in
+        [(0, 20_030), (0, 1_i64 << 44), (vastmap::WORLD_LIMIT - 9_000_000, vastmap::WORLD_LIMIT)]
+    {
+        let formula = format!("distance_km({x}, 70) < 0.0305 and humidity >= 0");
+        let found = world("flat", "").find_where(&formula, Block::new(from, 70), u64::MAX).unwrap();
+        assert_eq!(found.map(|it| (it.at, it.resolution)), Some((Block::new(x - 30, 70), 1)));
+    }
+    let start = world("flat", "start.when = 'distance_km(20030, 70) < 0.03'").start().unwrap();
+    assert!((20_000..20_060).contains(&start.x));
+}

@@ -157,8 +157,10 @@ fn frontier_has_danger_and_ores() {
     for world in [42, 7].map(|seed| World::preset("frontier").unwrap().with_seed(seed)) {
         assert!(at(&world, "danger", 0, 0) == 0.0 && at(&world, "danger", 30_000, 0) == 1.0);
         for ore in ["copper", "iron", "gold"] {
-            let covered =
-                share(&values(&world, ore, Region::new(5, -400, -400, 800, 200)), |it| it > 0.0);
+            let found = world.find_where(ore, world.start().unwrap(), 60_000).unwrap().expect(ore);
+            let around =
+                Region::from_block(4, Block::new(found.at.x - 2000, found.at.z - 2000), 256, 256);
+            let covered = share(&values(&world, ore, around), |it| it > 0.0);
             assert!(covered > 0.0 && covered < 0.05, "{ore}: {covered}");
         }
     }

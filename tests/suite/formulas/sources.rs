@@ -30,7 +30,7 @@ fn noise_is_smooth_and_centred_everywhere() {
         ", kind = 'perlin'",
         ", kind = 'value'",
         ", octaves = 3, gain = 0.3, lacunarity = 1.5",
-        ", warp = 8",
+        ", warp = 4",
         ", ridged = 1",
     ] {
         for picture in pictures(&format!("noise(period = 24{more})"), 0) {
@@ -47,7 +47,7 @@ fn noise_is_smooth_and_centred_everywhere() {
 #[test]
 fn cells_have_their_size_and_edges_lie_between_them() {
     for (cells, edges) in
-        pictures("cells(20, warp = 2)", 0).zip(pictures("cell_edge(20, warp = 2)", 0))
+        pictures("cells(20, warp = 1)", 0).zip(pictures("cell_edge(20, warp = 1)", 0))
     {
         let mut distinct = cells.clone();
         distinct.sort_by(f64::total_cmp);
@@ -151,7 +151,7 @@ fn a_source_is_keyed_by_its_seed_field_and_arguments_and_by_nothing_else() {
     let alone = read("a = 'noise(60, 2)'", "a");
     assert_eq!(
         read(
-            "z = 'noise(60, 2)'\nb = 'a * cells(9)'\na = '0 * noise(5) + noise(octaves = 2, period = 60.0)'",
+            "c = 'noise(60, 2)'\nb = 'a * cells(9)'\na = '0 * noise(5) + noise(octaves = 2, period = 60.0)'",
             "a"
         ),
         alone

@@ -5,6 +5,7 @@ mod answers;
 mod edits;
 mod exports;
 mod files;
+mod formulas;
 mod kinds;
 mod landforms;
 mod pictures;

@@ -23,6 +23,16 @@ fn samples_and_chunks_are_what_the_commands_print_at_far_coordinates() {
     }
 }
 
+#[test]
+fn a_field_is_served_in_samples_and_as_tiles() {
+    let (shell, world) = (Shell::new(), "w.toml --layer iron --backend cpu");
+    shell.write("w.toml", crate::program::commands::formulas::WORLD);
+    let server = Server::start(&shell, world);
+    assert_eq!(server.json("/sample?x=11000&z=0")["danger"], 1.0);
+    let [joined, whole] = joined_and_rendered(&shell, &server, world, [1, 0, 0]);
+    assert!(joined.pixels == whole.pixels && whole.pixels.iter().any(|it| *it != whole.pixels[0]));
+}
+
 /// The square of four tiles that meet at the top-left corner of one, and what `render` makes of it.
 fn joined_and_rendered(
     shell: &Shell,

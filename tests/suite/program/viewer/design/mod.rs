@@ -3,6 +3,7 @@
 mod copying;
 mod edits;
 mod files;
+mod formulas;
 mod saving;
 mod tuning;
 mod why;

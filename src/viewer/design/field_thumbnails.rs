@@ -1,0 +1,33 @@
+//! A small picture of each field, for the design panel.
+
+use crate::formula::compiled::Field;
+use crate::math::coords::{Block, MAX_LEVEL};
+use crate::viewer::tools::thumbnail::{SIZE, Thumbnail};
+use crate::viewer::{latest_task::LatestTask, scene::Scene};
+use crate::world::World;
+use egui::Context;
+
+/// A picture of each field, by its name, for a world, a centre and a level.
+pub type Thumbnails = LatestTask<(World, Block, u8), Vec<(&'static str, Thumbnail)>>;
+
+/// Asks for pictures of about the area that the map shows.
+pub fn update_thumbnails(ctx: &Context, thumbnails: &mut Thumbnails, scene: &Scene) {
+    let (world, view) = (scene.source.world.clone(), &scene.camera.view);
+    let shrunk = f64::from(view.size_px.x.max(1)) / f64::from(SIZE[0]);
+    let level = (view.zoom + shrunk.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u8;
+    // Snapped, so that a small pan asks for nothing new.
+    let Block { x, z } = view.centre.clamped_to_world().block;
+    let centre = Block::new(x >> (level + 3) << (level + 3), z >> (level + 3) << (level + 3));
+    thumbnails.request(ctx, (world.clone(), centre, level), move || {
+        let picture = |field: &Field| {
+            // From further away, its spots would be too small to see.
+            let spots = field.tape.sources.iter().map(|it| it.last_level().saturating_sub(2));
+            let layer = world.layer(&field.name).ok()?;
+            Some((
+                layer.name,
+                Thumbnail::of_layer(&world, layer, centre, spots.fold(level, u8::min)),
+            ))
+        };
+        world.formulas().fields.iter().filter_map(picture).collect()
+    });
+}
