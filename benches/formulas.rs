@@ -17,8 +17,8 @@ use vastmap::internals::{evaluator, formulas, graph::stage::Kernel, request};
 use vastmap::{Region, World};
 
 const SIDE: usize = 256;
-const TILES: usize = 16;
-const ROUNDS: usize = 15;
+const TILES: usize = 4;
+const ROUNDS: usize = 150;
 
 /// No tile lies where `away` is constant, so no step of `typical` is skipped.
 const WORLD: &str = r#"

@@ -15,18 +15,18 @@ pub fn update_thumbnails(ctx: &Context, thumbnails: &mut Thumbnails, scene: &Sce
     let (world, view) = (scene.source.world.clone(), &scene.camera.view);
     let shrunk = f64::from(view.size_px.x.max(1)) / f64::from(SIZE[0]);
     let level = (view.zoom + shrunk.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u8;
+    // From further away, a field's spots would be too small to see.
+    let level_of = move |field: &Field| {
+        field.tape.sources.iter().map(|it| it.last_level().saturating_sub(2)).fold(level, u8::min)
+    };
     // Snapped, so that a small pan asks for nothing new.
+    let grid = 3 + world.formulas().fields.iter().map(level_of).fold(level, u8::min);
     let Block { x, z } = view.centre.clamped_to_world().block;
-    let centre = Block::new(x >> (level + 3) << (level + 3), z >> (level + 3) << (level + 3));
+    let centre = Block::new(x >> grid << grid, z >> grid << grid);
     thumbnails.request(ctx, (world.clone(), centre, level), move || {
         let picture = |field: &Field| {
-            // From further away, its spots would be too small to see.
-            let spots = field.tape.sources.iter().map(|it| it.last_level().saturating_sub(2));
             let layer = world.layer(&field.name).ok()?;
-            Some((
-                layer.name,
-                Thumbnail::of_layer(&world, layer, centre, spots.fold(level, u8::min)),
-            ))
+            Some((layer.name, Thumbnail::of_layer(&world, layer, centre, level_of(field))))
         };
         world.formulas().fields.iter().filter_map(picture).collect()
     });

@@ -24,7 +24,7 @@ fn every_command_takes_a_field_as_a_layer_and_a_parameter_as_a_key() {
     shell.fails(2, "check w.toml --set parameters.safe_km=10", "parameters.safe_km");
 
     for backend in ["cpu", "gpu"] {
-        let area = "--at 6000,0 --level 6 --size 200x100";
+        let area = "--from 0,0 --level 6 --size 200x100";
         shell.run(&format!(
             "export w.toml --layer danger {area} --backend {backend} -o {backend}.r16"
         ));

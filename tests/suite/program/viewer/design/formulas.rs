@@ -77,7 +77,7 @@ fn a_parameters_slider_changes_only_what_reads_it() {
 
 #[test]
 fn a_click_shows_each_field_and_the_when_that_decided() {
-    for (at, said) in [(3000, "Rule 1: danger > 0.5"), (-3000, "Rule 1")] {
+    for (at, said) in [(3000, "Rule 1: danger > 0.5"), (-3000, "Not swamp: rule 1 needs")] {
         let (_folder, mut user) = designing(&format!("--at {at},0 --level 0"));
         user.tap(Key::F2);
         user.click(DVec2::new(640.5, 360.5));
