@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 use vastmap::Block;
-use vastmap::internals::edit::{Aspect, Change, Mark};
+use vastmap::internals::edit::{Aspect, Change, Mark, Slot};
 use vastmap::internals::store::worlds::{Identity, StoredWorld};
 use vastmap::internals::store::{Store, StoreError};
 
@@ -12,7 +12,7 @@ fn patch(top: i64, count: i64) -> Vec<Change> {
     let mark = Some(Mark { name: "desert".into(), detail: 2 });
     let at = |index: i64| Block::new(index % 400, top + index / 400);
     (0..count)
-        .map(|index| Change { at: at(index), aspect: Aspect::Biome, mark: mark.clone() })
+        .map(|index| Change { slot: Slot::new(Aspect::Biome, 0, at(index)), mark: mark.clone() })
         .collect()
 }
 

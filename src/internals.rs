@@ -9,11 +9,11 @@ macro_rules! open {
 }
 
 open!(
-    cache, chunk, edit, ffi, flat, formula, graph, kind, layer, life, math, noise, rules, schema,
-    side, stream, terrain, world
+    cache, chunk, edit, ffi, flat, formula, graph, image, kind, layer, life, math, noise, overlay,
+    rules, schema, side, stream, terrain, world
 );
 #[cfg(feature = "app")]
-open!(export, gpu, landform, launch, paint, sampler, search, store, task, tiles, viewer);
+open!(export, gpu, import, landform, launch, paint, sampler, search, store, task, tiles, viewer);
 
 use crate::{Error, Layer, Region, World};
 
@@ -28,7 +28,7 @@ pub fn extended(
 ) -> Result<World, Error> {
     let mut definition = world.definition().clone();
     definition.extensions.push(std::sync::Arc::new(more));
-    World::new(definition, world.seed())
+    world.redefined(definition)
 }
 
 /// A new world that shares what an earlier one has worked out, as when a design is tuned.
@@ -58,4 +58,13 @@ pub fn reasons(world: &World) -> Box<dyn kind::biome_reasons::Reasons> {
 
 pub fn request(layer: &Layer, region: Region) -> layer::id::Input {
     layer.over(region)
+}
+
+pub fn unedited(world: &World) -> &World {
+    world.unedited()
+}
+
+/// A world whose file names images or edits.
+pub fn load_in(folder: &dyn world::folder::Folder, text: &str) -> Result<World, Error> {
+    World::load_in(folder, "world.toml", text.as_bytes(), &[])
 }

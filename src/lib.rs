@@ -24,7 +24,7 @@
 //! | Draw a map | [`World::fill_rgba`], [`World::markers`] |
 //! | Find a place | [`World::start`], [`World::find`], [`World::find_where`] |
 //! | Build a scene | [`Chunk`], with its [`Surface`] or [`Section`]; [`Loader`]; [`Population`] |
-//! | Change the world, and save that | [`Edit`], [`Edits`], [`EditStorage`] |
+//! | Change the world, and save that | [`Edit`], [`Edits`], [`World::with_edits`], [`EditStorage`] |
 //!
 //! A [`Block`] is one square metre. `x` grows to the right and `z` down the map, each to
 //! ±[`WORLD_LIMIT`]. Bad input is refused with an [`Error`] that names the cause.
@@ -41,11 +41,13 @@ mod ffi;
 mod flat;
 mod formula;
 mod graph;
+mod image;
 mod kind;
 mod layer;
 mod life;
 mod math;
 mod noise;
+mod overlay;
 mod rules;
 mod schema;
 mod side;
@@ -59,6 +61,8 @@ mod cli;
 mod export;
 #[cfg(feature = "app")]
 mod gpu;
+#[cfg(feature = "app")]
+mod import;
 #[cfg(feature = "app")]
 mod landform;
 #[cfg(feature = "app")]
@@ -87,7 +91,7 @@ pub mod internals;
 pub use chunk::section::{Section, Structure};
 pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
 pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
-pub use edit::{Edit, Edits};
+pub use edit::Edits;
 pub use error::Error;
 pub use formula::parameter::Parameter;
 pub use kind::marker::Marker;
@@ -99,6 +103,7 @@ pub use math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, TILE_SIZE, WORLD_LI
 pub use math::{position::Position, seed::Seed};
 pub use stream::editing::{EditStorage, StorageError};
 pub use stream::{Changes, Loader};
+pub use world::edits::{Edit, Sculpt};
 pub use world::{World, find::Found, map_pixels::PlantStyle};
 
 #[cfg(feature = "app")]

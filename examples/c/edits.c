@@ -88,6 +88,27 @@ static void a_loader_hands_its_edits_on(const VastmapWorld *world, const Vastmap
     vastmap_loader_free(loader);
 }
 
+static void sculpting_and_paint_reach_layers_and_map_pixels(void) {
+    VastmapWorld *world = open_world("terrain", "7"), *edited;
+    VastmapEdits *edits;
+    must(vastmap_edits_new(world, &edits));
+    must(vastmap_edits_sculpt(edits, (VastmapSculpt){VASTMAP_SCULPT_FLATTEN, HERE, 4, 321}));
+    must(vastmap_edits_add(edits, (VastmapEdit){VASTMAP_EDIT_BIOME, HERE, "desert"}));
+    REFUSED(vastmap_edits_sculpt(edits, (VastmapSculpt){4, HERE, 4, 1}), OUT_OF_RANGE, "`tool`");
+    must(vastmap_edits_world(edits, &edited));
+    vastmap_edits_free(edits);
+
+    double height;
+    uint8_t before[4], after[4];
+    VastmapRegion block = {.x = HERE.block.x, .z = HERE.block.z, .width = 1, .height = 1};
+    must(vastmap_world_sample(edited, "height", HERE.block, &height));
+    must(vastmap_world_fill_rgba(world, "biome", block, 0, before, sizeof before));
+    must(vastmap_world_fill_rgba(edited, "biome", block, 0, after, sizeof after));
+    CHECK(height > 320.99 && height < 321.01 && memcmp(before, after, sizeof after) != 0);
+    vastmap_world_free(edited);
+    vastmap_world_free(world);
+}
+
 // A saved game with room for one chunk. Workers read it while the game's thread writes.
 typedef struct {
     pthread_mutex_t lock;
@@ -171,6 +192,7 @@ int main(void) {
     edits_come_back_from_a_file(world, other);
     a_loader_hands_its_edits_on(world, other);
     a_games_storage_loses_nothing(world, other);
+    sculpting_and_paint_reach_layers_and_map_pixels();
     vastmap_edits_free(NULL);
     vastmap_world_free(world);
     vastmap_wait_for_stopped_workers();

@@ -15,21 +15,28 @@ static inline void must(VastmapStatus status) {
     }
 }
 
-// `name` is the path of a world file if it ends in .toml, and otherwise a preset.
+// Free what it gives.
+static inline uint8_t *read_file(const char *path, size_t *length) {
+    FILE *file = fopen(path, "rb");
+    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    uint8_t *bytes = size >= 0 ? malloc((size_t)size + 1) : NULL;
+    if (!bytes || fseek(file, 0, SEEK_SET) != 0 || fread(bytes, 1, size, file) != (size_t)size) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+    fclose(file);
+    *length = size;
+    return bytes;
+}
+
+// `name` is the path of a world file or a pack if it has a dot, and otherwise a preset.
 static inline VastmapWorld *open_world(const char *name, const char *seed_text) {
     VastmapWorld *definition, *world;
-    const char *extension = strrchr(name, '.');
-    if (extension && strcmp(extension, ".toml") == 0) {
-        // One byte more than a world file may have, so that a longer one is refused and not cut.
-        static uint8_t bytes[(1 << 20) + 1];
-        FILE *file = fopen(name, "rb");
-        size_t length = file ? fread(bytes, 1, sizeof bytes, file) : 0;
-        if (!file || ferror(file)) {
-            perror(name);
-            exit(EXIT_FAILURE);
-        }
-        fclose(file);
+    if (strchr(name, '.')) {
+        size_t length;
+        uint8_t *bytes = read_file(name, &length);
         must(vastmap_world_load(name, bytes, length, &definition));
+        free(bytes);
     } else {
         must(vastmap_world_preset(name, &definition));
     }

@@ -29,13 +29,14 @@
 // The coarsest level of detail. One sample of level L stands for 2^L by 2^L blocks.
 #define VASTMAP_MAX_LEVEL 40
 
-// For `VastmapEdit`: paints the biome `name`. Generated plants that do not live in it go.
+// For `VastmapEdit`: paints the biome `name`. Its plants and animals follow. A water biome sinks
+// the ground into the sea.
 #define VASTMAP_EDIT_BIOME 0
 
 // Sets a block of a side world to `name`, a label of the "block" layer.
 #define VASTMAP_EDIT_BLOCK 1
 
-// Removes the plants that stand in a block, generated or planted.
+// Removes the plants that stand in a block, generated or planted, and any building on it.
 #define VASTMAP_EDIT_REMOVE_PLANTS 2
 
 // Plants one of the species `name`, to the millimetre. It replaces one planted in that block.
@@ -46,6 +47,18 @@
 
 // Gives a block back to the generator.
 #define VASTMAP_EDIT_RESTORE 5
+
+// For `VastmapSculpt`: raises the ground by `amount` metres.
+#define VASTMAP_SCULPT_RAISE 0
+
+// Lowers it by `amount` metres. Ground that ends below the sea, or below a lake that it opens to, floods.
+#define VASTMAP_SCULPT_LOWER 1
+
+// Flattens it to the height `amount`, fully within half of the radius.
+#define VASTMAP_SCULPT_FLATTEN 2
+
+// Smooths it by the share `amount`, from 0 to 1.
+#define VASTMAP_SCULPT_SMOOTH 3
 
 // The room for a name that a struct holds itself, with its NUL.
 #define VASTMAP_NAME_BYTES 32
@@ -126,7 +139,7 @@ typedef uint32_t VastmapEncoding;
 typedef struct VastmapChunk VastmapChunk;
 
 // What has been changed in one world with one seed. Any number of threads may read one at once,
-// but `vastmap_edits_add` needs it alone.
+// but `vastmap_edits_add` and `vastmap_edits_sculpt` need it alone.
 typedef struct VastmapEdits VastmapEdits;
 
 // Makes the chunks around a focus on worker threads. Use it from one thread at a time.
@@ -281,6 +294,16 @@ typedef struct VastmapEdit {
     // Of the biome, block or species. The other actions do not read it, so it may be null.
     const char *name;
 } VastmapEdit;
+
+// One touch of a soft brush on the ground of a world with relief. It fades toward its edge.
+typedef struct VastmapSculpt {
+    // One of `VASTMAP_SCULPT_*`.
+    uint32_t tool;
+    struct VastmapPosition at;
+    // In metres, from 0.5. A loader takes up to 64.
+    double radius;
+    double amount;
+} VastmapSculpt;
 
 // The text of an edits file. It is valid until its edits are changed or freed.
 typedef struct VastmapJson {
@@ -557,7 +580,15 @@ VastmapStatus vastmap_edits_load(const struct VastmapWorld *world,
 // Makes one edit. It is refused if the world has no such name, or past 4,000,000 edits.
 VastmapStatus vastmap_edits_add(struct VastmapEdits *edits, struct VastmapEdit edit);
 
-// How many there are. A block counts once for each sort of edit that it has.
+// Sculpts the ground once. It is refused in a world without relief.
+VastmapStatus vastmap_edits_sculpt(struct VastmapEdits *edits, struct VastmapSculpt sculpt);
+
+// Makes a second world, which has these edits in every layer, map pixel, search and chunk. It is quick,
+// and later changes to the edits leave it as it is.
+VastmapStatus vastmap_edits_world(const struct VastmapEdits *edits,
+                                  struct VastmapWorld **out);
+
+// How many there are. A cell counts once for each sort of edit that it has.
 VastmapStatus vastmap_edits_count(const struct VastmapEdits *edits, size_t *out);
 
 // Gives the text of an edits file. Equal edits give equal text.
@@ -577,8 +608,8 @@ VastmapStatus vastmap_edits_chunk(const struct VastmapEdits *edits,
 void vastmap_edits_free(struct VastmapEdits *edits);
 
 // Finds the nearest biome or marker with a name, at most `within` blocks from a block, or gives
-// `VASTMAP_STATUS_NOT_FOUND`. A name that is both, as "city" is, means the marker. It reads the
-// generated world, without edits, and can take seconds.
+// `VASTMAP_STATUS_NOT_FOUND`. A name that is both, as "city" is, means the marker. It can take
+// seconds.
 VastmapStatus vastmap_world_find(const struct VastmapWorld *world,
                                  const char *name,
                                  struct VastmapBlock from,
@@ -624,6 +655,11 @@ VastmapStatus vastmap_loader_chunk(const struct VastmapLoader *loader,
 VastmapStatus vastmap_loader_edit(struct VastmapLoader *loader,
                                   struct VastmapEdit edit,
                                   struct VastmapEdited *out);
+
+// Sculpts loaded chunks, as `vastmap_loader_edit` edits them.
+VastmapStatus vastmap_loader_sculpt(struct VastmapLoader *loader,
+                                    struct VastmapSculpt sculpt,
+                                    struct VastmapEdited *out);
 
 // Saves every edit to the loader's storage now. It tries every chunk, and gives the first failure.
 VastmapStatus vastmap_loader_save(struct VastmapLoader *loader);
@@ -708,7 +744,8 @@ VastmapStatus vastmap_reply_error(struct VastmapReply *reply, const char *reason
 // Loads a world that ships with the library, such as "flat".
 VastmapStatus vastmap_world_preset(const char *name, struct VastmapWorld **out);
 
-// Loads the bytes of a world file, in UTF-8 or UTF-16. `file_name` only labels the messages.
+// Loads the bytes of a world file, in UTF-8 or UTF-16, or of a pack. `file_name` only labels the
+// messages. A world with images or saved edits must come as a pack, which `vastmap pack` writes.
 VastmapStatus vastmap_world_load(const char *file_name,
                                  const uint8_t *bytes,
                                  size_t length,

@@ -1,7 +1,6 @@
 // The finished heights, with their slope and water. The twin of src/terrain/ground.rs.
 
 const MAX_OCTAVES = 12u;
-const STEEPEST_RISE = 32768i;
 
 struct RiverSettings {
     source: i32,
@@ -102,13 +101,6 @@ fn fine_ground(spot: Spot) -> Lanes {
 
 fn settled(heights: Lanes) -> Lanes {
     return bound4(terraced(params.detail.terraces, heights), params.detail.lowest, params.detail.highest);
-}
-
-fn slope_of(along_x: Lanes, along_z: Lanes) -> Lanes {
-    let bits = min(batch.level + 5u, 31u);
-    let x = vec4<u32>(min(down4(abs(along_x), bits), Lanes(STEEPEST_RISE)));
-    let z = vec4<u32>(min(down4(abs(along_z), bits), Lanes(STEEPEST_RISE)));
-    return degrees4(root4(x * x + z * z));
 }
 
 @compute @workgroup_size(WORKGROUP)

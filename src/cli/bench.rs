@@ -40,7 +40,7 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
+        let world = super::edits::load(&self.world_args)?;
         if let Some(laps) = self.flight {
             let gpu = announce(self.hardware.require_gpu()?);
             let source = Source { layer: world.layers()[0].clone(), world };

@@ -19,7 +19,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
+        let world = super::edits::load(&self.world_args)?;
         let layers: Vec<&str> = world.layers().iter().map(Layer::name).collect();
         let (spawn, start) = (
             world

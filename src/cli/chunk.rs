@@ -1,6 +1,6 @@
 //! `vastmap chunk`: prints chunks as JSON Lines or as text.
 
-use super::{area::parse_size, edits::EditsFlag, messages::Usage};
+use super::{area::parse_size, messages::Usage};
 use crate::chunk::{Chunk, section::Section};
 use crate::export::json;
 use crate::launch::{WorldArgs, parse_pair};
@@ -29,14 +29,11 @@ pub struct Chunks {
     /// When to colour the text; `auto` does so on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto", requires = "text")]
     color: ColorChoice,
-    #[command(flatten)]
-    edits: EditsFlag,
 }
 
 impl Chunks {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
-        let edits = self.edits.load(&world)?;
+        let world = super::edits::load(&self.world_args)?;
         let first = match self.chunk {
             Some(pair) => ChunkCoord::new(pair.x, pair.z),
             None => world.start().unwrap_or_default().chunk(world.chunk_size()),
@@ -53,13 +50,13 @@ impl Chunks {
         for z in first.z..first.z + height {
             let row = (first.x..first.x + width).map(|x| ChunkCoord::new(x, z));
             if self.text {
-                let chunks = row.map(|coord| json::edited_chunk(&world, coord, &edits));
+                let chunks = row.map(|coord| world.chunk(coord));
                 let glyphs = chunks.map(|chunk| chunk.map(|chunk| Glyphs::of(&chunk)));
                 let glyphs = glyphs.collect::<Result<Vec<_>, _>>()?;
                 Glyphs::write(&world, &glyphs, self.is_colored(), out)?;
             } else {
                 for coord in row {
-                    writeln!(out, "{}", json::chunk(&world, coord, &edits)?)?;
+                    writeln!(out, "{}", json::chunk(&world, coord)?)?;
                 }
             }
         }

@@ -1,11 +1,11 @@
-//! `vastmap edits`, which writes stored edits to a file, and the `--edits` flag, which reads one.
+//! `vastmap edits`, which writes stored edits to a file, and what every command says about edits.
 
 use super::messages::say;
-use crate::edit::Edits;
 use crate::error::Error;
 use crate::export::file::Inputs;
-use crate::launch::{WorldArgs, read_edits};
+use crate::launch::WorldArgs;
 use crate::schema::problems::shorten;
+use crate::store;
 use crate::world::World;
 use std::io::Write;
 use std::path::PathBuf;
@@ -32,25 +32,32 @@ impl SaveEdits {
         }
         let text = edits.to_json(&world);
         let Some(path) = &self.output else { return Ok(out.write_all(text.as_bytes())?) };
-        Ok(Inputs::new(self.world_args.file()).write(path, text.as_bytes())?)
+        Ok(Inputs::new(self.world_args.sources(&world)).write(path, text.as_bytes())?)
     }
 }
 
-#[derive(clap::Args)]
-pub struct EditsFlag {
-    /// Apply an edits file to the chunks
-    #[arg(long, value_name = "FILE")]
-    pub edits: Option<PathBuf>,
+/// The world of a command.
+pub fn load(world_args: &WorldArgs) -> Result<World, Error> {
+    world_args.load().inspect(|world| note_edits(world_args, world))
 }
 
-impl EditsFlag {
-    /// Empty without the flag.
-    pub fn load(&self, world: &World) -> Result<Edits, Error> {
-        let Some(path) = &self.edits else { return Ok(Edits::default()) };
-        let edits = read_edits(world, path)?;
-        for name in edits.unknown_names(world).iter().take(20) {
-            say(format!("warning: this world has no `{}`, so its edits do nothing", shorten(name)));
-        }
-        Ok(edits)
+/// Tells of edits that a user may expect in a command's result, and that it lacks.
+pub fn note_edits(world_args: &WorldArgs, world: &World) {
+    for name in world.edits().flat_map(|edits| edits.unknown_names(world)).take(20) {
+        say(format!("warning: this world has no `{}`, so its edits do nothing", shorten(&name)));
+    }
+    if world_args.edits.is_some() {
+        return;
+    }
+    if let Some(saved) = world.saved_edits().filter(|it| it.seed != world.seed()) {
+        say(format!(
+            "note: the world's edits are for the seed {}, so this one has none of them",
+            saved.seed
+        ));
+    }
+    if let count @ 1.. = store::unsaved_edits(&world_args.identity(world)) {
+        say(format!(
+            "note: this leaves out {count} edits that only the viewer's store has; press Ctrl+S there, or use `vastmap edits`"
+        ));
     }
 }

@@ -1,11 +1,10 @@
 //! `vastmap export`: writes an area as files for an engine.
 
 use super::backend::{open_for_painting, open_sampler};
-use super::edits::EditsFlag;
+use super::edits::note_edits;
 use super::{area::Area, messages::Usage, messages::say, progress};
 use crate::export::content::Content;
 use crate::export::engine_settings;
-use crate::export::file::Inputs;
 use crate::export::job::{self, Job, Written};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
@@ -59,8 +58,6 @@ pub struct Export {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    edits: EditsFlag,
-    #[command(flatten)]
     hardware: Hardware,
     /// How to paint it: atlas or storybook in a terrain world
     #[arg(long, value_name = "NAME", help_heading = "Web maps")]
@@ -74,21 +71,16 @@ impl Export {
         let viewport = Viewport { style: self.style.clone(), ..Viewport::default() };
         let (source, style) = Launch { world_args: self.world_args.clone(), viewport }.load()?;
         let plan = Plan::new(&source.world, self.request(style)?).map_err(Usage)?;
-        if self.edits.edits.is_some() && !plan.content.needs_chunks() {
-            let message = "--edits is for what comes from chunks: .tmj, .csv and .jsonl";
-            return Err(Usage(message.into()).into());
-        }
-        let edits = &self.edits.load(&source.world)?;
+        note_edits(&self.world_args, &source.world);
         if self.dry_run {
             warn_of_editor_limits(&plan, plan.span());
             return Ok(writeln!(out, "{}", preview(&plan))?);
         }
         let sampler = self.sampler(&plan.content)?;
         let (mut watcher, monitor) = progress::watch(STEPS);
-        let inputs =
-            &Inputs::new(self.world_args.file().into_iter().chain(self.edits.edits.clone()));
+        let inputs = &self.world_args.inputs(&source.world);
         let provenance = &self.world_args.provenance();
-        let job = Job { plan: &plan, edits, provenance, inputs };
+        let job = Job { plan: &plan, provenance, inputs };
         let written = job::run(job, sampler.monitored(monitor), &mut watcher)?;
         drop(watcher);
         report(&plan, &written);

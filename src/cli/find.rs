@@ -44,7 +44,7 @@ pub struct Find {
 
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
+        let world = super::edits::load(&self.world_args)?;
         let name = self.biome.as_deref().or(self.structure.as_deref()).unwrap_or("city");
         let within = self.within.unwrap_or(u64::MAX);
         let query = match (&self.formula, &self.biome) {

@@ -69,7 +69,7 @@ impl Landforms {
     }
 
     fn measure_world(&self) -> anyhow::Result<Measures> {
-        let (world, [width, height]) = (self.world_args.load()?, self.size);
+        let (world, [width, height]) = (super::edits::load(&self.world_args)?, self.size);
         world.layer("height")?;
         if u64::from(width) * u64::from(height) > MAX_SAMPLES {
             return Err(Usage(format!("at most {MAX_SAMPLES} samples can be measured")).into());

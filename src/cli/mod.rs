@@ -12,6 +12,7 @@ mod find;
 mod landforms;
 mod messages;
 mod new;
+mod pack;
 mod progress;
 mod render;
 mod sample;
@@ -53,6 +54,8 @@ enum Command {
     Chunk(chunk::Chunks),
     /// Write the edits that the viewer has stored for a world, as a file for a game
     Edits(edits::SaveEdits),
+    /// Write one file with a world, its images and its edits
+    Pack(pack::Pack),
     /// Validate a world file and describe it
     Check(check::Check),
     /// Count the biomes, values and plants of an area
@@ -110,6 +113,7 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
         Command::Sample(command) => command.run(out),
         Command::Chunk(command) => command.run(out),
         Command::Edits(command) => command.run(out),
+        Command::Pack(command) => command.run(),
         Command::Check(command) => command.run(out),
         Command::Stats(command) => command.run(out),
         Command::Landforms(command) => command.run(out),

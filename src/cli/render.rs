@@ -1,7 +1,6 @@
 //! `vastmap render`: saves the map as a PNG.
 
 use super::{area::parse_size, messages::Usage, progress};
-use crate::export::file::Inputs;
 use crate::export::image::save_view;
 use crate::export::request::Format;
 use crate::launch::{Launch, LookFlags};
@@ -37,12 +36,12 @@ impl Render {
         }
         let viewport = &self.launch.viewport;
         let (source, style) = self.launch.load()?;
-        Inputs::new(self.launch.world_args.file()).check(&self.output)?;
+        super::edits::note_edits(&self.launch.world_args, &source.world);
+        self.launch.world_args.inputs(&source.world).check(&self.output)?;
         let at = viewport.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
         let view = View::centred_on(at, viewport.view_zoom().unwrap_or(0.0), self.size.into());
         let sampler = super::backend::open_for_painting(&self.hardware)?;
-        let painter =
-            Painter::new(&sampler, &source, self.look.with_style(style), Default::default());
+        let painter = Painter::new(&sampler, &source, self.look.with_style(style));
         let (mut watcher, monitor) = progress::watch(self.size[1]);
         Ok(save_view(&self.output, &mut sampler.monitored(monitor), painter, &view, &mut watcher)?)
     }

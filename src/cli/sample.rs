@@ -1,13 +1,11 @@
 //! `vastmap sample`: prints every layer at one block.
 
-use super::edits::EditsFlag;
 use crate::export::json;
 use crate::launch::{WorldArgs, parse_pair};
 use crate::math::coords::Block;
 use std::io::Write;
 
 #[derive(clap::Args)]
-#[command(mut_arg("edits", |edits| edits.requires("authoritative")))]
 pub struct Sample {
     #[command(flatten)]
     world_args: WorldArgs,
@@ -17,15 +15,12 @@ pub struct Sample {
     /// Take the biome and the block from the chunk, which has trees and structures but no tiny patches
     #[arg(long)]
     authoritative: bool,
-    #[command(flatten)]
-    edits: EditsFlag,
 }
 
 impl Sample {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
-        let edits = self.edits.load(&world)?;
-        let object = json::sample(&world, self.at, self.authoritative.then_some(&edits))?;
+        let world = super::edits::load(&self.world_args)?;
+        let object = json::sample(&world, self.at, self.authoritative)?;
         Ok(writeln!(out, "{object}")?)
     }
 }

@@ -49,7 +49,8 @@ pub struct Seeds {
 
 impl Seeds {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
+        // Edits belong to one seed, and this is about the generator.
+        let world = self.world_args.load()?.generator_alone();
         let conditions = [self.near, self.without, self.share].concat();
         let around = self.around.unwrap_or(Around::usual(&world));
         let mut search = SeedSearch::new(&world, &conditions, around, self.count as usize)?;

@@ -1,6 +1,6 @@
 //! `vastmap serve`: starts the HTTP server.
 
-use super::{edits::EditsFlag, messages::say};
+use super::{edits::note_edits, messages::say};
 use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::paint::Look;
 use crate::sampler::hardware::Hardware;
@@ -31,8 +31,6 @@ pub struct Serve {
     #[arg(long, value_name = "NAME")]
     style: Option<String>,
     #[command(flatten)]
-    edits: EditsFlag,
-    #[command(flatten)]
     hardware: Hardware,
     /// First delete every map that POST /generate has stored
     #[arg(long)]
@@ -43,9 +41,6 @@ impl Serve {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let served = self.load()?;
         let sampler = super::backend::open_for_painting(&self.hardware)?;
-        if sampler.gpu().is_none() && !served.edits.is_empty() {
-            say("note: chunks have the edits, but tiles in plain colours do not show them");
-        }
         let server = listen(SocketAddr::new(self.host, self.port))?;
         if self.clear_maps {
             say(format!("deleted {} stored maps", Store::open_at_home()?.clear_maps()?));
@@ -83,15 +78,21 @@ impl Serve {
             ..Viewport::default()
         };
         let (launch, file) =
-            (Launch { world_args: self.world_args.clone(), viewport }, self.world_args.read()?);
+            (Launch { world_args: self.world_args.clone(), viewport }, self.world_args.open()?);
         let (source, style) = launch.load_from(&file)?;
-        let edits = self.edits.load(&source.world)?;
-        Ok(Served {
-            source,
-            look: Look { style, ..Look::default() },
-            definition: Definition { file, overrides: launch.world_args.overrides },
-            edits: edits.into(),
-        })
+        let world = &source.world;
+        note_edits(&self.world_args, world);
+        // A stored map holds its whole world, so that any server can finish it.
+        let definition = match world.formulas().images.is_empty()
+            && world.tree().get("edits").is_missing()
+            && world.edits().count() == 0
+        {
+            true => Definition { file: file.bytes, overrides: launch.world_args.overrides },
+            false => {
+                Definition { file: self.world_args.pack(&file, world)?, overrides: Vec::new() }
+            }
+        };
+        Ok(Served { source, look: Look { style, ..Look::default() }, definition })
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let world = self.world_args.load()?;
+        let world = super::edits::load(&self.world_args)?;
         let region = self.area.region();
         check_region(&world.layers()[0], region)?;
         let layers = count(&world, region);

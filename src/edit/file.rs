@@ -1,16 +1,24 @@
-//! Edits as a JSON file.
+//! Reads edits from a JSON file.
 
-use super::{Aspect, Change, Edits, MAX_EDITS, Mark, NO_ID, biome_detail};
-use crate::error::Error;
-use crate::math::{coords::Block, seed::Seed};
-use crate::schema::{parse::decode_any_size, problems::shorten};
-use crate::world::{World, check_block};
+use super::mark::{MAX_RISE, NO_ID, biome_detail};
+use super::{Aspect, Change, Edits, MAX_EDITS, Mark, Slot};
+use crate::math::coords::Block;
+use crate::math::seed::Seed;
+use crate::schema::parse::decode_any_size;
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::{Number, Value};
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Room for the most edits that a world holds, each on its own and near the edge of the world.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+/// Edits, with the world that they were made for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EditsFile {
+    pub kind: String,
+    pub seed: Seed,
+    pub edits: Arc<Edits>,
+}
 
 /// The format number alone. It is read first, so that a newer file gets the right message whatever
 /// else has changed.
@@ -19,24 +27,28 @@ struct Version {
     format: Whole<u64>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
+/// The marks of one level. The file itself has those of level 0, and the keys that name its world.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Lists {
     #[serde(rename = "format")]
-    _format: Whole<u64>,
-    kind: String,
-    seed: Value,
-    #[serde(default)]
+    _format: Option<Whole<u64>>,
+    kind: Option<String>,
+    seed: Option<Value>,
+    level: Option<Whole<u8>>,
     biomes: Vec<Painted>,
-    #[serde(default)]
     blocks: Vec<Painted>,
-    #[serde(default)]
     cleared: Vec<Run>,
-    #[serde(default)]
     plants: Vec<Planted>,
+    unpainted: Vec<Run>,
+    uncleared: Vec<Run>,
+    /// Each is a block's x and z, and the millimetres of the cells that go right from it.
+    heights: Vec<Vec<Whole<i64>>>,
+    lakes: Vec<Lake>,
+    coarse: Vec<Lists>,
 }
 
-/// A block's x and z, and the length of the run that goes right from it.
+/// A block's x and z, and how many cells go right from it.
 type Run = (Whole<i64>, Whole<i64>, Whole<u32>);
 
 /// A block, and millimetres from its corner.
@@ -58,6 +70,13 @@ struct Planted {
     places: Vec<Place>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Lake {
+    surface: Whole<i32>,
+    runs: Vec<Run>,
+}
+
 /// Also reads `4.0`, as a program that holds every JSON number in a double writes it.
 struct Whole<T>(T);
 
@@ -72,69 +91,30 @@ impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
     }
 }
 
-impl Edits {
-    /// Reads an edits file, in UTF-8 or UTF-16. Messages call it `file_name`.
-    ///
-    /// A file that was made for another kind or seed is refused.
-    pub fn from_bytes(world: &World, file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let read = parse(bytes).and_then(|file| file.check(world).and_then(|()| file.edits()));
-        read.map_err(|why| Error::Edit(format!("cannot read the edits in {file_name}: {why}")))
-    }
-
-    /// The text of an edits file. Equal edits give equal text.
-    pub fn to_json(&self, world: &World) -> String {
-        let mut groups: BTreeMap<_, Vec<(Block, &Mark)>> = BTreeMap::new();
-        for (at, aspect, mark) in self.iter() {
-            let id = if aspect == Aspect::Biome { mark.detail } else { NO_ID };
-            groups.entry((aspect, &*mark.name, id)).or_default().push((at, mark));
+impl EditsFile {
+    /// Takes UTF-8 or UTF-16.
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        let mut lists = parse(bytes)?;
+        let missing = |key: &str| format!("it is not an edits file: missing field `{key}`");
+        let (kind, seed) = (lists.kind.take().ok_or_else(|| missing("kind"))?, lists.seed.take());
+        let seed = seed.ok_or_else(|| missing("seed"))?;
+        let seed = seed.as_str().map_or_else(|| seed.to_string(), str::to_owned);
+        let seed = seed.parse::<Seed>().map_err(|error| error.to_string())?;
+        let mut levels = std::mem::take(&mut lists.coarse);
+        if levels.iter().any(|it| it.level.is_none() || !it.coarse.is_empty()) {
+            return Err(
+                "each entry of `coarse` must have a `level`, and no `coarse` of its own".into()
+            );
         }
-        groups.values_mut().for_each(|marks| marks.sort_by_key(|it| (it.0.z, it.0.x)));
-        let section = |wanted: Aspect| {
-            let entries = groups.iter().filter(|(key, _)| key.0 == wanted);
-            let entries = entries.map(|((aspect, name, id), marks)| {
-                let name = Value::from(*name);
-                let id = if *id == NO_ID { String::new() } else { biome_keys(marks[0].1) };
-                match aspect {
-                    Aspect::Cleared => runs(marks).join(",\n  "),
-                    Aspect::Plant => {
-                        format!(r#"{{"name": {name}, "places": {}}}"#, list(&places(marks)))
-                    }
-                    _ => format!(r#"{{"name": {name}, {id}"runs": {}}}"#, list(&runs(marks))),
-                }
-            });
-            list(&entries.collect::<Vec<_>>())
-        };
-        let [biomes, blocks, cleared, plants] = Aspect::ALL.map(section);
-        format!(
-            "{{\"format\": 1, \"kind\": \"{}\", \"seed\": \"{}\",\n\"biomes\": {biomes},\n\
-             \"blocks\": {blocks},\n\"cleared\": {cleared},\n\"plants\": {plants}}}\n",
-            world.kind(),
-            world.seed(),
-        )
+        levels.push(lists);
+        let count: u64 = levels.iter().map(Lists::count).sum();
+        if count > MAX_EDITS as u64 {
+            return Err(format!("it has {count} edits, over the limit of {MAX_EDITS}"));
+        }
+        let mut edits = Edits::default();
+        levels.into_iter().try_for_each(|lists| lists.add_to(&mut edits))?;
+        Ok(Self { kind, seed, edits: edits.into() })
     }
-}
-
-fn biome_keys(mark: &Mark) -> String {
-    let id = mark.biome_id().map(|id| format!(r#""id": {id}, "#));
-    id.into_iter().chain(mark.biome_color().map(|it| format!(r#""color": {it:?}, "#))).collect()
-}
-
-/// One entry a line, so that version control shows what has changed.
-fn list(entries: &[String]) -> String {
-    if entries.is_empty() { "[]".into() } else { format!("[\n  {}]", entries.join(",\n  ")) }
-}
-
-fn runs(marks: &[(Block, &Mark)]) -> Vec<String> {
-    let runs = marks.chunk_by(|(a, _), (b, _)| a.z == b.z && a.x + 1 == b.x);
-    runs.map(|run| format!("[{}, {}, {}]", run[0].0.x, run[0].0.z, run.len())).collect()
-}
-
-fn places(marks: &[(Block, &Mark)]) -> Vec<String> {
-    let place = |(at, mark): &(Block, &Mark)| {
-        let [across, down] = mark.millimetres();
-        format!("[{}, {}, {across}, {down}]", at.x, at.z)
-    };
-    marks.iter().map(place).collect()
 }
 
 pub fn check_file_size(bytes: u64) -> Result<(), String> {
@@ -142,7 +122,7 @@ pub fn check_file_size(bytes: u64) -> Result<(), String> {
     (bytes <= MAX_FILE_BYTES as u64).then_some(()).ok_or_else(fault)
 }
 
-fn parse(bytes: &[u8]) -> Result<File, String> {
+fn parse(bytes: &[u8]) -> Result<Lists, String> {
     check_file_size(bytes.len() as u64)?;
     let text = decode_any_size(bytes)?;
     let text = text.trim_end_matches('\u{1A}');
@@ -153,24 +133,47 @@ fn parse(bytes: &[u8]) -> Result<File, String> {
         format!("it is not an edits file: {cause}{place}, column {}", error.column())
     };
     match serde_json::from_str::<Version>(text).map_err(described)?.format.0 {
-        1 => serde_json::from_str(text).map_err(described),
-        other => Err(format!("its `format` is {other}, but this vastmap reads format 1")),
+        1 | 2 => serde_json::from_str(text).map_err(described),
+        other => Err(format!("its `format` is {other}, but this vastmap reads formats 1 and 2")),
     }
 }
 
-impl File {
-    fn check(&self, world: &World) -> Result<(), String> {
-        let seed = self.seed.as_str().map_or_else(|| self.seed.to_string(), str::to_owned);
-        if self.kind != world.kind() {
-            Err(format!("they are for a {} world, not a {} one", shorten(&self.kind), world.kind()))
-        } else if seed.parse::<Seed>().map_err(|error| error.to_string())? != world.seed() {
-            Err(format!("they are for the seed {}, not {}", shorten(&seed), world.seed()))
-        } else {
-            Ok(())
-        }
+impl Lists {
+    fn count(&self) -> u64 {
+        let painted = self.biomes.iter().chain(&self.blocks).flat_map(|it| &it.runs);
+        let runs = painted.chain(self.lakes.iter().flat_map(|it| &it.runs));
+        let runs =
+            runs.chain([&self.cleared, &self.unpainted, &self.uncleared].into_iter().flatten());
+        let singles = self.plants.iter().map(|it| it.places.len());
+        let singles = singles.chain(self.heights.iter().map(|row| row.len().saturating_sub(2)));
+        runs.map(|run| u64::from(run.2.0)).sum::<u64>() + singles.sum::<usize>() as u64
     }
 
-    fn edits(self) -> Result<Edits, String> {
+    fn add_to(self, edits: &mut Edits) -> Result<(), String> {
+        let level = self.level.map_or(0, |it| it.0);
+        let mut set = |aspect: Aspect, [x, z]: [i64; 2], step: i64, mark: Option<Mark>| {
+            if level > aspect.coarsest_level() {
+                return Err(format!(
+                    "edits of this sort have levels up to {}, not {level}",
+                    aspect.coarsest_level()
+                ));
+            }
+            let at = Block::new(x.saturating_add(step << level), z);
+            let slot = Slot::new(aspect, level, at);
+            if !at.is_in_world() {
+                return Err(format!(
+                    "block {},{z} lies outside the world, which ends at ±2^62",
+                    at.x
+                ));
+            } else if slot.at != at {
+                return Err(format!(
+                    "a cell of level {level} begins at a multiple of {}, not at {x},{z}",
+                    1 << level
+                ));
+            }
+            edits.set(&Change { slot, mark });
+            Ok(())
+        };
         let painted = |aspect: Aspect| {
             move |it: Painted| {
                 let color = it.color.map(|parts| parts.map(|part| part.0));
@@ -179,37 +182,49 @@ impl File {
                 (aspect, Mark { name: it.name.into(), detail }, it.runs)
             }
         };
-        let mut groups: Vec<_> = self.biomes.into_iter().map(painted(Aspect::Biome)).collect();
+        let mut groups = vec![
+            (Aspect::Biome, Mark::hole(), self.unpainted),
+            (Aspect::Cleared, Mark::hole(), self.uncleared),
+        ];
+        groups.extend(self.biomes.into_iter().map(painted(Aspect::Biome)));
         groups.extend(self.blocks.into_iter().map(painted(Aspect::Block)));
         groups.push((Aspect::Cleared, Mark::default(), self.cleared));
-        let count = groups.iter().flat_map(|it| &it.2).map(|run| u64::from(run.2.0)).sum::<u64>()
-            + self.plants.iter().map(|it| it.places.len() as u64).sum::<u64>();
-        if count > MAX_EDITS as u64 {
-            return Err(format!("it has {count} edits, over the limit of {MAX_EDITS}"));
+        for Lake { surface: Whole(surface), runs } in self.lakes {
+            if !(1..=MAX_RISE / 1000 * 65_536).contains(&surface) {
+                return Err(format!(
+                    "a lake's `surface` must lie above the sea and below 16 km, not at {surface}"
+                ));
+            }
+            groups.push((Aspect::Water, Mark::of_number(surface), runs));
         }
-
-        let mut edits = Edits::default();
-        let mut set = |at: Block, aspect: Aspect, mark: Mark| {
-            check_block(at).map_err(|error| error.to_string())?;
-            edits.set(&Change { at, aspect, mark: Some(mark) });
-            Ok::<(), String>(())
-        };
         for (aspect, mark, runs) in groups {
             for (Whole(x), Whole(z), Whole(count)) in runs {
-                for step in 0..count {
-                    set(Block::new(x + i64::from(step), z), aspect, mark.clone())?;
+                (0..count.into())
+                    .try_for_each(|step| set(aspect, [x, z], step, Some(mark.clone())))?;
+            }
+        }
+        for row in self.heights {
+            let [Whole(x), Whole(z), ref rises @ ..] = row[..] else {
+                return Err("a row of `heights` must begin with a block's x and z".into());
+            };
+            for (step, &Whole(rise)) in (0..).zip(rises) {
+                if rise.unsigned_abs() > MAX_RISE as u64 {
+                    return Err(format!(
+                        "the heights at {x},{z} must be within ±{MAX_RISE} mm, not {rise}"
+                    ));
                 }
+                set(Aspect::Height, [x, z], step, Mark::of_rise(rise))?;
             }
         }
         for Planted { name, places } in self.plants {
-            let name: std::sync::Arc<str> = name.into();
+            let name: Arc<str> = name.into();
             for (Whole(x), Whole(z), Whole(across), Whole(down)) in places {
                 if across.max(down) > 999 {
                     return Err(format!("the plant at {x},{z} must be 0 to 999 mm into its block"));
                 }
-                set(Block::new(x, z), Aspect::Plant, Mark::plant(name.clone(), [across, down]))?;
+                set(Aspect::Plant, [x, z], 0, Some(Mark::plant(name.clone(), [across, down])))?;
             }
         }
-        Ok(edits)
+        Ok(())
     }
 }

@@ -1,28 +1,30 @@
-//! Edits: differences over generated chunks.
+//! Edits: differences over a generated world.
 //!
-//! Each belongs to one block and goes by a name, so tuning a world, even its chunk size, leaves it
-//! where it was.
+//! Each is a mark on one cell and goes by a name, so tuning a world, even its chunk size, leaves it
+//! where it was. A cell of level L is 2^L blocks wide, so a wide brush needs few of them. Finer paint
+//! lies over coarser, and the heights of all levels add up.
 
-mod apply;
+pub mod brush;
 pub mod file;
+pub mod heights;
+mod json;
+mod mark;
 mod page;
-mod request;
+pub mod paint;
 
-pub use request::Edit;
+pub use mark::{Aspect, Mark};
 
 use crate::error::Error;
-use crate::layer::{Label, Layer, biome::Biome};
-use crate::life::species::Species;
-use crate::math::coords::{Block, ChunkCoord, Region};
-use crate::world::World;
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use crate::math::coords::{Block, Region};
+use std::collections::{BTreeMap, btree_map::Entry};
 use std::sync::Arc;
 
 pub const MAX_EDITS: usize = 4_000_000;
-/// Blocks on a side of the squares in which edits are kept.
-const PAGE: u32 = 32;
-/// A biome mark's `detail` when the id is not known.
-const NO_ID: u32 = u32::MAX;
+pub const COARSEST_LEVEL: u8 = 16;
+/// How many cells around a sample can change it.
+pub const REACH: u32 = 3;
+/// Edits are kept in squares of 2 to this power cells a side.
+const PAGE_BITS: u8 = 5;
 
 /// What has been changed in one world with one seed. Clones share what they have in common, so a
 /// clone is a cheap way to undo.
@@ -35,139 +37,67 @@ const NO_ID: u32 = u32::MAX;
 /// edits.add(&world, Edit::Biome(at, "desert"))?;
 ///
 /// let file = edits.to_json(&world);
-/// let mut chunk = world.chunk(at.chunk(world.chunk_size()))?;
-/// Edits::from_bytes(&world, "edits.json", file.as_bytes())?.apply(&world, &mut chunk);
-/// assert_eq!(chunk.biome_at(at).and_then(|id| world.biome(id)).unwrap().name, "desert");
+/// let edited = world.with_edits(&Edits::from_bytes(&world, "edits.json", file.as_bytes())?);
+/// assert_eq!(edited.biome_at(at)?.name, "desert");
 /// # Ok::<(), vastmap::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edits {
-    /// By row and column.
-    pages: BTreeMap<[i64; 2], Page>,
     count: usize,
+    /// By level. None is empty.
+    grids: BTreeMap<(Aspect, u8), Arc<Pages>>,
 }
 
-/// By the block's row and column within it.
-type Page = page::Page<([u8; 2], Aspect), Mark>;
+/// By row and column.
+type Pages = BTreeMap<[i64; 2], Page>;
+/// By the cell's row and column within it.
+type Page = page::Page<[u8; 2], Mark>;
 
-/// A sort of edit. A block has at most one of each. The store holds these numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Aspect {
-    Biome = 0,
-    Block = 1,
-    /// No generated plant stands in the block.
-    Cleared = 2,
-    Plant = 3,
+/// One aspect of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub aspect: Aspect,
+    pub level: u8,
+    /// The cell's first block.
+    pub at: Block,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Mark {
-    /// The name of the biome, block or species.
-    pub name: Arc<str>,
-    /// A biome's colour * 256 + its id, which find it again after it is renamed. For a plant, its
-    /// place in the block.
-    pub detail: u32,
-}
-
-/// Sets one aspect of one block, or with no mark gives it back to the generator.
+/// Sets one aspect of one cell, or with no mark gives it back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
-    pub at: Block,
-    pub aspect: Aspect,
+    pub slot: Slot,
     pub mark: Option<Mark>,
 }
 
-impl Aspect {
-    pub const ALL: [Self; 4] = [Self::Biome, Self::Block, Self::Cleared, Self::Plant];
-
-    /// The layer that it paints.
-    pub fn layer(self) -> Option<&'static str> {
-        match self {
-            Self::Biome => Some("biome"),
-            Self::Block => Some("block"),
-            Self::Cleared | Self::Plant => None,
-        }
+impl Slot {
+    /// That of the cell which holds a block.
+    pub fn new(aspect: Aspect, level: u8, Block { x, z }: Block) -> Self {
+        Self { aspect, level, at: Block::new(x >> level << level, z >> level << level) }
     }
 
-    /// The aspect that paints a layer, if any does.
-    pub fn painting(layer: &Layer) -> Option<Self> {
-        Self::ALL.into_iter().find(|aspect| aspect.layer() == Some(layer.name))
+    /// Its aspect and level as one number, which the store holds.
+    pub fn code(self) -> u8 {
+        self.aspect as u8 + 8 * self.level
     }
 
-    /// What a world offers to paint with.
-    pub fn labels(self, world: &World) -> Vec<Label> {
-        let layer = self.layer().and_then(|name| world.layer(name).ok());
-        layer.map_or_else(Vec::new, |layer| world.legend(layer))
-    }
-}
-
-impl Mark {
-    pub fn of_biome(biome: &Biome) -> Self {
-        Self { name: biome.name.as_str().into(), detail: biome_detail(biome.id, Some(biome.color)) }
+    pub fn decoded(code: u8, at: Block) -> Option<Self> {
+        let slot = Self::new(*Aspect::ALL.get(usize::from(code % 8))?, code / 8, at);
+        (slot.at == at && at.is_in_world() && slot.level <= slot.aspect.coarsest_level())
+            .then_some(slot)
     }
 
-    pub fn biome_id(&self) -> Option<u8> {
-        (self.detail != NO_ID).then_some(self.detail as u8)
+    pub fn cell(self) -> Region {
+        Region::from_block(self.level, self.at, 1, 1)
     }
 
-    pub fn biome_color(&self) -> Option<[u8; 3]> {
-        let [color @ .., _] = self.detail.to_be_bytes();
-        Some(color).filter(|color| self.detail != NO_ID && *color != [0; 3])
+    fn locate(self) -> ([i64; 2], [u8; 2]) {
+        let cell = [self.at.z, self.at.x].map(|it| it >> self.level);
+        (cell.map(|it| it >> PAGE_BITS), cell.map(|it| (it & ((1 << PAGE_BITS) - 1)) as u8))
     }
-
-    /// The biome that a mark means: the one with its name, or else the one with its id and colour,
-    /// which has been renamed. One that has only taken over the id is another biome.
-    pub fn biome<'a>(&self, world: &'a World) -> Option<&'a Biome> {
-        let is_alike = |it: &&Biome| {
-            self.biome_color().is_none() || self.detail == biome_detail(it.id, Some(it.color))
-        };
-        let renamed = || world.biome(self.biome_id()?).filter(is_alike);
-        world.biomes().iter().find(|biome| *biome.name == *self.name).or_else(renamed)
-    }
-
-    /// `millimetres` are from the block's top-left corner.
-    fn plant(species: Arc<str>, [x, z]: [u32; 2]) -> Self {
-        Self { name: species, detail: z * 1000 + x }
-    }
-
-    fn millimetres(&self) -> [u32; 2] {
-        [self.detail % 1000, self.detail / 1000 % 1000]
-    }
-
-    /// The id of its biome or block, or the index of its species, if the world still has that.
-    pub fn meaning(&self, world: &World, aspect: Aspect) -> Option<u16> {
-        let name = &*self.name;
-        match aspect {
-            Aspect::Biome => self.biome(world).map(|biome| biome.id.into()),
-            Aspect::Block => {
-                let layer = world.layers().iter().find(|it| Some(it.name) == aspect.layer())?;
-                layer.labels().iter().find(|it| it.name == name).map(|label| label.id.into())
-            }
-            Aspect::Cleared => Some(0),
-            Aspect::Plant => {
-                let is_it = |it: &Species| it.name == name && !it.is_animal();
-                world.species().iter().position(is_it).map(|index| index as u16)
-            }
-        }
-    }
-}
-
-/// Packs a biome's id and colour. Black and white are moved by one step, since their codes mean no
-/// colour and no id.
-fn biome_detail(id: u8, color: Option<[u8; 3]>) -> u32 {
-    let number = |[r, g, b]: [u8; 3]| u32::from_be_bytes([0, r, g, b]).clamp(1, 0xFF_FFFE);
-    color.map_or(0, number) << 8 | u32::from(id)
 }
 
 impl Edits {
-    /// Makes one edit. It is refused if the world has no such name, or past 4,000,000 edits.
-    pub fn add(&mut self, world: &World, edit: Edit) -> Result<(), Error> {
-        let painted = |at: Block| self.id_at(world, at, Aspect::Block);
-        let changes = edit.changes(world, &painted, &|coord| world.chunk(coord).map(Arc::new))?;
-        self.make(&changes).map(drop)
-    }
-
-    /// How many there are. A block counts once for each sort of edit that it has.
+    /// How many there are. A cell counts once for each sort of edit that it has.
     pub fn len(&self) -> usize {
         self.count
     }
@@ -175,29 +105,6 @@ impl Edits {
     /// Whether nothing has been changed.
     pub fn is_empty(&self) -> bool {
         self.count == 0
-    }
-
-    /// Those that lie in one chunk.
-    #[must_use]
-    pub fn of_chunk(&self, world: &World, coord: ChunkCoord) -> Self {
-        let (mut part, size) = (Self::default(), world.chunk_size());
-        if coord.is_in_world(size) {
-            for (at, aspect, mark) in
-                self.within(Region::from_block(0, coord.origin(size), size, size))
-            {
-                part.set(&Change { at, aspect, mark: Some(mark.clone()) });
-            }
-        }
-        part
-    }
-
-    /// The biomes, blocks and species that edits name and the world lacks. Those edits are kept,
-    /// and do nothing until the world has the name again.
-    pub fn unknown_names(&self, world: &World) -> Vec<String> {
-        let marks: BTreeSet<_> = self.iter().map(|(_, aspect, mark)| (aspect, mark)).collect();
-        let unknown = marks.iter().filter(|(aspect, mark)| mark.meaning(world, *aspect).is_none());
-        let names: BTreeSet<_> = unknown.map(|(_, mark)| &*mark.name).collect();
-        names.into_iter().map(str::to_owned).collect()
     }
 
     /// Applies all of the changes or none. Returns the inverse of each one that made a difference,
@@ -213,99 +120,165 @@ impl Edits {
     }
 
     /// Applies one change, and returns its inverse if it made a difference.
-    pub(crate) fn set(&mut self, change: &Change) -> Option<Change> {
-        let old = self.get(change.at, change.aspect).cloned();
-        if old == change.mark {
+    pub(crate) fn set(&mut self, &Change { slot, ref mark }: &Change) -> Option<Change> {
+        let old = self.get(slot).cloned();
+        if old == *mark {
             return None;
         }
-        let (square, place) = locate(change.at);
-        let key = (place, change.aspect);
-        match (change.mark.clone(), self.pages.entry(square)) {
-            (Some(mark), Entry::Occupied(page)) => page.into_mut().insert(key, mark),
-            (Some(mark), Entry::Vacant(slot)) => drop(slot.insert(Page::One((key, mark)))),
+        let ((square, place), grid) = (slot.locate(), (slot.aspect, slot.level));
+        let pages = Arc::make_mut(self.grids.entry(grid).or_default());
+        match (mark.clone(), pages.entry(square)) {
+            (Some(mark), Entry::Occupied(page)) => page.into_mut().insert(place, mark),
+            (Some(mark), Entry::Vacant(vacancy)) => drop(vacancy.insert(Page::One((place, mark)))),
             (None, _) => {
-                let rest = self.pages.remove(&square).and_then(|page| page.without(&key));
-                self.pages.extend(rest.map(|page| (square, page)));
+                let rest = pages.remove(&square).and_then(|page| page.without(&place));
+                pages.extend(rest.map(|page| (square, page)));
             }
         }
-        self.count = self.count + usize::from(change.mark.is_some()) - usize::from(old.is_some());
-        Some(Change { mark: old, ..*change })
+        if pages.is_empty() {
+            self.grids.remove(&grid);
+        }
+        self.count = self.count + usize::from(mark.is_some()) - usize::from(old.is_some());
+        Some(Change { slot, mark: old })
     }
 
-    pub(crate) fn get(&self, at: Block, aspect: Aspect) -> Option<&Mark> {
-        let (square, place) = locate(at);
-        self.pages.get(&square)?.get(&(place, aspect))
+    pub(crate) fn extend(&mut self, changes: impl IntoIterator<Item = Change>) {
+        changes.into_iter().for_each(|change| drop(self.set(&change)));
     }
 
-    /// What a block has been painted with.
-    pub(crate) fn id_at(&self, world: &World, at: Block, aspect: Aspect) -> Option<u8> {
-        self.get(at, aspect)?.meaning(world, aspect).map(|id| id as u8)
+    pub(crate) fn get(&self, slot: Slot) -> Option<&Mark> {
+        let (square, place) = slot.locate();
+        self.grids.get(&(slot.aspect, slot.level))?.get(&square)?.get(&place)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (Block, Aspect, &Mark)> {
-        self.pages.iter().flat_map(marks_of)
+    /// The mark of the finest cell that holds a block, unless that is a hole.
+    pub(crate) fn topmost(&self, aspect: Aspect, at: Block) -> Option<&Mark> {
+        let mark = self.levels(aspect).find_map(|level| self.get(Slot::new(aspect, level, at)));
+        mark.filter(|mark| !mark.is_hole())
+    }
+
+    /// Those at which an aspect has marks, the finest first.
+    pub(crate) fn levels(&self, aspect: Aspect) -> impl DoubleEndedIterator<Item = u8> {
+        self.grids.range((aspect, 0)..=(aspect, u8::MAX)).map(|it| it.0.1)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &Mark)> {
+        self.grids
+            .iter()
+            .flat_map(|(&grid, pages)| pages.iter().flat_map(move |page| marks_of(grid, page)))
     }
 
     /// The changes that add these edits to a world.
     pub(crate) fn additions(&self) -> impl Iterator<Item = Change> {
-        self.iter().map(|(at, aspect, mark)| Change { at, aspect, mark: Some(mark.clone()) })
-    }
-
-    /// The changes that remove them.
-    pub(crate) fn removals(&self) -> impl Iterator<Item = Change> {
-        self.iter().map(|(at, aspect, _)| Change { at, aspect, mark: None })
+        self.iter().map(|(slot, mark)| Change { slot, mark: Some(mark.clone()) })
     }
 
     /// The changes that turn `earlier` into these edits.
     pub(crate) fn changes_since(&self, earlier: &Self) -> Vec<Change> {
-        let removed = earlier.removals().filter(|it| self.get(it.at, it.aspect).is_none());
-        let made = self.additions().filter(|it| earlier.get(it.at, it.aspect) != it.mark.as_ref());
-        removed.chain(made).collect()
+        let removed = earlier.iter().filter(|it| self.get(it.0).is_none());
+        let made = self.additions().filter(|it| earlier.get(it.slot) != it.mark.as_ref());
+        removed.map(|(slot, _)| Change { slot, mark: None }).chain(made).collect()
     }
 
-    /// The edits in the blocks that a region covers.
-    pub(crate) fn within(&self, region: Region) -> impl Iterator<Item = (Block, Aspect, &Mark)> {
-        let is_inside =
-            move |at: Block| region.contains(&Region::from_block(region.level, at, 1, 1));
-        self.pages_over(region).flat_map(marks_of).filter(move |it| is_inside(it.0))
+    /// An aspect's marks in a region of cells.
+    pub(crate) fn within(
+        &self,
+        aspect: Aspect,
+        cells: Region,
+    ) -> impl Iterator<Item = (Slot, &Mark)> {
+        let pages = self.pages_over((aspect, cells.level), bounds(cells, cells.level));
+        let marks = pages.flat_map(move |page| marks_of((aspect, cells.level), page));
+        marks.filter(move |it| cells.contains(&it.0.cell()))
     }
 
-    /// The edits in a region, and perhaps some near it. The result shares their memory, and is
-    /// quick to compare.
-    pub(crate) fn around(&self, region: Region) -> Self {
-        let pages: BTreeMap<_, _> =
-            self.pages_over(region).map(|it| (*it.0, it.1.clone())).collect();
-        Self { count: pages.values().map(|page| page.entries().len()).sum(), pages }
+    /// The marks of one aspect and level that a region's samples depend on: those around them, or if
+    /// the cells are finer than the samples, those at their middles.
+    pub(crate) fn under(
+        &self,
+        aspect: Aspect,
+        level: u8,
+        region: Region,
+    ) -> impl Iterator<Item = (Slot, &Mark)> {
+        let (steps, [low, high]) = (region.level.saturating_sub(level), reached(region, level));
+        let is_middle =
+            move |cell: i64, steps: u8| steps == 0 || cell & ((1 << steps) - 1) == 1 << (steps - 1);
+        let pages = self.pages_over((aspect, level), [low, high]);
+        let pages = pages.filter(move |page| {
+            page.0.iter().all(|it| is_middle(*it, steps.saturating_sub(PAGE_BITS)))
+        });
+        pages.flat_map(move |page| marks_of((aspect, level), page)).filter(move |(slot, _)| {
+            let cell = [slot.at.x >> level, slot.at.z >> level];
+            (0..2).all(|axis| {
+                (low[axis]..=high[axis]).contains(&cell[axis]) && is_middle(cell[axis], steps)
+            })
+        })
     }
 
-    fn pages_over(&self, region: Region) -> impl Iterator<Item = (&[i64; 2], &Page)> {
-        let span = |first: i64, count: u32| {
-            let blocks = [0, count].map(|it| (i128::from(first) + i128::from(it)) << region.level);
-            [blocks[0], blocks[1] - 1].map(|block| block.div_euclid(PAGE.into()) as i64)
-        };
-        let ([left, right], [top, bottom]) =
-            (span(region.x, region.width), span(region.z, region.height));
-        // Rows without a page are stepped over, so a vast region costs no more than what it holds.
-        let row_from = move |row: i64| self.pages.range([row, left]..).next().map(|it| it.0[0]);
-        std::iter::successors(row_from(top), move |row| row_from(row + 1))
-            .take_while(move |row| *row <= bottom && left <= right)
-            .flat_map(move |row| self.pages.range([row, left]..=[row, right]))
+    /// The edits that can change a region of blocks, and perhaps some near it. They share their memory.
+    pub(crate) fn around(&self, blocks: Region) -> Self {
+        let mut near = Self::default();
+        for &grid in self.grids.keys() {
+            let pages = self.pages_over(grid, reached(blocks, grid.1));
+            let pages: Pages = pages.map(|it| (*it.0, it.1.clone())).collect();
+            near.count += pages.values().map(|page| page.entries().len()).sum::<usize>();
+            near.grids.extend((!pages.is_empty()).then(|| (grid, pages.into())));
+        }
+        near
+    }
+
+    /// Exactly the marks that can change a region of blocks.
+    pub(crate) fn reaching(&self, blocks: Region) -> impl Iterator<Item = (Slot, &Mark)> {
+        self.grids.keys().flat_map(move |&(aspect, level)| self.under(aspect, level, blocks))
+    }
+
+    fn pages_over(
+        &self,
+        grid: (Aspect, u8),
+        cells: [[i64; 2]; 2],
+    ) -> impl Iterator<Item = (&[i64; 2], &Page)> {
+        let [[left, top], [right, bottom]] = cells.map(|corner| corner.map(|it| it >> PAGE_BITS));
+        self.grids.get(&grid).filter(|_| left <= right).into_iter().flat_map(move |pages| {
+            // Rows without a page are stepped over, so a vast region costs no more than what it holds.
+            let row_from = move |row: i64| pages.range([row, left]..).next().map(|it| it.0[0]);
+            std::iter::successors(row_from(top), move |row| row_from(row + 1))
+                .take_while(move |row| *row <= bottom)
+                .flat_map(move |row| pages.range([row, left]..=[row, right]))
+        })
     }
 }
 
-fn locate(at: Block) -> ([i64; 2], [u8; 2]) {
-    let row_first = [at.z, at.x];
-    (
-        row_first.map(|it| it.div_euclid(PAGE.into())),
-        row_first.map(|it| it.rem_euclid(PAGE.into()) as u8),
-    )
+/// The first and the last cell of a level that a region overlaps, each as x and z.
+fn bounds(region: Region, level: u8) -> [[i64; 2]; 2] {
+    let corner = |past: [u32; 2], back: i128| {
+        let cell = |first: i64, count: u32| {
+            (((i128::from(first) + i128::from(count)) << region.level) - back) >> level
+        };
+        // Far enough out to hold every edit, and with room to add to.
+        [cell(region.x, past[0]), cell(region.z, past[1])]
+            .map(|it| it.clamp(-3 << 61, 3 << 61) as i64)
+    };
+    [corner([0, 0], 0), corner([region.width, region.height], 1)]
+}
+
+/// [`bounds`], with the cells around them that can change the region's samples.
+fn reached(region: Region, level: u8) -> [[i64; 2]; 2] {
+    let ([low, high], margin) =
+        (bounds(region, level), if level < region.level { 0 } else { i64::from(REACH) });
+    [low.map(|it| it - margin), high.map(|it| it + margin)]
+}
+
+/// The same as a region, for a level that is no finer than the region's.
+fn cells_around(region: Region, level: u8) -> Region {
+    let [[x, z], [right, bottom]] = reached(region, level);
+    Region::new(level, x, z, (right - x + 1) as u32, (bottom - z + 1) as u32)
 }
 
 fn marks_of<'a>(
-    ([row, column], page): (&[i64; 2], &'a Page),
-) -> impl Iterator<Item = (Block, Aspect, &'a Mark)> + use<'a> {
-    let corner = ChunkCoord::new(*column, *row).origin(PAGE);
-    page.entries().iter().map(move |(([z, x], aspect), mark)| {
-        (Block::new(corner.x + i64::from(*x), corner.z + i64::from(*z)), *aspect, mark)
+    (aspect, level): (Aspect, u8),
+    (&[row, column], page): (&[i64; 2], &'a Page),
+) -> impl Iterator<Item = (Slot, &'a Mark)> + use<'a> {
+    let block = move |page: i64, cell: u8| ((page << PAGE_BITS) + i64::from(cell)) << level;
+    page.entries().iter().map(move |([z, x], mark)| {
+        (Slot { aspect, level, at: Block::new(block(column, *x), block(row, *z)) }, mark)
     })
 }

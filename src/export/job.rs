@@ -14,7 +14,6 @@ use super::sidecar::{self, Provenance};
 use super::temp_file::{PartFile, remove_abandoned};
 use super::value_range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
 use super::{exr, object_lists, raster, splat, tiled_map, tileset};
-use crate::edit::Edits;
 use crate::layer::Layer;
 use crate::math::coords::TILE_SIZE;
 use crate::paint::{picture::Painter, source::Source};
@@ -28,8 +27,6 @@ const MAX_OPEN_FILES: usize = 64;
 
 pub struct Job<'a> {
     pub plan: &'a Plan,
-    /// They apply to what comes from chunks.
-    pub edits: &'a Edits,
     pub provenance: &'a Provenance,
     pub inputs: &'a Inputs,
 }
@@ -48,19 +45,13 @@ pub struct Written {
 
 pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, ExportError> {
     let (plan, parts) = (job.plan, job.plan.own_parts());
-    let digest = sidecar::digest(plan, job.edits);
+    let digest = sidecar::digest(plan);
     let mut batch = begin(&job, &digest)?;
     let measured = if plan.request.range == Range::Fit { plan.grid.area.samples() } else { 0 };
     let passes = plan.files_per_tile().div_ceil(MAX_OPEN_FILES);
     let total = measured + passes * parts.iter().map(|it| it.region.samples()).sum::<usize>();
-    let mut reader = WorldReader {
-        world: &plan.world,
-        edits: job.edits,
-        sampler,
-        watcher,
-        done: 0,
-        total: total as u64,
-    };
+    let mut reader =
+        WorldReader { world: &plan.world, sampler, watcher, done: 0, total: total as u64 };
     let quantiser = match &plan.content {
         Content::WebMap(layer) => {
             write_web_map(&job, layer, &parts, &mut reader, &mut batch)?;
@@ -69,7 +60,7 @@ pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, Expo
         _ => write_data(&job, &parts, &mut reader, &mut batch)?,
     };
     let span = quantiser.as_ref().map(|it| it.span);
-    let sidecar = sidecar::describe(plan, job.provenance, job.edits, &digest, span);
+    let sidecar = sidecar::describe(plan, job.provenance, &digest, span);
     let files = batch.len() + 1;
     let removed = finish(&job, &digest, &format!("{sidecar:#}\n"), batch, &mut reader)?;
     let used = quantiser.as_ref().filter(|it| it.seen != NOTHING_SEEN).zip(plan.quantised_layer());
@@ -178,7 +169,7 @@ fn write_web_map(
 ) -> Result<(), ExportError> {
     let plan = job.plan;
     let source = Source { world: plan.world.clone(), layer: layer.clone() };
-    let mut painter = Painter::new(&reader.sampler, &source, plan.request.look, Default::default());
+    let mut painter = Painter::new(&reader.sampler, &source, plan.request.look);
     for part in parts {
         let mut file = batch.create(&part.paths[0])?;
         let rgba = painter.paint(&mut reader.sampler, View::of_tile(part.region))?;

@@ -2,21 +2,20 @@
 
 use crate::chunk::section::Structure;
 use crate::chunk::surface::{Building, Surface};
-use crate::chunk::{Chunk, Plant, SpawnPlot};
-use crate::edit::Edits;
+use crate::chunk::{Plant, SpawnPlot};
 use crate::error::Error;
 use crate::layer::Encoding;
 use crate::math::coords::{Block, ChunkCoord};
 use crate::world::{World, check_block};
 use serde_json::{Value, json};
 
-/// Every layer at a block. Given edits, even none, the biome and the block are the edited chunk's.
-pub fn sample(world: &World, at: Block, authoritative: Option<&Edits>) -> Result<Value, Error> {
+/// Every layer at a block. With `is_authoritative`, the biome and the block are its chunk's.
+pub fn sample(world: &World, at: Block, is_authoritative: bool) -> Result<Value, Error> {
     check_block(at)?;
     let mut biome = world.biome_at(at)?;
     let mut block = None;
-    if let Some(edits) = authoritative {
-        let chunk = edited_chunk(world, at.chunk(world.chunk_size()), edits)?;
+    if is_authoritative {
+        let chunk = world.chunk(at.chunk(world.chunk_size()))?;
         biome = chunk.biome_at(at).and_then(|id| world.biome(id)).unwrap_or(biome);
         block = chunk.section().zip(chunk.index_of(at)).map(|(it, index)| it.blocks()[index]);
     }
@@ -39,15 +38,9 @@ pub fn sample(world: &World, at: Block, authoritative: Option<&Edits>) -> Result
     Ok(object)
 }
 
-pub fn edited_chunk(world: &World, coord: ChunkCoord, edits: &Edits) -> Result<Chunk, Error> {
-    let mut chunk = world.chunk(coord)?;
-    edits.apply(world, &mut chunk);
-    Ok(chunk)
-}
-
-/// An authoritative chunk, with its edits.
-pub fn chunk(world: &World, coord: ChunkCoord, edits: &Edits) -> Result<Value, Error> {
-    let chunk = edited_chunk(world, coord, edits)?;
+/// An authoritative chunk.
+pub fn chunk(world: &World, coord: ChunkCoord) -> Result<Value, Error> {
+    let chunk = world.chunk(coord)?;
     let plant = |plant: &Plant| {
         let Plant { id, x, y, z, size, yaw, spacing, .. } = plant;
         let species = &world.species()[usize::from(plant.species)].name;

@@ -4,7 +4,6 @@ use super::decimals::tidy;
 use super::error::ExportError;
 use super::progress::{STEPS, Watcher};
 use crate::chunk::Chunk;
-use crate::edit::Edits;
 use crate::layer::{Layer, id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
 use crate::sampler::Sampler;
@@ -17,7 +16,6 @@ const BATCH_BLOCKS: usize = 1 << 18;
 
 pub struct WorldReader<'a> {
     pub world: &'a World,
-    pub edits: &'a Edits,
     pub sampler: Sampler,
     pub watcher: Watcher<'a>,
     /// In samples.
@@ -83,8 +81,7 @@ impl WorldReader<'_> {
             let batch: Vec<ChunkCoord> = coords.by_ref().take(together).collect();
             let world = self.world.clone();
             let make = move || batch.into_par_iter().map(|at| world.chunk_unchecked(at)).collect();
-            let mut chunks: Vec<Chunk> = self.sampler.on_cpu(self.world.evaluator(), make)?;
-            chunks.iter_mut().for_each(|chunk| self.edits.apply(self.world, chunk));
+            let chunks: Vec<Chunk> = self.sampler.on_cpu(self.world.evaluator(), make)?;
             chunks.iter().try_for_each(&mut take)?;
             let inside = chunks.iter().filter_map(|it| blocks_of(it).intersection(&region));
             self.advance(inside.map(|it| it.samples()).sum())?;

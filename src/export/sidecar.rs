@@ -8,7 +8,6 @@ use super::engine_settings;
 use super::file::file_name;
 use super::plan::{Part, Plan};
 use super::value_range::Span;
-use crate::edit::Edits;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::{Block, Region, TILE_SIZE};
 use crate::math::hash::hash_bytes;
@@ -25,12 +24,14 @@ pub struct Provenance {
 
 /// A hash of all that the tiles depend on. By it, a shard tells whether the tiles in its folder
 /// belong to the same export.
-pub(super) fn digest(plan: &Plan, edits: &Edits) -> String {
+pub(super) fn digest(plan: &Plan) -> String {
     let (world, request) = (&plan.world, &plan.request);
-    let edits = plan.content.needs_chunks().then(|| edits.to_json(world));
+    let images = world.formulas().images.iter().map(|image| image.digest);
+    let local: Vec<u64> =
+        world.edits().map(|it| hash_bytes(it.to_json(world).as_bytes())).chain(images).collect();
     let files = (plan.content.name(), plan.format, request.target, plan.grid, plan.is_split());
     let values = (plan.span(), request.may_clip, request.look);
-    let all = (keys(world.tree()).to_string(), world.seed(), edits, files, values);
+    let all = (keys(world.tree()).to_string(), world.seed(), local, files, values);
     format!("{:016x}", hash_bytes(format!("{all:?}").as_bytes()))
 }
 
@@ -49,7 +50,6 @@ fn keys(node: &Node) -> Value {
 pub(super) fn describe(
     plan: &Plan,
     provenance: &Provenance,
-    edits: &Edits,
     digest: &str,
     span: Option<Span>,
 ) -> Value {
@@ -60,6 +60,7 @@ pub(super) fn describe(
         "kind": world.kind(),
         "seed": world.seed().to_string(),
         "set": provenance.overrides,
+        "edits": world.edits().map(|edits| edits.len()).sum::<usize>(),
         "digest": digest,
         "layer": plan.content.name(),
         "format": plan.format.extension(),
@@ -106,9 +107,6 @@ pub(super) fn describe(
             });
             return sidecar;
         }
-    }
-    if plan.content.needs_chunks() {
-        sidecar["edits"] = json!(edits.len());
     }
     if let Content::TileMap(_) = plan.content {
         sidecar["tilesets"] = plan.tileset_paths().iter().map(|path| file_name(path)).collect();

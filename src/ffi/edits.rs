@@ -6,17 +6,19 @@ use super::coordinates::{VastmapChunkCoord, VastmapPosition};
 use super::status::{Failure, VastmapStatus, guard};
 use super::texts::{Texts, c_text};
 use super::world::VastmapWorld;
-use crate::edit::{Edit, Edits, file::MAX_FILE_BYTES};
+use crate::edit::{Edits, file::MAX_FILE_BYTES};
 use crate::world::World;
+use crate::world::edits::{Edit, Sculpt};
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::{Arc, OnceLock};
 
-/// For `VastmapEdit`: paints the biome `name`. Generated plants that do not live in it go.
+/// For `VastmapEdit`: paints the biome `name`. Its plants and animals follow. A water biome sinks
+/// the ground into the sea.
 pub const VASTMAP_EDIT_BIOME: u32 = 0;
 /// Sets a block of a side world to `name`, a label of the "block" layer.
 pub const VASTMAP_EDIT_BLOCK: u32 = 1;
-/// Removes the plants that stand in a block, generated or planted.
+/// Removes the plants that stand in a block, generated or planted, and any building on it.
 pub const VASTMAP_EDIT_REMOVE_PLANTS: u32 = 2;
 /// Plants one of the species `name`, to the millimetre. It replaces one planted in that block.
 pub const VASTMAP_EDIT_PLANT: u32 = 3;
@@ -57,6 +59,43 @@ impl VastmapEdit {
     }
 }
 
+/// For `VastmapSculpt`: raises the ground by `amount` metres.
+pub const VASTMAP_SCULPT_RAISE: u32 = 0;
+/// Lowers it by `amount` metres. Ground that ends below the sea, or below a lake that it opens to, floods.
+pub const VASTMAP_SCULPT_LOWER: u32 = 1;
+/// Flattens it to the height `amount`, fully within half of the radius.
+pub const VASTMAP_SCULPT_FLATTEN: u32 = 2;
+/// Smooths it by the share `amount`, from 0 to 1.
+pub const VASTMAP_SCULPT_SMOOTH: u32 = 3;
+
+/// One touch of a soft brush on the ground of a world with relief. It fades toward its edge.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapSculpt {
+    /// One of `VASTMAP_SCULPT_*`.
+    pub tool: u32,
+    pub at: VastmapPosition,
+    /// In metres, from 0.5. A loader takes up to 64.
+    pub radius: f64,
+    pub amount: f64,
+}
+
+impl VastmapSculpt {
+    pub(super) fn checked(self) -> Result<Edit<'static>, Failure> {
+        let tool = match self.tool {
+            VASTMAP_SCULPT_RAISE => Sculpt::Raise,
+            VASTMAP_SCULPT_LOWER => Sculpt::Lower,
+            VASTMAP_SCULPT_FLATTEN => Sculpt::Flatten,
+            VASTMAP_SCULPT_SMOOTH => Sculpt::Smooth,
+            other => {
+                let message = format!("`tool` is one of VASTMAP_SCULPT_*, 0 to 3, not {other}");
+                return Err(Failure::new(VastmapStatus::OutOfRange, message));
+            }
+        };
+        Ok(Edit::Sculpt(self.at.checked()?, self.radius, tool(self.amount)))
+    }
+}
+
 /// The text of an edits file. It is valid until its edits are changed or freed.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -75,7 +114,7 @@ pub struct VastmapNames {
 }
 
 /// What has been changed in one world with one seed. Any number of threads may read one at once,
-/// but `vastmap_edits_add` needs it alone.
+/// but `vastmap_edits_add` and `vastmap_edits_sculpt` need it alone.
 pub struct VastmapEdits {
     pub(super) world: World,
     pub(super) edits: Edits,
@@ -86,6 +125,12 @@ pub struct VastmapEdits {
 impl VastmapEdits {
     pub(super) fn new(world: &World, edits: Edits) -> Self {
         Self { world: world.clone(), edits, json: OnceLock::new(), unknown_names: OnceLock::new() }
+    }
+
+    fn add(&mut self, edit: Edit) -> Result<(), Failure> {
+        self.edits.add(&self.world, edit)?;
+        (self.json, self.unknown_names) = Default::default();
+        Ok(())
     }
 }
 
@@ -123,16 +168,33 @@ pub unsafe extern "C" fn vastmap_edits_add(
     edits: Option<&mut VastmapEdits>,
     edit: VastmapEdit,
 ) -> VastmapStatus {
-    guard(|| {
-        let handle = required(edits, "edits")?;
-        // SAFETY: the header's contract for text.
-        handle.edits.add(&handle.world, unsafe { edit.checked() }?)?;
-        (handle.json, handle.unknown_names) = Default::default();
-        Ok(())
+    // SAFETY: the header's contract for text.
+    guard(|| required(edits, "edits")?.add(unsafe { edit.checked() }?))
+}
+
+/// Sculpts the ground once. It is refused in a world without relief.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_edits_sculpt(
+    edits: Option<&mut VastmapEdits>,
+    sculpt: VastmapSculpt,
+) -> VastmapStatus {
+    guard(|| required(edits, "edits")?.add(sculpt.checked()?))
+}
+
+/// Makes a second world, which has these edits in every layer, map pixel, search and chunk. It is quick,
+/// and later changes to the edits leave it as it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_edits_world(
+    edits: Option<&VastmapEdits>,
+    out: Option<&mut MaybeUninit<Option<Box<VastmapWorld>>>>,
+) -> VastmapStatus {
+    create(out, || {
+        let VastmapEdits { world, edits, .. } = required(edits, "edits")?;
+        Ok(world.with_edits(edits).into())
     })
 }
 
-/// How many there are. A block counts once for each sort of edit that it has.
+/// How many there are. A cell counts once for each sort of edit that it has.
 #[unsafe(no_mangle)]
 pub extern "C" fn vastmap_edits_count(
     edits: Option<&VastmapEdits>,

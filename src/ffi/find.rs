@@ -28,8 +28,8 @@ impl From<Found> for VastmapFound {
 }
 
 /// Finds the nearest biome or marker with a name, at most `within` blocks from a block, or gives
-/// `VASTMAP_STATUS_NOT_FOUND`. A name that is both, as "city" is, means the marker. It reads the
-/// generated world, without edits, and can take seconds.
+/// `VASTMAP_STATUS_NOT_FOUND`. A name that is both, as "city" is, means the marker. It can take
+/// seconds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vastmap_world_find(
     world: Option<&VastmapWorld>,

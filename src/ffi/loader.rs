@@ -3,7 +3,7 @@
 use super::arguments::{answer, create, free, required};
 use super::chunk::VastmapChunk;
 use super::coordinates::{VastmapChunkCoord, VastmapPosition};
-use super::edits::{VastmapEdit, VastmapEdits};
+use super::edits::{VastmapEdit, VastmapEdits, VastmapSculpt};
 use super::status::{Failure, VastmapStatus, guard};
 use super::storage::{Callbacks, VastmapStorage};
 use super::texts::Texts;
@@ -11,7 +11,7 @@ use super::world::VastmapWorld;
 use crate::chunk::Chunk;
 use crate::edit::Edits;
 use crate::stream::{Changes, Loader, editing::EditStorage};
-use crate::world::World;
+use crate::world::{World, edits::Edit};
 use std::ffi::c_char;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{mem::MaybeUninit, ptr};
@@ -81,6 +81,12 @@ impl VastmapLoader {
             errors: Texts::default(),
             edited: LentChunks::default(),
         })
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<VastmapEdited, Failure> {
+        self.edited = self.loader.edit(edit)?.into();
+        let chunks = &self.edited.pointers;
+        Ok(VastmapEdited { chunks: chunks.as_ptr(), chunk_count: chunks.len() })
     }
 
     fn in_memory(world: &World, workers: u32, edits: Edits) -> Result<Self, Failure> {
@@ -179,13 +185,18 @@ pub unsafe extern "C" fn vastmap_loader_edit(
     edit: VastmapEdit,
     out: Option<&mut MaybeUninit<VastmapEdited>>,
 ) -> VastmapStatus {
-    answer(out, || {
-        let handle = required(loader, "loader")?;
-        // SAFETY: the header's contract for text.
-        handle.edited = handle.loader.edit(unsafe { edit.checked() }?)?.into();
-        let chunks = &handle.edited.pointers;
-        Ok(VastmapEdited { chunks: chunks.as_ptr(), chunk_count: chunks.len() })
-    })
+    // SAFETY: the header's contract for text.
+    answer(out, || required(loader, "loader")?.edit(unsafe { edit.checked() }?))
+}
+
+/// Sculpts loaded chunks, as `vastmap_loader_edit` edits them.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_loader_sculpt(
+    loader: Option<&mut VastmapLoader>,
+    sculpt: VastmapSculpt,
+    out: Option<&mut MaybeUninit<VastmapEdited>>,
+) -> VastmapStatus {
+    answer(out, || required(loader, "loader")?.edit(sculpt.checked()?))
 }
 
 /// Saves every edit to the loader's storage now. It tries every chunk, and gives the first failure.

@@ -7,6 +7,7 @@ use super::tables::{Tables, VastmapLabels, VastmapWorldInfo};
 use crate::layer::Sample;
 use crate::math::{coords::Region, seed::Seed};
 use crate::schema::parse::MAX_FILE_BYTES;
+use crate::world::pack::{MAX_PACK_BYTES, is_pack};
 use crate::world::{World, check_region, map_pixels::PlantStyle};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -45,7 +46,8 @@ pub unsafe extern "C" fn vastmap_world_preset(
     create(out, || Ok(World::preset(unsafe { text(name, "name") }?)?.into()))
 }
 
-/// Loads the bytes of a world file, in UTF-8 or UTF-16. `file_name` only labels the messages.
+/// Loads the bytes of a world file, in UTF-8 or UTF-16, or of a pack. `file_name` only labels the
+/// messages. A world with images or saved edits must come as a pack, which `vastmap pack` writes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vastmap_world_load(
     file_name: *const c_char,
@@ -55,8 +57,11 @@ pub unsafe extern "C" fn vastmap_world_load(
 ) -> VastmapStatus {
     create(out, || {
         // SAFETY: the header's contract for text and buffers.
-        let (file_name, bytes) =
-            unsafe { (text(file_name, "file_name")?, file(bytes, length, MAX_FILE_BYTES)?) };
+        let (file_name, bytes) = unsafe {
+            let is_pack = is_pack(file(bytes, length, MAX_FILE_BYTES)?);
+            let limit = if is_pack { MAX_PACK_BYTES } else { MAX_FILE_BYTES };
+            (text(file_name, "file_name")?, file(bytes, length, limit)?)
+        };
         Ok(World::from_bytes(file_name, bytes)?.into())
     })
 }

@@ -43,7 +43,14 @@ impl Chunks for FlatChunks {
         let plants = self.planter.plants(life, origin, size, &candidates);
         let spawn_plots = self.planter.spawn_plots(life, origin, size, &steering, biome_at);
 
-        let mut cleaned = sampled.cropped(area.grown(self.patches.margin()));
+        // Edits are put on afterwards. Here, they would change patches far from them.
+        let (graph, around) = (&evaluator.graph, area.grown(self.patches.margin()));
+        let mut cleaned = sampled.cropped(around);
+        if graph.resolve(BIOME.stage, around)
+            != graph.resolve(BIOME.stage.unedited(), around).plain()
+        {
+            evaluator.fill_here(BIOME.unedited().over(around), Kernel::Tuned, cleaned.bytes_mut());
+        }
         let width = cleaned.region.width as usize;
         self.patches.clean(cleaned.bytes_mut(), width);
         Chunk {

@@ -8,8 +8,10 @@ use crate::formula::vocabulary::{
     BuiltinLayer, HUMIDITY_FORMULA, RULES, TEMPERATURE_FORMULA, Vocabulary, plane_of,
 };
 use crate::graph::builder::GraphBuilder;
-use crate::layer::{Encoding, id::PlaneId};
+use crate::image::{placed::Placed, sampling::Seeded};
+use crate::layer::{Encoding, id::PlaneId, id::StageId};
 use crate::math::fixed::ONE;
+use crate::overlay::value_stage::ValueStage;
 use crate::rules::Rule;
 use crate::schema::node::Node;
 use std::sync::Arc;
@@ -30,6 +32,11 @@ pub fn vocabulary(world: &Node) -> Vocabulary {
         BuiltinLayer::numbers("habitat", plane_of("habitat"), AFTER_BIOMES),
     ];
     Vocabulary { layers, sharpness: None, standing: "true".into() }
+}
+
+/// The stage that reads an image once for each cell.
+fn at_sites(image: &Placed) -> String {
+    format!("{} at sites", Placed::stage_name(&image.name))
 }
 
 /// The planes from which rules choose, when a formula has a say. All are read at each cell's site.
@@ -53,6 +60,15 @@ impl Steered {
         }
         let sites = Some(graph.add("sites", Arc::new(Sites::new(field.voronoi))).plane(0));
         let sampling = Sampling { cell_size: Some(field.voronoi.cell_size), sites, is_exact: true };
+        for image in &formulas.images {
+            let raster = Arc::new(Seeded::new(image, seed, Some(field.voronoi)));
+            graph.add(&at_sites(image), Arc::new(ValueStage { raster, under: None }));
+        }
+        let moved = |stage: StageId| {
+            let image = formulas.images.iter().find(|image| image.stage() == stage);
+            image.map_or(stage, |image| StageId::named(&at_sites(image)))
+        };
+        let formulas = formulas.steering_with(&moved);
         formulas.rules.add_stages(seed, sampling, graph);
         let climate = CLIMATE.map(|(name, key)| {
             formulas.add_stage(key, seed, sampling, graph).unwrap_or(plane_of(name))

@@ -39,6 +39,7 @@ pub const KIND: Kind = Kind {
     check,
     vocabulary: formulas::vocabulary,
     build,
+    replaceable: &["biome", "temperature", "humidity"],
     shapes: None,
 };
 
@@ -118,6 +119,7 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
     Generator {
         looks: Looks { close_up: Some(close_up), ..Looks::default() },
         cells,
+        reach: chunks.planter.candidate_margin(),
         // It knows nothing of formulas.
         seed_filter: steered.is_none().then_some(seed_filter),
         ..Generator::new(

@@ -5,7 +5,8 @@ use super::run::stage::{FormulaStage, Sampling};
 use super::tape::Tape;
 use super::vocabulary::{Vocabulary, plane_of};
 use crate::graph::builder::GraphBuilder;
-use crate::layer::id::PlaneId;
+use crate::image::placed::Placed;
+use crate::layer::id::{PlaneId, StageId};
 use crate::math::coords::Block;
 use crate::schema::edit::KeyPath;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub const SOUGHT: &str = "where";
 #[derive(Default)]
 pub struct Formulas {
     pub parameters: Vec<Parameter>,
+    pub images: Vec<Arc<Placed>>,
     pub fields: Vec<Field>,
     /// Each with the name of its stage, such as `formulas.height` or [`START`].
     pub tapes: Vec<(String, Arc<Tape>)>,
@@ -73,6 +75,18 @@ pub struct Single {
 impl Formulas {
     pub fn tape(&self, name: &str) -> Option<&Arc<Tape>> {
         self.tapes.iter().find(|it| it.0 == name).map(|it| &it.1)
+    }
+
+    /// Only its rules and its named tapes, which read other stages in place of some.
+    pub fn steering_with(&self, moved: &dyn Fn(StageId) -> StageId) -> Self {
+        let rewired = |(name, tape): &(String, Arc<Tape>)| {
+            let mut tape = Tape::clone(tape);
+            tape.inputs.iter_mut().for_each(|input| input.0.stage = moved(input.0.stage));
+            (name.clone(), Arc::new(tape))
+        };
+        let stages = self.rules.stages.iter().map(rewired).collect();
+        let rules = Conditions { stages, planes: self.rules.planes.clone() };
+        Self { tapes: self.tapes.iter().map(rewired).collect(), rules, ..Self::default() }
     }
 
     /// Adds the stage with this name, if the file has its formula, and gives its plane.

@@ -38,7 +38,7 @@ pub struct Step {
     pub operands: [Slot; 3],
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tape {
     /// Loads come first, and stores last.
     pub steps: Vec<Step>,

@@ -1,8 +1,10 @@
 //! What a kind of world offers to formulas: its layers, and which of them a formula can replace.
 
+use crate::image::{placed::Placed, sampling::Seeded};
 use crate::layer::Encoding;
 use crate::layer::id::{PlaneId, StageId};
-use crate::schema::node::Node;
+use crate::schema::{name::intern, node::Node};
+use std::sync::Arc;
 
 // The parts of a world file on which built-in layers can depend.
 pub const HEIGHT_FORMULA: &str = "formulas.height";
@@ -34,6 +36,8 @@ pub struct BuiltinLayer {
     /// The parts of the file that can change it.
     pub follows: Vec<&'static str>,
     pub original: Option<Original>,
+    /// Bounds on what is not a layer of the world, such as an image.
+    pub range: Option<[f64; 2]>,
 }
 
 /// What a layer's name means inside the part of the file that replaces it.
@@ -48,7 +52,16 @@ pub struct Original {
 impl BuiltinLayer {
     pub fn numbers(name: &'static str, plane: PlaneId, follows: &[&'static str]) -> Self {
         let follows = follows.to_vec();
-        Self { name, plane, labels: Vec::new(), factor: 1.0, span: 1.0, follows, original: None }
+        Self {
+            name,
+            plane,
+            labels: Vec::new(),
+            factor: 1.0,
+            span: 1.0,
+            follows,
+            original: None,
+            range: None,
+        }
     }
 
     pub fn ids<'a>(
@@ -104,6 +117,26 @@ pub const fn plane_of(key: &str) -> PlaneId {
 }
 
 impl Vocabulary {
+    /// Offers the value and the cover of each image that a file names.
+    pub fn add_images(&mut self, world: &Node, images: &[Arc<Placed>]) {
+        for name in world.get("images").names() {
+            let stage = StageId::named(&Placed::stage_name(name));
+            let bounds =
+                images.iter().find(|it| it.name == name).map_or([0.0, 1.0], Seeded::bounds);
+            let values = [
+                (name.to_owned(), [bounds[0].min(0.0), bounds[1].max(0.0)]),
+                (format!("{name}_cover"), [0.0, 1.0]),
+            ];
+            self.layers.extend(values.into_iter().enumerate().map(|(index, (name, range))| {
+                BuiltinLayer {
+                    span: range[1] - range[0],
+                    range: Some(range),
+                    ..BuiltinLayer::numbers(intern(&name), stage.plane(index), &[])
+                }
+            }));
+        }
+    }
+
     pub fn layer(&self, name: &str) -> Option<&BuiltinLayer> {
         self.layers.iter().find(|layer| layer.name == name)
     }

@@ -81,7 +81,7 @@ impl Batch {
             batch.inputs[index] = batch.place(encoding, input.region.width, input.region.height);
         }
         if let Some(data) = stage.bulk_data() {
-            let words = regions.iter().map(|region| data.words(*region).len()).max();
+            let words = regions.iter().map(|region| data.word_count(*region)).max();
             batch.data = batch.place(Encoding::Fixed, words.unwrap_or(0) as u32, 1);
         }
         batch.scratch = batch.place(Encoding::Fixed, stage.plan(first, kernel).scratch_words, 1);

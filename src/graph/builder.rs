@@ -2,8 +2,8 @@
 
 use super::stage::{MAX_PLANES, PARAMS_BYTES, Stage};
 use super::{Graph, Node};
-use crate::layer::id::StageId;
-use std::sync::{Arc, OnceLock};
+use crate::layer::{Encoding, id::StageId};
+use std::sync::Arc;
 
 /// Why some stages do not make a graph. Each names a stage.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -25,15 +25,35 @@ pub enum GraphError {
 #[derive(Default)]
 pub struct GraphBuilder {
     nodes: Vec<Node>,
+    /// Whether the overlays that it adds are edits.
+    is_editing: bool,
 }
 
 impl GraphBuilder {
+    /// A copy of a graph, to lay edits over.
+    pub fn editing(graph: &Graph) -> Self {
+        Self { nodes: graph.nodes.clone(), is_editing: true }
+    }
+
     /// Adds a stage, whose id is [`StageId::named`] of its name.
     pub fn add(&mut self, name: &str, stage: Arc<dyn Stage>) -> StageId {
         let (id, name) = (StageId::named(name), name.to_owned());
-        let digest = OnceLock::new();
-        self.nodes.push(Node { id, name, stage, original_id: id, is_local: false, digest });
+        let (digest, is_edit) = (Arc::default(), self.is_editing);
+        self.nodes.push(Node {
+            id,
+            name,
+            stage,
+            original_id: id,
+            under: None,
+            is_edit,
+            is_local: false,
+            digest,
+        });
         id
+    }
+
+    pub fn has(&self, id: StageId) -> bool {
+        self.nodes.iter().any(|node| node.id == id)
     }
 
     /// Puts a new stage between one stage and all of its readers, be they stages, layers or chunks.
@@ -55,6 +75,21 @@ impl GraphBuilder {
         let outer = self.nodes.last_mut().expect("it has just been added");
         (outer.id, outer.original_id) = (target, target);
         Ok(())
+    }
+
+    /// Wraps a stage in one with bulk data, which must give what that stage does wherever its data does
+    /// not reach. `make` is given the old stage's new id, and its planes.
+    pub fn overlay(
+        &mut self,
+        target: StageId,
+        make: impl FnOnce(StageId, &[Encoding]) -> Arc<dyn Stage>,
+    ) {
+        let inner =
+            self.nodes.iter().find(|node| node.id == target).expect("the graph has the stage");
+        let (planes, name) =
+            (inner.stage.planes().to_vec(), format!("overlay {}", self.nodes.len()));
+        self.wrap(target, &name, |under| make(under, &planes)).expect("it writes the same planes");
+        self.nodes.last_mut().expect("it has just been added").under = Some(StageId::named(&name));
     }
 
     pub fn build(self) -> Result<Graph, GraphError> {

@@ -57,7 +57,8 @@ impl Evaluator {
 
     /// Writes one plane into `out` on the calling thread.
     pub fn fill_here(&self, wanted: Input, kernel: Kernel, out: &mut [u8]) {
-        let (stage, region) = (self.graph.stage(wanted.plane.stage), wanted.region);
+        let region = wanted.region;
+        let stage = self.graph.stage(self.graph.resolve(wanted.plane.stage, region));
         if stage.planes().len() == 1 && !stage.is_costly() && stage.inputs(region).is_empty() {
             return stage.fill(region, kernel, &[], &mut [out]);
         }
@@ -80,7 +81,10 @@ impl Evaluator {
     pub fn stages(&self, stages: &[StageId], region: Region, kernel: Kernel) -> Vec<Vec<Plane>> {
         let mut request = Request::new(self, kernel, false);
         let planes = |&stage: &StageId| {
-            self.graph.planes(stage).map(|plane| request.read(plane.over(region))).collect()
+            self.graph
+                .planes(self.graph.resolve(stage, region))
+                .map(|plane| request.read(plane.over(region)))
+                .collect()
         };
         stages.iter().map(planes).collect()
     }
@@ -90,8 +94,9 @@ impl Evaluator {
     pub fn planes(&self, stage: StageId, region: Region, kernel: Kernel) -> Vec<Plane> {
         let mut planes = self.blank(stage, region);
         let series = Series { graph: &self.graph, stage, kernel };
-        self.memo
-            .fill(series, &mut planes, |area| Request::new(self, kernel, true).run(stage, area));
+        self.memo.fill(series, &mut planes, |stage, area| {
+            Request::new(self, kernel, true).run(stage, area)
+        });
         planes
     }
 
@@ -140,6 +145,7 @@ impl<'a> Request<'a> {
 
     fn run(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
         let graph = &self.evaluator.graph;
+        let stage = graph.resolve(stage, region);
         let inputs: Vec<Plane> =
             graph.inputs(stage, region).into_iter().map(|it| self.read(it)).collect();
         let mut planes = self.evaluator.blank(stage, region);

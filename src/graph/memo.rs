@@ -9,7 +9,7 @@ use super::stage::Kernel;
 use crate::cache::Cache;
 use crate::layer::{id::StageId, plane::Plane};
 use crate::math::coords::Region;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 /// Rough memory for the bookkeeping of one piece.
@@ -80,16 +80,37 @@ impl Memo {
     }
 
     /// Fills all planes of a stage from kept pieces, and calls `make` for those that are missing.
-    pub fn fill(&self, series: Series, planes: &mut [Plane], make: impl Fn(Region) -> Vec<Plane>) {
-        let mut wanted: Vec<Key> = series.keys_over(planes[0].region).collect();
+    pub fn fill(
+        &self,
+        series: Series,
+        planes: &mut [Plane],
+        make: impl Fn(StageId, Region) -> Vec<Plane>,
+    ) {
+        // Where an overlay does not reach, its key is that of the stage under it. It must not claim that
+        // key, or it would wait for itself.
+        let mut by_stage: BTreeMap<StageId, Vec<Key>> = BTreeMap::new();
+        for key in series.keys_over(planes[0].region) {
+            by_stage.entry(series.graph.resolve(series.stage, key.square)).or_default().push(key);
+        }
+        for (stage, wanted) in by_stage {
+            self.fill_pieces(wanted, planes, &|area| make(stage, area));
+        }
+    }
+
+    fn fill_pieces(
+        &self,
+        mut wanted: Vec<Key>,
+        planes: &mut [Plane],
+        make: &dyn Fn(Region) -> Vec<Plane>,
+    ) {
         while !wanted.is_empty() {
             let (found, call) = self.find_or_claim(&mut wanted);
             found.iter().for_each(|piece| paste(planes, piece));
             let Some((area, claim)) = call else { continue };
             let made = make(area);
-            paste(planes, &made);
             let cut = |key: &Key| made.iter().map(|plane| plane.cropped(key.square)).collect();
             let pieces: Vec<Piece> = claim.keys.iter().map(cut).collect();
+            pieces.iter().for_each(|piece| paste(planes, piece));
             let mut state = self.lock();
             for (key, piece) in claim.keys.iter().zip(pieces) {
                 let bytes = bytes_of(&piece);

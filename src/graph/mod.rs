@@ -21,26 +21,32 @@ const CACHED_DIGESTS: usize = 1 << 15;
 pub struct Graph {
     /// Sorted, so that each stage comes after those that it reads.
     nodes: Vec<Node>,
-    /// Digests that depend on the region. Every frame asks for those of its tiles.
+    has_edits: bool,
+    /// The parts of digests that depend on the region. Every frame asks for those of its tiles.
     local_digests: Mutex<Cache<(StageId, Region), u64>>,
 }
 
+#[derive(Clone)]
 struct Node {
     id: StageId,
     name: String,
     stage: Arc<dyn Stage>,
     /// The id by which the stage reads itself. It differs from `id` once another has wrapped it.
     original_id: StageId,
+    /// For an overlay, the stage that it lies over.
+    under: Option<StageId>,
+    is_edit: bool,
     /// Whether it reads bulk data, itself or through other stages.
     is_local: bool,
     /// A hash of its settings and those of all that it reads. It is lazy, since a seed search never
     /// needs it.
-    digest: OnceLock<u64>,
+    digest: Arc<OnceLock<u64>>,
 }
 
 impl Graph {
     fn of_sorted(nodes: Vec<Node>) -> Self {
-        Self { nodes, local_digests: Mutex::new(Cache::new(CACHED_DIGESTS)) }
+        let has_edits = nodes.iter().any(|node| node.is_edit);
+        Self { nodes, has_edits, local_digests: Mutex::new(Cache::new(CACHED_DIGESTS)) }
     }
 
     /// Its stages, each after those that it reads.
@@ -51,7 +57,7 @@ impl Graph {
 
     /// A stage's place in that order.
     pub fn rank(&self, id: StageId) -> usize {
-        self.nodes.iter().position(|node| node.id == id).expect("the graph has the stage")
+        self.nodes.iter().position(|node| node.id == id.plain()).expect("the graph has the stage")
     }
 
     pub fn stage(&self, id: StageId) -> &dyn Stage {
@@ -71,6 +77,24 @@ impl Graph {
         (0..self.stage(id).planes().len()).map(move |index| id.plane(index))
     }
 
+    /// The stage that must run to make `id` over a region: the topmost overlay that reaches it, or else
+    /// the stage under them all.
+    pub fn resolve(&self, mut id: StageId, region: Region) -> StageId {
+        while let Node { under: Some(under), stage, is_edit, .. } = self.node(id) {
+            let is_passed_over = *is_edit && id != id.plain();
+            if !is_passed_over && stage.bulk_data().is_some_and(|data| data.reaches(region)) {
+                break;
+            }
+            id = under.read_by(id);
+        }
+        if self.has_edits && self.node(id).is_local { id } else { id.plain() }
+    }
+
+    /// The stage under all of the overlays of `id`.
+    pub fn beneath(&self, id: StageId) -> StageId {
+        self.node(id).under.map_or(id, |under| self.beneath(under))
+    }
+
     /// What a stage reads to make a region.
     pub fn inputs(&self, id: StageId, region: Region) -> Vec<Input> {
         let node = self.node(id);
@@ -80,27 +104,40 @@ impl Graph {
                 debug_assert!(read.level > region.level, "`{}` reads its own level", node.name);
                 plane.stage = id;
             }
+            plane.stage = self.resolve(plane.stage.read_by(id), *read);
             debug_assert!(self.rank(plane.stage) <= self.rank(id), "`{}` hides a read", node.name);
         }
         inputs
     }
 
     /// A hash of all that a stage's samples over a region depend on. Caches go by it, so worlds share
-    /// what they agree on, and a local change to bulk data leaves the rest of the world cached.
+    /// what they agree on, and bulk data changes no digest where it does not reach.
     pub fn digest(&self, id: StageId, region: Region) -> u64 {
-        let node = self.node(id);
-        if !node.is_local {
-            return self.settings_digest(node);
+        self.settings_digest(self.node(id)) ^ self.local_digest(id, region)
+    }
+
+    /// Zero if no bulk data reaches the region.
+    fn local_digest(&self, id: StageId, region: Region) -> u64 {
+        if !self.node(id).is_local {
+            return 0;
         }
         let cache = || self.local_digests.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(digest) = cache().get(&(id, region)) {
             return *digest;
         }
-        let mut parts = vec![self.settings_digest(node)];
-        parts.extend(node.stage.bulk_data().map(|data| data.digest(region)));
-        let inputs = self.inputs(id, region).into_iter();
-        parts.extend(inputs.map(|input| self.digest(input.plane.stage, input.region)));
-        let digest = hash_bytes(bytemuck::cast_slice(&parts));
+        let resolved = self.resolve(id, region);
+        let stage = self.stage(resolved);
+        let inputs = self.inputs(resolved, region).into_iter();
+        let mut parts: Vec<u64> =
+            inputs.map(|it| self.local_digest(it.plane.stage, it.region)).collect();
+        if let Some(data) = stage.bulk_data().filter(|data| data.reaches(region)) {
+            parts.extend([stage.digest(), data.digest(region)]);
+        }
+        let digest = if parts.iter().all(|it| *it == 0) {
+            0
+        } else {
+            hash_bytes(bytemuck::cast_slice(&parts))
+        };
         cache().insert((id, region), digest, 1);
         digest
     }
@@ -127,6 +164,9 @@ impl Graph {
 
     fn settings_digest(&self, node: &Node) -> u64 {
         *node.digest.get_or_init(|| {
+            if let Some(under) = node.under {
+                return self.settings_digest(self.node(under));
+            }
             let read = node.stage.reads().into_iter().map(|id| self.settings_digest(self.node(id)));
             let parts: Vec<u64> = read.chain([node.stage.digest()]).collect();
             hash_bytes(bytemuck::cast_slice(&parts))

@@ -3,7 +3,6 @@
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::hash_bytes};
-use std::borrow::Cow;
 
 /// The engine rounds the sides of a GPU job's region up to a multiple of this.
 pub const JOB_ALIGNMENT: u32 = 8;
@@ -72,14 +71,17 @@ pub trait Stage: Send + Sync {
 
 /// Data that is handed out by region, so that changing a part of it remakes only what that reaches.
 pub trait BulkData {
+    /// Whether any of it lies under a region. An overlay is skipped where none does.
+    fn reaches(&self, region: Region) -> bool;
+
     /// All that the samples of a region depend on, in a layout of the stage's choice. A shader reads
     /// it with `data_word`. A GPU holds one copy for each job, so keep it to a few megabytes.
-    fn words(&self, region: Region) -> Cow<'_, [u32]>;
+    fn words(&self, region: Region) -> Vec<u32>;
 
-    /// A hash of those words, for data that can give it without gathering them.
-    fn digest(&self, region: Region) -> u64 {
-        hash_bytes(bytemuck::cast_slice(&self.words(region)))
-    }
+    fn word_count(&self, region: Region) -> usize;
+
+    /// A hash of all that those words depend on.
+    fn digest(&self, region: Region) -> u64;
 }
 
 /// WGSL files, joined in order after the engine's own `shaders/engine.wgsl`.

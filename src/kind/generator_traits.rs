@@ -2,10 +2,12 @@
 
 use crate::chunk::{Chunk, place_to_stand::first_unobstructed};
 use crate::error::Error;
-use crate::graph::{evaluate::Evaluator, stage::Kernel};
+use crate::graph::{builder::GraphBuilder, evaluate::Evaluator, stage::Kernel};
 use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::disc::offsets_within;
+use crate::overlay::{Covered, Paint, Raster, Shift};
+use std::sync::Arc;
 
 /// Makes what a game loads. Each `evaluator` runs the same world's graph.
 pub trait Chunks: Send + Sync {
@@ -36,6 +38,23 @@ pub fn place_on_ground(
     blocks.retain(|block| block.is_in_world() && is_allowed(around(*block, 0)));
     blocks.sort_by_cached_key(|block| !is_allowed(around(*block, ROOM)));
     first_unobstructed(blocks.into_iter(), chunk_size, |coord| chunks.chunk(coord, evaluator))
+}
+
+/// Lays local data over the stages that it changes. A world without relief ignores heights.
+pub trait Overlays: Send + Sync {
+    fn paint(&self, graph: &mut GraphBuilder, biomes: Arc<dyn Paint>);
+
+    /// It acts after erosion.
+    fn sculpt(&self, _graph: &mut GraphBuilder, _shifts: Arc<dyn Raster<Shift>>) {}
+
+    /// It acts before erosion, which works on them as far as `detail` lets it.
+    fn replace_heights(
+        &self,
+        _graph: &mut GraphBuilder,
+        _heights: Arc<dyn Raster<Covered>>,
+        _detail: f64,
+    ) {
+    }
 }
 
 /// The planes of a world whose biomes blend into each other.

@@ -3,6 +3,7 @@
 use crate::formula::keys::{
     FIELDS, FUNCTIONS, FieldKeys, FunctionKeys, PARAMETERS, ParameterKeys, StartKeys,
 };
+use crate::image::keys::{IMAGES, ImageKeys};
 use crate::schema::typed::{Named, tables};
 use crate::schema::{Field, TEXT, Type, integer};
 
@@ -15,10 +16,12 @@ tables! {
         format: u8 = integer(1, 1, "") => "Pins the meaning of the file, defaults included";
         kind: String = TEXT => "The generator, whose preset gives the defaults";
         seed: i64 = SEED => "Chooses one world of the many that the file describes";
+        edits: Option<String> = TEXT => "The file of what was painted and sculpted, which the viewer saves beside this one";
         start: StartKeys;
         parameters: Named<ParameterKeys> = PARAMETERS;
         fields: Named<FieldKeys> = FIELDS;
         functions: Named<FunctionKeys> = FUNCTIONS;
+        images: Named<ImageKeys> = IMAGES;
         chunks: ChunkKeys;
     }
 

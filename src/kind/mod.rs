@@ -5,6 +5,7 @@ pub mod catalog;
 pub mod generator_traits;
 pub mod keys;
 pub mod marker;
+mod painted_layers;
 pub mod seed_filter;
 pub mod shapes;
 pub mod style;
@@ -15,8 +16,9 @@ use crate::noise::voronoi::Voronoi;
 use crate::schema::{Field, node::Node, problems::Problems};
 use biome_reasons::MakeReasons;
 use catalog::Catalog;
-use generator_traits::{Blend, Blocks, Chunks};
+use generator_traits::{Blend, Blocks, Chunks, Overlays};
 use marker::MarkerGrid;
+use painted_layers::PaintedLayers;
 use seed_filter::MakeSeedFilter;
 use shapes::Shapes;
 use std::sync::Arc;
@@ -34,6 +36,8 @@ pub struct Kind {
     pub vocabulary: fn(&Node) -> Vocabulary,
     /// Adds the stages of a checked world with a seed to a graph, and returns all its other parts.
     pub build: fn(&Node, &Formulas, u64, &mut GraphBuilder) -> Generator,
+    /// The layers that an image can replace.
+    pub replaceable: &'static [&'static str],
     /// What a designer can place on its map.
     pub shapes: Option<&'static Shapes>,
 }
@@ -44,6 +48,9 @@ pub struct Generator {
     pub chunks: Arc<dyn Chunks>,
     /// Explains why samples have their biomes.
     pub reasons: MakeReasons,
+    pub overlays: Arc<dyn Overlays>,
+    /// How many blocks around itself a chunk reads samples that edits can change.
+    pub reach: u32,
     pub looks: Looks,
     /// Every name that a marker can have, even if the settings place none.
     pub marker_names: Vec<&'static str>,
@@ -60,6 +67,8 @@ impl Generator {
     /// A generator with none of the optional parts.
     pub fn new(catalog: Catalog, chunks: Arc<dyn Chunks>, reasons: MakeReasons) -> Self {
         Self {
+            overlays: Arc::new(PaintedLayers::of(&catalog)),
+            reach: 0,
             catalog,
             chunks,
             reasons,

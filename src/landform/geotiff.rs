@@ -1,6 +1,7 @@
 //! Reads a real elevation model.
 
 use super::elevations::{Elevations, MAX_SAMPLES, SPACINGS};
+use crate::math::fixed::sine;
 use anyhow::{Context, anyhow, bail, ensure};
 use std::io::{Read, Seek};
 use tiff::decoder::{Decoder, DecodingResult};
@@ -47,14 +48,15 @@ pub fn read(file: impl Read + Seek, spacing: Option<f64>) -> anyhow::Result<Elev
     Ok(Elevations { heights, width: width as usize, spacing })
 }
 
-fn stored_spacing(tiff: &mut Decoder<impl Read + Seek>, rows: u32) -> Option<[f64; 2]> {
+/// The metres between its samples, across and down.
+pub fn stored_spacing(tiff: &mut Decoder<impl Read + Seek>, rows: u32) -> Option<[f64; 2]> {
     let &[across, down] = tiff.get_tag_f64_vec(Tag::ModelPixelScaleTag).ok()?.first_chunk()?;
     let keys = tiff.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
     let has = |wanted: [u16; 2]| keys.chunks_exact(4).skip(1).any(|it| [it[0], it[3]] == wanted);
     let units = if has(IN_DEGREES) {
         let north = *tiff.get_tag_f64_vec(Tag::ModelTiepointTag).ok()?.get(4)?;
         let latitude = north - down * f64::from(rows) / 2.0;
-        [METRES_PER_DEGREE * latitude.to_radians().cos(), METRES_PER_DEGREE]
+        [METRES_PER_DEGREE * sine(90.0 - latitude), METRES_PER_DEGREE]
     } else if IN_FEET.into_iter().any(has) {
         [0.3048; 2]
     } else {

@@ -3,9 +3,11 @@
 
 mod coordinates;
 mod effect_args;
+pub mod folder;
 mod shell_quoting;
 mod viewport;
 mod world_args;
+pub mod world_file;
 
 pub use coordinates::{parse_pair, parse_place};
 pub use effect_args::{LookFlags, without_flag};
@@ -47,11 +49,11 @@ impl From<WorldArgs> for Launch {
 impl Launch {
     /// The layer to show, and the name of its style, which is empty if none was asked for.
     pub fn load(&self) -> Result<(Source, &'static str), Error> {
-        self.load_from(&self.world_args.read()?)
+        self.load_from(&self.world_args.open()?)
     }
 
-    pub fn load_from(&self, bytes: &[u8]) -> Result<(Source, &'static str), Error> {
-        let (world, viewport) = (self.world_args.load_from(bytes)?, &self.viewport);
+    pub fn load_from(&self, file: &world_file::WorldFile) -> Result<(Source, &'static str), Error> {
+        let (world, viewport) = (self.world_args.load_from(file)?, &self.viewport);
         let mut names: Vec<_> = world.looks().styles.iter().map(|style| style.name).collect();
         names.dedup();
         let style = viewport.style.as_deref().map_or(Ok(""), |name| {
@@ -77,6 +79,8 @@ impl Launch {
         let mut words = vec![quote(&world)];
         words.extend(seed.iter().map(|seed| flag("seed", seed)));
         words.extend(overrides.iter().map(|setting| flag("set", setting)));
+        let edits = self.world_args.edits.iter().filter_map(|it| std::path::absolute(it).ok());
+        words.extend(edits.map(|path| flag("edits", &path.display().to_string())));
         words.extend(Some(viewport.flags()).filter(|flags| !flags.is_empty()));
         format!("vastmap {}", words.join(" "))
     }

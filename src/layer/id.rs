@@ -7,6 +7,9 @@ use crate::math::coords::Region;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StageId(u64);
 
+/// Set in an id that passes over edits.
+const UNEDITED: u64 = 1 << 63;
+
 impl StageId {
     pub const fn named(name: &str) -> Self {
         // FNV-1a. A graph refuses two stages with one id, so a collision cannot pass unseen.
@@ -14,7 +17,25 @@ impl StageId {
         while let [byte, rest @ ..] = bytes {
             (hash, bytes) = ((hash ^ *byte as u64).wrapping_mul(0x0100_0000_01B3), rest);
         }
-        Self(hash)
+        Self(hash & !UNEDITED)
+    }
+
+    /// The same stage as it is without edits, in itself and in all that it reads.
+    #[must_use]
+    pub const fn unedited(self) -> Self {
+        Self(self.0 | UNEDITED)
+    }
+
+    /// The id by which a graph knows it.
+    #[must_use]
+    pub const fn plain(self) -> Self {
+        Self(self.0 & !UNEDITED)
+    }
+
+    /// This stage, unedited if its reader is.
+    #[must_use]
+    pub const fn read_by(self, reader: Self) -> Self {
+        Self(self.0 | (reader.0 & UNEDITED))
     }
 
     pub const fn plane(self, index: usize) -> PlaneId {
@@ -31,6 +52,11 @@ pub struct PlaneId {
 }
 
 impl PlaneId {
+    #[must_use]
+    pub const fn unedited(self) -> Self {
+        self.stage.unedited().plane(self.index)
+    }
+
     pub const fn over(self, region: Region) -> Input {
         Input { plane: self, region }
     }

@@ -1,12 +1,11 @@
 //! What chunks add to tiles: ids that differ from the samples, plants and buildings.
 //! It is kept here, on the GPU, as worker threads gather it.
 
-use super::gather_chunks::{Gathered, gather, width};
+use super::gather_chunks::{Gathered, Nearby, gather, width};
 use super::sprites::{Sprite, Sprites};
-use super::{TASKS_PER_THREAD, markers::Markers, overlay::Nearby};
+use super::{TASKS_PER_THREAD, markers::Markers};
 use crate::cache::Cache;
 use crate::chunk::Plant;
-use crate::edit::Edits;
 use crate::gpu::device::Gpu;
 use crate::layer::{Layer, plane::Plane};
 use crate::math::coords::{Block, Region};
@@ -14,7 +13,6 @@ use crate::math::position::Position;
 use crate::task::{Pool, REPORT_PERIOD, TaskError, TaskQueue};
 use crate::tiles::{STORED_SIZE, Tile};
 use crate::world::World;
-use std::sync::Arc;
 
 /// Tiles out of view are dropped beyond this.
 const BUDGET_BYTES: usize = 32 << 20;
@@ -32,7 +30,6 @@ pub struct Detail {
     plants: Vec<(Position, Plant)>,
     /// How many plants are narrower than each step. Searching them on every frame is slow.
     narrower: [u32; WIDTH_STEPS],
-    /// The edits that were applied to its plants. Painted ids are laid over it later.
     nearby: Option<Nearby>,
 }
 
@@ -51,7 +48,6 @@ impl Detail {
 
 pub struct Details {
     pub markers: Markers,
-    pub edits: Arc<Edits>,
     world: World,
     ready: Cache<Tile, Detail>,
     tasks: TaskQueue<Tile, Gathered>,
@@ -63,11 +59,19 @@ impl Details {
     pub fn new(world: &World) -> Self {
         Self {
             markers: Markers::new(world),
-            edits: Arc::default(),
             world: world.clone(),
             ready: Cache::new(BUDGET_BYTES),
             tasks: TaskQueue::new(Pool::Chunks),
             failure: None,
+        }
+    }
+
+    /// Starts afresh with another world. If only its edits differ, all that they do not reach stays.
+    pub fn follow(&mut self, world: &World) {
+        if world.unedited() == self.world.unedited() {
+            self.world = world.clone();
+        } else {
+            *self = Self::new(world);
         }
     }
 
@@ -87,11 +91,11 @@ impl Details {
             // One that an edit has outdated stays up until its successor arrives.
             let is_current = self.ready.get(&tile).is_some_and(|detail| {
                 plants += detail.plants.len();
-                detail.nearby.as_mut().is_none_or(|it| it.is_current(&self.edits, tile))
+                detail.nearby.as_mut().is_none_or(|it| it.is_current(&self.world, tile))
             });
             if !is_current {
-                let (world, edits) = (self.world.clone(), self.edits.clone());
-                let job = move || gather(&world, &edits, tile);
+                let world = self.world.clone();
+                let job = move || gather(&world, tile);
                 match self.tasks.start(tile, TASKS_PER_THREAD, job) {
                     Ok(()) => missing += 1,
                     Err(error) => self.failure = Some(error),

@@ -1,13 +1,13 @@
 //! Gathers a tile's ids, plants and buildings from its chunks, on a worker thread.
 
-use super::{overlay::Nearby, sprites::Sprite};
+use super::sprites::Sprite;
 use crate::chunk::{Chunk, Plant, surface::BuildingKind};
-use crate::edit::Edits;
+use crate::edit::{Aspect, Edits};
 use crate::layer::{Encoding, light::light_on, plane::Plane};
-use crate::math::{coords::TILE_SIZE, position::Position};
+use crate::math::coords::{Region, TILE_SIZE};
+use crate::math::position::Position;
 use crate::tiles::Tile;
 use crate::world::{World, map_pixels::paste_chunk};
-use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Gathered {
@@ -18,17 +18,42 @@ pub struct Gathered {
     pub nearby: Option<Nearby>,
 }
 
+/// The edits that can change a tile's chunks, to tell when they have.
+pub struct Nearby {
+    /// The last world that was seen to have them.
+    world: World,
+    edits: Vec<Edits>,
+}
+
+impl Nearby {
+    fn new(world: &World, tile: Tile) -> Self {
+        let Region { x, z, width, height, level } = tile.stored_region();
+        let blocks = world.surroundings(Region::new(
+            0,
+            x << level,
+            z << level,
+            width << level,
+            height << level,
+        ));
+        let edits = world.edits().map(|edits| edits.around(blocks)).filter(|it| !it.is_empty());
+        Self { world: world.clone(), edits: edits.collect() }
+    }
+
+    pub fn is_current(&mut self, world: &World, tile: Tile) -> bool {
+        if self.world != *world && Self::new(world, tile).edits == self.edits {
+            self.world = world.clone();
+        }
+        self.world == *world
+    }
+}
+
 pub fn width(plant: &Plant) -> f64 {
     plant.size[0].max(plant.size[2])
 }
 
-pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
+pub fn gather(world: &World, tile: Tile) -> Gathered {
     let (looks, stored) = (world.looks(), tile.stored_region());
-    let known = world
-        .generator()
-        .blocks
-        .as_ref()
-        .map(|blocks| blocks.finished_plane(stored, world.evaluator()));
+    let (known, nearby) = (finished_blocks(world, stored), Some(Nearby::new(world, tile)));
     let from_chunks = looks.close_up.filter(|_| known.is_none());
     let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
     let has_buildings = looks.styles.iter().any(|style| style.buildings.is_some());
@@ -36,7 +61,7 @@ pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
     let area = match from_chunks {
         Some(_) => stored,
         None if has_things => tile.region(),
-        None => return Gathered { ids, ..Gathered::default() },
+        None => return Gathered { ids, nearby, ..Gathered::default() },
     };
 
     let (mut plants, mut buildings) = (Vec::new(), Vec::new());
@@ -45,11 +70,10 @@ pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
             && [at.block.x, at.block.z].map(|it| it.div_euclid(TILE_SIZE.into()))
                 == [tile.x, tile.z]
     };
-    for mut chunk in world.chunks_over(area) {
+    for chunk in world.chunks_over(area) {
         if let Some((close_up, ids)) = from_chunks.zip(ids.as_mut()) {
             paste_chunk(ids, &chunk, (close_up.ids)(&chunk));
         }
-        edits.apply(world, &mut chunk);
         let sprite = |at: Position, size: [f64; 3], yaw: f64, picture: u32| {
             let biome = chunk.biome_at(at.block).unwrap_or(0);
             (has_things && is_here(&at))
@@ -70,8 +94,19 @@ pub fn gather(world: &World, edits: &Arc<Edits>, tile: Tile) -> Gathered {
     }
     plants.sort_by(|a, b| width(&a.1).total_cmp(&width(&b.1)));
     buildings.sort_by_key(|building| building.0);
-    let nearby = has_things.then(|| Nearby::new(edits, tile));
     Gathered { ids, plants, nearby, buildings: buildings.into_iter().map(|it| it.1).collect() }
+}
+
+/// The blocks of a side world as its chunks have them.
+fn finished_blocks(world: &World, region: Region) -> Option<Plane> {
+    let mut plane = world.generator().blocks.as_ref()?.finished_plane(region, world.evaluator());
+    for (slot, mark) in world.edits().flat_map(|edits| edits.under(Aspect::Block, 0, region)) {
+        let sample = Region::from_block(region.level, slot.at, 1, 1);
+        if let Some(id) = world.meaning(Aspect::Block, mark).filter(|_| region.contains(&sample)) {
+            plane.bytes_mut()[region.offset_of(&sample)] = id as u8;
+        }
+    }
+    Some(plane)
 }
 
 /// The hillshade at a plant's foot. Woods would hide the relief if their trees did not share its

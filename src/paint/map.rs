@@ -3,11 +3,9 @@
 use super::chunk_detail::Details;
 use super::frame::{FADE, Frame, Progress};
 use super::ground::{Canvas, GroundPainter};
-use super::overlay::Overlays;
 use super::source::{Look, Source};
 use super::uniforms::GroundView;
 use super::{preload::Preload, scenery::Scenery};
-use crate::edit::Edits;
 use crate::gpu::{GpuError, device::Gpu};
 use crate::kind::style::Effect;
 use crate::layer::{color, id::PlaneId};
@@ -17,7 +15,6 @@ use crate::tiles::cache::{Key, TileCache};
 use crate::tiles::schedule::{Wanted, pieces};
 use crate::tiles::{Tile, view::View};
 use glam::{DVec2, UVec2};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A new world that is covered but not yet sharp replaces the old one after this long.
@@ -30,12 +27,9 @@ const ANIMATION_SECONDS: f64 = 600.0;
 pub struct Map {
     gpu: Gpu,
     pub details: Details,
-    /// The edits to draw over the world.
-    pub edits: Arc<Edits>,
     /// Why some of the last frame is missing. A still frame returns this as its error instead.
     pub failure: Option<TaskError>,
     preload: Preload,
-    overlays: Overlays,
     ground: GroundPainter,
     scenery: Scenery,
     canvases: [Canvas; 2],
@@ -57,10 +51,8 @@ impl Map {
         Self {
             gpu: gpu.clone(),
             details: Details::new(&source.world),
-            edits: Arc::default(),
             failure: None,
             preload: Preload::default(),
-            overlays: Overlays::default(),
             canvases: [ground.canvas(gpu), ground.canvas(gpu)],
             ground,
             scenery: Scenery::new(gpu, format),
@@ -108,8 +100,6 @@ impl Map {
         progress.is_behind = self.shown != *frame.source;
         let shown = self.shown.clone();
         let frame = &Frame { source: &shown, look: shown.narrowed(frame.look), ..*frame };
-        self.details.edits = self.edits.clone();
-        self.overlays.next_round(&shown.world);
         self.scenery.prepare(&self.gpu, &mut self.details, frame, &mut progress);
         self.failure = self.failure.take().or_else(|| self.details.failure());
         if let Some(failure) = self.failure.clone().filter(|_| is_still) {
@@ -178,9 +168,7 @@ impl Map {
         }
         let waited = self.outdated_since.get_or_insert_with(Instant::now).elapsed();
         if is_sharp || (is_covered && waited > LONGEST_HOLD) {
-            if source.world != self.shown.world {
-                self.details = Details::new(&source.world);
-            }
+            self.details.follow(&source.world);
             self.at_rest = None;
             (self.shown, self.shown_since, self.outdated_since) =
                 (source.clone(), Instant::now(), None);
@@ -225,11 +213,10 @@ impl Map {
         // Close up, the chunks replace the sampled tile, so what is inspected is what a game gets.
         let texture_of = |tile: Tile, plane: PlaneId| {
             let detail = self.details.get(tile).filter(|_| replaced == Some(plane));
-            let generated = detail.and_then(|detail| detail.texture.clone()).or_else(|| {
+            detail.and_then(|detail| detail.texture.clone()).or_else(|| {
                 let entry = cache.get(Key::new(source.world.graph(), plane, tile))?;
                 Some(entry.texture.clone())
-            })?;
-            Some(self.overlays.over(gpu, (&source.world, &self.edits), (tile, plane), generated))
+            })
         };
         self.ground.prepare(gpu, &mut self.canvases[index], &shown, &pieces, texture_of);
         pieces.iter().any(|piece| piece.opacity < 1.0)

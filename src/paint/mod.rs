@@ -9,7 +9,6 @@ pub mod ground;
 pub mod map;
 pub mod markers;
 pub mod mottling;
-pub mod overlay;
 pub mod picture;
 mod plain_colors;
 mod preload;

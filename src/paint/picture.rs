@@ -3,12 +3,10 @@
 use super::frame::{Frame, Progress};
 use super::source::{Look, Source};
 use super::{begin_pass, map::Map, plain_colors, read_texture};
-use crate::edit::Edits;
 use crate::gpu::{GpuError, device::Gpu, resources::extent};
 use crate::sampler::Sampler;
 use crate::tiles::view::View;
 use glam::UVec2;
-use std::sync::Arc;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Wider pictures are painted in pieces, so no texture limit bounds them.
@@ -23,9 +21,8 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new(sampler: &Sampler, source: &Source, look: Look, edits: Arc<Edits>) -> Self {
-        let mut offscreen = sampler.gpu().map(|gpu| Offscreen::new(gpu, source));
-        offscreen.iter_mut().for_each(|it| it.map.edits = edits.clone());
+    pub fn new(sampler: &Sampler, source: &Source, look: Look) -> Self {
+        let offscreen = sampler.gpu().map(|gpu| Offscreen::new(gpu, source));
         Self { source: source.clone(), look, offscreen }
     }
 

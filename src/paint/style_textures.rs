@@ -27,6 +27,9 @@ impl Default for Sheets {
 
 impl Sheets {
     pub fn next_round(&mut self, source: &Source, look: Look) {
+        // An edit gives a tile new planes, which is enough to make its sheets again.
+        let source =
+            &Source { world: source.world.unedited().clone(), layer: source.layer.clone() };
         if self.made_for.as_ref().is_none_or(|it| (&it.0, it.1) != (source, look)) {
             self.tiles.clear();
             self.made_for = Some((source.clone(), look));

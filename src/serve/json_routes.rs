@@ -12,13 +12,13 @@ pub async fn sample(State(site): State<Arc<Site>>, uri: Uri) -> Result<Response,
     let [x, z, authoritative] = query(&uri, ["x", "z", "authoritative"])?;
     let axis = |name: &str, text: Option<String>| whole(name, &text.ok_or_else(|| missing(name))?);
     let at = Block::new(axis("x", x)?, axis("z", z)?);
-    let edits = match authoritative.as_deref() {
-        Some("" | "true" | "1") => Some(site.served.edits.clone()),
-        None | Some("false" | "0") => None,
+    let is_authoritative = match authoritative.as_deref() {
+        Some("" | "true" | "1") => true,
+        None | Some("false" | "0") => false,
         Some(_) => return Err(Refusal::bad("`authoritative` must be `true` or `false`")),
     };
     let world = site.served.source.world.clone();
-    site.places.run(move || Ok(json_response(json::sample(&world, at, edits.as_deref())?))).await
+    site.places.run(move || Ok(json_response(json::sample(&world, at, is_authoritative)?))).await
 }
 
 pub async fn chunk(
@@ -27,6 +27,6 @@ pub async fn chunk(
 ) -> Result<Response, Refusal> {
     let (x, z) = path?.0;
     let coord = ChunkCoord::new(whole("cx", &x)?, whole("cz", &z)?);
-    let (world, edits) = (site.served.source.world.clone(), site.served.edits.clone());
-    site.places.run(move || Ok(json_response(json::chunk(&world, coord, &edits)?))).await
+    let world = site.served.source.world.clone();
+    site.places.run(move || Ok(json_response(json::chunk(&world, coord)?))).await
 }

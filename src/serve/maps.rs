@@ -96,12 +96,17 @@ impl Maps {
     /// Says whether there was anything to do. `current` keeps a map's world between its steps.
     fn step(&self, current: &mut Option<(i64, World)>) -> Result<bool, StoreError> {
         let earlier = current.take();
-        let Some((map, definition)) = self.with_store(Store::oldest_unfinished_map)? else {
-            return Ok(false);
+        let Some(map) = self.with_store(Store::oldest_unfinished_map)? else { return Ok(false) };
+        let known = match earlier.filter(|(id, _)| *id == map.id) {
+            Some((_, world)) => Ok(world),
+            None => match self.with_store(|store| store.definition_of_map(map.id))? {
+                Some(definition) => Err(definition),
+                // Another server has just finished it.
+                None => return Ok(true),
+            },
         };
         let made = catch_panic(|| {
-            let earlier = earlier.filter(|(id, _)| *id == map.id);
-            let world = earlier.map_or_else(|| world_of(&map, &definition), |it| Ok(it.1))?;
+            let world = known.or_else(|definition| world_of(&map, &definition))?;
             next_chunks(&current.insert((map.id, world)).1, &map)
         });
         match made.unwrap_or_else(|panic| Err(panic.to_string())) {

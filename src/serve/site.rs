@@ -1,7 +1,6 @@
 //! What is served, and what every request can reach.
 
 use super::{maps::Maps, queue::Queue};
-use crate::edit::Edits;
 use crate::gpu::GpuError;
 use crate::gpu::device::describe;
 use crate::math::hash::hash_bytes;
@@ -16,7 +15,6 @@ pub struct Served {
     pub source: Source,
     pub look: Look,
     pub definition: Definition,
-    pub edits: Arc<Edits>,
 }
 
 pub struct Site {
@@ -35,12 +33,12 @@ pub struct Site {
 
 impl Site {
     pub fn new(served: Served, sampler: Sampler, maps: Arc<Maps>) -> Self {
-        let Served { source, look, definition, edits } = &served;
+        let Served { source, look, definition } = &served;
         let (world, adapter) = (&source.world, sampler.gpu().map(|gpu| describe(&gpu.adapter)));
-        let contents = [hash_bytes(&definition.file), hash_bytes(edits.to_json(world).as_bytes())];
+        let contents = hash_bytes(&definition.file);
         let choices = (&definition.overrides, world.seed(), source.layer.name, look, &adapter);
         let all = format!("{} {contents:?} {choices:?}", env!("CARGO_PKG_VERSION"));
-        let painter = Painter::new(&sampler, source, *look, edits.clone());
+        let painter = Painter::new(&sampler, source, *look);
         Self {
             maps,
             places: Queue::for_each_core(),
@@ -56,10 +54,9 @@ impl Site {
     /// The RGBA pixels of a view.
     pub fn paint(&self, view: View) -> Result<Vec<u8>, GpuError> {
         let Some(shared) = &self.on_adapter else {
-            let (Served { source, look, edits, .. }, monitor) =
-                (&self.served, self.monitor.clone());
+            let (Served { source, look, .. }, monitor) = (&self.served, self.monitor.clone());
             let mut sampler = Sampler::cpu().monitored(monitor);
-            return Painter::new(&sampler, source, *look, edits.clone()).paint(&mut sampler, view);
+            return Painter::new(&sampler, source, *look).paint(&mut sampler, view);
         };
         let (sampler, painter) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         painter.paint(sampler, view)

@@ -18,9 +18,11 @@ impl Canvas {
     pub fn ground(land: &Land, region: Region) -> Self {
         let mut plane = Plane::new(region, Encoding::Id);
         match land.evaluator {
-            Some(evaluator) => {
-                evaluator.fill_here(BLOCKS.over(region), Kernel::Tuned, plane.bytes_mut())
-            }
+            Some(evaluator) => evaluator.fill_here(
+                BLOCKS.unedited().over(region),
+                Kernel::Tuned,
+                plane.bytes_mut(),
+            ),
             None => {
                 let looks = &mut vec![[0; 4]; region.samples()];
                 tuned_kernel::fill_blocks(Level::new(), land, region, plane.bytes_mut(), looks);

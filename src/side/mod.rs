@@ -57,6 +57,7 @@ pub const KIND: Kind = Kind {
     check: check::check,
     vocabulary: formulas::vocabulary,
     build,
+    replaceable: &["temperature", "humidity"],
     shapes: None,
 };
 

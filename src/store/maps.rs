@@ -129,17 +129,19 @@ impl Store {
         self.read(|transaction| transaction.query_row(&sql, [id], StoredMap::read).optional())
     }
 
-    pub fn oldest_unfinished_map(&mut self) -> Result<Option<(StoredMap, Definition)>, StoreError> {
+    pub fn oldest_unfinished_map(&mut self) -> Result<Option<StoredMap>, StoreError> {
         let sql = format!(
-            "SELECT {}, overrides, definition FROM maps
-             WHERE chunks_left > 0 AND error IS NULL ORDER BY id LIMIT 1",
+            "SELECT {} FROM maps WHERE chunks_left > 0 AND error IS NULL ORDER BY id LIMIT 1",
             StoredMap::COLUMNS
         );
-        let both = |row: &Row| {
-            let definition = Definition { overrides: from_json(row, 7)?, file: row.get(8)? };
-            Ok((StoredMap::read(row)?, definition))
-        };
-        self.read(|transaction| transaction.query_row(&sql, [], both).optional())
+        self.read(|transaction| transaction.query_row(&sql, [], StoredMap::read).optional())
+    }
+
+    /// A map that is done has none, since a pack would soon fill the store.
+    pub fn definition_of_map(&mut self, id: i64) -> Result<Option<Definition>, StoreError> {
+        let sql = "SELECT overrides, definition FROM maps WHERE id = ? AND chunks_left > 0";
+        let read = |row: &Row| Ok(Definition { overrides: from_json(row, 0)?, file: row.get(1)? });
+        self.read(|transaction| transaction.query_row(sql, [id], read).optional())
     }
 
     /// Adds the biomes of the chunks that follow those that `map` had when it was read. If another
@@ -155,7 +157,9 @@ impl Store {
                     insert.execute(params![map.id, id, biomes])?;
                 }
             }
-            Ok(())
+            let sql = "UPDATE maps SET bytes = bytes - length(definition), definition = x''
+                       WHERE id = ? AND chunks_left = 0";
+            transaction.execute(sql, [map.id]).map(drop)
         })
     }
 

@@ -12,7 +12,7 @@ pub mod renames;
 pub mod replaced_files;
 pub mod worlds;
 
-pub use edits::Loaded;
+pub use edits::{Loaded, unsaved_edits};
 pub use error::StoreError;
 
 use etcetera::BaseStrategy;

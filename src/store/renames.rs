@@ -3,7 +3,7 @@
 //! Stored edits keep the names that the file has, until the file is saved. So a rename that is
 //! never saved needs no rollback.
 
-use crate::edit::{Aspect, Change, Edits};
+use crate::edit::{Aspect, Change, Edits, Slot};
 use rusqlite::{Transaction, params};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,7 @@ impl Renames {
     }
 
     pub fn apply_to_changes(&self, changes: &mut [Change]) {
-        for Change { aspect, mark, .. } in changes {
+        for Change { slot: Slot { aspect, .. }, mark } in changes {
             if let Some(mark) = mark
                 && self.new_name(*aspect, &mark.name) != &*mark.name
             {
@@ -57,11 +57,11 @@ impl Renames {
     pub fn apply(&self, edits: &mut Edits) {
         if !self.is_empty() {
             let is_renamed = |it: &Change| {
-                it.mark.iter().any(|mark| self.new_name(it.aspect, &mark.name) != &*mark.name)
+                it.mark.iter().any(|mark| self.new_name(it.slot.aspect, &mark.name) != &*mark.name)
             };
             let mut changes: Vec<Change> = edits.additions().filter(is_renamed).collect();
             self.apply_to_changes(&mut changes);
-            changes.iter().for_each(|change| drop(edits.set(change)));
+            edits.extend(changes);
         }
     }
 
@@ -90,7 +90,7 @@ impl Renames {
         for (aspect, [a, b]) in &self.0 {
             let sql = format!(
                 "UPDATE edits SET name = iif(name = ?3, ?4, ?3)
-                 WHERE world {is_of_file} AND aspect = ?2 AND name IN (?3, ?4)"
+                 WHERE world {is_of_file} AND aspect % 8 = ?2 AND name IN (?3, ?4)"
             );
             transaction.execute(&sql, params![origin, aspect, a, b])?;
         }

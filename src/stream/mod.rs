@@ -5,14 +5,14 @@ pub mod plan;
 mod save_lock;
 
 use crate::chunk::{Chunk, LoadedChunks};
-use crate::edit::{Edit, Edits};
+use crate::edit::Edits;
 use crate::error::Error;
 use crate::math::{coords::ChunkCoord, position::Position};
-use crate::world::World;
-use editing::{EditStorage, Editing, StorageError, load_edits};
+use crate::world::{World, edits::Edit};
+use editing::{EditStorage, Editing, Stored};
 pub use plan::Changes;
 use plan::Plan;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::{self, JoinHandle};
@@ -55,8 +55,8 @@ struct Shared {
 
 struct Work {
     plan: Plan,
-    /// The stored edits of finished chunks that have any, or the error from reading them.
-    stored: HashMap<ChunkCoord, Result<Edits, StorageError>>,
+    /// What was read for each finished chunk.
+    stored: HashMap<ChunkCoord, Stored>,
 }
 
 impl Shared {
@@ -72,18 +72,15 @@ impl Shared {
                 continue;
             };
             drop(guard);
-            let chunk = world.chunk_unchecked(coord);
-            let edits = match &*self.storage.read().unwrap_or_else(PoisonError::into_inner) {
-                Some(storage) => load_edits(&**storage, world, coord),
+            let read = match &*self.storage.read().unwrap_or_else(PoisonError::into_inner) {
+                Some(storage) => Stored::read(&**storage, world, coord),
                 None => return,
             };
+            let chunk = world.chunk_with(&read.joined(), coord);
             guard = self.lock();
             if let Some(Work { plan, stored }) = guard.as_mut() {
                 plan.finish(chunk);
-                stored.remove(&coord);
-                if !edits.as_ref().is_ok_and(Edits::is_empty) {
-                    stored.insert(coord, edits);
-                }
+                stored.insert(coord, read);
             }
         }
     }
@@ -137,6 +134,8 @@ impl Loader {
         }
         let mut arrived: HashMap<_, _> =
             stored.extract_if(|coord, _| !plan.holds(*coord)).collect();
+        let held: HashSet<ChunkCoord> =
+            plan.held().filter(|_| !changes.unloaded.is_empty()).collect();
         drop(guard);
 
         for chunk in &mut changes.loaded {
@@ -151,10 +150,16 @@ impl Loader {
             self.loaded.insert(chunk.clone());
             false
         });
+        let is_needed =
+            |coord: ChunkCoord| self.loaded.get(coord).is_some() || held.contains(&coord);
+        changes
+            .unloaded
+            .iter()
+            .for_each(|chunk| self.editing.forget_around(chunk.coord(), &is_needed));
         changes
     }
 
-    /// Edits loaded chunks, and gives those that have changed. An edit that reaches into a chunk
+    /// Edits loaded chunks, and gives those that have changed, which may be their neighbours too. An edit that reaches into a chunk
     /// that is not loaded is refused whole.
     pub fn edit(&mut self, edit: Edit) -> Result<Vec<Arc<Chunk>>, Error> {
         self.editing.edit(edit, &mut self.loaded)

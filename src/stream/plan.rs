@@ -95,6 +95,11 @@ impl Plan {
         self.finished.contains_key(&coord)
     }
 
+    /// The chunks that workers have begun, and that have not been handed over.
+    pub fn held(&self) -> impl Iterator<Item = ChunkCoord> {
+        self.started.iter().chain(self.finished.keys()).copied()
+    }
+
     pub fn has_queued(&self) -> bool {
         !self.queued.is_empty()
     }

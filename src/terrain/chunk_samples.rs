@@ -17,6 +17,8 @@ pub struct Surroundings {
     ground: Vec<Plane>,
     climate: Vec<Plane>,
     biomes: Vec<Plane>,
+    /// The biomes that the rules choose, if paint or an image is near.
+    natural: Option<Plane>,
 }
 
 /// What decides whether something can grow or stand on a block, in fixed point.
@@ -36,7 +38,10 @@ impl Surroundings {
         let region = Region::from_block(0, origin, size, size).grown(margin.max(2));
         let [ground, climate, biomes] =
             [GROUND, CLIMATE, BIOME].map(|stage| evaluator.planes(stage, region, Kernel::Tuned));
-        Self { origin, size, ground, climate, biomes }
+        let rules = evaluator.graph.beneath(BIOME);
+        let natural = (evaluator.graph.resolve(BIOME, region) != rules)
+            .then(|| evaluator.planes(rules, region, Kernel::Tuned).swap_remove(WINNER.index));
+        Self { origin, size, ground, climate, biomes, natural }
     }
 
     fn read(&self, plane: &Plane, x: i64, z: i64) -> i32 {
@@ -45,6 +50,13 @@ impl Surroundings {
 
     pub fn biome(&self, x: i64, z: i64) -> u8 {
         self.read(&self.biomes[WINNER.index], x, z) as u8
+    }
+
+    /// Whether a block has another biome than its conditions would give it.
+    pub fn is_painted(&self, x: i64, z: i64) -> bool {
+        self.natural
+            .as_ref()
+            .is_some_and(|natural| self.read(natural, x, z) as u8 != self.biome(x, z))
     }
 
     pub fn conditions(&self, x: i64, z: i64) -> Conditions {

@@ -92,7 +92,8 @@ impl Cities {
             width << SURVEY_STEPS,
             height << SURVEY_STEPS,
         );
-        [SLOPE, WET, TEMPERATURE].map(|plane| plane.over(region))
+        // Otherwise a stroke could move a city that lies kilometres away.
+        [SLOPE, WET, TEMPERATURE].map(|plane| plane.unedited().over(region))
     }
 
     /// The cities of some of the grid's squares, row by row.

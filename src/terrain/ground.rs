@@ -34,7 +34,14 @@ const STEEPEST_RISE: i32 = 8 << 12;
 
 pub static PROGRAM: Program = program!(
     "ground",
-    ["noise/basis/simplex", "noise/fractal", "noise/gullies", "terrain/terraces", "terrain/ground"],
+    [
+        "noise/basis/simplex",
+        "noise/fractal",
+        "noise/gullies",
+        "terrain/terraces",
+        "terrain/slope",
+        "terrain/ground"
+    ],
     &["direct", "coarse_heights", "fine_heights", "finish"]
 );
 
@@ -45,6 +52,7 @@ pub static RIVERS_PROGRAM: Program = program!(
         "noise/fractal",
         "noise/gullies",
         "terrain/terraces",
+        "terrain/slope",
         "terrain/ground",
         "terrain/erosion/cell",
         "terrain/streams",
@@ -210,7 +218,7 @@ impl Ground {
 
 /// The slope between heights that lie two samples apart along each axis.
 #[inline(always)]
-fn slope(along_x: i32, along_z: i32, level: u8) -> i32 {
+pub fn slope(along_x: i32, along_z: i32, level: u8) -> i32 {
     let square = |rise: i32| {
         let tangent = (rise.abs() >> (level + 5).min(31)).min(STEEPEST_RISE) as u32;
         tangent * tangent

@@ -2,16 +2,27 @@
 
 use super::keys::{Form, Shape, WorldFile};
 use super::planes::HIGHEST;
+use crate::image::keys::Replaced;
 use crate::math::fixed::from_fixed;
 
 /// The lowest and highest that the ground may be, in whole metres. Fast erosion cuts the ground off
 /// at them, and a simulation stops raising it well short of the highest.
 pub fn height_bounds(world: &WorldFile) -> [f64; 2] {
     let limit = from_fixed(HIGHEST);
-    if world.formulas.height.is_some() { [-limit, limit] } else { relief_bounds(world) }
+    let images = world.header.images.iter().filter(|it| it.1.replaces == Some(Replaced::Height));
+    // Detail adds at most half of an image's span on either side.
+    let bounds = images.map(|it| {
+        it.1.range.map_or([-limit, limit], |[a, b]| {
+            [a.min(b) - (a - b).abs() / 2.0, a.max(b) + (a - b).abs() / 2.0]
+        })
+    });
+    let bounds = bounds.chain(world.formulas.height.as_ref().map(|_| [-limit, limit]));
+    bounds.fold(relief_bounds(world), |[low, high], it| {
+        [low.min(it[0]).max(-limit), high.max(it[1]).min(limit)]
+    })
 }
 
-/// The same without the height's formula.
+/// The same without the height's formula and images.
 pub fn relief_bounds(world: &WorldFile) -> [f64; 2] {
     let tallest = |valleys: bool| {
         let shapes = world.shapes.iter().filter(|it| (it.shape == Form::Valley) == valleys);

@@ -12,6 +12,7 @@ use super::shapes::deepest_stack;
 use crate::formula::{
     compiled::Formulas, ranges::range_of, tape::Tape, vocabulary::HEIGHT_FORMULA,
 };
+use crate::image::{keys::Replaced, sampling::Seeded};
 use crate::layer::{Label, Layer, Meaning, color, id::PlaneId};
 use crate::math::fixed::{ONE, from_fixed};
 
@@ -43,8 +44,10 @@ const FASTEST_CURRENT: f64 = 4.0;
 
 pub fn layers(world: &WorldFile, formulas: &Formulas, abundance: &Abundance) -> Vec<Layer> {
     let formula = formulas.tape(HEIGHT_FORMULA);
-    let [lowest, highest] =
-        formula.map_or_else(|| height_range(world), |it| formula_range(world, it));
+    let own = formula.map_or_else(|| height_range(world), |it| formula_range(world, formulas, it));
+    let images = formulas.images.iter().filter(|it| it.keys.replaces == Some(Replaced::Height));
+    let images = images.map(|image| with_slack(world, Seeded::bounds(image)));
+    let [lowest, highest] = images.fold(own, |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
     let range = |plane: PlaneId| {
         let max =
             abundance.table.iter().map(|values| values[plane.index]).max().filter(|max| *max > 0);
@@ -109,9 +112,14 @@ pub fn layers(world: &WorldFile, formulas: &Formulas, abundance: &Abundance) -> 
     layers
 }
 
-/// What the height's formula can give, with room for the bumps and the erosion that follow it.
-fn formula_range(world: &WorldFile, formula: &Tape) -> [f64; 2] {
-    let [low, high] = range_of(formula, &|_| relief_bounds(world));
+/// What the height's formula can give.
+fn formula_range(world: &WorldFile, formulas: &Formulas, formula: &Tape) -> [f64; 2] {
+    let of_image = |plane: PlaneId| formulas.sources.as_ref()?.vocabulary.layer_on(plane)?.range;
+    with_slack(world, range_of(formula, &|it| of_image(it).unwrap_or_else(|| relief_bounds(world))))
+}
+
+/// Bounds on the relief, with room for the bumps and the erosion that follow it.
+fn with_slack(world: &WorldFile, [low, high]: [f64; 2]) -> [f64; 2] {
     let mut slack = world.relief.roughness + 16.0 + (high - low) / 20.0;
     if world.is_simulated() {
         slack += 2.0 * total_noise(world) + 256.0;

@@ -19,11 +19,14 @@ pub mod ground;
 mod height_bounds;
 pub mod keys;
 pub mod layers;
+mod overlays;
 pub mod planes;
 pub mod program;
 pub mod rain;
 pub mod relief;
+pub mod repaint;
 pub mod resample;
+pub mod reshape;
 pub mod rivers;
 pub mod row_loops;
 mod shape_editing;
@@ -60,6 +63,7 @@ pub const KIND: Kind = Kind {
     check: check::check,
     vocabulary: formulas::vocabulary,
     build,
+    replaceable: &["height", "biome", "temperature", "humidity"],
     shapes: Some(&shape_editing::SHAPES),
 };
 
@@ -100,6 +104,9 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
     let conditions = biomes.conditions.clone();
     Generator {
         looks: Looks { opening_level, ..style::looks(&catalog, &patterns) },
+        overlays: Arc::new(overlays::TerrainOverlays::new(world)),
+        // Normals read two blocks past a chunk, and slopes one more.
+        reach: chunks.vegetation.planter.candidate_margin().max(2) + 1,
         marker_names: vec![cities::MARKER_NAME],
         markers: biomes.cities.show_at(0).then(|| MarkerGrid {
             spacing: 1 << biomes.cities.square_level(),

@@ -106,11 +106,21 @@ impl Vegetation {
         let Conditions { height, slope, above_water, temperature, humidity } =
             around.conditions(x, z);
         let species = usize::from(candidate.species);
-        let values = [height, slope, above_water, temperature, humidity];
-        let chance = self.needs[species]
+        // A painted forest grows whatever the height and the climate.
+        let is_painted = around.is_painted(x, z);
+        let natural = |value: i32| (!is_painted).then_some(value);
+        let values = [
+            natural(height),
+            Some(slope),
+            Some(above_water),
+            natural(temperature),
+            natural(humidity),
+        ];
+        let suitabilities = self.needs[species]
             .iter()
             .zip(values)
-            .fold(UNIT, |chance, (need, value)| times(chance, need.suitability(value)));
+            .filter_map(|(need, it)| Some(need.suitability(it?)));
+        let chance = suitabilities.fold(UNIT, times);
         let roll = (hash(self.thinning, candidate.plot[0], candidate.plot[1]) >> 17) as i32;
         let biome = around.biome(x, z);
         let is_in_a_street = || {
@@ -126,6 +136,7 @@ impl Vegetation {
         let woods =
             || self.woods.at(around.origin.x + x, around.origin.z + z, 0) - self.clearing_bias;
         thousandths(life.species[species].smallest[1]) < TREE_HEIGHT
+            || is_painted
             || roll < times(chance, ease(UNIT / 2 + 6 * woods()))
     }
 }

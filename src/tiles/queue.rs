@@ -119,7 +119,9 @@ impl Engine {
         queue: &mut VecDeque<StageTile>,
         allowance: &mut Allowance,
     ) -> Result<Option<TileRun>, GpuError> {
-        while let Some(&StageTile { stage, tile }) = queue.front() {
+        let stage_of = |it: &StageTile| graph.resolve(it.stage, it.tile.stored_region());
+        while let Some(first @ &StageTile { tile, .. }) = queue.front() {
+            let stage = stage_of(first);
             let (region, cost) = (tile.stored_region(), self.costs.get(&(stage, tile.level)));
             let mut count = affordable(allowance.left(), cost.copied());
             if !graph.stage(stage).inputs(region).is_empty() {
@@ -127,7 +129,7 @@ impl Engine {
                 count = count.min(Batch::new(graph, stage, kernel, &[region]).capacity());
             }
             let alike =
-                queue.iter().take_while(|it| (it.stage, it.tile.level) == (stage, tile.level));
+                queue.iter().take_while(|it| (stage_of(it), it.tile.level) == (stage, tile.level));
             let tiles: Vec<Tile> = alike.take(count).map(|task| task.tile).collect();
             let goal = Goal::Step(Step::of_tiles(stage, kernel, tiles.clone()));
             let run_plan = RunPlan::new(graph, &mut self.cache, goal, false);

@@ -38,6 +38,7 @@ impl Engine {
         region: Region,
         kernel: Kernel,
     ) -> Result<Vec<Plane>, GpuError> {
+        let stage = graph.resolve(stage, region);
         let encodings = &graph.stage(stage).planes()[indices.clone()];
         let mut planes: Vec<Plane> = encodings.iter().map(|it| Plane::new(region, *it)).collect();
         let size = aligned(region.part(0, 0, TILE_SIZE, TILE_SIZE));

@@ -19,6 +19,8 @@ struct Count {
 impl Shares {
     /// Counts in the background. The last count stays up while a changed world is counted.
     pub fn update(&mut self, ctx: &Context, world: &World, layer: &Layer) {
+        // No edit is large enough to change a share of the world.
+        let world = world.unedited();
         let is_slow = layer.holds_biomes() && world.has_finer_shares();
         // While a slider is dragged, the map needs the processor.
         if is_slow && ctx.input(|input| input.pointer.any_down()) {
@@ -30,7 +32,11 @@ impl Shares {
 
     /// The caption above the figures.
     pub fn caption(&self, world: &World, layer: &Layer) -> &'static str {
-        match self.counter.result().filter(|it| it.world == *world && it.layer == layer.name) {
+        match self
+            .counter
+            .result()
+            .filter(|it| it.world == *world.unedited() && it.layer == layer.name)
+        {
             None => "counting…",
             Some(count) if count.by_name.is_empty() => "",
             // It is counted at a level that has no steep slopes, rain shadows or cities.

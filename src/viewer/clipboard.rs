@@ -2,7 +2,6 @@
 
 use super::design::document::{Document, Opened};
 use super::scene::Scene;
-use crate::edit::Edits;
 use crate::launch::{WorldArgs, without_flag};
 use crate::schema::edit::{KeyPath, under};
 use crate::schema::{node::Node, toml_writer::inline};
@@ -10,7 +9,12 @@ use crate::world::World;
 use egui::Context;
 
 /// Returns the notice to show.
-pub fn copy_view(ctx: &Context, scene: &Scene, document: &Document, edits: &Edits) -> String {
+pub fn copy_view(
+    ctx: &Context,
+    scene: &Scene,
+    document: &Document,
+    has_unsaved_edits: bool,
+) -> String {
     let (mut launch, mut left_out) = (scene.launch(document), Vec::new());
     if document.is_edited() {
         match with_changes(&launch.world_args, document) {
@@ -18,7 +22,7 @@ pub fn copy_view(ctx: &Context, scene: &Scene, document: &Document, edits: &Edit
             None => left_out.push("the unsaved design changes"),
         }
     }
-    left_out.extend((!edits.is_empty()).then_some("what you painted or planted"));
+    left_out.extend(has_unsaved_edits.then_some("your unsaved strokes"));
     left_out.extend(scene.look().highlight.map(|_| "the highlight"));
     let words = [launch.to_line()].into_iter().chain(without_flag(scene.chosen.effects));
     ctx.copy_text(Vec::from_iter(words).join(" "));
@@ -30,13 +34,17 @@ pub fn copy_view(ctx: &Context, scene: &Scene, document: &Document, edits: &Edit
 
 /// The arguments plus `--set` overrides that reproduce the document, if that is possible.
 fn with_changes(world_args: &WorldArgs, document: &Document) -> Option<WorldArgs> {
-    let saved = Opened::read(&world_args.clone().into()).ok()?.document.draft.tree;
+    let file = world_args.reopen(&document.folder).ok()?;
+    let saved = Opened::of(&world_args.clone().into(), file.clone()).ok()?.document.draft.tree;
     let (mut changed, edited) = (world_args.clone(), &document.draft.tree);
     for path in differences(&saved, edited, &[]) {
         let keys = Vec::from_iter(path.iter().map(|key| toml_edit::Key::new(key).to_string()));
         changed.overrides.push(format!("{}={}", keys.join("."), inline(&edited.at(&path).value)));
     }
-    let (copied, wanted) = (changed.load().ok()?, World::load_edited(document.text()).ok()?);
+    let (copied, wanted) = (
+        changed.load_from(&file).ok()?,
+        World::load_edited(document.text(), &document.folder).ok()?,
+    );
     differences(copied.tree(), wanted.tree(), &[]).is_empty().then_some(changed)
 }
 

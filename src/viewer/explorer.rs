@@ -1,7 +1,6 @@
 //! The explorer: a figure that walks the map like a player, with chunks and animals around it.
 
 use super::controls::to_point;
-use crate::edit::Edits;
 use crate::error::Error;
 use crate::life::population::{Animal, Population};
 use crate::math::{coords::ChunkCoord, position::Position};
@@ -12,7 +11,6 @@ use crate::world::World;
 use egui::{Align2, Color32, Context, FontId, Rect, Shape, Stroke, StrokeKind};
 use glam::DVec2;
 use std::f64::consts::{PI, TAU};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const METRES_PER_SECOND: f64 = 12.0;
@@ -27,8 +25,8 @@ pub struct Explorer {
     pub is_followed: bool,
     pub loader: Loader,
     pub population: Population,
-    /// The edits that its loader was made with.
-    edits: Arc<Edits>,
+    /// The world of its loader.
+    world: World,
     heading: f64,
     chunk_size: u32,
 }
@@ -41,20 +39,18 @@ impl Explorer {
             is_followed: true,
             loader,
             population,
-            edits: Arc::default(),
+            world: world.clone(),
             heading: -PI / 2.0,
             chunk_size: world.chunk_size(),
         })
     }
 
     /// Loads its chunks anew if the edits have changed, so that animals follow them.
-    pub fn apply_edits(&mut self, world: &World, edits: &Arc<Edits>) {
-        let earlier = std::mem::replace(&mut self.edits, edits.clone());
-        if earlier != *edits {
-            let storage = Arc::new(Mutex::new(Edits::clone(edits)));
-            if let Ok(loader) = Loader::with_storage(world, 1, storage) {
-                self.loader = loader;
-            }
+    pub fn follow(&mut self, world: &World) {
+        if std::mem::replace(&mut self.world, world.clone()) != *world
+            && let Ok(loader) = Loader::new(world, 1)
+        {
+            self.loader = loader;
         }
     }
 

@@ -61,7 +61,7 @@ impl Scene {
         if let Some(explorer) = &mut self.explorer {
             explorer.is_followed &= !dragged;
             if !edits.is_drawing() {
-                explorer.apply_edits(&self.source.world, &edits.current);
+                explorer.follow(&self.source.world);
             }
             explorer.advance(direction, seconds);
             if explorer.is_followed {

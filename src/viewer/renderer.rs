@@ -2,7 +2,6 @@
 
 use super::panels::{Performance, RenderReport, apply_theme};
 use super::{actions::Action, app::App, polling, scene::Scene, screenshots};
-use crate::edit::Edits;
 use crate::gpu::GpuError;
 use crate::gpu::device::{Gpu, describe};
 use crate::paint::begin_pass;
@@ -135,8 +134,7 @@ impl Screen {
 
         let made_before = self.sampler.engine()?.tiles_made;
         let had_failed = self.performance.progress.has_failed;
-        let prepared =
-            self.prepare_map(&app.scene, &app.library.edits.current, output.pixels_per_point);
+        let prepared = self.prepare_map(&app.scene, output.pixels_per_point);
         if let Some(failure) = self.map.failure.clone().filter(|_| !had_failed) {
             polling::report(&ctx, failure);
             wait = Duration::ZERO;
@@ -193,12 +191,7 @@ impl Screen {
         Ok(None)
     }
 
-    fn prepare_map(
-        &mut self,
-        scene: &Scene,
-        edits: &Arc<Edits>,
-        pixels_per_point: f32,
-    ) -> Result<(), GpuError> {
+    fn prepare_map(&mut self, scene: &Scene, pixels_per_point: f32) -> Result<(), GpuError> {
         let view = scene.camera.view;
         let movers =
             scene.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
@@ -211,7 +204,6 @@ impl Screen {
             self.performance.frame_time.saturating_sub(self.performance.progress.tile_time);
         let spare = if is_at_rest { (3 * drawing).min(LONGEST_AT_REST) } else { Duration::ZERO };
         let allowance = self.pace.allowance().max(spare);
-        self.map.edits = edits.clone();
         self.sampler.engine()?.cache.next_round();
         let progress = self.map.prepare(
             &mut self.sampler,

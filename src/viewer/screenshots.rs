@@ -1,7 +1,6 @@
 //! Saves pictures of the view, one after another, in the background.
 
 use super::{polling::poll, scene::Scene};
-use crate::edit::Edits;
 use crate::export::image::save_view;
 use crate::paint::{Look, picture::Painter, source::Source};
 use crate::sampler::{Sampler, hardware::Hardware};
@@ -10,7 +9,6 @@ use crate::tiles::view::View;
 use egui::Context;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Default)]
@@ -24,7 +22,6 @@ struct Picture {
     source: Source,
     look: Look,
     view: View,
-    edits: Arc<Edits>,
     hardware: Hardware,
     folder: PathBuf,
 }
@@ -37,16 +34,10 @@ pub fn default_folder() -> PathBuf {
 
 impl Pictures {
     /// Queues a picture of the scene as it is, to be saved in a folder.
-    pub fn request(
-        &mut self,
-        scene: &Scene,
-        edits: Arc<Edits>,
-        hardware: &Hardware,
-        folder: PathBuf,
-    ) {
+    pub fn request(&mut self, scene: &Scene, hardware: &Hardware, folder: PathBuf) {
         let (source, look, view) = (scene.source.clone(), scene.look(), scene.camera.view);
         let hardware = hardware.clone();
-        self.waiting.push_back(Picture { source, look, view, edits, hardware, folder });
+        self.waiting.push_back(Picture { source, look, view, hardware, folder });
     }
 
     /// Call it on every frame. Gives what to tell the user when a picture ends.
@@ -81,7 +72,7 @@ impl Picture {
     fn save(self) -> anyhow::Result<PathBuf> {
         // A device of its own: on the window's, each frame would wait for this work.
         let mut sampler = Sampler::new(Some(&self.hardware.require_gpu()?), self.hardware.backend);
-        let painter = Painter::new(&sampler, &self.source, self.look, self.edits);
+        let painter = Painter::new(&sampler, &self.source, self.look);
         let path = free_path(&self.folder);
         save_view(&path, &mut sampler, painter, &self.view, &mut |_| true)?;
         Ok(path)

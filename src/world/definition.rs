@@ -1,6 +1,7 @@
 //! A checked world file, from which a world is built for each seed.
 
-use super::fields::add_fields;
+use super::{fields::add_fields, images::add_images};
+use crate::edit::file::EditsFile;
 use crate::error::Error;
 use crate::formula::{compile::compile, compiled::Formulas};
 use crate::graph::Graph;
@@ -28,6 +29,8 @@ pub struct Definition {
     pub kind: &'static Kind,
     pub tree: Arc<Node>,
     pub formulas: Arc<Formulas>,
+    /// Those that the file names. They belong to one seed.
+    pub edits: Option<EditsFile>,
     /// In the order in which they are applied.
     pub extensions: Vec<Arc<dyn Extension>>,
 }
@@ -36,7 +39,13 @@ impl Definition {
     /// The same with its formulas compiled anew from `tree`, and with one more that a search looks for.
     pub fn recompiled(&self, tree: Arc<Node>, sought: Option<&str>) -> Result<Self, String> {
         let mut problems = Problems::default();
-        let formulas = Arc::new(compile(&tree, self.kind.vocabulary, sought, &mut problems));
+        let formulas = Arc::new(compile(
+            &tree,
+            self.kind.vocabulary,
+            &self.formulas.images,
+            sought,
+            &mut problems,
+        ));
         if problems.is_empty() {
             Ok(Self { tree, formulas, ..self.clone() })
         } else {
@@ -53,6 +62,7 @@ impl Definition {
         let refusal = |error: GraphError| Error::World(error.to_string());
         let (mut stages, mut added) = (GraphBuilder::default(), Vec::new());
         let mut generator = (self.kind.build)(&self.tree, &self.formulas, seed, &mut stages);
+        add_images(&self.formulas.images, seed, &mut stages, &mut generator);
         add_fields(&self.formulas, seed, &mut stages, &mut generator);
         for extension in &self.extensions {
             added.extend(extension.extend(seed, &mut stages).map_err(refusal)?);

@@ -62,6 +62,9 @@ pub fn add_fields(
 /// Bounds on a plane that a formula reads, as the values that its tape loads.
 pub fn input_range(vocabulary: &Vocabulary, layers: &[Layer], plane: PlaneId) -> [f64; 2] {
     let builtin = vocabulary.layer_on(plane).expect("formulas read only their vocabulary's planes");
+    if let Some(range) = builtin.range {
+        return range;
+    }
     let layer = layers.iter().find(|it| it.name == builtin.name).expect("those are of its layers");
     let ids = builtin.labels.iter().map(|label| f64::from(label.0));
     match ids.clone().reduce(f64::min).zip(ids.reduce(f64::max)) {

@@ -1,6 +1,7 @@
 //! Trees that a game plants.
 
 use super::{World, check_block};
+use crate::edit::Aspect;
 use crate::error::Error;
 use crate::kind::generator_traits::Painted;
 use crate::math::coords::Block;
@@ -10,7 +11,7 @@ impl World {
     ///
     /// It is the tree that would stand there naturally, cut back where ground or a structure is in
     /// its way. A sapling is refused unless the block below it is dirt and there is room above.
-    /// It knows nothing of edits; [`Edit::Sapling`](crate::Edit::Sapling) does, and keeps the tree.
+    /// It knows only the edits that the world has; [`Edit::Sapling`](crate::Edit::Sapling) keeps the tree.
     ///
     /// ```
     /// use vastmap::{Block, World};
@@ -24,7 +25,7 @@ impl World {
     /// # Ok::<(), vastmap::Error>(())
     /// ```
     pub fn grow_sapling(&self, at: Block) -> Result<Vec<(Block, u8)>, Error> {
-        self.grow_sapling_among(at, &|_| None)
+        self.grow_sapling_among(at, &|at| self.painted(Aspect::Block, at))
     }
 
     pub(crate) fn grow_sapling_among(

@@ -1,5 +1,7 @@
 //! Turns a world file and its overrides into a definition, or into every reason why not.
 
+use super::folder::{self, Folder};
+use super::pack::{Pack, is_pack};
 use super::{definition::Definition, kinds::KINDS};
 use crate::error::Error;
 use crate::formula::compile::compile;
@@ -24,26 +26,48 @@ pub fn preset_text(name: &str) -> Result<&'static str, Error> {
     })
 }
 
-/// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults.
-pub fn define(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<Definition, Error> {
-    let mut text =
-        decode(bytes).map_err(|why| Error::World(format!("cannot read {file_name}: {why}")))?;
-    let world = build(&mut text, overrides);
+/// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults. A pack is its own folder.
+pub fn define(
+    file_name: &str,
+    bytes: &[u8],
+    overrides: &[String],
+    folder: &dyn Folder,
+) -> Result<Definition, Error> {
+    let unreadable = |why| Error::World(format!("cannot read {file_name}: {why}"));
+    let pack = is_pack(bytes).then(|| Pack::read(bytes)).transpose().map_err(unreadable)?;
+    let (bytes, folder) =
+        pack.as_ref().map_or((bytes, folder), |pack| (pack.text.as_bytes(), pack));
+    let mut text = decode(bytes).map_err(unreadable)?;
+    let world = build(&mut text, overrides, folder);
     world.map_err(|problems| Error::World(problems.render(file_name, &text)))
 }
 
 /// The same for a text that is being edited, whose problems need no line numbers.
-pub fn define_edited(text: &str) -> Result<Definition, Vec<Summary>> {
-    build(&mut text.to_owned(), &[]).map_err(|problems| problems.summaries())
+pub fn define_edited(text: &str, folder: &dyn Folder) -> Result<Definition, Vec<Summary>> {
+    build(&mut text.to_owned(), &[], folder).map_err(|problems| problems.summaries())
 }
 
-fn build(text: &mut String, overrides: &[String]) -> Result<Definition, Problems> {
+fn build(
+    text: &mut String,
+    overrides: &[String],
+    folder: &dyn Folder,
+) -> Result<Definition, Problems> {
     let mut problems = Problems::default();
-    let Some((kind, tree)) = checked_tree(text, overrides, &mut problems) else {
+    let Some((kind, mut tree)) = checked_tree(text, overrides, &mut problems) else {
         return Err(problems);
     };
-    let formulas = Arc::new(compile(&tree, kind.vocabulary, None, &mut problems));
-    let definition = Definition { kind, tree: Arc::new(tree), formulas, extensions: Vec::new() };
+    let (mut images, mut edits) = (Vec::new(), None);
+    if problems.is_empty() {
+        images = folder::images(&tree, kind, folder, &mut problems);
+        edits = folder::edits(&tree, kind, folder, &mut problems);
+    }
+    let mut formulas = compile(&tree, kind.vocabulary, &images, None, &mut problems);
+    // Faults are found first, while each formula is still as the file has it.
+    if problems.is_empty() && folder::mix_into_climate(&mut tree, &images) {
+        formulas = compile(&tree, kind.vocabulary, &images, None, &mut problems);
+    }
+    let (tree, formulas) = (Arc::new(tree), Arc::new(formulas));
+    let definition = Definition { kind, tree, formulas, edits, extensions: Vec::new() };
     if problems.is_empty() { Ok(definition) } else { Err(problems) }
 }
 

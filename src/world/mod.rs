@@ -1,13 +1,17 @@
 //! The facade over every kind of world.
 
 pub mod definition;
+pub mod edits;
 mod fields;
 pub mod find;
+pub mod folder;
 mod grow_tree;
+mod images;
 pub mod kinds;
 mod limits;
 pub mod load;
 pub mod map_pixels;
+pub mod pack;
 mod palette;
 mod parameters;
 mod start;
@@ -33,6 +37,7 @@ use crate::math::seed::Seed;
 use crate::schema::node::Node;
 use crate::schema::problems::{Summary, shorten, suggest};
 use definition::Definition;
+use folder::{Folder, NoFolder};
 use limits::{LIMIT, check_length};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -60,11 +65,20 @@ pub struct World(Arc<Shared>);
 struct Shared {
     definition: Definition,
     seed: Seed,
-    generator: Generator,
+    generator: Arc<Generator>,
     evaluator: Evaluator,
     start: OnceLock<Result<Block, Error>>,
     /// For each layer, how much of the world each palette entry covers.
-    shares: Vec<OnceLock<Box<[f32; 256]>>>,
+    shares: Arc<[OnceLock<Box<[f32; 256]>>]>,
+    edited: Option<Edited>,
+}
+
+/// What a world with edits has besides its graph.
+#[derive(Clone)]
+struct Edited {
+    unedited: World,
+    /// The lowest first.
+    layers: Vec<Arc<edits::layer::EditLayer>>,
 }
 
 impl World {
@@ -93,40 +107,90 @@ impl World {
         Self::from_bytes("world file", text.as_bytes())
     }
 
-    /// Loads a world file as it was saved, in UTF-8 or UTF-16. Messages call it `file_name`.
+    /// Loads a world file as it was saved, in UTF-8 or UTF-16, or a pack. Messages call it `file_name`.
+    ///
+    /// A world with images or saved edits must come as a pack, which `vastmap pack` writes.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
         Self::load(file_name, bytes, &[])
     }
 
     /// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults.
     pub(crate) fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<Self, Error> {
-        let definition = load::define(file_name, bytes, overrides)?;
-        Self::new(definition.clone(), definition.seed())
+        Self::load_in(&NoFolder, file_name, bytes, overrides)
     }
 
-    /// Loads a text that is being edited, whose problems need no line numbers.
-    pub(crate) fn load_edited(text: &str) -> Result<Self, Vec<Summary>> {
-        let definition = load::define_edited(text)?;
+    /// The same for a file whose images and edits are in a folder.
+    pub(crate) fn load_in(
+        folder: &dyn Folder,
+        file_name: &str,
+        bytes: &[u8],
+        overrides: &[String],
+    ) -> Result<Self, Error> {
+        let definition = load::define(file_name, bytes, overrides, folder)?;
+        Ok(Self::new(definition.clone(), definition.seed())?.with_saved_edits())
+    }
+
+    /// Loads a text that is being edited, whose problems need no line numbers. It gets no edits.
+    pub(crate) fn load_edited(text: &str, folder: &dyn Folder) -> Result<Self, Vec<Summary>> {
+        let definition = Definition { edits: None, ..load::define_edited(text, folder)? };
         Self::new(definition.clone(), definition.seed())
             .map_err(|error| vec![error.to_string().into()])
     }
 
-    /// The same definition with another seed.
+    /// The same definition with another seed. Edits belong to one seed, so only that one has them.
     #[must_use]
     pub fn with_seed(&self, seed: impl Into<Seed>) -> Self {
-        Self::rebuilt(self.0.definition.clone(), seed.into())
+        let seed = seed.into();
+        let world = Self::new(self.0.definition.clone(), seed)
+            .expect("the same stages have made a graph before");
+        if seed == self.seed() { world.with_edits_of(self) } else { world.with_saved_edits() }
     }
 
-    /// A world whose stages are known to make a graph, since only numbers have changed.
-    fn rebuilt(definition: Definition, seed: Seed) -> Self {
-        Self::new(definition, seed).expect("the same stages have made a graph before")
+    /// A changed definition with the same seed and edits. It shares what this world has worked out.
+    pub(crate) fn redefined(&self, definition: Definition) -> Result<Self, Error> {
+        Ok(Self::new(definition, self.seed())?.after(self).with_edits_of(self))
     }
 
-    pub(crate) fn new(definition: Definition, seed: Seed) -> Result<Self, Error> {
+    fn with_edits_of(self, other: &Self) -> Self {
+        other.edits().fold(self, |world, edits| world.with_shared_edits(edits))
+    }
+
+    fn with_saved_edits(self) -> Self {
+        match self.saved_edits().filter(|file| file.seed == self.seed()) {
+            Some(file) => self.with_shared_edits(&file.edits),
+            None => self,
+        }
+    }
+
+    /// The same without edits, for any seed.
+    #[cfg(feature = "app")]
+    pub(crate) fn generator_alone(&self) -> Self {
+        let definition = Definition { edits: None, ..self.0.definition.clone() };
+        Self::new(definition, self.seed())
+            .expect("the same stages have made a graph before")
+            .after(self)
+    }
+
+    /// The edits that its file names, for whichever seed they are.
+    pub(crate) fn saved_edits(&self) -> Option<&crate::edit::file::EditsFile> {
+        self.0.definition.edits.as_ref()
+    }
+
+    /// It has no edits.
+    fn new(definition: Definition, seed: Seed) -> Result<Self, Error> {
         let (generator, graph) = definition.build(seed.bits())?;
         let shares = generator.catalog.layers.iter().map(|_| OnceLock::new()).collect();
-        let (evaluator, start) = (Evaluator::new(graph, MEMO_BYTES), OnceLock::new());
-        Ok(Self(Arc::new(Shared { definition, seed, generator, evaluator, start, shares })))
+        let (evaluator, start, generator) =
+            (Evaluator::new(graph, MEMO_BYTES), OnceLock::new(), generator.into());
+        Ok(Self(Arc::new(Shared {
+            definition,
+            seed,
+            generator,
+            evaluator,
+            start,
+            shares,
+            edited: None,
+        })))
     }
 
     /// The name of its generator, such as `flat`.
@@ -229,7 +293,9 @@ impl World {
 
     /// It may lie a little past the edge of the world.
     pub(crate) fn chunk_unchecked(&self, coord: ChunkCoord) -> Chunk {
-        self.generator().chunks.chunk(coord, self.evaluator())
+        let mut chunk = self.generator().chunks.chunk(coord, self.evaluator());
+        self.finish(&mut chunk);
+        chunk
     }
 
     /// The cities or structures whose centres lie in a rectangle of blocks, both corners included.
@@ -267,6 +333,10 @@ impl World {
     pub(crate) fn after(mut self, earlier: &Self) -> Self {
         if let Some(shared) = Arc::get_mut(&mut self.0) {
             shared.evaluator.share_memo(earlier.evaluator());
+            shared.edited = shared
+                .edited
+                .take()
+                .map(|it| Edited { unedited: it.unedited.after(earlier), ..it });
         }
         self
     }

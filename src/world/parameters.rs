@@ -42,7 +42,7 @@ impl World {
         }
         let definition =
             self.0.definition.recompiled(Arc::new(tree), None).map_err(Error::World)?;
-        Ok(Self::new(definition, self.seed())?.after(self))
+        self.redefined(definition)
     }
 
     fn parameter(&self, name: &str) -> Result<&Parameter, Error> {

@@ -106,11 +106,8 @@ pub fn trimming(world: &World, region: Region, side: u32) -> Option<Trimming> {
     let (mut tree, cap) = (world.tree().clone(), key_path("plants.max_per_chunk"));
     tree.at(&cap).number()?;
     tree.set(&cap, Node::new(Value::Integer(i32::MAX.into()), Origin::Preset)).ok()?;
-    let uncapped = World::rebuilt(
-        Definition { tree: Arc::new(tree), ..world.0.definition.clone() },
-        world.seed(),
-    )
-    .after(world);
+    let uncapped =
+        world.redefined(Definition { tree: Arc::new(tree), ..world.0.definition.clone() }).ok()?;
 
     let (size, Region { x, z, width, height, level }) = (world.chunk_size(), region);
     let end = |start: i64, count: u32| ((start + i64::from(count)) << level) - 1;

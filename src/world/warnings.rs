@@ -2,6 +2,7 @@
 
 use super::{World, fields::input_range};
 use crate::formula::compiled::Start;
+use crate::image::keys::Replaced;
 use crate::layer::biome::Biome;
 use crate::life::{Life, plants::Planter, steering::Steering};
 use crate::math::coords::ChunkCoord;
@@ -28,13 +29,22 @@ pub fn warnings(world: &World) -> Vec<Warning> {
     let exception = reasons.exception();
     let is_own =
         |biome: &&Biome| world.tree().get("biomes").named(&biome.name).origin != Origin::Preset;
-    for biome in world.biomes().iter().filter(is_own) {
+    let images = &world.formulas().images;
+    let may_be_drawn = images.iter().any(|it| it.keys.replaces == Some(Replaced::Biome));
+    for biome in world.biomes().iter().filter(is_own).filter(|_| !may_be_drawn) {
         if !reasons.causes().iter().chain(&exception).any(|cause| cause.biome == biome.id) {
             let message =
                 format!("`biomes.{}` never appears: nothing gives it", shorten(&biome.name));
             warnings.push(Warning { path: under(&key_path("biomes"), &biome.name), message });
         }
     }
+    warnings.extend(images.iter().filter(|it| it.pixels.layout.is_lossy).map(|image| Warning {
+        path: under(&key_path("images"), &image.name),
+        message: format!(
+            "`images.{}` is a JPEG, whose pixels may differ a little between machines; save it as PNG, or share a pack",
+            shorten(&image.name)
+        ),
+    }));
     warnings.extend(defeated_densities(world));
     if let Some(sources) = &world.formulas().sources {
         let found =

@@ -226,6 +226,33 @@ fn a_damaged_edits_file_is_refused_or_applies() {
 }
 
 #[test]
+fn a_damaged_image_is_refused_or_has_its_pixels() {
+    use vastmap::internals::{image::keys::ImageFile, import::decode};
+    let heights: Vec<f32> = (0..64_u8).map(f32::from).collect();
+    let mut tiff = std::io::Cursor::new(Vec::new());
+    let encoder = tiff::encoder::TiffEncoder::new(&mut tiff).unwrap();
+    let mut encoder = encoder.with_compression(tiff::encoder::Compression::Lzw);
+    encoder.write_image::<tiff::encoder::colortype::Gray32Float>(8, 8, &heights).unwrap();
+    let header = format!("{:117}\n", "{'descr': '<f4', 'fortran_order': False, 'shape': (8, 8), }");
+    let npy =
+        [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), bytemuck::cast_slice(&heights)].concat();
+    let files = [
+        crate::program::commands::images::grey_png(8, |x, z| (x * z) as u8),
+        tiff.into_inner(),
+        npy,
+    ];
+    fuzz(600, |rng| {
+        let mut bytes = rng.choice(&files).unwrap().clone();
+        for _ in 0..rng.u8(1..4) {
+            let at = rng.usize(..bytes.len());
+            bytes[at] = rng.u8(..);
+        }
+        let decoded = decode(bytes, &ImageFile::default());
+        decoded.map(|pixels| pixels.value(pixels.count() - 1)).is_ok()
+    });
+}
+
+#[test]
 fn any_formula_is_refused_at_a_place_or_has_parity() {
     let scraps = [
         "(",

@@ -9,6 +9,7 @@ mod fuzz;
 mod generator;
 #[cfg(feature = "app")]
 mod graphics;
+mod images;
 mod interface;
 #[cfg(feature = "app")]
 mod program;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use std::fmt::Write;
-use vastmap::{Region, WORLD_LIMIT, World};
+use vastmap::{Block, Region, WORLD_LIMIT, World};
 
 /// Where narrower arithmetic would break.
 pub const LANDMARKS: [i64; 9] =
@@ -68,4 +68,12 @@ pub fn random_cells(case: u64) -> String {
         }
     }
     text
+}
+
+/// The terrain preset, and a gentle, green place well above its sea.
+pub fn inland() -> (World, Block) {
+    let world = World::preset("terrain").unwrap();
+    let wanted = "height > 60 and height < 200 and slope < 3 and plant_density > 2";
+    let at = world.find_where(wanted, Block::new(0, 0), 1 << 20).unwrap().unwrap().at;
+    (world, at)
 }

@@ -50,6 +50,36 @@ static class EditChecks
         Refused(VastmapStatus.BadEdit, "no dirt", () => edits.Add(Edit.Sapling(Far)));
     }
 
+    public static void PaintPlantsAndSculptingReachChunksLayersAndMapPixels()
+    {
+        using var world = World.Preset("terrain");
+        using var edits = new Edits(world);
+        var at = world.Start();
+        var (top, height) = (new WorldPosition(at, 0.5, 0.5), world.Sample("height", at));
+        edits.Sculpt(new Sculpt(SculptTool.Raise, top, Radius: 6, Amount: 5));
+        edits.Add(Edit.Biome(at, "snowy_peak"));
+        edits.Add(Edit.Plant(top, "oak"));
+
+        using var edited = edits.MakeWorld();
+        var chunk = edited.MakeChunk(at.Chunk(world.ChunkSize));
+        That(Math.Abs(edited.Sample("height", at) - height - 5) < 0.001);
+        Equal((edited.BiomeAt(at).Name, chunk.BiomeAt(at)!.Name), ("snowy_peak", "snowy_peak"));
+        That(chunk.Plants[^1].Species.Name == "oak" && chunk.Surface!.PlantHeights[^1] > height + 4);
+        byte[] Pixel(World of)
+        {
+            var pixel = new byte[4];
+            of.FillRgba("biome", Region.FromBlock(at, 1, 1), PlantStyle.Hidden, pixel);
+            return pixel;
+        }
+        That(Pixel(edited)[2] > Pixel(world)[2] + 40);
+
+        using var loader = new Loader(edits);
+        Settle(loader, top);
+        loader.Sculpt(new Sculpt(SculptTool.Flatten, top, Radius: 8, Amount: 321));
+        Equal(Math.Round(loader.Chunks[chunk.Coord].Surface!.PlantHeights[^1], 2), 321);
+        Refused(VastmapStatus.OutOfRange, "radius", () => loader.Sculpt(new Sculpt(SculptTool.Lower, top, 65, 1)));
+    }
+
     public static void ALoaderInMemoryHandsItsEditsToTheNext()
     {
         using var world = World.Preset("flat");

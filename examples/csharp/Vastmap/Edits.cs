@@ -32,7 +32,7 @@ public sealed class Edits : IDisposable
 
     public World World { get; }
 
-    /// <summary>A block counts once for each sort of edit that it has.</summary>
+    /// <summary>A cell counts once for each sort of edit that it has.</summary>
     public int Count
     {
         get
@@ -51,6 +51,22 @@ public sealed class Edits : IDisposable
     public void Add(Edit edit)
     {
         lock (Handle) edit.Lend(native => Check(vastmap_edits_add(Handle, native)));
+    }
+
+    /// <summary>It is refused in a world without relief.</summary>
+    public void Sculpt(Sculpt sculpt)
+    {
+        lock (Handle) Check(vastmap_edits_sculpt(Handle, sculpt));
+    }
+
+    /// <summary>A second world, with the edits so far in every layer, map pixel, search and chunk.</summary>
+    public World MakeWorld()
+    {
+        lock (Handle)
+        {
+            Check(vastmap_edits_world(Handle, out var world));
+            return new World(world);
+        }
     }
 
     /// <summary>The text of an edits file. Equal edits give equal text.</summary>
@@ -99,13 +115,13 @@ public sealed class Edit
     private Edit(EditAction action, WorldPosition at, string name = "") =>
         (this.action, this.at, this.name) = (action, at, Utf8(name));
 
-    /// <summary>Paints a biome. Generated plants that do not live in it go.</summary>
+    /// <summary>Paints a biome. Its plants and animals follow. A water biome sinks the ground.</summary>
     public static Edit Biome(Block at, string name) => new(EditAction.Biome, new(at), name);
 
     /// <summary>Sets a block of a side world, by the name of its label in the "block" layer.</summary>
     public static Edit Block(Block at, string name) => new(EditAction.Block, new(at), name);
 
-    /// <summary>Removes the plants that stand in a block, generated or planted.</summary>
+    /// <summary>Removes the plants that stand in a block, generated or planted, and any building on it.</summary>
     public static Edit RemovePlants(Block at) => new(EditAction.RemovePlants, new(at));
 
     /// <summary>Plants one of a species, to the millimetre. It replaces one planted in that block.</summary>
@@ -130,3 +146,19 @@ public sealed class Edit
         }
     }
 }
+
+/// <summary>What a brush does with its amount.</summary>
+public enum SculptTool
+{
+    /// <summary>Raises the ground by that many metres.</summary>
+    Raise,
+    /// <summary>Lowers it by that many. Ground that ends below the sea, or below a lake that it opens to, floods.</summary>
+    Lower,
+    /// <summary>Flattens it to that height, fully within half of the radius.</summary>
+    Flatten,
+    /// <summary>Smooths it by that share, from 0 to 1.</summary>
+    Smooth,
+}
+
+/// <summary>One touch of a soft brush on the ground. Radius is in metres, from 0.5; a loader takes up to 64.</summary>
+public readonly record struct Sculpt(SculptTool Tool, WorldPosition At, double Radius, double Amount);

@@ -79,6 +79,16 @@ public sealed class Loader : IDisposable
         }
     }
 
+    /// <summary>Sculpts loaded chunks, and gives those that changed as new objects.</summary>
+    public IReadOnlyList<Chunk> Sculpt(Sculpt sculpt)
+    {
+        lock (Handle)
+        {
+            Check(vastmap_loader_sculpt(Handle, sculpt, out var edited));
+            return Read(edited.First, edited.Count, (nint chunk) => Add(chunk));
+        }
+    }
+
     /// <summary>Saves every edit now. Dispose also does, but cannot tell of a failure.</summary>
     public void Save()
     {

@@ -57,6 +57,8 @@ internal static class Native
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_load(
         WorldHandle world, byte[] fileName, ref byte bytes, nint length, out EditsHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_add(EditsHandle edits, Edit edit);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_edits_sculpt(EditsHandle edits, Sculpt sculpt);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_edits_world(EditsHandle edits, out WorldHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_count(EditsHandle edits, out nint result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_json(EditsHandle edits, out Items result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_unknown_names(EditsHandle edits, out Items result);
@@ -77,6 +79,8 @@ internal static class Native
         LoaderHandle loader, WorldPosition focus, out Changes result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_loader_edit(
         LoaderHandle loader, Edit edit, out Items result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_loader_sculpt(
+        LoaderHandle loader, Sculpt sculpt, out Items result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_loader_save(LoaderHandle loader);
     [DllImport(Name)] public static extern VastmapStatus vastmap_loader_copy_edits(
         LoaderHandle loader, out EditsHandle result);

@@ -13,7 +13,7 @@ public sealed class World : IDisposable
 {
     private readonly Dictionary<byte, Biome> biomesById;
 
-    private World(WorldHandle handle)
+    internal World(WorldHandle handle)
     {
         Handle = handle;
         Check(vastmap_world_info(handle, out var info));
@@ -41,7 +41,7 @@ public sealed class World : IDisposable
         return new World(handle);
     }
 
-    /// <summary>Loads a world file as it was saved. The name only labels the messages.</summary>
+    /// <summary>Loads a world file or a pack as it was saved. The name only labels the messages.</summary>
     public static World FromBytes(ReadOnlySpan<byte> file, string fileName = "world file")
     {
         Library.CheckAbi();

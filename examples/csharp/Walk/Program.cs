@@ -5,7 +5,7 @@ using Vastmap;
 const string Usage = """
     usage: Walk WORLD SEED walk MINIMAP.png FULL_MAP.png
            Walk WORLD SEED [sample X,Z | chunk CX,CZ]...
-    WORLD is a preset or a .toml file. VASTMAP_LIBRARY names the folder of the shared library.
+    WORLD is a preset, a world file or a pack. VASTMAP_LIBRARY names the folder of the shared library.
     """;
 
 try
@@ -13,7 +13,7 @@ try
     if (args is not [string name, string seed, _, _, ..]) throw new FormatException("Too few arguments.");
     if (Environment.GetEnvironmentVariable("VASTMAP_LIBRARY") is string folder) Library.LoadFrom(folder);
 
-    using var definition = name.EndsWith(".toml") ? World.FromBytes(File.ReadAllBytes(name), name) : World.Preset(name);
+    using var definition = Path.HasExtension(name) ? World.FromBytes(File.ReadAllBytes(name), name) : World.Preset(name);
     using var world = definition.WithSeed(seed);
     if (args is [_, _, "walk", string minimap, string fullMap]) Route.Walk(world, minimap, fullMap);
     else Query.Answer(world, args[2..]);

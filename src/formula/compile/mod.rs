@@ -16,6 +16,7 @@ use super::keys::{FieldKeys, StartKeys};
 use super::syntax::{parser::parse, tree::Fault};
 use super::tape::{Tape, TooLarge};
 use super::vocabulary::{ORES, RULES, Vocabulary};
+use crate::image::placed::Placed;
 use crate::layer::{Encoding, id::StageId};
 use crate::math::coords::Block;
 use crate::schema::edit::key_path;
@@ -34,19 +35,21 @@ use written::{Formula, Role, Written, check_definitions};
 pub fn compile(
     world: &Node,
     vocabulary: fn(&Node) -> Vocabulary,
+    images: &[Arc<Placed>],
     sought: Option<&str>,
     problems: &mut Problems,
 ) -> Formulas {
     let mut written = Written::read(world, sought, problems);
-    let tables = ["parameters", "fields", "functions", "start"];
+    let tables = ["parameters", "fields", "functions", "images", "start"];
     if written.formulas.is_empty() && tables.iter().all(|key| world.get(key).is_missing()) {
         return Formulas::default();
     }
-    let (vocabulary, start) = (vocabulary(world), start_of(world));
+    let (mut vocabulary, start) = (vocabulary(world), start_of(world));
     if matches!(start, Some(Start::Near(_))) {
         add_standing(&mut written, &vocabulary);
     }
     check_definitions(world, &vocabulary, problems);
+    vocabulary.add_images(world, images);
     let names = Names { written: &written, vocabulary: &vocabulary };
     names.check(problems);
     let unused_parameters = unused_parameters(world, &names, problems);
@@ -57,7 +60,7 @@ pub fn compile(
     let mut formulas =
         if compiler.problems.is_empty() { compiler.cut_tapes() } else { Formulas::default() };
     formulas.sources = Some(Sources { vocabulary, each, unused_parameters });
-    Formulas { parameters: written.parameters, start, ..formulas }
+    Formulas { parameters: written.parameters, images: images.to_vec(), start, ..formulas }
 }
 
 fn start_of(world: &Node) -> Option<Start> {

@@ -176,12 +176,18 @@ impl Written {
 
 /// Checks what the file defines, other than the text of its formulas.
 pub fn check_definitions(world: &Node, vocabulary: &Vocabulary, problems: &mut Problems) {
-    let mut taken: Vec<(&str, &str)> = Vec::new();
-    for (table, noun) in
-        [("parameters", "parameter"), ("fields", "field"), ("functions", "function")]
-    {
+    let covers: Vec<String> =
+        world.get("images").names().iter().map(|it| format!("{it}_cover")).collect();
+    let mut taken: Vec<(&str, &str)> =
+        covers.iter().map(|it| (&**it, "an image's cover")).collect();
+    for (table, noun) in [
+        ("parameters", "a parameter"),
+        ("fields", "a field"),
+        ("functions", "a function"),
+        ("images", "an image"),
+    ] {
         for (name, entry) in world.get(table).entries() {
-            let earlier = taken.iter().find(|it| it.0 == name).map(|it| format!("a {}", it.1));
+            let earlier = taken.iter().find(|it| it.0 == name).map(|it| it.1.to_owned());
             let is_reserved = CONSTANTS.iter().any(|it| it.0 == name)
                 || EXPORTS.contains(&&**name)
                 || (table == "fields" && is_key_of_samples(name, vocabulary));
@@ -191,7 +197,7 @@ pub fn check_definitions(world: &Node, vocabulary: &Vocabulary, problems: &mut P
                     .filter(|_| table == "functions")
                     .map(|_| "a built-in function".into()))
                 .or(is_reserved.then(|| "something built in".into()));
-            check_name(name, &entry.key_origin, &format!("a {noun}"), clash, problems);
+            check_name(name, &entry.key_origin, noun, clash, problems);
             taken.push((name, noun));
         }
     }

@@ -236,7 +236,7 @@ impl Settings {
             cut_starts: lines.map(|line| line.1),
             // Above 1 it counts a quarter, since what it adds grows with every pass.
             uplift: to_share(world.erosion.uplift.min(0.75 + world.erosion.uplift / 4.0)),
-            sea_floor: -to_fixed((world.continents.depth / 8.0).min(60.0)),
+            sea_floor: sea_floor(world),
             highest: to_fixed((0.9 * height_bounds(world)[1]).min(10_000.0)),
             rain_level: rain_level.into(),
             width_factor: to_share(world.rivers.width * 0.256),
@@ -252,4 +252,8 @@ impl Settings {
             }),
         }
     }
+}
+
+pub fn sea_floor(world: &WorldFile) -> i32 {
+    -to_fixed((world.continents.depth / 8.0).min(60.0))
 }

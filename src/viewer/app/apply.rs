@@ -1,13 +1,15 @@
 //! Applies messages from the panels and actions from the keyboard.
 
 use super::{App, files};
+use crate::import::is_image;
 use crate::launch::{Launch, Viewport, WorldArgs, parse_place};
 use crate::layer::Encoding;
 use crate::viewer::actions::{Action, Command, Switch, Tool};
+use crate::viewer::design::image_drop;
 use crate::viewer::{clipboard, design::prompt::AfterSave, keyboard::is_typing, library::history};
 use crate::viewer::{messages::Message, overlays::Grid};
 use egui::Context;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 impl App {
     /// Applies every waiting message, and those that they send in turn.
@@ -99,8 +101,13 @@ impl App {
             Action::ToggleExplorer if scene.explorer.is_some() => scene.explorer = None,
             Action::ToggleExplorer => scene.spawn_explorer(out),
             Action::CopyView => {
-                let (document, edits) = (&self.design.document, &self.library.edits.current);
-                out.notify(clipboard::copy_view(ctx, scene, document, edits));
+                let has_unsaved_edits = self.library.edits.differs_from_file();
+                out.notify(clipboard::copy_view(
+                    ctx,
+                    scene,
+                    &self.design.document,
+                    has_unsaved_edits,
+                ));
             }
             Action::PasteView | Action::SavePicture => self.window_actions.push(action),
             Action::Cancel if self.fields.is_escape_taken => {}
@@ -130,8 +137,7 @@ impl App {
 
     /// Queues a picture of the view, to be saved in a folder.
     pub fn save_picture(&mut self, folder: PathBuf) {
-        let edits = self.library.edits.current.clone();
-        self.pictures.request(&self.scene, edits, &self.hardware, folder);
+        self.pictures.request(&self.scene, &self.hardware, folder);
         self.notices.notify("Saving a picture…");
     }
 
@@ -171,8 +177,16 @@ impl App {
                 self.go(text);
             }
         }
-        if let Some(file) = dropped.first() {
-            self.open_world(file.path());
+        let (images, others): (Vec<_>, Vec<_>) =
+            dropped.iter().map(|it| it.path()).partition(|it| is_image(it));
+        match others.first() {
+            Some(world) => self.open_world(world),
+            None => {
+                let begin = |path: &Path| {
+                    image_drop::begin(&self.design.document, &self.scene, path.into())
+                };
+                self.design.dropped.extend(images.into_iter().map(begin));
+            }
         }
     }
 }

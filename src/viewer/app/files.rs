@@ -1,11 +1,10 @@
 //! Saving, reloading and leaving a world file. Anything that would lose unsaved work asks first.
 
-use super::App;
-use crate::export::file::Inputs;
-use crate::launch::{Launch, WorldArgs};
-use crate::math::seed::Seed;
+use super::{App, saving};
+use crate::launch::world_file::{WorldFile, written_seed};
+use crate::launch::{Launch, WorldArgs, folder::stamp};
 use crate::schema::edit::{Edit, key_path};
-use crate::schema::{node::Value, parse::MAX_FILE_BYTES, parse::decode};
+use crate::schema::parse::decode;
 use crate::store::{renames::Renames, replaced_files::kind_of};
 use crate::viewer::design::prompt::{AfterSave, Files, Prompt};
 use crate::viewer::design::watch::{QUIET, Watch};
@@ -14,7 +13,7 @@ use crate::viewer::text::typed_path;
 use crate::viewer::{design::document::Opened, file_picker::Picked, session::Unsaved};
 use crate::world::World;
 use egui::Context;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub fn leave(app: &mut App, then: AfterSave) {
     if app.design.document.is_edited() {
@@ -41,20 +40,34 @@ fn revisit(app: &mut App, launch: &Launch, definition: String) {
     // The stored definition may lack the layer that a bookmark names.
     let plain = Launch::from(launch.world_args.clone());
     let (text, renames) = Renames::detach(&definition);
-    let mut opened = match Opened::from_bytes(&plain, text.into()) {
+    let file = launch.world_args.open();
+    let folder = file.as_ref().map_or_else(|_| launch.world_args.folder(), |it| it.folder.clone());
+    let stamp = file.as_ref().ok().and_then(|it| it.stamp);
+    let mut opened = match Opened::of(
+        &plain,
+        WorldFile { bytes: text.into(), folder: folder.without_edits(), stamp },
+    ) {
         Ok(opened) => opened,
         Err(error) => return app.notices.problems = Some((plain, error.to_string())),
     };
     opened.document.add_renames(&renames);
-    match launch.world_args.read() {
-        Ok(bytes) => {
-            let present = Opened::from_bytes(&plain, bytes.clone()).ok();
-            opened.document.attach_to_file(bytes, present.map(|it| it.document));
+    match file {
+        Ok(file) => {
+            let present = Opened::of(&plain, file.clone()).ok();
+            opened.document.attach_to_file(file.bytes, present.map(|it| it.document));
             if opened.document.is_edited() {
                 app.notices.notify("This is the world as you left it. Its file or preset differs.");
             }
         }
         Err(_) => app.notices.notify("This world's file is gone. Save to write it again."),
+    }
+    // The edits file may be whole, though the world file is gone or broken.
+    let document = &mut opened.document;
+    let named = document.draft.tree.get("edits").text().filter(|_| document.saved_edits.is_none());
+    if let Some(name) = named.map(str::to_owned)
+        && let Err(why) = document.read_edits(&name)
+    {
+        app.notices.notify(format!("Its saved edits are not shown. Cannot read {name}: {why}"));
     }
     app.show_opened(&plain, opened);
     app.scene.look_at(&launch.viewport);
@@ -63,13 +76,21 @@ fn revisit(app: &mut App, launch: &Launch, definition: String) {
 pub(super) fn save(app: &mut App, then: AfterSave) {
     if app.scene.world_args.is_preset() {
         ask_for_name(app, then);
-    } else if app.design.document.differs_from_file
-        || app.scene.world_args.read().is_ok_and(|bytes| bytes != app.design.document.on_disk)
-    {
+    } else if would_replace_changes(app) {
         app.design.files.prompt = Some(Prompt::Replace(app.scene.world_args.path().into(), then));
     } else {
         save_to(app, app.scene.world_args.path().into(), then);
     }
+}
+
+/// Whether the disk holds something that the window has not loaded.
+fn would_replace_changes(app: &App) -> bool {
+    let (world_args, document) = (&app.scene.world_args, &app.design.document);
+    let has_changed = match saving::is_open_pack(app) {
+        true => stamp(world_args.path()).is_some_and(|now| Some(now) != document.stamp),
+        false => world_args.read().is_ok_and(|bytes| bytes != document.on_disk),
+    };
+    has_changed || document.differs_from_file || document.changed_edits_file().is_some()
 }
 
 pub(super) fn ask_for_name(app: &mut App, then: AfterSave) {
@@ -99,8 +120,8 @@ fn save_as(app: &mut App, mut path: PathBuf, then: AfterSave) {
 
 fn save_to(app: &mut App, path: PathBuf, then: AfterSave) {
     let path = std::path::absolute(&path).unwrap_or(path);
-    let seed = match World::load_edited(app.design.document.text()) {
-        Ok(world) => world.seed(),
+    let world = match World::load_edited(app.design.document.text(), &app.design.document.folder) {
+        Ok(world) => world,
         Err(problems) => {
             app.design.is_open = true;
             return app
@@ -108,71 +129,79 @@ fn save_to(app: &mut App, path: PathBuf, then: AfterSave) {
                 .notify(format!("Not saved. Mend or undo this first: {}", problems[0].line));
         }
     };
-    if seed != app.scene.source.world.seed() {
-        let seed = written(&app.seed_text());
+    // What is on screen must be all that there is, or the file would lack some.
+    app.library.flush_reads(&mut app.messages);
+    if world.seed() != app.scene.source.world.seed() {
+        let seed = written_seed(&app.seed_text());
         app.design.document.edit(&[Edit::Set(key_path("seed"), seed)]);
     }
     let renames = app.design.document.renames().clone();
-    match write(app, &path) {
+    match saving::write(app, &path, &world.with_seed(app.scene.source.world.seed())) {
         Ok(()) => {
-            app.notices.notify(format!("Saved {}", path.display()));
             app.adopt(WorldArgs::of(path), app.scene.source.clone());
             visits::note_save(&mut app.library, &app.scene, &app.design, &renames);
             proceed(app, then);
         }
-        Err(failure) => {
-            let typed = path.display().to_string();
+        Err(error) => {
+            let (typed, failure) = (path.display().to_string(), format!("Not saved: {error:#}"));
             app.design.files.prompt = Some(Prompt::Name { typed, failure, then });
         }
     }
 }
 
-fn written(seed: &str) -> Value {
-    let number =
-        seed.parse::<i64>().ok().filter(|it| seed.parse().ok() == Some(Seed::from(*it as u64)));
-    number.map_or_else(|| Value::Text(seed.to_owned()), Value::Integer)
-}
-
-fn write(app: &mut App, path: &Path) -> Result<(), String> {
-    let document = &mut app.design.document;
-    let ending = if document.on_disk.contains(&b'\r') { "\r\n" } else { "\n" };
-    let bytes = document.text().replace('\n', ending).into_bytes();
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err("Not saved: it is larger than 1 MiB, the limit for a world file".into());
-    }
-    Inputs::new([])
-        .write(path, &bytes)
-        .map_err(|error| format!("Not saved: {:#}", anyhow::anyhow!(error)))?;
-    document.mark_saved(bytes);
-    Ok(())
-}
-
-/// Reloads the file when another program has changed it.
+/// Follows the world file, its images and its edits when another program has changed one.
 pub(super) fn follow_disk(ctx: &Context, app: &mut App) {
-    let path = app.scene.world_args.file();
-    let files = &mut app.design.files;
-    if files.watch.as_ref().map(|watch| &watch.path) != path.as_ref() {
-        let plain = |path: &PathBuf| path.is_file();
-        files.watch = path.filter(plain).map(|path| Watch::new(path, files.wake.clone()));
+    let (files, document) = (&mut app.design.files, &app.design.document);
+    let (images, edits) =
+        (document.image_files(), document.saved_edits.as_ref().and_then(|it| it.name.as_ref()));
+    let named = images
+        .iter()
+        .map(|it| &it.name)
+        .chain(edits)
+        .filter_map(|name| document.folder.path_of(name));
+    let paths: Vec<PathBuf> = app.scene.world_args.file().into_iter().chain(named).collect();
+    if files.watch.as_ref().map_or(&[][..], |watch| &watch.paths) != paths {
+        let is_plain = app.scene.world_args.file().is_none_or(|path| path.is_file());
+        files.watch =
+            (is_plain && !paths.is_empty()).then(|| Watch::new(paths, files.wake.clone()));
     }
     match files.watch.as_ref().filter(|_| files.prompt.is_none()).and_then(Watch::has_settled) {
         None => {}
         Some(false) => ctx.request_repaint_after(QUIET),
-        Some(true) => match app.scene.world_args.read() {
-            Ok(bytes) if bytes == app.design.document.on_disk => {
-                app.notices.problems.take_if(|it| it.0.world_args == app.scene.world_args);
-            }
-            Ok(_) if app.design.document.is_edited() => files.prompt = Some(Prompt::Conflict),
-            Ok(_) => reload(app),
-            Err(_) => app.notices.notify("The world's file is gone. Save to write it again."),
-        },
+        Some(true) => take_changes(app),
+    }
+}
+
+fn take_changes(app: &mut App) {
+    let is_pack = saving::is_open_pack(app);
+    let (world_args, document) = (&app.scene.world_args, &mut app.design.document);
+    // A pack can take long to read.
+    if is_pack && stamp(world_args.path()) == document.stamp {
+        return;
+    }
+    match world_args.read() {
+        Ok(bytes) if bytes == document.on_disk && !is_pack => {
+            app.notices.problems.take_if(|it| it.0.world_args == *world_args);
+        }
+        Ok(_) if document.is_edited() => app.design.files.prompt = Some(Prompt::Conflict),
+        Ok(_) => return reload(app),
+        Err(_) => app.notices.notify("The world's file is gone. Save to write it again."),
+    }
+    if let Some(name) = document.changed_edits_file().map(str::to_owned)
+        && let Err(why) = document.read_edits(&name)
+    {
+        app.notices.notify(format!("The edits stay as they were. Cannot read {name}: {why}"));
+    }
+    if document.folder.has_changed(&document.image_files()) {
+        app.design.rebuild();
     }
 }
 
 /// Loads the file again. The view stays, and Undo brings back what was there before.
 fn reload(app: &mut App) {
     let launch = Launch::from(app.scene.world_args.clone());
-    match Opened::read(&launch) {
+    let file = launch.world_args.reopen(&app.design.document.folder);
+    match file.and_then(|file| Opened::of(&launch, file)) {
         // Undo cannot go back to a world of another kind.
         Ok(Opened { source, .. })
             if source.world.kind() != app.scene.source.world.kind()

@@ -23,6 +23,7 @@ impl App {
         self.apply_messages(ctx);
         hovered::show(ctx, &self.scene, rendered.details);
         self.sync_library(ctx);
+        self.show_edits(ctx, rendered.performance.progress.is_behind);
         self.fields.is_escape_taken = keyboard::takes_escape(ctx);
         let is_moving = self.scene.camera.is_moving() || self.scene.explorer.is_some();
         if is_moving || !self.window_actions.is_empty() {
@@ -45,7 +46,7 @@ impl App {
         let Self { scene, tools, library, design, home_flight, messages, .. } = self;
         home_flight.update(ctx, scene);
         tools.is_open &= !design.is_open;
-        scene.controls.is_captured = design::drag_shape(ctx, design, scene, messages)
+        scene.controls.is_captured = design::drag_handle(ctx, design, scene, messages)
             | tools.begin_frame(ctx, scene, library, messages);
         self.apply_messages(ctx);
     }
@@ -74,8 +75,7 @@ impl App {
             self.apply_messages(ctx);
             let scene = &self.scene;
             if has_room || !(self.design.is_open || self.tools.is_open) {
-                let edits = &self.library.edits.current;
-                status::show(ctx, &mut self.readout, scene, edits, rendered.details);
+                status::show(ctx, &mut self.readout, scene, rendered.details);
             }
             if is_shown(scene, Switch::Legend) {
                 let is_covered = toolbar.right() > screen.right() - legend::WIDTH - 48.0;
@@ -101,8 +101,7 @@ impl App {
 
     /// `is_behind` says that the map still shows an earlier world.
     fn show_design(&mut self, ctx: &Context, is_behind: bool) {
-        let edits = &self.library.edits.current;
-        design::show_on_map(ctx, &mut self.design, &self.scene, edits, &mut self.messages);
+        design::show_on_map(ctx, &mut self.design, &self.scene, &mut self.messages);
         self.apply_messages(ctx);
         let Self { scene, design, biome_shares, library, messages, .. } = self;
         design::panel::show(ctx, design, scene, biome_shares, &library.edits, is_behind, messages);
@@ -112,6 +111,14 @@ impl App {
         self.apply_messages(ctx);
         if let Some(world) = self.design.end_frame(ctx, &self.scene.source, is_behind) {
             self.replace_world(world);
+        }
+        if self.design.is_built() && std::mem::take(&mut self.design.reports_problems) {
+            let first = self
+                .design
+                .problems
+                .first()
+                .map(|it| format!("The map stays as it was: {}", it.line));
+            first.into_iter().for_each(|text| self.notices.notify(text));
         }
     }
 

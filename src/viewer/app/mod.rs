@@ -3,6 +3,7 @@
 mod apply;
 pub mod files;
 mod frame;
+mod saving;
 mod worlds;
 
 pub use worlds::RECENT_FILES;

@@ -7,6 +7,8 @@ use crate::paint::source::Source;
 use crate::viewer::scene::Scene;
 use crate::viewer::{design::document::Opened, navigation::HomeFlight};
 use crate::world::World;
+use egui::Context;
+use std::sync::Arc;
 
 pub const RECENT_FILES: usize = 8;
 
@@ -38,6 +40,20 @@ impl App {
         self.adopt(self.scene.world_args.clone(), Source { world, layer });
     }
 
+    /// Gives the world on screen the edits as they are now.
+    pub(super) fn show_edits(&mut self, ctx: &Context, is_behind: bool) {
+        let (world, edits) = (&self.scene.source.world, &self.library.edits);
+        let is_current = match world.edits().next() {
+            // A map that got a new world on every frame of a stroke would never finish one.
+            Some(shown) => Arc::ptr_eq(shown, &edits.current) || (is_behind && edits.is_drawing()),
+            None => edits.current.is_empty(),
+        };
+        if !is_current {
+            self.scene.source.world = world.unedited().with_shared_edits(&edits.current);
+            ctx.request_repaint();
+        }
+    }
+
     /// Closes the list of problems or the Open dialog. Returns whether either was up.
     pub(super) fn close_dialog(&mut self) -> bool {
         self.notices.problems.take().is_some() || self.fields.path.take().is_some()
@@ -49,7 +65,8 @@ impl App {
                 let Scene { source, world_args, .. } = &self.scene;
                 let source = Source { world: source.world.with_seed(seed), ..source.clone() };
                 let seed = Some(text.trim().to_owned());
-                self.adopt(WorldArgs { seed, ..world_args.clone() }, source);
+                // An edits file is for one seed, and the document keeps it for that one.
+                self.adopt(WorldArgs { seed, edits: None, ..world_args.clone() }, source);
             }
             Err(error) => self.notices.notify(format!("The seed stays as it was: {error}")),
         }

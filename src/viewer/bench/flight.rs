@@ -117,14 +117,19 @@ impl<'a> FlightBench<'a> {
     }
 }
 
+/// Where the parts of a flight begin. The first three only warm it up, and each lap takes eight.
+pub fn places() -> impl Iterator<Item = Block> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut far = move || random.i64(-WORLD_LIMIT / 2..WORLD_LIMIT / 2);
+    std::iter::repeat_with(move || Block::new(far(), far()))
+}
+
 /// Each lap pans fast at three zooms, zooms through 20 levels, and jumps far at four.
 pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<Report, GpuError> {
-    let (mut bench, look, mut random) =
-        (FlightBench::new(gpu, backend, source), Look::default(), fastrand::Rng::with_seed(1));
-    let mut far_view = |zoom: f64| {
-        let mut far = || random.i64(-WORLD_LIMIT / 2..WORLD_LIMIT / 2);
-        View::centred_on(Block::new(far(), far()), zoom, SIZE_PX)
-    };
+    let (mut bench, look, mut places) =
+        (FlightBench::new(gpu, backend, source), Look::default(), places());
+    let mut far_view =
+        |zoom: f64| View::centred_on(places.next().unwrap_or_default(), zoom, SIZE_PX);
     // Drivers compile shaders on first use, which belongs to start-up.
     for view in [-3.0, 2.0, 6.0].map(&mut far_view) {
         bench.frame(view, DVec2::ZERO, look)?;

@@ -1,6 +1,8 @@
 //! `Designer`, the state of the design panel. It rebuilds the world when the document changes.
 
 use super::field_thumbnails::Thumbnails;
+use super::image_drop::Dropped;
+use super::image_handles::{self, Frame, Grip};
 use super::prompt::{Files, Prompt};
 use super::shapes::{Placing, Shown};
 use super::share_slider::{self, ShareSlider};
@@ -8,6 +10,7 @@ use super::{
     document::Document, inspector_task::Probe, ruler::Ruler, statistics::Statistics, tabs::Tab,
 };
 use crate::kind::biome_reasons::Climate;
+use crate::launch::folder::WorldFolder;
 use crate::math::{coords::Region, seed::Seed};
 use crate::task::{TaskError, catch_panic};
 use crate::viewer::actions::{Command, Switch};
@@ -39,6 +42,11 @@ pub struct Designer {
     pub(super) statistics: Statistics,
     pub(super) ruler: Option<Ruler>,
     pub(super) placing: Placing,
+    pub(super) image_grip: Grip,
+    /// Images that are still being read, the first to be dropped first.
+    pub dropped: Vec<Dropped>,
+    /// Whether the user must be told if the next build fails, since a file has caused it.
+    pub reports_problems: bool,
     pub(super) thumbnails: Thumbnails,
     /// A layer for the map to show, once the document's world has it.
     pub(super) wanted_layer: Option<String>,
@@ -67,6 +75,9 @@ impl Designer {
             statistics: Statistics::default(),
             ruler: None,
             placing: Placing::default(),
+            image_grip: None,
+            dropped: Vec::new(),
+            reports_problems: false,
             thumbnails: Thumbnails::default(),
             wanted_layer: None,
             is_typing: false,
@@ -118,6 +129,17 @@ impl Designer {
             .then(|| (shapes, entries.map(shapes.outline).collect()))
     }
 
+    pub(super) fn shown_images(&self, scene: &Scene) -> Vec<Frame> {
+        let is_shown = self.is_showing(scene) && self.tab == Tab::Table("images");
+        if is_shown { image_handles::frames(&self.document, scene) } else { Vec::new() }
+    }
+
+    /// Builds the world again from the same text, since a file that it names has changed.
+    pub fn rebuild(&mut self) {
+        self.document.revision += 1;
+        self.reports_problems = true;
+    }
+
     /// Performs any command but the two that save, which also change the scene and the library.
     pub fn perform(&mut self, command: Command, out: &mut Messages) {
         match command {
@@ -163,8 +185,9 @@ impl Designer {
         }
         if revision != self.built_revision && self.builder.is_idle() {
             let (text, old) = (self.document.text().to_owned(), shown.clone());
+            let folder = self.document.folder.clone();
             let failed = |error: TaskError| Err(vec![error.to_string().into()]);
-            let job = move || catch_panic(|| build(&text, &old)).unwrap_or_else(failed);
+            let job = move || catch_panic(|| build(&text, &folder, &old)).unwrap_or_else(failed);
             self.builder.request(ctx, (revision, seed), job);
         }
         world
@@ -172,8 +195,8 @@ impl Designer {
 }
 
 /// Builds a world, and fills its lazy caches so that no frame has to.
-fn build(text: &str, old: &Source) -> Result<World, Vec<Summary>> {
-    let world = World::load_edited(text)?.with_seed(old.world.seed()).after(&old.world);
+fn build(text: &str, folder: &WorldFolder, old: &Source) -> Result<World, Vec<Summary>> {
+    let world = World::load_edited(text, folder)?.with_seed(old.world.seed()).after(&old.world);
     for layer in [world.layer(old.layer.name).ok(), world.layers().first()].into_iter().flatten() {
         world.shares(layer);
     }

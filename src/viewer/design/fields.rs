@@ -77,7 +77,7 @@ impl Form<'_> {
 pub fn following_rename(tree: &Node, schema: Type, path: &[String], new: &str) -> Vec<Edit> {
     let reference = match &*path[0] {
         "biomes" => Reference::Label,
-        "parameters" | "fields" | "functions" => Reference::Name,
+        "parameters" | "fields" | "functions" | "images" => Reference::Name,
         _ => return Vec::new(),
     };
     let (mut edits, mut open) = (Vec::new(), vec![(KeyPath::new(), tree, schema)]);
@@ -86,8 +86,13 @@ pub fn following_rename(tree: &Node, schema: Type, path: &[String], new: &str) -
             // Inside a function, an argument hides all else of its name.
             let arguments = tree.at(&at[..at.len() - 1]).named("arguments").items();
             if !arguments.iter().any(|it| it.text() == Some(&path[1])) {
-                let text = renamed(text, reference, &path[1], new);
-                edits.extend(text.map(|text| Edit::Set(at.clone(), Value::Text(text))));
+                let mut changed = renamed(text, reference, &path[1], new);
+                if path[0] == "images" {
+                    let [old, new] = [&path[1], new].map(|name| format!("{name}_cover"));
+                    changed = renamed(changed.as_deref().unwrap_or(text), reference, &old, &new)
+                        .or(changed);
+                }
+                edits.extend(changed.map(|text| Edit::Set(at.clone(), Value::Text(text))));
             }
         }
         let items = node.items().iter().enumerate().map(|(index, item)| (index.to_string(), item));

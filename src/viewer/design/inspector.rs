@@ -4,7 +4,6 @@ use super::inspector_task::{BlockInfo, Probe};
 use super::rule_text::{passed_over, reason};
 use super::{diagram, rule_text::singular};
 use crate::edit::Aspect;
-use crate::edit::Edits;
 use crate::layer::{Encoding, Layer};
 use crate::math::{coords::Block, position::Position};
 use crate::schema::edit::{KeyPath, key_path, under};
@@ -19,13 +18,7 @@ const WIDTH: f32 = 290.0;
 const MAX_PASSED_OVER: usize = 3;
 const TITLE_AND_MARGINS: f32 = 54.0;
 
-pub fn show(
-    ctx: &Context,
-    pinned: &mut Option<Probe>,
-    scene: &Scene,
-    edits: &Edits,
-    out: &mut Messages,
-) {
+pub fn show(ctx: &Context, pinned: &mut Option<Probe>, scene: &Scene, out: &mut Messages) {
     let Some(mut pin) = pinned.take() else { return };
     let (screen, block) = (ctx.content_rect(), pin.block);
     let point = to_point(ctx, scene.camera.view.px_of(Position::centre(block)));
@@ -56,9 +49,7 @@ pub fn show(
                     return drop(ui.label("Reading the block…"));
                 };
                 let scroll = scrolling(room.height() - TITLE_AND_MARGINS);
-                if let Some(path) =
-                    scroll.show(ui, |ui| contents(ui, scene, edits, block, info)).inner
-                {
+                if let Some(path) = scroll.show(ui, |ui| contents(ui, scene, block, info)).inner {
                     out.push(Message::Reveal(path));
                 }
             });
@@ -68,13 +59,7 @@ pub fn show(
 }
 
 /// Returns the part of the file that the user wants to edit.
-fn contents(
-    ui: &mut Ui,
-    scene: &Scene,
-    edits: &Edits,
-    block: Block,
-    info: &BlockInfo,
-) -> Option<KeyPath> {
+fn contents(ui: &mut Ui, scene: &Scene, block: Block, info: &BlockInfo) -> Option<KeyPath> {
     let (world, cause) = (&info.world, &info.cause);
     let name_of = |layer: &Layer, id: u8| {
         let label = world.legend(layer).into_iter().find(|label| label.id == id);
@@ -86,7 +71,10 @@ fn contents(
         swatch(ui, labels.iter().find(|it| it.id == biome.id).map_or(biome.color, |it| it.color));
         ui.add(egui::Label::new(RichText::new(display_name(&biome.name)).heading()).truncate());
     });
-    ui.label(reason(info, cause, info.is_only_nearest));
+    // Paint and images lie over what the rules choose.
+    let rules =
+        if cause.biome == biome.id { String::new() } else { "Drawn by hand over: ".to_owned() };
+    ui.label(rules + &reason(info, cause, info.is_only_nearest));
     for cause in info.passed_over.iter().rev().take(MAX_PASSED_OVER).rev() {
         ui.label(RichText::new(passed_over(info, cause)).weak().small());
     }
@@ -96,7 +84,7 @@ fn contents(
         ui.label(RichText::new(note).weak().small());
     }
     for (layer, _) in &info.values {
-        if let Some(id) = Aspect::painting(layer).and_then(|it| edits.id_at(world, block, it)) {
+        if let Some(id) = Aspect::painting(layer).and_then(|it| world.painted(it, block)) {
             let note = format!("An edit makes the {} here {}.", layer.name, name_of(layer, id));
             ui.label(RichText::new(note).weak().small());
         }

@@ -13,6 +13,8 @@ mod form_lists;
 mod form_row;
 mod formula_editor;
 mod highlight;
+pub mod image_drop;
+mod image_handles;
 mod inputs;
 mod inspector;
 mod inspector_task;
@@ -31,24 +33,25 @@ mod tabs;
 pub mod watch;
 
 use super::{messages::Messages, scene::Scene};
-use crate::edit::Edits;
 use designer::Designer;
 use egui::Context;
 
-/// Drags a shape's handle. Returns whether one has the pointer, so that the map must stay still.
-pub fn drag_shape(ctx: &Context, design: &mut Designer, scene: &Scene, out: &mut Messages) -> bool {
-    let (shown, view) = (design.shown_shapes(scene), &scene.camera.view);
-    shapes::drag(ctx, &mut design.placing, shown, &mut design.document, view, out)
-}
-
-/// Handles a click on the map, and draws the shapes, the ruler and the inspector over it.
-pub fn show_on_map(
+/// Drags the handle of a shape or an image. Returns whether one has the pointer, so that the map must stay still.
+pub fn drag_handle(
     ctx: &Context,
     design: &mut Designer,
     scene: &Scene,
-    edits: &Edits,
     out: &mut Messages,
-) {
+) -> bool {
+    let (shown, view) = (design.shown_shapes(scene), &scene.camera.view);
+    let frames = design.shown_images(scene);
+    shapes::drag(ctx, &mut design.placing, shown, &mut design.document, view, out)
+        | image_handles::drag(ctx, &mut design.image_grip, &frames, &mut design.document, view, out)
+}
+
+/// Handles a click on the map, and draws the shapes, the images, the ruler and the inspector over it.
+pub fn show_on_map(ctx: &Context, design: &mut Designer, scene: &Scene, out: &mut Messages) {
+    image_drop::follow(ctx, &mut design.dropped, &mut design.document, scene, out);
     let view = &scene.camera.view;
     if let Some(at) = scene.controls.clicked_px.map(|px| view.position_at(px)) {
         let (shown, document) = (design.shown_shapes(scene), &mut design.document);
@@ -66,7 +69,8 @@ pub fn show_on_map(
     for painter in scene.painters(ctx) {
         let shown = design.shown_shapes(scene);
         shapes::show(&painter, &design.placing, shown, &design.unfolded, scene);
+        image_handles::show(&painter, &design.shown_images(scene), &design.unfolded, scene);
         design.ruler.iter().for_each(|it| ruler::show(&painter, it, scene));
     }
-    inspector::show(ctx, &mut design.pin, scene, edits, out);
+    inspector::show(ctx, &mut design.pin, scene, out);
 }

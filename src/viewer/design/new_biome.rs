@@ -46,8 +46,8 @@ pub fn add(
     let name = unused_name(tree.get("biomes"), "biomes", "new_biome", edits);
     // Avoid the id of a removed biome that is still painted: the new one would inherit that paint.
     let mut is_painted = [false; 256];
-    let paint = edits.current.iter().filter(|it| it.1 == Aspect::Biome);
-    paint.filter_map(|it| it.2.biome_id()).for_each(|id| is_painted[usize::from(id)] = true);
+    let paint = edits.current.iter().filter(|it| it.0.aspect == Aspect::Biome);
+    paint.filter_map(|it| it.1.biome_id()).for_each(|id| is_painted[usize::from(id)] = true);
     let free_ids = (0..=u8::MAX).filter(|id| world.biome(*id).is_none());
     let id = free_ids.min_by_key(|id| is_painted[usize::from(*id)]).unwrap_or_default();
     // It copies the ground of the biome that it displaces, but not its plants and animals.

@@ -19,7 +19,7 @@ use egui::{
 
 pub const WIDTH: f32 = 392.0;
 /// Keys that the form leaves out. The toolbar has the seed.
-const HEADER: [&str; 3] = ["format", "kind", "seed"];
+const HEADER: [&str; 4] = ["format", "kind", "seed", "edits"];
 
 /// `is_behind` says that the map still shows an earlier world.
 pub fn show(
@@ -41,6 +41,7 @@ pub fn show(
     }
     let world = scene.source.world.clone();
     shares.update(ctx, &world, &world.layers()[0]);
+    let world = world.unedited().clone();
     design.warnings.request(ctx, world.clone(), move || warnings(&world));
 
     if design.tab == Tab::Fields {
@@ -128,8 +129,8 @@ fn header(ui: &mut Ui, document: &Document, scene: &Scene) -> Option<Command> {
 
 fn tab_row(ui: &mut Ui, tabs: &[Tab], mut shown: Tab) -> Tab {
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 5.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = if tabs.len() > 7 { 3.0 } else { 5.0 };
         for tab in tabs {
             ui.selectable_value(&mut shown, *tab, tab.title());
         }
@@ -149,6 +150,11 @@ fn edit(
     let shapes = scene.source.world.entry().shapes.filter(|it| tab == Tab::Table(it.key));
     if let Some(shapes) = shapes {
         shapes::buttons(ui, &mut design.placing, shapes);
+    }
+    if tab == Tab::Table("images") {
+        let hint =
+            "Drop an image on the window to place it. Greys are heights, and colours are biomes.";
+        ui.label(RichText::new(hint).weak().small());
     }
     if tab == Tab::Table("biomes") {
         let world = &scene.source.world;

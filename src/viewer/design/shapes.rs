@@ -15,9 +15,9 @@ use egui::{Button, Color32, Context, Event, Painter, PointerButton, RichText, St
 use glam::DVec2;
 
 /// In points.
-const GRIP_RADIUS: f64 = 11.0;
+pub const GRIP_RADIUS: f64 = 11.0;
 const NEW_RADIUS_PX: f64 = 80.0;
-const CHOSEN: Color32 = Color32::from_rgb(255, 214, 92);
+pub const CHOSEN: Color32 = Color32::from_rgb(255, 214, 92);
 
 #[derive(Default)]
 pub struct Placing {

@@ -1,4 +1,4 @@
-//! Watches the open world file for changes by other programs.
+//! Watches the open world file, its images and its edits for changes by other programs.
 
 use crate::export::file::resolve_links;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -13,18 +13,21 @@ pub const QUIET: Duration = Duration::from_millis(60);
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 pub struct Watch {
-    pub path: PathBuf,
+    pub paths: Vec<PathBuf>,
     changed_at: Arc<Mutex<Option<Instant>>>,
     _watcher: Option<RecommendedWatcher>,
 }
 
 impl Watch {
-    /// Watches the file's folder, since editors replace files. `path` is absolute.
-    pub fn new(path: PathBuf, wake: Option<Waker>) -> Self {
+    /// Watches the files' folders, since editors replace files. The paths are absolute.
+    pub fn new(paths: Vec<PathBuf>, wake: Option<Waker>) -> Self {
         // It may have changed between being read and being watched.
         let changed_at = Arc::new(Mutex::new(Some(Instant::now())));
-        let (files, noted) = ([path.clone(), resolve_links(&path)], changed_at.clone());
-        let names = files.each_ref().map(|file| file.file_name().map(ToOwned::to_owned));
+        let files: Vec<PathBuf> =
+            paths.iter().flat_map(|path| [path.clone(), resolve_links(path)]).collect();
+        let names: Vec<_> =
+            files.iter().map(|file| file.file_name().map(ToOwned::to_owned)).collect();
+        let noted = changed_at.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_ours = |it: &PathBuf| names.iter().any(|name| name.as_deref() == it.file_name());
             let matters = |it: notify::Event| {
@@ -36,13 +39,13 @@ impl Watch {
             }
         });
         let watcher = watcher.and_then(|mut watcher| {
-            for folder in files.iter().filter_map(|file| file.parent()) {
+            for folder in files.iter().filter_map(|file| file.parent()).filter(|it| it.is_dir()) {
                 watcher.watch(folder, RecursiveMode::NonRecursive)?;
             }
             Ok(watcher)
         });
-        let warn = |cause: &notify::Error| log::warn!("cannot watch {}: {cause}", path.display());
-        Self { _watcher: watcher.inspect_err(warn).ok(), path, changed_at }
+        let warn = |cause: &notify::Error| log::warn!("cannot watch the world's files: {cause}");
+        Self { _watcher: watcher.inspect_err(warn).ok(), paths, changed_at }
     }
 
     /// `Some(true)` once for each burst of changes, and `Some(false)` while it may still go on.

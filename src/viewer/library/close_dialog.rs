@@ -8,6 +8,7 @@ use crate::store::worlds::StoredWorld;
 use crate::viewer::panels::theme::{ACCENT, WARNING};
 use crate::viewer::text::typed_path;
 use crate::world::World;
+use crate::world::folder::BlankFolder;
 use anyhow::Context as _;
 use egui::{Button, Context, Id, Key, Modal, RichText, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};
@@ -95,8 +96,9 @@ pub fn write_files(library: &Library, parent: &Path) -> anyhow::Result<PathBuf> 
             true => edits = library.edits.stored_edits(),
             false => library.queue.replay(identity, &mut edits),
         }
-        let world = World::from_toml(&stored.definition)
-            .with_context(|| format!("cannot read the world {}", identity.origin))?;
+        let edits = Edits::default().updated(edits);
+        let world = World::load_edited(&stored.definition, &BlankFolder).ok();
+        let world = world.with_context(|| format!("cannot read the world {}", identity.origin))?;
         let stem = Path::new(&identity.origin).file_stem().unwrap_or_default().display();
         let path = folder.path().join(format!("{number}-{stem}-{}.edits.json", identity.seed));
         Inputs::new([]).write(&path, edits.to_json(&world.with_seed(identity.seed)).as_bytes())?;

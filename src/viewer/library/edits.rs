@@ -1,14 +1,19 @@
 //! The painted and planted edits of the world on screen, with their undo stack.
 
-use crate::edit::{Aspect, Change, Edits};
+use crate::edit::{Aspect, Change, Edits, Mark, Slot};
 use crate::error::Error;
+use crate::layer::biome::Biome;
 use crate::store::renames::Renames;
 use crate::viewer::undo_stack::UndoStack;
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Default)]
 pub struct UndoableEdits {
     pub current: Arc<Edits>,
+    /// Those of the world's file, under the names that it has. The store holds only the difference.
+    pub(super) saved: Arc<Edits>,
+    /// Changes that drop the store's rows which say only what the file does.
+    pub(super) repeats: Vec<Change>,
     /// The stored edits are still loading. Editing waits, since it must know what it replaces.
     pub is_loading: bool,
     /// The stored edits could not be read, so there may be more than these.
@@ -25,15 +30,38 @@ pub struct UndoableEdits {
 impl UndoableEdits {
     /// Applies changes as part of the current undo step.
     pub fn make(&mut self, changes: &[Change]) -> Result<(), Error> {
-        if changes.iter().all(|it| self.current.get(it.at, it.aspect) == it.mark.as_ref()) {
+        if changes.iter().all(|it| self.current.get(it.slot) == it.mark.as_ref()) {
             return Ok(());
         }
         let undoing = Arc::make_mut(&mut self.current).make(changes)?;
-        let made =
-            |it: &Change| Change { mark: self.current.get(it.at, it.aspect).cloned(), ..*it };
+        let made = |it: &Change| Change { mark: self.current.get(it.slot).cloned(), ..*it };
         self.unsent.extend(undoing.iter().map(made));
         self.undoing.extend(undoing);
         Ok(())
+    }
+
+    /// Gives paint its biome's present name, id and colour, by which it is found after a later rename.
+    pub fn note_biomes(&mut self, biomes: &[Biome]) {
+        let mut updates = BTreeMap::new();
+        let paint = self.current.iter().filter(|it| it.0.aspect == Aspect::Biome);
+        let changes: Vec<Change> = paint
+            .filter_map(|(slot, mark)| {
+                let update =
+                    || mark.sure_biome(biomes).map(Mark::of_biome).filter(|new| new != mark);
+                Some(Change {
+                    slot,
+                    mark: Some(updates.entry(mark).or_insert_with(update).clone()?),
+                })
+            })
+            .collect();
+        if !changes.is_empty() {
+            Arc::make_mut(&mut self.current).extend(changes);
+        }
+    }
+
+    /// Whether a command that reads the world's file would lack any of them.
+    pub fn differs_from_file(&self) -> bool {
+        self.current != self.saved
     }
 
     pub fn can_undo(&self) -> bool {
@@ -49,7 +77,7 @@ impl UndoableEdits {
     }
 
     pub fn uses_name(&self, aspect: Aspect, name: &str) -> bool {
-        self.current.iter().any(|it| it.1 == aspect && *it.2.name == *name)
+        self.current.iter().any(|it| it.0.aspect == aspect && *it.1.name == *name)
     }
 
     /// The edits, under the names that the store knows.
@@ -59,9 +87,34 @@ impl UndoableEdits {
         edits
     }
 
-    /// Clears the edits, before another world's are loaded.
-    pub(super) fn begin(&mut self) {
-        *self = Self { renames: self.renames.clone(), is_loading: true, ..Self::default() };
+    /// What the store must hold for all of the edits.
+    pub(super) fn unsaved(&self) -> Vec<Change> {
+        self.stored_edits()
+            .changes_since(&self.saved)
+            .into_iter()
+            .map(|it| self.saved.to_store(it))
+            .collect()
+    }
+
+    /// Starts with the edits of another world's file, before those of the store are loaded.
+    pub(super) fn begin(&mut self, saved: Arc<Edits>) {
+        let (renames, mut current) = (self.renames.clone(), saved.clone());
+        if !renames.is_empty() {
+            renames.apply(Arc::make_mut(&mut current));
+        }
+        *self = Self { renames, current, saved, is_loading: true, ..Self::default() };
+    }
+
+    /// Takes the file's edits anew, if another program has changed them, and keeps the unsaved ones on top.
+    pub(super) fn rebase(&mut self, saved: Option<&Arc<Edits>>) {
+        if saved.map_or(!self.saved.is_empty(), |it| *it != self.saved) {
+            let mut unsaved = Edits::default();
+            unsaved.extend(self.unsaved());
+            self.saved = saved.cloned().unwrap_or_default();
+            self.adopt(unsaved);
+        }
+        // Equal edits in another place would be compared in full on every frame.
+        self.saved = saved.unwrap_or(&self.saved).clone();
     }
 
     /// Applies the document's renames to the edits and to their undo stack.
@@ -81,10 +134,16 @@ impl UndoableEdits {
         std::mem::take(&mut self.renames)
     }
 
-    /// Replaces the edits with those loaded from the store.
-    pub(super) fn adopt(&mut self, mut edits: Edits) {
+    /// Replaces the edits with the file's, and what the store holds beyond them.
+    pub(super) fn adopt(&mut self, stored: Edits) {
+        let is_repeat = |it: &(Slot, &Mark)| {
+            self.saved.get(it.0).map_or(*it.1 == Mark::removal(), |mark| mark == it.1)
+        };
+        self.repeats =
+            stored.iter().filter(is_repeat).map(|it| Change { slot: it.0, mark: None }).collect();
+        let mut edits = Edits::clone(&self.saved).updated(stored);
         self.renames.apply(&mut edits);
-        self.unsent.iter().for_each(|change| drop(edits.set(change)));
+        edits.extend(self.unsent.iter().cloned());
         if *self.current != edits {
             self.current = Arc::new(edits);
         }

@@ -6,7 +6,7 @@ use crate::store::worlds::{StoredWorld, Visit};
 use crate::store::{Loaded, Store, StoreError};
 use crate::viewer::{latest_task::LatestTask, messages::Messages, tools::thumbnail::Thumbnail};
 use crate::world::World;
-use crate::{edit::Change, error::Error};
+use crate::{edit::Change, edit::file::EditsFile, error::Error};
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
 /// The oldest steps are forgotten once undo holds this many changes.
@@ -158,6 +158,13 @@ impl Library {
         );
     }
 
+    /// Stores the saved edits of another seed of the world on screen, whose file no longer names them.
+    pub fn keep(&mut self, file: &EditsFile) {
+        let Some(mut world) = self.shown().cloned() else { return };
+        (world.identity.seed, world.seed_text) = (file.seed, file.seed.to_string());
+        self.queue_write(Write::Keep(world, file.edits.additions().collect()));
+    }
+
     /// Ends a stroke: it becomes one step of undo, and is saved.
     pub fn end_step(&mut self) {
         if let Some(undoing) = self.close_step() {
@@ -190,6 +197,7 @@ impl Library {
         let mut changes = std::mem::take(&mut self.edits.unsent);
         if let Some(stored) = self.shown().filter(|_| !changes.is_empty()).cloned() {
             self.edits.renames.reversed().apply_to_changes(&mut changes);
+            let changes = changes.into_iter().map(|it| self.edits.saved.to_store(it)).collect();
             self.queue_write(Write::Edits(stored, changes));
         }
     }
@@ -223,14 +231,14 @@ impl Library {
         let Some(shown) = self.shown().cloned() else { return };
         let edits = &mut self.edits;
         if loaded.as_ref().is_some_and(|it| it.was_another) {
-            edits.begin();
+            edits.begin(edits.saved.clone());
         }
         let was_loading = std::mem::take(&mut edits.is_loading);
         edits.is_unread = loaded.is_none() && (was_loading || edits.is_unread);
         match loaded.map(|it| it.edits) {
             // The store has been replaced, so those on screen are the last copy.
-            Some(None) if !edits.current.is_empty() => {
-                let changes = edits.stored_edits().additions().collect();
+            Some(None) if edits.differs_from_file() => {
+                let changes = edits.unsaved();
                 self.queue_write(Write::Edits(shown, changes));
             }
             None if !was_loading => {}
@@ -250,6 +258,13 @@ impl Library {
             any = true;
         }
         any
+    }
+
+    /// Blocks while the stored edits are still being read.
+    pub fn flush_reads(&mut self, out: &mut Messages) {
+        if self.edits.is_loading {
+            self.take_replies(true, out);
+        }
     }
 
     /// Blocks until everything has been saved or has failed. Call it once the window is gone.

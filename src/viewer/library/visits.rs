@@ -2,6 +2,7 @@
 
 use super::write_queue::{RETRY, Write};
 use super::{Library, store_worker::StoreWorker, sync::Shown};
+use crate::edit::Change;
 use crate::schema::parse::decode;
 use crate::store::{renames::Renames, worlds::StoredWorld};
 use crate::viewer::{design::designer::Designer, scene::Scene, tools::thumbnail::Thumbnail};
@@ -12,7 +13,7 @@ const POLL: Duration = Duration::from_millis(30);
 
 /// Runs at the end of every frame.
 pub fn follow(ctx: &Context, library: &mut Library, scene: &Scene, design: &Designer) {
-    let (world, path) = (scene.source.world.clone(), scene.world_args.path());
+    let (world, path) = (scene.source.world.unedited().clone(), scene.world_args.path());
     let is_same = |it: &Shown| {
         it.path == path
             && it.stored.identity.seed == world.seed()
@@ -21,6 +22,7 @@ pub fn follow(ctx: &Context, library: &mut Library, scene: &Scene, design: &Desi
     if library.was_opened || !library.shown.as_ref().is_some_and(is_same) {
         begin(library, scene, design, false);
     }
+    library.edits.rebase(design.document.edits_for(world.seed()));
     if is_valid(design) {
         library.edits.follow(design.document.renames());
     }
@@ -82,19 +84,29 @@ fn is_tuned(scene: &Scene, design: &Designer) -> bool {
 
 /// The document's text, if it is valid and the map's world has changed since it was stored.
 fn valid_definition(library: &Library, scene: &Scene, design: &Designer) -> Option<String> {
-    let is_new = library.shown.as_ref().is_some_and(|it| it.world != scene.source.world);
+    let is_new =
+        library.shown.as_ref().is_some_and(|it| it.world != *scene.source.world.unedited());
     (is_new && is_valid(design)).then(|| design.document.definition())
 }
 
-/// Records that the world on screen was saved with these renames, perhaps under another name.
+/// Records that the world on screen was saved with its edits and these renames, perhaps under another name.
 pub fn note_save(library: &mut Library, scene: &Scene, design: &Designer, renames: &Renames) {
     library.edits.follow(renames);
+    library.end_step();
+    let in_the_file = library.edits.unsaved().into_iter().map(|it| Change { mark: None, ..it });
+    let in_the_file: Vec<Change> = in_the_file.chain(library.edits.repeats.drain(..)).collect();
     begin(library, scene, design, true);
+    if let Some(saved) = design.document.edits_for(scene.source.world.seed()) {
+        library.edits.saved = saved.clone();
+    }
+    if let Some(stored) = library.shown().filter(|_| !in_the_file.is_empty()).cloned() {
+        library.queue_write(Write::Edits(stored, in_the_file));
+    }
 }
 
 /// Switches the library to the world on screen.
 fn begin(library: &mut Library, scene: &Scene, design: &Designer, is_saved: bool) {
-    let (world, path) = (scene.source.world.clone(), scene.world_args.path().to_owned());
+    let (world, path) = (scene.source.world.unedited().clone(), scene.world_args.path().to_owned());
     let is_replaced =
         library.shown.as_ref().is_some_and(|it| it.path == path && it.world.kind() != world.kind());
     let earlier = library.shown.as_ref().filter(|it| it.path == path && !is_saved && !is_replaced);
@@ -129,7 +141,9 @@ fn begin(library: &mut Library, scene: &Scene, design: &Designer, is_saved: bool
         }
         Some(left) if left.is_same_world(&stored) => library.reload_edits(),
         _ => {
-            library.edits.begin();
+            library.edits.begin(
+                design.document.edits_for(stored.identity.seed).cloned().unwrap_or_default(),
+            );
             library.reload_edits();
         }
     }

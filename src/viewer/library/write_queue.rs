@@ -1,6 +1,6 @@
 //! The queue of changes not yet in the store. A write stays queued until it has succeeded.
 
-use crate::edit::{Aspect, Change, Edits, Mark};
+use crate::edit::{Change, Edits, Mark, Slot};
 use crate::math::coords::Block;
 use crate::store::renames::Renames;
 use crate::store::worlds::{Identity, StoredWorld};
@@ -15,6 +15,11 @@ pub const RETRY: Duration = Duration::from_secs(5);
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Write {
     Edits(
+        StoredWorld,
+        #[serde(serialize_with = "write_changes", deserialize_with = "read_changes")] Vec<Change>,
+    ),
+    /// These were in the world's file, which now names the edits of another seed.
+    Keep(
         StoredWorld,
         #[serde(serialize_with = "write_changes", deserialize_with = "read_changes")] Vec<Change>,
     ),
@@ -41,9 +46,10 @@ pub struct WriteQueue {
 impl Write {
     pub(super) fn world(&self) -> Option<&StoredWorld> {
         match self {
-            Self::Edits(world, _) | Self::Save { to: world, .. } | Self::AddBookmark(world, _) => {
-                Some(world)
-            }
+            Self::Edits(world, _)
+            | Self::Keep(world, _)
+            | Self::Save { to: world, .. }
+            | Self::AddBookmark(world, _) => Some(world),
             Self::RenameBookmark(..) | Self::RemoveBookmark(_) => None,
         }
     }
@@ -59,6 +65,7 @@ impl Write {
         };
         match self {
             Self::Edits(world, changes) => store.save_edits(&latest(world), changes),
+            Self::Keep(world, additions) => store.keep_edits(world, additions),
             Self::Save { from, to, renames } => store.note_save(from, &latest(to), renames),
             Self::AddBookmark(world, name) => {
                 let viewport = world.viewport.clone();
@@ -128,6 +135,10 @@ impl WriteQueue {
                 Write::Edits(world, changes) if world.identity == at => {
                     changes.iter().for_each(|change| drop(edits.set(change)));
                 }
+                Write::Keep(world, additions) if world.identity == at => {
+                    let newer = std::mem::take(edits);
+                    edits.extend(additions.iter().cloned().chain(newer.additions()));
+                }
                 Write::Save { from, to, renames } => {
                     if *from == at && at != *identity {
                         at = to.identity.clone();
@@ -143,16 +154,15 @@ impl WriteQueue {
 }
 
 fn write_changes<S: Serializer>(changes: &[Change], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(changes.iter().map(|Change { at, aspect, mark }| {
-        (at.x, at.z, *aspect as u8, mark.as_ref().map(|it| (&*it.name, it.detail)))
+    out.collect_seq(changes.iter().map(|Change { slot, mark }| {
+        (slot.at.x, slot.at.z, slot.code(), mark.as_ref().map(|it| (&*it.name, it.detail)))
     }))
 }
 
 fn read_changes<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Change>, D::Error> {
-    let change = |(x, z, aspect, mark): (i64, i64, usize, Option<(String, u32)>)| {
+    let change = |(x, z, aspect, mark): (i64, i64, u8, Option<(String, u32)>)| {
         let mark = mark.map(|(name, detail)| Mark { name: name.into(), detail });
-        let at = Some(Block::new(x, z)).filter(|at| at.is_in_world())?;
-        Some(Change { at, aspect: *Aspect::ALL.get(aspect)?, mark })
+        Some(Change { slot: Slot::decoded(aspect, Block::new(x, z))?, mark })
     };
     let changes: Option<_> = Vec::deserialize(source)?.into_iter().map(change).collect();
     changes.ok_or_else(|| D::Error::custom("an edit is out of range"))

@@ -1,8 +1,6 @@
 //! The status bar: the scale, and the position and values under the cursor.
 
 use super::theme::{TEXT, card, swatch};
-use crate::edit::Aspect;
-use crate::edit::Edits;
 use crate::layer::Encoding;
 use crate::math::coords::Block;
 use crate::paint::chunk_detail::Details;
@@ -14,13 +12,7 @@ const ROW_HEIGHT: f32 = 30.0;
 /// Under this width the card takes several rows, to keep clear of the minimap.
 const ONE_ROW: f32 = 1040.0;
 
-pub fn show(
-    ctx: &Context,
-    readout: &mut Readout,
-    scene: &Scene,
-    edits: &Edits,
-    details: Option<&Details>,
-) {
+pub fn show(ctx: &Context, readout: &mut Readout, scene: &Scene, details: Option<&Details>) {
     let view = scene.camera.view;
     let block =
         view.position_at(scene.controls.pointer_px.unwrap_or(scene.camera.middle_px())).block;
@@ -37,7 +29,7 @@ pub fn show(
                 place(ui, scene, block);
                 ui.separator();
             }
-            ground(ui, readout, scene, edits, details, block);
+            ground(ui, readout, scene, details, block);
         });
         if !is_wide && block.is_in_world() {
             place(ui, scene, block);
@@ -61,24 +53,14 @@ fn place(ui: &mut Ui, scene: &Scene, block: Block) {
     }
 }
 
-fn ground(
-    ui: &mut Ui,
-    readout: &Readout,
-    scene: &Scene,
-    edits: &Edits,
-    details: Option<&Details>,
-    block: Block,
-) {
+fn ground(ui: &mut Ui, readout: &Readout, scene: &Scene, details: Option<&Details>, block: Block) {
     if !block.is_in_world() {
         ui.label(RichText::new("beyond the edge of the world").weak());
         return;
     }
     for (layer, sampled) in &readout.values {
         let in_chunk = details.and_then(|details| details.id_at(layer, block));
-
-        let painted =
-            Aspect::painting(layer).and_then(|it| edits.id_at(&scene.source.world, block, it));
-        let value = painted.or(in_chunk).map_or(*sampled, f64::from);
+        let value = in_chunk.map_or(*sampled, f64::from);
         if !layer.holds_biomes() {
             ui.label(RichText::new(display_name(layer.name)).weak());
         }

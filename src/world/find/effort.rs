@@ -53,7 +53,7 @@ const COSTLY: Effort = Effort { steps: 64, leads: 3, seed_cost: 1_000_000_000, .
 
 impl Effort {
     pub fn of(world: &World) -> Self {
-        let stage = world.graph().stage(world.layers()[0].plane.stage);
+        let stage = world.graph().stage(world.graph().beneath(world.layers()[0].plane.stage));
         match stage.reads().is_empty() && !stage.is_costly() {
             true => DIRECT,
             false if world.graph().is_costly() => COSTLY,

@@ -54,7 +54,7 @@ impl PlaceQuery {
     ) -> Result<Self, Error> {
         let own = &world.0.definition;
         let definition = own.recompiled(own.tree.clone(), Some(formula)).map_err(Error::Formula)?;
-        let seeking = World::new(definition, world.seed())?.after(world);
+        let seeking = world.redefined(definition)?;
         Self::new(&seeking, Target::Formula(plane_of(SOUGHT)), from, within)
     }
 

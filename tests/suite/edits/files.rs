@@ -49,7 +49,7 @@ fn a_bad_file_is_refused_with_its_cause() {
     for (text, cause) in [
         (String::new(), "not an edits file"),
         ("format = 1".into(), "at line 1, column"),
-        (r#"{"format": 2, "new": []}"#.into(), "`format` is 2"),
+        (r#"{"format": 3, "new": []}"#.into(), "`format` is 3"),
         (file("").replace("flat", "side"), "for a side world, not a flat one"),
         (file("").replace('7', "\"8\""), "for the seed 8, not 7"),
         (file(r#", "clered": []"#), "unknown field `clered`"),
@@ -60,6 +60,12 @@ fn a_bad_file_is_refused_with_its_cause() {
         (file(r#", "plants": [{"name": "oak", "places": [[0, 0, 1000, 0]]}]"#), "0 to 999 mm"),
         (file(r#", "cleared": [[0.5, 0, 1]]"#), "0.5 is not an exact whole number"),
         (file(r#", "cleared": [[9007199254740993.0, 0, 1]]"#), "not an exact whole number"),
+        (file(r#", "heights": [[0]]"#), "must begin with a block's x and z"),
+        (file(r#", "heights": [[0, 0, 16000001]]"#), "within ±16000000 mm"),
+        (file(r#", "lakes": [{"surface": 0, "runs": []}]"#), "above the sea"),
+        (file(r#", "coarse": [{"cleared": []}]"#), "must have a `level`"),
+        (file(r#", "coarse": [{"level": 99, "cleared": [[0, 0, 1]]}]"#), "levels up to 16"),
+        (file(r#", "coarse": [{"level": 3, "cleared": [[4, 0, 1]]}]"#), "a multiple of 8"),
         ("[".repeat(100_000), "not an edits file"),
     ] {
         let message = read(&text).unwrap_err();

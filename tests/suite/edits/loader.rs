@@ -39,7 +39,7 @@ fn loader(disk: &Arc<Disk>) -> Loader {
 }
 
 /// All that changes until everything in range is loaded.
-fn walk(loader: &mut Loader, to: Block) -> Changes {
+pub fn walk(loader: &mut Loader, to: Block) -> Changes {
     let mut all = loader.update(Position::centre(to));
     while !loader.pending().is_empty() {
         std::thread::yield_now();

@@ -2,6 +2,8 @@
 
 mod files;
 mod loader;
+mod paint;
+mod sculpting;
 
 use crate::side::side;
 use crate::worlds::{LANDMARKS, flat, preset};
@@ -17,7 +19,7 @@ pub fn square(corner: Block, side: i64) -> impl Iterator<Item = Block> {
     (0..side * side).map(move |index| Block::new(corner.x + index % side, corner.z + index / side))
 }
 
-fn chunk_at(world: &World, edits: &Edits, at: Block) -> Chunk {
+pub fn chunk_at(world: &World, edits: &Edits, at: Block) -> Chunk {
     let mut chunk = world.chunk(at.chunk(world.chunk_size())).unwrap();
     edits.apply(world, &mut chunk);
     chunk
@@ -47,20 +49,6 @@ fn a_painted_block_changes_and_no_other_does_anywhere_in_the_world() {
 }
 
 #[test]
-fn a_painted_biome_takes_the_plants_and_animals_that_do_not_live_in_it() {
-    let (world, wood) = (preset(), wood());
-    let edits = edits_of(&world, square(wood.origin(), 32).map(|at| Edit::Biome(at, "swamp")));
-    let swamp = chunk_at(&world, &edits, wood.origin());
-    let is_fern = |it: &&vastmap::Plant| world.species()[usize::from(it.species)].name == "fern";
-    let ferns: Vec<_> = wood.plants().iter().filter(is_fern).copied().collect();
-    assert!(!ferns.is_empty() && ferns.len() < wood.plants().len());
-    assert_eq!(swamp.plants(), ferns);
-    assert_eq!(swamp.spawn_plots().len(), 64);
-    assert!(swamp.spawn_plots().iter().all(|it| (it.biome, it.weight) == (5, 4.0)));
-    assert!(swamp.spawn_plots().is_sorted_by_key(|it| (it.plot[1], it.plot[0])));
-}
-
-#[test]
 fn plants_are_removed_planted_and_restored() {
     let (world, wood) = (preset(), wood());
     let (felled, at) = (wood.plants()[3], wood.position_of(&wood.plants()[3]).block);
@@ -84,7 +72,7 @@ fn plants_are_removed_planted_and_restored() {
 }
 
 #[test]
-fn on_terrain_paint_is_unblended_and_a_plant_stands_on_the_mesh() {
+fn on_terrain_a_painted_block_has_its_biome_and_a_plant_stands_on_the_mesh() {
     let (world, at) = (World::preset("terrain").unwrap(), Block::new(-9213, -13817));
     let (biome, plant) = (&world.biomes()[9], world.species().iter().find(|it| !it.is_animal()));
     let list =
@@ -92,7 +80,7 @@ fn on_terrain_paint_is_unblended_and_a_plant_stands_on_the_mesh() {
     let chunk = chunk_at(&world, &edits_of(&world, list), at);
     let (surface, corner) = (chunk.surface().unwrap(), 7 * 33 + 3);
     let blend = surface.blends()[chunk.index_of(at).unwrap()];
-    assert_eq!((blend.biomes, blend.weights), ([biome.id; 4], [255, 0, 0, 0]));
+    assert!(blend.biomes[0] == biome.id && blend.weights[0] > 127, "{blend:?}");
     assert_eq!(chunk.plants().last().unwrap().y, surface.heights()[corner]);
 }
 

@@ -9,18 +9,19 @@ const ROWS: &[&[&str]] = &[
     &["layer", "rules"],
     &["chunk", "life"],
     &["graph"],
+    &["overlay"],
+    &["image", "edit"],
     &["formula"],
     &["kind"],
     KINDS,
     &["world"],
-    &["edit"],
     &["stream", "ffi"],
     &["task"],
     &["gpu"],
     &["tiles"],
     &["sampler"],
     &["paint"],
-    &["search", "export", "store", "landform"],
+    &["search", "export", "store", "landform", "import"],
     &["launch"],
     &["viewer", "serve"],
     &["cli"],
@@ -99,7 +100,7 @@ fn faults(path: &str, code: &str, lib: &str) -> Vec<String> {
         };
         faults.extend((!is_allowed).then(|| format!("{path} uses {used}")));
     }
-    if row(own) <= row("edit") {
+    if row(own) <= row("world") {
         let system = names_under(&code, &["std"]).into_iter();
         let system = system.filter(|name| ["fs", "io", "net", "env", "process"].contains(name));
         let impure = ["Instant", "SystemTime", "wgpu", "println", "eprintln"];

@@ -11,7 +11,7 @@ mod hash;
 mod import_circles;
 mod key_reference;
 mod layout;
-mod limits;
+pub mod limits;
 mod loader;
 mod messages;
 pub mod page;

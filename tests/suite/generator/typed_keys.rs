@@ -50,8 +50,16 @@ fn presets_give_every_key_of_their_fixed_tables_and_every_block_a_colour() {
         for field in fields {
             match field.ty {
                 // These are read as options.
-                _ if ["start", "parameters", "fields", "functions", "formulas"]
-                    .contains(&field.key) => {}
+                _ if [
+                    "start",
+                    "parameters",
+                    "fields",
+                    "functions",
+                    "formulas",
+                    "images",
+                    "edits",
+                ]
+                .contains(&field.key) => {}
                 Type::Table(inner) => assert_given(node.get(field.key), inner),
                 Type::List { .. } => {}
                 _ => assert!(!node.get(field.key).is_missing(), "{}", field.key),

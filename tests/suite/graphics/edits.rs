@@ -1,20 +1,21 @@
 //! Edits on the map.
 
-use super::devices::with_each_adapter;
+use super::devices::{assert_parity, with_each_adapter};
 use super::pictures::{PLAIN, Picture, biomes};
 use super::rig::Rig;
 use crate::edits::{edits_of, square, wood};
-use crate::worlds::preset;
+use crate::images::hand_made;
+use crate::worlds::{preset, region_around};
 use glam::UVec2;
-use std::sync::Arc;
 use vastmap::internals::kind::style::Effect;
 use vastmap::internals::paint::{Look, source::Source};
 use vastmap::internals::tiles::view::View;
-use vastmap::{Block, Edit, Edits, World};
+use vastmap::internals::{evaluator, request};
+use vastmap::{Block, Edit, Edits, WORLD_LIMIT, World};
 
 const SIZE: UVec2 = UVec2::splat(96);
 
-/// Without, with and again without the edits, which must make no tile.
+/// Without, with and again without the edits, which must make no tile the second time.
 fn before_and_after(
     painter: &mut Rig,
     source: &Source,
@@ -23,13 +24,57 @@ fn before_and_after(
     edits: &Edits,
 ) -> [Picture; 2] {
     let before = Picture::still(painter, source, look, view);
+    let after = Picture::still(painter, &edited(source, edits), look, view);
     let made = painter.tiles_made;
-    painter.screen.map.edits = Arc::new(edits.clone());
-    let after = Picture::still(painter, source, look, view);
-    painter.screen.map.edits = Arc::default();
     Picture::still(painter, source, look, view).assert_like(&before, 0, view);
     assert_eq!(painter.tiles_made, made);
     [before, after]
+}
+
+fn edited(source: &Source, edits: &Edits) -> Source {
+    Source { world: source.world.with_edits(edits), ..source.clone() }
+}
+
+#[test]
+fn a_stroke_remakes_only_the_tiles_that_it_touches() {
+    let view = View::centred_on(Block::new(512, 384), 0.0, UVec2::new(1000, 700));
+    for name in ["flat", "terrain"] {
+        let source = biomes(&World::preset(name).unwrap());
+        let paint = |at: Block| Edit::Biome(at, &source.world.biomes()[4].name);
+        let strokes =
+            [Block::new(100, 100), Block::new(620, 380)].map(|at| square(at, 9).map(paint));
+        let strokes = strokes.map(Vec::from_iter);
+        with_each_adapter(|painter| {
+            let mut made = |strokes: &[Vec<Edit>]| {
+                let (before, edits) =
+                    (painter.tiles_made, edits_of(&source.world, strokes.concat()));
+                Picture::still(painter, &edited(&source, &edits), PLAIN, &view);
+                painter.tiles_made - before
+            };
+            let (all, first, second) = (made(&[]), made(&strokes[..1]), made(&strokes));
+            assert!(
+                first > 0 && first * 12 <= all && second == first,
+                "{name}: {all}, {first}, {second}"
+            );
+        });
+    }
+}
+
+#[test]
+fn images_and_edits_give_the_same_bits_on_every_adapter() {
+    for centre in [Block::new(0, 0), Block::new(WORLD_LIMIT - 5000, 5000 - WORLD_LIMIT)] {
+        let worlds = hand_made(centre);
+        with_each_adapter(|engine| {
+            for world in &worlds {
+                for (layer, level) in
+                    world.layers().iter().flat_map(|it| [0, 3, 7].map(|level| (it, level)))
+                {
+                    let region = region_around(level, centre.x, centre.z, 44, 28);
+                    assert_parity(engine, evaluator(world), request(layer, region));
+                }
+            }
+        });
+    }
 }
 
 #[test]
@@ -74,7 +119,7 @@ fn styles_show_paint_and_a_clearing_has_no_plants() {
             let changed = before.differences(&after, 2);
             assert!(
                 changed.len() > 900
-                    && changed.iter().all(|px| px.min_element() >= 24 && px.max_element() < 72)
+                    && changed.iter().all(|px| px.min_element() >= 18 && px.max_element() < 78)
             );
         }
         let view = View::centred_on(glade, -2.0, SIZE);

@@ -1,11 +1,11 @@
 //! The shaders as the app compiles them, parsed without a device.
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use vastmap::World;
 use vastmap::internals::evaluator;
 use vastmap::internals::gpu::runner::assemble;
 use vastmap::internals::graph::stage::{Program, Stage};
-use vastmap::internals::paint::{overlay, program, sprites};
+use vastmap::internals::paint::{program, sprites};
+use vastmap::{Block, World};
 
 pub struct Shader {
     pub module: naga::Module,
@@ -57,10 +57,13 @@ pub fn statements(block: &naga::Block) -> Vec<&naga::Statement> {
     all
 }
 
-/// Visits each stage of each preset, and of a world of each kind that formulas steer.
+/// Visits each stage of each preset, and of a world of each kind with formulas, images and edits.
 pub fn for_each_stage(mut visit: impl FnMut(&dyn Stage)) {
     let presets = World::presets().map(|name| World::preset(name).unwrap());
-    for world in presets.chain(crate::formulas::steered_worlds()) {
+    for world in presets
+        .chain(crate::formulas::steered_worlds())
+        .chain(crate::images::hand_made(Block::default()))
+    {
         let graph = &evaluator(&world).graph;
         graph.ids().for_each(|id| visit(graph.stage(id)));
     }
@@ -81,11 +84,7 @@ pub fn programs() -> Vec<&'static Program> {
 
 /// The painter's own shaders, and those of every preset's styles.
 pub fn paint_shaders() -> Vec<(&'static str, Shader)> {
-    let mut sources = vec![
-        ("plain", program::assemble(None)),
-        ("sprites", sprites::SHADER.into()),
-        ("overlay", overlay::SOURCE.into()),
-    ];
+    let mut sources = vec![("plain", program::assemble(None)), ("sprites", sprites::SHADER.into())];
     for world in World::presets().map(|name| World::preset(name).unwrap()) {
         for style in &vastmap::internals::generator(&world).looks.styles {
             let source = (style.name, program::assemble(Some(style)));

@@ -1,11 +1,12 @@
 //! A stage from outside the library: it adds a large raster of heights to another stage's.
 
 use bytemuck::{bytes_of, cast_slice_mut};
-use std::{borrow::Cow, sync::Arc};
+use std::sync::Arc;
 use vastmap::internals::graph::builder::{GraphBuilder, GraphError};
 use vastmap::internals::graph::stage::{BulkData, JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use vastmap::internals::layer::id::{Input, StageId};
 use vastmap::internals::layer::plane::Plane;
+use vastmap::internals::math::hash::hash_bytes;
 use vastmap::internals::terrain::planes::RELIEF;
 use vastmap::internals::world::definition::{Extension, NewLayer};
 use vastmap::{Block, Encoding, Region};
@@ -40,9 +41,21 @@ pub struct Stamp {
 }
 
 impl BulkData for Stamp {
+    fn reaches(&self, region: Region) -> bool {
+        self.word_count(region) > 4
+    }
+
+    fn word_count(&self, region: Region) -> usize {
+        self.words(region).len()
+    }
+
+    fn digest(&self, region: Region) -> u64 {
+        hash_bytes(bytemuck::cast_slice(&self.words(region)))
+    }
+
     /// The first sample's blocks from the corner of the cells under the region, their columns and
     /// rows, and then the cells.
-    fn words(&self, region: Region) -> Cow<'_, [u32]> {
+    fn words(&self, region: Region) -> Vec<u32> {
         let axis = |index: i64, count: u32, corner: i64| {
             let block = |index: i64| {
                 ((2 * i128::from(index) + 1) << region.level >> 1) - i128::from(corner)
@@ -54,7 +67,7 @@ impl BulkData for Stamp {
         let (x, columns) = axis(region.x, region.width, self.raster.corner.x);
         let (z, rows) = axis(region.z, region.height, self.raster.corner.z);
         if columns.is_empty() || rows.is_empty() || region.level > MAX_LEVEL {
-            return Cow::Borrowed(&[0; 4]);
+            return vec![0; 4];
         }
         let mut words =
             vec![x, z, (columns.end - columns.start) as u32, (rows.end - rows.start) as u32];
@@ -62,7 +75,7 @@ impl BulkData for Stamp {
             let line = &self.raster.cells[row as usize * SIDE as usize..];
             words.extend(&line[columns.start as usize..columns.end as usize]);
         }
-        words.into()
+        words
     }
 }
 

@@ -70,11 +70,26 @@ ask_command_line() {
     done
 }
 
+# Packs isles.toml with an image and edits at the origin, and removes their own files.
+pack_isles() {
+    local folder=$scratch/isles seed=18446744073709551615
+    mkdir -p "$folder"
+    printf '\0\100\200\377' >"$folder/heat.raw"
+    printf '{"format": 1, "kind": "flat", "seed": "%s", "cleared": [[0, 0, 9]],
+        "plants": [{"name": "%s", "places": [[3, 4, 125, 500]]}]}' $seed cactus >"$folder/e.json"
+    printf '\n[images.heat]\nfile = "heat.raw"\npixels = [2, 2]\nsize = [99, 99]\nreplaces = "temperature"\n' |
+        cat tests/suite/interface/isles.toml - >"$folder/w.toml"
+    "$VASTMAP" pack "$folder/w.toml" --seed=$seed --edits "$folder/e.json" -o "$scratch/isles.vastmap"
+    rm -r "$folder"
+    "$VASTMAP" chunk "$scratch/isles.vastmap" --chunk 0,0 | grep -c '"x":3.125' >/dev/null
+}
+
 # Takes a name, and a command that answers `WORLD SEED QUESTION...` as examples/c/query.c does.
 compare_with_command_line() {
     local name=$1 world seed
     shift
-    for world in flat tests/suite/interface/isles.toml; do
+    pack_isles
+    for world in flat tests/suite/interface/isles.toml "$scratch/isles.vastmap"; do
         for seed in 18446744073709551615 "île 7"; do
             ask_command_line "$world" "$seed" "${questions[@]}" | normalise >"$scratch/expected"
             "$@" "$world" "$seed" "${questions[@]}" | normalise >"$scratch/got"
@@ -86,5 +101,5 @@ compare_with_command_line() {
             fi
         done
     done
-    echo "$name and the command line agree on $((2 * ${#questions[@]})) samples and chunks"
+    echo "$name and the command line agree on $((3 * ${#questions[@]})) samples and chunks"
 }

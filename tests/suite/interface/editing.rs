@@ -5,7 +5,7 @@ use super::*;
 use VastmapStatus::*;
 use std::ffi::{CString, c_void};
 use std::ptr;
-use vastmap::{Block, Edit, Edits, Position};
+use vastmap::{Block, Edit, Edits, Position, Sculpt};
 
 const FAR: Block = Block::new(-(1 << 61), (1 << 60) + 7);
 
@@ -62,6 +62,31 @@ fn every_action_makes_the_edit_of_the_rust_api() {
             check_fields(&made.unwrap(), &chunk);
         }
     }
+}
+
+#[test]
+fn every_brush_sculpts_as_the_rust_api_does() {
+    let ((world, handle), mut expected) = (preset("terrain"), Edits::default());
+    let mut edits = result_of(|out| vastmap_edits_new(Some(&handle), out)).unwrap();
+    let at = position(FAR.x, FAR.z);
+    for (tool, amount, sculpt) in [
+        (VASTMAP_SCULPT_RAISE, 9.0, Sculpt::Raise(9.0)),
+        (VASTMAP_SCULPT_LOWER, 2.0, Sculpt::Lower(2.0)),
+        (VASTMAP_SCULPT_SMOOTH, 0.5, Sculpt::Smooth(0.5)),
+        (VASTMAP_SCULPT_FLATTEN, 40.0, Sculpt::Flatten(40.0)),
+    ] {
+        succeeds(vastmap_edits_sculpt(
+            Some(&mut edits),
+            VastmapSculpt { tool, at, radius: 5.0, amount },
+        ));
+        expected.add(&world, Edit::Sculpt(Position::centre(FAR), 5.0, sculpt)).unwrap();
+        assert_eq!(json_of(&edits), expected.to_json(&world));
+    }
+    let endless = VastmapSculpt { tool: 0, at, radius: f64::NAN, amount: 1.0 };
+    check(vastmap_edits_sculpt(Some(&mut edits), endless), OutOfRange, "NaN");
+    check(vastmap_edits_sculpt(None, endless), BadPointer, "`edits`");
+    check(attempt(|out| vastmap_loader_sculpt(None, endless, out)), BadPointer, "`loader`");
+    check(attempt(|out| vastmap_edits_world(None, out)), BadPointer, "`edits`");
 }
 
 #[test]

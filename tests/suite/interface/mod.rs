@@ -36,7 +36,8 @@ fn succeeds(status: VastmapStatus) {
     assert_eq!(status, VastmapStatus::Ok, "{}", last_error());
 }
 
-fn load(file: &str) -> Box<VastmapWorld> {
+fn load(file: impl AsRef<[u8]>) -> Box<VastmapWorld> {
+    let file = file.as_ref();
     let (name, bytes) = (c"test.toml".as_ptr(), file.as_ptr());
     // SAFETY: the name ends in NUL, and the length is that of the bytes.
     result_of(|out| unsafe { vastmap_world_load(name, bytes, file.len(), out) }).unwrap()
@@ -96,4 +97,26 @@ fn check_fields(handle: &VastmapChunk, chunk: &Chunk) {
         let blocks = result_of(|out| vastmap_chunk_section(Some(handle), out)).blocks;
         assert_eq!(list(blocks, section.blocks().len()), section.blocks());
     }
+}
+
+/// Loads a file through the interface, and checks a chunk and some map pixels against a world's.
+pub fn check_loaded(file: &[u8], expected: &World, region: vastmap::Region) {
+    let handle = load(file);
+    let coord = vastmap::Block::new(region.x, region.z).chunk(expected.chunk_size());
+    let chunk = result_of(|out| vastmap_world_chunk(Some(&handle), coord.into(), out)).unwrap();
+    check_chunk(&chunk, expected);
+    let heights = result_of(|out| vastmap_chunk_surface(Some(&chunk), out)).heights;
+    let own = expected.chunk(coord).unwrap().surface().unwrap().heights().to_vec();
+    assert_eq!(list(heights, own.len()), own);
+
+    let [mut pixels, mut own] = [(); 2].map(|()| vec![0; 4 * region.samples()]);
+    expected.fill_rgba("biome", region, vastmap::PlantStyle::Hidden, &mut own).unwrap();
+    let vastmap::Region { x, z, width, height, level } = region;
+    let (region, layer) =
+        (VastmapRegion { x, z, width, height, level: level.into() }, c"biome".as_ptr());
+    // SAFETY: the name ends in NUL, and the capacity is that of the buffer.
+    succeeds(unsafe {
+        vastmap_world_fill_rgba(Some(&handle), layer, region, 0, pixels.as_mut_ptr(), pixels.len())
+    });
+    assert!(pixels == own);
 }

@@ -1,6 +1,6 @@
 //! The viewer and the command line, as users drive them.
 
-mod commands;
+pub mod commands;
 pub mod picture;
 mod store;
 mod tasks;

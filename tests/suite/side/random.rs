@@ -17,8 +17,8 @@ const BIOMES: usize = 20;
 pub fn random_side(case: u64) -> World {
     let rng = &mut Rng::with_seed(case);
     let mut text = format!("format = 1\nkind = \"side\"\nseed = \"{}\"\n", rng.u64(..));
-    let of_formulas = ["start", "parameters", "fields", "functions", "formulas"];
-    for field in KIND.keys.iter().filter(|field| !of_formulas.contains(&field.key)) {
+    let shared = ["start", "parameters", "fields", "functions", "formulas", "images"];
+    for field in KIND.keys.iter().filter(|field| !shared.contains(&field.key)) {
         let is_kept = case % 2 == 1 && ["climate", "density", "ground"].contains(&field.key);
         match (field.key, field.ty) {
             (key, Type::Table(fields)) if !is_kept => {

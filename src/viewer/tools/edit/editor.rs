@@ -1,7 +1,7 @@
 //! The Edit tool's state, and how pointer events become strokes.
 
 use super::brush::{Brush, Mode};
-use super::file::EditsFile;
+use super::{file::EditsFile, sculptor::Sculptor};
 use crate::edit::Edits;
 use crate::math::{coords::ChunkCoord, position::Position};
 use crate::viewer::controls::{is_on_map, to_point, to_px};
@@ -10,14 +10,13 @@ use crate::viewer::{latest_task::LatestTask, library::Library, scene::Scene};
 use crate::world::World;
 use egui::{Color32, Context, Event, PointerButton, Stroke};
 
-/// Further out than this, a flick of the hand would make millions of edits.
-const FARTHEST_ZOOM: f64 = 2.0;
-
 #[derive(Default)]
 pub struct Editor {
     pub brush: Brush,
     /// `Some` while the button is down, with the end of the stroke once it has painted.
     stroke: Option<Option<Position>>,
+    /// It may go on a little after the button is up.
+    sculptor: Option<Sculptor>,
     pub(super) file: EditsFile,
     /// The names that edits use and the world lacks.
     pub(super) unknown: LatestTask<(World, Edits), Vec<String>>,
@@ -25,11 +24,11 @@ pub struct Editor {
     ground: LatestTask<(World, ChunkCoord), ()>,
 }
 
-pub fn is_near_enough(scene: &Scene) -> bool {
-    scene.camera.view.zoom <= FARTHEST_ZOOM
-}
-
 impl Editor {
+    pub(super) fn is_near_enough(&self, scene: &Scene) -> bool {
+        scene.camera.view.zoom <= self.brush.mode.farthest_zoom()
+    }
+
     /// Paints with the pointer. Returns whether the brush takes it from the map.
     pub fn begin_frame(
         &mut self,
@@ -40,12 +39,14 @@ impl Editor {
         out: &mut Messages,
     ) -> bool {
         self.file.take_picked(ctx);
-        let is_ready = is_shown && is_near_enough(scene) && !library.edits.is_loading;
-        if !is_ready {
+        self.follow_sculptor(ctx, scene, library, out);
+        if is_shown {
+            self.fit_to_world(scene);
+        }
+        if !is_shown || !self.is_near_enough(scene) || library.edits.is_loading {
             self.end_stroke(library);
             return false;
         }
-        self.fit_to_world(&scene.source.world);
 
         if let Some(px) = scene.controls.pointer_px {
             self.is_ground_ready(ctx, scene, px);
@@ -56,6 +57,11 @@ impl Editor {
                     self.end_stroke(library);
                     if pressed && is_on_map(ctx, pos) && !egui::Popup::is_any_open(ctx) {
                         out.push(Message::StopCamera);
+                        // One that is still being worked out goes on, in the same step of undo.
+                        match &mut self.sculptor {
+                            Some(sculptor) => sculptor.lift(),
+                            None => library.end_step(),
+                        }
                         self.stroke = Some(None);
                         self.draw(ctx, scene, library, to_px(ctx, pos), out);
                     }
@@ -65,16 +71,48 @@ impl Editor {
                 _ => {}
             }
         }
+        if let Some(px) =
+            scene.controls.pointer_px.filter(|_| self.stroke.is_some() && self.sculptor.is_some())
+        {
+            self.draw(ctx, scene, library, px, out);
+            ctx.request_repaint();
+        }
+        self.follow_sculptor(ctx, scene, library, out);
         true
     }
 
-    /// Resets a mode or a name that this world lacks, since the brush outlasts worlds.
-    pub(super) fn fit_to_world(&mut self, world: &World) {
-        let brush = &mut self.brush;
+    fn follow_sculptor(
+        &mut self,
+        ctx: &Context,
+        scene: &Scene,
+        library: &mut Library,
+        out: &mut Messages,
+    ) {
+        let Some(sculptor) = &mut self.sculptor else { return };
+        let outcome = sculptor.follow(ctx, scene.source.world.unedited(), &mut library.edits);
+        if outcome.is_err()
+            || library.edits.is_loading
+            || (sculptor.is_idle() && self.stroke.is_none())
+        {
+            outcome
+                .err()
+                .into_iter()
+                .for_each(|error| out.notify(format!("Cannot do that: {error}.")));
+            (self.sculptor, self.stroke) = (None, None);
+            library.end_step();
+        }
+    }
+
+    /// Resets a mode or a name that this world lacks, since the brush outlasts worlds, and keeps its
+    /// width to what can be used at this zoom.
+    pub(super) fn fit_to_world(&mut self, scene: &Scene) {
+        let (brush, world) = (&mut self.brush, &scene.source.world);
         let modes = Mode::offered(world);
         if !modes.contains(&brush.mode) {
             brush.mode = modes[0];
         }
+        let [narrowest, widest] = brush.mode.widths(scene.camera.view.zoom);
+        brush.width = brush.width.clamp(narrowest, widest);
         let choices = brush.mode.choices(world);
         if let Some(first) = choices.first().filter(|_| choices.iter().all(|it| it.0 != brush.name))
         {
@@ -84,7 +122,7 @@ impl Editor {
 
     /// Whether the chunk at a pixel is made. Planting needs it, and erosion can take a second.
     fn is_ground_ready(&mut self, ctx: &Context, scene: &Scene, px: glam::DVec2) -> bool {
-        let world = scene.source.world.clone();
+        let world = scene.source.world.unedited().clone();
         let coord = scene.camera.view.position_at(px).block.chunk(world.chunk_size());
         self.brush.mode != Mode::Plant
             || !world.graph().is_costly()
@@ -107,7 +145,14 @@ impl Editor {
         }
         let to = scene.camera.view.position_at(px);
         let Some(last) = self.stroke.filter(|_| to.block.is_in_world()) else { return };
-        match self.brush.draw(&scene.source.world, &mut library.edits, last, to) {
+        let zoom = scene.camera.view.zoom;
+        if let Some(touch) = self.brush.touch(to, zoom) {
+            return self
+                .sculptor
+                .get_or_insert_default()
+                .move_to(touch, ctx.input(|input| input.time));
+        }
+        match self.brush.draw(scene.source.world.unedited(), &mut library.edits, last, to, zoom) {
             Ok(reached) => self.stroke = Some(Some(reached)),
             Err(error) => {
                 out.notify(format!("Cannot do that: {error}."));
@@ -117,13 +162,13 @@ impl Editor {
     }
 
     fn end_stroke(&mut self, library: &mut Library) {
-        if self.stroke.take().is_some() {
+        if self.stroke.take().is_some() && self.sculptor.is_none() {
             library.end_step();
         }
     }
 
     pub fn undo(&mut self, library: &mut Library, is_redo: bool, out: &mut Messages) {
-        self.end_stroke(library);
+        (self.stroke, self.sculptor) = (None, None);
         match library.undo(is_redo) {
             Ok(true) => {}
             Ok(false) => out

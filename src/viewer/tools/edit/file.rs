@@ -1,7 +1,6 @@
 //! The Edit tool's controls for writing the edits to a file, and for reading one.
 
 use crate::edit::Change;
-use crate::export::file::Inputs;
 use crate::launch::read_edits;
 use crate::viewer::text::{edit_count, typed_path};
 use crate::viewer::{file_picker::FilePicker, library::Library, messages::Messages};
@@ -34,7 +33,7 @@ pub fn show(
     out: &mut Messages,
 ) {
     ui.separator();
-    ui.label(RichText::new("A file for your game, or for the --edits flag").weak().small());
+    ui.label(RichText::new("A separate file, for a saved game or the --edits flag").weak().small());
     let name = scene.world_args.path().file_stem().unwrap_or_default().to_string_lossy();
     let usual = format!("{name}-{}.edits.json", scene.source.world.seed());
 
@@ -70,7 +69,7 @@ pub fn show(
 }
 
 fn write(scene: &Scene, library: &Library, out: &mut Messages, path: &Path) {
-    let (edits, inputs) = (&library.edits.current, Inputs::new(scene.world_args.file()));
+    let (edits, inputs) = (&library.edits.current, scene.world_args.inputs(&scene.source.world));
     out.notify(match inputs.write(path, edits.to_json(&scene.source.world).as_bytes()) {
         Ok(()) => format!("Wrote {} to {}", edit_count(edits.len()), path.display()),
         Err(error) => format!("Not written: {error}"),

@@ -7,3 +7,4 @@ mod panel;
 
 pub use editor::Editor;
 pub use panel::show;
+mod sculptor;

@@ -1,7 +1,6 @@
 //! The Edit tool's panel.
 
-use super::brush::{Mode, WIDEST};
-use super::editor::{Editor, is_near_enough};
+use super::{brush::Mode, editor::Editor};
 use crate::edit::Edits;
 use crate::viewer::messages::{Message, Messages};
 use crate::viewer::panels::theme::{WARNING, color};
@@ -20,20 +19,21 @@ pub fn show(
     library: &mut Library,
     out: &mut Messages,
 ) {
-    editor.fit_to_world(&scene.source.world);
+    editor.fit_to_world(scene);
     editor.outline(ui.ctx(), scene);
     show_failure(ui, library);
     modes(ui, editor, scene, out);
-    if is_near_enough(scene) {
+    if editor.is_near_enough(scene) {
         let help = editor.brush.mode.help();
         ui.label(RichText::new(format!("{help}\nThe right button pans.")).weak().small());
     }
-    if scene.camera.view.zoom > 0.0 {
+    let shows_plants = matches!(editor.brush.mode, Mode::Clear | Mode::Plant | Mode::Sapling);
+    if scene.camera.view.zoom > 0.0 && (shows_plants || !editor.is_near_enough(scene)) {
         ui.horizontal(|ui| {
             if ui.button("Zoom in").clicked() {
                 out.push(Message::ZoomTo(WORKING_ZOOM));
             }
-            ui.label(match is_near_enough(scene) {
+            ui.label(match editor.is_near_enough(scene) {
                 true => RichText::new("Plants are too small to see from here.").weak().small(),
                 false => RichText::new("This is too far out to edit.").color(WARNING).small(),
             });
@@ -42,9 +42,17 @@ pub fn show(
     let brush = &mut editor.brush;
     if brush.mode.has_width() {
         ui.horizontal(|ui| {
-            ui.label("Width");
-            ui.spacing_mut().slider_width = 220.0;
-            ui.add(Slider::new(&mut brush.width, 1..=WIDEST).logarithmic(true).suffix(" m"));
+            let [narrowest, widest] = brush.mode.widths(scene.camera.view.zoom);
+            slider(
+                ui,
+                "Width",
+                Slider::new(&mut brush.width, narrowest..=widest).logarithmic(true).suffix(" m"),
+            );
+        });
+    }
+    if brush.mode.sculpts() && brush.mode != Mode::Flatten {
+        ui.horizontal(|ui| {
+            slider(ui, "Strength", Slider::new(&mut brush.strength, 0.05..=1.0).max_decimals(2))
         });
     }
     palette(ui, editor, scene);
@@ -54,18 +62,29 @@ pub fn show(
     super::file::show(ui, &mut editor.file, scene, library, out);
 }
 
+fn slider(ui: &mut Ui, label: &str, slider: Slider) {
+    let label = ui.label(label).rect.width();
+    ui.add_space(56.0 - label);
+    ui.spacing_mut().slider_width = 190.0;
+    ui.add(slider);
+}
+
 fn modes(ui: &mut Ui, editor: &mut Editor, scene: &Scene, out: &mut Messages) {
     let world = scene.source.world.clone();
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        for mode in Mode::offered(&world) {
-            let button = Button::new(format!("{mode:?}")).selected(editor.brush.mode == mode);
-            if let (true, Some(layer)) = (ui.add(button).clicked(), mode.layer(&world)) {
-                editor.brush.mode = mode;
-                out.push(Message::SetLayer(layer.clone()));
+    for row in Mode::offered(&world).chunk_by(|a, b| a.sculpts() == b.sculpts()) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for &mode in row {
+                if ui
+                    .add(Button::new(format!("{mode:?}")).selected(editor.brush.mode == mode))
+                    .clicked()
+                {
+                    editor.brush.mode = mode;
+                    out.0.extend(mode.layer(&world).cloned().map(Message::SetLayer));
+                }
             }
-        }
-    });
+        });
+    }
 }
 
 fn palette(ui: &mut Ui, editor: &mut Editor, scene: &Scene) {
@@ -123,11 +142,18 @@ fn status(ui: &mut Ui, editor: &mut Editor, library: &mut Library, out: &mut Mes
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(text));
     });
+    if library.edits.differs_from_file() {
+        ui.label(
+            RichText::new("Ctrl+S puts them beside the world file, for commands and games.")
+                .weak()
+                .small(),
+        );
+    }
 }
 
 /// Warns of edits that name a biome or species which the world lacks.
 fn unknown_names(ui: &mut Ui, editor: &mut Editor, scene: &Scene, edits: &UndoableEdits) {
-    let (world, edits) = (scene.source.world.clone(), edits.current.clone());
+    let (world, edits) = (scene.source.world.unedited().clone(), edits.current.clone());
     let (key, unknown) = ((world.clone(), Edits::clone(&edits)), &mut editor.unknown);
     unknown.request(ui.ctx(), key, move || Edits::unknown_names(&edits, &world));
     if let Some(names) = unknown.result().filter(|names| !names.is_empty()) {

@@ -1,6 +1,5 @@
 //! The Export tool's settings, and how they become an export plan or a command line.
 
-use crate::edit::Edits;
 use crate::export::content::Content;
 use crate::export::plan::{Plan, check_is_there};
 use crate::export::request::{Format, Request, Share, Target, parse_any_size};
@@ -185,7 +184,7 @@ pub fn tile_sides(target: Option<Target>) -> &'static [u32] {
 }
 
 /// The command that writes the same files, after one that saves the edits if it needs them.
-pub fn command(plan: &Plan, scene: &Scene, document: &Document, edits: &Edits) -> String {
+pub fn command(plan: &Plan, scene: &Scene, document: &Document, has_unsaved_edits: bool) -> String {
     let request = &plan.request;
     let Request { from, size: [width, height], level, look, .. } = *request;
     let has_style = scene.source.world.looks().styles.iter().any(|it| it.name == look.style);
@@ -196,7 +195,9 @@ pub fn command(plan: &Plan, scene: &Scene, document: &Document, edits: &Edits) -
         level: (level > 0).then_some(level),
         ..Viewport::default()
     };
-    let line = Launch { viewport, ..scene.launch(document) }.to_line();
+    let mut launch = Launch { viewport, ..scene.launch(document) };
+    launch.world_args.edits.take_if(|_| has_unsaved_edits);
+    let line = launch.to_line();
     let mut words = vec![line.replacen("vastmap", "vastmap export", 1)];
     words.extend(request.target.map(|target| flag("for", target.name())));
     words.push(format!("--from {},{} --size {width}x{height}", from.x, from.z));
@@ -204,7 +205,7 @@ pub fn command(plan: &Plan, scene: &Scene, document: &Document, edits: &Edits) -
     words.extend((request.range == Range::Fit).then(|| flag("range", "fit")));
     words.extend(without_flag(look.effects));
     words.push(flag("output", &request.path.display().to_string()));
-    if plan.content.needs_chunks() && !edits.is_empty() {
+    if has_unsaved_edits {
         let file = request.path.with_extension("edits.json").display().to_string();
         let world = Launch { viewport: Viewport::default(), ..scene.launch(document) }.to_line();
         let saving = world.replacen("vastmap", "vastmap edits", 1);

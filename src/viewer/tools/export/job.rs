@@ -3,7 +3,6 @@
 use crate::export::ExportError;
 use crate::export::content::Content;
 use crate::export::engine_settings;
-use crate::export::file::Inputs;
 use crate::export::job::{self, Job};
 use crate::export::plan::Plan;
 use crate::export::progress::STEPS;
@@ -11,7 +10,7 @@ use crate::sampler::Sampler;
 use crate::task::{Link, Task};
 use crate::tiles::engine::Monitor;
 use crate::viewer::{design::document::Document, polling::poll};
-use crate::{edit::Edits, export::file::file_name, launch::WorldArgs, sampler::hardware::Hardware};
+use crate::{export::file::file_name, launch::WorldArgs, sampler::hardware::Hardware};
 use egui::Context;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -40,7 +39,6 @@ impl Running {
         plan: Plan,
         world_args: &WorldArgs,
         document: &Document,
-        edits: Arc<Edits>,
         hardware: &Hardware,
     ) -> Self {
         let mut provenance = world_args.provenance();
@@ -48,7 +46,7 @@ impl Running {
             provenance.world += " (with unsaved changes)";
         }
         let (alive, ended) = channel();
-        let (inputs, hardware) = (Inputs::new(world_args.file()), hardware.clone());
+        let (inputs, hardware) = (world_args.inputs(&plan.world), hardware.clone());
         let task = Task::start(move |link: Arc<Link<u32>>| {
             let _alive = alive;
             // A device of its own: on the window's, each frame would wait for this work.
@@ -59,7 +57,7 @@ impl Running {
             let is_plain = matches!(plan.content, Content::WebMap(_)) && sampler.gpu().is_none();
             let (plain, shared) = (if is_plain { " in plain colours" } else { "" }, link.clone());
             let sampler = sampler.monitored(Monitor::new(move |_| !shared.is_cancelled()));
-            let job = Job { plan: &plan, edits: &edits, provenance: &provenance, inputs: &inputs };
+            let job = Job { plan: &plan, provenance: &provenance, inputs: &inputs };
             let mut watcher = |steps| {
                 *link.progress() = steps;
                 !link.is_cancelled()

@@ -96,16 +96,19 @@ impl Export {
             let plan = plan.and_then(Result::ok);
             let (clicked_copy, clicked_start) = buttons(ui, plan.as_ref(), !edits.is_loading);
             if let Some(plan) = plan.as_ref().filter(|_| clicked_copy) {
-                ui.ctx().copy_text(choices::command(plan, scene, document, &edits.current));
+                ui.ctx().copy_text(choices::command(
+                    plan,
+                    scene,
+                    document,
+                    edits.differs_from_file(),
+                ));
                 out.notify(match document.is_edited() {
                     true => "Copied the command. Save the world first, since it reads the file.",
                     false => "Copied the command.",
                 });
             }
             if let Some(plan) = plan.filter(|_| clicked_start) {
-                let edits = edits.current.clone();
-                let running =
-                    job::Running::start(plan, &scene.world_args, document, edits, hardware);
+                let running = job::Running::start(plan, &scene.world_args, document, hardware);
                 (self.running, self.outcome) = (Some(running), None);
                 ui.ctx().request_repaint();
             }
@@ -151,7 +154,7 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
         let edges = if plan.grid.side > plan.grid.step { " that share their edges" } else { "" };
         lines.push(format!("{columns} × {rows} tiles of {}{edges}", plan.grid.side));
     }
-    if plan.content.needs_chunks() && has_edits {
+    if has_edits {
         lines.push("With this world's edits".into());
     }
     if let Some(span) = plan.span().filter(|_| plan.content.is_heightmap()) {

@@ -78,7 +78,12 @@ impl Seeds {
             (self.asked, self.hits, self.tried) =
                 ((self.conditions.clone(), self.around), Vec::new(), 0);
         }
-        let mut search = match SeedSearch::new(world, &self.conditions, self.around, HITS_AT_ONCE) {
+        let mut search = match SeedSearch::new(
+            &world.generator_alone(),
+            &self.conditions,
+            self.around,
+            HITS_AT_ONCE,
+        ) {
             Ok(search) => search,
             Err(error) => return self.refusal = Some(error.to_string()),
         };

@@ -3,9 +3,13 @@
 mod adapters;
 mod answers;
 mod edits;
+#[cfg(all(feature = "serve", target_os = "linux"))]
+mod edits_everywhere;
 mod exports;
 mod files;
 mod formulas;
+mod image_files;
+pub mod images;
 mod kinds;
 mod landforms;
 mod pictures;
@@ -77,6 +81,17 @@ impl Shell {
 
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(line).out).unwrap()
+    }
+
+    /// The value of an expression. Debian's modules are for its own interpreter.
+    fn python(&self, expression: &str) -> Value {
+        let script = format!(
+            "import csv, json, numpy\nfrom PIL import Image\n\
+             print(json.dumps({expression}, default=lambda array: array.ravel().tolist()))"
+        );
+        let output = self.prepare("/usr/bin/python3", "-c").arg(script).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -5,7 +5,7 @@ mod processes;
 
 use crate::worlds::LANDMARKS;
 use vastmap::Block;
-use vastmap::internals::edit::{Aspect, Change, Mark};
+use vastmap::internals::edit::{Aspect, Change, Mark, Slot};
 use vastmap::internals::store::Store;
 use vastmap::internals::store::worlds::{Identity, MAX_PLAIN_WORLDS, StoredWorld};
 
@@ -23,7 +23,7 @@ pub fn stored(origin: &str, seed: u64) -> StoredWorld {
 pub fn stroke(z: i64, count: i64) -> Vec<Change> {
     let mark = Some(Mark { name: "desert".into(), detail: 2 });
     (0..count)
-        .map(|x| Change { at: Block::new(x, z), aspect: Aspect::Biome, mark: mark.clone() })
+        .map(|x| Change { slot: Slot::new(Aspect::Biome, 0, Block::new(x, z)), mark: mark.clone() })
         .collect()
 }
 

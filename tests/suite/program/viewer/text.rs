@@ -80,6 +80,7 @@ fn a_view_survives_its_line_of_text() {
                     world: Some(if level.is_some() { file.clone() } else { "flat".into() }),
                     seed: Some(seed.into()),
                     overrides: vec!["biomes.forest.color=#abc".into(), "a.b=[1, 2]".into()],
+                    edits: None,
                 },
                 viewport: Viewport {
                     style: Some("storybook".into()),

@@ -22,7 +22,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_file(user: &mut User, path: &Path) {
+pub fn drop_file(user: &mut User, path: &Path) {
     let mut input = egui::RawInput::default();
     input.dropped_files.push(Arc::new(Dropped(path.into())));
     user.frame_with(input);

@@ -11,17 +11,6 @@ use vastmap::{Block, Chunk, Plant, Region, World};
 const HILLS: Region = Region::new(5, (1 << 55) + 3, -(1 << 50), 83, 37);
 
 impl Shell {
-    /// The value of an expression. Debian's modules are for its own interpreter.
-    fn python(&self, expression: &str) -> Value {
-        let script = format!(
-            "import csv, json, numpy\nfrom PIL import Image\n\
-             print(json.dumps({expression}, default=lambda array: array.ravel().tolist()))"
-        );
-        let output = self.prepare("/usr/bin/python3", "-c").arg(script).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
-    }
-
     /// The samples of an array of the region's shape, row by row.
     fn array(&self, expression: &str, region: Region) -> Vec<f64> {
         let read = self.python(&format!("[(it := numpy.asarray({expression})).shape[:2], it]"));

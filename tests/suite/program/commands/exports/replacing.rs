@@ -3,11 +3,11 @@
 use super::{Shell, terrain};
 use std::collections::BTreeMap;
 use std::fs;
+use vastmap::Block;
 use vastmap::internals::export::job::{self, Job};
 use vastmap::internals::export::request::{Request, Share, Target};
 use vastmap::internals::export::{file::Inputs, plan::Plan, sidecar::Provenance};
 use vastmap::internals::sampler::Sampler;
-use vastmap::{Block, Edits};
 
 const LAND: &str = "terrain --for unity --tile 33 -o a.raw --from 0,0";
 const FOREIGN: &str = "not from an earlier export";
@@ -175,7 +175,6 @@ fn export_watched(shell: &Shell, mut go_on: impl FnMut() -> bool) -> Result<(), 
     };
     let job = Job {
         plan: &Plan::new(&terrain(), request).unwrap(),
-        edits: &Edits::default(),
         provenance: &Provenance { world: "terrain".into(), overrides: Vec::new() },
         inputs: &Inputs::new([]),
     };

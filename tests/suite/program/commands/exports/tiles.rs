@@ -274,5 +274,4 @@ fn tile_maps_and_lists_take_edits() {
             |line: &str| line.starts_with("cactus,") && line.contains(",3.25,0.0,1.5,");
         assert_eq!(list.lines().any(is_planted), is_edited, "{list}");
     }
-    shell.fails(2, "export -o a.png --from 0,0 --size 9x9 --edits edits.json", "from chunks");
 }

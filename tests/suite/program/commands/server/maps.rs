@@ -114,8 +114,8 @@ fn of_two_that_make_the_same_chunks_only_the_first_is_stored() {
     let seen = a.map(id).unwrap().unwrap();
     a.extend_map(&seen, &[vec![1]]).unwrap();
     b.extend_map(&seen, &[vec![2], vec![2]]).unwrap();
-    let (seen, definition) = b.oldest_unfinished_map().unwrap().unwrap();
-    assert_eq!((seen.chunks_made, definition), (1, flat_file()));
+    let seen = b.oldest_unfinished_map().unwrap().unwrap();
+    assert_eq!((seen.chunks_made, b.definition_of_map(id).unwrap()), (1, Some(flat_file())));
     b.extend_map(&seen, &[vec![3]]).unwrap();
     assert_eq!(a.map_chunks(id, 0, 9).unwrap(), [(1, vec![1]), (2, vec![3])]);
 }

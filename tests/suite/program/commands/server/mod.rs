@@ -15,7 +15,7 @@ use ureq::http::{Request, Response};
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Dropping it kills it.
-struct Server {
+pub struct Server {
     child: Child,
     /// Such as `127.0.0.1:4000`.
     address: String,
@@ -24,7 +24,7 @@ struct Server {
 type Answer = Response<Vec<u8>>;
 
 impl Server {
-    fn start(shell: &Shell, arguments: &str) -> Self {
+    pub(super) fn start(shell: &Shell, arguments: &str) -> Self {
         // Tests that run in a script's background would pass on that they ignore SIGINT.
         let mut command = shell.prepare("env", "--default-signal=INT,TERM,HUP");
         command.arg(PROGRAM).args(["serve", "--port", "0"]).args(arguments.split_whitespace());
@@ -37,7 +37,7 @@ impl Server {
         server
     }
 
-    fn plain(shell: &Shell, arguments: &str) -> Self {
+    pub(super) fn plain(shell: &Shell, arguments: &str) -> Self {
         Self::start(shell, &format!("--backend cpu {arguments}"))
     }
 
@@ -56,13 +56,13 @@ impl Server {
         response.expect(line).map(|mut body| body.read_to_vec().unwrap())
     }
 
-    fn get(&self, path: &str) -> Vec<u8> {
+    pub fn get(&self, path: &str) -> Vec<u8> {
         let answer = self.ask(&format!("GET {path}"), &[], b"");
         assert_eq!(answer.status(), 200, "{path}: {}", String::from_utf8_lossy(answer.body()));
         answer.into_body()
     }
 
-    fn json(&self, path: &str) -> Value {
+    pub fn json(&self, path: &str) -> Value {
         serde_json::from_slice(&self.get(path)).unwrap()
     }
 

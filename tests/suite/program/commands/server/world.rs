@@ -96,7 +96,7 @@ fn a_tag_is_confirmed_only_while_the_tile_is_the_same() {
 }
 
 #[test]
-fn edits_show_in_chunks_authoritative_samples_and_painted_tiles() {
+fn edits_show_in_chunks_samples_and_painted_tiles() {
     let (shell, world, at) = (Shell::new(), World::preset("flat").unwrap(), Block::new(-5, 9));
     let sampled = world.biome_at(at).unwrap();
     let paint = &*world.biomes().iter().find(|biome| biome.id != sampled.id).unwrap().name;
@@ -108,9 +108,8 @@ fn edits_show_in_chunks_authoritative_samples_and_painted_tiles() {
     let sample = server.json("/sample?x=-5&z=9&authoritative=true");
     assert_eq!(sample["biome"], paint);
     assert_eq!(sample, shell.json("sample --at -5,9 --authoritative --edits edits.json"));
-    assert_eq!(server.json("/sample?x=-5&z=9")["biome"], *sampled.name);
+    assert_eq!(server.json("/sample?x=-5&z=9")["biome"], paint);
     assert_eq!(server.json("/chunks/-1/0"), shell.json("chunk --chunk -1,0 --edits edits.json"));
-    shell.fails(2, "sample --at -5,9 --edits edits.json", "--authoritative");
 
     let tiles = [server, Server::start(&shell, "--backend gpu")];
     let [edited, plain] = tiles.map(|server| server.ask("GET /tiles/0/-1/0.png", &[], b""));

@@ -60,8 +60,10 @@ fn a_copied_view_says_what_it_cannot_hold() {
     user.app.library.edits.current = edits.into();
     user.frame([Event::Copy]);
     user.idle(3);
-    assert!(user.sees(
-        "cannot hold the unsaved design changes, or what you painted or planted, or the highlight"
-    ));
+    assert!(
+        user.sees(
+            "cannot hold the unsaved design changes, or your unsaved strokes, or the highlight"
+        )
+    );
     assert!(!user.clipboard.contains("--set"));
 }

@@ -6,7 +6,7 @@ use egui::{Key, Modifiers};
 use std::fs;
 use std::path::PathBuf;
 use tempfile::TempDir;
-use vastmap::internals::edit::{Aspect, Change, Mark};
+use vastmap::internals::edit::{Aspect, Change, Mark, Slot};
 use vastmap::internals::store::Store;
 use vastmap::internals::store::worlds::{Identity, StoredWorld};
 use vastmap::internals::viewer::app::files;
@@ -83,10 +83,10 @@ impl Home {
 
 impl User {
     fn mark(&mut self, mode: Mode, name: &str, at: Block) {
-        let (brush, app) = (Brush { mode, name: name.into(), width: 1 }, &mut self.app);
-        brush
-            .draw(&app.scene.source.world, &mut app.library.edits, None, Position::centre(at))
-            .unwrap();
+        let (brush, app) =
+            (Brush { mode, name: name.into(), width: 1, strength: 1.0 }, &mut self.app);
+        let world = vastmap::internals::unedited(&app.scene.source.world);
+        brush.draw(world, &mut app.library.edits, None, Position::centre(at), 0.0).unwrap();
         app.library.end_step();
         self.await_store();
     }
@@ -94,8 +94,7 @@ impl User {
     /// The biome at `AT`, and the planted species beside it.
     fn marked(&self) -> String {
         let world = &self.app.scene.source.world;
-        let mut chunk = world.chunk(AT.chunk(world.chunk_size())).unwrap();
-        self.edits().apply(world, &mut chunk);
+        let chunk = world.chunk(AT.chunk(world.chunk_size())).unwrap();
         let planted = chunk.plants().iter().filter(|it| it.id >= 1 << 31);
         let names = planted.map(|it| &*world.species()[usize::from(it.species)].name);
         let biome = &*world.biome(chunk.biome_at(AT).unwrap()).unwrap().name;
@@ -214,7 +213,7 @@ fn in_an_editor_paint_follows_a_renamed_biome_and_not_its_successor() {
     let definition = WORLD.into();
     let world = StoredWorld { identity, definition, ..crate::program::store::stored("", 1) };
     let mark = Some(Mark { name: "glade".into(), detail: 1 });
-    let paint = Change { at: AT, aspect: Aspect::Biome, mark };
+    let paint = Change { slot: Slot::new(Aspect::Biome, 0, AT), mark };
     Store::open(home.0.path()).unwrap().save_edits(&world, &[paint]).unwrap();
     for (name, color, orphaned) in [
         ("bog", "#123", &["glade"][..]),

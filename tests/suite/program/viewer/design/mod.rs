@@ -4,6 +4,8 @@ mod copying;
 mod edits;
 mod files;
 mod formulas;
+mod images;
+mod saved_edits;
 mod saving;
 mod tuning;
 mod why;
