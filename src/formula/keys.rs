@@ -32,6 +32,7 @@ tables! {
         about: String = ABOUT;
     }
 
+    #[allow(dead_code, reason = "formulas and their help are read from the tree, with their places")]
     FieldKeys {
         formula: String = FORMULA.required().main()
             => "Its value; it may stand alone, as in `wet = \"humidity > 0.6\"`";
@@ -41,6 +42,7 @@ tables! {
         about: String = ABOUT;
     }
 
+    #[allow(dead_code, reason = "formulas and their help are read from the tree, with their places")]
     FunctionKeys {
         arguments: Vec<String> = list(&TEXT, 16) => "The names of what a call gives it";
         formula: String = FORMULA.required().main() => "Its value";

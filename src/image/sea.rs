@@ -46,7 +46,7 @@ impl Sea {
         let inside = radius - (across * across + down * down).isqrt();
         let wander = side * i64::from(noise + UNIT / 8).max(0) / i64::from(5 * UNIT);
         [
-            eased(inside - wander, side / 10).max(eased(8 * nearness, -self.floor)),
+            eased(inside - wander, side / 10).max(eased(20 * nearness, -self.floor)),
             eased(nearness, -self.floor),
         ]
     }

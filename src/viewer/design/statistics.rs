@@ -1,4 +1,4 @@
-//! The Statistics tab: shares, histograms and plant counts for the area in view.
+//! The Stats tab: shares, histograms and plant counts for the area in view.
 
 use super::{diagram, inspector_task::Probe};
 use crate::layer::Encoding;

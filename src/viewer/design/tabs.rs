@@ -43,6 +43,7 @@ impl Tab {
 
     pub fn title(self) -> String {
         match self {
+            Self::Statistics => "Stats".into(),
             Self::Table(key) => capitalised(key),
             _ => format!("{self:?}"),
         }

@@ -100,6 +100,7 @@ fn check_fields(handle: &VastmapChunk, chunk: &Chunk) {
 }
 
 /// Loads a file through the interface, and checks a chunk and some map pixels against a world's.
+#[cfg(all(feature = "serve", target_os = "linux"))]
 pub fn check_loaded(file: &[u8], expected: &World, region: vastmap::Region) {
     let handle = load(file);
     let coord = vastmap::Block::new(region.x, region.z).chunk(expected.chunk_size());

@@ -112,7 +112,8 @@ impl Editor {
             brush.mode = modes[0];
         }
         let [narrowest, widest] = brush.mode.widths(scene.camera.view.zoom);
-        brush.width = brush.width.clamp(narrowest, widest);
+        // The narrowest is only a few pixels wide.
+        brush.width = if brush.width < narrowest { 8 * narrowest } else { brush.width }.min(widest);
         let choices = brush.mode.choices(world);
         if let Some(first) = choices.first().filter(|_| choices.iter().all(|it| it.0 != brush.name))
         {

@@ -15,7 +15,7 @@ const PULSE: f64 = 0.06;
 /// Touches along a stroke lie this share of the radius apart.
 const SPACING: f64 = 0.3;
 /// More than this many wait only if the pointer has jumped.
-const MAX_WAITING: usize = 64;
+const MAX_WAITING: usize = 512;
 
 type Made = Result<(Vec<Change>, Option<f64>), Error>;
 
