@@ -11,7 +11,9 @@ const ARC_TERMS: [i32; 5] = [78_234, -319_669, 676_418, -1_240_254, 3_754_433];
 /// How far `to` lies past `from` on one axis.
 #[inline(always)]
 pub fn kilometres(from: i64, to: i64) -> i32 {
-    let size = (to.abs_diff(from).min(FURTHEST) * 8192 / 125) as i64;
+    // Times 8,192 / 125, in parts that fit 32 bits and so vectorise.
+    let blocks = to.abs_diff(from).min(FURTHEST) as u32;
+    let size = i64::from(blocks * 65 + blocks * 67 / 125);
     saturate(if to < from { -size } else { size })
 }
 

@@ -133,12 +133,12 @@ impl<S: Simd> Spans<S> {
 
 #[inline(always)]
 fn join<S: Simd>(column: i32x8<S>, row: i32x8<S>) -> u32x8<S> {
-    scramble((column ^ row).bitcast())
+    scramble((column ^ row).bitcast::<u32x8<S>>())
 }
 
 /// What `join` does to the two halves once they are combined.
 #[inline(always)]
-pub fn scramble<S: Simd>(value: u32x8<S>) -> u32x8<S> {
+pub fn scramble<S: Simd, V: SimdInt<S, Element = u32>>(value: V) -> V {
     let value = value * MIX_A;
     let value = (value ^ (value >> 15)) * MIX_B;
     value ^ (value >> 15)

@@ -116,10 +116,14 @@ impl<'a> Machine<'a> {
                 (Seeded::Offset { axis: 0, .. }, Points::Row(_)) if line > 0 => {
                     out.copy_within(..width, start);
                 }
-                (Seeded::Offset { axis: 0, from }, Points::Row(row)) => {
-                    let east = |(n, it): (usize, &mut i32)| *it = kilometres(*from, row.skip(n).x);
-                    out[..width].iter_mut().enumerate().for_each(east);
-                }
+                (Seeded::Offset { axis: 0, from }, Points::Row(row)) => Vectors::Widest.run(
+                    #[inline(always)]
+                    || {
+                        for (n, value) in out[..width].iter_mut().enumerate() {
+                            *value = kilometres(*from, row.skip(n).x);
+                        }
+                    },
+                ),
                 (Seeded::Offset { from, .. }, Points::Row(row)) => {
                     out[start..][..width].fill(kilometres(*from, row.z));
                 }
@@ -131,7 +135,10 @@ impl<'a> Machine<'a> {
             }
         }
         if matches!(self.sources[source], Seeded::Noise(_)) {
-            out[..lines.len() * width].iter_mut().for_each(|value| *value <<= 1);
+            Vectors::Widest.run(
+                #[inline(always)]
+                || out[..lines.len() * width].iter_mut().for_each(|value| *value <<= 1),
+            );
         }
     }
 }

@@ -91,7 +91,7 @@ compare_with_command_line() {
     pack_isles
     for world in flat tests/suite/interface/isles.toml "$scratch/isles.vastmap"; do
         for seed in 18446744073709551615 "île 7"; do
-            ask_command_line "$world" "$seed" "${questions[@]}" | normalise >"$scratch/expected"
+            ask_command_line "$world" "$seed" "${questions[@]}" 2> >(grep -v '^note:' >&2) | normalise >"$scratch/expected"
             "$@" "$world" "$seed" "${questions[@]}" | normalise >"$scratch/got"
             grep -q '"yaw"' "$scratch/expected"
             if ! diff -U12 "$scratch/expected" "$scratch/got" >"$scratch/difference"; then

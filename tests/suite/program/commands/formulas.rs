@@ -34,7 +34,7 @@ fn every_command_takes_a_field_as_a_layer_and_a_parameter_as_a_key() {
     assert_eq!((steps.iter().min(), steps.iter().max()), (Some(&0), Some(&65535)));
 
     shell.run("render w.toml --layer iron --size 64x64 -o iron.png");
-    assert!(shell.run("stats w.toml --backend cpu").out.contains("iron"));
+    assert!(shell.run("stats w.toml --from 0,0 --size 64x64").out.contains("iron"));
     assert!(shell.run("verify w.toml").out.contains("danger"));
 }
 

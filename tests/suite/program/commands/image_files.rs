@@ -113,7 +113,7 @@ fn an_elevation_model_comes_in_with_its_heights_its_size_and_its_holes() {
         "w.toml",
         "format = 1\nkind = 'terrain'\n[images.alps]\nfile = 'dem.tif'\nreplaces = 'height'",
     );
-    let hole = shell.json("sample terrain --at 495,-300")["height"].clone();
+    let hole = shell.json("sample terrain --at 550,-340")["height"].clone();
     for (program, flags) in lines {
         shell.tool(program, &format!("{flags} dem.asc dem.tif"));
         assert_eq!(shell.pixels("dem.tif").layout.metres, Some([1110, 690]), "{flags}");
@@ -125,6 +125,6 @@ fn an_elevation_model_comes_in_with_its_heights_its_size_and_its_holes() {
                 "{flags}: {sample}"
             );
         }
-        assert_eq!(shell.json("sample w.toml --at 495,-300")["height"], hole, "{flags}");
+        assert_eq!(shell.json("sample w.toml --at 550,-340")["height"], hole, "{flags}");
     }
 }
