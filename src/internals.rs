@@ -10,7 +10,7 @@ macro_rules! open {
 
 open!(
     cache, chunk, edit, ffi, flat, formula, graph, image, kind, layer, life, math, noise, overlay,
-    rules, schema, side, stream, terrain, world
+    place, rules, schema, side, stream, terrain, world
 );
 #[cfg(feature = "app")]
 open!(export, gpu, import, landform, launch, paint, sampler, search, store, task, tiles, viewer);

@@ -48,6 +48,7 @@ mod life;
 mod math;
 mod noise;
 mod overlay;
+mod place;
 mod rules;
 mod schema;
 mod side;
@@ -90,7 +91,7 @@ pub mod internals;
 
 pub use chunk::section::{Section, Structure};
 pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
-pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
+pub use chunk::{Chunk, LoadedChunks, Place, Plant, SpawnPlot};
 pub use edit::Edits;
 pub use error::Error;
 pub use formula::parameter::Parameter;

@@ -212,6 +212,24 @@ typedef struct VastmapChunkInfo {
     uint32_t size;
 } VastmapChunkInfo;
 
+// One of the places that a world file scatters, such as a village.
+typedef struct VastmapPlace {
+    // Its name under `[places]`.
+    const char *kind;
+    // Its kind's `data`.
+    const char *data;
+    // Its centre.
+    struct VastmapBlock at;
+    // No plant is generated within this many blocks of that.
+    uint32_t radius;
+} VastmapPlace;
+
+// The places whose centres lie in a chunk. They are valid as long as that chunk.
+typedef struct VastmapPlaces {
+    const struct VastmapPlace *places;
+    size_t place_count;
+} VastmapPlaces;
+
 // Something built of blocks, such as a temple.
 typedef struct VastmapStructure {
     // What it is, such as "portal_temple".
@@ -373,7 +391,7 @@ typedef struct VastmapEdited {
     size_t chunk_count;
 } VastmapEdited;
 
-// A place that is worth showing from afar, such as a city or a structure.
+// A place that is worth showing from afar, such as a city, a structure or a world file's village.
 typedef struct VastmapMarker {
     // What it is, such as "city".
     char name[VASTMAP_NAME_BYTES];
@@ -556,6 +574,9 @@ VastmapStatus vastmap_world_chunk(const struct VastmapWorld *world,
 // Gives a chunk's biomes, plants and spawn plots.
 VastmapStatus vastmap_chunk_info(const struct VastmapChunk *chunk, struct VastmapChunkInfo *out);
 
+// Gives the places whose centres lie in a chunk.
+VastmapStatus vastmap_chunk_places(const struct VastmapChunk *chunk, struct VastmapPlaces *out);
+
 // Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
 VastmapStatus vastmap_chunk_section(const struct VastmapChunk *chunk, struct VastmapSection *out);
 
@@ -683,6 +704,10 @@ VastmapStatus vastmap_world_markers(const struct VastmapWorld *world,
                                     struct VastmapMarker *out,
                                     size_t capacity,
                                     size_t *count);
+
+// Gives `VASTMAP_STATUS_BAD_WORLD` if a kind of place with a `count` has too few with this seed. Loading
+// a file checks its own seed; call this for a new game's, and take another seed if it fails.
+VastmapStatus vastmap_world_check_places(const struct VastmapWorld *world);
 
 // Lists the named numbers that a world's formulas use, in the order of its file.
 VastmapStatus vastmap_world_parameters(const struct VastmapWorld *world,

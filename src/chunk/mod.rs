@@ -38,8 +38,23 @@ pub struct Chunk {
     pub(crate) spawn_plots: Vec<SpawnPlot>,
     /// Where the animals that have a `when` live.
     pub(crate) steering: Steering,
+    pub(crate) places: Vec<Place>,
     pub(crate) surface: Option<Surface>,
     pub(crate) section: Option<Section>,
+}
+
+/// One of the places that a world file scatters, such as a village.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Place {
+    /// Its name under `[places]`.
+    pub kind: &'static str,
+    /// Its centre.
+    pub at: Block,
+    /// No plant is generated within this many blocks of that.
+    pub radius: u32,
+    /// Its kind's `data`.
+    pub data: Arc<str>,
 }
 
 impl Chunk {
@@ -52,6 +67,7 @@ impl Chunk {
             plants: Vec::new(),
             spawn_plots: Vec::new(),
             steering: Steering::default(),
+            places: Vec::new(),
             surface: None,
             section: None,
         }
@@ -98,6 +114,11 @@ impl Chunk {
     /// Spawn plots, row by row.
     pub fn spawn_plots(&self) -> &[SpawnPlot] {
         &self.spawn_plots
+    }
+
+    /// The places whose centres lie in it, in the order of their kinds in the world file.
+    pub fn places(&self) -> &[Place] {
+        &self.places
     }
 
     /// Heights, water, blends and buildings, in a world that has relief.

@@ -38,11 +38,18 @@ impl SaveEdits {
 
 /// The world of a command.
 pub fn load(world_args: &WorldArgs) -> Result<World, Error> {
-    world_args.load().inspect(|world| note_edits(world_args, world))
+    let world = world_args.load()?;
+    review(world_args, &world).map(|()| world)
+}
+
+/// Refuses a seed that breaks a promise of its file, and tells of missing edits.
+pub fn review(world_args: &WorldArgs, world: &World) -> Result<(), Error> {
+    note_edits(world_args, world);
+    world.check_places()
 }
 
 /// Tells of edits that a user may expect in a command's result, and that it lacks.
-pub fn note_edits(world_args: &WorldArgs, world: &World) {
+fn note_edits(world_args: &WorldArgs, world: &World) {
     for name in world.edits().flat_map(|edits| edits.unknown_names(world)).take(20) {
         say(format!("warning: this world has no `{}`, so its edits do nothing", shorten(&name)));
     }

@@ -1,7 +1,7 @@
 //! `vastmap export`: writes an area as files for an engine.
 
 use super::backend::{open_for_painting, open_sampler};
-use super::edits::note_edits;
+use super::edits::review;
 use super::{area::Area, messages::Usage, messages::say, progress};
 use crate::export::content::Content;
 use crate::export::engine_settings;
@@ -71,7 +71,7 @@ impl Export {
         let viewport = Viewport { style: self.style.clone(), ..Viewport::default() };
         let (source, style) = Launch { world_args: self.world_args.clone(), viewport }.load()?;
         let plan = Plan::new(&source.world, self.request(style)?).map_err(Usage)?;
-        note_edits(&self.world_args, &source.world);
+        review(&self.world_args, &source.world)?;
         if self.dry_run {
             warn_of_editor_limits(&plan, plan.span());
             return Ok(writeln!(out, "{}", preview(&plan))?);

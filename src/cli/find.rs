@@ -23,8 +23,8 @@ pub struct Find {
     /// Find the centre of the nearest city
     #[arg(long, group = "target")]
     city: bool,
-    /// Find the centre of the nearest such structure
-    #[arg(long, value_name = "NAME", group = "target")]
+    /// Find the centre of the nearest such structure, or place of a kind
+    #[arg(long, visible_alias = "place", value_name = "NAME", group = "target")]
     structure: Option<String>,
     /// Find the nearest block where this is above 0, such as "iron > 0.5 and slope < 20"
     #[arg(long = "where", value_name = "FORMULA", group = "target", allow_hyphen_values = true)]

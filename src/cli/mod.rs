@@ -8,6 +8,7 @@ mod check;
 mod chunk;
 mod edits;
 mod export;
+mod features;
 mod find;
 mod landforms;
 mod messages;
@@ -52,6 +53,8 @@ enum Command {
     Sample(sample::Sample),
     /// Print authoritative chunks as JSON Lines, or as text
     Chunk(chunk::Chunks),
+    /// Print the cities, structures and places of an area as GeoJSON
+    Features(features::Features),
     /// Write the edits that the viewer has stored for a world, as a file for a game
     Edits(edits::SaveEdits),
     /// Write one file with a world, its images and its edits
@@ -62,7 +65,7 @@ enum Command {
     Stats(stats::Stats),
     /// Measure how real the land looks, in a world or a real elevation model
     Landforms(landforms::Landforms),
-    /// Find the nearest biome, city or structure
+    /// Find the nearest biome, city, structure or place
     Find(find::Find),
     /// Find seeds whose world meets conditions around the origin
     Seeds(seeds::Seeds),
@@ -112,6 +115,7 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
         Command::Export(command) => command.run(out),
         Command::Sample(command) => command.run(out),
         Command::Chunk(command) => command.run(out),
+        Command::Features(command) => command.run(out),
         Command::Edits(command) => command.run(out),
         Command::Pack(command) => command.run(),
         Command::Check(command) => command.run(out),

@@ -1,6 +1,6 @@
 //! `vastmap pack`: one file with a world, its images and its edits.
 
-use super::{edits::note_edits, messages::say};
+use super::{edits::review, messages::say};
 use crate::launch::WorldArgs;
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ impl Pack {
     pub fn run(self) -> anyhow::Result<()> {
         let file = self.world_args.open()?;
         let world = self.world_args.load_from(&file)?;
-        note_edits(&self.world_args, &world);
+        review(&self.world_args, &world)?;
         let inputs = self.world_args.inputs(&world);
         inputs.check(&self.output)?;
         let bytes = self.world_args.pack(&file, &world)?;

@@ -36,7 +36,7 @@ impl Render {
         }
         let viewport = &self.launch.viewport;
         let (source, style) = self.launch.load()?;
-        super::edits::note_edits(&self.launch.world_args, &source.world);
+        super::edits::review(&self.launch.world_args, &source.world)?;
         self.launch.world_args.inputs(&source.world).check(&self.output)?;
         let at = viewport.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
         let view = View::centred_on(at, viewport.view_zoom().unwrap_or(0.0), self.size.into());

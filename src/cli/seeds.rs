@@ -17,12 +17,12 @@ use std::io::{self, Write};
 const MAX_HITS: i64 = 1_000_000;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("conditions").required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("conditions").multiple(true))]
 #[command(mut_arg("seed", |it| it.visible_alias("first").help("The first seed to try [default: 0]")))]
 pub struct Seeds {
     #[command(flatten)]
     world_args: WorldArgs,
-    /// A biome, city or structure lies within this distance of the origin or the start
+    /// A biome, city, structure or place lies within this distance of the origin or the start
     #[arg(long, value_name = "NAME:BLOCKS", group = "conditions", value_parser = |it: &str| Condition::parse(Wish::Near, it))]
     near: Vec<Condition>,
     /// It does not

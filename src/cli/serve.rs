@@ -1,6 +1,6 @@
 //! `vastmap serve`: starts the HTTP server.
 
-use super::{edits::note_edits, messages::say};
+use super::{edits::review, messages::say};
 use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::paint::Look;
 use crate::sampler::hardware::Hardware;
@@ -81,7 +81,7 @@ impl Serve {
             (Launch { world_args: self.world_args.clone(), viewport }, self.world_args.open()?);
         let (source, style) = launch.load_from(&file)?;
         let world = &source.world;
-        note_edits(&self.world_args, world);
+        review(&self.world_args, world)?;
         // A stored map holds its whole world, so that any server can finish it.
         let definition = match world.formulas().images.is_empty()
             && world.tree().get("edits").is_missing()

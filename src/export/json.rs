@@ -2,7 +2,7 @@
 
 use crate::chunk::section::Structure;
 use crate::chunk::surface::{Building, Surface};
-use crate::chunk::{Plant, SpawnPlot};
+use crate::chunk::{Place, Plant, SpawnPlot};
 use crate::error::Error;
 use crate::layer::Encoding;
 use crate::math::coords::{Block, ChunkCoord};
@@ -61,6 +61,10 @@ pub fn chunk(world: &World, coord: ChunkCoord) -> Result<Value, Error> {
         "plants": chunk.plants().iter().map(plant).collect::<Value>(),
         "spawn_plots": chunk.spawn_plots().iter().map(spawn_plot).collect::<Value>(),
     });
+    if !world.place_rules().is_empty() {
+        let place = |it: &Place| json!({ "kind": it.kind, "x": it.at.x, "z": it.at.z, "radius": it.radius, "data": *it.data });
+        object["places"] = chunk.places().iter().map(place).collect();
+    }
     if let Some(surface) = chunk.surface() {
         add_surface(&mut object, surface);
     }

@@ -9,6 +9,7 @@ pub mod engine_settings;
 mod error;
 pub mod estimate;
 mod exr;
+pub mod features;
 pub mod file;
 pub mod grid;
 pub mod image;

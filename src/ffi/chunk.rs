@@ -2,6 +2,7 @@
 
 use super::arguments::{answer, create, free, required};
 use super::coordinates::{VastmapBlock, VastmapChunkCoord};
+use super::places::{PlaceList, VastmapPlaces};
 use super::section::{VastmapSection, VastmapStructure};
 use super::status::{Failure, VastmapStatus};
 use super::surface::{SurfaceLists, VastmapSurface};
@@ -66,6 +67,7 @@ pub struct VastmapChunk {
     pub(super) chunk: Arc<Chunk>,
     plants: Vec<VastmapPlant>,
     spawn_plots: Vec<VastmapSpawnPlot>,
+    places: PlaceList,
     pub(super) surface: SurfaceLists,
     pub(super) structures: Vec<VastmapStructure>,
 }
@@ -86,6 +88,7 @@ impl From<Arc<Chunk>> for VastmapChunk {
         Self {
             plants: chunk.plants().iter().map(plant).collect(),
             spawn_plots: chunk.spawn_plots().iter().map(plot).collect(),
+            places: PlaceList::of(&chunk),
             surface: SurfaceLists::of(&chunk),
             structures: VastmapStructure::all_of(&chunk),
             chunk,
@@ -122,6 +125,15 @@ pub extern "C" fn vastmap_chunk_info(
             size: chunk.size(),
         })
     })
+}
+
+/// Gives the places whose centres lie in a chunk.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_chunk_places(
+    chunk: Option<&VastmapChunk>,
+    out: Option<&mut MaybeUninit<VastmapPlaces>>,
+) -> VastmapStatus {
+    answer(out, || Ok(required(chunk, "chunk")?.places.lend()))
 }
 
 /// Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.

@@ -1,15 +1,15 @@
-//! Cities and structures, as they show from afar.
+//! Cities, structures and places, as they show from afar.
 
 use super::arguments::{list, required};
 use super::coordinates::VastmapBlock;
-use super::status::VastmapStatus;
+use super::status::{VastmapStatus, guard};
 use super::texts::{VASTMAP_NAME_BYTES, held_name};
 use super::world::VastmapWorld;
 use crate::kind::marker::Marker;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-/// A place that is worth showing from afar, such as a city or a structure.
+/// A place that is worth showing from afar, such as a city, a structure or a world file's village.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct VastmapMarker {
@@ -43,4 +43,11 @@ pub unsafe extern "C" fn vastmap_world_markers(
     };
     // SAFETY: the header's contract for buffers.
     unsafe { list(out, capacity, count, find) }
+}
+
+/// Gives `VASTMAP_STATUS_BAD_WORLD` if a kind of place with a `count` has too few with this seed. Loading
+/// a file checks its own seed; call this for a new game's, and take another seed if it fails.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_world_check_places(world: Option<&VastmapWorld>) -> VastmapStatus {
+    guard(|| Ok(required(world, "world")?.world.check_places()?))
 }

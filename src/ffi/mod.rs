@@ -18,6 +18,7 @@ mod find;
 mod loader;
 mod markers;
 mod parameters;
+mod places;
 mod population;
 mod section;
 mod status;
@@ -29,7 +30,7 @@ mod world;
 
 #[cfg(feature = "internals")]
 pub use {
-    chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, parameters::*,
+    chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, parameters::*, places::*,
     population::*, section::*, status::*, storage::*, surface::*, tables::*, texts::*, world::*,
 };
 

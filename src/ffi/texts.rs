@@ -10,7 +10,7 @@ pub(super) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{FFFD}")).unwrap_or_default()
 }
 
-/// For the names that kinds give, which are short and ASCII.
+/// For the names of markers, which are short enough to fit whole.
 pub(super) fn held_name(name: &str) -> [c_char; VASTMAP_NAME_BYTES] {
     let mut held = [0; VASTMAP_NAME_BYTES];
     for (slot, byte) in held[..VASTMAP_NAME_BYTES - 1].iter_mut().zip(name.bytes()) {

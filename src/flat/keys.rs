@@ -4,6 +4,7 @@ use crate::chunk::patch_cleanup::Patches;
 use crate::formula::keys::{HUMIDITY, PLANT_DENSITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys, biomes, species};
+use crate::place::keys::{PLACES, PlaceKeys};
 use crate::rules::{MAX_RULES, Rule, RuleKeys};
 use crate::schema::typed::{Named, tables};
 use crate::schema::{integer, list, number};
@@ -13,6 +14,7 @@ tables! {
     WorldFile {
         ..header: Header;
         formulas: Replacements;
+        places: Named<PlaceKeys> = PLACES;
         cells: Cells;
         patches: Patches;
         plants: PlantRules;

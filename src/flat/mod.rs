@@ -23,6 +23,7 @@ use crate::life::{Life, plants::Planter};
 use crate::math::fixed::{ONE, from_fixed};
 use crate::math::hash::Key;
 use crate::noise::voronoi::Voronoi;
+use crate::place::{Places, rule::Rule as PlaceRule};
 use crate::rules::{self, Rule};
 use crate::schema::{check::check_order, node::Node, problems::Problems, typed::Table};
 use chunks::FlatChunks;
@@ -49,6 +50,7 @@ fn check(world: &Node, problems: &mut Problems) {
     Patches::check(world, problems);
     rules::check(world, problems);
     crate::life::check::check(world, problems);
+    crate::place::check::check(world, problems);
 }
 
 /// Each layer is a stage of the same name, so that only what is asked for is made.
@@ -122,6 +124,7 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
         reach: chunks.planter.candidate_margin(),
         // It knows nothing of formulas.
         seed_filter: steered.is_none().then_some(seed_filter),
+        places: Places::new(PlaceRule::all(&world.places, seed)),
         ..Generator::new(
             catalog,
             Arc::new(chunks),

@@ -3,7 +3,7 @@
 use crate::graph::evaluate::Evaluator;
 use crate::math::coords::Block;
 
-/// A place that is worth showing from afar, such as a city or a structure.
+/// A place that is worth showing from afar, such as a city, a structure or a world file's village.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Marker {
@@ -13,6 +13,13 @@ pub struct Marker {
     pub at: Block,
     /// How many blocks it reaches from there, at most.
     pub radius: u32,
+}
+
+impl Marker {
+    /// Text that names it among the markers of its world, and is the same from every query.
+    pub fn id(&self) -> String {
+        format!("{}:{},{}", self.name, self.at.x, self.at.z)
+    }
 }
 
 /// Gives the markers of the squares from a first to a last one, row by row.

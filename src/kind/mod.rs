@@ -13,6 +13,7 @@ pub mod style;
 use crate::formula::{compiled::Formulas, vocabulary::Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
+use crate::place::Places;
 use crate::schema::{Field, node::Node, problems::Problems};
 use biome_reasons::MakeReasons;
 use catalog::Catalog;
@@ -52,9 +53,10 @@ pub struct Generator {
     /// How many blocks around itself a chunk reads samples that edits can change.
     pub reach: u32,
     pub looks: Looks,
-    /// Every name that a marker can have, even if the settings place none.
+    /// Every name that one of the kind's own markers can have, even if the settings place none.
     pub marker_names: Vec<&'static str>,
     pub markers: Option<MarkerGrid>,
+    pub places: Places,
     pub blend: Option<Blend>,
     pub blocks: Option<Arc<dyn Blocks>>,
     /// Its cells, if each has one biome.
@@ -75,6 +77,7 @@ impl Generator {
             looks: Looks::default(),
             marker_names: Vec::new(),
             markers: None,
+            places: Places::new(Vec::new()),
             blend: None,
             blocks: None,
             cells: None,
@@ -85,10 +88,5 @@ impl Generator {
     /// The side of its cells in blocks.
     pub fn cell_size(&self) -> Option<u32> {
         self.cells.map(|cells| cells.cell_size)
-    }
-
-    /// The side in blocks of the squares that hold at most one marker each.
-    pub fn marker_spacing(&self) -> Option<u32> {
-        self.markers.as_ref().map(|grid| grid.spacing)
     }
 }

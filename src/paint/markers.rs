@@ -1,4 +1,4 @@
-//! Cities and structures, shown as badges from afar. Worker threads look for them.
+//! Cities, structures and places, shown as badges from afar. Worker threads look for them.
 
 use super::atlas::badge_picture;
 use super::{TASKS_PER_THREAD, sprites::Sprite};
@@ -10,13 +10,10 @@ use crate::math::hash::{Key, hash};
 use crate::math::position::Position;
 use crate::task::{Pool, TaskError, TaskQueue};
 use crate::tiles::{Tile, view::View};
-use crate::world::World;
+use crate::world::{World, markers::Grid};
 use glam::DVec2;
 use std::cmp::Reverse;
 
-/// Markers are fetched a district at a time. This is a district's side, in squares of the marker
-/// grid.
-const DISTRICT: i64 = 8;
 /// Beyond this, districts out of view are dropped.
 const MAX_DISTRICTS: usize = 4096;
 /// The smallest and the largest badge. Badges shrink with the marker grid on screen.
@@ -24,16 +21,21 @@ const BADGE_POINTS: [f64; 2] = [14.0, 22.0];
 /// Badges fade in as the grid's squares grow through these sizes. Below that there are too many to
 /// fetch.
 const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
+/// Places on eroded land take this many times as long, so their squares must be as much wider.
+const SLOW_PLACES: f64 = 3.0;
 /// A badge fades out as the place itself grows through these radii on screen.
 const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 
+/// The squares of a grid that are fetched together, by column and row.
+type District = (Grid, [i64; 2]);
+
 pub struct Markers {
     world: World,
-    districts: Cache<[i64; 2], Vec<Marker>>,
-    pub(super) tasks: TaskQueue<[i64; 2], Vec<Marker>>,
+    districts: Cache<District, Vec<Marker>>,
+    pub(super) tasks: TaskQueue<District, Vec<Marker>>,
     /// The error of a task that failed in the last update.
     pub(super) failure: Option<TaskError>,
-    /// The markers in and around the view.
+    /// The kind's own markers in and around the view, which may have buildings.
     near: Vec<Marker>,
     shown: Vec<Badge>,
 }
@@ -68,20 +70,34 @@ impl Markers {
         self.failure = None;
         self.shown.clear();
         self.near.clear();
-        let Some((view, spacing)) = view.zip(self.world.generator().marker_spacing()) else {
-            return 0;
-        };
+        let Some(view) = view else { return 0 };
+        let grids: Vec<Grid> =
+            self.world.grids().filter(|it| has_badges || it.place.is_none()).collect();
+        let missing = grids.into_iter().map(|it| self.add_badges(it, view, pixels_per_point)).sum();
+        self.shown.retain(|badge| has_badges && badge.opacity > 0.0);
+        self.shown = thinned(std::mem::take(&mut self.shown));
+        missing
+    }
+
+    /// Returns how many of the grid's districts are missing.
+    fn add_badges(&mut self, grid: Grid, view: &View, pixels_per_point: f64) -> usize {
+        let (spacing, is_slow) =
+            (grid.spacing, grid.place.is_some() && self.world.graph().is_costly());
         let points = |blocks: u32| f64::from(blocks) / view.blocks_per_px() / pixels_per_point;
-        let opacity = smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], points(spacing));
+        let opacity = smoothstep(
+            SQUARE_POINTS[0],
+            SQUARE_POINTS[1],
+            points(spacing) / if is_slow { SLOW_PLACES } else { 1.0 },
+        );
         if opacity == 0.0 {
             return 0;
         }
         let width_px =
             (0.5 * points(spacing)).clamp(BADGE_POINTS[0], BADGE_POINTS[1]) * pixels_per_point;
         // A badge just outside the view can show in it, or hide one that would.
-        let wanted = districts_under(view, 2.0 * width_px, DISTRICT * i64::from(spacing));
-        let (mut badges, mut missing) = (Vec::new(), 0);
-        for district in wanted {
+        let wanted = districts_under(view, 2.0 * width_px, grid.batch * i64::from(spacing));
+        let mut missing = 0;
+        for district in wanted.into_iter().map(|it| (grid, it)) {
             let Some(markers) = self.districts.get(&district) else {
                 let world = self.world.clone();
                 match self.tasks.start(district, TASKS_PER_THREAD, move || fetch(&world, district))
@@ -91,16 +107,14 @@ impl Markers {
                 }
                 continue;
             };
-            self.near.extend(&*markers);
-            badges.extend(markers.iter().map(|marker| {
+            self.near.extend(markers.iter().filter(|_| grid.place.is_none()));
+            self.shown.extend(markers.iter().map(|marker| {
                 let nearness =
                     smoothstep(RADIUS_POINTS[0], RADIUS_POINTS[1], points(marker.radius));
                 let centre_px = view.px_of(Position::centre(marker.at));
                 Badge { marker: *marker, centre_px, width_px, opacity: opacity * (1.0 - nearness) }
             }));
         }
-        badges.retain(|badge| has_badges && badge.opacity > 0.0);
-        self.shown = thinned(badges);
         missing
     }
 
@@ -147,10 +161,9 @@ fn districts_under(view: &View, margin_px: f64, side: i64) -> Vec<[i64; 2]> {
     districts
 }
 
-fn fetch(world: &World, district: [i64; 2]) -> Vec<Marker> {
-    let first = district.map(|at| at * DISTRICT);
-    let last = first.map(|at| at + DISTRICT - 1);
-    world.markers_of_squares(first, last)
+fn fetch(world: &World, (grid, district): District) -> Vec<Marker> {
+    let first = district.map(|at| at * grid.batch);
+    world.markers_of_squares(grid, [first, first.map(|at| at + grid.batch - 1)])
 }
 
 /// Leaves out each badge that overlaps that of a larger place, whether that one stays or not, so

@@ -65,7 +65,7 @@ impl Source {
                 Effect::Buildings,
                 self.style(look).is_some_and(|style| style.buildings.is_some()),
             )
-            .with(Effect::Markers, self.world.generator().marker_spacing().is_some())
+            .with(Effect::Markers, self.world.grids().next().is_some())
     }
 
     /// The look without the effects that do not apply.

@@ -34,12 +34,11 @@ pub fn passes<S: Scanner>(
 pub fn cost(world: &World, test: &Test) -> u64 {
     // About as many samples as it takes to place one marker.
     const SQUARE_SAMPLES: u64 = 256;
-    let samples = match (test, world.generator().marker_spacing()) {
-        (Test::Biome(quota), _) => quota.disc.bounds().samples() as u64,
-        (Test::Marker { radius, .. }, Some(side)) => {
-            SQUARE_SAMPLES * (2 * radius / u64::from(side) + 2).pow(2)
-        }
-        (Test::Marker { .. }, None) => 0,
+    let samples = match *test {
+        Test::Biome(quota) => quota.disc.bounds().samples() as u64,
+        Test::Marker { name, radius, .. } => world
+            .grid_of(name)
+            .map_or(0, |grid| SQUARE_SAMPLES * (2 * radius / u64::from(grid.spacing) + 2).pow(2)),
     };
     samples * Effort::of(world).sample_cost
 }

@@ -67,10 +67,14 @@ fn covers(first: &Test, second: &Test) -> bool {
 fn never_there(world: &World, around: Around, test: &Test) -> Option<String> {
     let kind = world.generator();
     match *test {
-        Test::Marker { .. } if kind.marker_spacing().is_none() => {
+        Test::Marker { name, .. } if world.grid_of(name).is_none() => {
             Some("this world has none".into())
         }
-        Test::Marker { .. } if around == Around::Start => None,
+        Test::Marker { name, .. }
+            if around == Around::Start || world.grid_of(name)?.place.is_some() =>
+        {
+            None
+        }
         Test::Marker { radius, .. } => {
             // The origin is a corner of four squares.
             let gap = 2 * kind.markers.as_ref()?.inset.pow(2);

@@ -45,6 +45,11 @@ pub struct SeedResults {
     pub tried: u64,
 }
 
+/// Whether some seeds may have too few of a kind of place.
+fn has_counted_places(world: &World) -> bool {
+    world.place_rules().iter().any(|rule| rule.counted.is_some())
+}
+
 impl SeedSearch {
     pub fn new(
         world: &World,
@@ -52,7 +57,11 @@ impl SeedSearch {
         around: Around,
         count: usize,
     ) -> Result<Self, Error> {
-        if conditions.len() > MAX_CONDITIONS {
+        let has_counts = has_counted_places(world);
+        if conditions.is_empty() && !has_counts {
+            let message = "there is nothing to look for; give --near, --without or --share";
+            return Err(Error::OutOfRange(message.into()));
+        } else if conditions.len() > MAX_CONDITIONS {
             return Err(Error::OutOfRange(format!(
                 "{} conditions are over the limit of {MAX_CONDITIONS}",
                 conditions.len()
@@ -72,8 +81,13 @@ impl SeedSearch {
         let seed_filter = seed_filter.map(|make| make(&quotas));
         tests.retain(|test| seed_filter.is_none() || quota(test).is_none());
 
-        let starting = if around == Around::Start { Effort::of(world).start_cost } else { 0 };
-        let building = if tests.is_empty() { 1 } else { Effort::of(world).seed_cost + starting };
+        let starting =
+            if around == Around::Start || has_counts { Effort::of(world).start_cost } else { 0 };
+        let building = if tests.is_empty() && !has_counts {
+            1
+        } else {
+            Effort::of(world).seed_cost + starting
+        };
         let sampling: u64 = tests.iter().map(|it| check::cost(world, &it.0)).sum();
         let cost =
             building + sampling + seed_filter.as_ref().map_or(0, |seed_filter| seed_filter.cost());
@@ -105,7 +119,7 @@ impl SeedSearch {
         if self.seed_filter.as_ref().is_some_and(|seed_filter| !seed_filter.admits(seed.bits())) {
             return Ok(false);
         }
-        Ok(self.conditions.is_empty()
+        Ok((self.conditions.is_empty() && !has_counted_places(&self.world))
             || self.passes(seed, &mut Sampler::cpu().monitored(monitor.clone()))?)
     }
 
@@ -118,7 +132,8 @@ impl SeedSearch {
             .conditions
             .iter()
             .map(|it| it.check(&world, centre).expect("it has passed before"));
-        check::passes(&world, centre, &Vec::from_iter(tests), scan)
+        Ok(check::passes(&world, centre, &Vec::from_iter(tests), scan)?
+            && world.check_places().is_ok())
     }
 
     /// Goes on from `results`, which keeps what was found if the search is stopped.

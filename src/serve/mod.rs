@@ -88,6 +88,7 @@ fn routes(site: Site, access: Access) -> Router {
         .route("/tiles/{level}/{x}/{file}", get(tiles::tile))
         .route("/sample", get(json_routes::sample))
         .route("/chunks/{cx}/{cz}", get(json_routes::chunk))
+        .route("/features", get(json_routes::features))
         .route("/generate", post(generate::create))
         .route("/generate/{id}", get(generate::status))
         .route("/generate/{id}/chunks", get(generate::chunks))

@@ -10,7 +10,7 @@ use serde_json::json;
 use std::fmt::Display;
 
 const ROUTES: &str = "GET /tiles/{level}/{x}/{z}.png, GET /sample?x=&z=, GET /chunks/{cx}/{cz}, \
-                      POST /generate, GET /generate/{id} and GET /generate/{id}/chunks?afterId=";
+                      GET /features?x=&z=&width=&height=, POST /generate, GET /generate/{id} and GET /generate/{id}/chunks?afterId=";
 
 pub struct Refusal {
     pub status: StatusCode,

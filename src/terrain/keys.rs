@@ -7,6 +7,7 @@ use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, PlantRules, biomes, species};
 use crate::math::coords::{WORLD_LIMIT, level_within};
 use crate::noise::basis::Basis;
+use crate::place::keys::{PLACES, PlaceKeys};
 use crate::schema::typed::{Named, choices, tables};
 use crate::schema::{FORMULA, Field, SHARE, integer, list, number, tuple};
 use std::ops::RangeInclusive;
@@ -34,6 +35,7 @@ tables! {
     WorldFile {
         ..header: Header;
         formulas: Replacements;
+        places: Named<PlaceKeys> = PLACES;
         continents: Continents;
         ranges: Ranges;
         relief: Relief;

@@ -46,6 +46,7 @@ use crate::kind::{catalog::Catalog, generator_traits::Blend, marker::MarkerGrid,
 use crate::layer::biome::sorted_by_id;
 use crate::life::Life;
 use crate::math::coords::level_within;
+use crate::place::{Places, rule::Rule as PlaceRule};
 use crate::schema::{node::Node, typed::Table};
 use biome_keys::Pattern;
 use keys::WorldFile;
@@ -115,6 +116,7 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
             find: Box::new(move |first, last, it| biomes.cities.markers(first, last, it)),
         }),
         blend: Some(Blend { biomes: planes::BLEND_BIOMES, weights: planes::BLEND_WEIGHTS }),
+        places: Places::new(PlaceRule::all(&world.places, seed)),
         ..Generator::new(
             catalog,
             Arc::new(chunks),

@@ -8,6 +8,7 @@ use crate::formula::vocabulary::{DENSITY_FORMULA, Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::kind::Generator;
 use crate::layer::{Layer, color, id::PlaneId};
+use crate::place::rule::stage_name;
 use crate::schema::name::intern;
 
 pub fn add_fields(
@@ -20,8 +21,13 @@ pub fn add_fields(
     let sampling = Sampling { cell_size: generator.cell_size(), ..Sampling::default() };
     formulas.shares.add_stages(seed, sampling, graph);
     // A search must not miss a spot that is smaller than its samples.
-    for name in [START, SOUGHT] {
-        formulas.add_stage(name, seed, Sampling { is_exact: true, ..sampling }, graph);
+    let of_places = generator
+        .places
+        .rules
+        .iter()
+        .flat_map(|it| ["when", "prefer"].map(|key| stage_name(it.name, key)));
+    for name in of_places.chain([START.into(), SOUGHT.into()]) {
+        formulas.add_stage(&name, seed, Sampling { is_exact: true, ..sampling }, graph);
     }
     let layers = &mut generator.catalog.layers;
     if let Some((plane, tape)) = formulas

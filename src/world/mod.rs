@@ -11,6 +11,7 @@ pub mod kinds;
 mod limits;
 pub mod load;
 pub mod map_pixels;
+pub mod markers;
 pub mod pack;
 mod palette;
 mod parameters;
@@ -27,9 +28,7 @@ use crate::error::Error;
 use crate::formula::compiled::Formulas;
 use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
 use crate::graph::{Graph, stage::Kernel};
-use crate::kind::{
-    Generator, Kind, biome_reasons::Reasons, catalog::Catalog, marker::Marker, style::Looks,
-};
+use crate::kind::{Generator, Kind, biome_reasons::Reasons, catalog::Catalog, style::Looks};
 use crate::layer::{Encoding, Layer, Meaning, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
 use crate::math::coords::{Block, ChunkCoord, Region};
@@ -41,8 +40,6 @@ use folder::{Folder, NoFolder};
 use limits::{LIMIT, check_length};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
-
-const MAX_MARKER_SQUARES: u64 = 65_536;
 
 /// One infinite world: a checked world file and a seed. Clones are cheap and share one world.
 ///
@@ -111,7 +108,8 @@ impl World {
     ///
     /// A world with images or saved edits must come as a pack, which `vastmap pack` writes.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::load(file_name, bytes, &[])
+        let world = Self::load(file_name, bytes, &[])?;
+        world.check_places().map(|()| world)
     }
 
     /// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults.
@@ -294,34 +292,9 @@ impl World {
     /// It may lie a little past the edge of the world.
     pub(crate) fn chunk_unchecked(&self, coord: ChunkCoord) -> Chunk {
         let mut chunk = self.generator().chunks.chunk(coord, self.evaluator());
+        self.add_places(&mut chunk);
         self.finish(&mut chunk);
         chunk
-    }
-
-    /// The cities or structures whose centres lie in a rectangle of blocks, both corners included.
-    ///
-    /// The rectangle may span 65,536 of the squares that hold one each.
-    pub fn markers(&self, from: Block, to: Block) -> Result<Vec<Marker>, Error> {
-        if !from.is_in_world() || !to.is_in_world() {
-            return Err(Error::OutOfRange(format!("the rectangle reaches outside {LIMIT}")));
-        }
-        let Some(spacing) = self.generator().marker_spacing() else { return Ok(Vec::new()) };
-        let (low, high) = (
-            Block::new(from.x.min(to.x), from.z.min(to.z)),
-            Block::new(from.x.max(to.x), from.z.max(to.z)),
-        );
-        let (first, last) = (low.chunk(spacing), high.chunk(spacing));
-        let squares = (first.x.abs_diff(last.x) + 1).saturating_mul(first.z.abs_diff(last.z) + 1);
-        if squares > MAX_MARKER_SQUARES {
-            return Err(Error::OutOfRange(format!(
-                "the rectangle spans {squares} squares of {spacing} blocks, over the limit of {MAX_MARKER_SQUARES}"
-            )));
-        }
-        let mut markers = self.markers_of_squares([first.x, first.z], [last.x, last.z]);
-        markers.retain(|it| {
-            (low.x..=high.x).contains(&it.at.x) && (low.z..=high.z).contains(&it.at.z)
-        });
-        Ok(markers)
     }
 
     /// An empty population of this world's animals. Equal seeds and updates give equal animals.
@@ -339,13 +312,6 @@ impl World {
                 .map(|it| Edited { unedited: it.unedited.after(earlier), ..it });
         }
         self
-    }
-
-    /// The markers of the grid's squares from `first` to `last` that lie in the world, row by row.
-    pub(crate) fn markers_of_squares(&self, first: [i64; 2], last: [i64; 2]) -> Vec<Marker> {
-        let grid = self.generator().markers.iter();
-        let markers = grid.flat_map(|grid| (grid.find)(first, last, self.evaluator()));
-        markers.filter(|marker| marker.at.is_in_world()).collect()
     }
 
     /// The height of the ground, in a world with relief.

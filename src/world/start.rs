@@ -22,7 +22,11 @@ impl World {
             Some(Start::Near(block)) => self.start_near(block),
             None => self.generator().chunks.start(self.evaluator()),
         };
-        self.0.start.get_or_init(find).clone()
+        // The search uses rayon's threads, and a chunk on one of those may ask too, so none waits.
+        self.0.start.get().cloned().unwrap_or_else(|| {
+            let found = find();
+            self.0.start.get_or_init(|| found).clone()
+        })
     }
 
     /// The start, or the origin in a world without one, if the search has been made.

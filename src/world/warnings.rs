@@ -52,6 +52,12 @@ pub fn warnings(world: &World) -> Vec<Warning> {
         warnings.extend(found.into_iter().map(|(path, message)| Warning { path, message }));
     }
     warnings.extend(unfit_start(world));
+    warnings.extend(
+        world
+            .check_places()
+            .err()
+            .map(|it| Warning { path: key_path("places"), message: it.to_string() }),
+    );
     warnings
 }
 

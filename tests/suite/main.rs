@@ -11,6 +11,7 @@ mod generator;
 mod graphics;
 mod images;
 mod interface;
+mod places;
 #[cfg(feature = "app")]
 mod program;
 mod relief;

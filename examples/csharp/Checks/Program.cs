@@ -7,7 +7,8 @@ using Vastmap;
 
 if (Environment.GetEnvironmentVariable("VASTMAP_LIBRARY") is string folder) Library.LoadFrom(folder);
 
-Type[] groups = [typeof(WrapperChecks), typeof(EditChecks), typeof(TileChecks), typeof(ViewChecks)];
+Type[] groups =
+    [typeof(WrapperChecks), typeof(EditChecks), typeof(PlaceChecks), typeof(TileChecks), typeof(ViewChecks)];
 var checks = groups.SelectMany(group => group.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToList();
 int failed = 0;
 foreach (var check in checks)

@@ -20,6 +20,9 @@ public sealed class Chunk
             it.Id, world.Species[it.Species], it.X, it.Z, it.Size, it.Yaw, it.Spacing));
         SpawnPlots = Read(info.SpawnPlots, info.SpawnPlotCount, (Native.SpawnPlot it) => new SpawnPlot(
             it.X, it.Z, world.BiomeById(it.Biome), it.Weight));
+        Check(vastmap_chunk_places(chunk, out var places));
+        Places = Read(places.First, places.Count, (Native.Place it) => new Place(
+            Text(it.Kind), it.At, it.Radius, Text(it.Data)));
         (Surface, Section) = (Vastmap.Surface.Of(chunk, info), Vastmap.Section.Of(chunk, info));
     }
 
@@ -34,6 +37,8 @@ public sealed class Chunk
     public IReadOnlyList<Plant> Plants { get; }
     /// <summary>Row by row.</summary>
     public IReadOnlyList<SpawnPlot> SpawnPlots { get; }
+    /// <summary>Those whose centres lie in it.</summary>
+    public IReadOnlyList<Place> Places { get; }
     /// <summary>Heights, water, blends and buildings, in a world that has relief.</summary>
     public Surface? Surface { get; }
     /// <summary>Blocks and structures, in a world that is seen from the side.</summary>
@@ -60,3 +65,6 @@ public readonly record struct Plant(
 /// <summary>A plot on which animals can appear. X and Z count plots, and are its identity.</summary>
 /// <param name="Weight">The sum of its biome's animal weights.</param>
 public readonly record struct SpawnPlot(long X, long Z, Biome Biome, double Weight);
+
+/// <summary>One of the places that a world file scatters. No plant is generated within Radius blocks of At.</summary>
+public sealed record Place(string Kind, Block At, int Radius, string Data);

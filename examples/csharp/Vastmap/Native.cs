@@ -38,6 +38,7 @@ internal static class Native
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_start(WorldHandle world, out Block result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_markers(
         WorldHandle world, Block from, Block to, [Out] Marker[] result, nint capacity, out nint count);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_check_places(WorldHandle world);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_grow_sapling(
         WorldHandle world, Block at, [Out] TreeBlock[] result, nint capacity, out nint count);
     [DllImport(Name)] public static extern VastmapStatus vastmap_world_find(
@@ -50,6 +51,7 @@ internal static class Native
         WorldHandle world, ChunkCoord coord, out ChunkHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_info(nint chunk, out ChunkInfo result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_surface(nint chunk, out Surface result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_places(nint chunk, out Items result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_section(nint chunk, out Section result);
     [DllImport(Name)] private static extern void vastmap_chunk_free(nint chunk);
 
@@ -142,6 +144,7 @@ internal static class Native
         nint Plants, nint PlantCount, nint SpawnPlots, nint SpawnPlotCount, int Size);
     public readonly record struct Plant(
         uint Id, int Species, double X, double Z, Extent Size, double Yaw, double Spacing);
+    public readonly record struct Place(nint Kind, nint Data, Block At, int Radius);
     public readonly record struct SpawnPlot(long X, long Z, double Weight, byte Biome);
     /// <summary>Each struct that is only a pointer and a count.</summary>
     public readonly record struct Items(nint First, nint Count);

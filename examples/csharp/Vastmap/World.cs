@@ -131,7 +131,10 @@ public sealed class World : IDisposable
         return start;
     }
 
-    /// <summary>The cities or structures whose centres lie in a rectangle, both corners included.</summary>
+    /// <summary>Throws if a kind of place with a count has too few with this seed. Take another seed then.</summary>
+    public void CheckPlaces() => Check(vastmap_world_check_places(Handle));
+
+    /// <summary>The cities, structures and places whose centres lie in a rectangle, both corners included.</summary>
     public IReadOnlyList<Marker> Markers(Block from, Block to)
     {
         Check(vastmap_world_markers(Handle, from, to, Array.Empty<Native.Marker>(), 0, out nint count));
@@ -204,7 +207,7 @@ public sealed record Parameter(string Name, double Value, double Min, double Max
 /// <summary>What one id stands for, in a layer of ids other than "biome".</summary>
 public sealed record Label(byte Id, string Name, Rgb Color);
 
-/// <summary>A city or a structure, which reaches at most Radius blocks from its centre.</summary>
+/// <summary>A city, a structure or a place, which reaches at most Radius blocks from its centre.</summary>
 public sealed record Marker(string Name, Block At, int Radius);
 
 /// <summary>A place that was found, Distance blocks away, among samples at most Resolution blocks apart.</summary>

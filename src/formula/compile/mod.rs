@@ -137,7 +137,7 @@ impl<'a> Compiler<'a> {
             let Some(tape) = self.tape(owner, node, Encoding::Fixed) else { continue };
             fields.extend((owner.role == Role::Field).then(|| (owner.name.clone(), node)));
             if owner.origin != Origin::Preset {
-                let is_condition = !matches!(owner.role, Role::Field | Role::Replacement);
+                let is_condition = owner.path.last().is_some_and(|key| key == "when");
                 let (path, title) = (owner.path.clone(), owner.title());
                 each.push(Single { path, title, is_condition, tape: tape.clone(), warnings });
             }
@@ -189,6 +189,7 @@ impl<'a> Compiler<'a> {
                     formulas.species.push(formula.name.clone());
                     shares.push((formula, node));
                 }
+                (Role::Place, _) => formulas.tapes.push((formula.path.join("."), tape)),
                 (Role::Start, _) => {
                     let (first, other) = start.unwrap_or((formula, node));
                     start = Some((first, self.dag.binary(super::arithmetic::Op::Min, other, node)));

@@ -23,6 +23,8 @@ pub enum Role {
     /// The `when` of an entry of `rules` or of `ores`.
     Condition,
     Species,
+    /// The `when` or the `prefer` of a kind of place.
+    Place,
     Start,
     /// What a search looks for. It is not in the file.
     Sought,
@@ -108,6 +110,8 @@ impl Written {
             ("functions", Some("formula"), Role::Function),
             ("formulas", None, Role::Replacement),
             ("species", Some("when"), Role::Species),
+            ("places", Some("when"), Role::Place),
+            ("places", Some("prefer"), Role::Place),
         ] {
             for name in world.named(table).names() {
                 let path = [table, name].into_iter().chain(key).map(str::to_owned);

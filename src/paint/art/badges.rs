@@ -7,13 +7,17 @@ use super::{
 };
 
 /// The markers that have a badge of their own, with its colour. The last serves all others.
-pub const BADGES: [(&str, [u8; 3]); 7] = [
+pub const BADGES: [(&str, [u8; 3]); 11] = [
     ("city", [178, 58, 48]),
     ("portal_temple", [122, 72, 176]),
     ("portal_eye", [26, 132, 122]),
     ("tentacle_rock", [186, 62, 128]),
     ("four_fort", [176, 108, 36]),
     ("diamond_boulder", [36, 122, 200]),
+    ("village", [184, 112, 40]),
+    ("ruin", [112, 104, 96]),
+    ("altar", [122, 72, 176]),
+    ("mine", [52, 96, 140]),
     ("marker", [84, 92, 108]),
 ];
 
@@ -83,6 +87,37 @@ pub fn diamond_boulder(pen: &mut Pen, color: Tone) {
     pen.mark(&Shape::polygon(&gem), CREAM);
     pen.line(&Shape::polygon(&[(-0.22, -0.14), (0.22, -0.14), (0.0, 0.62)]), 0.05, color.lit(0.3));
     pen.line(&Shape::curve(&[gem[0], gem[3]]), 0.06, color.lit(0.3));
+}
+
+pub fn village(pen: &mut Pen, color: Tone) {
+    ground(pen, color);
+    for (x, top, foot) in [(-0.35, -0.24, 0.5), (0.35, -0.56, 0.22)] {
+        let (left, right, eaves) = (x - 0.29, x + 0.29, top + 0.32);
+        let house = [(left, foot), (left, eaves), (x, top), (right, eaves), (right, foot)];
+        pen.mark(&Shape::polygon(&house), CREAM);
+        pen.mark(&rectangle((x - 0.09, foot - 0.28), (x + 0.09, foot)), color);
+    }
+}
+
+pub fn ruin(pen: &mut Pen, color: Tone) {
+    ground(pen, color);
+    let top =
+        [(-0.52, -0.56), (-0.2, -0.56), (-0.2, -0.26), (0.12, -0.1), (0.2, 0.2), (0.58, 0.28)];
+    pen.mark(&Shape::polygon(&[&[(-0.52, 0.5)], &top[..], &[(0.58, 0.5)]].concat()), CREAM);
+    pen.mark(&rectangle((-0.32, 0.06), (-0.06, 0.5)), color);
+}
+
+pub fn altar(pen: &mut Pen, color: Tone) {
+    ground(pen, color);
+    pen.mark(&Shape::leaf((0.0, -0.04), (0.0, -0.68), 0.34, 0.0), CREAM);
+    pen.mark(&rectangle((-0.5, 0.04), (0.5, 0.2)), CREAM);
+    pen.mark(&rectangle((-0.3, 0.18), (0.3, 0.54)), CREAM);
+}
+
+pub fn mine(pen: &mut Pen, color: Tone) {
+    ground(pen, color);
+    pen.line(&Shape::curve(&[(-0.44, 0.46), (0.26, -0.26)]), 0.16, CREAM);
+    pen.line(&Shape::curve(&[(-0.26, -0.52), (0.28, -0.3), (0.52, 0.24)]), 0.18, CREAM);
 }
 
 pub fn marker(pen: &mut Pen, color: Tone) {

@@ -59,6 +59,10 @@ pub fn draw(shape: &str, color: [u8; 3], side: u32) -> Vec<u8> {
         "tentacle_rock" => badges::tentacle_rock,
         "four_fort" => badges::four_fort,
         "diamond_boulder" => badges::diamond_boulder,
+        "village" => badges::village,
+        "ruin" => badges::ruin,
+        "altar" => badges::altar,
+        "mine" => badges::mine,
         "marker" => badges::marker,
         _ => disc,
     };

@@ -2,9 +2,11 @@
 
 use super::inputs::{self, Input};
 use super::{designer::Designer, form_row::row, limits::furthest_legal};
+use crate::place::keys::PlaceKeys;
 use crate::schema::draft::Draft;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Origin, Value};
+use crate::schema::typed::Table;
 use crate::schema::{Field, Type};
 use crate::viewer::text::{capitalised, display_name};
 use crate::viewer::{biome_shares::Shares, library::edits::UndoableEdits, scene::Scene};
@@ -152,6 +154,11 @@ impl<'a> Form<'a> {
     pub fn first_value(&self, path: &[String], field: &Field) -> Value {
         let beside = |key: &str| self.node(&under(&path[..path.len() - 1], key));
         let inner = |ty: &Type| self.first_value(&under(path, 0), &Field { ty: *ty, ..*field });
+        if path[0] == "places"
+            && let Some(value) = first_of_place(self.node(&path[..2]), field.key)
+        {
+            return value;
+        }
         match field.ty {
             Type::Integer(min, max) => Value::Integer(0.clamp(min, max)),
             Type::Decimal(min, max) => Value::number(match field.key {
@@ -265,10 +272,24 @@ fn biome_colors(scene: &Scene, draft: &Draft) -> Node {
 }
 
 /// One that changes nothing where that can be, and otherwise one that shows at once.
+/// What a key of a kind of place means when it is left out.
+fn first_of_place(kind: &Node, key: &str) -> Option<Value> {
+    let (keys, whole) = (PlaceKeys::read(kind), |number: u32| Value::Integer(number.into()));
+    Some(match key {
+        "spacing" => whole(keys.spacing()),
+        "separation" => whole(keys.separation()),
+        "radius" => whole(keys.radius()),
+        "chance" => whole(1),
+        "ring_km" => Value::list(keys.ring().map(|metres| whole(metres / 1000))),
+        _ => return None,
+    })
+}
+
 fn first_formula(path: &[String]) -> String {
     match &*path[0] {
         "formulas" => path[1].clone(),
         "fields" | "functions" => "noise(period = 1000, octaves = 3)".into(),
+        "places" if path[2] == "prefer" => "humidity".into(),
         "ores" => "spots(spacing = 60, radius = 5)".into(),
         _ => "true".into(),
     }

@@ -7,6 +7,7 @@ use super::rule_text::{conditions, singular};
 use super::{form::Form, form_row::row, tabs::Tab};
 use crate::edit::Aspect;
 use crate::life::species::is_animal_shape;
+use crate::place::keys::CITY;
 use crate::schema::edit::{Edit, KeyPath, key_path, removal, renaming, under};
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Type};
@@ -54,7 +55,9 @@ impl Form<'_> {
         let (node, noun) = (self.node(path), noun(entry));
         let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
         let title = format!("Add {article} {noun}");
-        if !is_list && !entry.names.is_empty() {
+        if !is_list && entry.names == "places" {
+            return inputs::menu(ui, "Add a kind", |ui| self.kinds_to_add(ui, path));
+        } else if !is_list && !entry.names.is_empty() {
             return inputs::menu(ui, &title, |ui| self.members_to_add(ui, path, entry));
         }
         // The generator fixes the names in a table of plain values, so none can be added.
@@ -88,6 +91,18 @@ impl Form<'_> {
             self.outcome.show_layer = (path[0] == "fields").then(|| path[1].clone());
             self.outcome.edits.push(Edit::Set(path.clone(), value));
             self.outcome.reveal = Some(path);
+        }
+    }
+
+    /// A menu of what a kind of place may be near to or away from.
+    fn kinds_to_add(&mut self, ui: &mut Ui, path: &[String]) {
+        let tree = &self.draft.tree;
+        let above = tree.named("places").names().into_iter().take_while(|name| *name != path[1]);
+        let cities = (!tree.named("cities").is_missing()).then_some(CITY);
+        for name in above.chain(cities).filter(|name| tree.at(path).named(name).is_missing()) {
+            if ui.button(display_name(name)).clicked() {
+                self.outcome.edits.push(Edit::Set(under(path, name), Value::Integer(500)));
+            }
         }
     }
 
@@ -189,7 +204,7 @@ impl Form<'_> {
         is_unfolded: bool,
     ) -> egui::Response {
         let (node, key) = (self.node(path), &path[path.len() - 1]);
-        let texts = node.entries().iter().filter(|entry| entry.0 != "when");
+        let texts = node.entries().iter().filter(|entry| !["when", "prefer"].contains(&&*entry.0));
         let lead = texts.filter_map(|entry| entry.1.text()).next().unwrap_or_default();
         let (title, note, fill) = match key.parse::<usize>() {
             Ok(index) if is_listed && self.design.tab == Tab::Table("biomes") => {

@@ -89,6 +89,13 @@ fn contents(ui: &mut Ui, scene: &Scene, block: Block, info: &BlockInfo) -> Optio
             ui.label(RichText::new(note).weak().small());
         }
     }
+    for (kind, outcome) in &info.places {
+        let note = match outcome {
+            Ok(Block { x, z }) => format!("This square's {} is at {x}, {z}.", display_name(kind)),
+            Err(why) => format!("This square has no {}: {why}.", display_name(kind)),
+        };
+        ui.label(RichText::new(note).weak().small());
+    }
     egui::Grid::new("values").min_row_height(16.0).spacing([16.0, 1.0]).show(ui, |ui| {
         for (layer, value) in &info.values[1..] {
             ui.label(RichText::new(display_name(layer.name)).weak().size(13.0));

@@ -30,6 +30,8 @@ pub struct BlockInfo {
     pub includes_above: bool,
     /// What the chunk has, where that differs from the sample.
     pub in_chunk: Option<(Layer, u8)>,
+    /// For each kind of place, where this square has one, or why it has none.
+    pub places: Vec<(&'static str, Result<Block, String>)>,
     pub causes: Vec<Cause>,
     /// The index in `causes` for each temperature and humidity, at the block's other values. Dry
     /// rows come first, each from cold to hot.
@@ -80,6 +82,11 @@ fn find(world: &World, at: Region, reads_chunk: bool) -> Option<BlockInfo> {
         passed_over: passed_over.map(|it| it.1.clone()).collect(),
         includes_above: reasons.includes_above(),
         in_chunk: reads_chunk.then(|| in_chunk(world, Block::new(at.x, at.z), &values)).flatten(),
+        places: if reads_chunk {
+            world.places_of_squares(Block::new(at.x, at.z))
+        } else {
+            Vec::new()
+        },
         causes: reasons.causes().to_vec(),
         diagram: reasons.choose(&Vec::from_iter((0..SQUARES * SQUARES).map(square))),
         values,

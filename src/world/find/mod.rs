@@ -22,7 +22,7 @@ impl World {
     ///
     /// A biome is sought block by block nearby, and further out among samples that are at most 1/64
     /// of their distance apart, up to 2^47 blocks. The nearest marker is exact, and is sought up to
-    /// 128 of the squares that hold one each, or 512 in a side world. A name that is both, as
+    /// 128 of the squares that hold one each, 512 in a side world, or 32 for a place. A name that is both, as
     /// `city` is, means the marker. It uses rayon's threads.
     ///
     /// ```
@@ -60,7 +60,8 @@ impl World {
 
     /// What its markers can be called, such as `city`.
     pub fn marker_names(&self) -> Vec<&'static str> {
-        self.generator().marker_names.clone()
+        let places = self.place_rules().iter().map(|rule| rule.name);
+        self.generator().marker_names.iter().copied().chain(places).collect()
     }
 }
 

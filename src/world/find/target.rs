@@ -1,6 +1,6 @@
 //! What a search looks for, and the biome or marker that a name refers to.
 
-use super::effort::{Effort, FARTHEST};
+use super::effort::FARTHEST;
 use crate::error::Error;
 use crate::layer::id::PlaneId;
 use crate::schema::problems::{shorten, suggest};
@@ -20,8 +20,10 @@ impl Target {
     /// name.
     pub fn named(world: &World, name: &str) -> Result<Self, Error> {
         let (marker, biome) = (Self::marker(world, name).ok(), Self::biome(world, name).ok());
-        let places_markers = world.generator().marker_spacing().is_some();
-        marker.filter(|_| places_markers).or(biome).or(marker).ok_or_else(|| {
+        let places_markers = world.grids().next().is_some();
+        let is_placed =
+            |it: &Self| matches!(it, Self::Marker(name) if world.grid_of(name).is_some());
+        marker.filter(is_placed).or(biome).or(marker).ok_or_else(|| {
             let what = if places_markers { "biome or marker" } else { "biome" };
             unknown(what, name, &names(world))
         })
@@ -41,10 +43,8 @@ impl Target {
 
     /// How far it can be sought.
     pub fn reach(self, world: &World) -> u64 {
-        match (self, world.generator().marker_spacing()) {
-            (Self::Marker(_), Some(side)) => Effort::of(world).marker_squares * u64::from(side),
-            _ => FARTHEST,
-        }
+        let grid = if let Self::Marker(name) = self { world.grid_of(name) } else { None };
+        grid.map_or(FARTHEST, |grid| grid.reach * u64::from(grid.spacing))
     }
 }
 
@@ -68,7 +68,7 @@ fn position(known: &[&str], name: &str) -> Option<usize> {
 
 fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
     let help = match known {
-        [] => "its kind has no cities or structures".to_owned(),
+        [] => "it has no cities, structures or places".to_owned(),
         _ => suggest(name, known),
     };
     Error::Name(format!("this world has no {what} `{}`; {help}", shorten(name)))

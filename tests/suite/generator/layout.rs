@@ -12,6 +12,7 @@ const ROWS: &[&[&str]] = &[
     &["overlay"],
     &["image", "edit"],
     &["formula"],
+    &["place"],
     &["kind"],
     KINDS,
     &["world"],

@@ -85,7 +85,11 @@ fn begin(places: &mut Places, scene: &Scene, hardware: &Hardware, name: &str) {
             let radius = |found: Found| {
                 let is_marker = matches!(query.target, Target::Marker(_));
                 let markers = is_marker.then(|| query.world.markers(found.at, found.at))?;
-                Some(markers.ok()?.first()?.radius)
+                markers
+                    .ok()?
+                    .iter()
+                    .find(|it| Target::Marker(it.name) == query.target)
+                    .map(|it| it.radius)
             };
             Ok(found.map(|found| Place { found, radius: radius(found) }))
         })

@@ -113,7 +113,10 @@ fn an_elevation_model_comes_in_with_its_heights_its_size_and_its_holes() {
         "w.toml",
         "format = 1\nkind = 'terrain'\n[images.alps]\nfile = 'dem.tif'\nreplaces = 'height'",
     );
-    let hole = shell.json("sample terrain --at 550,-340")["height"].clone();
+    let hole = |world: &str| {
+        shell.json(&format!("sample {world} --at 550,-340"))["height"].as_f64().unwrap()
+    };
+    let sea_floor = hole("terrain");
     for (program, flags) in lines {
         shell.tool(program, &format!("{flags} dem.asc dem.tif"));
         assert_eq!(shell.pixels("dem.tif").layout.metres, Some([1110, 690]), "{flags}");
@@ -125,6 +128,7 @@ fn an_elevation_model_comes_in_with_its_heights_its_size_and_its_holes() {
                 "{flags}: {sample}"
             );
         }
-        assert_eq!(shell.json("sample w.toml --at 550,-340")["height"], hole, "{flags}");
+        // Detail follows the slope, so the cliff of 2,600 m beside the hole moves it a little.
+        assert!((hole("w.toml") - sea_floor).abs() < 40.0, "{flags}");
     }
 }

@@ -13,6 +13,7 @@ pub mod images;
 mod kinds;
 mod landforms;
 mod pictures;
+mod places;
 mod refusals;
 mod search;
 #[cfg(all(feature = "serve", target_os = "linux"))]

@@ -85,7 +85,7 @@ fn bad_searches_are_refused_with_the_cause() {
         ("find", "--biome"),
         ("find --biome desert --city", "cannot be used with"),
         ("find --biome dessert", "did you mean `desert`?"),
-        ("find --city", "no cities or structures"),
+        ("find --city", "no cities, structures or places"),
         ("find side --structure fort", "did you mean `four_fort`?"),
         ("find --biome desert --within -1", "`-1` is no distance"),
         ("seeds", "--near"),

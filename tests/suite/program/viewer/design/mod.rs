@@ -5,6 +5,7 @@ mod edits;
 mod files;
 mod formulas;
 mod images;
+mod places;
 mod saved_edits;
 mod saving;
 mod tuning;

@@ -1,0 +1,25 @@
+//! Adding and tuning a kind of place.
+
+use super::User;
+use egui::Key;
+use glam::DVec2;
+
+#[test]
+fn a_kind_of_place_is_added_and_a_click_says_why_a_square_has_none() {
+    let mut user = User::new("--level 2");
+    user.tap(Key::F2);
+    for text in ["Places", "Add a place"] {
+        user.click_on(text);
+    }
+    user.await_world();
+    assert_eq!(user.app.scene.source.world.marker_names(), ["new_place"]);
+    for text in ["More settings", "spacing"] {
+        user.click_on(text);
+    }
+    user.await_world();
+    assert!(user.text().contains("spacing = 1500"), "{}", user.text());
+    user.click(DVec2::new(700.0, 360.0));
+    user.await_text("This square's new place is at");
+    user.set("places.new_place.chance", 0.0);
+    user.await_text("This square has no new place: `chance` leaves it empty.");
+}
