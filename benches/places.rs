@@ -1,55 +1,75 @@
-//! What places cost on one thread: those of a cold square against its heights, and a chunk with them
-//! against one without.
+//! What places and roads cost on one thread: those of a cold square against its heights, and a chunk with
+//! them against one without.
 
 use std::time::Instant;
 use vastmap::internals::world::load::preset_text;
 use vastmap::{Block, ChunkCoord, Error, Region, World};
 
-const VILLAGES: &str = "[places.village]\nspacing = 1500\nseparation = 600\nchance = 0.9\nradius = 60\n\
-                        when = 'slope < 8 and height > 2'\nprefer = 'humidity'";
+const KEYS: &str = "[places.village]\nspacing = 1500\nseparation = 600\nchance = 0.9\nradius = 60\n\
+                    when = 'slope < 8 and height > 2'\nprefer = 'humidity'\n\
+                    [roads.highway]\nbetween = ['village', 'city']\nwidth = 6";
 const ROUNDS: u64 = 3;
 
-/// The seconds that some work takes, summed over a cold world of each seed.
-fn timed(world: &World, work: &dyn Fn(&World, Block) -> Result<(), Error>) -> Result<f64, Error> {
+fn seconds(work: impl FnOnce() -> Result<(), Error>) -> Result<f64, Error> {
+    let began = Instant::now();
+    work().map(|()| began.elapsed().as_secs_f64())
+}
+
+fn square(centre: Block, side: i64) -> [Block; 2] {
+    [-side / 2, side / 2].map(|by| Block::new(centre.x + by, centre.z + by))
+}
+
+/// The mean seconds that some work takes on the square around the start, in a cold world of each seed.
+fn cold(
+    world: &World,
+    side: i64,
+    work: &dyn Fn(&World, [Block; 2]) -> Result<(), Error>,
+) -> Result<f64, Error> {
     let of_seed = |seed: u64| {
         let (start, cold) = (world.with_seed(seed).start()?, world.with_seed(seed));
-        let began = Instant::now();
-        work(&cold, start).map(|()| began.elapsed().as_secs_f64())
+        seconds(|| work(&cold, square(start, side)))
     };
     (1..=ROUNDS).map(of_seed).sum::<Result<f64, _>>().map(|sum| sum / ROUNDS as f64)
+}
+
+/// The time of chunks along known roads, over that of the same chunks in a world without any.
+fn chunk_ratio(world: &World, bare: &World) -> Result<f64, Error> {
+    let [low, high] = square(world.start()?, 6000);
+    let mut chunks: Vec<ChunkCoord> = Vec::new();
+    for road in world.roads(low, high)?.iter().take(6) {
+        let Block { x: left, z: top } = road.from.at;
+        let block = |[x, z, _]: &[f64; 3]| Block::new(left + *x as i64, top + *z as i64);
+        chunks.extend(road.points().iter().map(|it| block(it).chunk(world.chunk_size())));
+    }
+    chunks.dedup();
+    let walk =
+        |world: &World| seconds(|| chunks.iter().try_for_each(|it| world.chunk(*it).map(drop)));
+    // The first walk routes the roads nearby, and simulates the erosion.
+    walk(world)?;
+    walk(bare)?;
+    Ok(walk(world)? / walk(bare)?)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     for preset in ["terrain", "frontier"] {
-        let (bare, world) = (
-            World::preset(preset)?,
-            World::from_toml(&format!("{}\n{VILLAGES}", preset_text(preset)?))?,
-        );
+        let world = World::from_toml(&format!("{}\n{KEYS}", preset_text(preset)?))?;
         for side in [10_000, 20_000] {
-            let corner = |start: Block, sign: i64| {
-                Block::new(start.x + sign * side / 2, start.z + sign * side / 2)
-            };
             let places =
-                timed(&world, &|world, at| world.markers(corner(at, -1), corner(at, 1)).map(drop))?;
-            let heights = timed(&world, &|world, at| {
-                let region =
-                    Region::from_block(3, corner(at, -1), side as u32 / 8, side as u32 / 8);
+                cold(&world, side, &|world, [low, high]| world.markers(low, high).map(drop))?;
+            let roads = cold(&world, side, &|world, [low, high]| world.roads(low, high).map(drop))?;
+            let heights = cold(&world, side, &|world, [low, _]| {
+                let region = Region::from_block(3, low, side as u32 / 8, side as u32 / 8);
                 world.fill("height", region, &mut vec![0_i32; region.samples()])
             })?;
             println!(
-                "{preset}, {side} m: places {places:.3} s, heights at level 3 {heights:.3} s, ratio {:.2}",
-                places / heights
+                "{preset}, {side} m: heights at level 3 {heights:.2} s; places {:.2} times that, with roads {:.2}",
+                places / heights,
+                roads / heights
             );
         }
-        let walk = |world: &World, at: Block| {
-            let ChunkCoord { x, z } = at.chunk(world.chunk_size());
-            (0..512).try_for_each(|step| world.chunk(ChunkCoord::new(x + step, z)).map(drop))
-        };
-        println!(
-            "{preset}, 512 chunks in a line: {:.2} times as long with places",
-            timed(&world, &walk)? / timed(&bare, &walk)?
-        );
+        let ratio = chunk_ratio(&world, &World::preset(preset)?)?;
+        println!("{preset}: a chunk along a known road takes {ratio:.2} times as long");
     }
     Ok(())
 }

@@ -49,6 +49,7 @@ mod math;
 mod noise;
 mod overlay;
 mod place;
+mod road;
 mod rules;
 mod schema;
 mod side;
@@ -105,7 +106,7 @@ pub use math::{position::Position, seed::Seed};
 pub use stream::editing::{EditStorage, StorageError};
 pub use stream::{Changes, Loader};
 pub use world::edits::{Edit, Sculpt};
-pub use world::{World, find::Found, map_pixels::PlantStyle};
+pub use world::{World, find::Found, map_pixels::PlantStyle, roads::Road};
 
 #[cfg(feature = "app")]
 #[doc(hidden)]

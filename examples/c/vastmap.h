@@ -151,6 +151,9 @@ typedef struct VastmapPopulation VastmapPopulation;
 // What a storage's callback answers through. It is valid during that callback.
 typedef struct VastmapReply VastmapReply;
 
+// The roads of an area.
+typedef struct VastmapRoads VastmapRoads;
+
 // A checked world file and a seed. Any number of threads may use one at once.
 typedef struct VastmapWorld VastmapWorld;
 
@@ -457,6 +460,33 @@ typedef struct VastmapPopulationInfo {
     uint32_t max_per_chunk;
 } VastmapPopulationInfo;
 
+// A road between two places.
+typedef struct VastmapRoad {
+    // Its name under `[roads]`.
+    const char *kind;
+    // Its kind's `data`.
+    const char *data;
+    // The centre of the place where it begins.
+    struct VastmapBlock from;
+    // The centre of the place where it ends.
+    struct VastmapBlock to;
+    // In metres.
+    double width;
+    // Three numbers for each point of its middle line: metres east and south of the top-left corner of
+    // the block `from`, and the height of its surface.
+    const double *points;
+    size_t point_count;
+    // Two numbers for each bridge: the indices of the points at which it begins and ends.
+    const size_t *bridges;
+    size_t bridge_count;
+} VastmapRoad;
+
+// It is valid as long as the `VastmapRoads` that it came from.
+typedef struct VastmapRoadList {
+    const struct VastmapRoad *roads;
+    size_t road_count;
+} VastmapRoadList;
+
 // One block of a tree.
 typedef struct VastmapTreeBlock {
     struct VastmapBlock at;
@@ -746,6 +776,19 @@ VastmapStatus vastmap_population_remove(struct VastmapPopulation *population, ui
 
 // Frees a population.
 void vastmap_population_free(struct VastmapPopulation *population);
+
+// Finds the whole roads that touch a rectangle of blocks, both corners included. Routing them can take
+// seconds the first time.
+VastmapStatus vastmap_world_roads(const struct VastmapWorld *world,
+                                  struct VastmapBlock from,
+                                  struct VastmapBlock to,
+                                  struct VastmapRoads **out);
+
+// Lends the roads.
+VastmapStatus vastmap_roads_list(const struct VastmapRoads *roads, struct VastmapRoadList *out);
+
+// Frees the roads, and what they lent.
+void vastmap_roads_free(struct VastmapRoads *roads);
 
 // Grows the tree that would stand naturally at `at`, which must be just above dirt. It writes up
 // to `capacity` of the tree's blocks, and sets `count` to how many there are, which may be more.

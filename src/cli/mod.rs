@@ -53,7 +53,7 @@ enum Command {
     Sample(sample::Sample),
     /// Print authoritative chunks as JSON Lines, or as text
     Chunk(chunk::Chunks),
-    /// Print the cities, structures and places of an area as GeoJSON
+    /// Print the cities, structures, places and roads of an area as GeoJSON
     Features(features::Features),
     /// Write the edits that the viewer has stored for a world, as a file for a game
     Edits(edits::SaveEdits),

@@ -20,6 +20,7 @@ mod markers;
 mod parameters;
 mod places;
 mod population;
+mod roads;
 mod section;
 mod status;
 mod storage;
@@ -31,7 +32,8 @@ mod world;
 #[cfg(feature = "internals")]
 pub use {
     chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, parameters::*, places::*,
-    population::*, section::*, status::*, storage::*, surface::*, tables::*, texts::*, world::*,
+    population::*, roads::*, section::*, status::*, storage::*, surface::*, tables::*, texts::*,
+    world::*,
 };
 
 use std::ffi::c_char;

@@ -5,6 +5,7 @@ use crate::formula::keys::{HUMIDITY, PLANT_DENSITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys, biomes, species};
 use crate::place::keys::{PLACES, PlaceKeys};
+use crate::road::keys::{ROADS, RoadKeys};
 use crate::rules::{MAX_RULES, Rule, RuleKeys};
 use crate::schema::typed::{Named, tables};
 use crate::schema::{integer, list, number};
@@ -15,6 +16,7 @@ tables! {
         ..header: Header;
         formulas: Replacements;
         places: Named<PlaceKeys> = PLACES;
+        roads: Named<RoadKeys> = ROADS;
         cells: Cells;
         patches: Patches;
         plants: PlantRules;

@@ -24,6 +24,7 @@ use crate::math::fixed::{ONE, from_fixed};
 use crate::math::hash::Key;
 use crate::noise::voronoi::Voronoi;
 use crate::place::{Places, rule::Rule as PlaceRule};
+use crate::road::{Network, keys::RoadRule};
 use crate::rules::{self, Rule};
 use crate::schema::{check::check_order, node::Node, problems::Problems, typed::Table};
 use chunks::FlatChunks;
@@ -51,6 +52,7 @@ fn check(world: &Node, problems: &mut Problems) {
     rules::check(world, problems);
     crate::life::check::check(world, problems);
     crate::place::check::check(world, problems);
+    crate::road::keys::check(world, problems);
 }
 
 /// Each layer is a stage of the same name, so that only what is asked for is made.
@@ -125,6 +127,7 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
         // It knows nothing of formulas.
         seed_filter: steered.is_none().then_some(seed_filter),
         places: Places::new(PlaceRule::all(&world.places, seed)),
+        roads: Network::new(RoadRule::all(&world.roads, &world.places, None, seed), None),
         ..Generator::new(
             catalog,
             Arc::new(chunks),

@@ -14,6 +14,7 @@ use crate::formula::{compiled::Formulas, vocabulary::Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
 use crate::place::Places;
+use crate::road::Network;
 use crate::schema::{Field, node::Node, problems::Problems};
 use biome_reasons::MakeReasons;
 use catalog::Catalog;
@@ -57,6 +58,7 @@ pub struct Generator {
     pub marker_names: Vec<&'static str>,
     pub markers: Option<MarkerGrid>,
     pub places: Places,
+    pub roads: Network,
     pub blend: Option<Blend>,
     pub blocks: Option<Arc<dyn Blocks>>,
     /// Its cells, if each has one biome.
@@ -78,6 +80,7 @@ impl Generator {
             marker_names: Vec::new(),
             markers: None,
             places: Places::new(Vec::new()),
+            roads: Network::new(Vec::new(), None),
             blend: None,
             blocks: None,
             cells: None,

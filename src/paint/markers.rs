@@ -1,18 +1,18 @@
-//! Cities, structures and places, shown as badges from afar. Worker threads look for them.
+//! The markers and roads of a view, and the badges that show markers from afar. Worker threads look for them.
 
 use super::atlas::badge_picture;
 use super::{TASKS_PER_THREAD, sprites::Sprite};
 use crate::cache::Cache;
 use crate::kind::marker::Marker;
 use crate::layer::color::smoothstep;
-use crate::math::coords::Region;
+use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, hash};
 use crate::math::position::Position;
 use crate::task::{Pool, TaskError, TaskQueue};
 use crate::tiles::{Tile, view::View};
-use crate::world::{World, markers::Grid};
+use crate::world::{World, markers::Grid, roads::Road};
 use glam::DVec2;
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashSet};
 
 /// Beyond this, districts out of view are dropped.
 const MAX_DISTRICTS: usize = 4096;
@@ -23,21 +23,38 @@ const BADGE_POINTS: [f64; 2] = [14.0, 22.0];
 const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
 /// Places on eroded land take this many times as long, so their squares must be as much wider.
 const SLOW_PLACES: f64 = 3.0;
+/// Roads take this many times as long again.
+const SLOW_ROADS: f64 = 2.0;
 /// A badge fades out as the place itself grows through these radii on screen.
 const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 
-/// The squares of a grid that are fetched together, by column and row.
-type District = (Grid, [i64; 2]);
+/// What is fetched together, by column and row.
+type District = (Sought, [i64; 2]);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sought {
+    Markers(Grid),
+    /// Those of the kind with this index.
+    Roads(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Features {
+    markers: Vec<Marker>,
+    roads: Vec<Road>,
+}
 
 pub struct Markers {
     world: World,
-    districts: Cache<District, Vec<Marker>>,
-    pub(super) tasks: TaskQueue<District, Vec<Marker>>,
+    districts: Cache<District, Features>,
+    pub(super) tasks: TaskQueue<District, Features>,
     /// The error of a task that failed in the last update.
     pub(super) failure: Option<TaskError>,
     /// The kind's own markers in and around the view, which may have buildings.
     near: Vec<Marker>,
     shown: Vec<Badge>,
+    /// Those in the view, each with its opacity.
+    pub roads: Vec<(Road, f32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +69,15 @@ impl Markers {
     pub fn new(world: &World) -> Self {
         let (districts, shown) = (Cache::new(MAX_DISTRICTS), Vec::new());
         let tasks = TaskQueue::new(Pool::Chunks);
-        Self { world: world.clone(), districts, tasks, failure: None, near: Vec::new(), shown }
+        Self {
+            world: world.clone(),
+            districts,
+            tasks,
+            failure: None,
+            near: Vec::new(),
+            shown,
+            roads: Vec::new(),
+        }
     }
 
     /// Finds the markers of a view, if there is one, and chooses their badges. Returns how many
@@ -70,10 +95,15 @@ impl Markers {
         self.failure = None;
         self.shown.clear();
         self.near.clear();
+        self.roads.clear();
         let Some(view) = view else { return 0 };
         let grids: Vec<Grid> =
             self.world.grids().filter(|it| has_badges || it.place.is_none()).collect();
-        let missing = grids.into_iter().map(|it| self.add_badges(it, view, pixels_per_point)).sum();
+        let mut missing =
+            grids.into_iter().map(|it| self.add_badges(it, view, pixels_per_point)).sum();
+        for kind in (0..self.world.road_rules().len()).filter(|_| has_badges) {
+            missing += self.add_roads(kind, view, pixels_per_point);
+        }
         self.shown.retain(|badge| has_badges && badge.opacity > 0.0);
         self.shown = thinned(std::mem::take(&mut self.shown));
         missing
@@ -97,14 +127,9 @@ impl Markers {
         // A badge just outside the view can show in it, or hide one that would.
         let wanted = districts_under(view, 2.0 * width_px, grid.batch * i64::from(spacing));
         let mut missing = 0;
-        for district in wanted.into_iter().map(|it| (grid, it)) {
-            let Some(markers) = self.districts.get(&district) else {
-                let world = self.world.clone();
-                match self.tasks.start(district, TASKS_PER_THREAD, move || fetch(&world, district))
-                {
-                    Ok(()) => missing += 1,
-                    Err(error) => self.failure = Some(error),
-                }
+        for district in wanted.into_iter().map(|it| (Sought::Markers(grid), it)) {
+            let Some(Features { markers, .. }) = self.districts.get(&district) else {
+                missing += self.request(district);
                 continue;
             };
             self.near.extend(markers.iter().filter(|_| grid.place.is_none()));
@@ -116,6 +141,33 @@ impl Markers {
             }));
         }
         missing
+    }
+
+    /// Returns how many of the kind's districts are missing.
+    fn add_roads(&mut self, kind: usize, view: &View, pixels_per_point: f64) -> usize {
+        let side = self.world.road_rules()[kind].side;
+        let slowness = SLOW_ROADS * if self.world.graph().is_costly() { SLOW_PLACES } else { 1.0 };
+        let points = f64::from(side) / view.blocks_per_px() / pixels_per_point;
+        let opacity = smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], points / slowness);
+        let wanted =
+            if opacity > 0.0 { districts_under(view, 8.0, side.into()) } else { Vec::new() };
+        let (mut missing, mut seen) = (0, HashSet::new());
+        for district in wanted.into_iter().map(|it| (Sought::Roads(kind), it)) {
+            let Some(Features { roads, .. }) = self.districts.get(&district) else {
+                missing += self.request(district);
+                continue;
+            };
+            let unseen = roads.iter().filter(|road| seen.insert([road.from.at, road.to.at]));
+            self.roads.extend(unseen.map(|road| (road.clone(), opacity)));
+        }
+        missing
+    }
+
+    /// Returns 1 if the district is on its way.
+    fn request(&mut self, district: District) -> usize {
+        let world = self.world.clone();
+        let started = self.tasks.start(district, TASKS_PER_THREAD, move || fetch(&world, district));
+        started.map_err(|error| self.failure = Some(error)).map_or(0, |()| 1)
     }
 
     pub fn sprites(&self, view: &View) -> impl Iterator<Item = Sprite> {
@@ -161,9 +213,18 @@ fn districts_under(view: &View, margin_px: f64, side: i64) -> Vec<[i64; 2]> {
     districts
 }
 
-fn fetch(world: &World, (grid, district): District) -> Vec<Marker> {
-    let first = district.map(|at| at * grid.batch);
-    world.markers_of_squares(grid, [first, first.map(|at| at + grid.batch - 1)])
+fn fetch(world: &World, (sought, district): District) -> Features {
+    let span = |side: i64| [0, side - 1].map(|more| district.map(|at| at * side + more));
+    match sought {
+        Sought::Markers(grid) => Features {
+            markers: world.markers_of_squares(grid, span(grid.batch)),
+            ..Features::default()
+        },
+        Sought::Roads(kind) => {
+            let blocks = span(world.road_rules()[kind].side.into()).map(|[x, z]| Block::new(x, z));
+            Features { roads: world.roads_near(kind, blocks, 1.0), ..Features::default() }
+        }
+    }
 }
 
 /// Leaves out each badge that overlaps that of a larger place, whether that one stays or not, so

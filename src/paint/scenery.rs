@@ -104,6 +104,8 @@ impl Scenery {
         let movers: Vec<_> =
             details.markers.sprites(view).chain(frame.movers.iter().copied()).collect();
         progress.plants = plants.iter().map(Sprites::count).sum();
-        self.sprites.prepare(gpu, scene, plants, buildings, &movers);
+        let roads =
+            super::roads::strokes(&details.markers.roads, view, frame.pixels_per_point.into());
+        self.sprites.prepare(gpu, scene, plants, buildings, &roads, &movers);
     }
 }

@@ -1,4 +1,4 @@
-//! Draws plants, buildings, animals, the explorer and badges as instances.
+//! Draws roads, plants, buildings, animals, the explorer and badges as instances.
 
 use super::atlas::{Atlas, Drawings, PICTURES, Picture};
 use super::{Look, Quads, write_instances};
@@ -16,7 +16,8 @@ use wgpu::{BindingResource, BufferUsages};
 
 pub const SHADER: &str = concat!(
     include_str!("../../shaders/paint/sprites.wgsl"),
-    include_str!("../../shaders/paint/buildings.wgsl")
+    include_str!("../../shaders/paint/buildings.wgsl"),
+    include_str!("../../shaders/paint/roads.wgsl")
 );
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -111,6 +112,23 @@ impl Sprite {
         }
     }
 
+    /// A line of one colour between two pixels.
+    pub fn stroke(
+        view: &View,
+        [from, to]: [DVec2; 2],
+        width_px: f64,
+        [r, g, b]: [u8; 3],
+        opacity: f32,
+    ) -> Self {
+        let size = [from.distance(to), 0.0, width_px].map(|px| (px * view.blocks_per_px()) as f32);
+        let color = u32::from_be_bytes([0, r, g, b]);
+        Self {
+            size,
+            yaw: (to - from).to_angle() as f32,
+            ..Self::badge(view, from.midpoint(to), width_px, color, opacity)
+        }
+    }
+
     /// A plant that fades unless its biome is the highlighted one.
     pub fn in_biome(self, biome: u8) -> Self {
         Self { picture: self.picture | (u32::from(biome) << 16), ..self }
@@ -157,11 +175,13 @@ pub struct SpritePainter {
     body: wgpu::RenderPipeline,
     shadow: wgpu::RenderPipeline,
     building: wgpu::RenderPipeline,
+    stroke: wgpu::RenderPipeline,
     scene: wgpu::Buffer,
     /// The species that the atlas was drawn for, and its binding.
     atlas: Option<(Vec<Species>, wgpu::BindGroup)>,
     plants: Vec<Sprites>,
     buildings: Vec<Sprites>,
+    roads: Sprites,
     movers: Sprites,
     has_shadows: bool,
 }
@@ -191,11 +211,13 @@ impl SpritePainter {
             body: quads.pipeline(gpu, "place_body", "body"),
             shadow: quads.pipeline(gpu, "place_shadow", "shadow"),
             building: quads.pipeline(gpu, "place_building", "building"),
+            stroke: quads.pipeline(gpu, "place_stroke", "stroke"),
             layout,
             scene: gpu.buffer("scene", size_of::<Scene>(), BufferUsages::UNIFORM),
             atlas: None,
             plants: Vec::new(),
             buildings: Vec::new(),
+            roads: Sprites::new(gpu, &[]),
             movers: Sprites::new(gpu, &[]),
             has_shadows: false,
         }
@@ -231,9 +253,11 @@ impl SpritePainter {
         scene: Scene,
         plants: Vec<Sprites>,
         buildings: Vec<Sprites>,
+        roads: &[Sprite],
         movers: &[Sprite],
     ) {
         gpu.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&scene));
+        self.roads.write(gpu, roads);
         self.movers.write(gpu, movers);
         (self.plants, self.buildings) = (plants, buildings);
         self.has_shadows = scene.shadow_opacity > 0.0;
@@ -246,6 +270,7 @@ impl SpritePainter {
         let shadow = self.has_shadows.then_some(&self.shadow);
         let movers = std::slice::from_ref(&self.movers);
         for (pipeline, group) in [
+            (Some(&self.stroke), std::slice::from_ref(&self.roads)),
             (shadow, &self.plants[..]),
             (Some(&self.body), &self.plants),
             (Some(&self.building), &self.buildings),

@@ -8,6 +8,7 @@ use crate::life::keys::{AnimalRules, PlantRules, biomes, species};
 use crate::math::coords::{WORLD_LIMIT, level_within};
 use crate::noise::basis::Basis;
 use crate::place::keys::{PLACES, PlaceKeys};
+use crate::road::keys::{ROADS, RoadKeys};
 use crate::schema::typed::{Named, choices, tables};
 use crate::schema::{FORMULA, Field, SHARE, integer, list, number, tuple};
 use std::ops::RangeInclusive;
@@ -36,6 +37,7 @@ tables! {
         ..header: Header;
         formulas: Replacements;
         places: Named<PlaceKeys> = PLACES;
+        roads: Named<RoadKeys> = ROADS;
         continents: Continents;
         ranges: Ranges;
         relief: Relief;

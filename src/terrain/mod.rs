@@ -28,6 +28,7 @@ pub mod repaint;
 pub mod resample;
 pub mod reshape;
 pub mod rivers;
+mod road_ground;
 pub mod row_loops;
 mod shape_editing;
 pub mod shapes;
@@ -47,6 +48,7 @@ use crate::layer::biome::sorted_by_id;
 use crate::life::Life;
 use crate::math::coords::level_within;
 use crate::place::{Places, rule::Rule as PlaceRule};
+use crate::road::{Network, keys::RoadRule};
 use crate::schema::{node::Node, typed::Table};
 use biome_keys::Pattern;
 use keys::WorldFile;
@@ -117,6 +119,10 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
         }),
         blend: Some(Blend { biomes: planes::BLEND_BIOMES, weights: planes::BLEND_WEIGHTS }),
         places: Places::new(PlaceRule::all(&world.places, seed)),
+        roads: Network::new(
+            RoadRule::all(&world.roads, &world.places, Some(world.cities.spacing), seed),
+            Some(road_ground::spots),
+        ),
         ..Generator::new(
             catalog,
             Arc::new(chunks),

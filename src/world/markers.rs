@@ -10,7 +10,7 @@ use crate::kind::marker::Marker;
 use crate::layer::id::PlaneId;
 use crate::math::coords::Block;
 use crate::math::disc::{Ranked, around, corners};
-use crate::place::{Land, rule::Rule};
+use crate::place::{Land, keys::CITY, rule::Rule};
 
 /// Squares that hold one marker each. A world has such a grid for its kind's own markers, and one for
 /// each kind of place.
@@ -57,9 +57,11 @@ impl World {
         Ok(squares.into_iter().flat_map(|it| self.markers_where(it.0, it.1, &is_inside)).collect())
     }
 
-    /// The `data` of a kind of place. It is empty for any other name.
-    pub fn place_data(&self, kind: &str) -> &str {
-        self.place_rules().iter().find(|rule| rule.name == kind).map_or("", |rule| &rule.data)
+    /// The `data` of a kind of place or road. It is empty for any other name.
+    pub fn data_of(&self, kind: &str) -> &str {
+        let places = self.place_rules().iter().map(|rule| (rule.name, &*rule.data));
+        let roads = self.generator().roads.rules.iter().map(|rule| (rule.name, &*rule.data));
+        places.chain(roads).find(|it| it.0 == kind).map_or("", |it| it.1)
     }
 
     /// Says which kind of place with a `count` has too few with this seed, and why. Loading a file checks
@@ -113,6 +115,27 @@ impl World {
     /// The markers of a grid's squares from a first to a last one that lie in the world.
     pub(crate) fn markers_of_squares(&self, grid: Grid, squares: [[i64; 2]; 2]) -> Vec<Marker> {
         self.markers_where(grid, squares, &Block::is_in_world)
+    }
+
+    /// The markers of some names within a distance of a rectangle of blocks.
+    pub(super) fn markers_near(
+        &self,
+        names: &[&str],
+        [low, high]: [Block; 2],
+        reach: u32,
+    ) -> Vec<Marker> {
+        let is_near = |at: Block| {
+            at.is_in_world() && Ranked::nearest_of(at, [low, high]).is_within(reach.into())
+        };
+        let of_grid = |grid: Grid| {
+            let corner = |at: Block, end: usize| {
+                [at.x, at.z].map(|it| around(it, reach.into())[end].div_euclid(grid.spacing.into()))
+            };
+            let [first, last] = [corner(low, 0), corner(high, 1)];
+            let is_in_world = first[0] <= last[0] && first[1] <= last[1];
+            if is_in_world { self.markers_where(grid, [first, last], &is_near) } else { Vec::new() }
+        };
+        names.iter().filter_map(|name| self.grid_of(name)).flat_map(of_grid).collect()
     }
 
     fn markers_where(
@@ -179,15 +202,6 @@ impl Land for Unedited<'_> {
     }
 
     fn cities(&self, at: Block, reach: u32) -> Vec<Block> {
-        let Some(grid) = self.0.grids().find(|grid| grid.place.is_none()) else {
-            return Vec::new();
-        };
-        let [xs, zs] = [at.x, at.z]
-            .map(|it| around(it, reach.into()).map(|end| end.div_euclid(grid.spacing.into())));
-        self.0
-            .markers_of_squares(grid, [[xs[0], zs[0]], [xs[1], zs[1]]])
-            .iter()
-            .map(|it| it.at)
-            .collect()
+        self.0.markers_near(&[CITY], [at; 2], reach).iter().map(|it| it.at).collect()
     }
 }

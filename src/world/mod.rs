@@ -15,6 +15,7 @@ pub mod markers;
 pub mod pack;
 mod palette;
 mod parameters;
+pub mod roads;
 mod start;
 pub mod statistics;
 pub mod warnings;
@@ -293,6 +294,7 @@ impl World {
     pub(crate) fn chunk_unchecked(&self, coord: ChunkCoord) -> Chunk {
         let mut chunk = self.generator().chunks.chunk(coord, self.evaluator());
         self.add_places(&mut chunk);
+        self.clear_roads(&mut chunk);
         self.finish(&mut chunk);
         chunk
     }

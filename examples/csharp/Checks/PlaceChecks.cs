@@ -15,6 +15,25 @@ static class PlaceChecks
         That(world.MakeChunk(found.At.Chunk(32)).Places.Contains(new Place("村", found.At, 9, "res://é")));
     }
 
+    public static void ARoadRunsBetweenPlacesAndBridgesARiver()
+    {
+        using var world = World.FromToml("""
+            format = 1
+            kind = 'terrain'
+            erosion = { mode = 'simulated', coarsest = 9, finest = 4, passes = 4 }
+            rivers.source = 0.2
+            places.hut.spacing = 900
+            roads.lane = { between = ['hut'], width = 3, steepest = 30, data = 'é' }
+            """);
+        var start = world.Start();
+        var roads = world.Roads(new Block(start.X - 1500, start.Z - 1500), new Block(start.X + 1500, start.Z + 1500));
+        var road = roads.First(it => it.Bridges.Count > 0);
+        Equal((road.Kind, road.Data, road.Width), ("lane", "é", 3.0));
+        Equal(road.PositionOf(road.Points[^1]), new WorldPosition(road.To).Moved(0.5, 0.5));
+        Equal(world.Markers(road.From, road.From).Single().Name, "hut");
+        That(road.Bridges.All(it => it.First < it.Last && it.Last < road.Points.Count));
+    }
+
     public static void ASeedThatBreaksACountIsRefused()
     {
         using var world = World.FromToml(Head + "parameters.open = 1\n[places.altar]\ncount = 2\nwhen = 'open'");

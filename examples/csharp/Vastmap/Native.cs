@@ -55,6 +55,11 @@ internal static class Native
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_section(nint chunk, out Section result);
     [DllImport(Name)] private static extern void vastmap_chunk_free(nint chunk);
 
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_roads(
+        WorldHandle world, Block from, Block to, out RoadsHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_roads_list(RoadsHandle roads, out Items result);
+    [DllImport(Name)] private static extern void vastmap_roads_free(nint roads);
+
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_new(WorldHandle world, out EditsHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_load(
         WorldHandle world, byte[] fileName, ref byte bytes, nint length, out EditsHandle result);
@@ -145,6 +150,10 @@ internal static class Native
     public readonly record struct Plant(
         uint Id, int Species, double X, double Z, Extent Size, double Yaw, double Spacing);
     public readonly record struct Place(nint Kind, nint Data, Block At, int Radius);
+    public readonly record struct Road(
+        nint Kind, nint Data, Block From, Block To, double Width,
+        nint Points, nint PointCount, nint Bridges, nint BridgeCount);
+    public readonly record struct Bridge(nint First, nint Last);
     public readonly record struct SpawnPlot(long X, long Z, double Weight, byte Biome);
     /// <summary>Each struct that is only a pointer and a count.</summary>
     public readonly record struct Items(nint First, nint Count);
@@ -189,6 +198,7 @@ internal static class Native
 
     public sealed class WorldHandle() : Handle(vastmap_world_free);
     public sealed class ChunkHandle() : Handle(vastmap_chunk_free);
+    public sealed class RoadsHandle() : Handle(vastmap_roads_free);
     public sealed class EditsHandle() : Handle(vastmap_edits_free);
     public sealed class PopulationHandle() : Handle(vastmap_population_free);
 

@@ -143,6 +143,17 @@ public sealed class World : IDisposable
         return Array.ConvertAll(found, it => new Marker(it.Name.ToString(), it.At, it.Radius));
     }
 
+    /// <summary>The whole roads that touch a rectangle, both corners included. It can take seconds.</summary>
+    public IReadOnlyList<Road> Roads(Block from, Block to)
+    {
+        Check(vastmap_world_roads(Handle, from, to, out var roads));
+        using (roads)
+        {
+            Check(vastmap_roads_list(roads, out var list));
+            return Read<Native.Road, Road>(list.First, list.Count, Road.Of);
+        }
+    }
+
     /// <summary>The nearest biome or marker with a name, or null if none is that near. It can take seconds.</summary>
     public Found? Find(string name, Block from, ulong withinBlocks) =>
         IsFound(vastmap_world_find(Handle, Utf8(name), from, withinBlocks, out var found)) ? found : null;

@@ -109,15 +109,20 @@ pub fn ruin(pen: &mut Pen, color: Tone) {
 
 pub fn altar(pen: &mut Pen, color: Tone) {
     ground(pen, color);
-    pen.mark(&Shape::leaf((0.0, -0.04), (0.0, -0.68), 0.34, 0.0), CREAM);
-    pen.mark(&rectangle((-0.5, 0.04), (0.5, 0.2)), CREAM);
-    pen.mark(&rectangle((-0.3, 0.18), (0.3, 0.54)), CREAM);
+    pen.mark(&Shape::leaf((0.0, -0.1), (0.0, -0.74), 0.4, 0.0), CREAM);
+    pen.mark(&rectangle((-0.62, 0.02), (0.62, 0.22)), CREAM);
+    for x in [-0.32, 0.32] {
+        pen.mark(&rectangle((x - 0.14, 0.2), (x + 0.14, 0.6)), CREAM);
+    }
 }
 
 pub fn mine(pen: &mut Pen, color: Tone) {
     ground(pen, color);
-    pen.line(&Shape::curve(&[(-0.44, 0.46), (0.26, -0.26)]), 0.16, CREAM);
-    pen.line(&Shape::curve(&[(-0.26, -0.52), (0.28, -0.3), (0.52, 0.24)]), 0.18, CREAM);
+    for side in [-1.0, 1.0] {
+        let line = |ends: [Point; 2]| Shape::curve(&ends.map(|(x, y)| (side * x, y)));
+        pen.line(&line([(-0.48, 0.5), (0.34, -0.32)]), 0.15, CREAM);
+        pen.line(&line([(0.22, -0.52), (0.54, -0.2)]), 0.28, CREAM);
+    }
 }
 
 pub fn marker(pen: &mut Pen, color: Tone) {

@@ -2,7 +2,7 @@
 
 use super::inputs::{self, Input};
 use super::{designer::Designer, form_row::row, limits::furthest_legal};
-use crate::place::keys::PlaceKeys;
+use crate::place::keys::{CITY, PlaceKeys};
 use crate::schema::draft::Draft;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Origin, Value};
@@ -164,6 +164,8 @@ impl<'a> Form<'a> {
             Type::Decimal(min, max) => Value::number(match field.key {
                 "min" => beside("value").decimal().min(0.0),
                 "max" => (2.0 * beside("value").decimal()).max(1.0),
+                "width" if path[0] == "roads" => 4.0,
+                "steepest" if path[0] == "roads" => 12.0,
                 "above" => min,
                 "below" => max,
                 "best" => {
@@ -183,6 +185,12 @@ impl<'a> Form<'a> {
                 Value::Text(if field.key == "block" { "gold" } else { "stone" }.into())
             }
             Type::Text if field.key == "arguments" => Value::Text("v".into()),
+            Type::Text
+                if field.names == "places"
+                    && self.draft.tree.named("places").names().is_empty() =>
+            {
+                Value::Text(CITY.into())
+            }
             Type::Text | Type::Seed => {
                 let names = self.draft.tree.named(field.names).names();
                 Value::Text(names.first().copied().unwrap_or_default().to_owned())

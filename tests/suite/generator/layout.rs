@@ -13,6 +13,7 @@ const ROWS: &[&[&str]] = &[
     &["image", "edit"],
     &["formula"],
     &["place"],
+    &["road"],
     &["kind"],
     KINDS,
     &["world"],

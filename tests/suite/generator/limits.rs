@@ -76,8 +76,8 @@ pub fn exercise(world: &World) {
 fn numeric_keys(path: &str, ty: &Type) -> Vec<String> {
     let under = |key: &str, ty| numeric_keys(format!("{path}.{key}").trim_start_matches('.'), ty);
     match ty {
-        // The tests of formulas, images and places have these.
-        _ if ["parameters", "images", "places"].contains(&path) => Vec::new(),
+        // The tests of formulas, images, places and roads have these.
+        _ if ["parameters", "images", "places", "roads"].contains(&path) => Vec::new(),
         Type::Integer(..) | Type::Decimal(..) => vec![path.to_owned()],
         Type::Size(..) => vec![format!("{path}.0")],
         Type::Table(fields) => fields.iter().flat_map(|it| under(it.key, &it.ty)).collect(),

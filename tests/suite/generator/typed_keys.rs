@@ -59,6 +59,7 @@ fn presets_give_every_key_of_their_fixed_tables_and_every_block_a_colour() {
                     "images",
                     "edits",
                     "places",
+                    "roads",
                 ]
                 .contains(&field.key) => {}
                 Type::Table(inner) => assert_given(node.get(field.key), inner),

@@ -125,3 +125,20 @@ fn a_terrain_chunks_surface_is_the_librarys() {
         VastmapStatus::NotFound
     );
 }
+
+#[test]
+fn roads_are_the_librarys_and_outlive_their_world() {
+    let file = "format = 1\nkind = 'flat'\nplaces.hut.spacing = 300\nroads.lane = { between = ['hut'], data = 'é' }";
+    let (from, to) = (Block::new(1 << 60, -400), Block::new((1 << 60) + 900, 400));
+    let handle =
+        result_of(|out| vastmap_world_roads(Some(&load(file)), from.into(), to.into(), out));
+    let lent = result_of(|out| vastmap_roads_list(handle.as_deref(), out));
+    let expected = World::from_toml(file).unwrap().roads(from, to).unwrap();
+    assert!(lent.road_count == expected.len() && expected.len() > 5);
+    for (got, road) in list(lent.roads, lent.road_count).iter().zip(expected) {
+        assert_eq!((&*text(got.kind), &*text(got.data), got.width), ("lane", "é", 4.0));
+        assert_eq!([got.from, got.to], [road.from.at.into(), road.to.at.into()]);
+        assert_eq!(list(got.points, 3 * got.point_count), road.points().as_flattened());
+    }
+    vastmap_roads_free(handle);
+}

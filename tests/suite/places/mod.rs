@@ -2,6 +2,7 @@
 
 mod counts;
 mod refusals;
+mod roads;
 mod scatter;
 
 use vastmap::{Block, Marker, World};

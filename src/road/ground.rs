@@ -1,0 +1,57 @@
+//! The land as a road meets it, read a square at a time and only where it is asked for.
+
+use crate::graph::evaluate::Evaluator;
+use crate::math::coords::Region;
+use std::collections::HashMap;
+
+/// Squares have 2 to this power samples a side.
+const SQUARE_BITS: u32 = 5;
+
+/// A column and a row of samples at some level.
+pub(super) type Cell = [i64; 2];
+/// Nothing depends on the order of these, so any quick hash will do.
+pub(super) type CellMap<V> = HashMap<Cell, V, hashlink::DefaultHashBuilder>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Water {
+    #[default]
+    None,
+    /// It is crossed by a bridge. It may be much narrower than its sample.
+    River,
+    /// The sea or a lake.
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spot {
+    /// Of the ground or of the water over it, in fixed point.
+    pub height: i32,
+    pub water: Water,
+}
+
+/// Gives a region's spots row by row, without edits.
+pub type ReadSpots = fn(Region, &Evaluator) -> Vec<Spot>;
+
+pub(super) struct Ground<'a> {
+    pub level: u8,
+    /// A world without relief has nothing to read.
+    source: Option<(ReadSpots, &'a Evaluator)>,
+    squares: CellMap<Vec<Spot>>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(level: u8, source: Option<(ReadSpots, &'a Evaluator)>) -> Self {
+        Self { level, source, squares: CellMap::default() }
+    }
+
+    pub fn at(&mut self, cell: Cell) -> Spot {
+        let Some((read, evaluator)) = self.source else { return Spot::default() };
+        let (side, square) = (1 << SQUARE_BITS, cell.map(|it| it >> SQUARE_BITS));
+        let [x, z] = square.map(|it| it << SQUARE_BITS);
+        let spots = self
+            .squares
+            .entry(square)
+            .or_insert_with(|| read(Region::new(self.level, x, z, side, side), evaluator));
+        spots[((cell[1] - z) << SQUARE_BITS | (cell[0] - x)) as usize]
+    }
+}
