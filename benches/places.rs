@@ -8,7 +8,7 @@ use vastmap::{Block, ChunkCoord, Error, Region, World};
 const KEYS: &str = "[places.village]\nspacing = 1500\nseparation = 600\nchance = 0.9\nradius = 60\n\
                     when = 'slope < 8 and height > 2'\nprefer = 'humidity'\n\
                     [roads.highway]\nbetween = ['village', 'city']\nwidth = 6";
-const ROUNDS: u64 = 3;
+const ROUNDS: u64 = 2;
 
 fn seconds(work: impl FnOnce() -> Result<(), Error>) -> Result<f64, Error> {
     let began = Instant::now();

@@ -26,14 +26,15 @@ pub struct Course {
 type Point = [i64; 2];
 
 impl Course {
-    /// `None` if it would cross the sea or a lake. `ground` is of level 0.
+    /// `None` if it would cross the sea or a lake.
     pub(super) fn through(corners: &[Block], rule: &RoadRule, ground: &mut Ground) -> Option<Self> {
         let origin = corners[0];
         let middle =
             |at: &Block| [at.x - origin.x, at.z - origin.z].map(|it| it * PARTS + PARTS / 2);
         let line = rounded(&rounded(&relaxed(&Vec::from_iter(corners.iter().map(middle)))));
         let mut spot_at = |[x, z]: Point| {
-            ground.at([origin.x + x.div_euclid(PARTS), origin.z + z.div_euclid(PARTS)])
+            let block = [origin.x + x.div_euclid(PARTS), origin.z + z.div_euclid(PARTS)];
+            ground.at(block.map(|it| it >> ground.level))
         };
 
         let (mut bridges, mut pool, mut runs) = (Vec::<[usize; 2]>::new(), 0, Vec::new());

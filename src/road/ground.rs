@@ -5,7 +5,7 @@ use crate::math::coords::Region;
 use std::collections::HashMap;
 
 /// Squares have 2 to this power samples a side.
-const SQUARE_BITS: u32 = 5;
+const SQUARE_BITS: u32 = 4;
 
 /// A column and a row of samples at some level.
 pub(super) type Cell = [i64; 2];

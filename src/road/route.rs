@@ -9,6 +9,8 @@ use crate::math::disc::Ranked;
 use std::sync::Arc;
 
 const FINEST_LEVEL: u8 = 3;
+/// Heights and bridges are read at this level, since level 0 would cost more than the search.
+const SURVEY_LEVEL: u8 = 1;
 /// The first search has at most about this many cells between the ends.
 const CELLS_BETWEEN: u64 = 96;
 const LEVELS_A_STEP: u8 = 2;
@@ -80,7 +82,7 @@ impl Route {
         let inner = way.iter().map(middle).skip(1).rev().skip(1).rev();
         let corners: Vec<Block> = [ends[0]].into_iter().chain(inner).chain([ends[1]]).collect();
         Some(Self {
-            course: Course::through(&corners, rule, &mut Ground::new(0, source))?.into(),
+            course: Course::through(&corners, rule, &mut Ground::new(SURVEY_LEVEL, source))?.into(),
             way,
         })
     }

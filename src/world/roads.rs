@@ -16,6 +16,9 @@ const MAX_SQUARES: u64 = 1024;
 /// Plants and buildings keep this far from a road's edge, in metres.
 const VERGE: f64 = 1.0;
 
+/// Two neighbouring points of a road.
+type Step = [[f64; 2]; 2];
+
 /// A road between two places.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,26 +53,6 @@ impl Road {
     pub fn bridges(&self) -> &[[usize; 2]] {
         &self.course.bridges
     }
-
-    /// The steps of its line that may lie within `reach` of a rectangle of blocks, in metres from that
-    /// rectangle's first corner.
-    fn steps_near(
-        &self,
-        [low, high]: [Block; 2],
-        reach: f64,
-    ) -> impl Iterator<Item = [[f64; 2]; 2]> {
-        let shift = [self.from.at.x - low.x, self.from.at.z - low.z].map(|it| it as f64);
-        let size = [high.x - low.x + 1, high.z - low.z + 1].map(|it| it as f64);
-        let steps = self
-            .points()
-            .array_windows()
-            .map(move |ends| ends.map(|it| [it[0] + shift[0], it[1] + shift[1]]));
-        steps.filter(move |[a, b]| {
-            (0..2).all(|axis| {
-                a[axis].max(b[axis]) >= -reach && a[axis].min(b[axis]) <= size[axis] + reach
-            })
-        })
-    }
 }
 
 impl World {
@@ -102,18 +85,27 @@ impl World {
     }
 
     /// Those of a kind whose edge comes within `verge` of a rectangle of blocks.
-    pub(crate) fn roads_near(&self, kind: usize, [low, high]: [Block; 2], verge: f64) -> Vec<Road> {
+    pub(crate) fn roads_near(&self, kind: usize, blocks: [Block; 2], verge: f64) -> Vec<Road> {
         let (world, rule) = (self.unedited(), &self.road_rules()[kind]);
-        let reach = rule.width / 2.0 + verge;
-        let grown = [(low, -reach.ceil()), (high, reach.ceil())]
-            .map(|(at, by)| Block::new(at.x + by as i64, at.z + by as i64));
         let road = |(ends, course): (Ends, Arc<Course>)| {
+            steps_near(ends[0], &course, blocks, rule.width / 2.0 + verge).next()?;
             let [from, to] =
                 ends.map(|at| world.markers_near(&rule.between, [at; 2], 0).first().copied());
             Some(Road { kind: rule.name, width: rule.width, from: from?, to: to?, course })
         };
-        let roads = self.generator().roads.around(kind, grown, world).into_iter().filter_map(road);
-        roads.filter(|road| road.steps_near([low, high], reach).next().is_some()).collect()
+        self.courses_around(kind, blocks, verge).into_iter().filter_map(road).collect()
+    }
+
+    /// Those that may come so near, which includes some that do not.
+    fn courses_around(
+        &self,
+        kind: usize,
+        [low, high]: [Block; 2],
+        verge: f64,
+    ) -> Vec<(Ends, Arc<Course>)> {
+        let reach = (self.road_rules()[kind].width / 2.0 + verge).ceil() as i64;
+        let grown = [(low, -reach), (high, reach)].map(|(at, by)| Block::new(at.x + by, at.z + by));
+        self.generator().roads.around(kind, grown, self.unedited())
     }
 
     /// Removes the plants and buildings that stand on a road.
@@ -121,11 +113,13 @@ impl World {
         let buildings = chunk.surface().into_iter().flat_map(|it| it.buildings());
         let overhang = buildings.map(|it| it.size[0] + it.size[2]).fold(0.0, f64::max);
         let blocks = corners(self.blocks_of(chunk.coord));
-        for road in (0..self.road_rules().len())
-            .flat_map(|kind| self.roads_near(kind, blocks, VERGE + overhang))
-        {
-            let reach = road.width / 2.0 + VERGE;
-            let steps: Vec<_> = road.steps_near(blocks, reach + overhang).collect();
+        for (kind, rule) in self.road_rules().iter().enumerate() {
+            let (reach, courses) =
+                (rule.width / 2.0 + VERGE, self.courses_around(kind, blocks, VERGE + overhang));
+            let steps: Vec<Step> = courses
+                .iter()
+                .flat_map(|(ends, course)| steps_near(ends[0], course, blocks, reach + overhang))
+                .collect();
             let is_clear = |at: [f64; 2], radius: f64| {
                 steps
                     .iter()
@@ -141,7 +135,28 @@ impl World {
     }
 }
 
-fn squared_gap([x, z]: [f64; 2], [from, to]: [[f64; 2]; 2]) -> f64 {
+/// The steps of a course from `origin` that may lie within `reach` of a rectangle of blocks, in metres
+/// from that rectangle's first corner.
+fn steps_near(
+    origin: Block,
+    course: &Course,
+    [low, high]: [Block; 2],
+    reach: f64,
+) -> impl Iterator<Item = Step> {
+    let shift = [origin.x - low.x, origin.z - low.z].map(|it| it as f64);
+    let size = [high.x - low.x + 1, high.z - low.z + 1].map(|it| it as f64);
+    let steps = course
+        .points
+        .array_windows()
+        .map(move |ends| ends.map(|it| [it[0] + shift[0], it[1] + shift[1]]));
+    steps.filter(move |[a, b]| {
+        (0..2).all(|axis| {
+            a[axis].max(b[axis]) >= -reach && a[axis].min(b[axis]) <= size[axis] + reach
+        })
+    })
+}
+
+fn squared_gap([x, z]: [f64; 2], [from, to]: Step) -> f64 {
     let ([x, z], [across, down]) = ([x - from[0], z - from[1]], [to[0] - from[0], to[1] - from[1]]);
     let along =
         ((x * across + z * down) / (across * across + down * down).max(1e-9)).clamp(0.0, 1.0);
