@@ -27,6 +27,7 @@ impl Tab {
     pub fn of(field: &Field) -> Self {
         match field.ty {
             _ if FORMULA_KEYS.contains(&field.key) => Self::Fields,
+            _ if field.key == "roads" => Self::Table("places"),
             Type::List { .. } if names_biomes(field) => Self::Rules,
             Type::List { .. } | Type::Named { .. } => Self::Table(field.key),
             _ => Self::World,
@@ -37,6 +38,7 @@ impl Tab {
         let mut tabs = vec![Self::World, Self::Table("biomes"), Self::Rules, Self::Fields];
         let mut others: Vec<Self> = keys.iter().map(Self::of).collect();
         others.retain(|tab| !tabs.contains(tab));
+        others.dedup();
         tabs.extend(others.into_iter().rev().chain([Self::Statistics]));
         tabs
     }

@@ -23,3 +23,15 @@ fn a_kind_of_place_is_added_and_a_click_says_why_a_square_has_none() {
     user.set("places.new_place.chance", 0.0);
     user.await_text("This square has no new place: `chance` leaves it empty.");
 }
+
+#[test]
+fn a_new_kind_of_road_joins_the_places_at_once() {
+    let mut user = User::new("--level 2");
+    user.tap(Key::F2);
+    for text in ["Places", "Add a place", "Add a road"] {
+        user.click_on(text);
+        user.await_world();
+    }
+    let [from, to] = [-3000, 3000].map(|it| vastmap::Block::new(it, it));
+    assert!(user.app.scene.source.world.roads(from, to).unwrap().len() > 5, "{}", user.text());
+}
