@@ -23,7 +23,7 @@ fn square(centre: Block, side: i64) -> [Block; 2] {
 fn cold(
     world: &World,
     side: i64,
-    work: &dyn Fn(&World, [Block; 2]) -> Result<(), Error>,
+    work: impl Fn(&World, [Block; 2]) -> Result<(), Error>,
 ) -> Result<f64, Error> {
     let of_seed = |seed: u64| {
         let (start, cold) = (world.with_seed(seed).start()?, world.with_seed(seed));
@@ -56,9 +56,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let world = World::from_toml(&format!("{}\n{KEYS}", preset_text(preset)?))?;
         for side in [10_000, 20_000] {
             let places =
-                cold(&world, side, &|world, [low, high]| world.markers(low, high).map(drop))?;
-            let roads = cold(&world, side, &|world, [low, high]| world.roads(low, high).map(drop))?;
-            let heights = cold(&world, side, &|world, [low, _]| {
+                cold(&world, side, |world, [low, high]| world.markers(low, high).map(drop))?;
+            let roads = cold(&world, side, |world, [low, high]| world.roads(low, high).map(drop))?;
+            let heights = cold(&world, side, |world, [low, _]| {
                 let region = Region::from_block(3, low, side as u32 / 8, side as u32 / 8);
                 world.fill("height", region, &mut vec![0_i32; region.samples()])
             })?;
