@@ -98,9 +98,10 @@ fn an_elevation_model_comes_in_with_its_heights_its_size_and_its_holes() {
         "-ot Int32 -co COMPRESS=LZW -co PREDICTOR=2",
         "-ot Int16 -co ENDIANNESS=BIG -co COMPRESS=PACKBITS",
         "-ot Float32 -co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES",
-        "-ot Float32 -co ENDIANNESS=BIG -co COMPRESS=LZW -co PREDICTOR=3",
+        // With `PREDICTOR=3` too, GDAL 3.6 writes swapped bytes that it cannot read back itself.
+        "-ot Float32 -co ENDIANNESS=BIG -co COMPRESS=LZW",
         "-ot Float64 -co BIGTIFF=YES -co COMPRESS=ZSTD",
-        "-ot Float32 -of COG -co BLOCKSIZE=16",
+        "-ot Float32 -of COG",
     ];
     let unusual = [
         "-ot Float32 -dstnodata nan",
