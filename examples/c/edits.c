@@ -93,7 +93,7 @@ static void sculpting_and_paint_reach_layers_and_map_pixels(void) {
     VastmapEdits *edits;
     must(vastmap_edits_new(world, &edits));
     must(vastmap_edits_sculpt(edits, (VastmapSculpt){VASTMAP_SCULPT_FLATTEN, HERE, 4, 321}));
-    must(vastmap_edits_add(edits, (VastmapEdit){VASTMAP_EDIT_BIOME, HERE, "desert"}));
+    must(vastmap_edits_add(edits, (VastmapEdit){VASTMAP_EDIT_BIOME, HERE, "canyons"}));
     REFUSED(vastmap_edits_sculpt(edits, (VastmapSculpt){4, HERE, 4, 1}), OUT_OF_RANGE, "`tool`");
     must(vastmap_edits_world(edits, &edited));
     vastmap_edits_free(edits);
