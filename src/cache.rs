@@ -2,6 +2,7 @@
 
 use hashlink::LinkedHashMap;
 use std::hash::Hash;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// A map whose entries each have a cost, such as their bytes, within a budget.
 ///
@@ -105,4 +106,39 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         let used = self.entries.values().rev().take_while(|it| it.last_used == self.round);
         used.map(|it| it.cost).sum()
     }
+}
+
+/// A cache that threads share. None waits for another, so two may both make a value, and making one
+/// may ask for others.
+pub struct SharedCache<K: Eq + Hash, V>(Mutex<Cache<K, V>>);
+
+impl<K: Eq + Hash, V: Clone> SharedCache<K, V> {
+    pub fn new(budget: usize) -> Self {
+        Self(Cache::new(budget).into())
+    }
+
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.lock().get(key).cloned()
+    }
+
+    /// `make` gives a missing value with its cost.
+    pub fn get_or_make(&self, key: K, make: impl FnOnce() -> (V, usize)) -> V {
+        self.get(&key).unwrap_or_else(|| {
+            let (value, cost) = make();
+            self.lock().insert(key, value.clone(), cost);
+            value
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Cache<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Like `get_or_init`, but it never waits for another thread, which may need this one's pool.
+pub fn get_or_race<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }

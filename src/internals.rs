@@ -9,8 +9,8 @@ macro_rules! open {
 }
 
 open!(
-    cache, chunk, edit, ffi, flat, formula, graph, image, kind, layer, life, math, noise, overlay,
-    place, rules, schema, side, stream, terrain, world
+    cache, chunk, edit, ffi, flat, formula, graph, image, kind, layer, life, math, name, noise,
+    overlay, place, rules, schema, side, stream, terrain, world
 );
 #[cfg(feature = "app")]
 open!(export, gpu, import, landform, launch, paint, sampler, search, store, task, tiles, viewer);

@@ -21,7 +21,7 @@
 //! | Load a world | [`World::preset`], [`World::from_bytes`], [`World::with_seed`] |
 //! | Offer a "new world" screen | [`World::parameters`], [`World::with_parameters`] |
 //! | Ask about a block or an area | [`World::sample`], [`World::fill`], [`Layer`], [`Region`] |
-//! | Draw a map | [`World::fill_rgba`], [`World::markers`] |
+//! | Draw a map | [`World::fill_rgba`], [`World::features`], [`World::roads`] |
 //! | Find a place | [`World::start`], [`World::find`], [`World::find_where`] |
 //! | Build a scene | [`Chunk`], with its [`Surface`] or [`Section`]; [`Loader`]; [`Population`] |
 //! | Change the world, and save that | [`Edit`], [`Edits`], [`World::with_edits`], [`EditStorage`] |
@@ -46,12 +46,14 @@ mod kind;
 mod layer;
 mod life;
 mod math;
+mod name;
 mod noise;
 mod overlay;
 mod place;
 mod road;
 mod rules;
 mod schema;
+mod settlement;
 mod side;
 mod stream;
 mod terrain;
@@ -90,9 +92,10 @@ mod viewer;
 #[doc(hidden)]
 pub mod internals;
 
+pub use chunk::features::{Place, RoadPiece};
 pub use chunk::section::{Section, Structure};
 pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
-pub use chunk::{Chunk, LoadedChunks, Place, Plant, SpawnPlot};
+pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
 pub use edit::Edits;
 pub use error::Error;
 pub use formula::parameter::Parameter;
@@ -106,6 +109,7 @@ pub use math::{position::Position, seed::Seed};
 pub use stream::editing::{EditStorage, StorageError};
 pub use stream::{Changes, Loader};
 pub use world::edits::{Edit, Sculpt};
+pub use world::features::Feature;
 pub use world::{World, find::Found, map_pixels::PlantStyle, roads::Road};
 
 #[cfg(feature = "app")]

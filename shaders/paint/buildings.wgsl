@@ -1,10 +1,12 @@
-// Draws houses and towers, from above or from the front. It is joined to the sprites' shader.
+// Draws houses, towers and huts, from above or from the front. It is joined to the sprites' shader.
 
 const TOWER = 1u;
+const HUT = 2u;
 const OUTLINE = vec3(0.2, 0.16, 0.17);
 const WALL = vec3(0.98, 0.95, 0.88);
 const ROOF = vec3(0.8, 0.27, 0.2);
 const TERRACOTTA = vec3(0.72, 0.38, 0.29);
+const THATCH = vec3(0.76, 0.62, 0.34);
 const CONCRETE = vec3(0.58, 0.6, 0.65);
 const LAMP = vec3(1.0, 0.86, 0.36);
 const GLASS = vec3(0.25, 0.33, 0.45);
@@ -17,6 +19,7 @@ struct Facade {
     @location(1) @interpolate(flat) size: vec4<f32>,
     // The cosine and sine of its yaw, a number from 0 to 1 of its own, and 1 for a tower.
     @location(2) @interpolate(flat) traits: vec4<f32>,
+    @location(3) @interpolate(flat) kind: u32,
 }
 
 // From the front, a tower is drawn no taller than this many widths.
@@ -46,7 +49,7 @@ fn place_building(@builtin(vertex_index) index: u32, sprite: Sprite) -> Facade {
     let centre = vec2<f32>(sprite.block - scene.centre_block) + sprite.fraction - scene.centre_fraction;
     let luck = fract(sprite.size.x * 7.31 + sprite.size.y * 3.77 + f32(sprite.block.x & 255) * 0.618);
     let position = vec4((centre + px / scene.px_per_block) * scene.clip_per_block, 0.0, 1.0);
-    return Facade(position, px, vec4(size, opacity), vec4(cos(sprite.yaw), sin(sprite.yaw), luck, f32(is_tower)));
+    return Facade(position, px, vec4(size, opacity), vec4(cos(sprite.yaw), sin(sprite.yaw), luck, f32(is_tower)), sprite.picture & 0xFFFFu);
 }
 
 // Pixels outside a rectangle around the origin; negative inside.
@@ -97,8 +100,17 @@ fn from_above(in: Facade) -> vec4<f32> {
     return part(shadow, edge, mix(roof, top, in.traits.w), 0.6 * half_width);
 }
 
+// A cone of thatch.
+fn hut_from_above(in: Facade) -> vec4<f32> {
+    let half = (in.size.x + in.size.z) / 2.0;
+    let shadow = vec4(0.02, 0.05, 0.1, 1.0) * 0.3 * covered(length(in.px - 0.7 * shadow_px(in.size.xyz)) - half);
+    let straw = 0.05 * sin(23.0 * atan2(in.px.y, in.px.x + 0.001)) * smoothstep(6.0, 16.0, half);
+    let light = 1.0 - 0.24 * dot(in.px, SUNLIGHT) / max(length(in.px), 0.2 * half);
+    return part(shadow, length(in.px) - half, roof_color(THATCH, in.traits.z) * (light + straw), 0.6 * half);
+}
+
 // `px` counts from the middle of the foot of its wall, here and for towers.
-fn house_front(under: vec4<f32>, px: vec2<f32>, half: f32, luck: f32) -> vec4<f32> {
+fn house_front(under: vec4<f32>, px: vec2<f32>, half: f32, luck: f32, roof: vec3<f32>) -> vec4<f32> {
     let at = px / half * vec2(select(1.0, -1.0, luck > 0.5), -1.0);
     let detail = smoothstep(2.0, 4.5, half);
     var wall = WALL * (1.0 - 0.16 * detail * smoothstep(0.7, 0.95, at.y));
@@ -110,7 +122,7 @@ fn house_front(under: vec4<f32>, px: vec2<f32>, half: f32, luck: f32) -> vec4<f3
     drawn = part(drawn, half * outside(at - vec2(0.5, 1.55), vec2(0.11, 0.28)), vec3(0.62, 0.45, 0.38), half);
     let gable = max(0.92 - at.y, max(0.8 * (abs(at.x) - 1.08) + 0.6 * (at.y - 0.92), at.y - 1.7));
     let courses = 0.08 * (fract(at.y * 6.5) - 0.5) * smoothstep(10.0, 20.0, half);
-    return part(drawn, half * gable, roof_color(ROOF, luck) * (1.06 - 0.1 * px.x / half + courses), half);
+    return part(drawn, half * gable, roof_color(roof, luck) * (1.06 - 0.1 * px.x / half + courses), half);
 }
 
 fn tower_front(under: vec4<f32>, px: vec2<f32>, half: f32, height: f32, luck: f32) -> vec4<f32> {
@@ -139,13 +151,16 @@ fn from_the_front(in: Facade) -> vec4<f32> {
     let half = in.size.x;
     let shadow = vec4(0.02, 0.05, 0.1, 1.0) * 0.22 * covered(0.25 * half * (length((px / half - vec2(0.3, -0.06)) / vec2(1.25, 0.27)) - 1.0));
     let tower = tower_front(shadow, px, half, drawn_height(in.size.xyz, true), in.traits.z);
-    return mix(house_front(shadow, px, half, in.traits.z), tower, in.traits.w);
+    return mix(house_front(shadow, px, half, in.traits.z, select(ROOF, THATCH, in.kind == HUT)), tower, in.traits.w);
 }
 
 @fragment
 fn building(in: Facade) -> @location(0) vec4<f32> {
     if scene.is_upright != 0u {
         return from_the_front(in) * in.size.w;
+    }
+    if in.kind == HUT {
+        return hut_from_above(in) * in.size.w;
     }
     return from_above(in) * in.size.w;
 }

@@ -1,5 +1,6 @@
 //! Chunks: the authoritative pieces of a world, which a game loads.
 
+pub mod features;
 pub mod patch_cleanup;
 pub mod place_to_stand;
 pub mod section;
@@ -8,9 +9,10 @@ pub mod surface;
 use crate::life::steering::Steering;
 use crate::math::coords::{Block, ChunkCoord};
 use crate::math::position::Position;
+use features::{Place, RoadPiece};
 use section::Section;
 use std::{collections::BTreeMap, sync::Arc};
-use surface::Surface;
+use surface::{Building, Surface};
 
 /// A square of blocks with everything that stands on it.
 ///
@@ -39,22 +41,11 @@ pub struct Chunk {
     /// Where the animals that have a `when` live.
     pub(crate) steering: Steering,
     pub(crate) places: Vec<Place>,
+    pub(crate) roads: Vec<RoadPiece>,
+    /// Its buildings, if it has no surface to hold them.
+    pub(crate) flat_buildings: Vec<Building>,
     pub(crate) surface: Option<Surface>,
     pub(crate) section: Option<Section>,
-}
-
-/// One of the places that a world file scatters, such as a village.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Place {
-    /// Its name under `[places]`.
-    pub kind: &'static str,
-    /// Its centre.
-    pub at: Block,
-    /// No plant is generated within this many blocks of that.
-    pub radius: u32,
-    /// Its kind's `data`.
-    pub data: Arc<str>,
 }
 
 impl Chunk {
@@ -68,6 +59,8 @@ impl Chunk {
             spawn_plots: Vec::new(),
             steering: Steering::default(),
             places: Vec::new(),
+            roads: Vec::new(),
+            flat_buildings: Vec::new(),
             surface: None,
             section: None,
         }
@@ -121,6 +114,20 @@ impl Chunk {
         &self.places
     }
 
+    /// The pieces of roads and streets in it. Each step of a road is in exactly one chunk.
+    pub fn roads(&self) -> &[RoadPiece] {
+        &self.roads
+    }
+
+    /// Buildings in order of id, in a world with or without relief.
+    pub fn buildings(&self) -> &[Building] {
+        self.surface.as_ref().map_or(&self.flat_buildings, |surface| &surface.buildings)
+    }
+
+    pub(crate) fn buildings_mut(&mut self) -> &mut Vec<Building> {
+        self.surface.as_mut().map_or(&mut self.flat_buildings, |surface| &mut surface.buildings)
+    }
+
     /// Heights, water, blends and buildings, in a world that has relief.
     pub fn surface(&self) -> Option<&Surface> {
         self.surface.as_ref()
@@ -138,11 +145,16 @@ impl Chunk {
     }
 }
 
+/// The first id of the plants that places scatter, and of those that edits plant.
+pub const SCATTERED: u32 = 1 << 30;
+pub const PLANTED: u32 = 1 << 31;
+
 /// One plant, rock or other fixed thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plant {
-    /// Unique within its chunk, and the same on every run. From 2^31 up, an edit has planted it.
+    /// Unique within its chunk, and the same on every run. From 2^30 up, a place has scattered it, and
+    /// from 2^31 up, an edit has planted it.
     pub id: u32,
     /// An index into [`World::species`](crate::World::species).
     pub species: u16,
@@ -156,7 +168,7 @@ pub struct Plant {
     pub size: [f64; 3],
     /// Radians, from +x toward +z.
     pub yaw: f64,
-    /// No other generated plant is closer than this many metres. It is zero for a planted one.
+    /// No other generated plant is closer than this many metres. It is zero for a scattered or a planted one.
     pub spacing: f64,
 }
 

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 const PLAYER_RADIUS: i64 = 500;
 const STEP_HEIGHT: u32 = 600;
 const TRUNK_RADIUS: i64 = 1500;
-/// No plant or building reaches further out of its chunk than this many blocks.
+/// No trunk and no building of a city reaches further out of its chunk than this many blocks.
 const OVERHANG: i64 = 2;
 
 /// The first of some blocks on which a player touches no plant or building.
@@ -41,7 +41,7 @@ impl Chunk {
         };
         let half = |metres: f64| i64::from(thousandths(metres)) / 2;
         let mut tall = self.plants.iter().filter(|it| thousandths(it.size[1]) > STEP_HEIGHT);
-        let mut buildings = self.surface.iter().flat_map(|surface| &surface.buildings);
+        let mut buildings = self.buildings().iter();
         tall.any(|it| touches(it.x, it.z, half(it.size[0]).min(TRUNK_RADIUS)))
             || buildings.any(|it| {
                 touches(it.x, it.z, (half(it.size[0]).pow(2) + half(it.size[2]).pow(2)).isqrt())
@@ -50,19 +50,21 @@ impl Chunk {
 
     /// The ground of one of its blocks. It is level and dry in a world without relief.
     pub(crate) fn footing(&self, block: Block) -> Footing {
-        let (Some(surface), origin) = (&self.surface, self.origin()) else {
-            return Footing::default();
-        };
+        let origin = self.origin();
         let [column, row] = [block.x - origin.x, block.z - origin.z].map(|it| it as usize);
+        let (x, z) = (column as f64 + 0.5, row as f64 + 0.5);
+        let is_built_on = self.buildings().iter().any(|building| building.covers(x, z));
+        let Some(surface) = &self.surface else {
+            return Footing { is_built_on, ..Footing::default() };
+        };
         let first = row * (self.size as usize + 1) + column;
         let below = first + self.size as usize + 1;
         let corners = [first, first + 1, below, below + 1];
         let upright = corners.iter().map(|at| surface.normals[*at][1]).fold(1.0, f32::min);
-        let (x, z) = (column as f64 + 0.5, row as f64 + 0.5);
         Footing {
             slope_degrees: f64::from(upright).acos().to_degrees(),
             water_depth: corners.iter().map(|at| surface.water[*at]).fold(0.0, f64::max),
-            is_built_on: surface.buildings.iter().any(|building| building.covers(x, z)),
+            is_built_on,
         }
     }
 }

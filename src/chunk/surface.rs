@@ -44,7 +44,7 @@ impl Surface {
         &self.blends
     }
 
-    /// Buildings in order of id. Each lies wholly inside the chunk.
+    /// Buildings in order of id. A city's lie wholly inside the chunk, and a place's have their centres in it.
     pub fn buildings(&self) -> &[Building] {
         &self.buildings
     }
@@ -72,7 +72,7 @@ pub struct Blend {
     pub weights: [u8; 4],
 }
 
-/// One building of a city, as a box.
+/// One building of a city or a place, as a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Building {
@@ -80,6 +80,8 @@ pub struct Building {
     pub id: u32,
     /// What it is.
     pub kind: BuildingKind,
+    /// Its name under `[styles]`, or else the name of its kind.
+    pub style: &'static str,
     /// Metres from the chunk's left edge to its centre.
     pub x: f64,
     /// The height of the lowest ground under it.
@@ -109,6 +111,8 @@ pub enum BuildingKind {
     House,
     /// A tall one.
     Tower,
+    /// A small, round one.
+    Hut,
 }
 
 impl BuildingKind {
@@ -117,6 +121,7 @@ impl BuildingKind {
         match self {
             Self::House => "house",
             Self::Tower => "tower",
+            Self::Hut => "hut",
         }
     }
 }

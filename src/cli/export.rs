@@ -31,7 +31,7 @@ pub struct Export {
     /// The file to write: .npy, .png, .exr, .r16, .raw, .csv, .jsonl or .tmj; a folder for a web map
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// A layer that `vastmap check` lists, or splat, plants or spawn_plots [default: what suits the format]
+    /// A layer that `vastmap check` lists, or splat, plants, spawn_plots, buildings or features [default: what suits the format]
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
     #[command(flatten)]
@@ -110,7 +110,7 @@ impl Export {
     fn sampler(&self, content: &Content) -> Result<Sampler, GpuError> {
         match content {
             Content::WebMap(_) => open_for_painting(&self.hardware),
-            _ if content.needs_chunks() => Ok(Sampler::cpu()),
+            _ if content.is_of_blocks() => Ok(Sampler::cpu()),
             _ => open_sampler(&self.hardware, "using the CPU"),
         }
     }

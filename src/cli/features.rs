@@ -1,4 +1,4 @@
-//! `vastmap features`: prints the cities, structures and places of an area.
+//! `vastmap features`: prints the features and roads of an area.
 
 use crate::export::{features::collection, request::parse_any_size};
 use crate::launch::{WorldArgs, parse_pair};

@@ -1,13 +1,14 @@
-//! `vastmap find`: finds the nearest biome, city or structure, or place where a formula holds.
+//! `vastmap find`: finds the nearest biome, feature or name, or place where a formula holds.
 
 use super::progress::SearchProgress;
 use crate::gpu::GpuError;
 use crate::launch::{WorldArgs, parse_pair};
-use crate::math::coords::Block;
-use crate::sampler::hardware::Hardware;
+use crate::math::{coords::Block, position::Position};
+use crate::sampler::{Sampler, hardware::Hardware};
 use crate::schema::problems::shorten;
-use crate::search::{condition::parse_blocks, describe_resolution, find, share_done};
+use crate::search::{condition::parse_blocks, describe_resolution, find, find_name, share_done};
 use crate::world::find::{Found, PlaceQuery, Target};
+use crate::world::{World, features::Feature};
 use anyhow::bail;
 use serde_json::json;
 use std::io::Write;
@@ -23,9 +24,12 @@ pub struct Find {
     /// Find the centre of the nearest city
     #[arg(long, group = "target")]
     city: bool,
-    /// Find the centre of the nearest such structure, or place of a kind
+    /// Find the centre of the nearest such structure, or feature of a kind, such as village or summit
     #[arg(long, visible_alias = "place", value_name = "NAME", group = "target")]
     structure: Option<String>,
+    /// Find the nearest feature with this name, or with these words in it [default --within: 20000]
+    #[arg(long, value_name = "NAME", group = "target", allow_hyphen_values = true)]
+    name: Option<String>,
     /// Find the nearest block where this is above 0, such as "iron > 0.5 and slope < 20"
     #[arg(long = "where", value_name = "FORMULA", group = "target", allow_hyphen_values = true)]
     formula: Option<String>,
@@ -45,6 +49,9 @@ pub struct Find {
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = super::edits::load(&self.world_args)?;
+        if let Some(name) = &self.name {
+            return self.by_name(&world, name, out);
+        }
         let name = self.biome.as_deref().or(self.structure.as_deref()).unwrap_or("city");
         let within = self.within.unwrap_or(u64::MAX);
         let query = match (&self.formula, &self.biome) {
@@ -84,6 +91,35 @@ impl Find {
         }
         let resolution = describe_resolution(resolution);
         Ok(writeln!(out, "{},{}  {distance:.0} blocks away, {resolution}", at.x, at.z)?)
+    }
+
+    fn by_name(&self, world: &World, name: &str, out: &mut impl Write) -> anyhow::Result<()> {
+        let (within, Block { x, z }) = (self.within.unwrap_or_else(|| world.name_reach()), self.at);
+        world.check_name_search(self.at, within)?;
+        let progress = SearchProgress::new();
+        let mut report = |distance: u64| {
+            progress
+                .show((distance as f32 / within as f32).powi(2), format!("{distance} blocks out"))
+        };
+        let found = find_name(
+            &mut Sampler::cpu().monitored(progress.monitor()),
+            world,
+            name,
+            self.at,
+            within,
+            &mut report,
+        );
+        drop(progress);
+        let Some(Feature { kind, name, at, .. }) = found? else {
+            bail!("found nothing called `{}` within {within} blocks of {x},{z}", shorten(name));
+        };
+        let (name, distance) =
+            (name.unwrap_or_default(), Position::corner(at).distance(Position::corner(self.at)));
+        if self.json {
+            let place = json!({ "x": at.x, "z": at.z, "distance": distance, "resolution": 1, "kind": kind, "name": name });
+            return Ok(writeln!(out, "{place}")?);
+        }
+        Ok(writeln!(out, "{},{}  {distance:.0} blocks away, the {kind} {name}", at.x, at.z)?)
     }
 
     fn caveat(&self, query: &PlaceQuery) -> String {

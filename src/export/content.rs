@@ -1,6 +1,6 @@
 //! What an export holds.
 
-use super::request::{Format, PLANTS, SPAWN_PLOTS, SPLAT, Target};
+use super::request::{BUILDINGS, FEATURES, Format, PLANTS, SPAWN_PLOTS, SPLAT, Target};
 use crate::layer::{Encoding, Layer};
 use crate::schema::problems::{shorten, suggest};
 use crate::world::World;
@@ -17,6 +17,9 @@ pub enum Content {
     ControlMap,
     Plants,
     SpawnPlots,
+    Buildings,
+    /// Markers and what the land has. As GeoJSON, also roads.
+    Features,
     /// A layer of ids as chunks have it, with what stands on them.
     TileMap(Layer),
     /// A layer as the viewer draws it.
@@ -26,7 +29,12 @@ pub enum Content {
 impl Content {
     /// The names that an export of a world can ask for.
     pub fn names(world: &World) -> Vec<&'static str> {
-        world.layers().iter().map(Layer::name).chain([SPLAT, PLANTS, SPAWN_PLOTS]).collect()
+        world
+            .layers()
+            .iter()
+            .map(Layer::name)
+            .chain([SPLAT, PLANTS, SPAWN_PLOTS, BUILDINGS, FEATURES])
+            .collect()
     }
 
     /// The content that `name` asks for, which can depend on the target and the format.
@@ -44,10 +52,12 @@ impl Content {
                 Ok(Self::TileMap(layer))
             }
             (Ok(_), _) => Err(format!("a tile map holds biomes or blocks, and not `{name}`")),
-            (_, SPLAT | PLANTS | SPAWN_PLOTS) if target == Some(Target::Web) => {
+            (_, SPLAT | PLANTS | SPAWN_PLOTS | BUILDINGS | FEATURES)
+                if target == Some(Target::Web) =>
+            {
                 Err(format!("a web map shows a layer of the world, and `{name}` is not one"))
             }
-            (_, PLANTS | SPAWN_PLOTS) if target.is_some() => {
+            (_, PLANTS | SPAWN_PLOTS | BUILDINGS | FEATURES) if target.is_some() => {
                 Err(format!("a list of `{name}` is the same for every engine, so leave out --for"))
             }
             (_, SPLAT) => Ok(match target {
@@ -57,6 +67,8 @@ impl Content {
             }),
             (_, PLANTS) => Ok(Self::Plants),
             (_, SPAWN_PLOTS) => Ok(Self::SpawnPlots),
+            (_, BUILDINGS) => Ok(Self::Buildings),
+            (_, FEATURES) => Ok(Self::Features),
             _ => Err(format!(
                 "this world has no layer `{}`; {}",
                 shorten(name),
@@ -71,6 +83,8 @@ impl Content {
             Self::Splat { .. } | Self::ControlMap => SPLAT,
             Self::Plants => PLANTS,
             Self::SpawnPlots => SPAWN_PLOTS,
+            Self::Buildings => BUILDINGS,
+            Self::Features => FEATURES,
         }
     }
 
@@ -86,7 +100,8 @@ impl Content {
             Self::Samples(_) => Format::RASTERS,
             Self::Splat { .. } | Self::WebMap(_) => &[Format::Png],
             Self::ControlMap => &[Format::Exr],
-            Self::Plants | Self::SpawnPlots => Format::LISTS,
+            Self::Plants | Self::SpawnPlots | Self::Buildings => Format::LISTS,
+            Self::Features => &[Format::GeoJson, Format::Csv, Format::Jsonl],
             Self::TileMap(_) if target.is_none() => &[Format::Tmj],
             Self::TileMap(_) => Format::RASTERS,
         }
@@ -103,8 +118,12 @@ impl Content {
         (is_narrow && layer.encoding == Encoding::Fixed).then_some(layer)
     }
 
-    pub fn needs_chunks(&self) -> bool {
-        matches!(self, Self::Plants | Self::SpawnPlots | Self::TileMap(_))
+    /// Whether it is taken from blocks, whatever the level.
+    pub fn is_of_blocks(&self) -> bool {
+        matches!(
+            self,
+            Self::Plants | Self::SpawnPlots | Self::Buildings | Self::Features | Self::TileMap(_)
+        )
     }
 }
 
@@ -113,6 +132,7 @@ pub fn usual_layer(world: &World, target: Option<Target>, format: Format) -> &'s
     match (target, format) {
         (Some(Target::Web), _) | (_, Format::Tmj) => world.looks().opening_layer,
         (_, Format::Csv | Format::Jsonl) => PLANTS,
+        (_, Format::GeoJson) => FEATURES,
         (Some(_), _) => "height",
         (_, Format::R16 | Format::Exr) if world.heights().is_some() => "height",
         _ => world.looks().opening_layer,

@@ -26,6 +26,8 @@ pub fn bytes_per_sample(world: &World, content: &Content, format: Format) -> f64
         (Content::TileMap(_), _) => 2.2 + 125.0 * plants,
         (Content::Plants, Format::Csv) => 70.0 * plants,
         (Content::Plants, _) => 175.0 * plants,
+        (Content::Features, Format::GeoJson) => 0.01,
+        (Content::Features | Content::Buildings, _) => 0.001,
         (Content::SpawnPlots, Format::Csv) => 25.0 * plots,
         (Content::SpawnPlots, _) => 65.0 * plots,
     }

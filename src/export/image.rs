@@ -4,7 +4,7 @@ use super::error::{ExportError, writing};
 use super::file::{NewFile, Output};
 use super::progress::Watcher;
 use crate::layer::{Encoding, Layer, color::opaque, plane::Plane};
-use crate::paint::picture::Painter;
+use crate::paint::{picture::Painter, poster::Poster};
 use crate::sampler::Sampler;
 use crate::tiles::view::View;
 use crate::world::World;
@@ -55,16 +55,20 @@ pub fn save_view(
     sampler: &mut Sampler,
     mut painter: Painter,
     view: &View,
+    poster: &Poster,
     watcher: Watcher,
 ) -> Result<(), ExportError> {
     let size: [u32; 2] = view.size_px.into();
     let set_up = |encoder: &mut Encoder| encoder.set_color(png::ColorType::Rgb);
     let mut file = NewFile::create(path)?;
+    let mut page = painter.lay_out(sampler, view, poster)?;
     stream_pngs(std::slice::from_mut(&mut file.output), size, set_up, |put| {
         for first in (0..size[1]).step_by(BAND_ROWS as usize) {
             let count = BAND_ROWS.min(size[1] - first);
             let band = view.part(UVec2::new(0, first), UVec2::new(size[0], count));
-            put(0, &without_alpha(&painter.paint(sampler, band)?))?;
+            let mut pixels = painter.paint(sampler, band)?;
+            page.draw(&mut pixels, size[0], first);
+            put(0, &without_alpha(&pixels))?;
             if !watcher(first + count) {
                 return Err(ExportError::Cancelled);
             }

@@ -13,7 +13,7 @@ use super::request::Format;
 use super::sidecar::{self, Provenance};
 use super::temp_file::{PartFile, remove_abandoned};
 use super::value_range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
-use super::{exr, object_lists, raster, splat, tiled_map, tileset};
+use super::{exr, features, object_lists, raster, splat, tiled_map, tileset};
 use crate::layer::Layer;
 use crate::math::coords::TILE_SIZE;
 use crate::paint::{picture::Painter, source::Source};
@@ -132,6 +132,13 @@ fn write_data(
             (Content::Plants, format) => object_lists::write_plants(file, reader, region, format),
             (Content::SpawnPlots, format) => {
                 object_lists::write_spawn_plots(file, reader, region, format)
+            }
+            (Content::Buildings, format) => {
+                object_lists::write_buildings(file, reader, region, format)
+            }
+            (Content::Features, Format::GeoJson) => features::write(file, reader, region),
+            (Content::Features, format) => {
+                object_lists::write_features(file, reader, region, format)
             }
             (Content::TileMap(layer), _) => {
                 tiled_map::write(file, reader, layer, region, &tilesets, plan.foliage())

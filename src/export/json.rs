@@ -1,8 +1,9 @@
 //! Samples and chunks as JSON, for the commands and the server alike.
 
+use crate::chunk::features::{Place, RoadPiece};
 use crate::chunk::section::Structure;
 use crate::chunk::surface::{Building, Surface};
-use crate::chunk::{Place, Plant, SpawnPlot};
+use crate::chunk::{Plant, SpawnPlot};
 use crate::error::Error;
 use crate::layer::Encoding;
 use crate::math::coords::{Block, ChunkCoord};
@@ -62,11 +63,19 @@ pub fn chunk(world: &World, coord: ChunkCoord) -> Result<Value, Error> {
         "spawn_plots": chunk.spawn_plots().iter().map(spawn_plot).collect::<Value>(),
     });
     if !world.place_rules().is_empty() {
-        let place = |it: &Place| json!({ "kind": it.kind, "x": it.at.x, "z": it.at.z, "radius": it.radius, "data": *it.data });
+        let place = |it: &Place| json!({ "kind": it.kind, "name": it.name, "x": it.at.x, "z": it.at.z, "radius": it.radius, "richness": it.richness, "data": *it.data });
         object["places"] = chunk.places().iter().map(place).collect();
+    }
+    if world.feature_rules().has_ways() {
+        let piece = |RoadPiece { kind, width, is_bridge, points }: &RoadPiece| json!({ "kind": kind, "width": width, "bridge": is_bridge, "points": points });
+        object["roads"] = chunk.roads().iter().map(piece).collect();
     }
     if let Some(surface) = chunk.surface() {
         add_surface(&mut object, surface);
+    }
+    if chunk.surface().is_some() || world.feature_rules().has_buildings() {
+        let building = |Building { id, style, x, y, z, size, yaw, .. }: &Building| json!({ "id": id, "kind": style, "x": x, "y": y, "z": z, "size": size, "yaw": yaw });
+        object["buildings"] = chunk.buildings().iter().map(building).collect();
     }
     if let Some(section) = chunk.section() {
         let structure = |Structure { name, at, from, size }: &Structure| json!({ "name": name, "x": at.x, "z": at.z, "from": [from.x, from.z], "size": size });
@@ -77,11 +86,9 @@ pub fn chunk(world: &World, coord: ChunkCoord) -> Result<Value, Error> {
 }
 
 fn add_surface(object: &mut Value, surface: &Surface) {
-    let building = |Building { id, kind, x, y, z, size, yaw }: &Building| json!({ "id": id, "kind": kind.name(), "x": x, "y": y, "z": z, "size": size, "yaw": yaw });
     object["heights"] = json!(surface.heights());
     object["normals"] = json!(surface.normals());
     object["water"] = json!(surface.water());
     object["blend_biomes"] = surface.blends().iter().map(|blend| json!(blend.biomes)).collect();
     object["blend_weights"] = surface.blends().iter().map(|blend| json!(blend.weights)).collect();
-    object["buildings"] = surface.buildings().iter().map(building).collect();
 }

@@ -1,4 +1,4 @@
-//! Plants and spawn plots as CSV or JSON Lines. Both have the same fields.
+//! Plants, spawn plots, buildings and features as CSV or JSON Lines. Both formats have the same fields.
 
 use super::decimals::tidy;
 use super::error::ExportError;
@@ -6,6 +6,8 @@ use super::file::{Output, writing};
 use super::reader::{WorldReader, local};
 use super::request::Format;
 use crate::math::coords::{Block, Region};
+use crate::math::disc::corners;
+use crate::world::features::Feature;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -25,6 +27,11 @@ const PLANT_FIELDS: [&str; 13] = [
     "id",
 ];
 const PLOT_FIELDS: [&str; 5] = ["x", "z", "biome", "biome_id", "weight"];
+
+const BUILDING_FIELDS: [&str; 9] =
+    ["style", "shape", "x", "y", "z", "width", "height", "depth", "yaw"];
+const FEATURE_FIELDS: [&str; 9] =
+    ["kind", "name", "x", "y", "z", "radius", "richness", "data", "id"];
 
 /// The plants that stand in a region, chunk by chunk.
 pub fn write_plants(
@@ -90,6 +97,74 @@ pub fn write_spawn_plots(
     table.finish().map_err(writing(&path))
 }
 
+/// The buildings whose centres lie in a region, chunk by chunk.
+pub fn write_buildings(
+    file: &mut Output,
+    reader: &mut WorldReader,
+    region: Region,
+    format: Format,
+) -> Result<(), ExportError> {
+    let path = file.path().to_owned();
+    let mut table = Table::new(file, format, BUILDING_FIELDS).map_err(writing(&path))?;
+    reader.chunks(region, |chunk| {
+        for it in chunk.buildings() {
+            let Some([x, z]) = local(region, chunk.origin(), [it.x, it.z]) else { continue };
+            let [y, width, height, depth, yaw] =
+                [it.y, it.size[0], it.size[1], it.size[2], it.yaw].map(|it| json!(tidy(it)));
+            table
+                .add([
+                    json!(it.style),
+                    json!(it.kind.name()),
+                    json!(x),
+                    y,
+                    json!(z),
+                    width,
+                    height,
+                    depth,
+                    yaw,
+                ])
+                .map_err(writing(&path))?;
+        }
+        Ok(())
+    })?;
+    table.finish().map_err(writing(&path))
+}
+
+/// The markers of a region and what its land has, each with the height of the ground there.
+pub fn write_features(
+    file: &mut Output,
+    reader: &mut WorldReader,
+    region: Region,
+    format: Format,
+) -> Result<(), ExportError> {
+    let (path, [from, to]) = (file.path().to_owned(), corners(region));
+    let rows = reader.query(move |world| {
+        let row = |it: Feature| {
+            let y = world.heights().map_or(Ok(0.0), |layer| world.sample(layer.name, it.at))?;
+            let [x, z] = [it.at.x - from.x, it.at.z - from.z].map(Value::from);
+            let (name, data) = (it.name.as_deref().unwrap_or_default(), world.data_of(it.kind));
+            Ok([
+                json!(it.kind),
+                json!(name),
+                x,
+                json!(tidy(y)),
+                z,
+                json!(it.radius),
+                json!(it.richness),
+                json!(data),
+                json!(it.id()),
+            ])
+        };
+        world.features(from, to)?.into_iter().map(row).collect::<Result<Vec<_>, _>>()
+    })?;
+    let mut table = Table::new(file, format, FEATURE_FIELDS).map_err(writing(&path))?;
+    rows.into_iter()
+        .try_for_each(|row| table.add(row))
+        .and(table.finish())
+        .map_err(writing(&path))?;
+    reader.advance(region.samples())
+}
+
 enum Table<'a, const N: usize> {
     Csv(Box<csv::Writer<&'a mut Output>>),
     Lines(&'a mut Output, [&'static str; N]),
@@ -128,7 +203,9 @@ impl<'a, const N: usize> Table<'a, N> {
 /// A spreadsheet would run text that begins like a formula, unless an apostrophe comes first.
 fn cell(value: Value) -> String {
     match value {
-        Value::String(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            format!("'{text}")
+        }
         Value::String(text) => text,
         number => number.to_string(),
     }

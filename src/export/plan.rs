@@ -10,6 +10,7 @@ use crate::kind::style::Foliage;
 use crate::layer::{Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::math::coords::{MAX_LEVEL, Region};
+use crate::math::disc::corners;
 use crate::world::{MAX_REGION_SIDE, World};
 use std::path::PathBuf;
 
@@ -100,6 +101,18 @@ impl Plan {
             return Err(format!(
                 "this map would take about {bytes}, and is over the limit of {MAX_CELLS_ACROSS} cells a side; split it with --tile"
             ));
+        }
+        if self.content == Content::Features {
+            for [from, to] in self.grid.regions().map(|it| corners(it.1)) {
+                let roads = if self.format == Format::GeoJson {
+                    self.world.check_roads(from, to).map(drop)
+                } else {
+                    Ok(())
+                };
+                roads
+                    .and(self.world.check_features(from, to))
+                    .map_err(|error| format!("{error}; split it with --tile"))?;
+            }
         }
         Ok(())
     }
@@ -302,6 +315,14 @@ pub fn check_is_there(world: &World, content: &Content) -> Result<(), &'static s
         Content::SpawnPlots if !world.biomes().iter().any(has_animals) => {
             Err("no biome of this world has animals, so it has no spawn plots to list")
         }
+        Content::Buildings
+            if world.heights().is_none() && !world.feature_rules().has_buildings() =>
+        {
+            Err("this world has no cities, and no places with `buildings`")
+        }
+        Content::Features if world.grids().next().is_none() && world.tiers().is_empty() => {
+            Err("this world has no cities, structures, places or names to list")
+        }
         _ => Ok(()),
     }
 }
@@ -331,7 +352,7 @@ fn asked_region(
     if format == Format::Tmj && level > 0 {
         return Err("a tile map has a cell for each block, so its level must be 0".into());
     }
-    let (finer, unit) = if content.needs_chunks() { (level, "blocks") } else { (0, "samples") };
+    let (finer, unit) = if content.is_of_blocks() { (level, "blocks") } else { (0, "samples") };
     let [width, height] = size.map(|side| u128::from(side) << finer);
     if width.max(height) > MAX_REGION_SIDE.into() {
         let bytes =

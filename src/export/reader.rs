@@ -4,6 +4,7 @@ use super::decimals::tidy;
 use super::error::ExportError;
 use super::progress::{STEPS, Watcher};
 use crate::chunk::Chunk;
+use crate::error::Error;
 use crate::layer::{Layer, id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region, TILE_SIZE};
 use crate::sampler::Sampler;
@@ -61,6 +62,15 @@ impl WorldReader<'_> {
             self.advance(band.samples())?;
         }
         Ok(())
+    }
+
+    /// Asks the world something that may take long, in a way that can be stopped.
+    pub fn query<T: Send + 'static>(
+        &self,
+        ask: impl FnOnce(&World) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, ExportError> {
+        let world = self.world.clone();
+        Ok(self.sampler.on_cpu(self.world.evaluator(), move || ask(&world))??)
     }
 
     /// Gives every authoritative chunk that overlaps a region of level 0, row by row and edited.

@@ -11,7 +11,7 @@ pub struct Request {
     /// A file, whose extension picks the format, or the folder of a web map.
     pub path: PathBuf,
     pub target: Option<Target>,
-    /// A layer of the world, [`SPLAT`], [`PLANTS`] or [`SPAWN_PLOTS`].
+    /// A layer of the world, [`SPLAT`], [`PLANTS`], [`SPAWN_PLOTS`], [`BUILDINGS`] or [`FEATURES`].
     pub layer: Option<String>,
     /// The top-left block.
     pub from: Block,
@@ -30,6 +30,8 @@ pub struct Request {
 pub const SPLAT: &str = "splat";
 pub const PLANTS: &str = "plants";
 pub const SPAWN_PLOTS: &str = "spawn_plots";
+pub const BUILDINGS: &str = "buildings";
+pub const FEATURES: &str = "features";
 
 /// A program whose rules an export follows.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -65,10 +67,11 @@ pub enum Format {
     Csv,
     Jsonl,
     Tmj,
+    GeoJson,
 }
 
 /// The usual extension of a format comes before any other.
-const EXTENSIONS: [(&str, Format); 8] = [
+const EXTENSIONS: [(&str, Format); 9] = [
     ("npy", Format::Npy),
     ("png", Format::Png),
     ("exr", Format::Exr),
@@ -77,6 +80,7 @@ const EXTENSIONS: [(&str, Format); 8] = [
     ("csv", Format::Csv),
     ("jsonl", Format::Jsonl),
     ("tmj", Format::Tmj),
+    ("geojson", Format::GeoJson),
 ];
 
 impl Format {

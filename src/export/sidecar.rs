@@ -11,7 +11,6 @@ use super::value_range::Span;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::{Block, Region, TILE_SIZE};
 use crate::math::hash::hash_bytes;
-use crate::schema::node::{self, Node};
 use crate::schema::parse::hex;
 use serde_json::{Value, json};
 
@@ -31,20 +30,8 @@ pub(super) fn digest(plan: &Plan) -> String {
         world.edits().map(|it| hash_bytes(it.to_json(world).as_bytes())).chain(images).collect();
     let files = (plan.content.name(), plan.format, request.target, plan.grid, plan.is_split());
     let values = (plan.span(), request.may_clip, request.look);
-    let all = (keys(world.tree()).to_string(), world.seed(), local, files, values);
+    let all = (world.tree().to_json().to_string(), world.seed(), local, files, values);
     format!("{:016x}", hash_bytes(format!("{all:?}").as_bytes()))
-}
-
-/// A world's keys and values, without the comments and spacing of its file.
-fn keys(node: &Node) -> Value {
-    match &node.value {
-        node::Value::Missing | node::Value::Other => Value::Null,
-        node::Value::Integer(number) => json!(number),
-        node::Value::Decimal(number) => json!(number),
-        node::Value::Text(text) => json!(text),
-        node::Value::List(items) => items.iter().map(keys).collect(),
-        node::Value::Table(entries) => entries.iter().map(|it| (&it.0, keys(&it.1))).collect(),
-    }
 }
 
 pub(super) fn describe(
@@ -97,6 +84,13 @@ pub(super) fn describe(
                 .collect();
             sidecar["chunk_size"] = json!(world.chunk_size());
         }
+        Content::Buildings => {
+            let styles = world.feature_rules().styles.iter();
+            sidecar["styles"] = styles
+                .map(|it| json!({ "name": it.name, "shape": it.kind.name(), "data": it.data }))
+                .collect();
+        }
+        Content::Features => {}
         Content::SpawnPlots => sidecar["plot_size"] = json!(world.plot_size()),
         Content::WebMap(_) => {
             sidecar["importer"] = json!({

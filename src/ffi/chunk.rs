@@ -127,7 +127,7 @@ pub extern "C" fn vastmap_chunk_info(
     })
 }
 
-/// Gives the places whose centres lie in a chunk.
+/// Gives a chunk's places, pieces of roads and buildings.
 #[unsafe(no_mangle)]
 pub extern "C" fn vastmap_chunk_places(
     chunk: Option<&VastmapChunk>,

@@ -14,6 +14,7 @@ mod arguments;
 mod chunk;
 mod coordinates;
 mod edits;
+mod features;
 mod find;
 mod loader;
 mod markers;
@@ -31,9 +32,9 @@ mod world;
 
 #[cfg(feature = "internals")]
 pub use {
-    chunk::*, coordinates::*, edits::*, find::*, loader::*, markers::*, parameters::*, places::*,
-    population::*, roads::*, section::*, status::*, storage::*, surface::*, tables::*, texts::*,
-    world::*,
+    chunk::*, coordinates::*, edits::*, features::*, find::*, loader::*, markers::*, parameters::*,
+    places::*, population::*, roads::*, section::*, status::*, storage::*, surface::*, tables::*,
+    texts::*, world::*,
 };
 
 use std::ffi::c_char;

@@ -13,6 +13,8 @@ use std::{ffi::c_char, mem::MaybeUninit};
 pub struct VastmapRoad {
     /// Its name under `[roads]`.
     pub kind: *const c_char,
+    /// Its own name, which is empty in a world without `[names]`.
+    pub name: *const c_char,
     /// Its kind's `data`.
     pub data: *const c_char,
     /// The centre of the place where it begins.
@@ -58,6 +60,7 @@ pub extern "C" fn vastmap_world_roads(
         let (roads, mut texts) = (world.roads(from.into(), to.into())?, Texts::default());
         let lent = |road: &Road| VastmapRoad {
             kind: texts.keep(road.kind),
+            name: texts.keep(road.name.as_deref().unwrap_or_default()),
             data: texts.keep(world.data_of(road.kind)),
             from: road.from.at.into(),
             to: road.to.at.into(),

@@ -15,11 +15,11 @@ pub struct VastmapBlend {
     pub weights: [u8; 4],
 }
 
-/// One building of a city.
+/// One building of a city or a place.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct VastmapBuilding {
-    /// What it is, such as "house".
+    /// What it is, such as "house", or its name under `[styles]`.
     pub kind: [c_char; VASTMAP_NAME_BYTES],
     /// Metres from the chunk's left edge to its centre.
     pub x: f64,
@@ -33,6 +33,12 @@ pub struct VastmapBuilding {
     pub yaw: f64,
     /// Unique within its chunk, and the same on every run.
     pub id: u32,
+}
+
+impl VastmapBuilding {
+    pub(super) fn of(&Building { id, style, x, y, z, size, yaw, .. }: &Building) -> Self {
+        Self { kind: held_name(style), x, y, z, size, yaw, id }
+    }
 }
 
 /// A chunk's ground, and what is built on it. Every pointer in it is valid as long as that chunk.
@@ -67,19 +73,10 @@ impl SurfaceLists {
     pub(super) fn of(chunk: &Chunk) -> Self {
         let Some(surface) = chunk.surface() else { return Self::default() };
         let blend = |&Blend { biomes, weights }| VastmapBlend { biomes, weights };
-        let building = |&Building { id, kind, x, y, z, size, yaw }| VastmapBuilding {
-            kind: held_name(kind.name()),
-            x,
-            y,
-            z,
-            size,
-            yaw,
-            id,
-        };
         Self {
             blends: surface.blends().iter().map(blend).collect(),
             plant_heights: chunk.plants().iter().map(|plant| plant.y).collect(),
-            buildings: surface.buildings().iter().map(building).collect(),
+            buildings: surface.buildings().iter().map(VastmapBuilding::of).collect(),
         }
     }
 }

@@ -4,11 +4,13 @@ use crate::chunk::patch_cleanup::Patches;
 use crate::formula::keys::{HUMIDITY, PLANT_DENSITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, BiomeKeys, PlantRules, SpeciesKeys, biomes, species};
+use crate::name::keys::NameKeys;
 use crate::place::keys::{PLACES, PlaceKeys};
 use crate::road::keys::{ROADS, RoadKeys};
 use crate::rules::{MAX_RULES, Rule, RuleKeys};
 use crate::schema::typed::{Named, tables};
 use crate::schema::{integer, list, number};
+use crate::settlement::keys::{STYLES, StyleKeys};
 
 tables! {
     #[allow(dead_code, reason = "`formulas` is compiled with the other formulas")]
@@ -17,6 +19,9 @@ tables! {
         formulas: Replacements;
         places: Named<PlaceKeys> = PLACES;
         roads: Named<RoadKeys> = ROADS;
+        styles: Named<StyleKeys> = STYLES;
+        names: Option<NameKeys> = NameKeys::FIELD
+            => "Turns on names for places, roads and what the land has, even if it is empty";
         cells: Cells;
         patches: Patches;
         plants: PlantRules;

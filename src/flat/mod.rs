@@ -23,8 +23,6 @@ use crate::life::{Life, plants::Planter};
 use crate::math::fixed::{ONE, from_fixed};
 use crate::math::hash::Key;
 use crate::noise::voronoi::Voronoi;
-use crate::place::{Places, rule::Rule as PlaceRule};
-use crate::road::{Network, keys::RoadRule};
 use crate::rules::{self, Rule};
 use crate::schema::{check::check_order, node::Node, problems::Problems, typed::Table};
 use chunks::FlatChunks;
@@ -51,8 +49,7 @@ fn check(world: &Node, problems: &mut Problems) {
     Patches::check(world, problems);
     rules::check(world, problems);
     crate::life::check::check(world, problems);
-    crate::place::check::check(world, problems);
-    crate::road::keys::check(world, problems);
+    crate::kind::features::Features::check(world, problems);
 }
 
 /// Each layer is a stage of the same name, so that only what is asked for is made.
@@ -126,8 +123,6 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
         reach: chunks.planter.candidate_margin(),
         // It knows nothing of formulas.
         seed_filter: steered.is_none().then_some(seed_filter),
-        places: Places::new(PlaceRule::all(&world.places, seed)),
-        roads: Network::new(RoadRule::all(&world.roads, &world.places, None, seed), None),
         ..Generator::new(
             catalog,
             Arc::new(chunks),

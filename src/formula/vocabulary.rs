@@ -14,6 +14,25 @@ pub const DENSITY_FORMULA: &str = "formulas.plant_density";
 pub const RULES: &str = "rules";
 pub const ORES: &str = "ores";
 
+/// The layers that show where roads and places are: a mask, and the distance to the nearest. The stage of
+/// each pair has the mask's name, and writes the distance first.
+pub const ROAD_LAYERS: [&str; 2] = ["road", "road_distance"];
+pub const PLACE_LAYERS: [&str; 2] = ["place", "place_distance"];
+/// Those distances stop at this many metres.
+pub const FURTHEST: u32 = 250;
+
+/// The pairs that a world file has.
+pub fn feature_layers(world: &Node) -> Vec<[&'static str; 2]> {
+    let places = world.named("places").entries();
+    let has_ways = !world.named("roads").entries().is_empty()
+        || places.iter().any(|it| it.1.named("buildings").integer() > 0);
+    [(ROAD_LAYERS, has_ways), (PLACE_LAYERS, !places.is_empty())]
+        .into_iter()
+        .filter(|it| it.1)
+        .map(|it| it.0)
+        .collect()
+}
+
 pub struct Vocabulary {
     pub layers: Vec<BuiltinLayer>,
     /// In a world whose biomes blend: how quickly a rule's weight falls past its border.
@@ -117,6 +136,24 @@ pub const fn plane_of(key: &str) -> PlaneId {
 }
 
 impl Vocabulary {
+    /// Offers the layers of roads and places, to the formulas that have no say in where those lie.
+    pub fn add_features(&mut self, world: &Node) {
+        let places =
+            world.named("places").names().into_iter().map(|name| intern(&format!("places.{name}")));
+        // Cities are surveyed by their temperature. Where biomes do not blend, a cell has one throughout.
+        let of_cells = [HUMIDITY_FORMULA, RULES].into_iter().filter(|_| self.sharpness.is_none());
+        let follows: Vec<&str> =
+            places.chain([HEIGHT_FORMULA, TEMPERATURE_FORMULA, "start"]).chain(of_cells).collect();
+        for [mask, distance] in feature_layers(world) {
+            let layers = [(distance, FURTHEST.into()), (mask, 1.0)].into_iter().enumerate();
+            self.layers.extend(layers.map(|(index, (name, span))| BuiltinLayer {
+                span,
+                range: Some([0.0, span]),
+                ..BuiltinLayer::numbers(name, StageId::named(mask).plane(index), &follows)
+            }));
+        }
+    }
+
     /// Offers the value and the cover of each image that a file names.
     pub fn add_images(&mut self, world: &Node, images: &[Arc<Placed>]) {
         for name in world.get("images").names() {

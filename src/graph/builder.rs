@@ -47,6 +47,7 @@ impl GraphBuilder {
             under: None,
             is_edit,
             is_local: false,
+            is_slow: false,
             digest,
         });
         id
@@ -102,6 +103,14 @@ impl GraphBuilder {
             let mut node = waiting.remove(ready);
             node.is_local = node.stage.bulk_data().is_some()
                 || node.stage.reads().into_iter().filter_map(placed).any(|it| it.is_local);
+            node.is_slow = node.stage.bulk_data().is_some_and(|data| data.slow_source().is_some())
+                || node
+                    .stage
+                    .reads()
+                    .into_iter()
+                    .chain(node.under)
+                    .filter_map(placed)
+                    .any(|it| it.is_slow);
             sorted.push(node);
         }
         Ok(Graph::of_sorted(sorted))

@@ -92,6 +92,12 @@ impl Evaluator {
     /// All planes of a stage on the calling thread. Cheap stages too are made in pieces and kept,
     /// so that requests that overlap share their work.
     pub fn planes(&self, stage: StageId, region: Region, kernel: Kernel) -> Vec<Plane> {
+        // It may use a pool, so it must come before this thread claims any piece.
+        self.graph.prepare(stage, region);
+        self.kept_planes(stage, region, kernel)
+    }
+
+    fn kept_planes(&self, stage: StageId, region: Region, kernel: Kernel) -> Vec<Plane> {
         let mut planes = self.blank(stage, region);
         let series = Series { graph: &self.graph, stage, kernel };
         self.memo.fill(series, &mut planes, |stage, area| {
@@ -137,7 +143,7 @@ impl<'a> Request<'a> {
 
     fn obtain(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
         if self.keeps_cheap_stages || self.evaluator.graph.stage(stage).is_costly() {
-            self.evaluator.planes(stage, region, self.kernel)
+            self.evaluator.kept_planes(stage, region, self.kernel)
         } else {
             self.run(stage, region)
         }
@@ -146,8 +152,15 @@ impl<'a> Request<'a> {
     fn run(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
         let graph = &self.evaluator.graph;
         let stage = graph.resolve(stage, region);
-        let inputs: Vec<Plane> =
-            graph.inputs(stage, region).into_iter().map(|it| self.read(it)).collect();
+        let wanted = graph.inputs(stage, region);
+        // Such an overlay lies everywhere. Keeping what is under it would take a wider ring of pieces.
+        if graph.stage(stage).bulk_data().is_some_and(|data| data.slow_source().is_some())
+            && let Some(Input { plane, region }) = wanted.first()
+        {
+            let under = self.run(plane.stage, *region);
+            self.inputs.push((plane.stage, under));
+        }
+        let inputs: Vec<Plane> = wanted.into_iter().map(|it| self.read(it)).collect();
         let mut planes = self.evaluator.blank(stage, region);
         let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
         graph.stage(stage).fill(region, self.kernel, &inputs, &mut bytes);

@@ -6,13 +6,13 @@ pub mod evaluate;
 mod memo;
 pub mod stage;
 
-use crate::cache::Cache;
+use crate::cache::SharedCache;
 use crate::layer::Encoding;
 use crate::layer::id::{Input, PlaneId, StageId};
 use crate::math::{coords::Region, hash::hash_bytes};
-use stage::{JOB_ALIGNMENT, Stage};
+use stage::{JOB_ALIGNMENT, SlowSource, Stage};
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 /// Enough for the tiles of several views, with all that they read.
 const CACHED_DIGESTS: usize = 1 << 15;
@@ -23,7 +23,7 @@ pub struct Graph {
     nodes: Vec<Node>,
     has_edits: bool,
     /// The parts of digests that depend on the region. Every frame asks for those of its tiles.
-    local_digests: Mutex<Cache<(StageId, Region), u64>>,
+    local_digests: SharedCache<(StageId, Region), u64>,
 }
 
 #[derive(Clone)]
@@ -38,6 +38,8 @@ struct Node {
     is_edit: bool,
     /// Whether it reads bulk data, itself or through other stages.
     is_local: bool,
+    /// Whether some of that data has a slow source.
+    is_slow: bool,
     /// A hash of its settings and those of all that it reads. It is lazy, since a seed search never
     /// needs it.
     digest: Arc<OnceLock<u64>>,
@@ -46,7 +48,7 @@ struct Node {
 impl Graph {
     fn of_sorted(nodes: Vec<Node>) -> Self {
         let has_edits = nodes.iter().any(|node| node.is_edit);
-        Self { nodes, has_edits, local_digests: Mutex::new(Cache::new(CACHED_DIGESTS)) }
+        Self { nodes, has_edits, local_digests: SharedCache::new(CACHED_DIGESTS) }
     }
 
     /// Its stages, each after those that it reads.
@@ -121,10 +123,10 @@ impl Graph {
         if !self.node(id).is_local {
             return 0;
         }
-        let cache = || self.local_digests.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(digest) = cache().get(&(id, region)) {
-            return *digest;
-        }
+        self.local_digests.get_or_make((id, region), || (self.digest_of_data(id, region), 1))
+    }
+
+    fn digest_of_data(&self, id: StageId, region: Region) -> u64 {
         let resolved = self.resolve(id, region);
         let stage = self.stage(resolved);
         let inputs = self.inputs(resolved, region).into_iter();
@@ -133,13 +135,36 @@ impl Graph {
         if let Some(data) = stage.bulk_data().filter(|data| data.reaches(region)) {
             parts.extend([stage.digest(), data.digest(region)]);
         }
-        let digest = if parts.iter().all(|it| *it == 0) {
-            0
-        } else {
-            hash_bytes(bytemuck::cast_slice(&parts))
-        };
-        cache().insert((id, region), digest, 1);
-        digest
+        if parts.iter().all(|it| *it == 0) { 0 } else { hash_bytes(bytemuck::cast_slice(&parts)) }
+    }
+
+    /// The slow sources that making `id` over a region reads, each with the region that it is read over.
+    pub fn slow_sources(&self, id: StageId, region: Region) -> Vec<(&dyn SlowSource, Region)> {
+        let (mut reads, mut next, mut found) = (Vec::new(), 0, Vec::new());
+        reads.extend(self.node(id).is_slow.then(|| (self.resolve(id, region), region)));
+        while let Some(&(id, region)) = reads.get(next) {
+            let source = self.stage(id).bulk_data().and_then(|data| data.slow_source());
+            found.extend(source.map(|source| (source, region)));
+            for Input { plane, region } in self.inputs(id, region) {
+                if self.node(plane.stage).is_slow && !reads.contains(&(plane.stage, region)) {
+                    reads.push((plane.stage, region));
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// Has those sources work out their data now.
+    pub fn prepare(&self, id: StageId, region: Region) {
+        self.slow_sources(id, region)
+            .into_iter()
+            .for_each(|(source, region)| source.prepare(region));
+    }
+
+    /// Whether even one sample can take too long for a frame.
+    pub fn is_slow(&self) -> bool {
+        self.is_costly() || self.nodes.iter().any(|node| node.is_slow)
     }
 
     /// Whether any stage is costly.

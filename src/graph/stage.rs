@@ -60,10 +60,12 @@ pub trait Stage: Send + Sync {
     fn program(&self) -> &'static Program;
 
     /// The shaders' `params`, shared by all jobs.
-    fn params(&self) -> &[u8];
+    fn params(&self) -> &[u8] {
+        &[0; 16]
+    }
 
     /// The shaders' `jobs[n]`: whatever differs from one region to the next.
-    fn job(&self, region: Region, record: &mut [u8; JOB_BYTES]);
+    fn job(&self, _region: Region, _record: &mut [u8; JOB_BYTES]) {}
 
     /// The passes for a region. They may depend on its level and size, but not on its place.
     fn plan(&self, region: Region, kernel: Kernel) -> Plan;
@@ -82,6 +84,20 @@ pub trait BulkData {
 
     /// A hash of all that those words depend on.
     fn digest(&self, region: Region) -> u64;
+
+    /// Its source, if that must work the data out first. `reaches` and `digest` are quick all the same.
+    fn slow_source(&self) -> Option<&dyn SlowSource> {
+        None
+    }
+}
+
+/// Works out bulk data that takes long, such as where roads run, and keeps it.
+pub trait SlowSource {
+    /// Whether the data of a region would come at once.
+    fn is_prepared(&self, region: Region) -> bool;
+
+    /// It may use a thread pool.
+    fn prepare(&self, region: Region);
 }
 
 /// WGSL files, joined in order after the engine's own `shaders/engine.wgsl`.

@@ -6,7 +6,7 @@ use crate::graph::{builder::GraphBuilder, evaluate::Evaluator, stage::Kernel};
 use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::disc::offsets_within;
-use crate::overlay::{Covered, Paint, Raster, Shift};
+use crate::overlay::{Covered, Limits, Paint, Raster, Shift};
 use std::sync::Arc;
 
 /// Makes what a game loads. Each `evaluator` runs the same world's graph.
@@ -46,6 +46,9 @@ pub trait Overlays: Send + Sync {
 
     /// It acts after erosion.
     fn sculpt(&self, _graph: &mut GraphBuilder, _shifts: Arc<dyn Raster<Shift>>) {}
+
+    /// It acts after erosion too, and leaves all water where it is.
+    fn cut_and_fill(&self, _graph: &mut GraphBuilder, _limits: Arc<dyn Raster<Limits>>) {}
 
     /// It acts before erosion, which works on them as far as `detail` lets it.
     fn replace_heights(

@@ -2,6 +2,7 @@
 
 pub mod biome_reasons;
 pub mod catalog;
+pub mod features;
 pub mod generator_traits;
 pub mod keys;
 pub mod marker;
@@ -13,8 +14,7 @@ pub mod style;
 use crate::formula::{compiled::Formulas, vocabulary::Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
-use crate::place::Places;
-use crate::road::Network;
+use crate::road::ground::ReadSpots;
 use crate::schema::{Field, node::Node, problems::Problems};
 use biome_reasons::MakeReasons;
 use catalog::Catalog;
@@ -57,8 +57,10 @@ pub struct Generator {
     /// Every name that one of the kind's own markers can have, even if the settings place none.
     pub marker_names: Vec<&'static str>,
     pub markers: Option<MarkerGrid>,
-    pub places: Places,
-    pub roads: Network,
+    /// Reads the ground that roads run over, if it has relief.
+    pub road_ground: Option<ReadSpots>,
+    /// The km² that a stream must drain to hold water, if it has rivers.
+    pub river_source: Option<f64>,
     pub blend: Option<Blend>,
     pub blocks: Option<Arc<dyn Blocks>>,
     /// Its cells, if each has one biome.
@@ -79,8 +81,8 @@ impl Generator {
             looks: Looks::default(),
             marker_names: Vec::new(),
             markers: None,
-            places: Places::new(Vec::new()),
-            roads: Network::new(Vec::new(), None),
+            road_ground: None,
+            river_source: None,
             blend: None,
             blocks: None,
             cells: None,

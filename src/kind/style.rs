@@ -145,14 +145,15 @@ pub enum Effect {
     Ecotones,
     Textures,
     Animation,
-    /// The painter draws these three itself, so no style lists them.
+    /// The painter draws these four itself, so no style lists them.
     Plants,
     Buildings,
     Markers,
+    Labels,
 }
 
 impl Effect {
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 9] = [
         ("hillshade", Self::Hillshade),
         ("contours", Self::Contours),
         ("ecotones", Self::Ecotones),
@@ -161,15 +162,16 @@ impl Effect {
         ("plants", Self::Plants),
         ("buildings", Self::Buildings),
         ("markers", Self::Markers),
+        ("labels", Self::Labels),
     ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Effects(u8);
+pub struct Effects(u16);
 
 impl Effects {
     pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u8::MAX);
+    pub const ALL: Self = Self(u16::MAX);
 
     pub fn of(effects: &[Effect]) -> Self {
         effects.iter().fold(Self::NONE, |all, effect| all.with(*effect, true))
@@ -181,7 +183,7 @@ impl Effects {
 
     #[must_use]
     pub fn with(self, effect: Effect, is_on: bool) -> Self {
-        Self(self.0 & !(1 << effect as u8) | u8::from(is_on) << effect as u8)
+        Self(self.0 & !(1 << effect as u8) | u16::from(is_on) << effect as u8)
     }
 
     /// The effects that both sets have.

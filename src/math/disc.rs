@@ -164,3 +164,30 @@ pub fn offsets_within(reach: i64) -> Vec<[i64; 2]> {
     offsets.sort_by_key(|[x, z]| x * x + z * z);
     offsets
 }
+
+/// A rectangle of blocks with a margin on every side.
+pub fn grown([low, high]: [Block; 2], margin: u32) -> [Block; 2] {
+    let by = i64::from(margin);
+    [Block::new(low.x - by, low.z - by), Block::new(high.x + by, high.z + by)]
+}
+
+pub fn overlap([low, high]: [Block; 2], [first, last]: [Block; 2]) -> bool {
+    first.x <= high.x && low.x <= last.x && first.z <= high.z && low.z <= last.z
+}
+
+/// The first and the last of a grid's squares that lie in the world and within `reach` of a rectangle.
+pub fn squares_near([low, high]: [Block; 2], reach: u64, side: u32) -> [[i64; 2]; 2] {
+    [(low, 0), (high, 1)]
+        .map(|(at, end)| [at.x, at.z].map(|it| around(it, reach)[end].div_euclid(side.into())))
+}
+
+/// The squares from a first to a last one, row by row.
+pub fn each_square([first, last]: [[i64; 2]; 2]) -> impl Iterator<Item = [i64; 2]> {
+    (first[1]..=last[1]).flat_map(move |z| (first[0]..=last[0]).map(move |x| [x, z]))
+}
+
+/// The first and the last block of the squares from a first to a last one.
+pub fn blocks_of([first, last]: [[i64; 2]; 2], side: u32) -> [Block; 2] {
+    let side = i64::from(side);
+    [first.map(|it| it * side), last.map(|it| it * side + side - 1)].map(|[x, z]| Block::new(x, z))
+}

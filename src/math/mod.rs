@@ -2,6 +2,7 @@
 
 pub mod coords;
 pub mod curves;
+pub mod direction;
 pub mod disc;
 pub mod fixed;
 pub mod hash;

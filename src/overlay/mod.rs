@@ -8,6 +8,7 @@ pub mod paint_stage;
 pub mod value_stage;
 pub mod weights;
 
+use crate::graph::stage::SlowSource;
 use crate::math::coords::Region;
 use bytemuck::{Pod, Zeroable};
 
@@ -21,6 +22,11 @@ pub trait Raster<T>: Send + Sync {
 
     /// Row by row.
     fn records(&self, region: Region) -> Vec<T>;
+
+    /// See [`BulkData::slow_source`](crate::graph::stage::BulkData::slow_source).
+    fn slow_source(&self) -> Option<&dyn SlowSource> {
+        None
+    }
 }
 
 /// Painted ids.
@@ -96,6 +102,18 @@ pub struct Shift {
     pub target: i32,
 }
 
+/// The heights between which dry ground must lie at a sample, in fixed point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Limits {
+    pub lowest: i32,
+    pub highest: i32,
+}
+
+impl Limits {
+    pub const NONE: Self = Self { lowest: i32::MIN, highest: i32::MAX };
+}
+
 /// Makes a stage's field `raster` its bulk data. The records cover `margin` more samples on each side.
 macro_rules! bulk_data_from_raster {
     ($stage:ty, $record:ty, $margin:expr) => {
@@ -106,6 +124,10 @@ macro_rules! bulk_data_from_raster {
 
             fn digest(&self, region: Region) -> u64 {
                 self.raster.digest(region.grown($margin))
+            }
+
+            fn slow_source(&self) -> Option<&dyn crate::graph::stage::SlowSource> {
+                self.raster.slow_source()
             }
 
             fn word_count(&self, region: Region) -> usize {

@@ -2,7 +2,7 @@
 
 use super::{Dab, Paint, bulk_data_from_raster};
 use crate::graph::builder::GraphBuilder;
-use crate::graph::stage::{BulkData, JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
@@ -78,8 +78,6 @@ impl Stage for PaintStage {
     fn params(&self) -> &[u8] {
         cast_slice(&*self.values)
     }
-
-    fn job(&self, _: Region, _: &mut [u8; JOB_BYTES]) {}
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {
         let pass = |argument: u32| Pass {

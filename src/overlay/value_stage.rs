@@ -1,7 +1,7 @@
 //! The stage that gives local values to formulas, or mixes them into a plane.
 
 use super::{Covered, Raster, bulk_data_from_raster};
-use crate::graph::stage::{BulkData, JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, curves::scale};
@@ -65,12 +65,6 @@ impl Stage for ValueStage {
     fn program(&self) -> &'static Program {
         &PROGRAM
     }
-
-    fn params(&self) -> &[u8] {
-        &[0; 16]
-    }
-
-    fn job(&self, _: Region, _: &mut [u8; JOB_BYTES]) {}
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {
         let entry = if self.under.is_some() { "mix_in" } else { "offer" };

@@ -1,6 +1,6 @@
 //! Draws each species once, at a size that suits it, into one texture with mip levels.
 
-use super::art::BADGES;
+use super::art::{BADGES, badge_index};
 use super::sprite_cache::{MIP_LEVELS, Mips, SMALLEST_SIDE, mips, side_for};
 use crate::gpu::device::Gpu;
 use crate::life::species::Species;
@@ -110,8 +110,7 @@ impl Atlas {
 }
 
 pub fn badge_picture(marker: &str) -> u32 {
-    let own = BADGES.iter().position(|badge| badge.0 == marker);
-    (FIRST_BADGE + own.unwrap_or(BADGES.len() - 1)) as u32
+    (FIRST_BADGE + badge_index(marker)) as u32
 }
 
 /// Places the drawings on shelves, the largest first, and gives the height that they need.

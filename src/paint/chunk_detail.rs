@@ -109,14 +109,14 @@ impl Details {
     /// Waits a little for the workers. For pictures, not for windows.
     pub fn wait(&mut self) {
         match self.tasks.is_idle() {
-            true => self.markers.tasks.wait(REPORT_PERIOD),
+            true => self.markers.districts.wait(),
             false => self.tasks.wait(REPORT_PERIOD),
         }
     }
 
     /// The error of a task that failed in the last update.
     pub fn failure(&self) -> Option<TaskError> {
-        self.failure.clone().or_else(|| self.markers.failure.clone())
+        self.failure.clone().or_else(|| self.markers.districts.failure.clone())
     }
 
     /// A tile's detail, if the last update wanted it and it is ready.

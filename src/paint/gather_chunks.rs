@@ -1,7 +1,7 @@
 //! Gathers a tile's ids, plants and buildings from its chunks, on a worker thread.
 
 use super::sprites::Sprite;
-use crate::chunk::{Chunk, Plant, surface::BuildingKind};
+use crate::chunk::{Chunk, Plant};
 use crate::edit::{Aspect, Edits};
 use crate::layer::{Encoding, light::light_on, plane::Plane};
 use crate::math::coords::{Region, TILE_SIZE};
@@ -56,7 +56,8 @@ pub fn gather(world: &World, tile: Tile) -> Gathered {
     let (known, nearby) = (finished_blocks(world, stored), Some(Nearby::new(world, tile)));
     let from_chunks = looks.close_up.filter(|_| known.is_none());
     let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
-    let has_buildings = looks.styles.iter().any(|style| style.buildings.is_some());
+    let has_buildings = looks.styles.iter().any(|style| style.buildings.is_some())
+        || world.feature_rules().has_buildings();
     let has_things = tile.level == 0 && (world.plant_reach() > 0 || has_buildings);
     let area = match from_chunks {
         Some(_) => stored,
@@ -86,9 +87,9 @@ pub fn gather(world: &World, tile: Tile) -> Gathered {
                 plants.push((at, *plant, sprite));
             }
         }
-        for it in chunk.surface().iter().flat_map(|surface| surface.buildings()) {
+        for it in chunk.buildings() {
             let at = Position::corner(chunk.origin()).shifted(it.x, it.z);
-            let picture = u32::from(it.kind == BuildingKind::Tower);
+            let picture = it.kind as u32;
             buildings.extend(sprite(at, it.size, it.yaw, picture).map(|it| (at.block.z, it)));
         }
     }

@@ -2,15 +2,20 @@
 
 pub mod art;
 pub mod atlas;
+mod badges;
 pub mod chunk_detail;
+mod districts;
+pub mod fonts;
 pub mod frame;
 mod gather_chunks;
 pub mod ground;
+pub mod labels;
 pub mod map;
 pub mod markers;
 pub mod mottling;
 pub mod picture;
 mod plain_colors;
+pub mod poster;
 mod preload;
 pub mod program;
 pub mod roads;

@@ -1,6 +1,7 @@
 //! Paints a map without a window.
 
 use super::frame::{Frame, Progress};
+use super::poster::{Page, Poster};
 use super::source::{Look, Source};
 use super::{begin_pass, map::Map, plain_colors, read_texture};
 use crate::gpu::{GpuError, device::Gpu, resources::extent};
@@ -26,7 +27,20 @@ impl Painter {
         Self { source: source.clone(), look, offscreen }
     }
 
-    /// The RGBA pixels of a view.
+    /// Lays out what is printed over a picture of a view, and paints from now on at the poster's scale.
+    pub fn lay_out(
+        &mut self,
+        sampler: &mut Sampler,
+        view: &View,
+        poster: &Poster,
+    ) -> Result<Page, GpuError> {
+        self.offscreen
+            .iter_mut()
+            .for_each(|it| it.pixels_per_point = poster.pixels_per_point as f32);
+        poster.lay_out(sampler, &self.source, self.look, view)
+    }
+
+    /// The RGBA pixels of a view, without its names.
     pub fn paint(&mut self, sampler: &mut Sampler, view: View) -> Result<Vec<u8>, GpuError> {
         let (source, look) = (self.source.clone(), self.look);
         match &mut self.offscreen {
@@ -41,13 +55,19 @@ impl Painter {
 /// A map that draws into a texture of its own.
 pub struct Offscreen {
     pub map: Map,
+    pixels_per_point: f32,
     gpu: Gpu,
     target: Option<wgpu::Texture>,
 }
 
 impl Offscreen {
     pub fn new(gpu: &Gpu, source: &Source) -> Self {
-        Self { map: Map::new(gpu, FORMAT, source), gpu: gpu.clone(), target: None }
+        Self {
+            map: Map::new(gpu, FORMAT, source),
+            pixels_per_point: 1.0,
+            gpu: gpu.clone(),
+            target: None,
+        }
     }
 
     /// Prepares a frame that has no other view.
@@ -78,7 +98,13 @@ impl Offscreen {
         for left in (0..width).step_by(PIECE_WIDTH as usize) {
             let size_px = UVec2::new(PIECE_WIDTH.min(width - left), height);
             let piece = view.part(UVec2::new(left, 0), size_px);
-            self.settle(sampler, &Frame::still(source, look, piece))?;
+            self.settle(
+                sampler,
+                &Frame {
+                    pixels_per_point: self.pixels_per_point,
+                    ..Frame::still(source, look, piece)
+                },
+            )?;
             let (painted, lines) = (self.capture(size_px)?, pixels.chunks_mut(4 * width as usize));
             for (line, part) in lines.zip(painted.chunks(4 * size_px.x as usize)) {
                 line[4 * left as usize..][..part.len()].copy_from_slice(part);

@@ -58,14 +58,17 @@ impl Source {
     pub fn effects(&self, look: Look) -> Effects {
         let plain = Effects::NONE.with(Effect::Textures, self.layer.encoding == Encoding::Id);
         let has_plants = self.layer.holds_biomes() && self.world.plant_reach() > 0;
+        let features = self.world.feature_rules();
+        let has_flat_buildings = self.layer.holds_biomes() && features.has_buildings();
         self.style(look)
             .map_or(plain, |style| style.effects)
             .with(Effect::Plants, has_plants)
             .with(
                 Effect::Buildings,
-                self.style(look).is_some_and(|style| style.buildings.is_some()),
+                self.style(look).map_or(has_flat_buildings, |style| style.buildings.is_some()),
             )
             .with(Effect::Markers, self.world.grids().next().is_some())
+            .with(Effect::Labels, features.names.is_some())
     }
 
     /// The look without the effects that do not apply.

@@ -1,7 +1,8 @@
 //! Checks between the keys of places, and refuses rules that could never be met or would take too long.
 
-use super::keys::{CITY, PlaceKeys};
+use super::keys::{CITY, LAND_KINDS, PlaceKeys, STREET};
 use crate::formula::syntax::tokens::is_name;
+use crate::life::species::is_animal_shape;
 use crate::schema::problems::{Problems, shorten};
 use crate::schema::{node::Node, typed::Table};
 
@@ -9,6 +10,7 @@ use crate::schema::{node::Node, typed::Table};
 const MAX_NAME_BYTES: usize = 31;
 /// One place may depend on places this many of their own squares away, at most.
 const MAX_SQUARES_AWAY: u64 = 16;
+const WIDEST_LEVELLED: u32 = 512;
 
 /// How far around itself a place of a kind looks, and the smallest squares that it looks at.
 #[derive(Clone, Copy)]
@@ -25,21 +27,17 @@ pub fn check(world: &Node, problems: &mut Problems) {
     let all = world.get("places").names();
     for (name, node) in world.get("places").entries() {
         let (keys, path) = (PlaceKeys::read(node), format!("places.{}", shorten(name)));
-        if !is_name(name) || name.len() > MAX_NAME_BYTES || name == CITY {
-            let help = format!(
-                "a name has up to {MAX_NAME_BYTES} bytes of letters, digits and `_`, and is not `{CITY}`"
-            );
-            problems.add(
-                &node.key_origin,
-                format!("a kind of place cannot be called `{}`", shorten(name)),
-                help,
-            );
-        }
+        check_kind_name(world, "a kind of place", name, node, problems);
+        check_deposit(world, node, &path, problems);
         check_numbers(node, &keys, &path, problems);
         let (side, mut furthest) = (u64::from(keys.spacing()), 0);
         let mut finest = side;
         for key in ["near", "away_from"] {
             for (other, distance) in node.get(key).entries() {
+                // A world without cities is far from all of them.
+                if (key, &**other) == ("away_from", CITY) && cities.is_none() {
+                    continue;
+                }
                 let Some((_, known)) = above.iter().find(|it| it.0 == other) else {
                     let (message, origin) = (
                         format!("`{path}.{key}` cannot name `{}`", shorten(other)),
@@ -90,10 +88,46 @@ pub fn check(world: &Node, problems: &mut Problems) {
     }
 }
 
+/// Checks the name of a kind of place or of road, or of a style. `noun` says which.
+pub fn check_kind_name(world: &Node, noun: &str, name: &str, node: &Node, problems: &mut Problems) {
+    let help = if !is_name(name) || name.len() > MAX_NAME_BYTES {
+        format!("a name has up to {MAX_NAME_BYTES} bytes of letters, digits and `_`")
+    } else if [CITY, STREET].contains(&name)
+        || LAND_KINDS.contains(&name) && !world.get("names").is_missing()
+    {
+        "that is a built-in kind of feature".into()
+    } else {
+        return;
+    };
+    problems.add(&node.key_origin, format!("{noun} cannot be called `{}`", shorten(name)), help);
+}
+
+fn check_deposit(world: &Node, node: &Node, path: &str, problems: &mut Problems) {
+    let (scatter, species) = (node.get("scatter"), world.get("species"));
+    let is_plant =
+        |name: &&str| !species.named(name).named("shape").text().is_some_and(is_animal_shape);
+    let plants: Vec<&str> = species.names().into_iter().filter(is_plant).collect();
+    if let Some(name) = scatter.text().filter(|name| !plants.contains(name)) {
+        let message =
+            format!("`{path}.scatter` must name a plant or a rock, not `{}`", shorten(name));
+        problems.add_unknown(&scatter.origin, message, name, &plants);
+    } else if !node.names().contains(&"scatter") && !node.get("richness").is_missing() {
+        let message = format!("`{path}.richness` needs a `scatter`");
+        problems.add(&node.get("richness").origin, message, "name the species that it counts");
+    }
+}
+
 fn check_numbers(node: &Node, keys: &PlaceKeys, path: &str, problems: &mut Problems) {
     let mut refuse = |key: &str, why: &str, help: &str| {
         problems.add(&node.get(key).origin, format!("`{path}.{key}` {why}"), help);
     };
+    if keys.level && keys.radius() > WIDEST_LEVELLED {
+        refuse(
+            "level",
+            &format!("needs a `radius` of at most {WIDEST_LEVELLED}"),
+            "sculpt a wider plain",
+        );
+    }
     let is_given = |key: &&str| !node.get(key).is_missing();
     let Some(count) = keys.count else {
         if keys.ring_km.is_some() && !node.names().contains(&"count") {

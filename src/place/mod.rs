@@ -2,6 +2,7 @@
 
 pub mod check;
 mod counted;
+pub mod deposit;
 pub mod keys;
 pub mod rule;
 mod scatter;

@@ -1,8 +1,10 @@
 //! One kind of place in a world with a seed.
 
+use super::deposit::Deposit;
 use super::keys::{CITY, Ground, PlaceKeys};
 use crate::formula::vocabulary::plane_of;
 use crate::layer::id::PlaneId;
+use crate::life::species::Species;
 use crate::math::{fixed::to_share, hash::Key};
 use crate::schema::{name::intern, typed::Named};
 use std::sync::Arc;
@@ -14,6 +16,8 @@ pub struct Rule {
     /// The side of its squares. For a kind with a count, that is only the unit in which it is searched.
     pub spacing: u32,
     pub counted: Option<Counted>,
+    pub is_levelled: bool,
+    pub deposit: Option<Deposit>,
     pub(super) separation: u32,
     /// Out of [`UNIT`](crate::math::curves::UNIT).
     pub(super) chance: i32,
@@ -21,7 +25,7 @@ pub struct Rule {
     pub(super) when: Option<PlaneId>,
     pub(super) prefer: Option<PlaneId>,
     pub(super) distances: Vec<Distance>,
-    pub(super) key: Key,
+    pub key: Key,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +51,7 @@ pub fn stage_name(kind: &str, key: &str) -> String {
 
 impl Rule {
     /// All the kinds of a checked file.
-    pub fn all(kinds: &Named<PlaceKeys>, seed: u64) -> Vec<Self> {
+    pub fn all(kinds: &Named<PlaceKeys>, species: &[Species], seed: u64) -> Vec<Self> {
         let distances = |list: &Named<u32>, is_near: bool| -> Vec<Distance> {
             let kind = |name: &str| kinds.iter().position(|it| it.0 == name && name != CITY);
             list.iter()
@@ -63,6 +67,16 @@ impl Rule {
                 radius: keys.radius(),
                 spacing: keys.count.map_or(keys.spacing(), |_| 1 << 18),
                 counted: keys.count.map(|count| Counted { count, ring: keys.ring() }),
+                is_levelled: keys.level,
+                deposit: species.iter().position(|it| Some(&it.name) == keys.scatter.as_ref()).map(
+                    |index| Deposit {
+                        species: index as u16,
+                        richness: keys.richness.as_ref().map(|_| plane("richness")),
+                        plot: species[index].largest[0].max(species[index].largest[2]).ceil()
+                            as u32,
+                        may_be_wet: keys.on != Ground::Land,
+                    },
+                ),
                 separation: keys.separation(),
                 chance: to_share(keys.chance.unwrap_or(1.0)),
                 on: keys.on,

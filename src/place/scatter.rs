@@ -3,11 +3,11 @@
 
 use super::rule::{Distance, Rule};
 use super::site::{CANDIDATES, Land};
-use crate::cache::Cache;
+use crate::cache::{SharedCache, get_or_race};
 use crate::math::coords::Block;
-use crate::math::disc::{Ranked, around, square};
+use crate::math::disc::{Ranked, each_square, square, squares_near};
 use crate::math::hash::{below, hash, join};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 const KEPT_SQUARES: usize = 1 << 16;
 
@@ -17,7 +17,11 @@ type Square = [i64; 2];
 /// The places of one world with one seed.
 pub struct Places {
     pub rules: Vec<Rule>,
-    proposals: Mutex<Cache<(usize, Square), Option<Block>>>,
+    kept: Arc<Kept>,
+}
+
+struct Kept {
+    proposals: SharedCache<(usize, Square), Option<Block>>,
     /// By kind.
     counted: Vec<OnceLock<Result<Vec<Block>, String>>>,
 }
@@ -25,14 +29,24 @@ pub struct Places {
 impl Places {
     pub fn new(rules: Vec<Rule>) -> Self {
         let counted = rules.iter().map(|_| OnceLock::new()).collect();
-        Self { rules, proposals: Cache::new(KEPT_SQUARES).into(), counted }
+        Self { rules, kept: Arc::new(Kept { proposals: SharedCache::new(KEPT_SQUARES), counted }) }
     }
 
-    /// Why the first kind with a count has too few, if one has.
+    /// Uses what has been worked out for another world, which must have the same places.
+    pub fn share(&mut self, other: &Self) {
+        self.kept = other.kept.clone();
+    }
+
+    /// Places every kind with a count, and says why the first that has too few does.
     pub fn shortage(&self, land: &dyn Land) -> Option<&str> {
-        (0..self.rules.len())
-            .find_map(|kind| self.counted(kind, land)?.as_ref().err())
-            .map(String::as_str)
+        let failures =
+            (0..self.rules.len()).filter_map(|kind| self.counted(kind, land)?.as_ref().err());
+        failures.reduce(|first, _| first).map(String::as_str)
+    }
+
+    /// Which of a kind with a count stands at a block.
+    pub fn index_of(&self, kind: usize, at: Block, land: &dyn Land) -> Option<usize> {
+        self.counted(kind, land)?.iter().flatten().position(|it| *it == at)
     }
 
     /// The places of a kind for which `is_wanted` holds, in the squares from a first to a last one,
@@ -52,12 +66,11 @@ impl Places {
             };
             return counted.iter().flatten().copied().filter(is_inside).collect();
         }
-        let squares = (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| [x, z]));
         let placed = |square: Square| {
             self.proposal(kind, square, is_wanted, land)
                 .filter(|at| !self.gives_way(kind, square, *at, land))
         };
-        squares.filter_map(placed).collect()
+        each_square([first, last]).filter_map(placed).collect()
     }
 
     /// The places of a kind that lie within a distance of a rectangle of blocks.
@@ -68,12 +81,9 @@ impl Places {
         reach: u32,
         land: &dyn Land,
     ) -> Vec<Block> {
-        let corner = |at: Block, end: usize| {
-            let [x, z] = [at.x, at.z].map(|it| around(it, reach.into())[end]);
-            self.rules[kind].square_of(Block::new(x, z))
-        };
+        let squares = squares_near([low, high], reach.into(), self.rules[kind].spacing);
         let is_near = |at: Block| Ranked::nearest_of(at, [low, high]).is_within(reach.into());
-        self.in_squares(kind, [corner(low, 0), corner(high, 1)], &is_near, land)
+        self.in_squares(kind, squares, &is_near, land)
     }
 
     /// The place of the square that holds a block, or why there is none.
@@ -94,7 +104,7 @@ impl Places {
         let rule = &self.rules[kind];
         let is_close =
             |other: Block| Ranked::new(at, other).squared < square(rule.separation.into());
-        let neighbours = (z - 1..=z + 1).flat_map(|z| (x - 1..=x + 1).map(move |x| [x, z]));
+        let neighbours = each_square([[x - 1, z - 1], [x + 1, z + 1]]);
         let mut rivals = neighbours.filter(|it| rule.priority(*it) > rule.priority([x, z]));
         rivals.any(|it| self.proposal(kind, it, &is_close, land).is_some())
     }
@@ -107,16 +117,11 @@ impl Places {
         is_wanted: &dyn Fn(Block) -> bool,
         land: &dyn Land,
     ) -> Option<Block> {
-        let (rule, kept) = (&self.rules[kind], &self.proposals);
+        let rule = &self.rules[kind];
         let candidates =
             rule.candidates(square).filter(|all| all.iter().any(|at| is_wanted(*at)))?;
-        // The lock is not held while the land is read, which may come back here for another kind.
-        let lock = || kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&(kind, square)).copied();
-        let best = known.unwrap_or_else(|| {
-            let best = rule.best(&candidates, land, &|it, at| self.others(it, at, land)).ok();
-            lock().insert((kind, square), best, 1);
-            best
+        let best = self.kept.proposals.get_or_make((kind, square), || {
+            (rule.best(&candidates, land, &|it, at| self.others(it, at, land)).ok(), 1)
         });
         best.filter(|at| is_wanted(*at))
     }
@@ -132,13 +137,11 @@ impl Places {
 
     /// `None` for a kind without a count.
     fn counted(&self, kind: usize, land: &dyn Land) -> Option<&Result<Vec<Block>, String>> {
-        let (rule, kept) = (&self.rules[kind], &self.counted[kind]);
+        let rule = &self.rules[kind];
         let counted = rule.counted?;
-        // No thread waits for another, since the search for the start may need that one's pool.
-        Some(kept.get().unwrap_or_else(|| {
-            let found =
-                rule.count_out(counted, land, &|it, at| self.others(it, at, land), &self.rules);
-            kept.get_or_init(|| found)
+        let others = |distance, at| self.others(distance, at, land);
+        Some(get_or_race(&self.kept.counted[kind], || {
+            rule.count_out(counted, land, &others, &self.rules)
         }))
     }
 }

@@ -1,45 +1,67 @@
 //! A road as a smooth line, with its heights and its bridges.
 
 use super::ground::{Ground, Water};
-use super::keys::RoadRule;
+use super::profile::{Pad, profile};
 use crate::math::coords::Block;
-use crate::math::fixed::{ONE, from_fixed};
+use crate::math::direction::{between, length};
+use crate::math::fixed::from_fixed;
 
 /// Points lie on a grid with this many parts to a metre.
-const PARTS: i64 = 256;
+pub const PARTS: i64 = 256;
+/// The middle of the block that points are counted from.
+pub const MIDDLE: Point = [PARTS / 2; 2];
 /// A longer stretch of sea or lake is not bridged, in metres.
 const WIDEST_POOL: i64 = 16;
-/// How far a bridge's deck lies over the water, where the road's grade allows.
-const CLEARANCE: i64 = ONE as i64;
-/// Heights are the mean of this many points to each side.
-const SMOOTHING: usize = 3;
 
 /// Every number in it is a whole number of small parts, so it is the same on every machine.
 #[derive(Debug, PartialEq)]
 pub struct Course {
-    /// Metres east and south of the top-left corner of its first block, and the height.
+    pub origin: Block,
+    /// Metres east and south of the top-left corner of `origin`, and the height.
     pub points: Vec<[f64; 3]>,
     /// The indices of the points at which each bridge begins and ends.
     pub bridges: Vec<[usize; 2]>,
 }
 
-type Point = [i64; 2];
+/// In [`PARTS`], from the top-left corner of some block.
+pub type Point = [i64; 2];
+
+/// The top-left corner of `at`, counted from that of `origin`.
+pub fn corner_of(at: Block, origin: Block) -> Point {
+    [at.x - origin.x, at.z - origin.z].map(|it| it * PARTS)
+}
+
+pub fn block_of([x, z]: Point, origin: Block) -> Block {
+    Block::new(origin.x + x.div_euclid(PARTS), origin.z + z.div_euclid(PARTS))
+}
+
+pub fn metres(parts: i64) -> f64 {
+    parts as f64 / PARTS as f64
+}
+
+pub fn parts(metres: f64) -> i64 {
+    (metres * PARTS as f64) as i64
+}
+
+/// A smooth line from the first of some blocks to the last, counted from the first.
+pub(super) fn smooth_line(corners: &[Block]) -> Vec<Point> {
+    let middle = |at: &Block| corner_of(*at, corners[0]).map(|it| it + PARTS / 2);
+    rounded(&rounded(&relaxed(&Vec::from_iter(corners.iter().map(middle)))))
+}
 
 impl Course {
-    /// `None` if it would cross the sea or a lake.
-    pub(super) fn through(corners: &[Block], rule: &RoadRule, ground: &mut Ground) -> Option<Self> {
-        let origin = corners[0];
-        let middle =
-            |at: &Block| [at.x - origin.x, at.z - origin.z].map(|it| it * PARTS + PARTS / 2);
-        let line = rounded(&rounded(&relaxed(&Vec::from_iter(corners.iter().map(middle)))));
-        let mut spot_at = |[x, z]: Point| {
-            let block = [origin.x + x.div_euclid(PARTS), origin.z + z.div_euclid(PARTS)];
-            ground.at(block.map(|it| it >> ground.level))
-        };
-
-        let (mut bridges, mut pool, mut runs) = (Vec::<[usize; 2]>::new(), 0, Vec::new());
+    /// `None` if it would cross the sea or a lake. `grade` is the tangent of its steepest climb.
+    pub fn along(
+        line: &[Point],
+        origin: Block,
+        grade: i64,
+        ground: &mut Ground,
+        pads: &[Pad],
+    ) -> Option<Self> {
+        let mut spot_at = |point: Point| ground.at_block(block_of(point, origin));
+        let (mut bridges, mut pool) = (Vec::<[usize; 2]>::new(), 0);
         for (index, &[from, to]) in line.array_windows().enumerate() {
-            let run = ((to[0] - from[0]).pow(2) + (to[1] - from[1]).pow(2)).isqrt();
+            let run = length(between(from, to));
             let steps = 2 * run / PARTS + 1;
             let along =
                 |step: i64| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step / steps);
@@ -52,20 +74,41 @@ impl Course {
                 Some(last) if last[1] == index => last[1] += 1,
                 _ => bridges.push([index, index + 1]),
             }
-            runs.push(run);
         }
-        let heights: Vec<i64> = line.iter().map(|point| spot_at(*point).height.into()).collect();
-        let mut heights = smoothed(&heights);
-        for &[first, last] in &bridges {
-            heights[first..=last].iter_mut().for_each(|height| *height += CLEARANCE);
-        }
-        let climbs: Vec<i64> = runs.iter().map(|run| run * rule.grade / PARTS).collect();
-        let point = |(&[x, z], height): (&Point, i64)| {
-            [x as f64 / PARTS as f64, z as f64 / PARTS as f64, from_fixed(height as i32)]
+        let surface: Vec<i64> = line.iter().map(|point| spot_at(*point).height.into()).collect();
+        let levelled = |point: &Point| {
+            pads.iter().find(|pad| pad.holds(*point, origin)).map(|pad| pad.height.into())
         };
-        Some(Self {
-            points: line.iter().zip(graded(&heights, &climbs)).map(point).collect(),
-            bridges,
+        let heights =
+            profile(line, &surface, &Vec::from_iter(line.iter().map(levelled)), &bridges, grade);
+        let point =
+            |(&[x, z], height): (&Point, i64)| [metres(x), metres(z), from_fixed(height as i32)];
+        Some(Self { origin, points: line.iter().zip(heights).map(point).collect(), bridges })
+    }
+
+    /// Whether the step from the point with an index is on a bridge.
+    pub fn is_bridge(&self, step: usize) -> bool {
+        self.bridges.iter().any(|&[first, last]| (first..last).contains(&step))
+    }
+
+    /// Its steps whose boxes come within `reach` metres of a rectangle of blocks: the index of each, and
+    /// its ends, counted from the rectangle's first corner.
+    pub fn steps_near(
+        &self,
+        [low, high]: [Block; 2],
+        reach: f64,
+    ) -> impl Iterator<Item = (usize, [Point; 2])> {
+        let shift = [self.origin.x - low.x, self.origin.z - low.z].map(|it| it as f64);
+        let size = [high.x - low.x + 1, high.z - low.z + 1].map(|it| it as f64);
+        let is_near = move |(_, [a, b]): &(usize, &[[f64; 3]; 2])| {
+            (0..2).all(|axis| {
+                a[axis].max(b[axis]) + shift[axis] >= -reach
+                    && a[axis].min(b[axis]) + shift[axis] <= size[axis] + reach
+            })
+        };
+        let steps = self.points.array_windows().enumerate().filter(is_near);
+        steps.map(move |(index, ends)| {
+            (index, ends.map(|it| [0, 1].map(|axis| parts(it[axis] + shift[axis]))))
         })
     }
 }
@@ -83,25 +126,4 @@ fn rounded(line: &[Point]) -> Vec<Point> {
     let quarter = |near: Point, far: Point| [0, 1].map(|axis| (3 * near[axis] + far[axis]) >> 2);
     let inner = line.array_windows().flat_map(|&[a, b]| [quarter(a, b), quarter(b, a)]);
     [line[0]].into_iter().chain(inner).chain(line.last().copied()).collect()
-}
-
-fn smoothed(heights: &[i64]) -> Vec<i64> {
-    let mean = |index: usize| {
-        let reach = SMOOTHING.min(index).min(heights.len() - 1 - index);
-        heights[index - reach..=index + reach].iter().sum::<i64>() / (2 * reach as i64 + 1)
-    };
-    (0..heights.len()).map(mean).collect()
-}
-
-/// Halfway between the highest line under the heights and the lowest over them that keep to `climbs`.
-fn graded(heights: &[i64], climbs: &[i64]) -> impl Iterator<Item = i64> {
-    let under = |sign: i64| {
-        let mut line: Vec<i64> = heights.iter().map(|height| sign * height).collect();
-        (1..line.len()).for_each(|at| line[at] = line[at].min(line[at - 1] + climbs[at - 1]));
-        (1..line.len())
-            .rev()
-            .for_each(|at| line[at - 1] = line[at - 1].min(line[at] + climbs[at - 1]));
-        line
-    };
-    under(1).into_iter().zip(under(-1)).map(|(low, high)| (low - high) >> 1)
 }

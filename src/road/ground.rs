@@ -1,9 +1,11 @@
 //! The land as a road meets it, read a square at a time and only where it is asked for.
 
 use crate::graph::evaluate::Evaluator;
-use crate::math::coords::Region;
+use crate::math::coords::{Block, Region};
 use std::collections::HashMap;
 
+/// Heights and bridges are read at this level, since level 0 would cost more than the search.
+pub const SURVEY_LEVEL: u8 = 1;
 /// Squares have 2 to this power samples a side.
 const SQUARE_BITS: u32 = 4;
 
@@ -32,19 +34,25 @@ pub struct Spot {
 /// Gives a region's spots row by row, without edits.
 pub type ReadSpots = fn(Region, &Evaluator) -> Vec<Spot>;
 
-pub(super) struct Ground<'a> {
+/// What a world's ground is read with. One without relief has nothing to read.
+pub type Source<'a> = Option<(ReadSpots, &'a Evaluator)>;
+
+pub struct Ground<'a> {
     pub level: u8,
-    /// A world without relief has nothing to read.
-    source: Option<(ReadSpots, &'a Evaluator)>,
+    source: Source<'a>,
     squares: CellMap<Vec<Spot>>,
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(level: u8, source: Option<(ReadSpots, &'a Evaluator)>) -> Self {
+    pub fn new(level: u8, source: Source<'a>) -> Self {
         Self { level, source, squares: CellMap::default() }
     }
 
-    pub fn at(&mut self, cell: Cell) -> Spot {
+    pub fn at_block(&mut self, at: Block) -> Spot {
+        self.at([at.x >> self.level, at.z >> self.level])
+    }
+
+    pub(super) fn at(&mut self, cell: Cell) -> Spot {
         let Some((read, evaluator)) = self.source else { return Spot::default() };
         let (side, square) = (1 << SQUARE_BITS, cell.map(|it| it >> SQUARE_BITS));
         let [x, z] = square.map(|it| it << SQUARE_BITS);

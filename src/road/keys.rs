@@ -3,6 +3,7 @@
 use crate::math::coords::level_within;
 use crate::math::fixed::{ONE, quantize, sine};
 use crate::math::hash::Key;
+use crate::place::check::check_kind_name;
 use crate::place::keys::{CITY, PlaceKeys};
 use crate::schema::problems::{Problems, shorten};
 use crate::schema::typed::{Named, Table, tables};
@@ -19,9 +20,19 @@ pub const ROADS: Field = replacing(&RoadKeys::FIELD, 8)
 tables! {
     RoadKeys {
         between: Vec<String> = list(&TEXT, 8).required().naming("places") => "The kinds of places that it joins, and `city`";
-        width: Option<f64> = number(1.0, 64.0, "m") => "How wide a strip it clears; 4 if left out";
+        width: Option<f64> = number(1.0, 64.0, "m") => "How wide it is; 4 if left out";
         steepest: Option<f64> = number(2.0, 45.0, "degrees") => "The most that it climbs; 12 if left out";
         data: String = TEXT => "Any text, handed to your game";
+    }
+}
+
+impl RoadKeys {
+    pub fn width(&self) -> f64 {
+        self.width.unwrap_or(4.0)
+    }
+
+    pub fn steepest(&self) -> f64 {
+        self.steepest.unwrap_or(12.0)
     }
 }
 
@@ -54,13 +65,12 @@ impl RoadRule {
         let square_side = |kind: &String| {
             places.get(kind).map(side_of).or(cities.map(|it| 1 << level_within(it)))
         };
-        let rule = |(name, RoadKeys { between, width, steepest, data }): (&str, &RoadKeys)| {
-            let degrees = steepest.unwrap_or(12.0);
-            let sides = between.iter().filter_map(square_side);
+        let rule = |(name, keys @ RoadKeys { between, data, .. }): (&str, &RoadKeys)| {
+            let (degrees, sides) = (keys.steepest(), between.iter().filter_map(square_side));
             Self {
                 name: intern(name),
                 between: between.iter().map(|kind| intern(kind)).collect(),
-                width: width.unwrap_or(4.0),
+                width: keys.width(),
                 data: data.clone(),
                 side: sides.min().unwrap_or(LONGEST).clamp(32, LONGEST / SQUARES),
                 grade: quantize(sine(degrees) / sine(90.0 - degrees), ONE as u32) - 1,
@@ -79,10 +89,11 @@ impl RoadRule {
 pub fn check(world: &Node, problems: &mut Problems) {
     let mut known = world.get("places").names();
     let places = known.len();
-    known.extend((!world.named("cities").is_missing()).then_some(CITY));
+    known.push(CITY);
     for (name, node) in world.get("roads").entries() {
         let (path, between) = (format!("roads.{}", shorten(name)), node.get("between"));
-        if name == CITY || known[..places].contains(&&**name) {
+        check_kind_name(world, "a kind of road", name, node, problems);
+        if known[..places].contains(&&**name) {
             problems.add(
                 &node.key_origin,
                 format!("`{path}` has the name of a kind of place"),

@@ -1,11 +1,14 @@
-//! Roads: which places they join, and the way that each takes over the land.
+//! Roads: which places they join, the way that each takes, and what they do to the ground.
 
-mod course;
+pub mod course;
+pub mod earthworks;
+mod field;
 pub mod ground;
 pub mod keys;
 mod network;
+pub mod profile;
 mod route;
 mod search;
+pub mod way;
 
-pub use course::Course;
 pub use network::{Ends, Network, Towns};

@@ -1,23 +1,26 @@
 //! Which places are joined: two are, unless a third is nearer to both of them than they are to each
 //! other. The square that holds the middle between them owns their road.
 
-use super::course::Course;
-use super::ground::ReadSpots;
+use super::course::{Course, smooth_line};
+use super::ground::{Ground, ReadSpots, SURVEY_LEVEL, Source};
 use super::keys::RoadRule;
-use super::route::{self, Route};
-use crate::cache::Cache;
+use super::profile::Pad;
+use super::route::{self, Route, Survey};
+use crate::cache::SharedCache;
 use crate::graph::evaluate::Evaluator;
 use crate::math::coords::Block;
-use crate::math::disc::{Ranked, around};
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::math::disc::{Ranked, blocks_of, each_square, overlap, squares_near};
+use std::sync::Arc;
 
 const KEPT_SQUARES: usize = 1 << 14;
-/// About 32 MiB.
+/// About 32 MiB of roads, and 4 MiB of sketches.
 const KEPT_POINTS: usize = 1 << 20;
+const KEPT_CELLS: usize = 1 << 18;
 
 /// The places that a road joins: the one further up first, or of two in a row the one further left.
 pub type Ends = [Block; 2];
+/// A road by its kind and its ends.
+type Link = (usize, Ends);
 
 /// What roads need of the world that they run in.
 pub trait Towns {
@@ -25,32 +28,35 @@ pub trait Towns {
 
     /// The centres of the places of some kinds within a distance of a rectangle of blocks.
     fn near(&self, kinds: &[&str], blocks: [Block; 2], reach: u32) -> Vec<Block>;
+
+    /// The levelled places whose banks reach a rectangle of blocks.
+    fn pads(&self, blocks: [Block; 2]) -> Vec<Pad>;
 }
 
 /// The roads of one world with one seed.
 pub struct Network {
     pub rules: Vec<RoadRule>,
     read: Option<ReadSpots>,
-    /// By kind and square.
-    pairs: Kept<(usize, [i64; 2]), Arc<[Ends]>>,
-    routes: Kept<(usize, Ends), Option<Arc<Route>>>,
+    kept: Arc<Kept>,
 }
 
-type Kept<K, V> = Mutex<Cache<K, V>>;
+struct Kept {
+    /// By kind and square.
+    pairs: SharedCache<(usize, [i64; 2]), Arc<[Ends]>>,
+    sketches: SharedCache<Link, Option<Arc<Sketch>>>,
+    roads: SharedCache<Link, Option<Arc<Built>>>,
+}
 
-/// The lock is not held while a value is made, so two threads may both make one.
-fn kept<K: Eq + Hash, V: Clone>(
-    cache: &Kept<K, V>,
-    key: K,
-    make: impl FnOnce() -> (V, usize),
-) -> V {
-    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = lock().get(&key).cloned();
-    known.unwrap_or_else(|| {
-        let (value, cost) = make();
-        lock().insert(key, value.clone(), cost);
-        value
-    })
+/// A road's coarse way, which tells where it may run at a fraction of the cost.
+struct Sketch {
+    route: Route,
+    /// The roads that it follows for a while.
+    joined: Vec<Link>,
+}
+
+struct Built {
+    route: Route,
+    course: Arc<Course>,
 }
 
 fn squared([from, to]: Ends) -> u128 {
@@ -65,96 +71,161 @@ fn in_order(one: Block, other: Block) -> Ends {
     if (one.z, one.x) < (other.z, other.x) { [one, other] } else { [other, one] }
 }
 
+fn are_neighbours(ends: Ends, others: &[Block]) -> bool {
+    !others.iter().any(|third| ends.iter().all(|end| squared([*end, *third]) < squared(ends)))
+}
+
 impl Network {
     /// `read` is `None` in a world without relief.
     pub fn new(rules: Vec<RoadRule>, read: Option<ReadSpots>) -> Self {
-        Self {
-            rules,
-            read,
-            pairs: Cache::new(KEPT_SQUARES).into(),
-            routes: Cache::new(KEPT_POINTS).into(),
-        }
+        let kept = Kept {
+            pairs: SharedCache::new(KEPT_SQUARES),
+            sketches: SharedCache::new(KEPT_CELLS),
+            roads: SharedCache::new(KEPT_POINTS),
+        };
+        Self { rules, read, kept: kept.into() }
+    }
+
+    /// Uses what has been worked out for another world, which must have the same roads.
+    pub fn share(&mut self, other: &Self) {
+        self.kept = other.kept.clone();
+    }
+
+    pub fn source<'a>(&self, evaluator: &'a Evaluator) -> Source<'a> {
+        self.read.map(|read| (read, evaluator))
     }
 
     /// The roads of a kind that may pass through a rectangle of blocks.
     pub fn around(
         &self,
         kind: usize,
-        [low, high]: [Block; 2],
+        blocks: [Block; 2],
         towns: &dyn Towns,
     ) -> Vec<(Ends, Arc<Course>)> {
-        let (side, longest) =
-            (i64::from(self.rules[kind].side), u64::from(self.rules[kind].longest()));
-        let square = |at: i64, end: usize| {
-            around(at, longest / 2 + route::margin(longest) + 1)[end].div_euclid(side)
+        let road = |ends: Ends| {
+            self.sketch((kind, ends), towns).filter(|it| it.route.may_touch(blocks))?;
+            Some((ends, self.built((kind, ends), towns)?.course.clone()))
         };
-        let rows = square(low.z, 0)..=square(high.z, 1);
-        let squares =
-            rows.flat_map(|z| (square(low.x, 0)..=square(high.x, 1)).map(move |x| [x, z]));
-        let is_near = |ends: &Ends| {
-            let [first, last] = route::bounds(*ends);
-            first.x <= high.x && low.x <= last.x && first.z <= high.z && low.z <= last.z
+        self.pairs_around(kind, blocks, towns).into_iter().filter_map(road).collect()
+    }
+
+    /// Those whose boxes overlap a rectangle of blocks.
+    fn pairs_around(&self, kind: usize, blocks: [Block; 2], towns: &dyn Towns) -> Vec<Ends> {
+        let (rule, mut found) = (&self.rules[kind], Vec::new());
+        let longest = u64::from(rule.longest());
+        for square in
+            each_square(squares_near(blocks, longest / 2 + route::margin(longest) + 1, rule.side))
+        {
+            let owned = self
+                .kept
+                .pairs
+                .get_or_make((kind, square), || (self.owned(kind, square, towns).into(), 1));
+            found.extend(owned.iter().filter(|ends| overlap(route::bounds(**ends), blocks)));
+        }
+        found
+    }
+
+    fn owned(&self, kind: usize, square: [i64; 2], towns: &dyn Towns) -> Vec<Ends> {
+        let rule = &self.rules[kind];
+        let blocks = blocks_of([square; 2], rule.side);
+        let near = towns.near(&rule.between, blocks, rule.longest() / 2 + 2);
+        let is_owned = |ends: &Ends| {
+            let (at, length) = (middle(*ends), || squared(*ends).isqrt() as u32);
+            overlap([at; 2], blocks)
+                && (1..=rule.longest()).contains(&length())
+                && are_neighbours(*ends, &near)
+                && are_neighbours(*ends, &towns.near(&rule.between, [at; 2], length() * 7 / 8 + 2))
+                && !self.is_left_to_earlier(kind, *ends, towns)
         };
-        let pairs = squares.flat_map(|square| {
-            Vec::from_iter(self.pairs(kind, square, towns).iter().copied().filter(is_near))
-        });
+        let all = (0..near.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
+        let mut pairs: Vec<Ends> =
+            all.map(|[a, b]| in_order(near[a], near[b])).filter(is_owned).collect();
+        pairs.sort_by_key(|ends| ends.map(|it| (it.z, it.x)));
+        pairs.dedup();
         pairs
-            .filter_map(|ends| Some((ends, self.route(kind, ends, towns)?.course.clone())))
-            .collect()
     }
 
-    fn pairs(&self, kind: usize, square: [i64; 2], towns: &dyn Towns) -> Arc<[Ends]> {
-        let rule = &self.rules[kind];
-        let find = || {
-            let side = i64::from(rule.side);
-            let low = Block::new(square[0] * side, square[1] * side);
-            let high = Block::new(low.x + side - 1, low.z + side - 1);
-            let near = towns.near(&rule.between, [low, high], rule.longest() / 2 + 2);
-            let is_nearer = |ends: Ends, third: &Block| {
-                ends.iter().all(|end| squared([*end, *third]) < squared(ends))
-            };
-            let is_owned = |ends: &Ends| {
-                let (at, length) = (middle(*ends), squared(*ends).isqrt() as u64);
-                (low.x..=high.x).contains(&at.x)
-                    && (low.z..=high.z).contains(&at.z)
-                    && (1..=rule.longest().into()).contains(&length)
-                    && !near.iter().any(|third| is_nearer(*ends, third))
-                    && !towns
-                        .near(&rule.between, [at; 2], (length * 7 / 8 + 2) as u32)
-                        .iter()
-                        .any(|third| is_nearer(*ends, third))
-            };
-            let all =
-                (0..near.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
-            let mut pairs: Vec<Ends> =
-                all.map(|[a, b]| in_order(near[a], near[b])).filter(is_owned).collect();
-            pairs.sort_by_key(|ends| ends.map(|it| (it.z, it.x)));
-            pairs.dedup();
-            (pairs.into(), 1)
-        };
-        kept(&self.pairs, (kind, square), find)
+    /// Whether an earlier kind of road is between the kinds of both places.
+    fn is_left_to_earlier(&self, kind: usize, ends: Ends, towns: &dyn Towns) -> bool {
+        self.rules[..kind].iter().any(|rule| ends.iter().all(|end| serves(rule, *end, towns)))
     }
 
-    fn route(&self, kind: usize, ends: Ends, towns: &dyn Towns) -> Option<Arc<Route>> {
-        let rule = &self.rules[kind];
-        let find = || {
-            // It merges with the shortest road from each of its ends. Each of those is shorter, so this ends.
-            let shortest = |end: Block| {
-                let near = towns.near(&rule.between, [end; 2], squared(ends).isqrt() as u32);
-                let nearest = near
-                    .into_iter()
-                    .map(|it| Ranked::new(end, it))
-                    .filter(|it| (1..squared(ends)).contains(&it.squared))
-                    .min()?;
-                self.route(kind, in_order(end, nearest.block()), towns)
+    /// The roads from a road's ends that are shorter, or of an earlier kind. So none leads back to it.
+    fn earlier(&self, (kind, ends): Link, towns: &dyn Towns) -> Vec<Link> {
+        let mut found = Vec::new();
+        for end in ends {
+            let near =
+                towns.near(&self.rules[kind].between, [end; 2], squared(ends).isqrt() as u32 + 1);
+            let is_shorter_road = |it: &Ends| {
+                (1..squared(ends)).contains(&squared(*it))
+                    && are_neighbours(*it, &near)
+                    && !self.is_left_to_earlier(kind, *it, towns)
             };
-            let joined: Vec<Arc<Route>> = ends.into_iter().filter_map(shortest).collect();
-            let source = self.read.map(|read| (read, towns.evaluator()));
+            found.extend(
+                near.iter()
+                    .map(|it| in_order(end, *it))
+                    .filter(is_shorter_road)
+                    .map(|it| (kind, it)),
+            );
+            for other in (0..kind).filter(|it| serves(&self.rules[*it], end, towns)) {
+                let pairs = self.pairs_around(other, [end; 2], towns).into_iter();
+                found.extend(pairs.filter(|it| it.contains(&end)).map(|it| (other, it)));
+            }
+        }
+        found
+    }
+
+    fn survey<'a>(
+        &'a self,
+        (kind, ends): Link,
+        joined: Vec<&'a Route>,
+        towns: &'a dyn Towns,
+    ) -> Survey<'a> {
+        Survey { rule: &self.rules[kind], ends, joined, source: self.source(towns.evaluator()) }
+    }
+
+    fn sketch(&self, link: Link, towns: &dyn Towns) -> Option<Arc<Sketch>> {
+        self.kept.sketches.get_or_make(link, || {
+            let earlier = self.earlier(link, towns).into_iter();
+            let earlier: Vec<_> =
+                earlier.filter_map(|it| Some((it, self.sketch(it, towns)?))).collect();
             let route =
-                Route::find(rule, ends, &Vec::from_iter(joined.iter().map(|it| &**it)), source);
-            let points = route.as_ref().map_or(0, |it| it.course.points.len());
-            (route.map(Arc::new), 8 + points)
-        };
-        kept(&self.routes, (kind, ends), find)
+                self.survey(link, earlier.iter().map(|it| &it.1.route).collect(), towns).sketch();
+            let cells = route.as_ref().map_or(0, |it| it.cells.len());
+            let sketch = |route: Route| {
+                let joined = earlier
+                    .iter()
+                    .filter(|it| route.runs_along(&it.1.route))
+                    .map(|it| it.0)
+                    .collect();
+                Arc::new(Sketch { route, joined })
+            };
+            (route.map(sketch), 16 + cells)
+        })
     }
+
+    fn built(&self, link @ (kind, ends): Link, towns: &dyn Towns) -> Option<Arc<Built>> {
+        let build = || {
+            let sketch = self.sketch(link, towns)?;
+            let joined: Vec<_> =
+                sketch.joined.iter().filter_map(|it| self.built(*it, towns)).collect();
+            let survey = self.survey(link, joined.iter().map(|it| &it.route).collect(), towns);
+            let route = survey.refine(&sketch.route)?;
+            let (line, pads) = (smooth_line(&route.corners(ends)), towns.pads(route::bounds(ends)));
+            let ground = &mut Ground::new(SURVEY_LEVEL, survey.source);
+            let course =
+                Course::along(&line, ends[0], self.rules[kind].grade, ground, &pads)?.into();
+            Some(Arc::new(Built { route, course }))
+        };
+        self.kept.roads.get_or_make(link, || {
+            let built = build();
+            let points = built.as_ref().map_or(0, |it| it.course.points.len());
+            (built, 8 + points)
+        })
+    }
+}
+
+/// Whether a kind of road is between the kind of the place at a block.
+fn serves(rule: &RoadRule, at: Block, towns: &dyn Towns) -> bool {
+    !towns.near(&rule.between, [at; 2], 0).is_empty()
 }

@@ -1,35 +1,30 @@
 //! Finds a road's way at a coarse level, and then again at finer ones, in a corridor around that.
 
-use super::course::Course;
-use super::ground::{Cell, CellMap, Ground, ReadSpots};
+use super::field::{Field, PATCH_BITS};
+use super::ground::{Cell, CellMap, Ground, Source};
 use super::{keys::RoadRule, search::Search};
-use crate::graph::evaluate::Evaluator;
 use crate::math::coords::Block;
-use crate::math::disc::Ranked;
-use std::sync::Arc;
+use crate::math::disc::{Ranked, blocks_of, each_square, grown, overlap};
 
 const FINEST_LEVEL: u8 = 3;
-/// Heights and bridges are read at this level, since level 0 would cost more than the search.
-const SURVEY_LEVEL: u8 = 1;
 /// The first search has at most about this many cells between the ends.
 const CELLS_BETWEEN: u64 = 96;
-const LEVELS_A_STEP: u8 = 2;
 /// How many of the coarser cells a corridor reaches to each side.
 const CORRIDOR: i64 = 2;
 
+/// The cells that a road takes at one level.
 pub(super) struct Route {
-    pub course: Arc<Course>,
-    /// Its cells at the finest level, for other roads to join.
-    way: Vec<Cell>,
+    level: u8,
+    pub cells: Vec<Cell>,
 }
 
 /// The corners of the box that a road stays in, which only its ends decide.
 pub(super) fn bounds([from, to]: [Block; 2]) -> [Block; 2] {
-    let margin = margin(Ranked::new(from, to).whole_blocks()) as i64;
-    [
-        Block::new(from.x.min(to.x) - margin, from.z.min(to.z) - margin),
-        Block::new(from.x.max(to.x) + margin, from.z.max(to.z) + margin),
-    ]
+    let ends = [
+        Block::new(from.x.min(to.x), from.z.min(to.z)),
+        Block::new(from.x.max(to.x), from.z.max(to.z)),
+    ];
+    grown(ends, margin(Ranked::new(from, to).whole_blocks()) as u32)
 }
 
 /// How far a road of some length in a straight line may stray from the box of its ends.
@@ -37,61 +32,75 @@ pub(super) fn margin(length: u64) -> u64 {
     (length / 3).max(96)
 }
 
-impl Route {
-    /// `joined` are roads that it should merge with where it goes their way.
-    pub fn find(
-        rule: &RoadRule,
-        ends: [Block; 2],
-        joined: &[&Self],
-        source: Option<(ReadSpots, &Evaluator)>,
-    ) -> Option<Self> {
-        let (length, [low, high]) = (Ranked::new(ends[0], ends[1]).whole_blocks(), bounds(ends));
-        // A short road has a coarse search too, since the finest level's slopes are rough.
-        let mut levels = (FINEST_LEVEL + LEVELS_A_STEP..).step_by(LEVELS_A_STEP.into());
-        let coarsest = levels.find(|level| length >> level <= CELLS_BETWEEN)?;
-        let mut way: Vec<Cell> = Vec::new();
-        for level in (FINEST_LEVEL..=coarsest).rev().step_by(LEVELS_A_STEP.into()) {
-            let cell_of = |at: Block| [at.x >> level, at.z >> level];
-            let (corridor, [first, last]) =
-                ((level < coarsest).then(|| widened(&way)), [low, high].map(cell_of));
-            // A cell at the edge of the box lies partly outside it.
-            let is_allowed = |cell: Cell| {
-                (0..2).all(|axis| first[axis] < cell[axis] && cell[axis] < last[axis])
-                    && corridor
-                        .as_ref()
-                        .is_none_or(|it| it.contains_key(&cell.map(|it| it >> LEVELS_A_STEP)))
-            };
-            let shared = joined.iter().flat_map(|route| &route.way);
-            let shared = shared.map(|cell| (cell.map(|it| it >> (level - FINEST_LEVEL)), ()));
-            let search = Search {
-                rule,
-                ground: &mut Ground::new(level, source),
-                ends: ends.map(cell_of),
-                is_allowed: &is_allowed,
-                shared: &shared.collect(),
-                is_first: level == coarsest,
-            };
-            way = search.run()?;
-        }
-        let middle = |cell: &Cell| {
-            Block::new(
-                (2 * cell[0] + 1) << (FINEST_LEVEL - 1),
-                (2 * cell[1] + 1) << (FINEST_LEVEL - 1),
-            )
+/// One road to be routed. `joined` are those that it should merge with where it goes their way.
+pub(super) struct Survey<'a> {
+    pub rule: &'a RoadRule,
+    pub ends: [Block; 2],
+    pub joined: Vec<&'a Route>,
+    pub source: Source<'a>,
+}
+
+impl Survey<'_> {
+    /// The first search. A short road has one too, since the finest level's slopes are rough.
+    pub fn sketch(&self) -> Option<Route> {
+        let length = Ranked::new(self.ends[0], self.ends[1]).whole_blocks();
+        let mut levels = (FINEST_LEVEL + PATCH_BITS..).step_by(PATCH_BITS.into());
+        self.search(levels.find(|level| length >> level <= CELLS_BETWEEN)?, None)
+    }
+
+    pub fn refine(&self, coarser: &Route) -> Option<Route> {
+        let around =
+            |cell: &Cell| each_square([-CORRIDOR, CORRIDOR].map(|by| cell.map(|it| it + by)));
+        let corridor: Vec<Cell> = coarser.cells.iter().flat_map(around).collect();
+        let finer = self.search(coarser.level - PATCH_BITS, Some(&corridor))?;
+        if finer.level == FINEST_LEVEL { Some(finer) } else { self.refine(&finer) }
+    }
+
+    fn search(&self, level: u8, corridor: Option<&[Cell]>) -> Option<Route> {
+        let cell_of = |at: Block| [at.x >> level, at.z >> level];
+        let shared =
+            self.joined.iter().flat_map(|route| route.cells_at(level)).map(|cell| (cell, ()));
+        let field = Field::new(
+            Ground::new(level, self.source),
+            bounds(self.ends).map(cell_of),
+            corridor,
+            shared.collect(),
+        );
+        let search = Search {
+            rule: self.rule,
+            field,
+            ends: self.ends.map(cell_of),
+            is_first: corridor.is_none(),
         };
-        let inner = way.iter().map(middle).skip(1).rev().skip(1).rev();
-        let corners: Vec<Block> = [ends[0]].into_iter().chain(inner).chain([ends[1]]).collect();
-        Some(Self {
-            course: Course::through(&corners, rule, &mut Ground::new(SURVEY_LEVEL, source))?.into(),
-            way,
-        })
+        Some(Route { level, cells: search.run()? })
     }
 }
 
-fn widened(way: &[Cell]) -> CellMap<()> {
-    let square = |&[x, z]: &Cell| {
-        (z - CORRIDOR..=z + CORRIDOR)
-            .flat_map(move |z| (x - CORRIDOR..=x + CORRIDOR).map(move |x| ([x, z], ())))
-    };
-    way.iter().flat_map(square).collect()
+impl Route {
+    /// The cells of any level that it covers.
+    fn cells_at(&self, level: u8) -> impl Iterator<Item = Cell> {
+        let covered = move |cell: &Cell| {
+            blocks_of([*cell; 2], 1 << self.level).map(|it| [it.x >> level, it.z >> level])
+        };
+        self.cells.iter().map(covered).flat_map(each_square)
+    }
+
+    /// Whether the road that is refined from it may touch a rectangle of blocks.
+    pub fn may_touch(&self, blocks: [Block; 2]) -> bool {
+        let wider = grown(blocks, ((CORRIDOR + 1) << self.level) as u32);
+        self.cells.iter().any(|cell| overlap(blocks_of([*cell; 2], 1 << self.level), wider))
+    }
+
+    /// Whether two ways have more in common than the place that they both leave.
+    pub fn runs_along(&self, other: &Self) -> bool {
+        let theirs: CellMap<()> = other.cells_at(self.level).map(|cell| (cell, ())).collect();
+        self.cells.iter().filter(|cell| theirs.contains_key(*cell)).count() > 2
+    }
+
+    /// The blocks in the middle of its cells, with a road's own ends in place of the first and the last.
+    pub fn corners(&self, [from, to]: [Block; 2]) -> Vec<Block> {
+        let middle = |cell: &Cell| cell.map(|it| (2 * it + 1) << (self.level - 1));
+        let inner = self.cells.iter().map(middle).skip(1).rev().skip(1).rev();
+        [from].into_iter().chain(inner.map(|[x, z]| Block::new(x, z))).chain([to]).collect()
+    }
 }

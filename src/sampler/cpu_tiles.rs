@@ -55,7 +55,7 @@ impl CpuTiles {
 
     /// Starts the first tiles that are not on their way yet. One that has failed stops no other.
     fn start(&mut self, evaluator: &Evaluator, wanted: &[StageTile]) -> Result<(), GpuError> {
-        let per_thread = if evaluator.graph.is_costly() {
+        let per_thread = if evaluator.graph.is_slow() {
             COSTLY_TILES_PER_THREAD
         } else {
             CHEAP_TILES_PER_THREAD

@@ -3,18 +3,21 @@
 mod cpu_planes;
 mod cpu_tiles;
 pub mod hardware;
+mod preparing;
 pub mod throughput;
 
 use crate::gpu::{GpuError, device::Gpu};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::plane::Plane;
-use crate::math::coords::Region;
+use crate::math::coords::{Region, TILE_SIZE};
 use crate::task::{REPORT_PERIOD, Task};
 use crate::tiles::engine::{CACHE_BYTES, Engine, Monitor};
 use crate::tiles::{Tile, queue::Paused, run_plan};
 use cpu_tiles::CpuTiles;
 use hardware::{Backend, Hardware};
+use preparing::Preparing;
+use rayon::prelude::*;
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -30,6 +33,7 @@ pub struct Sampler {
     monitor: Monitor,
     paused_runs: Vec<Paused>,
     cpu_tiles: CpuTiles,
+    preparing: Preparing,
 }
 
 impl Sampler {
@@ -40,6 +44,7 @@ impl Sampler {
             monitor: Monitor::default(),
             paused_runs: Vec::new(),
             cpu_tiles: CpuTiles::default(),
+            preparing: Preparing::default(),
         }
     }
 
@@ -93,6 +98,7 @@ impl Sampler {
         for run in planes.chunk_by(|a, b| *b == a.stage.plane(a.index + 1)) {
             let (stage, indices) = (run[0].stage, run[0].index..run[0].index + run.len());
             all.extend(if self.uses_gpu() {
+                self.prepare(evaluator, stage, region)?;
                 self.engine()?.read_planes(
                     &evaluator.graph,
                     stage,
@@ -100,7 +106,7 @@ impl Sampler {
                     region,
                     Kernel::Tuned,
                 )?
-            } else if region.samples() <= QUICK_SAMPLES && !evaluator.graph.is_costly() {
+            } else if region.samples() <= QUICK_SAMPLES && !evaluator.graph.is_slow() {
                 cpu_planes::read(evaluator, stage, indices, region)
             } else {
                 let shared = evaluator.clone();
@@ -108,6 +114,22 @@ impl Sampler {
             });
         }
         Ok(all)
+    }
+
+    /// Works out the slow data under a region on all threads, in a way that can be stopped.
+    fn prepare(
+        &self,
+        evaluator: &Evaluator,
+        stage: StageId,
+        region: Region,
+    ) -> Result<(), GpuError> {
+        if evaluator.graph.slow_sources(stage, region).is_empty() {
+            return Ok(());
+        }
+        let (graph, pieces) = (evaluator.graph.clone(), Vec::from_iter(region.pieces(TILE_SIZE)));
+        self.on_cpu(evaluator, move || {
+            pieces.par_iter().for_each(|piece| graph.prepare(stage, *piece))
+        })
     }
 
     /// Does work that cannot be interrupted on a thread of its own, which is left behind if the
@@ -150,11 +172,17 @@ impl Sampler {
             |&tile| stages.iter().map(move |&stage| run_plan::StageTile { stage, tile });
         let mut wanted: Vec<_> = tiles.iter().flat_map(each_stage).collect();
         wanted.retain(|it| !engine.cache.has(graph, it.stage, it.tile) && seen.insert(*it));
-        let missing = match uses_gpu {
-            _ if wanted.is_empty() => 0,
-            true => engine.make_on_gpu(graph, &wanted, allowance, &mut self.paused_runs)?,
-            false => self.cpu_tiles.make(engine, evaluator, wanted, allowance)?,
+        let waiting = if uses_gpu {
+            self.preparing.hold_back(evaluator, &mut wanted, allowance, &self.monitor)?
+        } else {
+            0
         };
+        let missing = waiting
+            + match uses_gpu {
+                _ if wanted.is_empty() => 0,
+                true => engine.make_on_gpu(graph, &wanted, allowance, &mut self.paused_runs)?,
+                false => self.cpu_tiles.make(engine, evaluator, wanted, allowance)?,
+            };
         if missing > 0 {
             engine.cache.leave_unfinished();
         }
@@ -168,6 +196,6 @@ impl Sampler {
 
     /// Whether worker threads are making tiles.
     pub fn is_busy_on_cpu(&self) -> bool {
-        !self.cpu_tiles.is_idle()
+        !self.cpu_tiles.is_idle() || !self.preparing.is_idle()
     }
 }

@@ -169,6 +169,7 @@ fn canonical(node: &Node, ty: &Type) -> Result<Value, String> {
             (text.len() <= MAX_TEXT_BYTES && !text.contains('\0')).then(|| node.value.clone())
         }
         (Type::Formula, _) => node.number().map(|number| Value::Text(number.to_string())),
+        (Type::Boolean, Value::Boolean(_)) => Some(node.value.clone()),
         (Type::Color, Value::Text(text)) => parse_color(text).map(Value::Integer),
         (Type::Seed, Value::Integer(bits)) => Some(Value::Integer(*bits)),
         (Type::Seed, Value::Text(text)) => {
@@ -198,7 +199,8 @@ fn describe(value: &Value) -> String {
         Value::Text(text) => format!("{:?}", shorten(text)),
         Value::List(items) => format!("a list of {}", items.len()),
         Value::Table(entries) => format!("a table of {}", entries.len()),
-        Value::Missing | Value::Other => "a boolean or a date".into(),
+        Value::Boolean(is_on) => format!("`{is_on}`"),
+        Value::Missing | Value::Date => "a date".into(),
     }
 }
 

@@ -94,6 +94,7 @@ pub enum Type {
     /// A short list of numbers, with the name of each.
     Tuple(&'static Type, &'static [&'static str]),
     Choice(&'static [&'static str]),
+    Boolean,
     Color,
     Text,
     /// Text, or a number that is taken as text.
@@ -155,6 +156,7 @@ impl Type {
             }
             Self::Choice([only]) => format!("\"{only}\""),
             Self::Choice(choices) => format!("one of \"{}\"", choices.join("\", \"")),
+            Self::Boolean => "true or false, without quotes".into(),
             Self::Color => "a colour in quotes, such as \"#2f7040\" or \"#abc\"".into(),
             Self::Text => format!("text in quotes, up to {MAX_TEXT_BYTES} bytes"),
             Self::Formula => format!("a formula in quotes, up to {MAX_TEXT_BYTES} bytes"),
@@ -173,6 +175,7 @@ impl Type {
 }
 
 pub const SHARE: Field = number(0.0, 1.0, "");
+pub const BOOLEAN: Field = Field::new(Type::Boolean, "");
 pub const TEXT: Field = Field::new(Type::Text, "");
 pub const FORMULA: Field = Field::new(Type::Formula, "");
 pub const COLOR: Field = Field::new(Type::Color, "");

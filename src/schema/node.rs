@@ -28,8 +28,9 @@ pub enum Value {
     Integer(i64),
     Decimal(f64),
     Text(String),
-    /// A boolean or a date, which no key takes.
-    Other,
+    Boolean(bool),
+    /// No key takes one.
+    Date,
     List(Vec<Node>),
     Table(Vec<(String, Node)>),
 }
@@ -73,7 +74,8 @@ impl Node {
             Toml::String(text) => Value::Text(text.value().clone()),
             Toml::Integer(number) => Value::Integer(*number.value()),
             Toml::Float(number) => Value::Decimal(*number.value()),
-            Toml::Boolean(_) | Toml::Datetime(_) => Value::Other,
+            Toml::Boolean(is_on) => Value::Boolean(*is_on.value()),
+            Toml::Datetime(_) => Value::Date,
             Toml::InlineTable(table) => table_value(table, &span, locate),
             Toml::Array(items) => Value::List(
                 items.iter().map(|item| Self::from_value(item, span.clone(), locate)).collect(),
@@ -162,6 +164,23 @@ impl Node {
 
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self.value, Value::Boolean(true))
+    }
+
+    /// Its keys and values, without the comments and spacing of its file.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Missing | Value::Date => serde_json::Value::Null,
+            Value::Integer(number) => (*number).into(),
+            Value::Decimal(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::Boolean(is_on) => (*is_on).into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Table(entries) => entries.iter().map(|it| (&it.0, it.1.to_json())).collect(),
+        }
     }
 
     /// A checked whole number, colour or seed; zero when left out.

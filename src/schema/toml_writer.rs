@@ -149,7 +149,8 @@ pub fn inline(value: &Value) -> toml_edit::Value {
             let entries = entries.iter().map(|(key, node)| (key.as_str(), inline(&node.value)));
             entries.collect::<InlineTable>().into()
         }
-        Value::Missing | Value::Other => false.into(),
+        Value::Boolean(is_on) => (*is_on).into(),
+        Value::Missing | Value::Date => false.into(),
     }
 }
 

@@ -147,6 +147,16 @@ impl FromNode for f64 {
     }
 }
 
+impl FromNode for bool {
+    fn fits(ty: Type) -> bool {
+        matches!(ty, Type::Boolean)
+    }
+
+    fn from_node(node: &Node) -> Self {
+        node.is_true()
+    }
+}
+
 impl FromNode for String {
     fn fits(ty: Type) -> bool {
         matches!(ty, Type::Text | Type::Formula | Type::Choice(_))

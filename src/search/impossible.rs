@@ -67,6 +67,7 @@ fn covers(first: &Test, second: &Test) -> bool {
 fn never_there(world: &World, around: Around, test: &Test) -> Option<String> {
     let kind = world.generator();
     match *test {
+        Test::Marker { name, .. } if world.land_kinds().contains(&name) => None,
         Test::Marker { name, .. } if world.grid_of(name).is_none() => {
             Some("this world has none".into())
         }

@@ -4,10 +4,11 @@
 use super::chunk_samples::Surroundings;
 use super::cities::{Cities, Site};
 use super::resample::holding;
-use super::streets::{HALF_WIDTH, Street, Streets, WHOLE, dot};
+use super::streets::{HALF_WIDTH, Street, Streets};
 use crate::chunk::surface::{Building, BuildingKind};
 use crate::life::{THOUSAND, from_thousandths};
 use crate::math::coords::Region;
+use crate::math::direction::{WHOLE, angle, dot};
 use crate::math::fixed::from_fixed;
 use crate::math::hash::{Key, below, hash, join};
 
@@ -63,11 +64,12 @@ impl Builder {
                 buildings.extend(plan.footing(cities, around).map(|lowest| Building {
                     id,
                     kind: plan.kind,
+                    style: plan.kind.name(),
                     x: from_thousandths(centre[0] as i32),
                     y: from_fixed(lowest),
                     z: from_thousandths(centre[1] as i32),
                     size: plan.size.map(|side| from_thousandths(side as i32)),
-                    yaw: plan.street.angle(),
+                    yaw: angle(plan.street.along()),
                 }));
             }
         }

@@ -6,11 +6,13 @@ use crate::formula::keys::{HUMIDITY, PLANT_DENSITY, TEMPERATURE};
 use crate::kind::keys::{Header, Streaming};
 use crate::life::keys::{AnimalRules, PlantRules, biomes, species};
 use crate::math::coords::{WORLD_LIMIT, level_within};
+use crate::name::keys::NameKeys;
 use crate::noise::basis::Basis;
 use crate::place::keys::{PLACES, PlaceKeys};
 use crate::road::keys::{ROADS, RoadKeys};
 use crate::schema::typed::{Named, choices, tables};
 use crate::schema::{FORMULA, Field, SHARE, integer, list, number, tuple};
+use crate::settlement::keys::{STYLES, StyleKeys};
 use std::ops::RangeInclusive;
 
 /// The most straight pieces that all shapes may have together.
@@ -38,6 +40,9 @@ tables! {
         formulas: Replacements;
         places: Named<PlaceKeys> = PLACES;
         roads: Named<RoadKeys> = ROADS;
+        styles: Named<StyleKeys> = STYLES;
+        names: Option<NameKeys> = NameKeys::FIELD
+            => "Turns on names for places, roads and what the land has, even if it is empty";
         continents: Continents;
         ranges: Ranges;
         relief: Relief;

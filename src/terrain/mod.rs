@@ -12,6 +12,7 @@ mod chunks;
 pub mod cities;
 pub mod classifier;
 pub mod climate;
+pub mod cut_and_fill;
 pub mod drainage;
 pub mod erosion;
 mod formulas;
@@ -47,8 +48,6 @@ use crate::kind::{catalog::Catalog, generator_traits::Blend, marker::MarkerGrid,
 use crate::layer::biome::sorted_by_id;
 use crate::life::Life;
 use crate::math::coords::level_within;
-use crate::place::{Places, rule::Rule as PlaceRule};
-use crate::road::{Network, keys::RoadRule};
 use crate::schema::{node::Node, typed::Table};
 use biome_keys::Pattern;
 use keys::WorldFile;
@@ -118,11 +117,8 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
             find: Box::new(move |first, last, it| biomes.cities.markers(first, last, it)),
         }),
         blend: Some(Blend { biomes: planes::BLEND_BIOMES, weights: planes::BLEND_WEIGHTS }),
-        places: Places::new(PlaceRule::all(&world.places, seed)),
-        roads: Network::new(
-            RoadRule::all(&world.roads, &world.places, Some(world.cities.spacing), seed),
-            Some(road_ground::spots),
-        ),
+        road_ground: Some(road_ground::spots),
+        river_source: world.is_simulated().then_some(world.rivers.source),
         ..Generator::new(
             catalog,
             Arc::new(chunks),

@@ -3,14 +3,14 @@
 use super::biome_keys::{Method, Pattern};
 use super::erosion::settings::sea_floor;
 use super::planes::{HIGHEST, RELIEF};
-use super::{keys::WorldFile, repaint::Repaint, reshape::Reshape};
+use super::{cut_and_fill::CutAndFill, keys::WorldFile, repaint::Repaint, reshape::Reshape};
 use crate::graph::builder::GraphBuilder;
 use crate::kind::generator_traits::Overlays;
 use crate::math::curves::{UNIT, scale};
 use crate::math::fixed::{ONE, to_share};
 use crate::math::{coords::Region, hash::hash_bytes};
 use crate::overlay::value_stage::ValueStage;
-use crate::overlay::{Covered, Paint, Raster, Shift};
+use crate::overlay::{Covered, Limits, Paint, Raster, Shift};
 use std::sync::Arc;
 
 /// From this `detail` up, erosion acts on an image in full.
@@ -55,6 +55,10 @@ impl Overlays for TerrainOverlays {
 
     fn sculpt(&self, graph: &mut GraphBuilder, shifts: Arc<dyn Raster<Shift>>) {
         Reshape::lay_over(graph, shifts);
+    }
+
+    fn cut_and_fill(&self, graph: &mut GraphBuilder, limits: Arc<dyn Raster<Limits>>) {
+        CutAndFill::lay_over(graph, limits);
     }
 
     fn replace_heights(

@@ -1,7 +1,7 @@
 //! The overlay that paints biomes, and blends them with those around.
 
 use crate::graph::builder::GraphBuilder;
-use crate::graph::stage::{BulkData, JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
@@ -91,12 +91,6 @@ impl Stage for Repaint {
     fn program(&self) -> &'static Program {
         &PROGRAM
     }
-
-    fn params(&self) -> &[u8] {
-        &[0; 16]
-    }
-
-    fn job(&self, _: Region, _: &mut [u8; JOB_BYTES]) {}
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {
         let pass = Pass { entry: "repaint", invocations: region.samples() as u32 / 4, argument: 0 };

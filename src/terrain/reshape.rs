@@ -4,7 +4,7 @@ use super::ground::slope;
 use super::planes::{GROUND, HEIGHT, HIGHEST, WATER, WET};
 use super::program::{pass, program};
 use crate::graph::builder::GraphBuilder;
-use crate::graph::stage::{BulkData, JOB_BYTES, Kernel, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
@@ -88,12 +88,6 @@ impl Stage for Reshape {
     fn program(&self) -> &'static Program {
         &PROGRAM
     }
-
-    fn params(&self) -> &[u8] {
-        &[0; 16]
-    }
-
-    fn job(&self, _: Region, _: &mut [u8; JOB_BYTES]) {}
 
     fn plan(&self, region: Region, _: Kernel) -> Plan {
         let around = region.grown(1).samples() as u32;

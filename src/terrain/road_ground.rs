@@ -14,7 +14,7 @@ pub fn spots(region: Region, evaluator: &Evaluator) -> Vec<Spot> {
         [GROUND, WATERS].map(|it| evaluator.planes(it.unedited(), region, Kernel::Tuned));
     let spot = |at: usize| {
         let kind = waters[WATER_KIND.index].get(at);
-        let has_stream = region.level > 0 && ground[WET.index].get(at) & 0xFF >= LEAST_COVER;
+        let has_stream = ground[WET.index].get(at) & 0xFF >= LEAST_COVER;
         let water = if kind == WaterKind::Sea as i32 || kind == WaterKind::Lake as i32 {
             Water::Open
         } else if kind == WaterKind::River as i32 || has_stream {

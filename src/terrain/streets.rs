@@ -2,14 +2,11 @@
 //! blocks. Lengths are in millimetres.
 
 use crate::life::THOUSAND;
-use crate::math::curves::degrees;
-use crate::math::fixed::ONE;
+use crate::math::direction::{WHOLE, dot};
 use crate::math::hash::{Key, hash, pair};
 
 /// From the middle of a street to its side.
 pub const HALF_WIDTH: i64 = 3200;
-/// The length of a direction.
-pub const WHOLE: i64 = 1 << 14;
 /// Blocks on a side of the squares that hold one cell's centre each.
 const SPACING: i64 = 62;
 const METRE: i64 = THOUSAND as i64;
@@ -59,19 +56,4 @@ impl Street {
     pub fn along(&self) -> [i64; 2] {
         [-self.inward[1], self.inward[0]]
     }
-
-    /// The angle of [`Street::along`], in radians from +x toward +z. The system's `atan2` differs
-    /// between platforms.
-    pub fn angle(&self) -> f64 {
-        let [x, z] = self.along();
-        let acute = degrees((x.abs().min(z.abs()) * 4096 / x.abs().max(z.abs())) as i32);
-        let quarter = if z.abs() > x.abs() { 90 * ONE - acute } else { acute };
-        let half = if x < 0 { 180 * ONE - quarter } else { quarter };
-        let whole = if z < 0 { 360 * ONE - half } else { half } % (360 * ONE);
-        f64::from(whole) * (std::f64::consts::PI / 180.0 / f64::from(ONE))
-    }
-}
-
-pub fn dot(a: [i64; 2], b: [i64; 2]) -> i64 {
-    a[0] * b[0] + a[1] * b[1]
 }

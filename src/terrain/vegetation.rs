@@ -4,12 +4,13 @@
 use super::biome_keys::Needs;
 use super::chunk_samples::{Conditions, Surroundings};
 use super::keys::WorldFile;
-use super::streets::{HALF_WIDTH, Streets, dot};
+use super::streets::{HALF_WIDTH, Streets};
 use crate::chunk::Plant;
 use crate::chunk::surface::{Building, Surface};
 use crate::life::plants::{Candidate, Planter};
 use crate::life::{Life, steering::Steering, thousandths};
 use crate::math::curves::{UNIT, ease, times};
+use crate::math::direction::dot;
 use crate::math::fixed::{ONE, quantize};
 use crate::math::hash::{Key, hash};
 use crate::noise::fractal::{Fractal, Spectrum, bias_for};

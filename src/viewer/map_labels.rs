@@ -2,6 +2,8 @@
 
 use super::controls::to_point;
 use super::panels::theme::{CARD, TEXT};
+use crate::math::{coords::Block, position::Position};
+use crate::tiles::view::View;
 use egui::{Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::DVec2;
 
@@ -29,4 +31,16 @@ pub fn tag(painter: &Painter, at: Pos2, text: String) {
     let area = Rect::from_min_size(at + vec2(14.0, -24.0), text.size());
     painter.rect_filled(area.expand2(vec2(6.0, 3.0)), 5.0, CARD);
     painter.galley(area.min, text, TEXT);
+}
+
+/// A dot on a block, with a few words beside it.
+pub fn pin(painter: &Painter, view: &View, block: Block, color: Color32, text: String) {
+    let px = view.px_of(Position::centre(block));
+    // Further off, it would not fit a float.
+    if px.length() < 1e6 {
+        let at = to_point(painter.ctx(), px);
+        painter.circle_filled(at, 9.0, Color32::from_black_alpha(90));
+        painter.circle(at, 5.5, color, (2.0, Color32::WHITE));
+        tag(painter, at, text);
+    }
 }

@@ -19,6 +19,7 @@ pub mod keyboard;
 pub mod latest_task;
 pub mod library;
 pub mod map_labels;
+pub mod map_names;
 pub mod messages;
 pub mod navigation;
 pub mod overlays;

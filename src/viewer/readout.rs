@@ -24,7 +24,7 @@ pub struct Readout {
 impl Readout {
     /// Reads the biome, the height and the layer shown.
     pub fn update(&mut self, ctx: &Context, source: &Source, block: Block, level: u8) {
-        if !source.world.graph().is_costly() {
+        if !source.world.graph().is_slow() {
             let at = Region::from_block(0, block, 1, 1);
             if self.asked.replace((source.clone(), at)) != self.asked {
                 (self.values, self.is_approximate) = (read(source, at), false);

@@ -22,6 +22,8 @@ pub struct Scene {
     pub highlight: Option<(&'static str, u8)>,
     pub switches: HashSet<Switch>,
     pub camera: Camera,
+    /// As of the last frame.
+    pub pixels_per_point: f64,
     pub controls: Controls,
     pub explorer: Option<Explorer>,
     /// The minimap's view and its top-left pixel, as last laid out.
@@ -31,12 +33,13 @@ pub struct Scene {
 impl Scene {
     pub fn new(launch: &Launch, source: Source, style: &'static str) -> Self {
         let world = &source.world;
-        let at = launch.viewport.at.unwrap_or_else(|| world.start().unwrap_or_default());
+        let at = launch.viewport.at.unwrap_or_else(|| world.natural().start().unwrap_or_default());
         let zoom = launch.viewport.view_zoom().unwrap_or(world.looks().opening_level.into());
         Self {
             world_args: launch.world_args.clone(),
             camera: Camera::new(view_of(at, zoom, UVec2::ZERO), world.catalog().feature_blocks),
             source,
+            pixels_per_point: 1.0,
             chosen: Look { style, ..Look::default() },
             highlight: None,
             switches: [Switch::Streaming, Switch::Legend, Switch::Minimap, Switch::Panels].into(),

@@ -2,7 +2,7 @@
 
 use super::{polling::poll, scene::Scene};
 use crate::export::image::save_view;
-use crate::paint::{Look, picture::Painter, source::Source};
+use crate::paint::{Look, picture::Painter, poster::Poster, source::Source};
 use crate::sampler::{Sampler, hardware::Hardware};
 use crate::task::Task;
 use crate::tiles::view::View;
@@ -22,6 +22,7 @@ struct Picture {
     source: Source,
     look: Look,
     view: View,
+    pixels_per_point: f64,
     hardware: Hardware,
     folder: PathBuf,
 }
@@ -37,7 +38,14 @@ impl Pictures {
     pub fn request(&mut self, scene: &Scene, hardware: &Hardware, folder: PathBuf) {
         let (source, look, view) = (scene.source.clone(), scene.look(), scene.camera.view);
         let hardware = hardware.clone();
-        self.waiting.push_back(Picture { source, look, view, hardware, folder });
+        self.waiting.push_back(Picture {
+            source,
+            look,
+            view,
+            pixels_per_point: scene.pixels_per_point,
+            hardware,
+            folder,
+        });
     }
 
     /// Call it on every frame. Gives what to tell the user when a picture ends.
@@ -74,7 +82,14 @@ impl Picture {
         let mut sampler = Sampler::new(Some(&self.hardware.require_gpu()?), self.hardware.backend);
         let painter = Painter::new(&sampler, &self.source, self.look);
         let path = free_path(&self.folder);
-        save_view(&path, &mut sampler, painter, &self.view, &mut |_| true)?;
+        save_view(
+            &path,
+            &mut sampler,
+            painter,
+            &self.view,
+            &Poster::plain(self.pixels_per_point),
+            &mut |_| true,
+        )?;
         Ok(path)
     }
 }

@@ -1,6 +1,6 @@
 //! A checked world file, from which a world is built for each seed.
 
-use super::{fields::add_fields, images::add_images};
+use super::{fields::add_fields, images::add_images, masks::add_masks};
 use crate::edit::file::EditsFile;
 use crate::error::Error;
 use crate::formula::{compile::compile, compiled::Formulas};
@@ -8,7 +8,7 @@ use crate::graph::Graph;
 use crate::graph::builder::{GraphBuilder, GraphError};
 use crate::kind::{Generator, Kind};
 use crate::layer::{Encoding, Layer, color, id::PlaneId};
-use crate::math::seed::Seed;
+use crate::math::{hash::hash_bytes, seed::Seed};
 use crate::schema::{name::intern, node::Node, problems::Problems, problems::shorten};
 use std::sync::Arc;
 
@@ -58,12 +58,30 @@ impl Definition {
         (self.tree.get("seed").integer() as u64).into()
     }
 
+    /// A hash of all that its features can depend on. It leaves out some keys that are often tuned.
+    pub fn features_digest(&self, seed: Seed) -> u64 {
+        let mut keys = self.tree.to_json();
+        for table in ["seed", "edits", "names", "animals", "streaming"] {
+            keys[table].take();
+        }
+        // An image may give biomes by their colours.
+        let images: Vec<u64> = self.formulas.images.iter().map(|image| image.digest).collect();
+        let unread = if images.is_empty() { &["data", "color"][..] } else { &["data"] };
+        for table in ["biomes", "species", "places", "roads", "styles"] {
+            for entry in keys[table].as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
+                unread.iter().for_each(|key| entry[key] = ().into());
+            }
+        }
+        hash_bytes(format!("{keys} {seed} {images:?}").as_bytes())
+    }
+
     pub fn build(&self, seed: u64) -> Result<(Generator, Graph), Error> {
         let refusal = |error: GraphError| Error::World(error.to_string());
         let (mut stages, mut added) = (GraphBuilder::default(), Vec::new());
         let mut generator = (self.kind.build)(&self.tree, &self.formulas, seed, &mut stages);
         add_images(&self.formulas.images, seed, &mut stages, &mut generator);
-        add_fields(&self.formulas, seed, &mut stages, &mut generator);
+        add_masks(&self.tree, &mut stages, &mut generator);
+        add_fields(&self.tree, &self.formulas, seed, &mut stages, &mut generator);
         for extension in &self.extensions {
             added.extend(extension.extend(seed, &mut stages).map_err(refusal)?);
         }

@@ -8,10 +8,11 @@ use crate::formula::vocabulary::{DENSITY_FORMULA, Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::kind::Generator;
 use crate::layer::{Layer, color, id::PlaneId};
-use crate::place::rule::stage_name;
-use crate::schema::name::intern;
+use crate::place::{keys::FORMULAS, rule::stage_name};
+use crate::schema::{name::intern, node::Node};
 
 pub fn add_fields(
+    tree: &Node,
     formulas: &Formulas,
     seed: u64,
     graph: &mut GraphBuilder,
@@ -21,11 +22,11 @@ pub fn add_fields(
     let sampling = Sampling { cell_size: generator.cell_size(), ..Sampling::default() };
     formulas.shares.add_stages(seed, sampling, graph);
     // A search must not miss a spot that is smaller than its samples.
-    let of_places = generator
-        .places
-        .rules
-        .iter()
-        .flat_map(|it| ["when", "prefer"].map(|key| stage_name(it.name, key)));
+    let of_places = tree
+        .named("places")
+        .names()
+        .into_iter()
+        .flat_map(|kind| FORMULAS.map(|key| stage_name(kind, key)));
     for name in of_places.chain([START.into(), SOUGHT.into()]) {
         formulas.add_stage(&name, seed, Sampling { is_exact: true, ..sampling }, graph);
     }

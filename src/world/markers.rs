@@ -2,15 +2,17 @@
 
 use super::World;
 use super::find::effort::Effort;
-use super::limits::LIMIT;
-use crate::chunk::{Chunk, Place};
+use super::limits::{check_rectangle, check_squares};
 use crate::error::Error;
 use crate::graph::evaluate::Evaluator;
 use crate::kind::marker::Marker;
 use crate::layer::id::PlaneId;
 use crate::math::coords::Block;
-use crate::math::disc::{Ranked, around, corners};
+use crate::math::disc::{Ranked, overlap, squares_near};
 use crate::place::{Land, keys::CITY, rule::Rule};
+
+/// The column and the row of a first and a last square.
+type Squares = [[i64; 2]; 2];
 
 /// Squares that hold one marker each. A world has such a grid for its kind's own markers, and one for
 /// each kind of place.
@@ -35,39 +37,39 @@ impl World {
     /// The rectangle may span 65,536 of the squares that hold one city or structure each, and 4,096 of
     /// those of any kind of place.
     pub fn markers(&self, from: Block, to: Block) -> Result<Vec<Marker>, Error> {
-        if !from.is_in_world() || !to.is_in_world() {
-            return Err(Error::OutOfRange(format!("the rectangle reaches outside {LIMIT}")));
-        }
-        let low = Block::new(from.x.min(to.x), from.z.min(to.z));
-        let high = Block::new(from.x.max(to.x), from.z.max(to.z));
-        let squares_of = |grid: Grid| {
-            let [first, last] = [low, high].map(|it| it.chunk(grid.spacing));
-            let count = (first.x.abs_diff(last.x) + 1).saturating_mul(first.z.abs_diff(last.z) + 1);
-            let Grid { spacing, max_squares, .. } = grid;
-            (count <= max_squares).then_some((grid, [first, last].map(|it| [it.x, it.z]))).ok_or_else(|| {
-                Error::OutOfRange(format!(
-                    "the rectangle spans {count} squares of {spacing} blocks, over the limit of {max_squares}"
-                ))
-            })
-        };
-        let squares: Vec<_> = self.grids().map(squares_of).collect::<Result<_, _>>()?;
+        let blocks = check_rectangle(from, to)?;
+        let squares = self.squares_of_markers(blocks)?;
         self.check_places()?;
-        let is_inside =
-            |at: Block| (low.x..=high.x).contains(&at.x) && (low.z..=high.z).contains(&at.z);
+        let is_inside = |at: Block| overlap([at; 2], blocks);
         Ok(squares.into_iter().flat_map(|it| self.markers_where(it.0, it.1, &is_inside)).collect())
     }
 
-    /// The `data` of a kind of place or road. It is empty for any other name.
+    /// For each grid, the first and the last square that a rectangle spans, unless there are too many.
+    pub(super) fn squares_of_markers(
+        &self,
+        blocks: [Block; 2],
+    ) -> Result<Vec<(Grid, Squares)>, Error> {
+        let squares_of = |grid: Grid| {
+            let what = grid.place.map_or("its markers".into(), |it| {
+                format!("`places.{}`", self.place_rules()[it].name)
+            });
+            Ok((grid, check_squares(blocks, grid.spacing, grid.max_squares, &what)?))
+        };
+        self.grids().map(squares_of).collect()
+    }
+
+    /// The `data` of a kind of place or road, or of a style. It is empty for any other name.
     pub fn data_of(&self, kind: &str) -> &str {
         let places = self.place_rules().iter().map(|rule| (rule.name, &*rule.data));
-        let roads = self.generator().roads.rules.iter().map(|rule| (rule.name, &*rule.data));
-        places.chain(roads).find(|it| it.0 == kind).map_or("", |it| it.1)
+        let roads = self.road_rules().iter().map(|rule| (rule.name, &*rule.data));
+        let styles = self.feature_rules().styles.iter().map(|style| (style.name, &*style.data));
+        places.chain(roads).chain(styles).find(|it| it.0 == kind).map_or("", |it| it.1)
     }
 
     /// Says which kind of place with a `count` has too few with this seed, and why. Loading a file checks
     /// its own seed; call this after [`World::with_seed`], and take another seed if it fails.
     pub fn check_places(&self) -> Result<(), Error> {
-        let shortage = self.generator().places.shortage(&Unedited::of(self));
+        let shortage = self.feature_rules().places.shortage(&Natural(self.natural()));
         shortage.map_or(Ok(()), |why| {
             Err(Error::World(format!("with the seed {}, {why}", self.seed())))
         })
@@ -82,13 +84,13 @@ impl World {
         let kinds = self.place_rules().iter().enumerate().filter(|it| it.1.counted.is_none());
         kinds
             .map(|(kind, rule)| {
-                (rule.name, self.generator().places.explain(kind, at, &Unedited::of(self)))
+                (rule.name, self.feature_rules().places.explain(kind, at, &Natural(self.natural())))
             })
             .collect()
     }
 
     pub(crate) fn place_rules(&self) -> &[Rule] {
-        &self.generator().places.rules
+        &self.feature_rules().places.rules
     }
 
     pub(crate) fn grids(&self) -> impl Iterator<Item = Grid> {
@@ -109,11 +111,12 @@ impl World {
     /// The grid that holds the markers of a name, if the world has any.
     pub(crate) fn grid_of(&self, name: &str) -> Option<Grid> {
         let place = self.place_rules().iter().position(|rule| rule.name == name);
-        self.grids().find(|grid| grid.place == place)
+        let is_known = place.is_some() || self.generator().marker_names.contains(&name);
+        self.grids().find(|grid| is_known && grid.place == place)
     }
 
     /// The markers of a grid's squares from a first to a last one that lie in the world.
-    pub(crate) fn markers_of_squares(&self, grid: Grid, squares: [[i64; 2]; 2]) -> Vec<Marker> {
+    pub(crate) fn markers_of_squares(&self, grid: Grid, squares: Squares) -> Vec<Marker> {
         self.markers_where(grid, squares, &Block::is_in_world)
     }
 
@@ -128,10 +131,7 @@ impl World {
             at.is_in_world() && Ranked::nearest_of(at, [low, high]).is_within(reach.into())
         };
         let of_grid = |grid: Grid| {
-            let corner = |at: Block, end: usize| {
-                [at.x, at.z].map(|it| around(it, reach.into())[end].div_euclid(grid.spacing.into()))
-            };
-            let [first, last] = [corner(low, 0), corner(high, 1)];
+            let [first, last] = squares_near([low, high], reach.into(), grid.spacing);
             let is_in_world = first[0] <= last[0] && first[1] <= last[1];
             if is_in_world { self.markers_where(grid, [first, last], &is_near) } else { Vec::new() }
         };
@@ -141,7 +141,7 @@ impl World {
     fn markers_where(
         &self,
         grid: Grid,
-        squares: [[i64; 2]; 2],
+        squares: Squares,
         is_wanted: &dyn Fn(Block) -> bool,
     ) -> Vec<Marker> {
         let generator = self.generator();
@@ -149,45 +149,39 @@ impl World {
             let all = generator
                 .markers
                 .iter()
-                .flat_map(|it| (it.find)(squares[0], squares[1], self.evaluator()));
+                .flat_map(|it| (it.find)(squares[0], squares[1], self.natural().evaluator()));
             return all.filter(|marker| is_wanted(marker.at)).collect();
         };
         let Rule { name, radius, .. } = self.place_rules()[kind];
-        let places = generator.places.in_squares(kind, squares, is_wanted, &Unedited::of(self));
+        let places = self.feature_rules().places.in_squares(
+            kind,
+            squares,
+            is_wanted,
+            &Natural(self.natural()),
+        );
         places.into_iter().map(|at| Marker { name, at, radius }).collect()
     }
 
-    /// Gives a chunk its places, and removes the plants that stand in any.
-    pub(super) fn add_places(&self, chunk: &mut Chunk) {
-        let (blocks, origin) = (corners(self.blocks_of(chunk.coord)), chunk.origin());
-        for (kind, rule) in self.place_rules().iter().enumerate() {
-            for at in self.generator().places.near(kind, blocks, rule.radius, &Unedited::of(self)) {
-                if chunk.index_of(at).is_some() {
-                    chunk.places.push(Place {
-                        kind: rule.name,
-                        at,
-                        radius: rule.radius,
-                        data: rule.data.clone(),
-                    });
-                }
-                chunk.plants.retain(|plant| {
-                    let block = Block::new(origin.x + plant.x as i64, origin.z + plant.z as i64);
-                    !Ranked::new(at, block).is_within(rule.radius.into())
-                });
-            }
-        }
+    /// The centres of a kind of place within a distance of a rectangle of blocks.
+    pub(super) fn places_near(&self, kind: usize, blocks: [Block; 2], reach: u32) -> Vec<Block> {
+        self.feature_rules().places.near(kind, blocks, reach, &Natural(self.natural()))
+    }
+
+    /// The square that a marker has to itself. Those of a kind with a count are numbered instead.
+    pub(super) fn square_of(&self, grid: Grid, at: Block) -> [i64; 2] {
+        let index = grid.place.and_then(|kind| {
+            self.feature_rules().places.index_of(kind, at, &Natural(self.natural()))
+        });
+        index.map_or([at.x, at.z].map(|it| it.div_euclid(grid.spacing.into())), |it| {
+            [it as i64 % 8, it as i64 / 8]
+        })
     }
 }
 
-struct Unedited<'a>(&'a World);
+/// A world before its edits, places and roads.
+struct Natural<'a>(&'a World);
 
-impl<'a> Unedited<'a> {
-    fn of(world: &'a World) -> Self {
-        Self(world.unedited())
-    }
-}
-
-impl Land for Unedited<'_> {
+impl Land for Natural<'_> {
     fn evaluator(&self) -> &Evaluator {
         self.0.evaluator()
     }

@@ -1,10 +1,15 @@
 //! The facade over every kind of world.
 
+mod chunk_features;
 pub mod definition;
+mod districts;
+mod earthworks;
 pub mod edits;
+pub mod features;
 mod fields;
 pub mod find;
 pub mod folder;
+pub mod geography;
 mod grow_tree;
 mod images;
 pub mod kinds;
@@ -12,6 +17,7 @@ mod limits;
 pub mod load;
 pub mod map_pixels;
 pub mod markers;
+mod masks;
 pub mod pack;
 mod palette;
 mod parameters;
@@ -28,7 +34,8 @@ use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::formula::compiled::Formulas;
 use crate::graph::evaluate::{Evaluator, MEMO_BYTES};
-use crate::graph::{Graph, stage::Kernel};
+use crate::graph::{Graph, builder::GraphBuilder, stage::Kernel};
+use crate::kind::features::Features;
 use crate::kind::{Generator, Kind, biome_reasons::Reasons, catalog::Catalog, style::Looks};
 use crate::layer::{Encoding, Layer, Meaning, Sample, biome::Biome};
 use crate::life::{population::Population, species::Species};
@@ -60,14 +67,21 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct World(Arc<Shared>);
 
+#[derive(Clone)]
 struct Shared {
     definition: Definition,
     seed: Seed,
     generator: Arc<Generator>,
+    features: Arc<Features>,
+    /// Equal in worlds that have the same features, and zero in those that have none.
+    features_digest: u64,
+    landmarks: Arc<geography::Kept>,
     evaluator: Evaluator,
     start: OnceLock<Result<Block, Error>>,
     /// For each layer, how much of the world each palette entry covers.
     shares: Arc<[OnceLock<Box<[f32; 256]>>]>,
+    /// The world before its places and roads have changed any sample, if they do.
+    natural: Option<World>,
     edited: Option<Edited>,
 }
 
@@ -126,13 +140,13 @@ impl World {
         overrides: &[String],
     ) -> Result<Self, Error> {
         let definition = load::define(file_name, bytes, overrides, folder)?;
-        Ok(Self::new(definition.clone(), definition.seed())?.with_saved_edits())
+        Ok(Self::new(definition.clone(), definition.seed(), None)?.with_saved_edits())
     }
 
     /// Loads a text that is being edited, whose problems need no line numbers. It gets no edits.
     pub(crate) fn load_edited(text: &str, folder: &dyn Folder) -> Result<Self, Vec<Summary>> {
         let definition = Definition { edits: None, ..load::define_edited(text, folder)? };
-        Self::new(definition.clone(), definition.seed())
+        Self::new(definition.clone(), definition.seed(), None)
             .map_err(|error| vec![error.to_string().into()])
     }
 
@@ -140,14 +154,14 @@ impl World {
     #[must_use]
     pub fn with_seed(&self, seed: impl Into<Seed>) -> Self {
         let seed = seed.into();
-        let world = Self::new(self.0.definition.clone(), seed)
+        let world = Self::new(self.0.definition.clone(), seed, None)
             .expect("the same stages have made a graph before");
         if seed == self.seed() { world.with_edits_of(self) } else { world.with_saved_edits() }
     }
 
     /// A changed definition with the same seed and edits. It shares what this world has worked out.
     pub(crate) fn redefined(&self, definition: Definition) -> Result<Self, Error> {
-        Ok(Self::new(definition, self.seed())?.after(self).with_edits_of(self))
+        Ok(Self::new(definition, self.seed(), Some(self))?.with_edits_of(self))
     }
 
     fn with_edits_of(self, other: &Self) -> Self {
@@ -165,9 +179,8 @@ impl World {
     #[cfg(feature = "app")]
     pub(crate) fn generator_alone(&self) -> Self {
         let definition = Definition { edits: None, ..self.0.definition.clone() };
-        Self::new(definition, self.seed())
+        Self::new(definition, self.seed(), Some(self))
             .expect("the same stages have made a graph before")
-            .after(self)
     }
 
     /// The edits that its file names, for whichever seed they are.
@@ -175,21 +188,64 @@ impl World {
         self.0.definition.edits.as_ref()
     }
 
-    /// It has no edits.
-    fn new(definition: Definition, seed: Seed) -> Result<Self, Error> {
+    /// It has no edits. It shares what it has in common with an `earlier` world.
+    fn new(definition: Definition, seed: Seed, earlier: Option<&Self>) -> Result<Self, Error> {
         let (generator, graph) = definition.build(seed.bits())?;
-        let shares = generator.catalog.layers.iter().map(|_| OnceLock::new()).collect();
-        let (evaluator, start, generator) =
-            (Evaluator::new(graph, MEMO_BYTES), OnceLock::new(), generator.into());
-        Ok(Self(Arc::new(Shared {
+        let (species, ground) = (&generator.catalog.life.species, generator.road_ground);
+        let mut features = Features::read(&definition.tree, seed.bits(), species, ground);
+        let has_features = !features.is_empty() || features.names.is_some();
+        let features_digest = if has_features { definition.features_digest(seed) } else { 0 };
+        let (mut evaluator, mut landmarks) = (Evaluator::new(graph, MEMO_BYTES), Arc::default());
+        if let Some(earlier) = earlier {
+            evaluator.share_memo(earlier.evaluator());
+            if earlier.0.features_digest == features_digest {
+                features.share(&earlier.0.features);
+                landmarks = Arc::clone(&earlier.0.landmarks);
+            }
+        }
+        let natural = Self(Arc::new(Shared {
             definition,
             seed,
-            generator,
+            shares: generator.catalog.layers.iter().map(|_| OnceLock::new()).collect(),
+            generator: generator.into(),
+            features: features.into(),
+            features_digest,
+            landmarks,
             evaluator,
-            start,
-            shares,
+            start: OnceLock::new(),
+            natural: None,
             edited: None,
-        })))
+        }));
+        Ok(natural.built_on())
+    }
+
+    /// The same world with what its places and roads do to its samples.
+    fn built_on(self) -> Self {
+        if self.0.features.is_empty() {
+            return self;
+        }
+        let mut graph = GraphBuilder::editing(self.graph());
+        earthworks::lay_over(&self, &mut graph);
+        masks::lay_over(&self, &mut graph);
+        let shared = self.overlaid(graph);
+        Self(Arc::new(Shared { natural: Some(self), ..shared }))
+    }
+
+    /// The parts of a world like this one, whose graph has more overlays.
+    fn overlaid(&self, graph: GraphBuilder) -> Shared {
+        let mut shared = Shared { start: OnceLock::new(), ..Shared::clone(&self.0) };
+        shared.evaluator.graph =
+            graph.build().expect("overlays read only what they lie over").into();
+        shared
+    }
+
+    /// The world without edits, places and roads. Those are chosen and routed in it.
+    pub(crate) fn natural(&self) -> &Self {
+        self.0.natural.as_ref().unwrap_or(self.unedited())
+    }
+
+    pub(crate) fn feature_rules(&self) -> &Features {
+        &self.0.features
     }
 
     /// The name of its generator, such as `flat`.
@@ -293,8 +349,7 @@ impl World {
     /// It may lie a little past the edge of the world.
     pub(crate) fn chunk_unchecked(&self, coord: ChunkCoord) -> Chunk {
         let mut chunk = self.generator().chunks.chunk(coord, self.evaluator());
-        self.add_places(&mut chunk);
-        self.clear_roads(&mut chunk);
+        self.add_features(&mut chunk);
         self.finish(&mut chunk);
         chunk
     }
@@ -305,15 +360,13 @@ impl World {
     }
 
     /// Makes a new world share the cached samples of an earlier one, as when a design is tuned.
-    pub(crate) fn after(mut self, earlier: &Self) -> Self {
-        if let Some(shared) = Arc::get_mut(&mut self.0) {
-            shared.evaluator.share_memo(earlier.evaluator());
-            shared.edited = shared
-                .edited
-                .take()
-                .map(|it| Edited { unedited: it.unedited.after(earlier), ..it });
+    pub(crate) fn after(&self, earlier: &Self) -> Self {
+        let world = Self::new(self.0.definition.clone(), self.seed(), Some(earlier));
+        let world = world.expect("the same stages have made a graph before").with_edits_of(self);
+        for (new, old) in [(&world, self), (world.natural(), self.natural())] {
+            old.0.start.get().map(|start| new.0.start.set(start.clone()));
         }
-        self
+        world
     }
 
     /// The height of the ground, in a world with relief.

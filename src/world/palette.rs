@@ -46,7 +46,7 @@ impl World {
         }
         let blocks = self.share_samples();
         for block in &blocks {
-            let id = self.evaluator().plane(layer.over(*block), Kernel::Tuned).get(0);
+            let id = self.natural().evaluator().plane(layer.over(*block), Kernel::Tuned).get(0);
             shares[id as usize] += 1.0 / blocks.len() as f32;
         }
         shares

@@ -1,23 +1,17 @@
-//! The roads of a world, and the strips that they clear in chunks.
+//! The roads of a world.
 
 use super::World;
-use super::limits::LIMIT;
-use crate::chunk::Chunk;
+use super::limits::{check_rectangle, check_squares};
 use crate::error::Error;
-use crate::graph::evaluate::Evaluator;
+use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::marker::Marker;
-use crate::math::coords::Block;
-use crate::math::disc::corners;
-use crate::road::{Course, Ends, Towns, keys::RoadRule};
-use std::sync::Arc;
+use crate::math::coords::{Block, Region};
+use crate::math::disc::grown;
+use crate::road::earthworks::bank_of;
+use crate::road::{Ends, Towns, keys::RoadRule, profile::Pad, way::Way};
 
 /// How many of a kind's squares one rectangle may span.
 const MAX_SQUARES: u64 = 1024;
-/// Plants and buildings keep this far from a road's edge, in metres.
-const VERGE: f64 = 1.0;
-
-/// Two neighbouring points of a road.
-type Step = [[f64; 2]; 2];
 
 /// A road between two places.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,13 +19,15 @@ type Step = [[f64; 2]; 2];
 pub struct Road {
     /// Its name under `[roads]`.
     pub kind: &'static str,
+    /// Its own name, in a world with `[names]`.
+    pub name: Option<String>,
     /// In metres.
     pub width: f64,
     /// Where it begins.
     pub from: Marker,
     /// Where it ends.
     pub to: Marker,
-    course: Arc<Course>,
+    way: Way,
 }
 
 impl Road {
@@ -46,12 +42,12 @@ impl Road {
     /// Its middle line, a few metres a step: metres east and south of the top-left corner of the block
     /// `from.at`, and the height of its surface.
     pub fn points(&self) -> &[[f64; 3]] {
-        &self.course.points
+        &self.way.course.points
     }
 
     /// The indices of the points at which each of its bridges begins and ends.
     pub fn bridges(&self) -> &[[usize; 2]] {
-        &self.course.bridges
+        &self.way.course.bridges
     }
 }
 
@@ -60,107 +56,45 @@ impl World {
     ///
     /// The rectangle may span 1,024 squares of the places that a kind of road joins.
     pub fn roads(&self, from: Block, to: Block) -> Result<Vec<Road>, Error> {
-        if !from.is_in_world() || !to.is_in_world() {
-            return Err(Error::OutOfRange(format!("the rectangle reaches outside {LIMIT}")));
-        }
-        let low = Block::new(from.x.min(to.x), from.z.min(to.z));
-        let high = Block::new(from.x.max(to.x), from.z.max(to.z));
-        for RoadRule { name, side, .. } in self.road_rules() {
-            let [across, down] = [high.x.abs_diff(low.x), high.z.abs_diff(low.z)]
-                .map(|it| it / u64::from(*side) + 1);
-            if across.saturating_mul(down) > MAX_SQUARES {
-                return Err(Error::OutOfRange(format!(
-                    "for `roads.{name}`, the rectangle spans {across}x{down} squares of {side} blocks, over the limit of {MAX_SQUARES}"
-                )));
-            }
-        }
+        let blocks = self.check_roads(from, to)?;
         self.check_places()?;
-        Ok((0..self.road_rules().len())
-            .flat_map(|kind| self.roads_near(kind, [low, high], 0.0))
-            .collect())
+        let road = |(kind, (ends, way)): (usize, (Ends, Way))| {
+            let between = &self.road_rules()[kind].between;
+            let [from, to] = ends.map(|at| self.markers_near(between, [at; 2], 0).first().copied());
+            let name = self.name_of_road(way.kind, [from?, to?]);
+            Some(Road { kind: way.kind, name, width: way.width, from: from?, to: to?, way })
+        };
+        let of_kind =
+            |kind: usize| self.roads_near(kind, blocks, 0).into_iter().map(move |it| (kind, it));
+        Ok((0..self.road_rules().len()).flat_map(of_kind).filter_map(road).collect())
+    }
+
+    /// The rectangle between two corners, if it is not too large for [`World::roads`].
+    pub(crate) fn check_roads(&self, from: Block, to: Block) -> Result<[Block; 2], Error> {
+        let blocks = check_rectangle(from, to)?;
+        for RoadRule { name, side, .. } in self.road_rules() {
+            check_squares(blocks, *side, MAX_SQUARES, &format!("`roads.{name}`"))?;
+        }
+        Ok(blocks)
     }
 
     pub(crate) fn road_rules(&self) -> &[RoadRule] {
-        &self.generator().roads.rules
+        &self.feature_rules().roads.rules
     }
 
-    /// Those of a kind whose edge comes within `verge` of a rectangle of blocks.
-    pub(crate) fn roads_near(&self, kind: usize, blocks: [Block; 2], verge: f64) -> Vec<Road> {
-        let (world, rule) = (self.unedited(), &self.road_rules()[kind]);
-        let road = |(ends, course): (Ends, Arc<Course>)| {
-            steps_near(ends[0], &course, blocks, rule.width / 2.0 + verge).next()?;
-            let [from, to] =
-                ends.map(|at| world.markers_near(&rule.between, [at; 2], 0).first().copied());
-            Some(Road { kind: rule.name, width: rule.width, from: from?, to: to?, course })
-        };
-        self.courses_around(kind, blocks, verge).into_iter().filter_map(road).collect()
-    }
-
-    /// Those that may come so near, which includes some that do not.
-    fn courses_around(
+    /// Those of a kind whose edge comes within `reach` of a rectangle of blocks.
+    pub(crate) fn roads_near(
         &self,
         kind: usize,
-        [low, high]: [Block; 2],
-        verge: f64,
-    ) -> Vec<(Ends, Arc<Course>)> {
-        let reach = (self.road_rules()[kind].width / 2.0 + verge).ceil() as i64;
-        let grown = [(low, -reach), (high, reach)].map(|(at, by)| Block::new(at.x + by, at.z + by));
-        self.generator().roads.around(kind, grown, self.unedited())
+        blocks: [Block; 2],
+        reach: u32,
+    ) -> Vec<(Ends, Way)> {
+        let RoadRule { name, width, .. } = self.road_rules()[kind];
+        let wider = grown(blocks, reach + (width / 2.0).ceil() as u32);
+        let around = self.feature_rules().roads.around(kind, wider, self.natural()).into_iter();
+        let all = around.map(|(ends, course)| (ends, Way { kind: name, width, course }));
+        all.filter(|it| it.1.steps_near(blocks, reach.into()).next().is_some()).collect()
     }
-
-    /// Removes the plants and buildings that stand on a road.
-    pub(super) fn clear_roads(&self, chunk: &mut Chunk) {
-        let buildings = chunk.surface().into_iter().flat_map(|it| it.buildings());
-        let overhang = buildings.map(|it| it.size[0] + it.size[2]).fold(0.0, f64::max);
-        let blocks = corners(self.blocks_of(chunk.coord));
-        for (kind, rule) in self.road_rules().iter().enumerate() {
-            let (reach, courses) =
-                (rule.width / 2.0 + VERGE, self.courses_around(kind, blocks, VERGE + overhang));
-            let steps: Vec<Step> = courses
-                .iter()
-                .flat_map(|(ends, course)| steps_near(ends[0], course, blocks, reach + overhang))
-                .collect();
-            let is_clear = |at: [f64; 2], radius: f64| {
-                steps
-                    .iter()
-                    .all(|step| squared_gap(at, *step) >= (reach + radius) * (reach + radius))
-            };
-            chunk.plants.retain(|plant| is_clear([plant.x, plant.z], 0.0));
-            if let Some(surface) = &mut chunk.surface {
-                let radius =
-                    |[width, _, depth]: [f64; 3]| (width * width + depth * depth).sqrt() / 2.0;
-                surface.buildings.retain(|it| is_clear([it.x, it.z], radius(it.size)));
-            }
-        }
-    }
-}
-
-/// The steps of a course from `origin` that may lie within `reach` of a rectangle of blocks, in metres
-/// from that rectangle's first corner.
-fn steps_near(
-    origin: Block,
-    course: &Course,
-    [low, high]: [Block; 2],
-    reach: f64,
-) -> impl Iterator<Item = Step> {
-    let shift = [origin.x - low.x, origin.z - low.z].map(|it| it as f64);
-    let size = [high.x - low.x + 1, high.z - low.z + 1].map(|it| it as f64);
-    let steps = course
-        .points
-        .array_windows()
-        .map(move |ends| ends.map(|it| [it[0] + shift[0], it[1] + shift[1]]));
-    steps.filter(move |[a, b]| {
-        (0..2).all(|axis| {
-            a[axis].max(b[axis]) >= -reach && a[axis].min(b[axis]) <= size[axis] + reach
-        })
-    })
-}
-
-fn squared_gap([x, z]: [f64; 2], [from, to]: Step) -> f64 {
-    let ([x, z], [across, down]) = ([x - from[0], z - from[1]], [to[0] - from[0], to[1] - from[1]]);
-    let along =
-        ((x * across + z * down) / (across * across + down * down).max(1e-9)).clamp(0.0, 1.0);
-    (x - along * across) * (x - along * across) + (z - along * down) * (z - along * down)
 }
 
 impl Towns for World {
@@ -170,5 +104,17 @@ impl Towns for World {
 
     fn near(&self, kinds: &[&str], blocks: [Block; 2], reach: u32) -> Vec<Block> {
         self.markers_near(kinds, blocks, reach).iter().map(|it| it.at).collect()
+    }
+
+    fn pads(&self, blocks: [Block; 2]) -> Vec<Pad> {
+        let (Some(heights), mut pads) = (self.heights(), Vec::new()) else { return Vec::new() };
+        for (kind, rule) in self.place_rules().iter().enumerate().filter(|it| it.1.is_levelled) {
+            for at in self.places_near(kind, blocks, rule.radius + bank_of(rule.radius) + 1) {
+                let centre = heights.over(Region::from_block(0, at, 1, 1));
+                let height = self.natural().evaluator().plane(centre, Kernel::Tuned).get(0);
+                pads.push(Pad { at, radius: rule.radius, height });
+            }
+        }
+        pads
     }
 }

@@ -2,13 +2,24 @@
 
 use super::World;
 use super::find::{PlaceQuery, Target};
+use crate::cache::get_or_race;
+use crate::chunk::place_to_stand::first_unobstructed;
 use crate::error::Error;
 use crate::formula::compiled::{START, Start};
 use crate::formula::vocabulary::plane_of;
-use crate::math::coords::Block;
+use crate::graph::stage::Kernel;
+use crate::layer::id::PlaneId;
+use crate::math::coords::{Block, Region};
+use crate::math::direction::{between, length};
+use crate::math::{disc::offsets_within, fixed::ONE};
+use crate::road::course::{PARTS, corner_of};
+use crate::terrain::planes::{SLOPE, WATER};
+use crate::terrain::start::MAX_SLOPE_DEGREES;
 
 /// How far from `start.near` the start may lie, in blocks.
 const START_REACH: u64 = 1 << 22;
+/// How far it may move to be clear of what is built there.
+const STEP_ASIDE: i64 = 40;
 
 impl World {
     /// Where a game begins and the viewer opens. The first call searches for it, and fails in a world
@@ -19,14 +30,46 @@ impl World {
     pub fn start(&self) -> Result<Block, Error> {
         let find = || match self.formulas().start {
             Some(Start::At(block)) => Ok(block),
+            _ if self.0.natural.is_some() && self.0.edited.is_none() => self.natural().start(),
             Some(Start::Near(block)) => self.start_near(block),
             None => self.generator().chunks.start(self.evaluator()),
         };
-        // The search uses rayon's threads, and a chunk on one of those may ask too, so none waits.
-        self.0.start.get().cloned().unwrap_or_else(|| {
-            let found = find();
-            self.0.start.get_or_init(|| found).clone()
-        })
+        get_or_race(&self.0.start, || find().map(|at| self.clear_of_features(at))).clone()
+    }
+
+    /// The block itself, or the nearest place to stand if a building, a deposit or a road's bank has spoilt it.
+    fn clear_of_features(&self, at: Block) -> Block {
+        if self.0.natural.is_none() || matches!(self.formulas().start, Some(Start::At(_))) {
+            return at;
+        }
+        let read = |plane: PlaneId, at: Block| {
+            self.evaluator()
+                .plane(plane.over(Region::from_block(0, at, 1, 1)), Kernel::Tuned)
+                .get(0)
+        };
+        let is_fit = |at: &Block| match self.formulas().start {
+            Some(_) => read(plane_of(START), *at) == 1,
+            None => {
+                self.heights().is_none()
+                    || read(WATER, *at) == 0 && read(SLOPE, *at) <= MAX_SLOPE_DEGREES * ONE
+            }
+        };
+        // The middle of a building may lie in a chunk that the test for obstacles does not make.
+        let is_outdoors = |at: &Block| {
+            let is_outside = |&(kind, centre): &(usize, Block)| {
+                let point = corner_of(*at, centre);
+                self.settlement(kind, centre)
+                    .lots
+                    .iter()
+                    .all(|lot| length(between(lot.centre, point)) > lot.radius() + 2 * PARTS)
+            };
+            self.built_near([*at; 2], 0).places.iter().all(is_outside)
+        };
+        let blocks =
+            offsets_within(STEP_ASIDE).into_iter().map(|[x, z]| Block::new(at.x + x, at.z + z));
+        let blocks = blocks.filter(|it| it.is_in_world() && is_fit(it) && is_outdoors(it));
+        first_unobstructed(blocks, self.chunk_size(), |coord| self.chunk_unchecked(coord))
+            .unwrap_or(at)
     }
 
     /// The start, or the origin in a world without one, if the search has been made.

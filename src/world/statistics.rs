@@ -119,7 +119,7 @@ pub fn trimming(world: &World, region: Region, side: u32) -> Option<Trimming> {
         let picked =
             if is_complete { count } else { count.min((SAMPLE_BLOCKS / size).min(side).into()) };
         // Far apart, each would need a whole pyramid of ancestors.
-        let step = if world.graph().is_costly() { 1 } else { count / picked };
+        let step = if world.graph().is_slow() { 1 } else { count / picked };
         let start = first + (count - 1 - (picked - 1) * step) / 2;
         (0..picked).map(|index| start + index * step).collect()
     };

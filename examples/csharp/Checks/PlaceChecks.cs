@@ -12,7 +12,26 @@ static class PlaceChecks
         var far = new Block(1L << 61, -(1L << 60));
         var found = world.Find("村", far, 1000)!.Value;
         Equal(world.Markers(found.At, found.At).Single(), new Marker("村", found.At, 9));
-        That(world.MakeChunk(found.At.Chunk(32)).Places.Contains(new Place("村", found.At, 9, "res://é")));
+        That(world.MakeChunk(found.At.Chunk(32)).Places.Contains(new Place("村", "", found.At, 9, 0, "res://é")));
+    }
+
+    public static void AVillageHasANameStreetsAndBuildings()
+    {
+        using var world = World.FromToml(Head + """
+            places.village = { spacing = 400, buildings = 20, styles.hall = 1, scatter = 'oak', richness = 3 }
+            styles.hall = { smallest = [4, 5, 3] }
+            names.patterns.village = ['{name} "é"']
+            """);
+        var village = world.Features(new Block(0, 0), new Block(999, 999)).First(it => it.Kind == "village");
+        That(village.Name.EndsWith(" \"é\"") && village.Richness == 3);
+        Equal(world.FindName(village.Name.ToUpper(), new Block(0, 0), 2000), village);
+        That(world.FindName("Nowhere", new Block(0, 0), 2000) is null);
+        var chunks = Enumerable.Range(0, 49)
+            .Select(n => new Block(village.At.X + (n % 7 - 3) * 32, village.At.Z + (n / 7 - 3) * 32))
+            .Select(at => world.MakeChunk(at.Chunk(32))).ToList();
+        Equal(chunks[24].Places.Single().Name, village.Name);
+        Equal(chunks.SelectMany(it => it.Buildings).Count(it => it.Kind == "hall"), 20);
+        That(chunks.SelectMany(it => it.Roads).Any(it => it is { Kind: "street", IsBridge: false, Points.Count: > 1 }));
     }
 
     public static void ARoadRunsBetweenPlacesAndBridgesARiver()

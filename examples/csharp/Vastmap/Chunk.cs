@@ -22,7 +22,9 @@ public sealed class Chunk
             it.X, it.Z, world.BiomeById(it.Biome), it.Weight));
         Check(vastmap_chunk_places(chunk, out var places));
         Places = Read(places.First, places.Count, (Native.Place it) => new Place(
-            Text(it.Kind), it.At, it.Radius, Text(it.Data)));
+            Text(it.Kind), Text(it.Name), it.At, it.Radius, it.Richness, Text(it.Data)));
+        Roads = Read<Native.RoadPiece, RoadPiece>(places.Roads, places.RoadCount, RoadPiece.Of);
+        Buildings = Read<Native.Building, Building>(places.Buildings, places.BuildingCount, Building.Of);
         (Surface, Section) = (Vastmap.Surface.Of(chunk, info), Vastmap.Section.Of(chunk, info));
     }
 
@@ -39,6 +41,10 @@ public sealed class Chunk
     public IReadOnlyList<SpawnPlot> SpawnPlots { get; }
     /// <summary>Those whose centres lie in it.</summary>
     public IReadOnlyList<Place> Places { get; }
+    /// <summary>Each step of a road or a street is in exactly one chunk.</summary>
+    public IReadOnlyList<RoadPiece> Roads { get; }
+    /// <summary>In order of id, in a world with or without relief.</summary>
+    public IReadOnlyList<Building> Buildings { get; }
     /// <summary>Heights, water, blends and buildings, in a world that has relief.</summary>
     public Surface? Surface { get; }
     /// <summary>Blocks and structures, in a world that is seen from the side.</summary>
@@ -66,5 +72,7 @@ public readonly record struct Plant(
 /// <param name="Weight">The sum of its biome's animal weights.</param>
 public readonly record struct SpawnPlot(long X, long Z, Biome Biome, double Weight);
 
-/// <summary>One of the places that a world file scatters. No plant is generated within Radius blocks of At.</summary>
-public sealed record Place(string Kind, Block At, int Radius, string Data);
+/// <summary>One of the places that a world file scatters. Its name is empty in a world without names.</summary>
+/// <param name="Radius">Within this many blocks, no plant is generated but those that it scatters.</param>
+/// <param name="Richness">How many of those there are, if all of them find room.</param>
+public sealed record Place(string Kind, string Name, Block At, int Radius, int Richness, string Data);

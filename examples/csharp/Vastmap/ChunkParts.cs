@@ -24,13 +24,15 @@ public sealed record Surface(
             Read(found.Water, corners, (double it) => it),
             ReadBytes(found.Blends, 8 * info.Size * info.Size),
             Read(found.PlantHeights, info.PlantCount, (double it) => it),
-            Read(found.Buildings, found.BuildingCount, (Native.Building it) => new Building(
-                it.Id, it.Kind.ToString(), it.X, it.Y, it.Z, it.Size, it.Yaw)));
+            Read<Native.Building, Building>(found.Buildings, found.BuildingCount, Building.Of));
     }
 }
 
 /// <summary>X and Z are metres from the chunk's corner to its centre; Y is the lowest ground under it.</summary>
-public readonly record struct Building(uint Id, string Kind, double X, double Y, double Z, Extent Size, double Yaw);
+public readonly record struct Building(uint Id, string Kind, double X, double Y, double Z, Extent Size, double Yaw)
+{
+    internal static Building Of(Native.Building it) => new(it.Id, it.Kind.ToString(), it.X, it.Y, it.Z, it.Size, it.Yaw);
+}
 
 /// <summary>The block ids of a chunk seen from the side, row by row, and the structures centred in it.</summary>
 public sealed record Section(IReadOnlyList<byte> Blocks, IReadOnlyList<Structure> Structures)

@@ -51,7 +51,7 @@ internal static class Native
         WorldHandle world, ChunkCoord coord, out ChunkHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_info(nint chunk, out ChunkInfo result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_surface(nint chunk, out Surface result);
-    [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_places(nint chunk, out Items result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_places(nint chunk, out Places result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_section(nint chunk, out Section result);
     [DllImport(Name)] private static extern void vastmap_chunk_free(nint chunk);
 
@@ -59,6 +59,13 @@ internal static class Native
         WorldHandle world, Block from, Block to, out RoadsHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_roads_list(RoadsHandle roads, out Items result);
     [DllImport(Name)] private static extern void vastmap_roads_free(nint roads);
+
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_features(
+        WorldHandle world, Block from, Block to, out FeaturesHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_world_find_name(
+        WorldHandle world, byte[] name, Block from, ulong within, out FeaturesHandle result);
+    [DllImport(Name)] public static extern VastmapStatus vastmap_features_list(FeaturesHandle features, out Items result);
+    [DllImport(Name)] private static extern void vastmap_features_free(nint features);
 
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_new(WorldHandle world, out EditsHandle result);
     [DllImport(Name)] public static extern VastmapStatus vastmap_edits_load(
@@ -149,9 +156,14 @@ internal static class Native
         nint Plants, nint PlantCount, nint SpawnPlots, nint SpawnPlotCount, int Size);
     public readonly record struct Plant(
         uint Id, int Species, double X, double Z, Extent Size, double Yaw, double Spacing);
-    public readonly record struct Place(nint Kind, nint Data, Block At, int Radius);
+    public readonly record struct Place(nint Kind, nint Name, nint Data, Block At, int Radius, int Richness);
+    public readonly record struct RoadPiece(nint Kind, nint Points, nint PointCount, double Width, byte IsBridge);
+    public readonly record struct Places(
+        nint First, nint Count, nint Roads, nint RoadCount, nint Buildings, nint BuildingCount);
+    public readonly record struct Feature(
+        nint Kind, nint Name, nint Data, Block At, double Height, int Radius, int Richness);
     public readonly record struct Road(
-        nint Kind, nint Data, Block From, Block To, double Width,
+        nint Kind, nint Name, nint Data, Block From, Block To, double Width,
         nint Points, nint PointCount, nint Bridges, nint BridgeCount);
     public readonly record struct Bridge(nint First, nint Last);
     public readonly record struct SpawnPlot(long X, long Z, double Weight, byte Biome);
@@ -199,6 +211,7 @@ internal static class Native
     public sealed class WorldHandle() : Handle(vastmap_world_free);
     public sealed class ChunkHandle() : Handle(vastmap_chunk_free);
     public sealed class RoadsHandle() : Handle(vastmap_roads_free);
+    public sealed class FeaturesHandle() : Handle(vastmap_features_free);
     public sealed class EditsHandle() : Handle(vastmap_edits_free);
     public sealed class PopulationHandle() : Handle(vastmap_population_free);
 

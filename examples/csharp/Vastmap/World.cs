@@ -143,6 +143,21 @@ public sealed class World : IDisposable
         return Array.ConvertAll(found, it => new Marker(it.Name.ToString(), it.At, it.Radius));
     }
 
+    /// <summary>The markers in a rectangle with their names, and what its land has. It can take seconds.</summary>
+    public IReadOnlyList<Feature> Features(Block from, Block to)
+    {
+        Check(vastmap_world_features(Handle, from, to, out var features));
+        return Feature.AllOf(features);
+    }
+
+    /// <summary>The nearest feature with a name or a word of it, or null if none is that near.</summary>
+    public Feature? FindName(string name, Block from, ulong withinBlocks)
+    {
+        Check(vastmap_world_find_name(Handle, Utf8(name), from, withinBlocks, out var features));
+        var found = Feature.AllOf(features);
+        return found.Count > 0 ? found[0] : null;
+    }
+
     /// <summary>The whole roads that touch a rectangle, both corners included. It can take seconds.</summary>
     public IReadOnlyList<Road> Roads(Block from, Block to)
     {

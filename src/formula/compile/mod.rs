@@ -4,6 +4,7 @@
 mod lower;
 mod margin;
 mod names;
+mod relief;
 mod scope;
 mod settings;
 mod shaping;
@@ -48,8 +49,10 @@ pub fn compile(
     if matches!(start, Some(Start::Near(_))) {
         add_standing(&mut written, &vocabulary);
     }
+    vocabulary.add_features(world);
     check_definitions(world, &vocabulary, problems);
     vocabulary.add_images(world, images);
+    relief::leave_out(&mut written, &vocabulary);
     let names = Names { written: &written, vocabulary: &vocabulary };
     names.check(problems);
     let unused_parameters = unused_parameters(world, &names, problems);
@@ -81,6 +84,7 @@ fn add_standing(written: &mut Written, vocabulary: &Vocabulary) {
         expr: parse(&vocabulary.standing).expect("a kind's own formula is right"),
         text: vocabulary.standing.clone(),
         origin: Origin::Preset,
+        has_lost_relief: false,
     });
 }
 
@@ -120,7 +124,8 @@ impl<'a> Compiler<'a> {
                 budget,
                 warnings: Vec::new(),
             };
-            let (lowered, warnings) = (lowering.formula(&owner.expr), lowering.warnings);
+            let (lowered, mut warnings) = (lowering.formula(&owner.expr), lowering.warnings);
+            warnings.extend(owner.has_lost_relief.then(|| relief::WARNING.to_owned()));
             let node = match lowered {
                 Ok(node) => node,
                 // A fault in a function shows once for each caller.

@@ -60,6 +60,9 @@ impl<'a> Names<'a> {
                 use `east_km(0)`, `south_km(0)` or `distance_km(0, 0)`"
                 .to_owned(),
             "flow" | "drainage" => "only a terrain world with simulated erosion has it".to_owned(),
+            "road" | "road_distance" | "place" | "place_distance" => {
+                "only a world with roads or places has it".to_owned()
+            }
             "simplex" | "perlin" | "value" => format!("put it in quotes, as in `'{name}'`"),
             _ if self.function_names().any(|it| it == name) => {
                 format!("it is a function; call it, as in `{name}(...)`")

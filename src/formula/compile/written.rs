@@ -12,7 +12,7 @@ use crate::schema::problems::{InFormula, Problems, shorten};
 use crate::schema::typed::Table;
 
 /// What `export --layer` takes besides layers.
-const EXPORTS: [&str; 3] = ["splat", "plants", "spawn_plots"];
+const EXPORTS: [&str; 5] = ["splat", "plants", "spawn_plots", "buildings", "features"];
 const MAX_UNIT_CHARS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub enum Role {
     /// The `when` of an entry of `rules` or of `ores`.
     Condition,
     Species,
-    /// The `when` or the `prefer` of a kind of place.
+    /// One of the formulas of a kind of place.
     Place,
     Start,
     /// What a search looks for. It is not in the file.
@@ -43,6 +43,8 @@ pub struct Formula {
     pub expr: Expr,
     pub text: String,
     pub origin: Origin,
+    /// Whether its conditions on relief were left out, in a world that has none.
+    pub has_lost_relief: bool,
 }
 
 impl Formula {
@@ -112,6 +114,7 @@ impl Written {
             ("species", Some("when"), Role::Species),
             ("places", Some("when"), Role::Place),
             ("places", Some("prefer"), Role::Place),
+            ("places", Some("richness"), Role::Place),
         ] {
             for name in world.named(table).names() {
                 let path = [table, name].into_iter().chain(key).map(str::to_owned);
@@ -162,6 +165,7 @@ impl Written {
             expr,
             text: text.to_owned(),
             origin: origin.clone(),
+            has_lost_relief: false,
         });
     }
 

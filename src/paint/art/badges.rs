@@ -21,6 +21,11 @@ pub const BADGES: [(&str, [u8; 3]); 11] = [
     ("marker", [84, 92, 108]),
 ];
 
+/// Which of the [`BADGES`] a marker has.
+pub fn badge_index(marker: &str) -> usize {
+    BADGES.iter().position(|badge| badge.0 == marker).unwrap_or(BADGES.len() - 1)
+}
+
 fn ground(pen: &mut Pen, color: Tone) {
     pen.outline(INK.faded(0.75), 0.07);
     pen.flat(&Shape::disc(CENTRE, 1.0), CREAM);

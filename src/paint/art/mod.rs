@@ -16,7 +16,7 @@ mod tone;
 mod trees;
 mod water_plants;
 
-pub use badges::BADGES;
+pub use badges::{BADGES, badge_index};
 
 use self::{pen::Pen, shape::Shape, tone::Tone};
 

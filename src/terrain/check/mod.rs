@@ -17,8 +17,7 @@ const CLOSEST_POLE: u64 = 256;
 
 pub fn check(world: &Node, problems: &mut Problems) {
     crate::life::check::check(world, problems);
-    crate::place::check::check(world, problems);
-    crate::road::keys::check(world, problems);
+    crate::kind::features::Features::check(world, problems);
     for keys in [["erosion.finest", "erosion.coarsest"], ["cities.coldest", "cities.hottest"]] {
         check_order(keys.map(|key| world.get(key)), keys, problems);
     }

@@ -14,6 +14,7 @@ impl App {
     /// Runs one frame, `seconds` after the last.
     pub fn update(&mut self, ctx: &Context, size_px: UVec2, seconds: f64, rendered: &RenderReport) {
         self.scene.camera.view.size_px = size_px;
+        self.scene.pixels_per_point = ctx.pixels_per_point().into();
         self.take_input(ctx);
         self.scene.navigate(ctx, seconds, &self.library.edits);
         self.show_panels(ctx, rendered);
@@ -59,6 +60,7 @@ impl App {
             .then(|| minimap::show(ctx, &self.scene, &mut self.messages))
             .unzip();
         self.scene.minimap = minimap;
+        self.names.show(ctx, &self.scene);
         overlays::show(ctx, &self.scene);
         if self.scene.is_on(Switch::Panels) {
             let toolbar = toolbar::Toolbar {

@@ -8,6 +8,7 @@ mod worlds;
 
 pub use worlds::RECENT_FILES;
 
+use super::map_names::MapNames;
 use super::{actions::Action, design::designer::Designer, design::document::Opened};
 use super::{biome_shares::Shares, readout::Readout, scene::Scene, tools::Tools};
 use super::{library::Library, messages::Messages, navigation::HomeFlight};
@@ -23,6 +24,7 @@ pub struct App {
     pub library: Library,
     pub notices: Notices,
     pub readout: Readout,
+    pub names: MapNames,
     pub biome_shares: Shares,
     pub pictures: Pictures,
     pub recent_files: Vec<PathBuf>,
@@ -50,6 +52,7 @@ impl App {
             library: Library::default(),
             notices: Notices::default(),
             readout: Readout::default(),
+            names: MapNames::default(),
             biome_shares: Shares::default(),
             pictures: Pictures::default(),
             recent_files: Vec::from_iter(launch.world_args.file()),

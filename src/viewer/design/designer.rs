@@ -200,6 +200,5 @@ fn build(text: &str, folder: &WorldFolder, old: &Source) -> Result<World, Vec<Su
     for layer in [world.layer(old.layer.name).ok(), world.layers().first()].into_iter().flatten() {
         world.shares(layer);
     }
-    world.graph().is_costly();
     Ok(world)
 }

@@ -20,7 +20,7 @@ pub fn at_cursor(ui: &mut Ui, cursor: &mut Probe, scene: &Scene, height: f32, ou
         cursor.block = view.position_at(px).clamped_to_world().block;
     }
     let world = &scene.source.world;
-    let level = if world.graph().is_costly() { view.level() } else { 0 };
+    let level = if world.graph().is_slow() { view.level() } else { 0 };
     cursor.update(ui.ctx(), world, level, false);
     let clicked = match cursor.info() {
         Some(info) => show(ui, scene, info, height),

@@ -2,7 +2,9 @@
 
 use super::inputs::{self, Input};
 use super::{designer::Designer, form_row::row, limits::furthest_legal};
+use crate::name::keys::REGION_KM;
 use crate::place::keys::{CITY, PlaceKeys};
+use crate::road::keys::RoadKeys;
 use crate::schema::draft::Draft;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::{Node, Origin, Value};
@@ -84,8 +86,22 @@ impl<'a> Form<'a> {
             ui.label(RichText::new(capitalised(field.key)).size(15.0).strong());
             ui.label(RichText::new(field.help.replace('`', "")).weak().small());
         }
-        self.field(ui, &path, field, "");
+        if field.key != "names" || self.switch(ui, &path, "Name places and the land") {
+            self.field(ui, &path, field, "");
+        }
         ui.add_space(12.0);
+    }
+
+    /// A checkbox for a table that takes effect by being there. Returns whether it is.
+    fn switch(&mut self, ui: &mut Ui, path: &[String], label: &str) -> bool {
+        let was_on = !self.node(path).is_missing();
+        if ui.checkbox(&mut { was_on }, label).changed() {
+            self.outcome.edits.push(match was_on {
+                true => Edit::Remove(path.to_vec()),
+                false => Edit::Set(path.to_vec(), Value::Table(Vec::new())),
+            });
+        }
+        was_on
     }
 
     /// Draws a value, a table or a collection. `label` is empty under a heading.
@@ -164,8 +180,11 @@ impl<'a> Form<'a> {
             Type::Decimal(min, max) => Value::number(match field.key {
                 "min" => beside("value").decimal().min(0.0),
                 "max" => (2.0 * beside("value").decimal()).max(1.0),
-                "width" if path[0] == "roads" => 4.0,
-                "steepest" if path[0] == "roads" => 12.0,
+                "width" if path[0] == "roads" => RoadKeys::read(self.node(&path[..2])).width(),
+                "steepest" if path[0] == "roads" => {
+                    RoadKeys::read(self.node(&path[..2])).steepest()
+                }
+                "region_km" => REGION_KM,
                 "above" => min,
                 "below" => max,
                 "best" => {
@@ -175,14 +194,28 @@ impl<'a> Form<'a> {
                 _ => 0_f64.clamp(min, max),
             }),
             Type::Size(..) if !beside("smallest").is_missing() => beside("smallest").value.clone(),
+            Type::Size(..) if path[0] == "styles" => Value::list([6, 5, 6].map(Value::Integer)),
             Type::Size(..) => Value::list([1, 1, 1].map(Value::Integer)),
             Type::Tuple(..) if path[0] == "fields" => Value::list([0, 1].map(Value::Integer)),
             Type::Tuple(entry, names) => Value::list(names.iter().map(|_| inner(entry))),
             Type::Choice(choices) => Value::Text(choices[0].to_owned()),
+            Type::Boolean => Value::Boolean(true),
             Type::Color => Value::color([128; 3]),
             Type::Formula => Value::Text(first_formula(path)),
             Type::Text if path[0] == "ores" => {
                 Value::Text(if field.key == "block" { "gold" } else { "stone" }.into())
+            }
+            Type::Text if path[0] == "names" => {
+                Value::Text(if path[1] == "words" { "Word" } else { "{name}" }.into())
+            }
+            Type::Text if field.key == "scatter" => {
+                let rocks = self.world.species().iter().filter(|it| !it.is_animal());
+                Value::Text(
+                    rocks
+                        .min_by_key(|it| it.shape != "rock")
+                        .map(|it| it.name.clone())
+                        .unwrap_or_default(),
+                )
             }
             Type::Text if field.key == "arguments" => Value::Text("v".into()),
             Type::Text
@@ -279,7 +312,6 @@ fn biome_colors(scene: &Scene, draft: &Draft) -> Node {
     Node::new(Value::table(colors), Origin::Preset)
 }
 
-/// One that changes nothing where that can be, and otherwise one that shows at once.
 /// What a key of a kind of place means when it is left out.
 fn first_of_place(kind: &Node, key: &str) -> Option<Value> {
     let (keys, whole) = (PlaceKeys::read(kind), |number: u32| Value::Integer(number.into()));
@@ -288,16 +320,23 @@ fn first_of_place(kind: &Node, key: &str) -> Option<Value> {
         "separation" => whole(keys.separation()),
         "radius" => whole(keys.radius()),
         "chance" => whole(1),
+        "buildings" => whole(if kind.named("radius").is_missing() {
+            12
+        } else {
+            (keys.radius() / 12).pow(2).min(12)
+        }),
         "ring_km" => Value::list(keys.ring().map(|metres| whole(metres / 1000))),
         _ => return None,
     })
 }
 
+/// One that changes nothing where that can be, and otherwise one that shows at once.
 fn first_formula(path: &[String]) -> String {
     match &*path[0] {
         "formulas" => path[1].clone(),
         "fields" | "functions" => "noise(period = 1000, octaves = 3)".into(),
         "places" if path[2] == "prefer" => "humidity".into(),
+        "places" if path[2] == "richness" => "12".into(),
         "ores" => "spots(spacing = 60, radius = 5)".into(),
         _ => "true".into(),
     }

@@ -7,7 +7,7 @@ use super::rule_text::{conditions, singular};
 use super::{form::Form, form_row::row, tabs::Tab};
 use crate::edit::Aspect;
 use crate::life::species::is_animal_shape;
-use crate::place::keys::CITY;
+use crate::place::keys::{CITY, FORMULAS, LAND_KINDS};
 use crate::schema::edit::{Edit, KeyPath, key_path, removal, renaming, under};
 use crate::schema::node::{Node, Value};
 use crate::schema::{Field, Type};
@@ -42,6 +42,11 @@ impl Form<'_> {
                 }
                 _ => {
                     self.field(ui, &path, &inner, &display_name(key));
+                    if path[0] == "names"
+                        && ui.button(RichText::new("Remove the list").size(13.0)).clicked()
+                    {
+                        self.outcome.edits.push(Edit::Remove(path.clone()));
+                    }
                     self.named_entry(ui, &path, inner.names);
                 }
             }
@@ -55,13 +60,14 @@ impl Form<'_> {
         let (node, noun) = (self.node(path), noun(entry));
         let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
         let title = format!("Add {article} {noun}");
-        if !is_list && entry.names == "places" {
-            return inputs::menu(ui, "Add a kind", |ui| self.kinds_to_add(ui, path));
+        if !is_list && (["places", "styles"].contains(&entry.names) || entry.key == "patterns") {
+            let title = if entry.names == "styles" { &title } else { "Add a kind" };
+            return inputs::menu(ui, title, |ui| self.names_to_add(ui, path, entry));
         } else if !is_list && !entry.names.is_empty() {
             return inputs::menu(ui, &title, |ui| self.members_to_add(ui, path, entry));
         }
         // The generator fixes the names in a table of plain values, so none can be added.
-        if !is_list && !matches!(entry.ty, Type::Table(_)) {
+        if !is_list && !matches!(entry.ty, Type::Table(_)) && entry.key != "words" {
             return;
         }
         if !ui.button(RichText::new(title).size(13.0)).clicked() {
@@ -94,14 +100,25 @@ impl Form<'_> {
         }
     }
 
-    /// A menu of what a kind of place may be near to or away from.
-    fn kinds_to_add(&mut self, ui: &mut Ui, path: &[String]) {
+    /// A menu of the kinds that a place may be near to or away from, of its styles, or of what can have patterns.
+    fn names_to_add(&mut self, ui: &mut Ui, path: &[String], entry: &Field) {
         let tree = &self.draft.tree;
-        let above = tree.named("places").names().into_iter().take_while(|name| *name != path[1]);
-        let cities = (!tree.named("cities").is_missing()).then_some(CITY);
-        for name in above.chain(cities).filter(|name| tree.at(path).named(name).is_missing()) {
+        let [places, roads, styles] =
+            ["places", "roads", "styles"].map(|it| tree.named(it).names());
+        let cities = Vec::from_iter((!tree.named("cities").is_missing()).then_some(CITY));
+        let (names, value) = match entry.names {
+            "places" => (
+                places.into_iter().take_while(|name| *name != path[1]).chain(cities).collect(),
+                Value::Integer(500),
+            ),
+            "styles" => (styles, Value::Integer(1)),
+            _ => {
+                ([places, cities, roads, LAND_KINDS.into()].concat(), self.first_value(path, entry))
+            }
+        };
+        for name in names.into_iter().filter(|name| tree.at(path).named(name).is_missing()) {
             if ui.button(display_name(name)).clicked() {
-                self.outcome.edits.push(Edit::Set(under(path, name), Value::Integer(500)));
+                self.outcome.edits.push(Edit::Set(under(path, name), value.clone()));
             }
         }
     }
@@ -204,7 +221,7 @@ impl Form<'_> {
         is_unfolded: bool,
     ) -> egui::Response {
         let (node, key) = (self.node(path), &path[path.len() - 1]);
-        let texts = node.entries().iter().filter(|entry| !["when", "prefer"].contains(&&*entry.0));
+        let texts = node.entries().iter().filter(|entry| !FORMULAS.contains(&&*entry.0));
         let lead = texts.filter_map(|entry| entry.1.text()).next().unwrap_or_default();
         let (title, note, fill) = match key.parse::<usize>() {
             Ok(index) if is_listed && self.design.tab == Tab::Table("biomes") => {
@@ -337,7 +354,10 @@ impl Form<'_> {
 /// What one entry of a collection is called.
 fn noun(entry: &Field) -> &'static str {
     match entry.ty {
+        Type::List { .. } if entry.key == "words" => "list",
         Type::List { .. } => "row",
+        Type::Text if entry.key == "between" => "kind",
+        Type::Text if ["words", "patterns"].contains(&entry.key) => singular(entry.key),
         Type::Text if entry.key == "replaces" => "block",
         Type::Text if entry.key != "arguments" => "cell",
         _ => singular(entry.key),

@@ -49,6 +49,10 @@ pub fn input(ui: &mut Ui, field: &Field, node: &Node, names: &Node) -> Option<In
         Type::Text if !field.names.is_empty() => {
             choice(ui, node, &names.names(), names).map(Input::Value)
         }
+        Type::Boolean => {
+            let mut is_on = node.is_true();
+            ui.checkbox(&mut is_on, "").changed().then_some(Input::Value(Value::Boolean(is_on)))
+        }
         Type::Color => {
             let mut color = color_of(node)?;
             let is_picked = ui.color_edit_button_srgb(&mut color).changed();
@@ -203,6 +207,7 @@ pub fn describe(node: &Node) -> String {
                 |(key, node): &(String, Node)| format!("{} {}", display_name(key), describe(node));
             Vec::from_iter(entries.iter().map(entry)).join(", ")
         }
-        Value::Missing | Value::Other => String::new(),
+        Value::Boolean(is_on) => is_on.to_string(),
+        Value::Missing | Value::Date => String::new(),
     }
 }

@@ -130,9 +130,13 @@ fn header(ui: &mut Ui, document: &Document, scene: &Scene) -> Option<Command> {
 fn tab_row(ui: &mut Ui, tabs: &[Tab], mut shown: Tab) -> Tab {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = if tabs.len() > 7 { 3.0 } else { 5.0 };
+        ui.spacing_mut().button_padding.x = if tabs.len() > 7 { 2.0 } else { 5.0 };
         for tab in tabs {
-            ui.selectable_value(&mut shown, *tab, tab.title());
+            ui.selectable_value(
+                &mut shown,
+                *tab,
+                RichText::new(tab.title()).size(if tabs.len() > 8 { 12.5 } else { 14.0 }),
+            );
         }
     });
     shown

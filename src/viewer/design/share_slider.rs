@@ -66,7 +66,7 @@ pub fn follow(ctx: &Context, share_slider: &mut Option<ShareSlider>, document: &
                 return Vec::new();
             }
             let reasons = world.reasons();
-            let read = |region| reasons.climates(region, world.evaluator());
+            let read = |region| reasons.climates(region, world.natural().evaluator());
             let climates =
                 climates.get_or_init(|| world.share_samples().into_iter().flat_map(read).collect());
             let is_legal =

@@ -48,7 +48,7 @@ pub fn show(
     let (world, region) = (scene.source.world.clone(), sample_of(&scene.camera.view));
     let other = world.clone();
     // In an eroded world chunks need the finest level, which a distant view has not made.
-    let has_chunks = !world.graph().is_costly() || scene.camera.view.level() <= 2;
+    let has_chunks = !world.graph().is_slow() || scene.camera.view.level() <= 2;
     let key = (world.clone(), region);
     let is_current =
         statistics.layers.request(ui.ctx(), key.clone(), move || histograms(&other, region));

@@ -27,7 +27,7 @@ impl Tab {
     pub fn of(field: &Field) -> Self {
         match field.ty {
             _ if FORMULA_KEYS.contains(&field.key) => Self::Fields,
-            _ if field.key == "roads" => Self::Table("places"),
+            _ if ["roads", "styles", "names"].contains(&field.key) => Self::Table("places"),
             Type::List { .. } if names_biomes(field) => Self::Rules,
             Type::List { .. } | Type::Named { .. } => Self::Table(field.key),
             _ => Self::World,

@@ -56,6 +56,11 @@ pub fn forget(library: &mut Library, identity: Identity) {
     );
 }
 
+/// The view that stored flags give.
+pub fn viewport_of(flags: &str) -> Viewport {
+    Launch::from_line(&format!("vastmap {flags}")).unwrap_or_default().viewport
+}
+
 /// Shows a stored world at a bookmark, or else where it was left.
 pub fn go(
     library: &mut Library,
@@ -67,10 +72,8 @@ pub fn go(
     let is_wanted = |shown: &StoredWorld| {
         shown.identity == identity && tuning.as_ref().is_none_or(|it| *it == shown.definition)
     };
-    let read =
-        |flags: &str| Launch::from_line(&format!("vastmap {flags}")).unwrap_or_default().viewport;
     if library.shown().is_some_and(is_wanted) {
-        return out.0.extend(viewport.map(|flags| Message::LookAt(read(&flags))));
+        return out.0.extend(viewport.map(|flags| Message::LookAt(viewport_of(&flags))));
     }
     library.run_job(
         move |store| {
@@ -84,7 +87,7 @@ pub fn go(
                     seed: Some(stored.seed_text),
                     ..WorldArgs::of(stored.identity.origin)
                 };
-                let viewport: Viewport = read(&viewport.unwrap_or(stored.viewport));
+                let viewport: Viewport = viewport_of(&viewport.unwrap_or(stored.viewport));
                 let launch = Box::new(Launch { world_args, viewport });
                 out.push(Message::Leave(AfterSave::Revisit(
                     launch,

@@ -18,7 +18,7 @@ pub const TOOL_WIDTH: f32 = 348.0;
 
 pub fn apply(ctx: &Context) {
     ctx.set_theme(egui::Theme::Dark);
-    ctx.add_font_provider(std::sync::Arc::new(super::fonts::SystemFonts::default()));
+    ctx.add_font_provider(std::sync::Arc::new(super::fonts::SystemFonts));
     // The map has its own zoom keys.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.all_styles_mut(|style| {

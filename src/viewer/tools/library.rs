@@ -1,13 +1,14 @@
 //! The Library tool: lists stored worlds, each with its bookmarks.
 
 use super::thumbnail::Thumbnail;
+use crate::math::coords::Block;
 use crate::store::worlds::{Bookmark, Identity, Visit, now_ms};
 use crate::tiles::view::View;
 use crate::viewer::library::{Library, history};
-use crate::viewer::panels::theme::{ACCENT, WARNING};
-use crate::viewer::{messages::Messages, text::edit_count};
-use egui::{Align, Button, Key, Label, Layout, RichText, Sense, TextEdit, Ui, vec2};
-use std::path::Path;
+use crate::viewer::panels::theme::{ACCENT, CAUTION, WARNING};
+use crate::viewer::{map_labels::pin, messages::Messages, scene::Scene, text::edit_count};
+use egui::{Align, Button, Context, Key, Label, Layout, RichText, Sense, TextEdit, Ui, vec2};
+use std::{collections::HashMap, path::Path};
 
 const PICTURE: [f32; 2] = [104.0, 65.0];
 const LONGEST_NAME: usize = 200;
@@ -21,6 +22,8 @@ pub struct LibraryPanel {
     /// The world to forget. One with bookmarks or edits asks for confirmation first.
     forgetting: Option<Identity>,
     removing: Option<i64>,
+    /// Where bookmarks lie, by their flags, which take long to read.
+    places: HashMap<String, Option<Block>>,
 }
 
 pub fn show(
@@ -54,6 +57,29 @@ pub fn show(
             .for_each(|it| bookmark(ui, panel, library, out, &visit.identity, it));
     }
     library.history.entries = entries;
+}
+
+/// Marks the open world's bookmarks on the map.
+pub fn pin_bookmarks(
+    ctx: &Context,
+    panel: &mut LibraryPanel,
+    library: &mut Library,
+    scene: &Scene,
+) {
+    history::refresh(library);
+    let shown = library.shown().map(|it| &it.identity);
+    let visits = library.history.entries.iter().filter(|it| Some(&it.0.identity) == shown);
+    for Bookmark { name, viewport, .. } in visits.flat_map(|it| &it.0.bookmarks) {
+        let place = panel
+            .places
+            .entry(viewport.clone())
+            .or_insert_with(|| history::viewport_of(viewport).at);
+        let Some(at) = *place else { continue };
+        scene
+            .painters(ctx)
+            .iter()
+            .for_each(|it| pin(it, &scene.camera.view, at, CAUTION, name.clone()));
+    }
 }
 
 /// Shows the store's last failure, with a button to try again.

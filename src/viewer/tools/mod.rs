@@ -58,6 +58,9 @@ impl Tools {
         if !self.is_showing(scene, tool) {
             return;
         }
+        if matches!(tool, Tool::Search | Tool::Library) {
+            library::pin_bookmarks(ctx, &mut self.library, library, scene);
+        }
         side_card(ctx, scene.is_on(Switch::Performance), "tools", |ui, height| {
             ui.set_width(TOOL_WIDTH + SCROLL_BAR);
             ui.set_max_height(height);

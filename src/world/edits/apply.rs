@@ -1,15 +1,12 @@
 //! What edits do to a chunk besides what they do to its samples.
 
 use super::layer::EditLayer;
-use crate::chunk::{Chunk, Plant};
+use crate::chunk::{Chunk, PLANTED, Plant, SCATTERED};
 use crate::edit::{Aspect, Mark};
 use crate::life::{THOUSAND, from_thousandths, plants::yaw_of};
 use crate::math::coords::{Block, Region};
 use crate::math::hash::{Key, hash};
 use crate::world::World;
-
-/// Set in the id of every planted plant, and of no generated one.
-const PLANTED: u32 = 1 << 31;
 
 impl EditLayer {
     pub fn finish(&self, world: &World, chunk: &mut Chunk) {
@@ -27,13 +24,13 @@ impl EditLayer {
                 .is_some()
         };
         chunk.plants.retain(|plant| !is_cleared(plant.x, plant.z));
-        if let Some(surface) = chunk.surface.as_mut().filter(|it| !it.buildings.is_empty()) {
+        if !chunk.buildings().is_empty() {
             let middles = blocks
                 .pieces(1)
                 .map(|it| [it.x - blocks.x, it.z - blocks.z].map(|it| it as f64 + 0.5));
             let cleared: Vec<[f64; 2]> = middles.filter(|it| is_cleared(it[0], it[1])).collect();
-            surface
-                .buildings
+            chunk
+                .buildings_mut()
                 .retain(|building| !cleared.iter().any(|it| building.covers(it[0], it[1])));
         }
         for (slot, mark) in
@@ -60,7 +57,7 @@ impl EditLayer {
             let painted = dabs[plant.z as usize * blocks.width as usize + plant.x as usize].id();
             let lives_in =
                 |biome: u8| world.catalog().life.community(biome).plants.contains(plant.species);
-            plant.id >= PLANTED || painted.is_none_or(lives_in)
+            plant.id >= SCATTERED || painted.is_none_or(lives_in)
         });
     }
 }

@@ -17,7 +17,7 @@ use crate::graph::builder::GraphBuilder;
 use crate::math::coords::{ChunkCoord, Region};
 use crate::overlay::{Paint, paint_stage::PaintStage};
 use layer::EditLayer;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 impl World {
     /// The same world with edits on top, in every layer, level and chunk. It is quick, and shares
@@ -63,19 +63,8 @@ impl World {
                 &i32::from,
             );
         }
-        let mut evaluator = self.evaluator().clone();
-        evaluator.graph = graph.build().expect("overlays read only what they lie over").into();
         let layers = self.edit_layers().iter().cloned().chain([Arc::new(layer)]).collect();
-        let Shared { definition, seed, generator, shares, .. } = &*self.0;
-        Self(Arc::new(Shared {
-            definition: definition.clone(),
-            seed: *seed,
-            generator: generator.clone(),
-            evaluator,
-            start: OnceLock::new(),
-            shares: shares.clone(),
-            edited: Some(Edited { unedited, layers }),
-        }))
+        Self(Arc::new(Shared { edited: Some(Edited { unedited, layers }), ..self.overlaid(graph) }))
     }
 
     /// The world as it was generated. All edited versions of one world give the same one.

@@ -17,7 +17,12 @@ pub fn nearest<S: Scanner>(
     within: u64,
     scanner: &mut S,
 ) -> Result<Option<Ranked>, S::Stop> {
-    let Some(grid) = world.grid_of(name) else { return Ok(None) };
+    let Some(grid) = world.grid_of(name) else {
+        return Ok(world
+            .nearest_of_kind(name, from, within, 1, scanner)?
+            .first()
+            .map(|it| Ranked::new(from, it.at)));
+    };
     let (groups, mut best) = (groups(grid, from, within), None::<Ranked>);
     let (mut rest, mut together) = (&groups[..], 1);
     loop {

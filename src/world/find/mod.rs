@@ -1,6 +1,7 @@
 //! The nearest biome or marker, or the nearest place where a formula holds.
 
 pub mod effort;
+mod features;
 pub mod marker;
 mod query;
 mod rings;
@@ -23,7 +24,8 @@ impl World {
     /// A biome is sought block by block nearby, and further out among samples that are at most 1/64
     /// of their distance apart, up to 2^47 blocks. The nearest marker is exact, and is sought up to
     /// 128 of the squares that hold one each, 512 in a side world, or 32 for a place. A name that is both, as
-    /// `city` is, means the marker. It uses rayon's threads.
+    /// `city` is, means the marker. In a world with `[names]`, the name may
+    /// also be `summit`, `river`, `lake`, `bay`, `sea` or `region`. It uses rayon's threads.
     ///
     /// ```
     /// use vastmap::{Block, World};

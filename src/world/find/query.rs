@@ -22,7 +22,7 @@ pub struct Found {
 }
 
 impl Found {
-    pub(super) fn new(place: Ranked, level: u8) -> Self {
+    pub(crate) fn new(place: Ranked, level: u8) -> Self {
         Self { at: place.block(), distance: (place.squared as f64).sqrt(), resolution: 1 << level }
     }
 }

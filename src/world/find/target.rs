@@ -10,6 +10,7 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Biome(u8),
+    /// Or a kind of what the land has, such as `summit`.
     Marker(&'static str),
     /// Where a formula's plane of ids is 1.
     Formula(PlaneId),
@@ -36,13 +37,18 @@ impl Target {
     }
 
     pub fn marker(world: &World, name: &str) -> Result<Self, Error> {
-        let known = world.marker_names();
+        let known = [world.marker_names(), world.land_kinds()].concat();
         let index = position(&known, name).ok_or_else(|| unknown("marker", name, &known))?;
         Ok(Self::Marker(known[index]))
     }
 
     /// How far it can be sought.
     pub fn reach(self, world: &World) -> u64 {
+        if let Self::Marker(kind) = self
+            && world.land_kinds().contains(&kind)
+        {
+            return world.kind_reach(kind);
+        }
         let grid = if let Self::Marker(name) = self { world.grid_of(name) } else { None };
         grid.map_or(FARTHEST, |grid| grid.reach * u64::from(grid.spacing))
     }
@@ -51,7 +57,8 @@ impl Target {
 /// The names of the biomes, and then of the markers that share no biome's name.
 pub fn names(world: &World) -> Vec<&str> {
     let mut names: Vec<&str> = world.biomes().iter().map(|it| &*it.name).collect();
-    let markers = world.marker_names().into_iter().filter(|it| !names.contains(it));
+    let markers =
+        world.marker_names().into_iter().chain(world.land_kinds()).filter(|it| !names.contains(it));
     names.extend(markers.collect::<Vec<_>>());
     names
 }

@@ -147,6 +147,6 @@ fn default_text(value: &Value, ty: &Type) -> String {
         }
         (Value::List(items), _) => format!("the preset's {}", items.len()),
         (Value::Table(entries), _) => format!("the preset's {}", entries.len()),
-        (Value::Missing | Value::Other, _) => "none".into(),
+        (Value::Missing | Value::Boolean(_) | Value::Date, _) => "none".into(),
     }
 }

@@ -14,6 +14,7 @@ const ROWS: &[&[&str]] = &[
     &["formula"],
     &["place"],
     &["road"],
+    &["settlement", "name"],
     &["kind"],
     KINDS,
     &["world"],

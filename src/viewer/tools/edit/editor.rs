@@ -126,7 +126,7 @@ impl Editor {
         let world = scene.source.world.unedited().clone();
         let coord = scene.camera.view.position_at(px).block.chunk(world.chunk_size());
         self.brush.mode != Mode::Plant
-            || !world.graph().is_costly()
+            || !world.graph().is_slow()
             || self.ground.request(ctx, (world.clone(), coord), move || drop(world.chunk(coord)))
     }
 

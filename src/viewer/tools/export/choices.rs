@@ -101,7 +101,7 @@ impl Choices {
     }
 
     pub fn level(&self, world: &World) -> u8 {
-        if self.content(world).needs_chunks() {
+        if self.content(world).is_of_blocks() {
             return 0;
         }
         let fits = |level: &u8| self.samples(*level).into_iter().all(|side| side <= USUAL_SAMPLES);

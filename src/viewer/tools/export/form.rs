@@ -87,7 +87,7 @@ fn content_rows(ui: &mut Ui, choices: &mut Choices, scene: &Scene) {
     choices.layer =
         menu(ui, "Layer", display_name(content.name()), layers).unwrap_or(choices.layer);
 
-    if !content.needs_chunks() {
+    if !content.is_of_blocks() {
         let fitting = Choices { level: None, ..choices.clone() }.level(world);
         let text = |level: Option<u8>| {
             let metres = length(f64::from(level.unwrap_or(fitting)).exp2()).replace(".0 ", " ");

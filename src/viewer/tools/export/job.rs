@@ -50,7 +50,7 @@ impl Running {
         let task = Task::start(move |link: Arc<Link<u32>>| {
             let _alive = alive;
             // A device of its own: on the window's, each frame would wait for this work.
-            let sampler = match plan.content.needs_chunks() {
+            let sampler = match plan.content.is_of_blocks() {
                 true => Sampler::cpu(),
                 false => Sampler::open(&hardware).map_err(|error| error.to_string())?,
             };

@@ -143,7 +143,7 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
         f64::from(samples - (plan.grid.side - plan.grid.step)) * f64::from(area.level).exp2()
     };
     let [across, down] = [area.width, area.height].map(|samples| length(metres(samples)));
-    let unit = if plan.content.needs_chunks() { "blocks" } else { "samples" };
+    let unit = if plan.content.is_of_blocks() { "blocks" } else { "samples" };
     let mut lines = vec![format!("{} × {} {unit}, or {across} × {down}", area.width, area.height)];
     if [area.width, area.height].map(u64::from) != plan.request.size {
         lines.push("Grown to a legal size, as the yellow lines show".into());

@@ -1,24 +1,27 @@
-//! Finds the nearest biome, city or structure to the middle of the view, and flies there.
+//! Finds the nearest biome, feature or name to the middle of the view, flies there, and lists the next few.
 
 use super::job::start;
 use super::widgets::{chip, progress};
 use crate::gpu::GpuError;
-use crate::math::position::Position;
-use crate::search::{describe_resolution, find, share_done};
+use crate::math::{coords::Block, disc::Ranked, position::Position};
+use crate::search::{describe_resolution, find, find_name, list, share_done};
 use crate::task::Task;
 use crate::viewer::actions::{Action, Tool};
 use crate::viewer::messages::{Message, Messages};
 use crate::viewer::panels::theme::{ACCENT, TOOL_WIDTH, WARNING};
 use crate::viewer::scene::Scene;
 use crate::viewer::text::{display_name, length};
-use crate::viewer::{controls::to_point, keyboard::field_id, map_labels::tag, polling::poll};
+use crate::viewer::{keyboard::field_id, map_labels::pin, polling::poll};
+use crate::world::features::Feature;
 use crate::world::find::{Found, PlaceQuery, Target, target::names};
 use crate::{launch::Viewport, sampler::hardware::Hardware, tiles::view::View};
-use egui::{Color32, Context, Key, Painter, RichText, TextEdit, Ui};
+use egui::{Button, Context, Key, Painter, RichText, TextEdit, Ui};
 use indicatif::HumanCount;
 
 /// The result's fixed height, so that the names below it never move.
 const REPORT_HEIGHT: f32 = 62.0;
+/// How many features of a kind are listed.
+const LISTED: usize = 5;
 /// How many pixels a marker's radius takes on arrival.
 const MARKER_PX: f64 = 220.0;
 
@@ -35,11 +38,11 @@ enum State {
     Done(PlaceQuery, Option<Place>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Place {
     found: Found,
-    /// The radius, if the place is a marker.
-    radius: Option<u32>,
+    /// The nearest few of a kind, or the one with a name. A biome has none.
+    features: Vec<Feature>,
 }
 
 /// Drops a search of another world, and flies to a place once it is found.
@@ -53,8 +56,8 @@ pub fn follow(ctx: &Context, places: &mut Places, scene: &Scene, out: &mut Messa
         }
         Some((name, State::Running(query, task))) => match poll(ctx, task).map(|ended| ended?) {
             Some(Ok(place)) => {
+                place.iter().for_each(|it| fly(scene, out, it.found.at, it.features.first()));
                 *latest = Some((name.clone(), State::Done(query.clone(), place)));
-                place.inspect(|place| fly(scene, out, place));
             }
             Some(Err(error)) => *latest = Some((name.clone(), State::Refused(error.to_string()))),
             None => {}
@@ -63,39 +66,55 @@ pub fn follow(ctx: &Context, places: &mut Places, scene: &Scene, out: &mut Messa
     }
 }
 
-fn fly(scene: &Scene, out: &mut Messages, place: &Place) {
-    let zoom = match place.radius {
-        Some(radius) => (f64::from(radius) / MARKER_PX).log2().ceil(),
+fn fly(scene: &Scene, out: &mut Messages, at: Block, feature: Option<&Feature>) {
+    let zoom = match feature {
+        Some(it) => (f64::from(it.radius.max(1)) / MARKER_PX).log2().ceil(),
         None => scene.camera.view.zoom.min(scene.source.world.looks().opening_level.into()),
     };
-    out.fly(Viewport {
-        at: Some(place.found.at),
-        zoom: Some((-zoom).exp2()),
-        ..Viewport::default()
-    });
+    out.fly(Viewport { at: Some(at), zoom: Some((-zoom).exp2()), ..Viewport::default() });
 }
 
 fn begin(places: &mut Places, scene: &Scene, hardware: &Hardware, name: &str) {
     let (world, from) = (&scene.source.world, scene.camera.view.centre.clamped_to_world().block);
-    let query =
-        Target::named(world, name).and_then(|it| PlaceQuery::new(world, it, from, u64::MAX));
-    let run = |query: PlaceQuery| {
+    let by_kind = |query: PlaceQuery| {
         start(hardware, move |sampler, link| {
-            let found = find(sampler, &query, &mut |passed| *link.progress() = passed)?;
-            let radius = |found: Found| {
-                let is_marker = matches!(query.target, Target::Marker(_));
-                let markers = is_marker.then(|| query.world.markers(found.at, found.at))?;
-                markers
-                    .ok()?
-                    .iter()
-                    .find(|it| Target::Marker(it.name) == query.target)
-                    .map(|it| it.radius)
+            let Some(found) = find(sampler, &query, &mut |passed| *link.progress() = passed)?
+            else {
+                return Ok(None);
             };
-            Ok(found.map(|found| Place { found, radius: radius(found) }))
+            let mut features = list(sampler, &query, LISTED)?;
+            // It lies further away than lists reach.
+            if features.is_empty() {
+                features = list(sampler, &PlaceQuery { from: found.at, within: 0, ..query }, 1)?;
+            }
+            Ok(Some(Place { found, features }))
         })
     };
-    let state = match query {
-        Ok(query) => State::Running(query.clone(), run(query)),
+    let by_name = |PlaceQuery { world, within, .. }: PlaceQuery, name: String| {
+        start(hardware, move |sampler, link| {
+            let feature = find_name(sampler, &world, &name, from, within, &mut |passed| {
+                *link.progress() = passed
+            })?;
+            Ok(feature.map(|it| Place {
+                found: Found::new(Ranked::new(from, it.at), 0),
+                features: vec![it],
+            }))
+        })
+    };
+    let state = match Target::named(world, name)
+        .and_then(|it| PlaceQuery::new(world, it, from, u64::MAX))
+    {
+        Ok(query) => State::Running(query.clone(), by_kind(query)),
+        // What is no kind may be a name, which a feature of any kind can have.
+        Err(_) if world.feature_rules().names.is_some() => {
+            let query = PlaceQuery {
+                world: world.clone(),
+                target: Target::Marker(""),
+                from,
+                within: world.name_reach(),
+            };
+            State::Running(query.clone(), by_name(query, name.to_owned()))
+        }
         Err(error) => State::Refused(error.to_string()),
     };
     places.latest = Some((name.to_owned(), state));
@@ -179,7 +198,7 @@ fn report(ui: &mut Ui, places: &mut Places, scene: &Scene, out: &mut Messages) {
                 weak(ui, format!("The furthest samples were {apart} blocks apart."));
             }
         }
-        &State::Done(_, Some(place)) => {
+        State::Done(query, Some(place)) => {
             let Found { at, distance, resolution } = place.found;
             let title = match distance {
                 0.0 => format!("Already at {name}"),
@@ -189,21 +208,30 @@ fn report(ui: &mut Ui, places: &mut Places, scene: &Scene, out: &mut Messages) {
             weak(ui, format!("The search was {}.", describe_resolution(resolution)));
             if ui.link(format!("x {}, z {}", at.x, at.z)).on_hover_text("Fly there again").clicked()
             {
-                fly(scene, out, &place);
+                fly(scene, out, at, place.features.first());
+            }
+            for (number, feature) in (1..).zip(&place.features) {
+                let away =
+                    length(Position::corner(feature.at).distance(Position::corner(query.from)));
+                let text = format!("{number}  {}, {away}", title_of(feature));
+                if ui.add(Button::new(text).frame_when_inactive(false).truncate()).clicked() {
+                    fly(scene, out, feature.at, Some(feature));
+                }
             }
         }
     }
 }
 
-pub fn draw_pin(painter: &Painter, places: &Places, view: &View) {
-    if let Some((name, State::Done(_, Some(place)))) = &places.latest {
-        let px = view.px_of(Position::centre(place.found.at));
-        // Further off, it would not fit a float.
-        if px.length() < 1e6 {
-            let at = to_point(painter.ctx(), px);
-            painter.circle_filled(at, 9.0, Color32::from_black_alpha(90));
-            painter.circle(at, 5.5, ACCENT, (2.0, Color32::WHITE));
-            tag(painter, at, display_name(name));
-        }
+fn title_of(feature: &Feature) -> String {
+    feature.name.clone().unwrap_or_else(|| display_name(feature.kind))
+}
+
+pub fn draw_pins(painter: &Painter, places: &Places, view: &View) {
+    let Some((name, State::Done(_, Some(place)))) = &places.latest else { return };
+    if place.features.is_empty() {
+        pin(painter, view, place.found.at, ACCENT, display_name(name));
+    }
+    for (number, feature) in (1..).zip(&place.features) {
+        pin(painter, view, feature.at, ACCENT, format!("{number}  {}", title_of(feature)));
     }
 }
