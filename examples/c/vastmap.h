@@ -142,6 +142,9 @@ typedef struct VastmapChunk VastmapChunk;
 // but `vastmap_edits_add` and `vastmap_edits_sculpt` need it alone.
 typedef struct VastmapEdits VastmapEdits;
 
+// The features of an area, or the one that a search has found.
+typedef struct VastmapFeatures VastmapFeatures;
+
 // Makes the chunks around a focus on worker threads. Use it from one thread at a time.
 typedef struct VastmapLoader VastmapLoader;
 
@@ -219,18 +222,60 @@ typedef struct VastmapChunkInfo {
 typedef struct VastmapPlace {
     // Its name under `[places]`.
     const char *kind;
+    // Its own name, which is empty in a world without `[names]`.
+    const char *name;
     // Its kind's `data`.
     const char *data;
     // Its centre.
     struct VastmapBlock at;
-    // No plant is generated within this many blocks of that.
+    // Within this many blocks of that, no plant is generated but those that it scatters.
     uint32_t radius;
+    // How many of its species it scatters, if all of them find room.
+    uint32_t richness;
 } VastmapPlace;
 
-// The places whose centres lie in a chunk. They are valid as long as that chunk.
+// The part of a road, or of a place's street, that runs through a chunk.
+typedef struct VastmapRoadPiece {
+    // Its name under `[roads]`, or "street".
+    const char *kind;
+    // Three numbers for each point of its middle line: metres from the chunk's left and top edges, and
+    // the height of its surface. The ends may lie a little outside, where the next pieces begin.
+    const double *points;
+    size_t point_count;
+    // In metres.
+    double width;
+    // A bridge is a piece of its own.
+    bool is_bridge;
+} VastmapRoadPiece;
+
+// One building of a city or a place.
+typedef struct VastmapBuilding {
+    // What it is, such as "house", or its name under `[styles]`.
+    char kind[VASTMAP_NAME_BYTES];
+    // Metres from the chunk's left edge to its centre.
+    double x;
+    // The height of the lowest ground under it.
+    double y;
+    // Metres from the chunk's top edge to its centre.
+    double z;
+    // Width, height and depth in metres.
+    double size[3];
+    // Radians, from +x toward +z.
+    double yaw;
+    // Unique within its chunk, and the same on every run.
+    uint32_t id;
+} VastmapBuilding;
+
+// What is built in a chunk. Every pointer in it is valid as long as that chunk.
 typedef struct VastmapPlaces {
+    // Those whose centres lie in it.
     const struct VastmapPlace *places;
     size_t place_count;
+    const struct VastmapRoadPiece *roads;
+    size_t road_count;
+    // In order of id, in a world with or without relief.
+    const struct VastmapBuilding *buildings;
+    size_t building_count;
 } VastmapPlaces;
 
 // Something built of blocks, such as a temple.
@@ -261,24 +306,6 @@ typedef struct VastmapBlend {
     // They add up to 255.
     uint8_t weights[4];
 } VastmapBlend;
-
-// One building of a city.
-typedef struct VastmapBuilding {
-    // What it is, such as "house".
-    char kind[VASTMAP_NAME_BYTES];
-    // Metres from the chunk's left edge to its centre.
-    double x;
-    // The height of the lowest ground under it.
-    double y;
-    // Metres from the chunk's top edge to its centre.
-    double z;
-    // Width, height and depth in metres.
-    double size[3];
-    // Radians, from +x toward +z.
-    double yaw;
-    // Unique within its chunk, and the same on every run.
-    uint32_t id;
-} VastmapBuilding;
 
 // A chunk's ground, and what is built on it. Every pointer in it is valid as long as that chunk.
 typedef struct VastmapSurface {
@@ -338,6 +365,30 @@ typedef struct VastmapNames {
     const char *const *names;
     size_t name_count;
 } VastmapNames;
+
+// A city, a structure, a place, or something that the land has, such as a summit.
+typedef struct VastmapFeature {
+    // A marker's name, such as "village", or else "summit", "river", "lake", "bay", "sea" or "region".
+    const char *kind;
+    // Its own name, which is empty in a world without `[names]`.
+    const char *name;
+    // Its kind's `data`.
+    const char *data;
+    // Its centre, or the middle of a river's course.
+    struct VastmapBlock at;
+    // A summit's height in metres, and otherwise 0.
+    double height;
+    // About how many blocks it reaches from `at`.
+    uint32_t radius;
+    // How many of its species a place scatters.
+    uint32_t richness;
+} VastmapFeature;
+
+// It is valid as long as the `VastmapFeatures` that it came from.
+typedef struct VastmapFeatureList {
+    const struct VastmapFeature *features;
+    size_t feature_count;
+} VastmapFeatureList;
 
 // A place that `vastmap_world_find` found.
 typedef struct VastmapFound {
@@ -464,6 +515,8 @@ typedef struct VastmapPopulationInfo {
 typedef struct VastmapRoad {
     // Its name under `[roads]`.
     const char *kind;
+    // Its own name, which is empty in a world without `[names]`.
+    const char *name;
     // Its kind's `data`.
     const char *data;
     // The centre of the place where it begins.
@@ -604,7 +657,7 @@ VastmapStatus vastmap_world_chunk(const struct VastmapWorld *world,
 // Gives a chunk's biomes, plants and spawn plots.
 VastmapStatus vastmap_chunk_info(const struct VastmapChunk *chunk, struct VastmapChunkInfo *out);
 
-// Gives the places whose centres lie in a chunk.
+// Gives a chunk's places, pieces of roads and buildings.
 VastmapStatus vastmap_chunk_places(const struct VastmapChunk *chunk, struct VastmapPlaces *out);
 
 // Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
@@ -657,6 +710,27 @@ VastmapStatus vastmap_edits_chunk(const struct VastmapEdits *edits,
 
 // Frees edits. The chunks and loaders made from them go on working.
 void vastmap_edits_free(struct VastmapEdits *edits);
+
+// Finds the features in a rectangle of blocks, both corners included. It can take seconds.
+VastmapStatus vastmap_world_features(const struct VastmapWorld *world,
+                                     struct VastmapBlock from,
+                                     struct VastmapBlock to,
+                                     struct VastmapFeatures **out);
+
+// Finds the nearest feature with a name, at most `within` blocks from a block. The list is empty if
+// there is none. Case and accents do not count, and one whole word will do. It can take seconds.
+VastmapStatus vastmap_world_find_name(const struct VastmapWorld *world,
+                                      const char *name,
+                                      struct VastmapBlock from,
+                                      uint64_t within,
+                                      struct VastmapFeatures **out);
+
+// Lends the features.
+VastmapStatus vastmap_features_list(const struct VastmapFeatures *features,
+                                    struct VastmapFeatureList *out);
+
+// Frees the features, and what they lent.
+void vastmap_features_free(struct VastmapFeatures *features);
 
 // Finds the nearest biome or marker with a name, at most `within` blocks from a block, or gives
 // `VASTMAP_STATUS_NOT_FOUND`. A name that is both, as "city" is, means the marker. It can take

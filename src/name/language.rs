@@ -34,7 +34,7 @@ const ONSETS: &[Sound] = &[
 ];
 const FIRST_VOWELS: &[Sound] = &[
     &["a", "a", "ai"],
-    &["e", "e", "ei", "ea"],
+    &["e", "e", "ea"],
     &["i", "i", "y"],
     &["o", "o", "oa"],
     &["u", "au", "ou"],
@@ -65,11 +65,11 @@ const MIDDLES: &[Sound] = &[
     &["sh", "z"],
     &["br", "lb"],
 ];
-const SECOND_VOWELS: &[Sound] = &[&["a"], &["e"], &["i", "y"], &["o"], &["ia", "u", "ea"]];
+const SECOND_VOWELS: &[Sound] = &[&["a"], &["e"], &["i", "i", "y"], &["o"], &["u", "ia"]];
 const ENDINGS: &[Sound] = &[
     &["", "", "", "s"],
-    &["n", "n", "l", "m", "nd", "ne", "na", "len", "mar", "mere", "ley"],
-    &["r", "r", "th", "rn", "ck", "ra", "dal", "ford", "wick", "by", "ton", "stad", "holm", "gard"],
+    &["n", "l", "m", "nd", "na", "len", "mar", "ley"],
+    &["r", "th", "rn", "ck", "ra", "dal", "ford", "wick", "by", "ton", "stad", "holm", "gard"],
 ];
 const SOUNDS: [&[Sound]; 5] = [ONSETS, FIRST_VOWELS, MIDDLES, SECOND_VOWELS, ENDINGS];
 
@@ -77,6 +77,10 @@ const SOUNDS: [&[Sound]; 5] = [ONSETS, FIRST_VOWELS, MIDDLES, SECOND_VOWELS, END
 pub const STEMS: u32 =
     (ONSETS.len() * FIRST_VOWELS.len() * MIDDLES.len() * SECOND_VOWELS.len() * ENDINGS.len())
         as u32;
+/// Endings with more letters are those of settlements.
+const LONGEST_WILD_ENDING: usize = 2;
+/// Past this many letters, a word takes its plainest vowels.
+const EASY_LETTERS: usize = 6;
 /// One spelling of a sound reaches this many regions.
 const REGIONS_ACROSS: i64 = 4;
 /// A region has this many spellings of each ending.
@@ -93,13 +97,17 @@ impl Languages {
         Self { key: Key::new(seed, "names.language"), region }
     }
 
-    /// A stem under [`STEMS`], as it is spelt at a block.
-    pub fn word(&self, stem: u32, at: Block) -> String {
+    /// A stem under [`STEMS`], as it is spelt at a block. `is_wild` is for what nobody lives in.
+    pub fn word(&self, stem: u32, at: Block, is_wild: bool) -> String {
         let sounds = self.sounds(stem);
         let spelt = |attempt: u32| -> String {
-            let spelling = |place: usize| {
-                let choices = SOUNDS[place][sounds[place] as usize];
-                let variant = if place == 4 {
+            let mut spellings: [&str; 5] = std::array::from_fn(|place| {
+                let is_ending = place == SOUNDS.len() - 1;
+                let mut choices = SOUNDS[place][sounds[place] as usize].to_vec();
+                choices.retain(|it| {
+                    !(is_wild && is_ending) || it.len() <= LONGEST_WILD_ENDING && *it != "by"
+                });
+                let variant = if is_ending {
                     below(hash(self.key, stem.into(), -1), ENDINGS_AT_ONCE)
                 } else {
                     0
@@ -109,8 +117,15 @@ impl Languages {
                     if attempt == 0 { local } else { join(local, attempt) },
                     choices.len() as u32,
                 ) as usize]
-            };
-            (0..SOUNDS.len()).map(spelling).collect()
+            });
+            for place in [3, 1] {
+                let is_hard = spellings.concat().len() > EASY_LETTERS
+                    || place == 3 && spellings[1] != FIRST_VOWELS[sounds[1] as usize][0];
+                if is_hard && attempt == 0 {
+                    spellings[place] = SOUNDS[place][sounds[place] as usize][0];
+                }
+            }
+            spellings.concat()
         };
         let mut word =
             (0..64).map(spelt).find(|it| !is_obscene(it)).unwrap_or_else(|| softened(spelt(0)));

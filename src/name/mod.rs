@@ -59,7 +59,7 @@ impl Names {
             Piece::Blank("to") => ends[1].to_owned(),
             Piece::Blank(list) => match self.words.get(list) {
                 Some(words) => words[word_index(words.len(), [x, z], luck(list, [0; 2]))].clone(),
-                None => self.languages.word(stem, at),
+                None => self.languages.word(stem, at, share.is_none()),
             },
         };
         let pattern = patterns[below(luck("pattern", [x, z]), patterns.len() as u32) as usize];

@@ -1,7 +1,7 @@
 //! Places of which there are exactly so many, in a ring around the start.
 
 use super::rule::{Counted, Rule};
-use super::site::{CANDIDATES, Land, Others, Refusal};
+use super::site::{CANDIDATES, Keeps, Land, Refusal};
 use crate::math::coords::Block;
 use crate::math::disc::{Ranked, square};
 use crate::math::hash::{below, hash, join};
@@ -17,7 +17,7 @@ impl Rule {
         &self,
         Counted { count, ring }: Counted,
         land: &dyn Land,
-        others: Others,
+        keeps: Keeps,
         all: &[Self],
     ) -> Result<Vec<Block>, String> {
         let start = land.start().map_err(|error| {
@@ -30,8 +30,12 @@ impl Rule {
             let is_apart = |at: Block, other: &Block| {
                 at != *other && Ranked::new(at, *other).squared >= square(self.separation.into())
             };
-            candidates.retain(|at| placed.iter().all(|other| is_apart(*at, other)));
-            match self.best(&candidates, land, others) {
+            let is_free = |at: Block| {
+                is_in_ring(start, ring, at) && placed.iter().all(|other| is_apart(at, other))
+            };
+            candidates.retain(|at| is_free(*at));
+            let site = self.best(&candidates, land, keeps);
+            match site.and_then(|site| self.settle(site, land, &is_free).ok_or(Refusal::When)) {
                 Ok(at) => placed.push(at),
                 Err(_) if candidates.is_empty() => refusal = Refusal::Separation,
                 Err(why) => refusal = refusal.max(why),
@@ -63,9 +67,10 @@ impl Rule {
             |salt: u32| i64::from(below(join(bits, salt), 2 * outer + 1)) - i64::from(outer);
         let mut drawn = (0..DRAWS)
             .map(|it| Block::new(centre.x + offset(2 * it), centre.z + offset(2 * it + 1)));
-        drawn.find(|at| {
-            (square(inner.into())..=square(outer.into()))
-                .contains(&Ranked::new(centre, *at).squared)
-        })
+        drawn.find(|at| is_in_ring(centre, [inner, outer], *at))
     }
+}
+
+fn is_in_ring(centre: Block, [inner, outer]: [u32; 2], at: Block) -> bool {
+    (square(inner.into())..=square(outer.into())).contains(&Ranked::new(centre, at).squared)
 }

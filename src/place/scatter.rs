@@ -22,6 +22,8 @@ pub struct Places {
 
 struct Kept {
     proposals: SharedCache<(usize, Square), Option<Block>>,
+    /// By kind and site.
+    settled: SharedCache<(usize, Block), Option<Block>>,
     /// By kind.
     counted: Vec<OnceLock<Result<Vec<Block>, String>>>,
 }
@@ -29,7 +31,14 @@ struct Kept {
 impl Places {
     pub fn new(rules: Vec<Rule>) -> Self {
         let counted = rules.iter().map(|_| OnceLock::new()).collect();
-        Self { rules, kept: Arc::new(Kept { proposals: SharedCache::new(KEPT_SQUARES), counted }) }
+        Self {
+            rules,
+            kept: Arc::new(Kept {
+                proposals: SharedCache::new(KEPT_SQUARES),
+                settled: SharedCache::new(KEPT_SQUARES),
+                counted,
+            }),
+        }
     }
 
     /// Uses what has been worked out for another world, which must have the same places.
@@ -49,61 +58,66 @@ impl Places {
         self.counted(kind, land)?.iter().flatten().position(|it| *it == at)
     }
 
-    /// The places of a kind for which `is_wanted` holds, in the squares from a first to a last one,
-    /// row by row. Only squares that might hold one read the land.
-    pub fn in_squares(
-        &self,
-        kind: usize,
-        [first, last]: [Square; 2],
-        is_wanted: &dyn Fn(Block) -> bool,
-        land: &dyn Land,
-    ) -> Vec<Block> {
-        if let Some(counted) = self.counted(kind, land) {
-            let is_inside = |at: &Block| {
-                let square = self.rules[kind].square_of(*at);
-                (0..2).all(|axis| (first[axis]..=last[axis]).contains(&square[axis]))
-                    && is_wanted(*at)
-            };
-            return counted.iter().flatten().copied().filter(is_inside).collect();
-        }
-        let placed = |square: Square| {
-            self.proposal(kind, square, is_wanted, land)
-                .filter(|at| !self.gives_way(kind, square, *at, land))
-        };
-        each_square([first, last]).filter_map(placed).collect()
+    /// The places of a kind that lie within a distance of a rectangle of blocks, by the rows of their squares.
+    pub fn near(&self, kind: usize, blocks: [Block; 2], reach: u32, land: &dyn Land) -> Vec<Block> {
+        let sites =
+            self.sites_near(kind, blocks, reach + self.rules[kind].slack(land), land).into_iter();
+        let places = sites.filter_map(|site| self.settled(kind, site, land));
+        places.filter(|at| Ranked::nearest_of(*at, blocks).is_within(reach.into())).collect()
     }
 
-    /// The places of a kind that lie within a distance of a rectangle of blocks.
-    pub fn near(
+    /// The same for their [sites](super::site). Only squares that might hold one read the land.
+    pub fn sites_near(
         &self,
         kind: usize,
-        [low, high]: [Block; 2],
+        blocks: [Block; 2],
         reach: u32,
         land: &dyn Land,
     ) -> Vec<Block> {
-        let squares = squares_near([low, high], reach.into(), self.rules[kind].spacing);
-        let is_near = |at: Block| Ranked::nearest_of(at, [low, high]).is_within(reach.into());
-        self.in_squares(kind, squares, &is_near, land)
+        let is_near = |at: Block| Ranked::nearest_of(at, blocks).is_within(reach.into());
+        if let Some(counted) = self.counted(kind, land) {
+            return counted.iter().flatten().copied().filter(|at| is_near(*at)).collect();
+        }
+        let placed = |square: Square| {
+            self.proposal(kind, square, &is_near, land)
+                .filter(|at| !self.gives_way(kind, square, *at, land))
+        };
+        each_square(squares_near(blocks, reach.into(), self.rules[kind].spacing))
+            .filter_map(placed)
+            .collect()
+    }
+
+    /// The place of a site. It stays in the site's square. Rarely, no block there will do.
+    pub fn settled(&self, kind: usize, site: Block, land: &dyn Land) -> Option<Block> {
+        let rule = &self.rules[kind];
+        let is_allowed = |at: Block| rule.square_of(at) == rule.square_of(site);
+        match rule.counted {
+            Some(_) => Some(site),
+            None => self
+                .kept
+                .settled
+                .get_or_make((kind, site), || (rule.settle(site, land, &is_allowed), 1)),
+        }
     }
 
     /// The place of the square that holds a block, or why there is none.
     #[cfg(feature = "app")]
     pub fn explain(&self, kind: usize, at: Block, land: &dyn Land) -> Result<Block, String> {
+        use super::site::Refusal;
         let (rule, square) = (&self.rules[kind], self.rules[kind].square_of(at));
         let candidates = rule.candidates(square).ok_or("`chance` leaves it empty")?;
-        let best = rule.best(&candidates, land, &|it, at| self.others(it, at, land));
-        let kept = |at: Block| {
-            (!self.gives_way(kind, square, at, land))
-                .then_some(at)
-                .ok_or(super::site::Refusal::Separation)
+        let place = |site: Block| match self.gives_way(kind, square, site, land) {
+            true => Err(Refusal::Separation),
+            false => self.settled(kind, site, land).ok_or(Refusal::When),
         };
-        best.and_then(kept).map_err(|refusal| rule.describe(refusal, &self.rules))
+        let site = rule.best(&candidates, land, &|it, at| self.keeps(rule, it, at, land));
+        site.and_then(place).map_err(|refusal| rule.describe(refusal, &self.rules))
     }
 
     fn gives_way(&self, kind: usize, [x, z]: Square, at: Block, land: &dyn Land) -> bool {
         let rule = &self.rules[kind];
-        let is_close =
-            |other: Block| Ranked::new(at, other).squared < square(rule.separation.into());
+        let least = square((rule.separation + 2 * rule.slack(land)).into());
+        let is_close = |other: Block| Ranked::new(at, other).squared < least;
         let neighbours = each_square([[x - 1, z - 1], [x + 1, z + 1]]);
         let mut rivals = neighbours.filter(|it| rule.priority(*it) > rule.priority([x, z]));
         rivals.any(|it| self.proposal(kind, it, &is_close, land).is_some())
@@ -120,28 +134,44 @@ impl Places {
         let rule = &self.rules[kind];
         let candidates =
             rule.candidates(square).filter(|all| all.iter().any(|at| is_wanted(*at)))?;
-        let best = self.kept.proposals.get_or_make((kind, square), || {
-            (rule.best(&candidates, land, &|it, at| self.others(it, at, land)).ok(), 1)
-        });
-        best.filter(|at| is_wanted(*at))
+        let best =
+            || (rule.best(&candidates, land, &|it, at| self.keeps(rule, it, at, land)).ok(), 1);
+        self.kept.proposals.get_or_make((kind, square), best).filter(|at| is_wanted(*at))
     }
 
-    fn others(
+    /// Whether a place of some kind keeps a distance wherever it settles at a site.
+    fn keeps(
         &self,
-        Distance { kind, blocks, .. }: Distance,
-        at: Block,
+        rule: &Rule,
+        Distance { kind, blocks, is_near }: Distance,
+        site: Block,
         land: &dyn Land,
-    ) -> Vec<Block> {
-        kind.map_or_else(|| land.cities(at, blocks), |kind| self.near(kind, [at; 2], blocks, land))
+    ) -> bool {
+        let slack = rule.slack(land);
+        if is_near {
+            let reach = blocks - slack;
+            return !kind
+                .map_or_else(
+                    || land.cities(site, reach),
+                    |kind| self.near(kind, [site; 2], reach, land),
+                )
+                .is_empty();
+        }
+        let reach = blocks + slack + kind.map_or(0, |kind| self.rules[kind].slack(land));
+        let others = kind.map_or_else(
+            || land.cities(site, reach),
+            |kind| self.sites_near(kind, [site; 2], reach, land),
+        );
+        others.into_iter().all(|other| Ranked::new(site, other).squared == square(reach.into()))
     }
 
     /// `None` for a kind without a count.
     fn counted(&self, kind: usize, land: &dyn Land) -> Option<&Result<Vec<Block>, String>> {
         let rule = &self.rules[kind];
         let counted = rule.counted?;
-        let others = |distance, at| self.others(distance, at, land);
+        let keeps = |distance, at| self.keeps(rule, distance, at, land);
         Some(get_or_race(&self.kept.counted[kind], || {
-            rule.count_out(counted, land, &others, &self.rules)
+            rule.count_out(counted, land, &keeps, &self.rules)
         }))
     }
 }

@@ -1,21 +1,22 @@
-//! Chooses the best of some candidates for a place.
+//! Chooses the best of some candidates as a place's site, and the very block for it there.
+//!
+//! Where erosion is simulated, one block takes long to make. There sites are chosen from coarse samples,
+//! and all that depends on places far away goes by their sites.
 
 use super::{keys::CITY, keys::Ground, rule::Distance, rule::Rule};
 use crate::error::Error;
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::id::PlaneId;
 use crate::math::coords::{Block, Region};
-use crate::math::disc::square;
-use crate::math::{disc::Ranked, fixed::ONE};
-use std::cmp::Reverse;
+use crate::math::disc::{Ranked, offsets_within};
+use std::{cell::LazyCell, cmp::Reverse};
 
 /// How many blocks are tried for one place.
 pub const CANDIDATES: u32 = 16;
-/// Where a single block is slow to make, candidates are ranked at this level, and only a few are tested.
-const SURVEY_LEVEL: u8 = 5;
-const TESTED: usize = 4;
-/// Water that is this deep in the survey is no land at any level.
-const DEEP: i32 = 20 * ONE;
+/// The levels at which sites are chosen on eroded land. Denser places are chosen block by block.
+const SURVEY_LEVELS: [u32; 2] = [4, 6];
+/// How far a place may lie from its site there, in blocks.
+const SLACK: u32 = 24;
 
 /// What places need of the world that they stand in.
 pub trait Land {
@@ -26,7 +27,7 @@ pub trait Land {
 
     fn start(&self) -> Result<Block, Error>;
 
-    /// The centres of the cities within a distance of a block, and perhaps more.
+    /// The centres of the cities within a distance of a block.
     fn cities(&self, around: Block, reach: u32) -> Vec<Block>;
 }
 
@@ -40,8 +41,8 @@ pub enum Refusal {
     Separation,
 }
 
-/// Gives the places that a distance is kept to, within that distance of a block and perhaps further.
-pub(super) type Others<'a> = &'a dyn Fn(Distance, Block) -> Vec<Block>;
+/// Whether a site keeps a distance.
+pub(super) type Keeps<'a> = &'a dyn Fn(Distance, Block) -> bool;
 
 impl Rule {
     /// `all` are the world's kinds.
@@ -62,69 +63,90 @@ impl Rule {
         }
     }
 
+    fn survey_level(&self, land: &dyn Land) -> u8 {
+        let level = (self.counted.map_or(self.spacing, |it| it.ring[1]) / 16).max(1).ilog2();
+        let is_coarse = level >= SURVEY_LEVELS[0] && land.evaluator().graph.is_costly();
+        if is_coarse { level.min(SURVEY_LEVELS[1]) as u8 } else { 0 }
+    }
+
+    /// How far a place may lie from its site, in blocks.
+    pub(super) fn slack(&self, land: &dyn Land) -> u32 {
+        let nearness = self.distances.iter().filter(|it| it.is_near).map(|it| it.blocks / 4);
+        if self.survey_level(land) == 0 { 0 } else { nearness.fold(SLACK, u32::min) }
+    }
+
+    /// Reads a region, and tells whether `on` and `when` hold at each of its samples.
+    fn test(&self, region: Region, land: &dyn Land) -> impl Fn(Block) -> Result<(), Refusal> {
+        let read = move |plane: PlaneId| land.evaluator().plane(plane.over(region), Kernel::Tuned);
+        let water = land.water().filter(|_| self.on != Ground::Any).map(read);
+        let when = LazyCell::new(move || self.when.map(read));
+        move |at: Block| {
+            let [x, z] = [at.x, at.z].map(|it| it >> region.level);
+            let is_wet = water.as_ref().is_some_and(|it| it.at(x, z) > 0);
+            if self.on != Ground::Any && is_wet != (self.on == Ground::Water) {
+                Err(Refusal::Ground)
+            } else if when.as_ref().is_some_and(|it| it.at(x, z) <= 0) {
+                Err(Refusal::When)
+            } else {
+                Ok(())
+            }
+        }
+    }
+
     /// The candidate that wins, or the last test that any failed.
     pub(super) fn best(
         &self,
         candidates: &[Block],
         land: &dyn Land,
-        others: Others,
+        keeps: Keeps,
     ) -> Result<Block, Refusal> {
-        let (evaluator, water) = (land.evaluator(), land.water().map(PlaneId::unedited));
-        let read = |plane: PlaneId, at: Block, level: u8| {
-            evaluator.plane(plane.over(Region::from_block(level, at, 1, 1)), Kernel::Tuned).get(0)
+        let level = self.survey_level(land);
+        let sample = |at: Block| Region::from_block(level, at, 1, 1);
+        let (mut refusal, mut ranked) = (
+            Refusal::Ground,
+            Vec::from_iter(candidates.iter().copied().filter(|it| it.is_in_world())),
+        );
+        let mut passes = |outcome: Result<(), Refusal>| {
+            outcome.map_err(|why| refusal = refusal.max(why)).is_ok()
         };
-        let fits = |at: Block, level: u8| {
-            let is_wet = || water.is_some_and(|plane| read(plane, at, level) > 0);
-            if self.on != Ground::Any && is_wet() != (self.on == Ground::Water) {
-                Err(Refusal::Ground)
-            } else if self.when.is_some_and(|plane| read(plane, at, level) <= 0) {
-                Err(Refusal::When)
-            } else {
-                Ok(())
-            }
-        };
-        let keeps_distances = |at: Block| {
-            let is_broken = |it: &Distance| {
-                let nearest =
-                    others(*it, at).into_iter().map(|to| Ranked::new(at, to).squared).min();
-                let (nearest, limit) = (nearest.unwrap_or(u128::MAX), square(it.blocks.into()));
-                if it.is_near { nearest > limit } else { nearest < limit }
-            };
-            self.distances
-                .iter()
-                .position(is_broken)
-                .map_or(Ok(()), |it| Err(Refusal::Distance(it)))
-        };
-
-        let is_slow = evaluator.graph.is_costly();
-        let level = if is_slow { SURVEY_LEVEL } else { 0 };
-        let mut ranked = candidates.to_vec();
-        let is_sunk = |at: &Block| water.is_some_and(|plane| read(plane, *at, level) > DEEP);
-        ranked
-            .retain(|at| at.is_in_world() && !(is_slow && self.on == Ground::Land && is_sunk(at)));
-        ranked.sort_by_cached_key(|at| {
-            (
-                is_slow && fits(*at, level).is_err(),
-                Reverse(self.prefer.map(|plane| read(plane, *at, level))),
-            )
-        });
-        let (mut refusal, mut tests_left) =
-            (Refusal::Ground, if is_slow { TESTED } else { usize::MAX });
-        for at in ranked {
-            // The survey smooths the ground, so one candidate that fails there is still tested.
-            let is_last = is_slow && fits(at, level).is_err();
-            let outcome = match is_slow {
-                true => {
-                    keeps_distances(at).and_then(|()| fits(at, 0).inspect_err(|_| tests_left -= 1))
-                }
-                false => fits(at, 0).and_then(|()| keeps_distances(at)),
-            };
-            let Err(why) = outcome else { return Ok(at) };
-            refusal = refusal.max(why);
-            if is_last || tests_left == 0 {
-                break;
-            }
+        // Without `prefer` the first that passes wins, so the rest need no test.
+        let is_tested = self.prefer.is_some();
+        if let Some(prefer) = self.prefer {
+            ranked.retain(|at| passes(self.test(sample(*at), land)(*at)));
+            ranked.sort_by_cached_key(|at| {
+                Reverse(land.evaluator().plane(prefer.over(sample(*at)), Kernel::Tuned).get(0))
+            });
         }
-        Err(refusal)
+        let winner = ranked.into_iter().find(|at| {
+            let broken = || self.distances.iter().position(|it| !keeps(*it, *at));
+            (is_tested || passes(self.test(sample(*at), land)(*at)))
+                && passes(broken().map_or(Ok(()), |it| Err(Refusal::Distance(it))))
+        });
+        winner.ok_or(refusal)
+    }
+
+    /// The block nearest to a site at which `on`, `when` and `is_allowed` hold.
+    pub(super) fn settle(
+        &self,
+        site: Block,
+        land: &dyn Land,
+        is_allowed: &dyn Fn(Block) -> bool,
+    ) -> Option<Block> {
+        if self.survey_level(land) == 0 {
+            return Some(site);
+        }
+        // Most sites will do as they are.
+        [0, self.slack(land)].into_iter().find_map(|reach| {
+            let test = self.test(Region::from_block(0, site, 1, 1).grown(reach), land);
+            let mut blocks = offsets_within(reach.into())
+                .into_iter()
+                .map(|[x, z]| Block::new(site.x + x, site.z + z));
+            blocks.find(|at| {
+                Ranked::new(site, *at).is_within(reach.into())
+                    && at.is_in_world()
+                    && is_allowed(*at)
+                    && test(*at).is_ok()
+            })
+        })
     }
 }

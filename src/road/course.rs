@@ -1,7 +1,7 @@
 //! A road as a smooth line, with its heights and its bridges.
 
-use super::ground::{Ground, Water};
 use super::profile::{Pad, profile};
+use super::{ground::Water, surface::Surface};
 use crate::math::coords::Block;
 use crate::math::direction::{between, length};
 use crate::math::fixed::from_fixed;
@@ -55,10 +55,10 @@ impl Course {
         line: &[Point],
         origin: Block,
         grade: i64,
-        ground: &mut Ground,
+        ground: &mut Surface,
         pads: &[Pad],
     ) -> Option<Self> {
-        let mut spot_at = |point: Point| ground.at_block(block_of(point, origin));
+        let mut spot_at = |point: Point| ground.at(point, origin);
         let (mut bridges, mut pool) = (Vec::<[usize; 2]>::new(), 0);
         for (index, &[from, to]) in line.array_windows().enumerate() {
             let run = length(between(from, to));

@@ -1,11 +1,11 @@
 //! The land as a road meets it, read a square at a time and only where it is asked for.
 
 use crate::graph::evaluate::Evaluator;
-use crate::math::coords::{Block, Region};
+use crate::math::coords::Region;
 use std::collections::HashMap;
 
-/// Heights and bridges are read at this level, since level 0 would cost more than the search.
-pub const SURVEY_LEVEL: u8 = 1;
+/// The finest level at which roads are routed.
+pub(super) const FINEST_LEVEL: u8 = 3;
 /// Squares have 2 to this power samples a side.
 const SQUARE_BITS: u32 = 4;
 
@@ -29,6 +29,8 @@ pub struct Spot {
     /// Of the ground or of the water over it, in fixed point.
     pub height: i32,
     pub water: Water,
+    /// Whether a finer level may show water here.
+    pub is_by_water: bool,
 }
 
 /// Gives a region's spots row by row, without edits.
@@ -37,7 +39,7 @@ pub type ReadSpots = fn(Region, &Evaluator) -> Vec<Spot>;
 /// What a world's ground is read with. One without relief has nothing to read.
 pub type Source<'a> = Option<(ReadSpots, &'a Evaluator)>;
 
-pub struct Ground<'a> {
+pub(super) struct Ground<'a> {
     pub level: u8,
     source: Source<'a>,
     squares: CellMap<Vec<Spot>>,
@@ -46,10 +48,6 @@ pub struct Ground<'a> {
 impl<'a> Ground<'a> {
     pub fn new(level: u8, source: Source<'a>) -> Self {
         Self { level, source, squares: CellMap::default() }
-    }
-
-    pub fn at_block(&mut self, at: Block) -> Spot {
-        self.at([at.x >> self.level, at.z >> self.level])
     }
 
     pub(super) fn at(&mut self, cell: Cell) -> Spot {

@@ -9,6 +9,7 @@ mod network;
 pub mod profile;
 mod route;
 mod search;
+pub mod surface;
 pub mod way;
 
 pub use network::{Ends, Network, Towns};

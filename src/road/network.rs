@@ -2,14 +2,15 @@
 //! other. The square that holds the middle between them owns their road.
 
 use super::course::{Course, smooth_line};
-use super::ground::{Ground, ReadSpots, SURVEY_LEVEL, Source};
+use super::ground::{ReadSpots, Source};
 use super::keys::RoadRule;
 use super::profile::Pad;
 use super::route::{self, Route, Survey};
+use super::surface::Surface;
 use crate::cache::SharedCache;
 use crate::graph::evaluate::Evaluator;
 use crate::math::coords::Block;
-use crate::math::disc::{Ranked, blocks_of, each_square, overlap, squares_near};
+use crate::math::disc::{Ranked, blocks_of, each_square, grown, overlap, squares_near};
 use std::sync::Arc;
 
 const KEPT_SQUARES: usize = 1 << 14;
@@ -19,15 +20,18 @@ const KEPT_CELLS: usize = 1 << 18;
 
 /// The places that a road joins: the one further up first, or of two in a row the one further left.
 pub type Ends = [Block; 2];
-/// A road by its kind and its ends.
+/// A road by its kind and the sites of its ends.
 type Link = (usize, Ends);
 
 /// What roads need of the world that they run in.
 pub trait Towns {
     fn evaluator(&self) -> &Evaluator;
 
-    /// The centres of the places of some kinds within a distance of a rectangle of blocks.
+    /// The sites of the places of some kinds within a distance of a rectangle of blocks.
     fn near(&self, kinds: &[&str], blocks: [Block; 2], reach: u32) -> Vec<Block>;
+
+    /// The centre of the place of a site, which lies within a few metres of it.
+    fn settled(&self, kinds: &[&str], site: Block) -> Option<Block>;
 
     /// The levelled places whose banks reach a rectangle of blocks.
     fn pads(&self, blocks: [Block; 2]) -> Vec<Pad>;
@@ -55,6 +59,8 @@ struct Sketch {
 }
 
 struct Built {
+    /// The centres of its places.
+    ends: Ends,
     route: Route,
     course: Arc<Course>,
 }
@@ -104,7 +110,7 @@ impl Network {
     ) -> Vec<(Ends, Arc<Course>)> {
         let road = |ends: Ends| {
             self.sketch((kind, ends), towns).filter(|it| it.route.may_touch(blocks))?;
-            Some((ends, self.built((kind, ends), towns)?.course.clone()))
+            self.built((kind, ends), towns).map(|it| (it.ends, it.course.clone()))
         };
         self.pairs_around(kind, blocks, towns).into_iter().filter_map(road).collect()
     }
@@ -181,7 +187,13 @@ impl Network {
         joined: Vec<&'a Route>,
         towns: &'a dyn Towns,
     ) -> Survey<'a> {
-        Survey { rule: &self.rules[kind], ends, joined, source: self.source(towns.evaluator()) }
+        Survey {
+            rule: &self.rules[kind],
+            ends,
+            bounds: route::bounds(ends),
+            joined,
+            source: self.source(towns.evaluator()),
+        }
     }
 
     fn sketch(&self, link: Link, towns: &dyn Towns) -> Option<Arc<Sketch>> {
@@ -204,18 +216,30 @@ impl Network {
         })
     }
 
-    fn built(&self, link @ (kind, ends): Link, towns: &dyn Towns) -> Option<Arc<Built>> {
+    fn built(&self, link @ (kind, sites): Link, towns: &dyn Towns) -> Option<Arc<Built>> {
         let build = || {
-            let sketch = self.sketch(link, towns)?;
+            let (sketch, rule) = (self.sketch(link, towns)?, &self.rules[kind]);
+            let [from, to] = sites.map(|site| towns.settled(&rule.between, site));
+            let ends = [from?, to?];
             let joined: Vec<_> =
                 sketch.joined.iter().filter_map(|it| self.built(*it, towns)).collect();
-            let survey = self.survey(link, joined.iter().map(|it| &it.route).collect(), towns);
+            let survey = Survey {
+                ends,
+                ..self.survey(link, joined.iter().map(|it| &it.route).collect(), towns)
+            };
             let route = survey.refine(&sketch.route)?;
-            let (line, pads) = (smooth_line(&route.corners(ends)), towns.pads(route::bounds(ends)));
-            let ground = &mut Ground::new(SURVEY_LEVEL, survey.source);
-            let course =
-                Course::along(&line, ends[0], self.rules[kind].grade, ground, &pads)?.into();
-            Some(Arc::new(Built { route, course }))
+            let corners = route.corners(ends);
+            let pads: Vec<Pad> =
+                corners.iter().step_by(8).flat_map(|at| towns.pads(grown([*at; 2], 160))).collect();
+            let course = Course::along(
+                &smooth_line(&corners),
+                ends[0],
+                rule.grade,
+                &mut Surface::new(survey.source),
+                &pads,
+            )?
+            .into();
+            Some(Arc::new(Built { ends, route, course }))
         };
         self.kept.roads.get_or_make(link, || {
             let built = build();

@@ -1,12 +1,11 @@
 //! Finds a road's way at a coarse level, and then again at finer ones, in a corridor around that.
 
 use super::field::{Field, PATCH_BITS};
-use super::ground::{Cell, CellMap, Ground, Source};
+use super::ground::{Cell, CellMap, FINEST_LEVEL, Ground, Source};
 use super::{keys::RoadRule, search::Search};
-use crate::math::coords::Block;
+use crate::math::coords::{Block, Region};
 use crate::math::disc::{Ranked, blocks_of, each_square, grown, overlap};
 
-const FINEST_LEVEL: u8 = 3;
 /// The first search has at most about this many cells between the ends.
 const CELLS_BETWEEN: u64 = 96;
 /// How many of the coarser cells a corridor reaches to each side.
@@ -36,6 +35,7 @@ pub(super) fn margin(length: u64) -> u64 {
 pub(super) struct Survey<'a> {
     pub rule: &'a RoadRule,
     pub ends: [Block; 2],
+    pub bounds: [Block; 2],
     pub joined: Vec<&'a Route>,
     pub source: Source<'a>,
 }
@@ -45,7 +45,13 @@ impl Survey<'_> {
     pub fn sketch(&self) -> Option<Route> {
         let length = Ranked::new(self.ends[0], self.ends[1]).whole_blocks();
         let mut levels = (FINEST_LEVEL + PATCH_BITS..).step_by(PATCH_BITS.into());
-        self.search(levels.find(|level| length >> level <= CELLS_BETWEEN)?, None)
+        let level = levels.find(|level| length >> level <= CELLS_BETWEEN)?;
+        // Erosion has a margin, so one large piece of it takes less time than many small ones.
+        if let Some((read, evaluator)) = self.source.filter(|it| it.1.graph.is_costly()) {
+            let [first, last] = self.bounds.map(|at| Region::from_block(level, at, 1, 1));
+            read(first.joined(last), evaluator);
+        }
+        self.search(level, None)
     }
 
     pub fn refine(&self, coarser: &Route) -> Option<Route> {
@@ -62,7 +68,7 @@ impl Survey<'_> {
             self.joined.iter().flat_map(|route| route.cells_at(level)).map(|cell| (cell, ()));
         let field = Field::new(
             Ground::new(level, self.source),
-            bounds(self.ends).map(cell_of),
+            self.bounds.map(cell_of),
             corridor,
             shared.collect(),
         );

@@ -8,8 +8,8 @@ pub use lots::Lot;
 
 use crate::math::coords::Block;
 use crate::math::hash::{Key, below, hash, join};
-use crate::road::course::{PARTS, Point, block_of};
-use crate::road::ground::{Ground, Spot};
+use crate::road::course::{PARTS, Point};
+use crate::road::{ground::Spot, surface::Surface};
 use crate::road::{profile::Pad, way::Way};
 use keys::Builder;
 
@@ -28,7 +28,7 @@ pub struct Site<'a> {
     pub centre: Block,
     /// How far buildings may stand from that, in metres.
     pub reach: u32,
-    pub ground: Ground<'a>,
+    pub ground: Surface<'a>,
     pub pads: Vec<Pad>,
     /// The roads that come within its reach.
     pub roads: Vec<Way>,
@@ -65,7 +65,7 @@ impl Site<'_> {
 
     fn spot(&mut self, point: Point) -> Spot {
         let (spot, pad) = (
-            self.ground.at_block(block_of(point, self.centre)),
+            self.ground.at(point, self.centre),
             self.pads.iter().find(|it| it.holds(point, self.centre)),
         );
         Spot { height: pad.map_or(spot.height, |it| it.height), ..spot }

@@ -60,9 +60,10 @@ impl Site<'_> {
             let (last, gone) = (line[line.len() - 1], line.len() as i64 * STEP);
             let next = moved(last, ahead, STEP);
             let [before, after] = [last, next].map(|it| self.spot(it));
+            let sides = [-STEP, STEP].map(|by| self.spot(moved(next, [-ahead[1], ahead[0]], by)));
             if length(next) > self.reach_in_parts() - STEP
                 || gone > 2 * self.reach_in_parts()
-                || before.water.max(after.water) != Water::None
+                || [before, after].iter().chain(&sides).any(|it| it.water != Water::None)
                 || i64::from(after.height.abs_diff(before.height)) > GRADE * STEP / PARTS
                 || room_at(next, frontages) < ROOM.min(gone * 2 / 3)
             {

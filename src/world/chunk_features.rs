@@ -116,19 +116,12 @@ impl World {
         rule.deposit.map_or(0, |deposit| deposit.richness(at, self.natural().evaluator()))
     }
 
-    /// `None` if an edit has flooded its ground. Only the ground in its own chunk is read, as edits reach no further.
+    /// `None` if an edit has flooded its ground. That is read only as far as edits reach a chunk.
     fn building(&self, lot: &Lot, id: u32, origin: Block) -> Option<Building> {
         let ([x, z], mut y) = (lot.centre.map(metres), 0.0);
         if let Some((heights, water)) = self.heights().zip(self.layer("water").ok()) {
-            let known = self.surroundings(Region::from_block(
-                0,
-                origin,
-                self.chunk_size(),
-                self.chunk_size(),
-            ));
-            let under = Region::from_block(0, block_of(lot.centre, origin), 1, 1)
-                .grown((lot.radius() / PARTS) as u32);
-            let under = under.intersection(&known)?;
+            let reach = self.generator().reach.min((lot.radius() / PARTS) as u32);
+            let under = Region::from_block(0, block_of(lot.centre, origin), 1, 1).grown(reach);
             let planes = self.evaluator().planes(heights.plane.stage, under, Kernel::Tuned);
             let is_covered = |it: &Region| {
                 length(between(lot.centre, corner_of(Block::new(it.x, it.z), origin)))

@@ -4,7 +4,7 @@ use super::World;
 use crate::kind::features::District;
 use crate::math::coords::Block;
 use crate::math::disc::{blocks_of, each_square, grown, squares_near};
-use crate::road::ground::{Ground, SURVEY_LEVEL};
+use crate::road::surface::Surface;
 use crate::road::{Towns, earthworks::BANK, way::Way};
 use crate::settlement::{Settlement, Site};
 use std::collections::HashSet;
@@ -84,10 +84,7 @@ impl World {
                 key: rule.key,
                 centre,
                 reach,
-                ground: Ground::new(
-                    SURVEY_LEVEL,
-                    features.roads.source(self.natural().evaluator()),
-                ),
+                ground: Surface::new(features.roads.source(self.natural().evaluator())),
                 pads: self.pads(grown([centre; 2], reach)),
                 roads: self.all_roads_near([centre; 2], reach + 2),
             };

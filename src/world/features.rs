@@ -59,7 +59,7 @@ impl World {
     /// The rectangle between two corners, if it is not too large for [`World::features`].
     pub(crate) fn check_features(&self, from: Block, to: Block) -> Result<[Block; 2], Error> {
         let blocks = check_rectangle(from, to)?;
-        self.squares_of_markers(blocks)?;
+        self.check_markers(blocks)?;
         for tier in self.tiers() {
             check_squares(blocks, tier.side(), MAX_SQUARES, "`names`")?;
         }

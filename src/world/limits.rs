@@ -25,13 +25,8 @@ pub fn check_rectangle(from: Block, to: Block) -> Result<[Block; 2], Error> {
     ])
 }
 
-/// The first and the last square of a grid that a rectangle spans, if there are not too many. `what` is the grid's.
-pub fn check_squares(
-    blocks: [Block; 2],
-    side: u32,
-    max: u64,
-    what: &str,
-) -> Result<[[i64; 2]; 2], Error> {
+/// Refuses a rectangle that spans too many squares of a grid. `what` says whose grid it is.
+pub fn check_squares(blocks: [Block; 2], side: u32, max: u64, what: &str) -> Result<(), Error> {
     let [first, last] = squares_near(blocks, 0, side);
     let count = (first[0].abs_diff(last[0]) + 1).saturating_mul(first[1].abs_diff(last[1]) + 1);
     let fault = || {
@@ -39,7 +34,7 @@ pub fn check_squares(
             "for {what}, the rectangle spans {count} squares of {side} blocks, over the limit of {max}"
         )
     };
-    (count <= max).then_some([first, last]).ok_or_else(|| Error::OutOfRange(fault()))
+    (count <= max).then_some(()).ok_or_else(|| Error::OutOfRange(fault()))
 }
 
 pub fn check_region(layer: &Layer, region: Region) -> Result<(), Error> {

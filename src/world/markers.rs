@@ -8,11 +8,8 @@ use crate::graph::evaluate::Evaluator;
 use crate::kind::marker::Marker;
 use crate::layer::id::PlaneId;
 use crate::math::coords::Block;
-use crate::math::disc::{Ranked, overlap, squares_near};
+use crate::math::disc::{Ranked, blocks_of, squares_near};
 use crate::place::{Land, keys::CITY, rule::Rule};
-
-/// The column and the row of a first and a last square.
-type Squares = [[i64; 2]; 2];
 
 /// Squares that hold one marker each. A world has such a grid for its kind's own markers, and one for
 /// each kind of place.
@@ -38,24 +35,19 @@ impl World {
     /// those of any kind of place.
     pub fn markers(&self, from: Block, to: Block) -> Result<Vec<Marker>, Error> {
         let blocks = check_rectangle(from, to)?;
-        let squares = self.squares_of_markers(blocks)?;
+        self.check_markers(blocks)?;
         self.check_places()?;
-        let is_inside = |at: Block| overlap([at; 2], blocks);
-        Ok(squares.into_iter().flat_map(|it| self.markers_where(it.0, it.1, &is_inside)).collect())
+        Ok(self.grids().flat_map(|grid| self.markers_of(grid, blocks, 0)).collect())
     }
 
-    /// For each grid, the first and the last square that a rectangle spans, unless there are too many.
-    pub(super) fn squares_of_markers(
-        &self,
-        blocks: [Block; 2],
-    ) -> Result<Vec<(Grid, Squares)>, Error> {
-        let squares_of = |grid: Grid| {
+    /// Refuses a rectangle that spans too many squares of any grid.
+    pub(super) fn check_markers(&self, blocks: [Block; 2]) -> Result<(), Error> {
+        self.grids().try_for_each(|grid| {
             let what = grid.place.map_or("its markers".into(), |it| {
                 format!("`places.{}`", self.place_rules()[it].name)
             });
-            Ok((grid, check_squares(blocks, grid.spacing, grid.max_squares, &what)?))
-        };
-        self.grids().map(squares_of).collect()
+            check_squares(blocks, grid.spacing, grid.max_squares, &what)
+        })
     }
 
     /// The `data` of a kind of place or road, or of a style. It is empty for any other name.
@@ -116,50 +108,64 @@ impl World {
     }
 
     /// The markers of a grid's squares from a first to a last one that lie in the world.
-    pub(crate) fn markers_of_squares(&self, grid: Grid, squares: Squares) -> Vec<Marker> {
-        self.markers_where(grid, squares, &Block::is_in_world)
+    pub(crate) fn markers_of_squares(&self, grid: Grid, squares: [[i64; 2]; 2]) -> Vec<Marker> {
+        self.markers_of(grid, blocks_of(squares, grid.spacing), 0)
     }
 
     /// The markers of some names within a distance of a rectangle of blocks.
     pub(super) fn markers_near(
         &self,
         names: &[&str],
-        [low, high]: [Block; 2],
+        blocks: [Block; 2],
         reach: u32,
     ) -> Vec<Marker> {
-        let is_near = |at: Block| {
-            at.is_in_world() && Ranked::nearest_of(at, [low, high]).is_within(reach.into())
-        };
-        let of_grid = |grid: Grid| {
-            let [first, last] = squares_near([low, high], reach.into(), grid.spacing);
-            let is_in_world = first[0] <= last[0] && first[1] <= last[1];
-            if is_in_world { self.markers_where(grid, [first, last], &is_near) } else { Vec::new() }
-        };
-        names.iter().filter_map(|name| self.grid_of(name)).flat_map(of_grid).collect()
+        names
+            .iter()
+            .filter_map(|name| self.grid_of(name))
+            .flat_map(|grid| self.markers_of(grid, blocks, reach))
+            .collect()
     }
 
-    fn markers_where(
-        &self,
-        grid: Grid,
-        squares: Squares,
-        is_wanted: &dyn Fn(Block) -> bool,
-    ) -> Vec<Marker> {
-        let generator = self.generator();
-        let Some(kind) = grid.place else {
-            let all = generator
-                .markers
-                .iter()
-                .flat_map(|it| (it.find)(squares[0], squares[1], self.natural().evaluator()));
-            return all.filter(|marker| is_wanted(marker.at)).collect();
+    fn markers_of(&self, grid: Grid, blocks: [Block; 2], reach: u32) -> Vec<Marker> {
+        if let Some(kind) = grid.place {
+            let Rule { name, radius, .. } = self.place_rules()[kind];
+            return self
+                .places_near(kind, blocks, reach)
+                .into_iter()
+                .map(|at| Marker { name, at, radius })
+                .collect();
+        }
+        let [first, last] = squares_near(blocks, reach.into(), grid.spacing);
+        let own =
+            self.generator().markers.iter().filter(|_| first[0] <= last[0] && first[1] <= last[1]);
+        let is_near = |it: &Marker| {
+            it.at.is_in_world() && Ranked::nearest_of(it.at, blocks).is_within(reach.into())
         };
-        let Rule { name, radius, .. } = self.place_rules()[kind];
-        let places = self.feature_rules().places.in_squares(
-            kind,
-            squares,
-            is_wanted,
-            &Natural(self.natural()),
-        );
-        places.into_iter().map(|at| Marker { name, at, radius }).collect()
+        own.flat_map(|it| (it.find)(first, last, self.natural().evaluator()))
+            .filter(is_near)
+            .collect()
+    }
+
+    /// The sites of the markers of a name within a distance of a rectangle of blocks. A city lies on its own.
+    pub(super) fn sites_near(&self, name: &str, blocks: [Block; 2], reach: u32) -> Vec<Block> {
+        match self.grid_of(name).and_then(|grid| grid.place) {
+            Some(kind) => self.feature_rules().places.sites_near(
+                kind,
+                blocks,
+                reach,
+                &Natural(self.natural()),
+            ),
+            None => self.markers_near(&[name], blocks, reach).iter().map(|it| it.at).collect(),
+        }
+    }
+
+    /// Where the marker of a name lies, if it has its site at a block.
+    pub(super) fn marker_of_site(&self, name: &str, site: Block) -> Option<Block> {
+        self.sites_near(name, [site; 2], 0).first()?;
+        let kind = self.grid_of(name)?.place;
+        kind.map_or(Some(site), |kind| {
+            self.feature_rules().places.settled(kind, site, &Natural(self.natural()))
+        })
     }
 
     /// The centres of a kind of place within a distance of a rectangle of blocks.

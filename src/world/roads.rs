@@ -103,7 +103,11 @@ impl Towns for World {
     }
 
     fn near(&self, kinds: &[&str], blocks: [Block; 2], reach: u32) -> Vec<Block> {
-        self.markers_near(kinds, blocks, reach).iter().map(|it| it.at).collect()
+        kinds.iter().flat_map(|kind| self.sites_near(kind, blocks, reach)).collect()
+    }
+
+    fn settled(&self, kinds: &[&str], site: Block) -> Option<Block> {
+        kinds.iter().find_map(|kind| self.marker_of_site(kind, site))
     }
 
     fn pads(&self, blocks: [Block; 2]) -> Vec<Pad> {

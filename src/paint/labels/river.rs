@@ -32,7 +32,8 @@ pub fn stretches(
             DVec2::new((it.x - course[0].x) as f64, (it.z - course[0].z) as f64) * px_per_block
         })
         .collect();
-    let cell_px = (points[1] - points[0]).abs().max_element();
+    let cell_px =
+        points.array_windows().map(|[a, b]| (*b - *a).abs().max_element()).fold(f64::MAX, f64::min);
     let stride = ((REPEAT_POINTS * sheet.pixels_per_point / cell_px) as usize).next_power_of_two();
     let form = |index: usize, side: f64| {
         let (centre, angle, bend) = arc(&points, index, width_px, side * sheet.pixels_per_point)?;

@@ -36,9 +36,9 @@ pub const BAY: Type =
 pub const SEA: Type =
     Type { size: 220, tracking: 36, ink: [214, 232, 244, 235], halo: [20, 56, 96, 70], ..WATER };
 pub const REGION: Type = Type {
-    face: Face::Regular,
-    size: 165,
+    face: Face::Bold,
+    size: 160,
     tracking: 38,
-    ink: [58, 48, 34, 225],
+    ink: [66, 52, 36, 205],
     halo: [250, 246, 230, 120],
 };

@@ -117,7 +117,7 @@ impl World {
         });
         let tiered =
             [(LandKind::Summit, 6), (LandKind::Lake, 6), (LandKind::Bay, 7), (LandKind::Region, 8)];
-        let sea = tier(LandKind::Sea, widest.max(14) - SQUARE_BITS);
+        let sea = tier(LandKind::Sea, widest.max(15) - 1 - SQUARE_BITS);
         tiered.into_iter().flat_map(|it| from(it.0, it.1)).chain(rivers).chain([sea]).collect()
     }
 
@@ -150,7 +150,7 @@ impl World {
             // Lakes are whole shapes, so two of one tier are never the same.
             (LandKind::Lake, _) if other == tier => false,
             _ if other == tier => {
-                let reach = tier.side() * 3 / 4;
+                let reach = tier.side() * 5 / 8;
                 self.proposals_near(tier, [own.at; 2], reach)
                     .iter()
                     .any(|it| rank(it) > rank(own) && is_within(it, reach))

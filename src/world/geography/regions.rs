@@ -10,7 +10,7 @@ use crate::world::World;
 const REACH: u32 = 8;
 const LEAST_SHARE: usize = 40;
 /// A range is this high and steep, or else higher than the last.
-const RANGE: [i32; 3] = [300 * ONE, 7 * ONE, 1500 * ONE];
+const RANGE: [i32; 3] = [450 * ONE, 9 * ONE, 1500 * ONE];
 const PLAIN: &str = "a plain";
 /// A biome is of the first sort that has a word which is in its name. Water is of none.
 const SORTS: [(Option<&str>, &[&str]); 5] = [

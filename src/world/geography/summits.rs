@@ -9,9 +9,9 @@ use crate::world::World;
 use std::cmp::Reverse;
 
 /// No sample this near is higher.
-const ISOLATION: u32 = 10;
+const ISOLATION: u32 = 7;
 /// It stands this far over the mean of the land around it.
-const LEAST_RISE: i64 = 30 * ONE as i64;
+const LEAST_RISE: i64 = 20 * ONE as i64;
 /// Lower ones are hills, in metres.
 const MOUNTAIN: f64 = 600.0;
 /// How many samples each finer level may move it, and how far all of them can together.

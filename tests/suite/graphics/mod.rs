@@ -4,6 +4,7 @@ mod art;
 pub mod devices;
 mod edits;
 mod extension;
+mod features;
 mod formulas;
 mod frames;
 mod golden;

@@ -1,24 +1,12 @@
 //! Roads between places.
 
-use super::{around, distance, with};
+use super::{around, block_of, chunks_around, distance, roads, with};
 use crate::worlds::LANDMARKS;
 use std::collections::HashSet;
 use vastmap::{Block, Road, World};
 
 const KEYS: &str = "[places.village]\nspacing = 1000\nseparation = 400\nwhen = 'slope < 8 and height > 2'\n\
                     [roads.lane]\nbetween = ['village']\nwidth = 6\nsteepest = 10\n";
-
-fn roads(world: &World, centre: Block, reach: i64) -> Vec<Road> {
-    let corner = |by: i64| {
-        let [x, z] = [centre.x, centre.z].map(|it| (it + by).clamp(-1 << 62, 1 << 62));
-        Block::new(x, z)
-    };
-    world.roads(corner(-reach), corner(reach)).unwrap()
-}
-
-fn block_of(road: &Road, [x, z, _]: [f64; 3]) -> Block {
-    Block::new(road.from.at.x + x.floor() as i64, road.from.at.z + z.floor() as i64)
-}
 
 fn run([a, b]: &[[f64; 3]; 2]) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
@@ -98,7 +86,8 @@ fn in_eroded_land_roads_keep_their_grade_stay_near_the_ground_and_bridge_only_ri
     let (mut bridged, mut climbed, mut straight) = (0, 0.0, 0.0);
     for seed in [21, 22] {
         let world = with("frontier", KEYS).with_seed(seed);
-        let all = roads(&world, world.start().unwrap(), 2000);
+        let (all, natural) =
+            (roads(&world, world.start().unwrap(), 2000), with("frontier", "").with_seed(seed));
         let (sample, mut gaps) =
             (|layer: &str, at: Block| world.sample(layer, at).unwrap(), Vec::new());
         assert!(all.len() > 3, "seed {seed}");
@@ -121,7 +110,7 @@ fn in_eroded_land_roads_keep_their_grade_stay_near_the_ground_and_bridge_only_ri
                     "{} is wet at {at:?}",
                     road.id()
                 );
-                gaps.push((point[2] - sample("water_level", at)).abs());
+                gaps.push((point[2] - natural.sample("water_level", at).unwrap()).abs());
             }
             for &[first, last] in road.bridges() {
                 let length: f64 = road.points()[first..=last].array_windows().map(run).sum();
@@ -131,9 +120,10 @@ fn in_eroded_land_roads_keep_their_grade_stay_near_the_ground_and_bridge_only_ri
             // What a walker climbs and descends, against the straight line, in as many steps.
             let (last, end) = (road.points().len() - 1, *road.points().last().unwrap());
             let effort = |point: &dyn Fn(usize) -> [f64; 3]| -> f64 {
-                let heights = Vec::from_iter(
-                    (0..=40).map(|step| sample("height", block_of(road, point(step)))),
-                );
+                let heights =
+                    Vec::from_iter((0..=40).map(|step| {
+                        natural.sample("height", block_of(road, point(step))).unwrap()
+                    }));
                 heights.array_windows().map(|[a, b]| (a - b).abs()).sum()
             };
             climbed += effort(&|step| road.points()[step * last / 40]);
@@ -187,7 +177,7 @@ fn a_wrong_road_is_refused_with_its_cause() {
         ("[roads.r]", "between"),
         ("[roads.r]\nbetween = []", "is empty"),
         ("[places.hut]\n[roads.r]\nbetween = ['hat']", "did you mean `hut`"),
-        ("[places.hut]\n[roads.r]\nbetween = ['city']", "cannot name `city`"),
+        ("[places.hut]\n[roads.street]\nbetween = ['hut']", "a built-in kind"),
         ("[places.hut]\n[roads.hut]\nbetween = ['hut']", "the name of a kind of place"),
     ] {
         let error = World::from_toml(&format!("format = 1\nkind = 'flat'\n{keys}"))
@@ -198,4 +188,54 @@ fn a_wrong_road_is_refused_with_its_cause() {
     let error =
         with("terrain", KEYS).roads(Block::new(0, 0), Block::new(40_000, 40_000)).unwrap_err();
     assert!(error.to_string().contains("over the limit of 1024"), "{error}");
+}
+
+#[test]
+fn each_step_of_a_road_is_in_exactly_one_chunk_of_any_size() {
+    for (size, centre) in [(32, 0), (50, -(1 << 62) + 900)] {
+        let keys =
+            format!("chunks.size = {size}\n[places.a]\nspacing = 300\n[roads.r]\nbetween = ['a']");
+        let world = crate::worlds::flat(&keys);
+        let road = roads(&world, Block::new(centre, centre), 200).remove(0);
+        let mut steps = Vec::new();
+        for chunk in
+            chunks_around(&world, road.from.at, 800).iter().filter(|it| !it.roads().is_empty())
+        {
+            let shift = [chunk.origin().x - road.from.at.x, chunk.origin().z - road.from.at.z]
+                .map(|it| it as f64);
+            let pieces = chunk.roads().iter().flat_map(|it| it.points.array_windows::<2>());
+            steps.extend(
+                pieces.map(|ends| ends.map(|[x, z, height]| [x + shift[0], z + shift[1], height])),
+            );
+        }
+        // Where roads have merged, each of them has the step.
+        let all = roads(&world, road.from.at, 800);
+        for step in road.points().array_windows::<2>() {
+            let has = |other: &&Road| {
+                let shift = [road.from.at.x - other.from.at.x, road.from.at.z - other.from.at.z]
+                    .map(|it| it as f64);
+                other.points().array_windows().any(|it| {
+                    *it == step.map(|[x, z, height]| [x + shift[0], z + shift[1], height])
+                })
+            };
+            assert_eq!(
+                steps.iter().filter(|it| *it == step).count(),
+                all.iter().filter(has).count()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_later_kind_leaves_to_an_earlier_one_the_places_that_it_joins() {
+    let places =
+        "[places.a]\nspacing = 500\n[places.b]\nspacing = 600\n[roads.main]\nbetween = ['a']\n";
+    let [alone, both] = ["", "[roads.path]\nbetween = ['a', 'b']"]
+        .map(|more| roads(&with("flat", &format!("{places}{more}")), Block::new(0, 0), 1500));
+    let (main, paths): (Vec<_>, Vec<_>) = both.into_iter().partition(|it| it.kind == "main");
+    assert!(
+        main == alone
+            && paths.len() > 10
+            && paths.iter().all(|it| [it.from.name, it.to.name].contains(&"b"))
+    );
 }

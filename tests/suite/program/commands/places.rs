@@ -67,3 +67,103 @@ fn seeds_gives_those_that_keep_every_promise_and_commands_refuse_the_others() {
     let seed = shell.run("seeds w.toml --near hut:60 --count 1").out;
     shell.run(&format!("find w.toml --place hut --within 60 --seed {seed}"));
 }
+
+const NAMED: &str = "format = 1\nkind = 'flat'\n[places.village]\nspacing = 300\nbuildings = 5\ndata = '@d,\"'\n\
+                     [roads.lane]\nbetween = ['village']\n[names.patterns]\nvillage = ['=\"{name}\", <é>']\n";
+
+#[test]
+fn names_stay_text_in_every_list_and_export() {
+    let shell = Shell::new();
+    shell.write("w.toml", NAMED);
+    let area = "w.toml --from -100,50 --size 600x500";
+    let whole = shell.json(&format!("features {area}"));
+    let villages: Vec<&Value> =
+        features(&whole).iter().filter(|it| it["properties"]["kind"] == "village").collect();
+    let (name, [x, z]) = (
+        villages[0]["properties"]["name"].as_str().unwrap(),
+        [0, 1].map(|it| villages[0]["geometry"]["coordinates"][it].as_i64().unwrap()),
+    );
+    assert!(name.starts_with("=\"") && name.ends_with("\", <é>"), "{name}");
+    for file in [
+        "a.geojson",
+        "f.csv --layer features",
+        "f.jsonl --layer features",
+        "b.jsonl --layer buildings",
+        "m.tmj",
+        "r.npy --layer road",
+    ] {
+        shell.run(&format!("export {area} -o {file}"));
+    }
+    let parsed = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).unwrap();
+    assert_eq!(parsed(&shell.read("a.geojson")), whole);
+    let lines = |file: &str| {
+        Vec::from_iter(
+            shell.read(file).split(|it| *it == b'\n').filter(|it| !it.is_empty()).map(parsed),
+        )
+    };
+    let listed = &lines("f.jsonl")[0];
+    assert!(listed["name"] == name && listed["x"] == x && listed["z"] == z, "{listed}");
+    let row = csv::Reader::from_reader(&shell.read("f.csv")[..]).records().next().unwrap().unwrap();
+    assert_eq!([&row[1], &row[7]], [&format!("'{name}"), "'@d,\""]);
+
+    let map = parsed(&shell.read("m.tmj"));
+    let objects = |layer: &str| {
+        map["layers"].as_array().unwrap().iter().find(|it| it["name"] == layer).unwrap()["objects"]
+            .as_array()
+            .unwrap()
+    };
+    assert!(
+        objects("places").len() == villages.len()
+            && objects("places").iter().any(|it| it["name"] == name)
+    );
+    assert!(
+        objects("buildings").len() == lines("b.jsonl").len() && objects("buildings").len() >= 5
+    );
+    assert!(
+        objects("roads")
+            .iter()
+            .any(|it| it["name"] == "lane" && it["polyline"][1]["x"].is_number())
+    );
+
+    let found = shell.json(&format!("find w.toml --json --name '{}'", name.to_uppercase()));
+    assert!(found["name"] == name && found["x"] == x - 100 && found["z"] == z + 50, "{found}");
+    shell.fails(
+        1,
+        "find w.toml --name Atlantis --within 700",
+        "nothing called `Atlantis` within 700",
+    );
+    shell.fails(2, "find w.toml --name Atlantis --within 900000", "over the limit");
+    shell.fails(
+        2,
+        "export w.toml --from 0,0 --size 60000x60000 -o big.geojson",
+        "split it with --tile",
+    );
+}
+
+#[test]
+fn render_draws_names_and_a_poster_s_parts_only_when_asked() {
+    for shell in [Shell::new(), Shell::without_adapter()] {
+        shell.write("w.toml", NAMED);
+        let picture = |flags: &str| {
+            shell.run(&format!("render w.toml --at 0,0 --level 1 --size 900x600 -o a.png {flags}"));
+            crate::program::Picture::from_png(&shell.read("a.png")).pixels
+        };
+        let bare = picture("--without labels");
+        // The changed pixels in the top left, top right, bottom left and bottom right quarters.
+        let changed = |flags: &str| {
+            let mut counts = [0; 4];
+            for (index, _) in
+                picture(flags).iter().zip(&bare).enumerate().filter(|it| it.1.0 != it.1.1)
+            {
+                counts[index / 900 / 300 * 2 + index % 900 / 450] += 1;
+            }
+            counts
+        };
+        assert!(changed("").iter().sum::<usize>() > 1000);
+        assert!(matches!(changed("--without labels --legend"), [0, 0, 9000..99_000, 0]));
+        assert!(matches!(changed("--without labels --scale-bar"), [0, 0, 0, 9000..99_000]));
+        assert!(changed("--without labels --title 'Ünd 鈴'").iter().all(|it| *it > 9000));
+        shell
+            .run("render w.toml --size 3x2 --title x --legend --scale-bar --text-scale 8 -o b.png");
+    }
+}

@@ -114,3 +114,40 @@ fn a_search_for_seeds_can_be_stopped() {
     user.click_on("Stop");
     assert!(user.sees("Find more") && !user.sees("Stop"));
 }
+
+const NAMED: &str = "flat --at 0,0 --level 1 --set places.village.spacing=300 --set names={}";
+
+#[test]
+fn the_nearest_few_of_a_kind_are_listed_and_pinned_and_a_name_is_found() {
+    let mut user = searching(NAMED);
+    let world = user.app.scene.source.world.clone();
+    let mut villages = world.features(Block::new(-900, -900), Block::new(900, 900)).unwrap();
+    villages.retain(|it| it.kind == "village");
+    villages.sort_by_key(|it| it.at.x.pow(2) + it.at.z.pow(2));
+    let name = |index: usize| villages[index].name.clone().unwrap();
+    user.enter("village");
+    user.await_text(&format!("5  {}, ", name(4)));
+    assert_eq!(user.count(&format!("1  {}", name(0))).min(1), 1);
+    user.click(glam::DVec2::from(
+        <[f32; 2]>::from(user.area_of(&format!("3  {}, ", name(2))).center()).map(f64::from),
+    ));
+    user.settle();
+    assert_eq!(user.view().centre.block, villages[2].at);
+
+    user.click_on("Type or pick a name");
+    user.enter(&name(9).to_lowercase());
+    user.await_text(&format!("1  {}, ", name(9)));
+    user.settle();
+    assert_eq!(user.view().centre.block, villages[9].at);
+}
+
+#[test]
+fn names_fade_in_leave_the_window_idle_and_can_be_switched_off() {
+    let mut user = User::new(NAMED);
+    user.until("the names", |user| user.app.names.is_settled());
+    assert!(user.app.names.shown.len() > 10 && user.wait == std::time::Duration::MAX);
+    user.tap(Key::F7);
+    assert!(user.app.names.shown.iter().all(|it| it.1 < 1.0) && !user.app.names.shown.is_empty());
+    user.idle(20);
+    assert!(user.app.names.shown.is_empty());
+}

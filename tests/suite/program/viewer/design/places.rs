@@ -35,3 +35,32 @@ fn a_new_kind_of_road_joins_the_places_at_once() {
     let [from, to] = [-3000, 3000].map(|it| vastmap::Block::new(it, it));
     assert!(user.app.scene.source.world.roads(from, to).unwrap().len() > 5, "{}", user.text());
 }
+
+#[test]
+fn names_are_switched_on_and_off_and_a_place_is_levelled() {
+    let mut user = User::with_screen("--level 2", glam::UVec2::new(1280, 1100), 1.0);
+    user.tap(Key::F2);
+    for text in ["Places", "Name places and the land"] {
+        user.click_on(text);
+    }
+    user.await_world();
+    user.until("names", |user| !user.app.names.shown.is_empty());
+    for text in ["Add a list", "Add a place"] {
+        user.click_on(text);
+        user.await_world();
+    }
+    for text in ["More settings", "level"] {
+        user.click_on(text);
+    }
+    user.await_world();
+    assert!(
+        user.text().contains("level = true")
+            && user.text().contains("[\"Word\"]")
+            && user.app.design.problems.is_empty(),
+        "{}",
+        user.text()
+    );
+    user.click_on("Name places and the land");
+    user.await_world();
+    assert!(!user.text().contains("names"), "{}", user.text());
+}
