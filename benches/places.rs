@@ -7,7 +7,7 @@ use vastmap::{Block, ChunkCoord, Error, Region, World};
 
 const KEYS: &str = "[places.village]\nspacing = 1500\nseparation = 600\nchance = 0.9\nradius = 60\n\
                     when = 'slope < 8 and height > 2'\nprefer = 'humidity'\n\
-                    [roads.highway]\nbetween = ['village', 'city']\nwidth = 6";
+                    [roads.highway]\nbetween = ['village', 'city']\nwidth = 6\n[names]";
 const ROUNDS: u64 = 2;
 
 fn seconds(work: impl FnOnce() -> Result<(), Error>) -> Result<f64, Error> {
@@ -52,23 +52,29 @@ fn chunk_ratio(world: &World, bare: &World) -> Result<f64, Error> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
-    for preset in ["terrain", "frontier"] {
-        let world = World::from_toml(&format!("{}\n{KEYS}", preset_text(preset)?))?;
+    for (preset, keys) in [("terrain", KEYS), ("frontier", "")] {
+        let text = preset_text(preset)?;
+        let world = World::from_toml(&format!("{text}\n{keys}"))?;
+        let bare = World::from_toml(text.split("[places.").next().unwrap_or_default())?;
         for side in [10_000, 20_000] {
             let places =
                 cold(&world, side, |world, [low, high]| world.markers(low, high).map(drop))?;
             let roads = cold(&world, side, |world, [low, high]| world.roads(low, high).map(drop))?;
+            let all = cold(&world, side, |world, [low, high]| {
+                world.roads(low, high).and(world.features(low, high)).map(drop)
+            })?;
             let heights = cold(&world, side, |world, [low, _]| {
                 let region = Region::from_block(3, low, side as u32 / 8, side as u32 / 8);
                 world.fill("height", region, &mut vec![0_i32; region.samples()])
             })?;
             println!(
-                "{preset}, {side} m: heights at level 3 {heights:.2} s; places {:.2} times that, with roads {:.2}",
+                "{preset}, {side} m: heights at level 3 {heights:.2} s; places {:.2} times that, with roads {:.2}, with names {:.2}",
                 places / heights,
-                roads / heights
+                roads / heights,
+all / heights
             );
         }
-        let ratio = chunk_ratio(&world, &World::preset(preset)?)?;
+        let ratio = chunk_ratio(&world, &bare)?;
         println!("{preset}: a chunk along a known road takes {ratio:.2} times as long");
     }
     Ok(())

@@ -18,6 +18,8 @@ const AMONG_NAMES: f64 = 0.75;
 pub const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
 /// Places on eroded land take this many times as long, so their squares must be as much wider.
 pub const SLOW_PLACES: f64 = 3.0;
+/// Among names, one there without buildings waits until its squares are this much wider still.
+const MINOR_PLACES: f64 = 1.9;
 /// A badge fades out as the place itself grows through these radii on screen.
 const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 
@@ -41,18 +43,19 @@ pub fn badges(
     pixels_per_point: f64,
 ) -> Vec<Badge> {
     let world = &districts.world;
-    let slowness =
-        if grid.place.is_some() && world.graph().is_costly() { SLOW_PLACES } else { 1.0 };
+    let is_among_names = grid.place.is_some() && world.feature_rules().names.is_some();
+    let is_minor = |kind: usize| is_among_names && world.feature_rules().builders[kind].count == 0;
+    let slowness = match grid.place.filter(|_| world.graph().is_costly()) {
+        Some(kind) if is_minor(kind) => SLOW_PLACES * MINOR_PLACES,
+        Some(_) => SLOW_PLACES,
+        None => 1.0,
+    };
     let points = |blocks: u32| f64::from(blocks) / view.blocks_per_px() / pixels_per_point;
     let opacity = smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], points(grid.spacing) / slowness);
     if opacity == 0.0 {
         return Vec::new();
     }
-    let scale = if grid.place.is_some() && world.feature_rules().names.is_some() {
-        AMONG_NAMES
-    } else {
-        1.0
-    };
+    let scale = if is_among_names { AMONG_NAMES } else { 1.0 };
     let width_px = (0.5 * points(grid.spacing)).clamp(BADGE_POINTS[0], scale * BADGE_POINTS[1])
         * pixels_per_point;
     let badge = |(marker, name): &(Marker, Option<Arc<str>>)| Badge {

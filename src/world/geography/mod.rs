@@ -150,7 +150,7 @@ impl World {
             // Lakes are whole shapes, so two of one tier are never the same.
             (LandKind::Lake, _) if other == tier => false,
             _ if other == tier => {
-                let reach = tier.side() * 5 / 8;
+                let reach = tier.side() * if tier.kind == LandKind::Sea { 8 } else { 5 } / 8;
                 self.proposals_near(tier, [own.at; 2], reach)
                     .iter()
                     .any(|it| rank(it) > rank(own) && is_within(it, reach))

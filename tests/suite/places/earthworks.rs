@@ -151,7 +151,7 @@ fn the_layers_give_masks_and_true_distances_that_formulas_can_read() {
         let (all, places) = (roads(&world, centre, 1500), around(&world, "a", centre, 1500));
         let near_roads = all
             .iter()
-            .flat_map(|road| road.points().iter().step_by(23).map(|it| block_of(road, *it)));
+            .flat_map(|road| road.points().iter().step_by(7).map(|it| block_of(road, *it)));
         let blocks: Vec<Block> = near_roads
             .map(|at| Block::new(at.x + rng.i64(-40..40) * rng.i64(0..4) / 3, at.z))
             .filter(|at| at.is_in_world() && distance(*at, centre) < 1000.0)

@@ -18,7 +18,11 @@ fn each_is_what_it_is_called_and_the_same_from_any_query() {
         let [world, other] = [(); 2].map(|()| with(preset, "[names]").with_seed(seed));
         let centre =
             world.find_where("height > 20", Block::new(near, near), 80_000).unwrap().unwrap().at;
-        let all = features(&world, centre, 9000);
+        let mut all = features(&world, centre, 9000);
+        if preset == "frontier" && all.iter().all(|it| it.kind != "sea") {
+            let sea = world.find("sea", centre, 60_000).unwrap().unwrap().at;
+            all.extend(features(&world, sea, 0));
+        }
         assert_eq!(
             HashSet::<_>::from_iter(all.iter().map(|it| &it.name)).len(),
             all.len(),

@@ -165,7 +165,7 @@ fn no_plant_or_building_stands_on_a_road() {
         assert!(
             buildings.iter().all(|it| gap(it.x, it.z) > 3.0 + it.size[0].max(it.size[2]) / 2.0)
         );
-        removed[0] += before.plants().len() - chunk.plants().len();
+        removed[0] += before.plants().len().saturating_sub(chunk.plants().len());
         removed[1] += earlier.len() - buildings.len();
     }
     assert!(removed[0] > 0 && removed[1] > 0, "{removed:?}");
