@@ -71,7 +71,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 "{preset}, {side} m: heights at level 3 {heights:.2} s; places {:.2} times that, with roads {:.2}, with names {:.2}",
                 places / heights,
                 roads / heights,
-all / heights
+                all / heights
             );
         }
         let ratio = chunk_ratio(&world, &bare)?;

@@ -15,6 +15,8 @@ open!(
 #[cfg(feature = "app")]
 open!(export, gpu, import, landform, launch, paint, sampler, search, store, task, tiles, viewer);
 
+#[cfg(feature = "app")]
+pub use crate::cli::doctor::report::Report as DoctorReport;
 use crate::{Error, Layer, Region, World};
 
 pub fn load(file_name: &str, bytes: &[u8], overrides: &[String]) -> Result<World, Error> {

@@ -16,7 +16,10 @@ pub fn open_gpu(hardware: &Hardware, instead: &str) -> Result<Option<Gpu>, GpuEr
 
 /// `on_cpu` is what the note calls the work, such as `searching on the CPU`.
 pub fn open_sampler(hardware: &Hardware, on_cpu: &str) -> Result<Sampler, GpuError> {
-    Ok(noted(Sampler::new(open_gpu(hardware, on_cpu)?.as_ref(), hardware.backend), on_cpu))
+    Ok(noted(
+        Sampler::new(open_gpu(hardware, on_cpu)?.as_ref(), hardware.backend).recovering(hardware),
+        on_cpu,
+    ))
 }
 
 /// A sampler for pictures, which need an adapter for all but plain colours.
@@ -26,7 +29,7 @@ pub fn open_for_painting(hardware: &Hardware) -> Result<Sampler, GpuError> {
         say(format!("note: {PLAIN}"));
     }
     let sampler = Sampler::new(open_gpu(hardware, PLAIN)?.as_ref(), hardware.backend);
-    Ok(noted(sampler, "making tiles on the CPU"))
+    Ok(noted(sampler.recovering(hardware), "making tiles on the CPU"))
 }
 
 fn noted(sampler: Sampler, on_cpu: &str) -> Sampler {

@@ -72,7 +72,8 @@ impl Bench {
                     .filter(|all| all.1 > 1),
             );
             for (backend, threads, mut worker) in workers {
-                let [reference, tuned] = measure(&mut worker, &world, level)?;
+                let [reference, tuned] =
+                    measure(&mut worker, &world, level, [Kernel::Reference, Kernel::Tuned])?;
                 figures.extend([("reference", reference), ("tuned", tuned)].map(
                     |(kernel, rate)| {
                         json!({
@@ -135,14 +136,19 @@ fn announce(gpu: Gpu) -> Gpu {
     gpu
 }
 
-/// Tiles per second of the reference and the tuned kernel, each at its best. They take turns, so
+/// Tiles per second of some kernels, each at its best. They take turns, so
 /// that their ratio holds on a machine whose speed drifts.
-fn measure(worker: &mut Worker, world: &World, level: u8) -> Result<[f64; 2], GpuError> {
-    let mut bench = |kernel| {
+pub fn measure<const N: usize>(
+    worker: &mut Worker,
+    world: &World,
+    level: u8,
+    kernels: [Kernel; N],
+) -> Result<[f64; N], GpuError> {
+    let bench = |kernel| {
         TileBench::new(worker, world.evaluator(), world.layers()[0].plane.stage, kernel, level)
     };
-    let courses = [bench(Kernel::Reference)?, bench(Kernel::Tuned)?];
-    let (mut rates, start) = ([0.0; 2], Instant::now());
+    let courses = kernels.into_iter().map(bench).collect::<Result<Vec<_>, _>>()?;
+    let (mut rates, start) = ([0.0; N], Instant::now());
     while rates[0] == 0.0 || start.elapsed() < TIME_PER_ROW {
         for (bench, best) in courses.iter().zip(&mut rates) {
             let turn = Instant::now();

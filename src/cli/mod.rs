@@ -6,6 +6,7 @@ mod backend;
 mod bench;
 mod check;
 mod chunk;
+pub mod doctor;
 mod edits;
 mod export;
 mod features;
@@ -78,6 +79,8 @@ enum Command {
     Verify(verify::Verify),
     /// Measure tile throughput on this machine
     Bench(bench::Bench),
+    /// Check this machine, and write a report to attach to a bug
+    Doctor(doctor::Doctor),
     /// List the GPUs found
     Adapters,
     /// Print a completion script for a shell
@@ -128,6 +131,7 @@ fn run(command: Command, out: &mut impl Write) -> anyhow::Result<()> {
         Command::New(command) => command.run(),
         Command::Verify(command) => command.run(out),
         Command::Bench(command) => command.run(out),
+        Command::Doctor(command) => command.run(out),
         Command::Adapters => adapters::run(out),
         Command::Completions { shell } => {
             let mut script = Vec::new();

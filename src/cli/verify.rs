@@ -53,9 +53,9 @@ impl Verify {
             for layer in world.layers() {
                 let summary = match summaries.entry(layer.plane.stage) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(
-                        verify_stage(&mut engine, world, layer).context(world_args.name())?,
-                    ),
+                    Entry::Vacant(new) => {
+                        new.insert(summary(&mut engine, world, layer).context(world_args.name())?)
+                    }
                 };
                 writeln!(out, "{}, {}: {summary}", world_args.name(), layer.name)?;
                 out.flush()?;
@@ -65,17 +65,21 @@ impl Verify {
     }
 }
 
-/// Compares all planes of a layer's stage, and says what was compared.
-fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Result<String> {
-    let (graph, stage) = (world.graph(), layer.plane.stage);
-    let (mut samples, mut costly_levels) = (0, Vec::new());
-    for level in 0..=MAX_LEVEL {
+/// Compares all planes of a layer's stage at some levels, and says in how many samples.
+pub fn verify_stage(
+    engine: &mut Engine,
+    world: &World,
+    layer: &Layer,
+    levels: &[u8],
+) -> anyhow::Result<usize> {
+    let (graph, stage, mut samples) = (world.graph(), layer.plane.stage, 0);
+    for &level in levels {
         let mut regions =
             places(graph, stage, level, world.start().unwrap_or_default(), PLACE_SIZE);
         let tile = Region::tile(level, -3, 2);
-        if graph.finest_costly(stage, level).is_some() {
-            costly_levels.push(level);
-        } else if level % LEVELS_PER_TILE == 0 || graph.stage(stage).inputs(tile).is_empty() {
+        if graph.finest_costly(stage, level).is_none()
+            && (level % LEVELS_PER_TILE == 0 || graph.stage(stage).inputs(tile).is_empty())
+        {
             regions.push(tile);
         }
         for region in regions {
@@ -88,6 +92,15 @@ fn verify_stage(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Re
             samples += region.samples();
         }
     }
+    Ok(samples)
+}
+
+/// Compares a layer's stage at every level, and says what was compared.
+fn summary(engine: &mut Engine, world: &World, layer: &Layer) -> anyhow::Result<String> {
+    let levels = Vec::from_iter(0..=MAX_LEVEL);
+    let samples = verify_stage(engine, world, layer, &levels)?;
+    let is_costly = |level: &u8| world.graph().finest_costly(layer.plane.stage, *level).is_some();
+    let costly_levels: Vec<u8> = levels.into_iter().filter(is_costly).collect();
     let mut summary = format!("identical in {samples} samples of levels 0 to {MAX_LEVEL}");
     if let Some((first, last)) = costly_levels.first().zip(costly_levels.last()) {
         summary += &format!(

@@ -3,7 +3,7 @@
 use super::messages::Usage;
 use crate::launch::{Launch, LookFlags};
 use crate::sampler::hardware::Hardware;
-use crate::viewer::window;
+use crate::viewer::{desktop, window};
 
 #[derive(clap::Args)]
 pub struct View {
@@ -19,7 +19,8 @@ impl View {
     /// `program` describes the whole command line.
     pub fn run(self, program: &clap::Command) -> anyhow::Result<()> {
         self.refuse_a_misplaced_command(program)?;
-        window::run(&self.launch, self.look.with_style("").effects, self.hardware)
+        let effects = self.look.with_style("").effects;
+        desktop::without_own_console(|| window::run(&self.launch, effects, self.hardware))
     }
 
     /// Any word that is not a command is taken for a world file, which would hide a typing slip.

@@ -15,6 +15,11 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub backend: wgpu::Backend,
+    /// The most bytes that cached tiles may take, however large the screen.
+    pub tile_memory: usize,
+    /// The most bytes that one batch's work buffer takes.
+    pub work_memory: usize,
     faults: Arc<Faults>,
 }
 
@@ -49,6 +54,23 @@ pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     found
 }
 
+/// Those whose description contains `name` and that can draw to `surface`.
+pub fn matching(
+    instance: &wgpu::Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<Vec<wgpu::Adapter>, GpuError> {
+    let mut found = adapters(instance);
+    found.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    let Some(wanted) = name.filter(|_| !found.is_empty()) else { return Ok(found) };
+    let names = found.iter().map(describe).collect::<Vec<_>>().join("; ");
+    found.retain(|adapter| describe(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+    match found.is_empty() {
+        true => Err(GpuError::UnknownAdapter { wanted: wanted.into(), found: names }),
+        false => Ok(found),
+    }
+}
+
 /// What `--adapter` is matched against.
 pub fn describe(adapter: &wgpu::Adapter) -> String {
     let info = adapter.get_info();
@@ -73,23 +95,14 @@ pub fn required_limits(offered: wgpu::Limits) -> wgpu::Limits {
 }
 
 impl Gpu {
-    /// Opens the best adapter whose description contains `name` and that can draw to `surface`.
+    /// Opens the best of the [`matching`] adapters.
     pub fn open(
         instance: &wgpu::Instance,
         name: Option<&str>,
         surface: Option<&wgpu::Surface>,
     ) -> Result<Self, GpuError> {
-        let mut found = adapters(instance);
-        found.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
         let mut failure = GpuError::no_adapter();
-        if let Some(wanted) = name.filter(|_| !found.is_empty()) {
-            let names = found.iter().map(describe).collect::<Vec<_>>().join("; ");
-            failure = GpuError::UnknownAdapter { wanted: wanted.into(), found: names };
-            found.retain(|adapter| {
-                describe(adapter).to_lowercase().contains(&wanted.to_lowercase())
-            });
-        }
-        for adapter in found {
+        for adapter in matching(instance, name, surface)? {
             match Self::on(adapter) {
                 Ok(gpu) => return Ok(gpu),
                 Err(error) => failure = error,
@@ -101,6 +114,7 @@ impl Gpu {
     pub fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("vastmap"),
+            required_features: adapter.features() & wgpu::Features::PIPELINE_CACHE,
             required_limits: required_limits(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -122,7 +136,19 @@ impl Gpu {
                 wgpu::Error::Validation { description, .. } => GpuError::Invalid(description),
             });
         }));
-        Ok(Self { adapter, device, queue, faults })
+        // wgpu does not say how much memory an adapter has.
+        let wgpu::AdapterInfo { backend, device_type, .. } = adapter.get_info();
+        let [tile_memory, work_memory] = match device_type {
+            wgpu::DeviceType::DiscreteGpu => [3072 << 20, 128 << 20],
+            wgpu::DeviceType::Cpu => [1536 << 20, 16 << 20],
+            _ => [1536 << 20, 64 << 20],
+        };
+        Ok(Self { adapter, device, queue, backend, tile_memory, work_memory, faults })
+    }
+
+    /// Whether both are handles to one device.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.faults, &other.faults)
     }
 
     /// Gives the device's fault, if it has one. A loss comes first, since it causes other errors.

@@ -1,6 +1,8 @@
 //! The device, and running a stage's passes on it.
 
 pub mod device;
+pub mod pipeline_cache;
+pub mod pipelines;
 pub mod readback;
 pub mod resources;
 pub mod runner;
@@ -42,6 +44,11 @@ impl GpuError {
     /// Whether a new device may succeed where this one failed.
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::Lost(_) | Self::OutOfMemory)
+    }
+
+    /// Whether the device is to blame, so that another may succeed.
+    pub fn is_of_the_device(&self) -> bool {
+        self.is_transient() || matches!(self, Self::Driver(_) | Self::Invalid(_))
     }
 
     pub fn no_adapter() -> Self {

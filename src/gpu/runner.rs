@@ -1,6 +1,7 @@
 //! Lays out a batch of jobs in one buffer and records a stage's passes over it.
 
 use super::device::{Gpu, WORKGROUP};
+use super::pipelines::Pipelines;
 use super::resources::{UNIFORM, buffer_binding};
 use crate::graph::Graph;
 use crate::graph::stage::{
@@ -9,22 +10,16 @@ use crate::graph::stage::{
 use crate::layer::{Encoding, id::StageId};
 use crate::math::coords::Region;
 use bytemuck::{Pod, Zeroable};
-use std::collections::HashMap;
 use std::ops::Range;
 use wgpu::BufferUsages;
 
 pub const MAX_JOBS: usize = 128;
-/// The most memory that one batch's work buffer takes.
-const WORK_BYTES: usize = 16 << 20;
+/// A work buffer grows from this as batches need.
+const FIRST_WORK_BYTES: usize = 16 << 20;
 /// Rows that are copied to or from textures, and dynamic offsets, are aligned to this.
 const ALIGNMENT: usize = 256;
 /// Direct3D 12 copies through a temporary buffer unless a plane starts at a multiple of 512 bytes.
 const PLANE_ALIGNMENT_WORDS: u32 = 128;
-
-/// A stage's whole shader, as the app compiles it.
-pub fn assemble(program: &Program) -> String {
-    [&[include_str!("../../shaders/engine.wgsl")], program.sources].concat().join("\n")
-}
 
 /// Where a plane lies among one job's words.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -96,8 +91,8 @@ impl Batch {
     }
 
     /// How many jobs run together.
-    pub fn capacity(&self) -> usize {
-        (WORK_BYTES / (4 * self.job_words as usize)).clamp(1, MAX_JOBS)
+    pub fn capacity(&self, gpu: &Gpu) -> usize {
+        (gpu.work_memory / (4 * self.job_words as usize)).clamp(1, MAX_JOBS)
     }
 
     /// Where a job's plane starts in the work buffer, in bytes.
@@ -125,7 +120,11 @@ impl Workspace {
             params: gpu.buffer("params", PARAMS_BYTES, BufferUsages::UNIFORM),
             jobs: gpu.buffer("jobs", MAX_JOBS * JOB_BYTES, BufferUsages::UNIFORM),
             counters: gpu.buffer("counters", 4 * MAX_JOBS, BufferUsages::STORAGE),
-            work: gpu.buffer("work", WORK_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+            work: gpu.buffer(
+                "work",
+                FIRST_WORK_BYTES,
+                BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+            ),
         }
     }
 
@@ -148,11 +147,11 @@ impl Workspace {
             record[0] = pass.argument;
         }
         for (label, buffer, bytes) in [
-            ("work", &mut self.work, 4 * batch.job_words as usize),
+            ("work", &mut self.work, batch.start_of(regions.len(), Placement::zeroed())),
             ("passes", &mut self.passes, 4 * arguments.len()),
         ] {
             if bytes as u64 > buffer.size() {
-                *buffer = gpu.buffer(label, bytes, buffer.usage());
+                *buffer = gpu.buffer(label, bytes.next_power_of_two(), buffer.usage());
             }
         }
         gpu.queue.write_buffer(&self.passes, 0, bytemuck::cast_slice(&arguments));
@@ -168,18 +167,10 @@ impl Workspace {
     }
 }
 
-/// The kernels to compile for a program. All are compiled together, so that no later request waits
-/// for one. The reference is left out until it is asked for, since it is often the slowest to
-/// compile.
-pub fn entries_for(program: &Program, kernel: Kernel) -> impl Iterator<Item = &'static str> {
-    let entries = program.entries.iter().copied();
-    entries.filter(move |entry| kernel == Kernel::Reference || *entry != "direct")
-}
-
 pub struct Runner {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
-    pipelines: HashMap<(&'static str, &'static str), wgpu::ComputePipeline>,
+    pub pipelines: Pipelines,
 }
 
 impl Runner {
@@ -187,35 +178,8 @@ impl Runner {
         let storage = buffer_binding(wgpu::BufferBindingType::Storage { read_only: false }, false);
         let per_pass = buffer_binding(wgpu::BufferBindingType::Uniform, true);
         let types = [UNIFORM, per_pass, UNIFORM, UNIFORM, storage, storage];
-        Self {
-            layout: gpu.layout("stage", wgpu::ShaderStages::COMPUTE, &types),
-            pipelines: HashMap::new(),
-            gpu: gpu.clone(),
-        }
-    }
-
-    /// Compiles those of [`entries_for`] that have not been compiled.
-    pub fn compile(&mut self, program: &Program, kernel: Kernel) {
-        let missing: Vec<&str> = entries_for(program, kernel)
-            .filter(|entry| !self.pipelines.contains_key(&(program.name, entry)))
-            .collect();
-        if missing.is_empty() {
-            return;
-        }
-        let module = self.gpu.shader(program.name, &assemble(program));
-        let layout = self.gpu.pipeline_layout(program.name, &[&self.layout]);
-        for entry in missing {
-            let pipeline =
-                self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some(entry),
-                    layout: Some(&layout),
-                    module: &module,
-                    entry_point: Some(entry),
-                    compilation_options: Default::default(),
-                    cache: None,
-                });
-            self.pipelines.insert((program.name, entry), pipeline);
-        }
+        let layout = gpu.layout("stage", wgpu::ShaderStages::COMPUTE, &types);
+        Self { pipelines: Pipelines::new(gpu, &layout), layout, gpu: gpu.clone() }
     }
 
     /// Records a range of the passes of a loaded batch, whose program has been compiled.
@@ -244,7 +208,7 @@ impl Runner {
         let bindings = self.gpu.bind("stage", &self.layout, &resources);
         let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         for (index, pass) in range.clone().zip(&passes[range]) {
-            compute.set_pipeline(&self.pipelines[&(program.name, pass.entry)]);
+            compute.set_pipeline(self.pipelines.get(program, pass.entry));
             compute.set_bind_group(0, &bindings, &[(index * ALIGNMENT) as u32]);
             compute.dispatch_workgroups(pass.invocations.div_ceil(WORKGROUP), jobs as u32, 1);
         }

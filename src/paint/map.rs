@@ -78,6 +78,7 @@ impl Map {
         };
 
         let cache = &mut sampler.engine()?.cache;
+        cache.fit(frame.view.size_px.element_product());
         // Looking at the tiles on screen keeps them from being evicted for new ones.
         let shown = self.shown.clone();
         pieces(&frame.view, |tile| made_at(cache, &shown, tile).map(|_| 1.0));

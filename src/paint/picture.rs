@@ -44,7 +44,10 @@ impl Painter {
     pub fn paint(&mut self, sampler: &mut Sampler, view: View) -> Result<Vec<u8>, GpuError> {
         let (source, look) = (self.source.clone(), self.look);
         match &mut self.offscreen {
-            Some(offscreen) => offscreen.paint(sampler, &source, look, view),
+            Some(offscreen) => sampler.retrying(|sampler| {
+                offscreen.follow(&sampler.engine()?.gpu, &source);
+                offscreen.paint(sampler, &source, look, view)
+            }),
             None => sampler.on_cpu(self.source.world.evaluator(), move || {
                 plain_colors::pixels(&source, look, &view)
             }),
@@ -67,6 +70,13 @@ impl Offscreen {
             pixels_per_point: 1.0,
             gpu: gpu.clone(),
             target: None,
+        }
+    }
+
+    /// Starts afresh if the device is another.
+    fn follow(&mut self, gpu: &Gpu, source: &Source) {
+        if !self.gpu.is(gpu) {
+            *self = Self { pixels_per_point: self.pixels_per_point, ..Self::new(gpu, source) };
         }
     }
 

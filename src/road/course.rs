@@ -1,15 +1,12 @@
 //! A road as a smooth line, with its heights and its bridges.
 
+use super::point::{PARTS, Point, corner_of, metres, parts};
 use super::profile::{Pad, profile};
 use super::{ground::Water, surface::Surface};
 use crate::math::coords::Block;
 use crate::math::direction::{between, length};
 use crate::math::fixed::from_fixed;
 
-/// Points lie on a grid with this many parts to a metre.
-pub const PARTS: i64 = 256;
-/// The middle of the block that points are counted from.
-pub const MIDDLE: Point = [PARTS / 2; 2];
 /// A longer stretch of sea or lake is not bridged, in metres.
 const WIDEST_POOL: i64 = 16;
 
@@ -21,26 +18,6 @@ pub struct Course {
     pub points: Vec<[f64; 3]>,
     /// The indices of the points at which each bridge begins and ends.
     pub bridges: Vec<[usize; 2]>,
-}
-
-/// In [`PARTS`], from the top-left corner of some block.
-pub type Point = [i64; 2];
-
-/// The top-left corner of `at`, counted from that of `origin`.
-pub fn corner_of(at: Block, origin: Block) -> Point {
-    [at.x - origin.x, at.z - origin.z].map(|it| it * PARTS)
-}
-
-pub fn block_of([x, z]: Point, origin: Block) -> Block {
-    Block::new(origin.x + x.div_euclid(PARTS), origin.z + z.div_euclid(PARTS))
-}
-
-pub fn metres(parts: i64) -> f64 {
-    parts as f64 / PARTS as f64
-}
-
-pub fn parts(metres: f64) -> i64 {
-    (metres * PARTS as f64) as i64
 }
 
 /// A smooth line from the first of some blocks to the last, counted from the first.

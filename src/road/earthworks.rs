@@ -1,7 +1,7 @@
 //! The limits that roads and levelled places set to the ground. Each is level across, and has a bank on
 //! every side that steepens until it limits nothing.
 
-use super::course::{PARTS, Point, corner_of, parts};
+use super::point::{PARTS, Point, corner_of, parts};
 use super::profile::Pad;
 use super::way::{VERGE, Way};
 use crate::math::coords::Region;

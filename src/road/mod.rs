@@ -6,6 +6,7 @@ mod field;
 pub mod ground;
 pub mod keys;
 mod network;
+pub mod point;
 pub mod profile;
 mod route;
 mod search;

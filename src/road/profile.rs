@@ -1,6 +1,6 @@
 //! The heights of a road along its line, in fixed point.
 
-use super::course::{PARTS, Point, corner_of};
+use super::point::{PARTS, Point, corner_of};
 use crate::math::coords::Block;
 use crate::math::direction::{between, length};
 use crate::math::fixed::ONE;

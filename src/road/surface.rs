@@ -1,7 +1,7 @@
 //! The land under a line, as finely as its heights and its bridges need.
 
-use super::course::{PARTS, Point, block_of};
 use super::ground::{FINEST_LEVEL, Ground, Source, Spot, Water};
+use super::point::{PARTS, Point, block_of};
 use crate::math::coords::Block;
 
 /// Water is read at this level. Elsewhere the ground is graded, so coarser heights will do.

@@ -1,6 +1,7 @@
 //! A road or a street as it lies on the land, whatever it joins.
 
-use super::course::{Course, PARTS, Point, corner_of, metres, parts};
+use super::course::Course;
+use super::point::{PARTS, Point, corner_of, metres, parts};
 use crate::chunk::features::RoadPiece;
 use crate::math::coords::Block;
 use std::sync::Arc;

@@ -2,11 +2,13 @@
 
 mod cpu_planes;
 mod cpu_tiles;
+pub mod fallback;
 pub mod hardware;
 mod preparing;
 pub mod throughput;
 
-use crate::gpu::{GpuError, device::Gpu};
+use crate::gpu::GpuError;
+use crate::gpu::device::{Gpu, describe, headless_instance};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::plane::Plane;
@@ -15,6 +17,7 @@ use crate::task::{REPORT_PERIOD, Task};
 use crate::tiles::engine::{CACHE_BYTES, Engine, Monitor};
 use crate::tiles::{Tile, queue::Paused, run_plan};
 use cpu_tiles::CpuTiles;
+use fallback::{Choice, Fallback};
 use hardware::{Backend, Hardware};
 use preparing::Preparing;
 use rayon::prelude::*;
@@ -30,6 +33,8 @@ pub struct Sampler {
     /// The GPU's side, which also caches tiles that the CPU made. It is `None` without an adapter.
     pub engine: Option<Engine>,
     pub backend: Backend,
+    /// With this, a device that fails is replaced.
+    fallback: Option<Fallback>,
     monitor: Monitor,
     paused_runs: Vec<Paused>,
     cpu_tiles: CpuTiles,
@@ -41,6 +46,7 @@ impl Sampler {
         Self {
             engine: gpu.map(|gpu| Engine::new(gpu, CACHE_BYTES)),
             backend,
+            fallback: None,
             monitor: Monitor::default(),
             paused_runs: Vec::new(),
             cpu_tiles: CpuTiles::default(),
@@ -55,7 +61,43 @@ impl Sampler {
 
     /// One with a device of its own, so that no window waits for its work.
     pub fn open(hardware: &Hardware) -> Result<Self, GpuError> {
-        Ok(Self::new(hardware.open()?.gpu(), hardware.backend))
+        Ok(Self::new(hardware.open()?.gpu(), hardware.backend).recovering(hardware))
+    }
+
+    /// Lets it replace a device that fails, within what `hardware` allows.
+    #[must_use]
+    pub fn recovering(self, hardware: &Hardware) -> Self {
+        Self { fallback: Some(Fallback::new(hardware.clone())), ..self }
+    }
+
+    /// Does some work, and does it again on another device for as long as devices fail.
+    pub fn retrying<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        loop {
+            match work(self) {
+                Err(error) if error.is_of_the_device() => self.replace_device(error)?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn replace_device(&mut self, error: GpuError) -> Result<(), GpuError> {
+        let failed = self
+            .gpu()
+            .map(|gpu| Choice { adapter: describe(&gpu.adapter), generates: self.uses_gpu() });
+        let Some((failed, fallback)) = failed.zip(self.fallback.as_mut()) else {
+            return Err(error);
+        };
+        fallback.record(failed.clone(), error.clone());
+        let (gpu, choice) = fallback.open(&headless_instance(), None).map_err(|_| error)?;
+        if choice != failed {
+            log::warn!("now using {choice}");
+        }
+        let new = Self::new(Some(&gpu), choice.backend()).monitored(self.monitor.clone());
+        *self = Self { fallback: self.fallback.take(), ..new };
+        Ok(())
     }
 
     #[must_use]
@@ -88,6 +130,15 @@ impl Sampler {
 
     /// Makes some planes over a region. Consecutive planes of one stage are made together.
     pub fn read_planes(
+        &mut self,
+        evaluator: &Evaluator,
+        planes: &[PlaneId],
+        region: Region,
+    ) -> Result<Vec<Plane>, GpuError> {
+        self.retrying(|sampler| sampler.read_once(evaluator, planes, region))
+    }
+
+    fn read_once(
         &mut self,
         evaluator: &Evaluator,
         planes: &[PlaneId],

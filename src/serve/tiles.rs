@@ -20,7 +20,7 @@ pub async fn tile(
     let z = file.strip_suffix(".png").ok_or_else(|| Refusal::not_found("a tile ends in .png"))?;
     let (level, x, z) = (whole("level", &level)?, whole("x", &x)?, whole("z", z)?);
     let view = view_of(level, x, z)?;
-    let tag = format!("\"{:016x}_{level}_{x}_{z}\"", site.tile_digest);
+    let tag = format!("\"{:016x}_{level}_{x}_{z}\"", site.tile_digest());
     let is_known = is_among(&tag, &headers);
     // Another world may be served here tomorrow, so a client must ask before it uses its copy.
     let caching = [(header::ETAG, tag), (header::CACHE_CONTROL, "no-cache".into())];

@@ -5,7 +5,7 @@ use crate::life::thousandths;
 use crate::math::direction::length;
 use crate::math::hash::below;
 use crate::place::{check::check_kind_name, keys::PlaceKeys};
-use crate::road::course::{PARTS, metres, parts};
+use crate::road::point::{PARTS, metres, parts};
 use crate::schema::problems::{Problems, shorten};
 use crate::schema::typed::{FromNode, Named, Table, choices, tables};
 use crate::schema::{Field, TEXT, Type, check::check_order, name::intern, node::Node, replacing};

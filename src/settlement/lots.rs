@@ -5,8 +5,8 @@ use super::{Frontage, Site};
 use crate::chunk::surface::BuildingKind;
 use crate::math::direction::{angle, between, direction, gap, length, moved};
 use crate::math::fixed::ONE;
-use crate::road::course::{PARTS, Point};
 use crate::road::ground::Water;
+use crate::road::point::{PARTS, Point};
 
 /// What stays free beside a street, between two buildings, and around the centre.
 const VERGE: i64 = PARTS + PARTS / 8;

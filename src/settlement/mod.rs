@@ -8,7 +8,7 @@ pub use lots::Lot;
 
 use crate::math::coords::Block;
 use crate::math::hash::{Key, below, hash, join};
-use crate::road::course::{PARTS, Point};
+use crate::road::point::{PARTS, Point};
 use crate::road::{ground::Spot, surface::Surface};
 use crate::road::{profile::Pad, way::Way};
 use keys::Builder;

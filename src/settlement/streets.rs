@@ -4,7 +4,8 @@ use super::{Frontage, Site};
 use crate::math::direction::{between, direction, gap, heading, length, moved};
 use crate::math::fixed::ONE;
 use crate::place::keys::STREET;
-use crate::road::course::{Course, MIDDLE, PARTS, Point};
+use crate::road::course::Course;
+use crate::road::point::{MIDDLE, PARTS, Point};
 use crate::road::{ground::Water, way::Way};
 
 /// In metres.

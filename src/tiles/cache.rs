@@ -11,8 +11,10 @@ use crate::math::coords::Region;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// The most planes that the cache holds, however small they are. No view needs more.
+/// The most planes that the cache holds for a usual view, however small they are.
 pub const MAX_CACHED_PLANES: usize = 1440;
+/// The cache grows in proportion to a view with more pixels than this.
+const USUAL_PIXELS: f64 = 1920.0 * 1080.0;
 /// Windows may take the budget divided by this, on top of the budget.
 const WINDOW_SHARE: usize = 8;
 
@@ -48,6 +50,9 @@ pub struct Entry {
 pub struct TileCache {
     gpu: Gpu,
     planes: Cache<Key, Entry>,
+    /// The bytes for a usual view.
+    usual_budget: usize,
+    max_planes: usize,
     is_unfinished: bool,
     /// Small regions of costly stages, kept from earlier reads, by digest and region.
     windows: Cache<(u64, Region), Source>,
@@ -57,7 +62,22 @@ impl TileCache {
     pub fn new(gpu: &Gpu, budget: usize) -> Self {
         let (mut planes, windows) = (Cache::new(budget), Cache::new(budget / WINDOW_SHARE));
         planes.next_round();
-        Self { gpu: gpu.clone(), planes, is_unfinished: false, windows }
+        Self {
+            gpu: gpu.clone(),
+            planes,
+            usual_budget: budget,
+            max_planes: MAX_CACHED_PLANES,
+            is_unfinished: false,
+            windows,
+        }
+    }
+
+    /// Makes room for a screen of this many pixels, as far as the adapter allows.
+    pub fn fit(&mut self, pixels: u32) {
+        let scaled =
+            |usual: usize| (usual as f64 * (f64::from(pixels) / USUAL_PIXELS).max(1.0)) as usize;
+        self.planes.budget = scaled(self.usual_budget).min(self.gpu.tile_memory);
+        self.max_planes = scaled(MAX_CACHED_PLANES);
     }
 
     /// Starts a round, such as a frame. What a round uses cannot be evicted during it, even over
@@ -125,8 +145,7 @@ impl TileCache {
             return entry.texture.clone();
         }
         let (bytes, mut spare) = (STORED_SIZE.pow(2) as usize * encoding.bytes(), None);
-        while (self.planes.cost() + bytes > self.planes.budget
-            || self.usage().0 >= MAX_CACHED_PLANES)
+        while (self.planes.cost() + bytes > self.planes.budget || self.usage().0 >= self.max_planes)
             && let Some(evicted) = self.planes.pop_oldest()
         {
             let is_reusable =

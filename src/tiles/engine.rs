@@ -1,13 +1,14 @@
 //! What all work on one GPU shares: the tile cache, compiled kernels, spare buffers and timings.
 
-use super::cache::TileCache;
-use super::time_slice::Speeds;
+use super::{backlog::Backlog, cache::TileCache, timeline::DeviceTimeline};
 use crate::gpu::runner::{Runner, Workspace};
 use crate::gpu::{GpuError, device::Gpu};
 use crate::layer::id::StageId;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
+/// For a view of up to 1920×1080 pixels.
 pub const CACHE_BYTES: usize = 384 << 20;
 
 /// Gets progress reports from long work, and can stop it. Clones share one listener.
@@ -31,8 +32,10 @@ pub struct Engine {
     pub cache: TileCache,
     pub tiles_made: u64,
     pub monitor: Monitor,
-    pub(super) runner: Runner,
-    pub(super) speeds: Speeds,
+    pub runner: Runner,
+    pub backlog: Backlog,
+    /// How long the GPU has worked on samples.
+    pub busy: Duration,
     pub(super) spare_workspace: Option<Workspace>,
     pub(super) spare_textures: Vec<wgpu::Texture>,
     /// Seconds per tile as last measured, with its cheap inputs, by stage and level.
@@ -47,7 +50,8 @@ impl Engine {
             tiles_made: 0,
             monitor: Monitor::default(),
             runner: Runner::new(gpu),
-            speeds: Speeds::default(),
+            backlog: Backlog::new(Box::new(DeviceTimeline::new(gpu))),
+            busy: Duration::ZERO,
             spare_workspace: None,
             spare_textures: Vec::new(),
             costs: HashMap::new(),

@@ -1,7 +1,9 @@
 //! Which tiles a view needs, making them within a budget, and keeping them on the GPU.
 
+pub mod backlog;
 pub mod cache;
 pub mod engine;
+pub mod pace;
 pub mod parity;
 pub mod queue;
 mod read;
@@ -10,6 +12,7 @@ pub mod run_plan;
 pub mod schedule;
 mod sources;
 pub mod time_slice;
+pub mod timeline;
 pub mod view;
 
 use crate::math::coords::{Region, TILE_SIZE};

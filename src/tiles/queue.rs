@@ -1,18 +1,19 @@
 //! Makes tiles on the GPU in order, each after the costly tiles that it reads.
 
 use super::Tile;
+use super::backlog::Allowance;
 use super::cache::Key;
 use super::engine::Engine;
 use super::run::Run;
 use super::run_plan::{Goal, RunPlan, StageTile, Step};
-use super::time_slice::{LONGEST_SLICE, Slice};
+use super::time_slice::LONGEST_SLICE;
 use crate::gpu::{GpuError, runner::Batch};
 use crate::graph::{Graph, stage::Kernel};
 use crate::layer::id::StageId;
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The most runs that may wait for the next frame. Each holds its own buffers.
 const MAX_PAUSED: usize = 8;
@@ -39,27 +40,6 @@ impl Paused {
     }
 }
 
-/// A time budget for one call. The call does a little work even if the budget is zero.
-struct Allowance {
-    start: Instant,
-    length: Duration,
-    has_worked: bool,
-}
-
-impl Allowance {
-    fn new(length: Duration) -> Self {
-        Self { start: Instant::now(), length, has_worked: false }
-    }
-
-    fn left(&self) -> Duration {
-        self.length.saturating_sub(self.start.elapsed())
-    }
-
-    fn slice(&self) -> Slice {
-        Slice::new(self.left(), !self.has_worked || self.length == Duration::MAX)
-    }
-}
-
 impl Engine {
     /// Makes tiles and their ancestors now.
     pub(super) fn complete(
@@ -69,7 +49,8 @@ impl Engine {
         tasks: &[StageTile],
     ) -> Result<(), GpuError> {
         let mut queue = self.with_ancestors(graph, tasks, &mut HashSet::new()).into();
-        self.run_queue(graph, kernel, &mut queue, &mut Allowance::new(Duration::MAX)).map(drop)
+        let mut allowance = Allowance::ENDLESS;
+        self.run_queue(graph, kernel, &mut queue, &mut allowance).map(drop)
     }
 
     /// Goes on with the runs that earlier calls paused, and returns how many tasks are left.
@@ -81,9 +62,7 @@ impl Engine {
         paused_runs: &mut Vec<Paused>,
     ) -> Result<usize, GpuError> {
         let mut queue = self.in_order(graph, wanted, allowance);
-        // Earlier work must not count against the tiles.
-        self.gpu.wait()?;
-        let (mut allowance, round) = (Allowance::new(allowance), self.cache.round());
+        let (mut allowance, round) = (self.backlog.begin(allowance)?, self.cache.round());
         let mut is_blocked = false;
         for mut paused in std::mem::take(paused_runs) {
             let makes = |StageTile { stage, tile }: &StageTile| {
@@ -108,6 +87,7 @@ impl Engine {
             }
             paused_runs.push(Paused { work, graph: graph.clone(), round });
         }
+        while self.backlog.listen(&allowance)? {}
         Ok(queue.len())
     }
 
@@ -123,10 +103,10 @@ impl Engine {
         while let Some(first @ &StageTile { tile, .. }) = queue.front() {
             let stage = stage_of(first);
             let (region, cost) = (tile.stored_region(), self.costs.get(&(stage, tile.level)));
-            let mut count = affordable(allowance.left(), cost.copied());
+            let mut count = affordable(self.backlog.left(allowance), cost.copied());
             if !graph.stage(stage).inputs(region).is_empty() {
                 // This bounds the memory that their cheap inputs take.
-                count = count.min(Batch::new(graph, stage, kernel, &[region]).capacity());
+                count = count.min(Batch::new(graph, stage, kernel, &[region]).capacity(&self.gpu));
             }
             let alike =
                 queue.iter().take_while(|it| (stage_of(it), it.tile.level) == (stage, tile.level));
@@ -137,6 +117,10 @@ impl Engine {
             if !run_plan.missing_tiles.is_empty() {
                 self.put_first(graph, queue, &run_plan.missing_tiles);
                 continue;
+            }
+            if !allowance.is_endless() && !self.order_kernels(graph, &run_plan) {
+                self.order_all_kernels(graph, queue);
+                break;
             }
             let work = TileRun { run: Run::new(self, graph, run_plan), stage, tiles };
             let unfinished = self.advance(graph, work, allowance)?;
@@ -153,6 +137,25 @@ impl Engine {
         Ok(None)
     }
 
+    /// Whether a frame may run a plan. If not, its kernels are ordered.
+    fn order_kernels(&mut self, graph: &Graph, run_plan: &RunPlan) -> bool {
+        let order = |step: &&Step| {
+            !self.runner.pipelines.order(graph.stage(step.stage).program(), step.kernel)
+        };
+        run_plan.steps.iter().rev().filter(order).count() == 0
+    }
+
+    /// Orders those of later tiles too, so that all are compiled side by side.
+    fn order_all_kernels(&mut self, graph: &Graph, queue: &VecDeque<StageTile>) {
+        let mut seen = HashSet::new();
+        for task in queue.iter().filter(|it| seen.insert((it.stage, it.tile.level))) {
+            let stage = graph.resolve(task.stage, task.tile.stored_region());
+            let goal = Goal::Step(Step::of_tiles(stage, Kernel::Tuned, vec![task.tile]));
+            let run_plan = RunPlan::new(graph, &mut self.cache, goal, false);
+            self.order_kernels(graph, &run_plan);
+        }
+    }
+
     fn put_first(&mut self, graph: &Graph, queue: &mut VecDeque<StageTile>, tasks: &[StageTile]) {
         let mut seen = HashSet::new();
         let first = self.with_ancestors(graph, tasks, &mut seen);
@@ -166,12 +169,12 @@ impl Engine {
         mut work: TileRun,
         allowance: &mut Allowance,
     ) -> Result<Option<TileRun>, GpuError> {
-        while let Some(submitted) = work.run.submit(self, graph, allowance.slice()) {
-            allowance.has_worked = true;
-            work.run.wait(self, submitted)?;
-        }
-        if !work.run.is_done() {
-            return Ok(Some(work));
+        while !work.run.is_done() {
+            if let Some(submitted) = work.run.submit(self, graph, allowance) {
+                work.run.account(self, submitted, allowance)?;
+            } else if !self.backlog.listen(allowance)? {
+                return Ok(Some(work));
+            }
         }
         let cost = work.run.spent.as_secs_f64() / work.tiles.len() as f64;
         self.costs.insert((work.stage, work.tiles[0].level), cost.max(1e-7));

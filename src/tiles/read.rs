@@ -1,9 +1,9 @@
 //! Makes regions on the GPU outside the cache: for files, comparisons and benchmarks.
 
+use super::backlog::Allowance;
 use super::engine::Engine;
 use super::run::Run;
 use super::run_plan::{Goal, Output, RunPlan, Step, aligned};
-use super::time_slice::{LONGEST_SLICE, Slice};
 use crate::gpu::resources::rows;
 use crate::gpu::runner::Batch;
 use crate::gpu::{GpuError, readback::Readback};
@@ -63,7 +63,7 @@ impl Engine {
             })
         };
 
-        let (capacity, is_small) = (batch.capacity().min(jobs.len()), jobs.len() == 1);
+        let (capacity, is_small) = (batch.capacity(&gpu).min(jobs.len()), jobs.len() == 1);
         let is_kept = is_small && kernel == Kernel::Tuned && graph.stage(stage).is_costly();
         let (mut in_flight, mut spare) = (None, None);
         for regions in jobs.chunks(capacity) {
@@ -114,7 +114,7 @@ impl Engine {
     ) -> Result<(), GpuError> {
         let together = match graph.stage(stage).inputs(regions[0]).is_empty() {
             true => regions.len(),
-            false => Batch::new(graph, stage, kernel, regions).capacity(),
+            false => Batch::new(graph, stage, kernel, regions).capacity(&self.gpu),
         };
         for jobs in regions.chunks(together) {
             let goal =
@@ -123,7 +123,7 @@ impl Engine {
             self.finish(graph, &mut run, || Ok(()))?;
             run.end(self);
         }
-        Ok(())
+        self.backlog.drain().map(drop)
     }
 
     /// Makes the costly tiles that a goal lacks with `kernel`, and gives the run that reaches it.
@@ -144,16 +144,17 @@ impl Engine {
         }
     }
 
-    /// Runs to the end, and calls `meanwhile` whenever the GPU is busy.
+    /// Submits all of a run, and calls `meanwhile` whenever the GPU is busy.
     fn finish(
         &mut self,
         graph: &Graph,
         run: &mut Run,
         mut meanwhile: impl FnMut() -> Result<(), GpuError>,
     ) -> Result<(), GpuError> {
-        while let Some(submitted) = run.submit(self, graph, Slice::new(LONGEST_SLICE, true)) {
+        let mut allowance = Allowance::ENDLESS;
+        while let Some(submitted) = run.submit(self, graph, &allowance) {
             meanwhile()?;
-            run.wait(self, submitted)?;
+            run.account(self, submitted, &mut allowance)?;
         }
         Ok(())
     }

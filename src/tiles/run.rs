@@ -1,5 +1,6 @@
 //! Runs a run plan's steps on the GPU, a slice at a time, and can wait between any two slices.
 
+use super::backlog::Allowance;
 use super::cache::Key;
 use super::engine::Engine;
 use super::run_plan::{Output, RunPlan, Step};
@@ -10,7 +11,7 @@ use crate::gpu::resources::rows;
 use crate::gpu::runner::{Batch, Workspace};
 use crate::graph::Graph;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A cheap stage with no more passes than this runs them without a pause.
 const FEW_PASSES: usize = 3;
@@ -32,7 +33,7 @@ pub struct Run {
 /// Work that the GPU has been given.
 pub struct Submitted {
     slice: Slice,
-    began: Instant,
+    began: Duration,
     /// The level, if the work is on a costly stage.
     costly_level: Option<u8>,
 }
@@ -41,7 +42,7 @@ impl Run {
     pub fn new(engine: &mut Engine, graph: &Graph, run_plan: RunPlan) -> Self {
         let RunPlan { steps, mut sources, .. } = run_plan;
         for step in &steps {
-            engine.runner.compile(graph.stage(step.stage).program(), step.kernel);
+            engine.runner.pipelines.compile(graph.stage(step.stage).program(), step.kernel);
         }
         sources.spare = std::mem::take(&mut engine.spare_textures);
         let workspace =
@@ -61,14 +62,16 @@ impl Run {
         self.steps.is_empty()
     }
 
-    /// Submits as much as fits the slice, if anything does.
+    /// Submits as much as fits a slice, if anything does.
     pub fn submit(
         &mut self,
         engine: &mut Engine,
         graph: &Graph,
-        slice: Slice,
+        allowance: &Allowance,
     ) -> Option<Submitted> {
-        let mut submitted = Submitted { slice, began: Instant::now(), costly_level: None };
+        let slice = engine.backlog.next_slice(allowance);
+        let mut submitted =
+            Submitted { slice, began: engine.backlog.timeline.now(), costly_level: None };
         let mut has_work = false;
         while let Some(step) = self.steps.last() {
             let level = graph.stage(step.stage).is_costly().then_some(step.jobs[0].level);
@@ -80,12 +83,16 @@ impl Run {
         has_work.then_some(submitted)
     }
 
-    /// Waits for a slice, and learns from the time that it took.
-    pub fn wait(&mut self, engine: &mut Engine, submitted: Submitted) -> Result<(), GpuError> {
-        engine.gpu.wait()?;
-        let took = submitted.began.elapsed();
-        engine.speeds.learn(&submitted.slice, took);
-        self.spent += took;
+    /// Hands a slice to the backlog, which may wait for it.
+    pub fn account(
+        &mut self,
+        engine: &mut Engine,
+        submitted: Submitted,
+        allowance: &mut Allowance,
+    ) -> Result<(), GpuError> {
+        let took = engine.backlog.add(submitted.slice, submitted.began, allowance)?;
+        self.spent += took.max(Duration::from_nanos(1));
+        engine.busy += took;
         engine.monitor.report(submitted.costly_level)
     }
 
@@ -114,7 +121,7 @@ impl Run {
             invocations: passes.iter().map(|pass| u64::from(pass.invocations)).sum(),
         });
         let loads: Vec<Workload> = loads.collect();
-        let (speeds, from) = (&engine.speeds, self.next_load);
+        let (speeds, from) = (&engine.backlog.speeds, self.next_load);
         if loads.get(from).is_some_and(|load| !slice.admits(speeds, *load, self.jobs.len().max(1)))
         {
             return false;
@@ -125,7 +132,7 @@ impl Run {
             .batch
             .get_or_insert_with(|| Batch::new(graph, step.stage, step.kernel, &step.jobs));
         if self.jobs.is_empty() {
-            let count = slice.room_for(speeds, &loads).min(batch.capacity());
+            let count = slice.room_for(speeds, &loads).min(batch.capacity(gpu));
             self.jobs.end = step.jobs.len().min(self.jobs.start + count);
             let regions = &step.jobs[self.jobs.clone()];
             self.workspace.load(gpu, &mut encoder, stage, &batch, regions, &passes);
@@ -147,11 +154,12 @@ impl Run {
             self.next_load += 1;
         }
         let range = from * passes_per_load..passes.len().min(self.next_load * passes_per_load);
+        let work = (jobs * range.len()) as f64 / passes.len().max(1) as f64;
         engine.runner.record(&mut encoder, &self.workspace, stage.program(), &passes, range, jobs);
         if self.next_load == loads.len() {
             self.finish_batch(engine, graph, &mut encoder, &batch);
         }
-        engine.gpu.queue.submit([encoder.finish()]);
+        engine.backlog.timeline.submit(encoder.finish(), work);
         true
     }
 

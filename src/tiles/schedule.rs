@@ -3,7 +3,6 @@
 use super::{Tile, view::View};
 use crate::math::coords::{MAX_LEVEL, TILE_SIZE};
 use glam::{DVec2, UVec2};
-use std::time::Duration;
 
 /// A view is first covered by this much coarser tiles: one for every 64 of its own.
 pub const COVER_LEVELS: u8 = 3;
@@ -35,33 +34,6 @@ impl Wanted {
     pub fn in_order(views: &[Self]) -> Vec<Tile> {
         let all = |part: fn(&Self) -> &Vec<Tile>| views.iter().flat_map(part).copied();
         all(|it| &it.cover).chain(all(|it| &it.sharp)).chain(all(|it| &it.ahead)).collect()
-    }
-}
-
-/// Learns what drawing a frame takes on this adapter, and so how long one may spend on tiles.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pace {
-    /// Follows quick frames at once and slow ones gradually.
-    usual: Duration,
-    last: Duration,
-}
-
-impl Pace {
-    /// However fast the GPU, a display shows a frame for about this long.
-    const SHORTEST_FRAME: Duration = Duration::from_millis(8);
-    const LONGEST_FRAME: Duration = Duration::from_millis(100);
-
-    /// Takes the time of a frame without its tiles.
-    pub fn record(&mut self, drawing: Duration) {
-        self.last = drawing.clamp(Self::SHORTEST_FRAME, Self::LONGEST_FRAME);
-        let risen = self.usual + self.last.saturating_sub(self.usual) / 32;
-        self.usual = if self.usual.is_zero() { self.last } else { risen.min(self.last) };
-    }
-
-    /// Tiles may stretch a frame to 1.4 usual ones. A frame that is slow already gets little more.
-    pub fn allowance(&self) -> Duration {
-        let usual = self.usual.max(Self::SHORTEST_FRAME);
-        usual.mul_f64(1.4).saturating_sub(self.last.max(usual)).max(usual / 6)
     }
 }
 

@@ -25,35 +25,63 @@ pub struct Workload {
     pub invocations: u64,
 }
 
+/// A kernel is taken to be up to this much slower at a level where it has not been timed.
+const GUESS: f64 = 4.0;
+
 /// Seconds per invocation, as measured so far.
 #[derive(Default)]
-pub struct Speeds(HashMap<PassKind, f64>);
+pub struct Speeds {
+    measured: HashMap<PassKind, f64>,
+    /// Where timing a pass alone costs far more than the pass, a guess is better.
+    may_guess: bool,
+}
 
 impl Speeds {
+    pub fn new(may_guess: bool) -> Self {
+        Self { measured: HashMap::new(), may_guess }
+    }
+
+    fn of_kind(&self, kind: &PassKind) -> Option<f64> {
+        self.measured.get(kind).copied().or_else(|| {
+            let is_alike = |it: &PassKind| *it == PassKind { level: it.level, ..*kind };
+            let alike = self.measured.iter().filter(|it| self.may_guess && is_alike(it.0));
+            alike.map(|it| GUESS * it.1).reduce(f64::max)
+        })
+    }
+
     fn seconds(&self, load: Workload, jobs: usize) -> Option<f64> {
-        self.0.get(&load.kind).map(|seconds| seconds * invocations(load, jobs))
+        self.of_kind(&load.kind).map(|seconds| seconds * invocations(load, jobs))
+    }
+
+    /// What a slice should take, by all that is known now.
+    pub fn of_slice(&self, slice: &Slice) -> Option<Duration> {
+        let parts = slice.invocations.iter().map(|(kind, count)| Some(self.of_kind(kind)? * count));
+        parts.sum::<Option<f64>>().map(|it| Duration::from_secs_f64(it.max(1e-7)))
     }
 
     pub fn learn(&mut self, slice: &Slice, took: Duration) {
         let took = took.as_secs_f64().max(1e-7);
-        let ratio = took / slice.planned;
+        let planned = self.of_slice(slice).map_or(took, |it| it.as_secs_f64());
+        let ratio = took / planned;
         for (kind, invocations) in &slice.invocations {
-            let seconds = match self.0.get(kind) {
+            let seconds = match self.of_kind(kind) {
                 None => took / invocations,
                 // Any kind of pass may have made a slice slow. A quick one says most about its largest part.
                 Some(seconds) if ratio > 1.0 => seconds * ratio,
-                Some(seconds) => seconds * ratio.powf(seconds * invocations / slice.planned),
+                Some(seconds) => seconds * ratio.powf(seconds * invocations / planned),
             };
-            self.0.insert(*kind, seconds);
+            self.measured.insert(*kind, seconds);
         }
     }
 }
 
-/// The work between two waits for the GPU.
+/// Work that is submitted and timed together.
 pub struct Slice {
     budget: f64,
     /// Whether it takes its first load whatever that costs.
     is_forced: bool,
+    /// Whether there is time to wait for a load that has never been timed.
+    has_trials: bool,
     planned: f64,
     invocations: HashMap<PassKind, f64>,
 }
@@ -61,14 +89,19 @@ pub struct Slice {
 impl Slice {
     pub fn new(budget: Duration, is_forced: bool) -> Self {
         let budget = budget.min(LONGEST_SLICE).as_secs_f64();
-        Self { budget, is_forced, planned: 0.0, invocations: HashMap::new() }
+        Self { budget, is_forced, has_trials: true, planned: 0.0, invocations: HashMap::new() }
+    }
+
+    #[must_use]
+    pub fn with_trials(self, has_trials: bool) -> Self {
+        Self { has_trials, ..self }
     }
 
     /// Whether a load still fits. One that has never been timed gets a slice to itself.
     pub fn admits(&self, speeds: &Speeds, load: Workload, jobs: usize) -> bool {
         match (self.invocations.is_empty(), speeds.seconds(load, jobs)) {
             (true, _) if self.is_forced => true,
-            (is_empty, None) => is_empty && self.budget > 0.0,
+            (is_empty, None) => is_empty && self.has_trials,
             (_, Some(seconds)) => self.planned + seconds <= self.budget,
         }
     }

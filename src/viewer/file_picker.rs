@@ -2,9 +2,11 @@
 
 use super::polling::{poll, report};
 use crate::task::Task;
-use egui::{Button, Context, RichText, Ui};
+use egui::{Button, Context, Id, RichText, Ui};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
+use winit::window::Window;
 
 /// A dialog that returns this fast was never shown.
 const INSTANT: Duration = Duration::from_millis(700);
@@ -25,13 +27,22 @@ pub struct Picked {
     pub is_for_saving: bool,
 }
 
+/// Dialogs stay over this window.
+pub fn set_parent(ctx: &Context, window: &Arc<Window>) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("window"), Arc::downgrade(window)));
+}
+
 impl FilePicker {
     /// Shows the button. With `save_as`, the dialog asks where to save and not what to open.
     pub fn button(&mut self, ui: &mut Ui, (sort, extensions): Filter, save_as: Option<&Path>) {
         if self.is_missing {
             ui.label(RichText::new("No file dialog here; type the path.").weak().small());
         } else if ui.add_enabled(self.dialog.is_none(), Button::new("Browse…")).clicked() {
-            let dialog = rfd::AsyncFileDialog::new().add_filter(sort, extensions);
+            let mut dialog = rfd::AsyncFileDialog::new().add_filter(sort, extensions);
+            let parent = ui.data(|data| data.get_temp::<Weak<Window>>(Id::unique("window")));
+            if let Some(window) = parent.as_ref().and_then(Weak::upgrade) {
+                dialog = dialog.set_parent(&*window);
+            }
             let (began, is_for_saving) = (Instant::now(), save_as.is_some());
             let wait = move |picked: Option<rfd::FileHandle>| {
                 let path = picked.map(|file| file.path().to_owned());

@@ -2,12 +2,14 @@
 
 use super::panels::{Performance, RenderReport, apply_theme};
 use super::{actions::Action, app::App, polling, scene::Scene, screenshots};
-use crate::gpu::GpuError;
-use crate::gpu::device::{Gpu, describe};
+use super::{file_picker, key_positions::KeyPositions};
+use crate::gpu::device::{Gpu, is_software};
+use crate::gpu::{GpuError, pipeline_cache::PipelineCache};
 use crate::paint::begin_pass;
 use crate::paint::{frame::Frame, map::Map, source::Source};
-use crate::sampler::{Sampler, hardware::Hardware};
-use crate::tiles::schedule::Pace;
+use crate::sampler::Sampler;
+use crate::sampler::fallback::{Choice, Fallback};
+use crate::tiles::pace::Pace;
 use anyhow::Context;
 use glam::{DVec2, UVec2};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -20,12 +22,14 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 const RETRY: Duration = Duration::from_millis(100);
 /// The pause between frames in which only an animation moves.
 const ANIMATION_STEP: Duration = Duration::from_millis(30);
-/// The most that a frame spends on tiles while the camera rests.
-const LONGEST_AT_REST: Duration = Duration::from_millis(200);
+/// For a display that does not say, in millihertz.
+const USUAL_REFRESH: u32 = 60_000;
 
 pub struct Screen {
     pub input: egui_winit::State,
     pub gpu: Gpu,
+    pub choice: Choice,
+    keys: KeyPositions,
     window: Arc<Window>,
     instance: wgpu::Instance,
     /// `None` once it has been lost.
@@ -39,13 +43,15 @@ pub struct Screen {
     pace: Pace,
     /// When the last frame began, if it asked for this one at once.
     last_frame: Option<Instant>,
+    /// When the last frame got its texture, if it made tiles.
+    last_busy_frame: Option<Instant>,
 }
 
 impl Screen {
     pub fn new(
         window: Arc<Window>,
         display: OwnedDisplayHandle,
-        hardware: &Hardware,
+        fallback: &mut Fallback,
         source: &Source,
     ) -> anyhow::Result<Self> {
         let instance = wgpu::Instance::new(
@@ -53,7 +59,7 @@ impl Screen {
         );
         // With no driver there is no surface either, and the missing driver is the better message.
         let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::open(&instance, hardware.adapter.as_deref(), surface.as_ref().ok())?;
+        let (gpu, choice) = fallback.open(&instance, surface.as_ref().ok())?;
         let surface = surface
             .context("cannot draw to this window; try WGPU_BACKEND=gl or WGPU_BACKEND=vulkan")?;
         let mut config = surface
@@ -68,6 +74,7 @@ impl Screen {
 
         let ctx = egui::Context::default();
         apply_theme(&ctx);
+        file_picker::set_parent(&ctx, &window);
         let (scale, max) =
             (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
@@ -75,12 +82,18 @@ impl Screen {
         let mut input = egui_winit::State::new(ctx, root, &window, Some(scale), None, Some(max));
         // After a lost device the window already has the focus, and no event will say so.
         input.egui_input_mut().focused = window.has_focus();
-        Ok(Self {
+        let mut sampler = Sampler::new(Some(&gpu), choice.backend());
+        let cache = crate::store::home().ok().and_then(|home| PipelineCache::open(&gpu, &home));
+        sampler.engine()?.runner.pipelines.serve_a_window(cache);
+        let mut screen = Self {
             input,
             map: Map::new(&gpu, config.format, source),
             renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, options),
-            performance: Performance { adapter: describe(&gpu.adapter), ..Performance::default() },
-            sampler: Sampler::new(Some(&gpu), hardware.backend),
+            performance: Performance { adapter: choice.adapter.clone(), ..Performance::default() },
+            sampler,
+            choice,
+            keys: KeyPositions::default(),
+            last_busy_frame: None,
             pace: Pace::default(),
             last_frame: None,
             surface: Some(surface),
@@ -89,7 +102,16 @@ impl Screen {
             window,
             instance,
             config,
-        })
+        };
+        screen.follow_display();
+        Ok(screen)
+    }
+
+    /// Looks up the refresh rate of the display that the window is on.
+    pub fn follow_display(&mut self) {
+        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+        let period = Duration::from_secs(1000) / rate.filter(|it| *it > 0).unwrap_or(USUAL_REFRESH);
+        self.pace.refresh = (!is_software(&self.gpu.adapter)).then_some(period);
     }
 
     /// Draws a frame, and says how long the next can wait.
@@ -102,6 +124,11 @@ impl Screen {
     }
 
     fn unguarded_frame(&mut self, app: &mut App) -> anyhow::Result<Duration> {
+        let pipelines = &mut self.sampler.engine()?.runner.pipelines;
+        pipelines.work_in_background()?;
+        if pipelines.holds_the_device() {
+            return Ok(polling::POLL);
+        }
         let began = Instant::now();
         let max = self.gpu.device.limits().max_texture_dimension_2d;
         let size_px =
@@ -110,6 +137,10 @@ impl Screen {
             return Ok(Duration::MAX);
         }
         let Some(target) = self.acquire(size_px)? else { return Ok(RETRY) };
+        let acquired = Instant::now();
+        if let Some(last) = self.last_busy_frame.take() {
+            self.pace.record_interval(acquired - last);
+        }
         let seconds =
             self.last_frame.map_or(1.0 / 60.0, |last| (began - last).as_secs_f64().min(0.25));
         self.perform_window_actions(app);
@@ -121,7 +152,8 @@ impl Screen {
         };
         // egui may lay out twice in one frame, but time passes once.
         let mut unspent = seconds;
-        let input = self.input.take_egui_input(&self.window);
+        let mut input = self.input.take_egui_input(&self.window);
+        self.keys.translate(&mut input.events);
         let mut output = ctx.run_pass(input, |ctx| {
             app.update(ctx, size_px, std::mem::take(&mut unspent), &rendered)
         });
@@ -145,12 +177,16 @@ impl Screen {
         prepared?;
         self.gpu.check()?;
 
-        let progress = self.performance.progress;
+        if self.performance.frame_time.is_zero() {
+            log::debug!("the first frame is shown");
+        }
+        let (progress, engine) = (self.performance.progress, self.sampler.engine()?);
+        engine.runner.pipelines.work_in_background()?;
+        let is_busy = engine.tiles_made != made_before || self.sampler.paused_runs() > 0;
+        self.last_busy_frame = (is_busy && !progress.is_settled()).then_some(acquired);
         if !progress.is_settled() {
             // While only workers have something to do, a software adapter must leave them the CPU.
-            let is_waiting =
-                self.sampler.engine()?.tiles_made == made_before && self.sampler.paused_runs() == 0;
-            wait = if is_waiting { wait.min(began.elapsed()).min(RETRY) } else { Duration::ZERO };
+            wait = if is_busy { Duration::ZERO } else { wait.min(began.elapsed()).min(RETRY) };
         } else if progress.is_animated {
             wait = wait.min(ANIMATION_STEP);
         }
@@ -195,14 +231,12 @@ impl Screen {
         let view = scene.camera.view;
         let movers =
             scene.explorer.as_ref().map(|explorer| explorer.sprites(&view, pixels_per_point));
-        let made_before = self.sampler.engine()?.tiles_made;
-        // While nothing moves, slow frames are better spent on tiles than on redrawing.
+        let engine = self.sampler.engine()?;
+        let (made_before, busy_before) = (engine.tiles_made, engine.busy);
         let is_at_rest = !scene.camera.is_moving()
             && scene.camera.velocity_px() == DVec2::ZERO
             && scene.explorer.is_none();
-        let drawing =
-            self.performance.frame_time.saturating_sub(self.performance.progress.tile_time);
-        let spare = if is_at_rest { (3 * drawing).min(LONGEST_AT_REST) } else { Duration::ZERO };
+        let spare = if is_at_rest { self.pace.allowance_at_rest() } else { Duration::ZERO };
         let allowance = self.pace.allowance().max(spare);
         self.sampler.engine()?.cache.next_round();
         let progress = self.map.prepare(
@@ -218,12 +252,13 @@ impl Screen {
                 allowance,
             },
         )?;
-        let (made, performance) =
-            (self.sampler.engine()?.tiles_made - made_before, &mut self.performance);
-        if made > 0 {
-            performance.tiles_per_second = made as f64 / progress.tile_time.as_secs_f64();
+        let (engine, performance) = (self.sampler.engine()?, &mut self.performance);
+        if engine.tiles_made > made_before {
+            let time = progress.tile_time.max(engine.busy - busy_before);
+            performance.tiles_per_second =
+                (engine.tiles_made - made_before) as f64 / time.as_secs_f64();
         }
-        (performance.cached_tiles, performance.cached_bytes) = self.sampler.engine()?.cache.usage();
+        (performance.cached_tiles, performance.cached_bytes) = engine.cache.usage();
         performance.progress = progress;
         Ok(())
     }
@@ -264,5 +299,11 @@ impl Screen {
                 app.save_picture(screenshots::default_folder());
             }
         }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.sampler.engine.iter_mut().for_each(|engine| engine.runner.pipelines.finish());
     }
 }

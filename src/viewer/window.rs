@@ -3,12 +3,12 @@
 use super::app::{App, RECENT_FILES, files};
 use super::autosave::{Autosave, Recovery};
 use super::design::prompt::{AfterSave, Prompt};
-use super::{library::close_dialog, renderer::Screen, session::Session};
+use super::{desktop, library::close_dialog, renderer::Screen, session::Session};
 use crate::export::file::{Inputs, file_name};
 use crate::gpu::GpuError;
 use crate::kind::style::Effects;
 use crate::launch::Launch;
-use crate::sampler::hardware::Hardware;
+use crate::sampler::{fallback::Fallback, hardware::Hardware};
 use anyhow::{Context, anyhow};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -20,8 +20,6 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
-/// A device that fails this often within a minute will not get better.
-const MAX_FAILURES: usize = 3;
 /// How long a window may take to end after a signal. It outlasts two waits for a locked store.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -56,7 +54,6 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
         std::thread::sleep(EXIT_TIMEOUT);
         std::process::exit(1);
     });
-    app.hardware = hardware;
     let mut viewer = Viewer {
         app,
         session,
@@ -66,7 +63,7 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
         window: None,
         screen: None,
         title: String::new(),
-        failures: Vec::new(),
+        fallback: Fallback::new(hardware),
         outcome: Ok(()),
     };
     let ended = catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut viewer)));
@@ -107,7 +104,7 @@ struct Viewer {
     screen: Option<Screen>,
     window: Option<Arc<Window>>,
     title: String,
-    failures: Vec<Instant>,
+    fallback: Fallback,
     outcome: anyhow::Result<()>,
 }
 
@@ -121,10 +118,7 @@ impl Viewer {
                     .window_size
                     .filter(|size| size.iter().all(|side| (200.0..=16384.0).contains(side)));
                 let size = LogicalSize::<f64>::from(size.unwrap_or(FIRST_SIZE));
-                let attributes = Window::default_attributes()
-                    .with_title("vastmap")
-                    .with_inner_size(size)
-                    .with_visible(false);
+                let attributes = desktop::attributes().with_inner_size(size).with_visible(false);
                 let window =
                     event_loop.create_window(attributes).context("cannot open a window")?;
                 self.window.insert(Arc::new(window)).clone()
@@ -132,8 +126,14 @@ impl Viewer {
         };
         // A window has one surface at a time, so the old one goes first.
         self.screen = None;
-        let (app, display) = (&self.app, event_loop.owned_display_handle());
-        self.screen = Some(Screen::new(window.clone(), display, &app.hardware, &app.scene.source)?);
+        let (app, display) = (&mut self.app, event_loop.owned_display_handle());
+        let screen = Screen::new(window.clone(), display, &mut self.fallback, &app.scene.source)?;
+        app.hardware = self.fallback.hardware_for(&screen.choice);
+        if let Some(message) = self.fallback.message(&screen.choice) {
+            log::warn!("{message}");
+            app.notices.notify(&message);
+        }
+        self.screen = Some(screen);
         let sleeper = Arc::downgrade(&window);
         let wake = move || sleeper.upgrade().iter().for_each(|window| window.request_redraw());
         self.app.design.files.wake = Some(Arc::new(wake));
@@ -164,15 +164,12 @@ impl Viewer {
                 self.remember(true);
             }
             Err(error) => {
-                self.failures.retain(|failure| failure.elapsed() < Duration::from_secs(60));
-                self.failures.push(Instant::now());
-                let may_pass = error.downcast_ref().is_none_or(GpuError::is_transient);
-                if !may_pass || self.failures.len() > MAX_FAILURES {
-                    return Err(error);
-                }
-                log::warn!("starting the graphics device again: {error}");
+                let cause =
+                    error.downcast().unwrap_or_else(|other| GpuError::Lost(format!("{other:#}")));
+                self.fallback.record(screen.choice.clone(), cause);
                 self.open(event_loop)?;
-                self.app.notices.notify("The graphics device was lost and has been started again.");
+                // Wayland asks for no frame until the one that failed has been replaced.
+                return self.redraw(event_loop);
             }
         }
         Ok(())
@@ -263,6 +260,9 @@ impl ApplicationHandler for Viewer {
         let (Some(screen), Some(window)) = (&mut self.screen, &self.window) else { return };
         #[cfg(feature = "internals")]
         inject_fault(screen, &event);
+        if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
+            screen.follow_display();
+        }
         match event {
             WindowEvent::CloseRequested => {
                 files::leave(&mut self.app, AfterSave::Close);

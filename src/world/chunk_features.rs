@@ -12,7 +12,7 @@ use crate::math::disc::{Ranked, corners};
 use crate::math::fixed::from_fixed;
 use crate::math::hash::{hash, join};
 use crate::place::rule::Rule;
-use crate::road::course::{PARTS, Point, block_of, corner_of, metres, parts};
+use crate::road::point::{PARTS, Point, block_of, corner_of, metres, parts};
 use crate::road::way::{VERGE, Way};
 use crate::settlement::Lot;
 

@@ -1,6 +1,6 @@
 //! A checked world file, from which a world is built for each seed.
 
-use super::{fields::add_fields, images::add_images, masks::add_masks};
+use super::{fields::add_fields, images::add_images, mask_layers::add_masks};
 use crate::edit::file::EditsFile;
 use crate::error::Error;
 use crate::formula::{compile::compile, compiled::Formulas};

@@ -1,7 +1,7 @@
 //! Features: the markers of a world and what its land has, each with its name.
 
 use super::World;
-use super::geography::{Landmark, Tier};
+use super::geography::{Tier, landmark::Landmark};
 use super::limits::{check_rectangle, check_squares};
 use crate::error::Error;
 use crate::kind::marker::Marker;

@@ -1,44 +1,18 @@
 //! The layers that show where roads and places are, and how far the nearest is.
 
-use super::World;
+use super::{World, mask_layers::FAR};
 use crate::formula::vocabulary::{FURTHEST, ROAD_LAYERS, feature_layers};
 use crate::graph::{builder::GraphBuilder, stage::SlowSource};
-use crate::kind::Generator;
-use crate::layer::{Layer, color, id::StageId};
+use crate::layer::id::StageId;
 use crate::math::curves::UNIT;
 use crate::math::direction::gap;
 use crate::math::{coords::Region, disc::corners, fixed::ONE, hash::hash_bytes};
 use crate::overlay::{Covered, Raster, value_stage::ValueStage};
-use crate::place::keys::PlaceKeys;
-use crate::road::course::{PARTS, Point, corner_of};
-use crate::schema::{node::Node, typed::Table};
+use crate::road::point::{PARTS, Point, corner_of};
 use std::sync::Arc;
 
-/// A tile of a coarser level would take too many roads.
-const COARSEST_LEVEL: u8 = 4;
 /// Samples on a side of the squares for which what is too far to matter is left out.
 const PATCH: u32 = 8;
-const FAR: Covered = Covered { value: FURTHEST as i32 * ONE, cover: 0, cover_of_lower: 0 };
-
-/// Adds the layers as they are before anything is built.
-pub fn add_masks(tree: &Node, graph: &mut GraphBuilder, generator: &mut Generator) {
-    let densest =
-        tree.named("places").entries().iter().map(|it| PlaceKeys::read(&it.1).spacing()).min();
-    let max_level =
-        densest.map_or(COARSEST_LEVEL, |side| COARSEST_LEVEL.min((side / 8).ilog2() as u8));
-    for [mask, distance] in feature_layers(tree) {
-        let stage =
-            graph.add(mask, Arc::new(ValueStage { raster: Arc::new(Nothing), under: None }));
-        generator.catalog.layers.extend([
-            Layer { max_level, ..Layer::numbers(mask, stage.plane(1), [0.0, 1.0], color::AMBER) },
-            Layer {
-                max_level,
-                unit: "m",
-                ..Layer::numbers(distance, stage.plane(0), [0.0, FURTHEST.into()], color::DUSK)
-            },
-        ]);
-    }
-}
 
 /// `graph` is that of `natural`.
 pub fn lay_over(natural: &World, graph: &mut GraphBuilder) {
@@ -46,22 +20,6 @@ pub fn lay_over(natural: &World, graph: &mut GraphBuilder) {
         let max_level = natural.layer(mask).map_or(0, |layer| layer.max_level);
         let raster = Arc::new(Nearness { world: natural.clone(), mask, max_level });
         graph.overlay(StageId::named(mask), |_, _| Arc::new(ValueStage { raster, under: None }));
-    }
-}
-
-struct Nothing;
-
-impl Raster<Covered> for Nothing {
-    fn reaches(&self, _: Region) -> bool {
-        false
-    }
-
-    fn digest(&self, _: Region) -> u64 {
-        0
-    }
-
-    fn records(&self, region: Region) -> Vec<Covered> {
-        vec![FAR; region.samples()]
     }
 }
 

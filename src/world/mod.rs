@@ -1,5 +1,6 @@
 //! The facade over every kind of world.
 
+mod built;
 mod chunk_features;
 pub mod definition;
 mod districts;
@@ -17,6 +18,7 @@ mod limits;
 pub mod load;
 pub mod map_pixels;
 pub mod markers;
+mod mask_layers;
 mod masks;
 pub mod pack;
 mod palette;
@@ -75,7 +77,7 @@ struct Shared {
     features: Arc<Features>,
     /// Equal in worlds that have the same features, and zero in those that have none.
     features_digest: u64,
-    landmarks: Arc<geography::Kept>,
+    landmarks: Arc<geography::landmark::Kept>,
     evaluator: Evaluator,
     start: OnceLock<Result<Block, Error>>,
     /// For each layer, how much of the world each palette entry covers.
@@ -217,18 +219,6 @@ impl World {
             edited: None,
         }));
         Ok(natural.built_on())
-    }
-
-    /// The same world with what its places and roads do to its samples.
-    fn built_on(self) -> Self {
-        if self.0.features.is_empty() {
-            return self;
-        }
-        let mut graph = GraphBuilder::editing(self.graph());
-        earthworks::lay_over(&self, &mut graph);
-        masks::lay_over(&self, &mut graph);
-        let shared = self.overlaid(graph);
-        Self(Arc::new(Shared { natural: Some(self), ..shared }))
     }
 
     /// The parts of a world like this one, whose graph has more overlays.

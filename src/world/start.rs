@@ -12,7 +12,7 @@ use crate::layer::id::PlaneId;
 use crate::math::coords::{Block, Region};
 use crate::math::direction::{between, length};
 use crate::math::{disc::offsets_within, fixed::ONE};
-use crate::road::course::{PARTS, corner_of};
+use crate::road::point::{PARTS, corner_of};
 use crate::terrain::planes::{SLOPE, WATER};
 use crate::terrain::start::MAX_SLOPE_DEGREES;
 

@@ -42,6 +42,20 @@ static class TileChecks
         Equal(tiles.Find(new TileKey(0, 0, 0)), null);
     }
 
+    public static void AViewOf4KPansThereAndBackWithoutMakingATileTwice()
+    {
+        var made = new ConcurrentQueue<Region>();
+        using var tiles = new TileCache((region, _) => made.Enqueue(region));
+        var view = new MapView(tiles) { Camera = { Width = 3840, Height = 2160 } };
+        foreach (int step in new[] { 0, 1920, 1920, -1920, -1920 })
+        {
+            view.Camera.Pan(step, 0);
+            Complete(view);
+        }
+        That(made.Count > 256);
+        Equal(made.Distinct().Count(), made.Count);
+    }
+
     public static void AViewLargerThanTheCacheFillsItOnceAndIsStillCovered()
     {
         int made = 0;

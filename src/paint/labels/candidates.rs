@@ -2,7 +2,7 @@
 
 use super::lettering::{Lettering, Line, Print, TRIANGLE_POINTS};
 use super::styles::{self, Type};
-use super::{Sheet, river};
+use super::{river, sheet::Sheet};
 use crate::math::hash::hash_bytes;
 use crate::math::{coords::Block, position::Position};
 use crate::paint::badges::Badge;

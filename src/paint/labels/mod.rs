@@ -4,7 +4,10 @@ mod candidates;
 pub mod lettering;
 mod river;
 pub mod room;
+mod sheet;
 pub mod styles;
+
+pub use sheet::Sheet;
 
 use super::badges::{badges, thinned};
 use super::districts::Districts;
@@ -39,18 +42,6 @@ impl Label {
         let anchor_px = view.px_of(self.anchor);
         self.areas.iter().map(move |area| area.moved(anchor_px))
     }
-}
-
-/// Where labels may go.
-pub struct Sheet<'a> {
-    pub view: &'a View,
-    pub pixels_per_point: f64,
-    /// Whether markers are shown, and so named.
-    pub has_markers: bool,
-    /// A picture's labels lie wholly inside this. A window's run over its edges.
-    pub bounds: Option<Area>,
-    /// What is printed already, such as a legend.
-    pub taken: &'a [Area],
 }
 
 pub struct Labels {

@@ -1,7 +1,7 @@
 //! Lays a river's name along its course, once in each stretch.
 
 use super::lettering::{Line, Print};
-use super::{Sheet, styles};
+use super::{sheet::Sheet, styles};
 use crate::math::{coords::Block, position::Position};
 use glam::DVec2;
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use crate::paint::picture::Offscreen;
 use crate::sampler::{Sampler, hardware::Backend};
 use crate::schema::edit::{Edit, KeyPath, key_path};
 use crate::schema::{Field, Type, draft::Draft, node::Value};
-use crate::tiles::schedule::Pace;
+use crate::tiles::pace::Pace;
 use crate::viewer::app::App;
 use crate::viewer::panels::{RenderReport, apply_theme};
 use egui::{Context, Event, Modifiers, PointerButton, Pos2, Rect};

@@ -9,7 +9,7 @@ use crate::paint::frame::{Frame, Progress};
 use crate::paint::source::Source;
 use crate::paint::{Look, picture::Offscreen};
 use crate::sampler::{Sampler, hardware::Backend};
-use crate::tiles::{schedule::Pace, view::View};
+use crate::tiles::{pace::Pace, view::View};
 use glam::{DVec2, UVec2};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -124,6 +124,23 @@ pub fn places() -> impl Iterator<Item = Block> {
     std::iter::repeat_with(move || Block::new(far(), far()))
 }
 
+/// The median, the 95th and the 99th percentile of the frames of a short, fast pan from a view's centre.
+pub fn pan(gpu: &Gpu, backend: Backend, source: &Source, from: View) -> Result<[f64; 3], GpuError> {
+    let (mut bench, view) =
+        (FlightBench::new(gpu, backend, source), View { size_px: SIZE_PX, ..from });
+    bench.settle(view, Look::default())?;
+    let frame =
+        |view| Ok(milliseconds(bench.frame(view, PAN_PX_PER_FRAME * 60.0, Look::default())?.whole));
+    panning(view).map(frame).collect::<Result<_, _>>().map(percentiles)
+}
+
+fn panning(from: View) -> impl Iterator<Item = View> {
+    let centre = move |step: i32| {
+        from.position_at(SIZE_PX.as_dvec2() / 2.0 + PAN_PX_PER_FRAME * f64::from(step))
+    };
+    (1..=40).map(move |step| View { centre: centre(step), ..from })
+}
+
 /// Each lap pans fast at three zooms, zooms through 20 levels, and jumps far at four.
 pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<Report, GpuError> {
     let (mut bench, look, mut places) =
@@ -146,11 +163,8 @@ pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<
             peak = peak.max(memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem));
             Ok::<_, GpuError>(timing)
         };
-        for mut view in [0.0, 2.0, 5.0].map(&mut far_view) {
-            for _ in 0..40 {
-                view.centre = view.position_at(SIZE_PX.as_dvec2() / 2.0 + PAN_PX_PER_FRAME);
-                frame(&mut bench, view, PAN_PX_PER_FRAME * 60.0)?;
-            }
+        for view in [0.0, 2.0, 5.0].map(&mut far_view).into_iter().flat_map(panning) {
+            frame(&mut bench, view, PAN_PX_PER_FRAME * 60.0)?;
         }
         let start = far_view(14.0);
         for step in 0..=120 {

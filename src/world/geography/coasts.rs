@@ -1,6 +1,7 @@
 //! Bays and seas, told apart by how soon the sea ends in each direction.
 
-use super::{Landmark, reader::read};
+use super::landmark::Landmark;
+use super::reader::read;
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::direction::{heading, moved};

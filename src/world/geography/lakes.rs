@@ -1,6 +1,7 @@
 //! Lakes: whole bodies of still water. Each belongs to the square that holds its most open point.
 
-use super::{Landmark, cells_of, reader::Reader};
+use super::landmark::{Landmark, cells_of};
+use super::reader::Reader;
 use crate::math::coords::Region;
 use crate::math::direction::{between, length};
 use crate::terrain::{planes::WATER_KIND, waters::WaterKind};

@@ -5,93 +5,18 @@
 
 mod coasts;
 mod lakes;
+pub(super) mod landmark;
 mod reader;
 mod regions;
 mod rivers;
 mod summits;
 
+pub use landmark::{LandKind, Tier};
+
 use super::World;
-use crate::cache::SharedCache;
 use crate::math::coords::{Block, Region, level_within};
 use crate::math::disc::{Ranked, each_square, grown, overlap, squares_near};
-use crate::place::keys::LAND_KINDS;
-use std::sync::Arc;
-
-const SQUARE_BITS: u8 = 5;
-const KEPT_SQUARES: usize = 1 << 16;
-
-/// In the order of [`LAND_KINDS`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum LandKind {
-    Summit,
-    River,
-    Lake,
-    Bay,
-    Sea,
-    Region,
-}
-
-impl LandKind {
-    pub fn name(self) -> &'static str {
-        LAND_KINDS[self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Tier {
-    pub kind: LandKind,
-    pub level: u8,
-}
-
-impl Tier {
-    /// Of its squares, in blocks.
-    pub fn side(self) -> u32 {
-        1 << (self.level + SQUARE_BITS)
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Landmark {
-    pub at: Block,
-    pub radius: u32,
-    /// Whose patterns its name usually takes.
-    pub usual: &'static str,
-    pub height: Option<f64>,
-    pub course: Vec<Block>,
-    score: i64,
-}
-
-impl Landmark {
-    /// One in the middle of a sample, that reaches so many samples.
-    fn new(level: u8, cell: [i64; 2], samples: i64, usual: &'static str, score: i64) -> Self {
-        Self {
-            at: middle(level, cell),
-            radius: (samples << level) as u32,
-            usual,
-            height: None,
-            course: Vec::new(),
-            score,
-        }
-    }
-}
-
-fn middle(level: u8, cell: [i64; 2]) -> Block {
-    let [x, z] = cell.map(|it| (it << level) + ((1 << level) >> 1));
-    Block::new(x, z)
-}
-
-fn cells_of(region: Region) -> impl Iterator<Item = [i64; 2]> {
-    region.pieces(1).map(|it| [it.x, it.z])
-}
-
-/// The proposals of squares.
-pub(super) struct Kept(SharedCache<(Tier, [i64; 2]), Arc<[Landmark]>>);
-
-impl Default for Kept {
-    fn default() -> Self {
-        Self(SharedCache::new(KEPT_SQUARES))
-    }
-}
+use landmark::{Landmark, SQUARE_BITS};
 
 impl World {
     /// None in a world without `[names]`.

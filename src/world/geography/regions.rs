@@ -1,6 +1,7 @@
 //! Regions: wide stretches of one sort of land, such as a forest or a range.
 
-use super::{Landmark, cells_of, reader::read};
+use super::landmark::{Landmark, cells_of};
+use super::reader::read;
 use crate::math::coords::Region;
 use crate::math::fixed::ONE;
 use crate::terrain::planes::{HEIGHT, SLOPE, WATER};

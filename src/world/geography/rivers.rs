@@ -1,6 +1,7 @@
 //! Rivers. One ends at the sea, a large lake or a larger river, and begins up its largest tributary.
 
-use super::{Landmark, cells_of, middle, reader::Reader};
+use super::landmark::{Landmark, cells_of, middle};
+use super::reader::Reader;
 use crate::math::coords::Region;
 use crate::terrain::layers::AREA_SCALE;
 use crate::terrain::planes::{AREA, FLOW, WATER_KIND, WET};

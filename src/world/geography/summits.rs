@@ -1,6 +1,7 @@
 //! Summits: the highest ground for some way around.
 
-use super::{Landmark, cells_of, reader::read};
+use super::landmark::{Landmark, cells_of};
+use super::reader::read;
 use crate::graph::stage::Kernel;
 use crate::math::coords::{Block, Region};
 use crate::math::fixed::{ONE, from_fixed};

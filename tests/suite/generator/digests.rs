@@ -123,7 +123,7 @@ fn terrain_digests(world: &World, layers: usize, near: Block) -> [String; 2] {
 #[test]
 fn the_terrain_presets_are_pinned() {
     let [terrain, continents, frontier] =
-        ["terrain", "continents", "frontier"].map(|name| World::preset(name).unwrap());
+        ["terrain", "continents", "frontier"].map(|name| crate::places::with(name, ""));
     let far = Block::new(1 << 61, -(1 << 53));
     assert_eq!(
         [
@@ -138,6 +138,28 @@ fn the_terrain_presets_are_pinned() {
             ["32be3d339e441ca7", "657b1f89ce616045"],
             ["5e493bf72f181380", "e3795fbe209dfe12"]
         ]
+    );
+}
+
+#[test]
+fn the_places_roads_and_names_of_frontier_are_pinned() {
+    let world = World::preset("frontier").unwrap();
+    let village = world.find("village", Block::new(9000, 7000), 9000).unwrap().unwrap().at;
+    let [low, high] = [-1200, 1200].map(|by| Block::new(village.x + by, village.z + by));
+    let (features, roads) = (world.features(low, high).unwrap(), world.roads(low, high).unwrap());
+    let chunk = world.chunk(village.chunk(32)).unwrap();
+    assert!(features.len() > 2 && !roads.is_empty());
+    let names = features.iter().flat_map(|it| (it.id() + it.name.as_ref().unwrap()).into_bytes());
+    let points = roads.iter().flat_map(|it| it.points().as_flattened());
+    let buildings = chunk.buildings().iter().flat_map(|it| [it.x, it.y, it.z, it.yaw]);
+    let built = buildings.chain(chunk.surface().unwrap().heights().iter().copied());
+    assert_eq!(
+        [
+            digest(names.map(i64::from)),
+            digest(points.map(|it| it.to_bits() as i64)),
+            digest(built.map(|it| it.to_bits() as i64))
+        ],
+        ["a", "b", "c"]
     );
 }
 

@@ -18,9 +18,10 @@ biomes.moor = { id = 0, color = '#abc', density = 0.3, plants.oak = 1, animals.d
 ";
 
 /// A key, its ends, and the overrides that other keys need to allow both ends.
-const RANGES: [(&str, f64, f64, &[&str]); 30] = [
+const RANGES: [(&str, f64, f64, &[&str]); 31] = [
     ("format", 1.0, 1.0, &[]),
     ("chunks.size", 16.0, 256.0, &[]),
+    ("names.region_km", 1.0, 10_000.0, &[]),
     ("cells.size", 4.0, 4096.0, &["cells.climate_period=1024"]),
     ("cells.site_jitter", 0.0, 0.5, &[]),
     ("cells.border_jitter", 0.0, 4096.0, &["cells.size=4096"]),
@@ -77,7 +78,7 @@ fn numeric_keys(path: &str, ty: &Type) -> Vec<String> {
     let under = |key: &str, ty| numeric_keys(format!("{path}.{key}").trim_start_matches('.'), ty);
     match ty {
         // The tests of formulas, images, places and roads have these.
-        _ if ["parameters", "images", "places", "roads"].contains(&path) => Vec::new(),
+        _ if ["parameters", "images", "places", "roads", "styles"].contains(&path) => Vec::new(),
         Type::Integer(..) | Type::Decimal(..) => vec![path.to_owned()],
         Type::Size(..) => vec![format!("{path}.0")],
         Type::Table(fields) => fields.iter().flat_map(|it| under(it.key, &it.ty)).collect(),

@@ -82,7 +82,7 @@ fn a_value_of_the_wrong_sort_or_in_the_wrong_place_is_explained() {
         &[
             ("cells.size = '64'", &["without quotes"]),
             ("cells.size = 64.5", &["a whole number", "not 64.5"]),
-            ("cells.size = true", &["not a boolean"]),
+            ("cells.size = true", &["not `true`"]),
             ("cells = 64", &["a table with the keys size, site_jitter"]),
             ("size = 64", &["did you mean `chunks.size` or `cells.size`?"]),
             ("[cells]\nseed = 3", &["my.toml:4", "top of the file"]),

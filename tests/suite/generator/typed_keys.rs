@@ -60,6 +60,8 @@ fn presets_give_every_key_of_their_fixed_tables_and_every_block_a_colour() {
                     "edits",
                     "places",
                     "roads",
+                    "styles",
+                    "names",
                 ]
                 .contains(&field.key) => {}
                 Type::Table(inner) => assert_given(node.get(field.key), inner),

@@ -4,6 +4,7 @@ use super::shaders::{Shader, for_each_stage, programs};
 use naga::{Expression, Literal, TypeInner};
 use vastmap::internals::flat::{field::Output, seed_probes, stage as flat};
 use vastmap::internals::gpu::device::WORKGROUP;
+use vastmap::internals::gpu::pipelines::entries_for;
 use vastmap::internals::gpu::runner::{self, MAX_JOBS};
 use vastmap::internals::graph::stage::{JOB_BYTES, Kernel, MAX_INPUTS, MAX_PLANES, PARAMS_BYTES};
 use vastmap::internals::kind::seed_filter::{MAX_QUOTAS, SEED_ROWS};
@@ -102,7 +103,7 @@ fn every_stage_fits_its_program() {
             assert!(stage.inputs(region).len() <= MAX_INPUTS);
             for kernel in [Kernel::Reference, Kernel::Tuned] {
                 let passes = stage.plan(region, kernel).passes;
-                let compiled: Vec<_> = runner::entries_for(stage.program(), kernel).collect();
+                let compiled: Vec<_> = entries_for(stage.program(), kernel).collect();
                 assert!(passes.iter().all(|pass| compiled.contains(&pass.entry)));
             }
         }
@@ -111,7 +112,7 @@ fn every_stage_fits_its_program() {
 
 #[test]
 fn tuned_work_does_not_wait_for_the_reference_to_compile() {
-    let compiled = |kernel| runner::entries_for(&flat::PROGRAM, kernel).collect::<Vec<_>>();
+    let compiled = |kernel| entries_for(&flat::PROGRAM, kernel).collect::<Vec<_>>();
     assert_eq!(compiled(Kernel::Tuned), ["patches", "cull", "refine"]);
     assert_eq!(compiled(Kernel::Reference), flat::PROGRAM.entries);
 }

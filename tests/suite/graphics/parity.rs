@@ -122,8 +122,8 @@ fn reads_of_several_batches_agree() {
         Kernel::Tuned,
         &[Region::new(0, 0, 0, TILE_SIZE, 8)],
     );
-    assert!(jobs > 2 * batch.capacity());
     with_each_adapter(|engine| {
+        assert!(jobs > 2 * batch.capacity(&engine.gpu));
         for name in ["biome", "humidity"] {
             let wanted = request(world.layer(name).unwrap(), strip);
             let found = engine.read(graph, wanted, Kernel::Tuned).unwrap();

@@ -5,7 +5,8 @@ use fastrand::Rng;
 use glam::{DVec2, UVec2};
 use std::collections::HashMap;
 use std::time::Duration;
-use vastmap::internals::tiles::schedule::{COVER_LEVELS, Pace, Piece, Wanted, pieces};
+use vastmap::internals::tiles::pace::Pace;
+use vastmap::internals::tiles::schedule::{COVER_LEVELS, Piece, Wanted, pieces};
 use vastmap::internals::tiles::{Tile, view::View};
 use vastmap::{Block, MAX_LEVEL, Position};
 

@@ -2,7 +2,7 @@
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use vastmap::internals::evaluator;
-use vastmap::internals::gpu::runner::assemble;
+use vastmap::internals::gpu::pipelines::assemble;
 use vastmap::internals::graph::stage::{Program, Stage};
 use vastmap::internals::paint::{program, sprites};
 use vastmap::{Block, World};

@@ -76,7 +76,8 @@ fn a_settlement_is_the_same_in_chunks_of_any_size_and_fills_up_without_roads() {
         let place =
             small.markers(Block::new(far, far), Block::new(far + 3000, far + 3000)).unwrap()[0];
         let [few, many] = [small, large].map(|world| {
-            let mut all = buildings(&chunks_around(&world, place.at, place.radius.into()), place.at);
+            let mut all =
+                buildings(&chunks_around(&world, place.at, place.radius.into()), place.at);
             all.retain(|it| it.x.hypot(it.z) <= place.radius.into());
             all
         });

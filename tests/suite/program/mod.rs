@@ -12,7 +12,7 @@ use picture::{Picture, read_png};
 
 /// Polls for what another process is doing. The deadline only turns a hang into a failure.
 #[cfg(target_os = "linux")]
-fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     use std::time::{Duration, Instant};
     let began = Instant::now();
     while !has_happened() {

@@ -32,7 +32,10 @@ public sealed class TileCache : IDisposable
     /// <summary>Writes a region's pixels row by row. It is called on several threads at once.</summary>
     public delegate void Painter(Region region, Span<byte> rgba);
 
+    private const int LeastCapacity = 256, ScreensKept = 3;
+
     private readonly Painter paint;
+    private readonly bool followsViews;
     private readonly Thread[] workers;
     // The lock guards everything below it.
     private readonly object gate = new();
@@ -45,19 +48,20 @@ public sealed class TileCache : IDisposable
     private ExceptionDispatchInfo? failure;
     private bool disposed;
 
-    /// <summary>Tiles of one layer. A view of 1920 by 1080 pixels needs up to about 100.</summary>
+    /// <summary>Tiles of one layer. Without a capacity, it grows to three times what its views want.</summary>
     public TileCache(
-        World world, string layer = "biome", PlantStyle plants = PlantStyle.Dots, int capacity = 256, int threads = 2)
+        World world, string layer = "biome", PlantStyle plants = PlantStyle.Dots, int? capacity = null, int threads = 2)
         : this(LayerPainter(world, layer, plants), capacity, threads)
     {
     }
 
     /// <summary>Tiles in a game's own colours.</summary>
-    public TileCache(Painter paint, int capacity = 256, int threads = 2)
+    public TileCache(Painter paint, int? capacity = null, int threads = 2)
     {
-        ArgumentOutOfRangeException.ThrowIfLessThan(capacity, 1);
+        ArgumentOutOfRangeException.ThrowIfLessThan(capacity ?? 1, 1, nameof(capacity));
         ArgumentOutOfRangeException.ThrowIfLessThan(threads, 1);
-        (this.paint, Capacity, workers) = (paint, capacity, new Thread[threads]);
+        (this.paint, workers) = (paint, new Thread[threads]);
+        (Capacity, followsViews) = (capacity ?? LeastCapacity, capacity is null);
         for (int i = 0; i < threads; i++)
         {
             workers[i] = new Thread(Work) { IsBackground = true, Name = "vastmap tiles" };
@@ -65,7 +69,7 @@ public sealed class TileCache : IDisposable
         }
     }
 
-    public int Capacity { get; }
+    public int Capacity { get; private set; }
 
     public int Count
     {
@@ -128,6 +132,7 @@ public sealed class TileCache : IDisposable
     /// <summary>Views take turns. What does not fit is left out, or tiles would evict each other for ever.</summary>
     private void Schedule()
     {
+        if (followsViews) Capacity = Math.Max(Capacity, ScreensKept * requests.Values.Sum(keys => keys.Length));
         var ranked = requests.Values.SelectMany(keys => keys.Select((key, rank) => (key, rank)));
         wanted = ranked.OrderBy(it => it.rank).Select(it => it.key).Distinct().Take(Capacity).ToList();
         Monitor.PulseAll(gate);

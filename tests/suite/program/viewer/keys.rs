@@ -108,7 +108,8 @@ fn saving_a_picture_does_not_fly_south() {
 }
 
 /// Between them, they offer every action.
-const WORLDS: [&str; 2] = ["flat --level 0", "terrain --level 0 --style storybook"];
+const WORLDS: [&str; 3] =
+    ["flat --level 0", "terrain --level 0 --style storybook", "flat --set names.region_km=9"];
 
 #[test]
 fn each_switch_that_a_world_offers_flips_with_the_key_that_the_help_names() {
@@ -134,7 +135,7 @@ fn the_help_and_the_manual_list_every_key() {
         let manual = include_str!("../../../../docs/viewer.md");
         assert!(manual.contains(&format!("`{}`", binding.shortcut)), "{}", binding.shortcut);
     }
-    let [flat, terrain] = &mut users;
+    let [flat, terrain, _] = &mut users;
     assert!(!flat.sees("Hillshade") && !terrain.sees("Cell grid"));
     flat.tap(Key::Escape);
     assert!(!flat.sees("Random seed"));

@@ -5,6 +5,7 @@ mod camera;
 mod closing;
 mod design;
 mod export;
+mod keyboards;
 mod keys;
 mod layout;
 mod library;

@@ -25,6 +25,7 @@ pub struct Desktop {
     server: Process,
     display: String,
     backend: &'static str,
+    pub log_level: &'static str,
     window: String,
     home: TempDir,
 }
@@ -43,6 +44,7 @@ impl Desktop {
             server,
             display: format!(":{}", number.trim()),
             backend,
+            log_level: "vastmap=warn",
             window: String::new(),
             home: tempfile::tempdir().unwrap(),
         };
@@ -60,7 +62,7 @@ impl Desktop {
         command.args(shlex::split(arguments).unwrap()).current_dir(&self.home);
         command.envs(["VASTMAP_HOME", "HOME", "XDG_RUNTIME_DIR"].map(|it| (it, self.home.path())));
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
-        command.env("WGPU_BACKEND", self.backend);
+        command.env("WGPU_BACKEND", self.backend).env("VASTMAP_LOG", self.log_level);
         command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

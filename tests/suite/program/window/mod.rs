@@ -242,3 +242,48 @@ fn a_signal_a_kill_or_a_lost_display_loses_no_stroke_and_no_unsaved_change() {
         assert!(files.any(|it| read(it.unwrap()).contains("cells.size = 20")), "{way}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_adapter_that_keeps_failing_gives_way_to_the_next() {
+    let mut desktop = Desktop::new("vulkan,gl");
+    desktop.start_bare("flat --level 2");
+    for losses in 1..=3 {
+        desktop.wait_for_map(ORIGIN, 2);
+        desktop.act("key F9");
+        let is_back = |log: String| {
+            log.matches("started again").count() == losses || log.contains("Now using")
+        };
+        wait_until("a new device", || is_back(desktop.log()));
+    }
+    assert!(desktop.log().contains("on Vulkan failed. Now using llvmpipe"), "{}", desktop.log());
+    desktop.act("key plus");
+    desktop.wait_for_map(ORIGIN, 1);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_first_frame_comes_before_any_kernel_and_none_is_compiled_on_its_thread() {
+    for backend in ["vulkan", "gl"] {
+        let mut desktop = Desktop::new(backend);
+        desktop.log_level = "vastmap=debug";
+        desktop.start_bare("flat --level 2 --backend gpu");
+        desktop.wait_for_map(ORIGIN, 2);
+        let log = desktop.log();
+        assert!(log.find("first frame").unwrap() < log.find("compiled flat").unwrap(), "{log}");
+        assert!(!log.contains("on Some(\"main\")"), "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_key_above_s_flies_north_on_french_and_russian_keyboards() {
+    for layout in ["fr", "ru"] {
+        let mut desktop = Desktop::new("vulkan");
+        assert!(desktop.command("setxkbmap", layout).status().unwrap().success());
+        desktop.start("flat --level 2");
+        desktop.wait_for_rest(|_| true);
+        desktop.act("keydown 25 sleep 0.5 keyup 25");
+        desktop.wait_for_rest(|it| it.viewport.at.is_some_and(|at| at.x == 0 && at.z < 0));
+    }
+}
