@@ -25,16 +25,25 @@ struct Draft {
 
 // One loop serves both cases, so that a kernel holds one copy of the draft.
 fn settle(drafted: i32, x: vec2<u32>, z: vec2<u32>) -> i32 {
-    let block = drafted & (PENDING - 1);
     var side = vec2(0, 1);
     var neighbour = AIR;
     loop {
         neighbour = draft_at(offset_by(x, side.x), offset_by(z, side.y)).block;
         continuing {
             side = vec2(side.y, -side.x);
-            break if block != DIAMOND || neighbour == AIR || side.y == 1;
+            break if has_seen_enough(drafted, neighbour, side);
         }
     }
+    return settled(drafted, neighbour);
+}
+
+fn has_seen_enough(drafted: i32, neighbour: i32, next_side: vec2<i32>) -> bool {
+    return (drafted & (PENDING - 1)) != DIAMOND || neighbour == AIR || next_side.y == 1;
+}
+
+// What a pending block becomes, given the last neighbour that was looked at.
+fn settled(drafted: i32, neighbour: i32) -> i32 {
+    let block = drafted & (PENDING - 1);
     let holds = select(neighbour >= STONE && neighbour < PENDING, neighbour == DIRT, block <= FLOWER);
     return select(select(AIR, block, holds), select(STONE, DIAMOND, neighbour == AIR), block == DIAMOND);
 }

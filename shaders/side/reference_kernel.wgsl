@@ -14,6 +14,23 @@ fn four_at(index: u32) -> vec2<u32> {
     return vec2(index * 4u - row * batch.width, row);
 }
 
+// Drafts a block and the neighbours that settle it. A second copy of the draft would be more than some compilers can hold.
+fn block_at(x: vec2<u32>, z: vec2<u32>) -> Draft {
+    var own = Draft();
+    var last = Draft();
+    var side = vec2(0);
+    loop {
+        last = draft_at(offset_by(x, side.x), offset_by(z, side.y));
+        let is_own = all(side == vec2(0));
+        own = Draft(select(own.block, last.block, is_own), select(own.look, last.look, is_own));
+        continuing {
+            side = select(vec2(side.y, -side.x), vec2(0, 1), is_own);
+            break if own.block < PENDING || (!is_own && has_seen_enough(own.block, last.block, side));
+        }
+    }
+    return Draft(select(own.block, settled(own.block, last.block), own.block >= PENDING), own.look);
+}
+
 // The pass's argument is the output.
 @compute @workgroup_size(WORKGROUP)
 fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -29,12 +46,9 @@ fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
         let x = block_of(jobs[id.y].first_x, first.x + step);
         var value: i32;
         if output == WRITE_BLOCKS {
-            let drafted = draft_at(x, z);
+            let drafted = block_at(x, z);
             work[word_at(id.y, batch.planes[1], first.x + step, first.y)] = drafted.look;
             value = drafted.block;
-            if value >= PENDING {
-                value = settle(value, x, z);
-            }
         } else {
             value = select(rectangle_value(output, x, z), density_at(x, z), output == OUTPUT_DENSITY);
         }

@@ -65,12 +65,7 @@ impl Gpu {
     /// A shader whose loops all end, and so need no counters to guard them.
     pub fn bounded_shader(&self, label: &str, source: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        let mode = std::env::var("CHECKS").unwrap_or_default();
-        let checks = wgpu::ShaderRuntimeChecks {
-            force_loop_bounding: mode == "all",
-            bounds_checks: mode != "none",
-            ..Default::default()
-        };
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
         #[expect(unsafe_code)]
         // SAFETY: Only the guard against endless loops is off, and tests bound every loop of every kernel.
         unsafe {

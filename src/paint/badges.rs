@@ -19,7 +19,7 @@ pub const SQUARE_POINTS: [f64; 2] = [17.0, 22.0];
 /// Places on eroded land take this many times as long, so their squares must be as much wider.
 pub const SLOW_PLACES: f64 = 3.0;
 /// Among names, one there without buildings waits until its squares are this much wider still.
-const MINOR_PLACES: f64 = 1.9;
+const MINOR_PLACES: f64 = 2.25;
 /// A badge fades out as the place itself grows through these radii on screen.
 const RADIUS_POINTS: [f64; 2] = [48.0, 62.0];
 

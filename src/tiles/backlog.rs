@@ -91,7 +91,7 @@ impl Backlog {
             true => Slice::new(left.min(allowance.length / SLICES_PER_FRAME), is_forced),
             false => Slice::new(left, is_forced),
         }
-        .with_trials(left > self.latency.mul_f64(1.25))
+        .with_first_budget(left.saturating_sub(self.latency.mul_f64(1.25)))
     }
 
     /// Takes a slice whose commands were submitted from `at` on, and says how long it takes the GPU.
@@ -102,7 +102,9 @@ impl Backlog {
         allowance: &mut Allowance,
     ) -> Result<Duration, GpuError> {
         allowance.has_worked = true;
-        let expected = self.speeds.of_slice(&slice).filter(|_| self.timeline.is_hardware());
+        // A slice that seems too long to be heard of in time is waited for, or a wrong estimate would stay.
+        let is_short = |it: &Duration| self.timeline.is_hardware() && *it <= allowance.length / 2;
+        let expected = self.speeds.of_slice(&slice).filter(is_short);
         self.push(Some(slice), at);
         let Some(expected) = expected else { return self.drain() };
         while allowance.is_endless() && self.sent.len() > 1 {

@@ -80,8 +80,8 @@ pub struct Slice {
     budget: f64,
     /// Whether it takes its first load whatever that costs.
     is_forced: bool,
-    /// Whether there is time to wait for a load that has never been timed.
-    has_trials: bool,
+    /// What its first load may take. If this is zero, there is no time to try a new kind either.
+    first_budget: f64,
     planned: f64,
     invocations: HashMap<PassKind, f64>,
 }
@@ -89,21 +89,22 @@ pub struct Slice {
 impl Slice {
     pub fn new(budget: Duration, is_forced: bool) -> Self {
         let budget = budget.min(LONGEST_SLICE).as_secs_f64();
-        Self { budget, is_forced, has_trials: true, planned: 0.0, invocations: HashMap::new() }
+        Self { budget, is_forced, first_budget: budget, planned: 0.0, invocations: HashMap::new() }
     }
 
     #[must_use]
-    pub fn with_trials(self, has_trials: bool) -> Self {
-        Self { has_trials, ..self }
+    pub fn with_first_budget(self, budget: Duration) -> Self {
+        Self { first_budget: budget.min(LONGEST_SLICE).as_secs_f64(), ..self }
     }
 
-    /// Whether a load still fits. One that has never been timed gets a slice to itself.
+    /// Whether a load still fits. One that has never been timed can always start a slice.
     pub fn admits(&self, speeds: &Speeds, load: Workload, jobs: usize) -> bool {
-        match (self.invocations.is_empty(), speeds.seconds(load, jobs)) {
-            (true, _) if self.is_forced => true,
-            (is_empty, None) => is_empty && self.has_trials,
-            (_, Some(seconds)) => self.planned + seconds <= self.budget,
-        }
+        let fits =
+            |budget: f64| speeds.seconds(load, jobs).is_some_and(|it| self.planned + it <= budget);
+        let is_trial = self.first_budget > 0.0 && !speeds.measured.contains_key(&load.kind);
+        fits(self.budget)
+            || (self.invocations.is_empty()
+                && (self.is_forced || is_trial || fits(self.first_budget)))
     }
 
     /// How many jobs can run together if each of their loads is to fit.

@@ -127,7 +127,7 @@ fn square(level: u8, side: u32, at: i64) -> Vec<Tile> {
 
 #[test]
 fn a_cold_4k_view_is_sharp_within_three_frames() {
-    for zoom in [0.0, 2.0, 4.45, 9.0] {
+    for zoom in [0.0, 2.0, 4.25, 9.0] {
         at_each_rate(|display| {
             let view = View::centred_on(Block::new(77, 1 << 50), zoom, UVec2::new(3840, 2160));
             let tiles = Wanted::in_order(&[Wanted::new(&view, DVec2::ZERO)]);

@@ -45,6 +45,7 @@ fn turns_in(function: &str, entries: usize) -> usize {
         "divide" | "long_root" | "log_two" => 31,
         "nearest_site" | "cell_edge" | "spot_height" => 9,
         "choose" => vastmap::internals::rules::MAX_RULES,
+        "block_at" => 5,
         "direct" | "settle" | "store_four" => 4,
         _ => panic!("the loop in `{function}` has no known bound"),
     }

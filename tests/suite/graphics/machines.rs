@@ -21,7 +21,7 @@ use vastmap::{Block, World};
 #[test]
 fn a_4k_terrain_view_pans_there_and_back_without_making_a_tile_twice() {
     let (source, mut is_done) = (biomes(&World::preset("terrain").unwrap()), false);
-    let mut view = View::centred_on(Block::new(9000, 0), 6.3, UVec2::new(3840, 2160));
+    let mut view = View::centred_on(Block::new(9000, 0), 6.2, UVec2::new(3840, 2160));
     with_each_adapter(|rig| {
         if std::mem::replace(&mut is_done, true) {
             return;
