@@ -35,6 +35,7 @@ choices! {
 }
 
 tables! {
+    #[allow(dead_code, reason = "places, roads and names are read alike in every kind")]
     WorldFile {
         ..header: Header;
         formulas: Replacements;
