@@ -19,13 +19,14 @@ fn block_at(x: vec2<u32>, z: vec2<u32>) -> Draft {
     var own = Draft();
     var last = Draft();
     var side = vec2(0);
+    var drafts_made = 0;
     loop {
         last = draft_at(offset_by(x, side.x), offset_by(z, side.y));
-        let is_own = all(side == vec2(0));
-        own = Draft(select(own.block, last.block, is_own), select(own.look, last.look, is_own));
+        own = Draft(select(own.block, last.block, drafts_made == 0), select(own.look, last.look, drafts_made == 0));
+        side = select(vec2(side.y, -side.x), vec2(0, 1), drafts_made == 0);
+        drafts_made += 1;
         continuing {
-            side = select(vec2(side.y, -side.x), vec2(0, 1), is_own);
-            break if own.block < PENDING || (!is_own && has_seen_enough(own.block, last.block, side));
+            break if own.block < PENDING || (drafts_made > 1 && has_seen_enough(own.block, last.block, side));
         }
     }
     return Draft(select(own.block, settled(own.block, last.block), own.block >= PENDING), own.look);

@@ -13,8 +13,10 @@ use std::time::Duration;
 const SLICES_PER_FRAME: u32 = 4;
 /// How much of its allowance a frame may spend listening. It draws in the rest.
 const LISTENING_SHARE: f64 = 0.7;
-/// The latency varies, so a slice counts as no shorter than the latency divided by this.
-const RESOLUTION: u32 = 32;
+/// The latency varies, so a slice may have taken longer than it seems: by the latency divided by this.
+const RESOLUTION: u32 = 16;
+/// A shorter slice leaves most of a GPU idle and is timed roughly, so it makes no pass count as slower.
+const BRIEF: Duration = Duration::from_micros(500);
 /// A wait shorter than this found its work done already.
 const NO_WAIT: Duration = Duration::from_micros(30);
 
@@ -70,7 +72,14 @@ impl Backlog {
 
     /// Starts a frame's work. What was submitted before does not count against the tiles.
     pub fn begin(&mut self, length: Duration) -> Result<Allowance, GpuError> {
-        self.sent.clear();
+        // What the last frame had no time to hear of is timed as one, by the answer to its last slice.
+        let unheard =
+            std::mem::take(&mut self.sent).into_iter().rev().take_while(|it| it.slice.is_some());
+        self.sent.extend(unheard.reduce(|last, earlier| Sent {
+            slice: last.slice.zip(earlier.slice).map(|(one, other)| one.joined(other)),
+            at: earlier.at,
+            fence: last.fence,
+        }));
         self.push(None, self.timeline.now());
         if !self.timeline.is_hardware() {
             self.drain()?;
@@ -107,7 +116,9 @@ impl Backlog {
         let expected = self.speeds.of_slice(&slice).filter(is_short);
         self.push(Some(slice), at);
         let Some(expected) = expected else { return self.drain() };
-        while allowance.is_endless() && self.sent.len() > 1 {
+        // Now that the GPU has work, the answer to the last frame's is awaited before it comes unnoticed.
+        let is_of_last_frame = |it: &Sent| it.at < allowance.start && it.slice.is_some();
+        while self.sent.len() > 1 && (allowance.is_endless() || is_of_last_frame(&self.sent[0])) {
             self.hear()?;
         }
         Ok(expected)
@@ -154,14 +165,17 @@ impl Backlog {
         fence()?;
         let heard = self.timeline.now();
         let mut took = heard.saturating_sub(self.latency).saturating_sub(began);
+        let expected = slice.as_ref().map_or(Some(Duration::ZERO), |it| self.speeds.of_slice(it));
+        let at_most_expected = |took: Duration| took.min(expected.unwrap_or(took));
         if self.timeline.is_hardware() && heard - asked < NO_WAIT {
             // It may have ended long ago, so this says only that it took no longer.
-            let expected =
-                slice.as_ref().map_or(Some(Duration::ZERO), |it| self.speeds.of_slice(it));
-            took = took.min(expected.unwrap_or(took));
+            took = at_most_expected(took);
         }
         self.free_since = began + took;
-        took = took.max(self.latency / RESOLUTION);
+        if self.timeline.is_hardware() {
+            let with_margin = at_most_expected(took + self.latency / RESOLUTION);
+            took = if took < BRIEF { with_margin } else { with_margin.max(took) };
+        }
         slice.iter().for_each(|slice| self.speeds.learn(slice, took));
         Ok(took)
     }

@@ -63,15 +63,16 @@ impl Speeds {
         let took = took.as_secs_f64().max(1e-7);
         let planned = self.of_slice(slice).map_or(took, |it| it.as_secs_f64());
         let ratio = took / planned;
-        for (kind, invocations) in &slice.invocations {
+        let learnt = slice.invocations.iter().map(|(kind, invocations)| {
             let seconds = match self.of_kind(kind) {
                 None => took / invocations,
                 // Any kind of pass may have made a slice slow. A quick one says most about its largest part.
                 Some(seconds) if ratio > 1.0 => seconds * ratio,
                 Some(seconds) => seconds * ratio.powf(seconds * invocations / planned),
             };
-            self.measured.insert(*kind, seconds);
-        }
+            (*kind, seconds)
+        });
+        self.measured.extend(Vec::from_iter(learnt));
     }
 }
 
@@ -95,6 +96,14 @@ impl Slice {
     #[must_use]
     pub fn with_first_budget(self, budget: Duration) -> Self {
         Self { first_budget: budget.min(LONGEST_SLICE).as_secs_f64(), ..self }
+    }
+
+    #[must_use]
+    pub fn joined(mut self, other: Self) -> Self {
+        for (kind, invocations) in other.invocations {
+            *self.invocations.entry(kind).or_default() += invocations;
+        }
+        self
     }
 
     /// Whether a load still fits. One that has never been timed can always start a slice.

@@ -25,6 +25,8 @@ struct State {
     now: Duration,
     free_at: Duration,
     busy: Duration,
+    /// The most by which an answer is later than usual.
+    jitter: Duration,
 }
 
 impl State {
@@ -49,7 +51,9 @@ impl Timeline for Model {
 
     fn fence(&self) -> Fence {
         let (state, free_at) = (self.0.clone(), self.0.lock().unwrap().free_at);
-        let heard = free_at.max(self.now()) + LATENCY;
+        let luck = fastrand::Rng::with_seed(free_at.as_nanos() as u64).f64();
+        let jitter = self.0.lock().unwrap().jitter.mul_f64(luck);
+        let heard = free_at.max(self.now()) + LATENCY + jitter;
         Box::new(move || {
             let state = &mut *state.lock().unwrap();
             state.now = state.now.max(heard);
@@ -149,12 +153,12 @@ fn the_queue_stays_busy_and_no_frame_is_missed() {
         at_each_rate(|display| {
             // Every frame wants more than fits. The first ones learn the speeds.
             let mut shares = Vec::new();
-            for frame in 0..16 {
+            for frame in 0..32 {
                 let (missing, share) = display.frame(&world, &square(2, side, frame));
                 assert!(missing > 0);
                 shares.push(share);
             }
-            let mean = shares[8..].iter().sum::<f64>() / 8.0;
+            let mean = shares[12..].iter().sum::<f64>() / 20.0;
             println!("{:?}, {name}: busy {mean:.2}, by frame {shares:.2?}", display.period);
             assert!(mean >= 0.8 && display.missed == 0, "{} missed", display.missed);
         });
@@ -169,5 +173,20 @@ fn tiles_give_way_where_drawing_takes_half_of_each_refresh() {
             display.frame(&preset(), &square(2, 30, frame));
         }
         assert!((1..=4).contains(&display.missed), "{}", display.missed);
+    });
+}
+
+#[test]
+fn uneven_answers_cost_little() {
+    at_each_rate(|display| {
+        display.state.lock().unwrap().jitter = LATENCY / 8;
+        let shares =
+            Vec::from_iter((0..32).map(|frame| display.frame(&preset(), &square(2, 30, frame)).1));
+        let mean = shares[4..].iter().sum::<f64>() / 28.0;
+        println!(
+            "{:?}, uneven: busy {mean:.2}, {} missed, {shares:.2?}",
+            display.period, display.missed
+        );
+        assert!(mean >= 0.8 && display.missed == 0);
     });
 }
