@@ -35,19 +35,24 @@ fn cold(
 /// The time of chunks along known roads, over that of the same chunks in a world without any.
 fn chunk_ratio(world: &World, bare: &World) -> Result<f64, Error> {
     let [low, high] = square(world.start()?, 6000);
-    let mut chunks: Vec<ChunkCoord> = Vec::new();
-    for road in world.roads(low, high)?.iter().take(6) {
+    let mut times = [0.0; 2];
+    for road in world.roads(low, high)?.iter().take(8) {
         let Block { x: left, z: top } = road.from.at;
         let block = |[x, z, _]: &[f64; 3]| Block::new(left + *x as i64, top + *z as i64);
-        chunks.extend(road.points().iter().map(|it| block(it).chunk(world.chunk_size())));
+        let mut chunks: Vec<ChunkCoord> =
+            road.points().iter().map(|it| block(it).chunk(world.chunk_size())).collect();
+        chunks.dedup();
+        // A few chunks route the roads nearby and simulate the erosion. They are kept, so the others are timed.
+        for chunk in chunks.iter().step_by(4).chain(chunks.last()) {
+            world.chunk(*chunk).and(bare.chunk(*chunk))?;
+        }
+        for chunk in chunks.chunks(4).flat_map(|it| &it[1..]) {
+            for (time, world) in times.iter_mut().zip([world, bare]) {
+                *time += seconds(|| world.chunk(*chunk).map(drop))?;
+            }
+        }
     }
-    chunks.dedup();
-    let walk =
-        |world: &World| seconds(|| chunks.iter().try_for_each(|it| world.chunk(*it).map(drop)));
-    // The first walk routes the roads nearby, and simulates the erosion.
-    walk(world)?;
-    walk(bare)?;
-    Ok(walk(world)? / walk(bare)?)
+    Ok(times[0] / times[1])
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

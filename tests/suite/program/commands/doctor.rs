@@ -8,6 +8,7 @@ fn page(shell: &Shell, name: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs Pillow"]
 fn the_report_has_every_check_and_a_picture_and_no_path() {
     let shell = Shell::new();
     shell.run("doctor flat");
