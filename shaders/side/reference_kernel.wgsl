@@ -20,14 +20,14 @@ fn block_at(x: vec2<u32>, z: vec2<u32>) -> Draft {
     var last = Draft();
     var side = vec2(0);
     var drafts_made = 0;
-    loop {
+    var is_done = false;
+    // SwiftShader spoils the results of a lane that leaves this loop at its end.
+    while !is_done {
         last = draft_at(offset_by(x, side.x), offset_by(z, side.y));
         own = Draft(select(own.block, last.block, drafts_made == 0), select(own.look, last.look, drafts_made == 0));
         side = select(vec2(side.y, -side.x), vec2(0, 1), drafts_made == 0);
         drafts_made += 1;
-        continuing {
-            break if own.block < PENDING || (drafts_made > 1 && has_seen_enough(own.block, last.block, side));
-        }
+        is_done = own.block < PENDING || (drafts_made > 1 && has_seen_enough(own.block, last.block, side));
     }
     return Draft(select(own.block, settled(own.block, last.block), own.block >= PENDING), own.look);
 }

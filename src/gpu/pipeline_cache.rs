@@ -1,8 +1,8 @@
 //! Keeps a driver's compiled kernels in a file, where the backend allows that.
 
 use super::device::Gpu;
-use crate::export::file::Inputs;
 use crate::math::hash::hash_bytes;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// The kernels of earlier versions stay in the file, so it starts afresh past this size.
@@ -36,10 +36,14 @@ impl PipelineCache {
 
     /// A failure only costs the next start some time.
     pub fn save(&self) {
-        let Some(data) = self.cache.get_data() else { return };
-        let file = [&hash_bytes(&data).to_le_bytes()[..], &data].concat();
-        if let Err(error) = Inputs::new([]).write(&self.path, &file) {
+        if let Some(Err(error)) = self.cache.get_data().map(|data| self.replace_file(&data)) {
             log::debug!("the compiled kernels are not kept: {error}");
         }
+    }
+
+    fn replace_file(&self, data: &[u8]) -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(self.path.with_file_name(""))?;
+        file.write_all(&[&hash_bytes(data).to_le_bytes()[..], data].concat())?;
+        Ok(file.persist(&self.path).map(drop)?)
     }
 }
