@@ -130,11 +130,7 @@ fn header(ui: &mut Ui, document: &Document, scene: &Scene) -> Option<Command> {
 fn tab_row(ui: &mut Ui, tabs: &[Tab], mut shown: Tab) -> Tab {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = match tabs.len() {
-            ..8 => 5.0,
-            8 => 2.0,
-            _ => 3.5,
-        };
+        ui.spacing_mut().button_padding.x = if tabs.len() > 7 { 2.0 } else { 5.0 };
         for tab in tabs {
             ui.selectable_value(
                 &mut shown,
