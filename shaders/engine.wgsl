@@ -1,4 +1,4 @@
-// The bindings and helpers that every stage gets. The stage defines `Params` and `Job`.
+// The bindings and helpers that every stage gets. The stage defines `Params` and `Job`, and the device `LANES`.
 
 const MAX_JOBS = 128u;
 const WORKGROUP = 64u;

@@ -10,7 +10,8 @@ struct Params {
     octaves: array<Octave, MAX_OCTAVES>,
 }
 
-fn choose(spot: Spot, has_cities: bool) {
+// Writes the samples' blends, and gives their winners.
+fn choose_lanes(spot: Spot, has_cities: bool) -> Lanes {
     let height = input_four(spot.job, 0u, spot.column, spot.row);
     let slope = input_four(spot.job, 1u, spot.column, spot.row);
     let wet = input_four(spot.job, 2u, spot.column, spot.row);
@@ -26,9 +27,23 @@ fn choose(spot: Spot, has_cities: bool) {
         ranking = offer_city(ranking, params.rules.biome, city_distance(spot, outline, slope, wet));
     }
     let mixed = blend_of(ranking);
-    store_four(spot.job, batch.planes[0], u32(spot.column), u32(spot.row), ranking.winner);
-    put_four(spot, 1u, mixed.biomes);
-    put_four(spot, 2u, mixed.weights);
+    put_lanes(spot, 1u, mixed.biomes);
+    put_lanes(spot, 2u, mixed.weights);
+    return ranking.winner;
+}
+
+fn choose_four(spot: Spot, has_cities: bool) {
+    var winners = Lanes(0);
+    var along = 0;
+    loop {
+        let found = choose_lanes(moved_along(spot, along), has_cities);
+        winners = select(Lanes(winners.zw, found.xy), found, LANES == 4);
+        along += LANES;
+        if LANES == 4 || along == 4 {
+            break;
+        }
+    }
+    put(spot, 0u, four_bytes(winners.xxxx, winners.yyyy, winners.zzzz, winners.wwww).x);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -43,7 +58,7 @@ fn survey(@builtin(global_invocation_id) id: vec3<u32>) {
 fn settled(@builtin(global_invocation_id) id: vec3<u32>) {
     let spot = spot_of(id, batch.width, 4u);
     if spot.row < i32(batch.height) {
-        choose(spot, true);
+        choose_four(spot, true);
     }
 }
 
@@ -51,6 +66,6 @@ fn settled(@builtin(global_invocation_id) id: vec3<u32>) {
 fn wild(@builtin(global_invocation_id) id: vec3<u32>) {
     let spot = spot_of(id, batch.width, 4u);
     if spot.row < i32(batch.height) {
-        choose(spot, false);
+        choose_four(spot, false);
     }
 }

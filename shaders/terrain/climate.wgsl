@@ -131,7 +131,14 @@ fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
 fn lattice(@builtin(global_invocation_id) id: vec3<u32>) {
     let spot = spot_of(id, lattice_width(), 4u);
     if u32(spot.row) < (batch.height >> (lattice_steps() & 31u)) + 3u {
-        set_scratch_four(spot.job, i32(id.x * 4u), nodes(spot));
+        var along = 0;
+        loop {
+            write_lanes(scratch_at(spot.job, id.x * 4u + u32(along)), nodes(moved_along(spot, along)));
+            along += LANES;
+            if LANES == 4 || along == 4 {
+                break;
+            }
+        }
     }
 }
 

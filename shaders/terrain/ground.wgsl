@@ -138,7 +138,14 @@ fn padded_spot(id: vec3<u32>) -> Spot {
 fn fine_heights(@builtin(global_invocation_id) id: vec3<u32>) {
     let spot = padded_spot(id);
     if spot.row <= i32(batch.height) {
-        set_scratch_four(spot.job, i32(id.x * 4u), fine_ground(spot));
+        var along = 0;
+        loop {
+            write_lanes(scratch_at(spot.job, id.x * 4u + u32(along)), fine_ground(moved_along(spot, along)));
+            along += LANES;
+            if LANES == 4 || along == 4 {
+                break;
+            }
+        }
     }
 }
 

@@ -68,9 +68,16 @@ fn direct(@builtin(global_invocation_id) id: vec3<u32>) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn fours(@builtin(global_invocation_id) id: vec3<u32>) {
+fn heights(@builtin(global_invocation_id) id: vec3<u32>) {
     let spot = spot_of(id, batch.width, 4u);
     if spot.row < i32(batch.height) {
-        put_four(spot, 0u, relief(row_at(spot)));
+        var along = 0;
+        loop {
+            put_lanes(moved_along(spot, along), 0u, relief(row_at(moved_along(spot, along))));
+            along += LANES;
+            if LANES == 4 || along == 4 {
+                break;
+            }
+        }
     }
 }

@@ -129,6 +129,25 @@ fn put_four(spot: Spot, plane: u32, words: Lanes) {
     write_four(word_at(spot.job, batch.planes[plane], u32(spot.column), u32(spot.row)), words);
 }
 
+// The heaviest kernels make their four samples `LANES` at a time. Compilers drop the lanes that are not
+// written, so two need half the registers, and twice as many waves run.
+fn write_lanes(at: u32, words: Lanes) {
+    work[at] = bitcast<u32>(words.x);
+    work[at + 1u] = bitcast<u32>(words.y);
+    if LANES == 4 {
+        work[at + 2u] = bitcast<u32>(words.z);
+        work[at + 3u] = bitcast<u32>(words.w);
+    }
+}
+
+fn put_lanes(spot: Spot, plane: u32, words: Lanes) {
+    write_lanes(word_at(spot.job, batch.planes[plane], u32(spot.column), u32(spot.row)), words);
+}
+
+fn moved_along(spot: Spot, columns: i32) -> Spot {
+    return Spot(spot.job, spot.column + columns, spot.row);
+}
+
 fn write_four(at: u32, words: Lanes) {
     work[at] = bitcast<u32>(words.x);
     work[at + 1u] = bitcast<u32>(words.y);

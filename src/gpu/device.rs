@@ -15,11 +15,14 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub backend: wgpu::Backend,
+
     /// The most bytes that cached tiles may take, however large the screen.
     pub tile_memory: usize,
     /// The most bytes that one batch's work buffer takes.
     pub work_memory: usize,
+    /// How many samples the heaviest kernels make at a time. A real GPU is short of registers, and a
+    /// software adapter is nearly twice as fast with four.
+    pub lanes: u32,
     faults: Arc<Faults>,
 }
 
@@ -137,13 +140,17 @@ impl Gpu {
             });
         }));
         // wgpu does not say how much memory an adapter has.
-        let wgpu::AdapterInfo { backend, device_type, .. } = adapter.get_info();
-        let [tile_memory, work_memory] = match device_type {
+        let [tile_memory, work_memory] = match adapter.get_info().device_type {
             wgpu::DeviceType::DiscreteGpu => [3072 << 20, 128 << 20],
             wgpu::DeviceType::Cpu => [1536 << 20, 16 << 20],
             _ => [1536 << 20, 64 << 20],
         };
-        Ok(Self { adapter, device, queue, backend, tile_memory, work_memory, faults })
+        let lanes = if is_software(&adapter) { 4 } else { 2 };
+        Ok(Self { adapter, device, queue, tile_memory, work_memory, lanes, faults })
+    }
+
+    pub fn backend(&self) -> wgpu::Backend {
+        self.adapter.get_info().backend
     }
 
     /// Whether both are handles to one device.

@@ -6,9 +6,10 @@ use crate::task::Task;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-/// A stage's whole shader, as the app compiles it.
-pub fn assemble(program: &Program) -> String {
-    [&[include_str!("../../shaders/engine.wgsl")], program.sources].concat().join("\n")
+/// A stage's whole shader, as the app compiles it for a device's [`Gpu::lanes`].
+pub fn assemble(program: &Program, lanes: u32) -> String {
+    let lanes = format!("const LANES = {lanes}i;");
+    [&[&lanes, include_str!("../../shaders/engine.wgsl")], program.sources].concat().join("\n")
 }
 
 /// The kernels to compile for a program. All are compiled together, so that no later request waits
@@ -29,8 +30,7 @@ pub struct Compiled {
 
 /// What is missing of a program.
 struct Order {
-    program: &'static str,
-    source: String,
+    program: &'static Program,
     entries: Vec<&'static str>,
 }
 
@@ -42,8 +42,9 @@ struct Compiler {
 }
 
 impl Compiler {
-    fn compile(&self, Order { program, source, entries }: &Order) -> Vec<(Name, Compiled)> {
-        let (began, module) = (Instant::now(), self.gpu.bounded_shader(program, source));
+    fn compile(&self, Order { program, entries }: &Order) -> Vec<(Name, Compiled)> {
+        let (began, name) = (Instant::now(), program.name);
+        let module = self.gpu.bounded_shader(name, &assemble(program, self.gpu.lanes));
         let compile = |entry: &&'static str| {
             let began = Instant::now();
             let pipeline =
@@ -55,12 +56,12 @@ impl Compiler {
                     compilation_options: Default::default(),
                     cache: self.cache.as_ref().map(|it| &it.cache),
                 });
-            ((*program, *entry), Compiled { pipeline, took: began.elapsed() })
+            ((name, *entry), Compiled { pipeline, took: began.elapsed() })
         };
         let compiled = entries.iter().map(compile).collect();
         self.cache.iter().for_each(PipelineCache::save);
         let thread = std::thread::current();
-        log::debug!("compiled {program} in {:.0?} on {:?}", began.elapsed(), thread.name());
+        log::debug!("compiled {name} in {:.0?} on {:?}", began.elapsed(), thread.name());
         compiled
     }
 }
@@ -96,17 +97,17 @@ impl Pipelines {
     }
 
     /// Compiles those of [`entries_for`] that have not been compiled.
-    pub fn compile(&mut self, program: &Program, kernel: Kernel) {
+    pub fn compile(&mut self, program: &'static Program, kernel: Kernel) {
         if let Some(order) = self.missing(program, kernel) {
             self.compiled.extend(self.compiler.compile(&order));
         }
     }
 
     /// Whether a frame may use a program. If not, it is ordered.
-    pub fn order(&mut self, program: &Program, kernel: Kernel) -> bool {
+    pub fn order(&mut self, program: &'static Program, kernel: Kernel) -> bool {
         let missing = self.is_for_a_window.then(|| self.missing(program, kernel)).flatten();
         let Some(order) = missing else { return true };
-        if self.waiting.iter().all(|it| it.program != program.name)
+        if self.waiting.iter().all(|it| it.program.name != program.name)
             && !self.tasks.contains_key(program.name)
         {
             self.waiting.push(order);
@@ -128,7 +129,7 @@ impl Pipelines {
         let threads = if self.has_one_context() { 1 } else { rayon::current_num_threads() };
         while self.tasks.len() < threads && !self.waiting.is_empty() {
             let (order, compiler) = (self.waiting.remove(0), self.compiler.clone());
-            self.tasks.insert(order.program, Task::start(move |_| compiler.compile(&order)));
+            self.tasks.insert(order.program.name, Task::start(move |_| compiler.compile(&order)));
         }
         Ok(())
     }
@@ -148,17 +149,13 @@ impl Pipelines {
     }
 
     fn has_one_context(&self) -> bool {
-        self.compiler.gpu.backend == wgpu::Backend::Gl
+        self.compiler.gpu.backend() == wgpu::Backend::Gl
     }
 
-    fn missing(&self, program: &Program, kernel: Kernel) -> Option<Order> {
+    fn missing(&self, program: &'static Program, kernel: Kernel) -> Option<Order> {
         let entries: Vec<_> = entries_for(program, kernel)
             .filter(|entry| !self.compiled.contains_key(&(program.name, entry)))
             .collect();
-        (!entries.is_empty()).then(|| Order {
-            program: program.name,
-            source: assemble(program),
-            entries,
-        })
+        (!entries.is_empty()).then_some(Order { program, entries })
     }
 }

@@ -49,10 +49,10 @@ impl Fallback {
     /// What is left to try, the best first, each with its place in `adapters`. Those are names, with
     /// whether each is software.
     pub fn choices(&self, adapters: &[(String, bool)]) -> Vec<(usize, Choice)> {
-        let is_allowed = |generates: bool, is_software: bool| match self.hardware.backend {
-            Backend::Auto => !(generates && is_software),
-            Backend::Gpu => generates,
-            Backend::Cpu => !generates,
+        let backend = self.hardware.backend;
+        let is_allowed = |generates: bool, is_software: bool| match generates {
+            true => backend.generates_on(is_software),
+            false => backend != Backend::Gpu,
         };
         let each = |generates: bool| {
             let allowed =

@@ -1,7 +1,7 @@
 //! The user's choice between GPU and CPU, which reaches everything that makes samples.
 
 use crate::gpu::GpuError;
-use crate::gpu::device::{Gpu, headless_instance, is_software};
+use crate::gpu::device::{Gpu, headless_instance};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Backend {
@@ -14,9 +14,9 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// Whether samples are made on this device. The CPU is faster than any software adapter.
-    pub fn generates_on(self, gpu: &Gpu) -> bool {
-        self == Self::Gpu || (self == Self::Auto && !is_software(&gpu.adapter))
+    /// Whether samples are made on an adapter. The CPU is faster than any software adapter.
+    pub fn generates_on(self, is_software: bool) -> bool {
+        self == Self::Gpu || (self == Self::Auto && !is_software)
     }
 }
 

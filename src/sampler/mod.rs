@@ -8,7 +8,7 @@ mod preparing;
 pub mod throughput;
 
 use crate::gpu::GpuError;
-use crate::gpu::device::{Gpu, describe, headless_instance};
+use crate::gpu::device::{Gpu, describe, headless_instance, is_software};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::plane::Plane;
@@ -90,11 +90,9 @@ impl Sampler {
         let Some((failed, fallback)) = failed.zip(self.fallback.as_mut()) else {
             return Err(error);
         };
-        fallback.record(failed.clone(), error.clone());
+        fallback.record(failed, error.clone());
         let (gpu, choice) = fallback.open(&headless_instance(), None).map_err(|_| error)?;
-        if choice != failed {
-            log::warn!("now using {choice}");
-        }
+        fallback.message(&choice).inspect(|message| log::warn!("{message}"));
         let new = Self::new(Some(&gpu), choice.backend()).monitored(self.monitor.clone());
         *self = Self { fallback: self.fallback.take(), ..new };
         Ok(())
@@ -112,7 +110,7 @@ impl Sampler {
 
     /// Whether the GPU makes its samples.
     pub fn uses_gpu(&self) -> bool {
-        self.gpu().is_some_and(|gpu| self.backend.generates_on(gpu))
+        self.gpu().is_some_and(|gpu| self.backend.generates_on(is_software(&gpu.adapter)))
     }
 
     /// The device that can draw its tiles.

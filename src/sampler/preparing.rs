@@ -6,7 +6,7 @@ use crate::math::coords::Region;
 use crate::task::{Pool, REPORT_PERIOD, TaskQueue};
 use crate::tiles::cache::Key;
 use crate::tiles::{engine::Monitor, run_plan::StageTile};
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 const TILES_PER_THREAD: usize = 1;
 
@@ -48,7 +48,8 @@ impl Preparing {
                 })?;
             }
             if waiting.is_empty() || allowance < Duration::MAX {
-                wanted.retain(|task| !waiting.contains(task));
+                let held: HashSet<_> = waiting.iter().collect();
+                wanted.retain(|task| !held.contains(task));
                 return Ok(waiting.len());
             }
             self.0.wait(REPORT_PERIOD);

@@ -59,6 +59,12 @@ impl Site {
         self.digest ^ self.adapter_digest.load(Ordering::Relaxed)
     }
 
+    #[cfg(feature = "internals")]
+    pub fn lose_device(&self) {
+        let held = self.on_adapter.iter().filter_map(|it| it.lock().ok());
+        held.for_each(|it| it.0.gpu().iter().for_each(|gpu| gpu.device.destroy()));
+    }
+
     /// The RGBA pixels of a view.
     pub fn paint(&self, view: View) -> Result<Vec<u8>, GpuError> {
         let Some(shared) = &self.on_adapter else {

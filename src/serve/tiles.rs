@@ -27,6 +27,11 @@ pub async fn tile(
     if is_known {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
+    // In builds for tests, a request can lose the device.
+    #[cfg(feature = "internals")]
+    if headers.contains_key("lose-device") {
+        site.lose_device();
+    }
     let shared = site.clone();
     let paint = move || match shared.paint(view) {
         Ok(rgba) => encode(&rgba).map_err(Refusal::internal),

@@ -22,7 +22,7 @@ macro_rules! relief_program {
         program!(
             $name,
             [$basis, "noise/fractal", "terrain/terraces", "terrain/shapes", "terrain/relief"],
-            &["direct", "fours"]
+            &["direct", "heights"]
         )
     };
 }
@@ -197,7 +197,7 @@ impl Stage for Relief {
     fn plan(&self, region: Region, kernel: Kernel) -> Plan {
         let pass = match kernel {
             Kernel::Reference => pass("direct", region.samples() as u32),
-            Kernel::Tuned => pass("fours", region.samples() as u32 / 4),
+            Kernel::Tuned => pass("heights", region.samples() as u32 / 4),
         };
         Plan { scratch_words: 0, passes: vec![pass] }
     }

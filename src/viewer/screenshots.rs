@@ -79,7 +79,8 @@ impl Pictures {
 impl Picture {
     fn save(self) -> anyhow::Result<PathBuf> {
         // A device of its own: on the window's, each frame would wait for this work.
-        let mut sampler = Sampler::new(Some(&self.hardware.require_gpu()?), self.hardware.backend);
+        let mut sampler = Sampler::new(Some(&self.hardware.require_gpu()?), self.hardware.backend)
+            .recovering(&self.hardware);
         let painter = Painter::new(&sampler, &self.source, self.look);
         let path = free_path(&self.folder);
         save_view(

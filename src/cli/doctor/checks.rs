@@ -1,7 +1,7 @@
 //! What the doctor measures. Each check writes lines of text.
 
 use crate::cli::{bench::measure, verify::verify_stage};
-use crate::gpu::device::Gpu;
+use crate::gpu::device::{Gpu, is_software};
 use crate::graph::stage::Kernel;
 use crate::paint::{Look, picture::Painter, source::Source};
 use crate::sampler::{Sampler, hardware::Backend, throughput::Worker};
@@ -49,7 +49,7 @@ pub fn throughput(
 }
 
 pub fn frames(out: &mut Vec<u8>, gpu: &Gpu, backend: Backend, world: &World) -> anyhow::Result<()> {
-    let maker = if backend.generates_on(gpu) { "GPU" } else { "CPU" };
+    let maker = if backend.generates_on(is_software(&gpu.adapter)) { "GPU" } else { "CPU" };
     let [median, high, highest] = pan(gpu, backend, &source(world), opening_view(world))?;
     writeln!(out, "panning at 1920x1080, with tiles from the {maker}")?;
     Ok(writeln!(out, "median {median:.1} ms, 95th percentile {high:.1} ms, 99th {highest:.1} ms")?)

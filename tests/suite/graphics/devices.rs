@@ -56,7 +56,11 @@ fn open_all() -> Result<Vec<Mutex<Rig>>, String> {
     }
     let source = Source::new(preset(), "biome").unwrap();
     let open = |adapter| {
-        let gpu = Gpu::on(adapter).map_err(|error| error.to_string())?;
+        let mut gpu = Gpu::on(adapter).map_err(|error| error.to_string())?;
+        // One backend runs the kernels as real GPUs get them.
+        if gpu.backend() == wgpu::Backend::Gl {
+            gpu.lanes = 2;
+        }
         Ok(Mutex::new(Rig::new(&gpu, Backend::Gpu, &source)))
     };
     chosen.into_iter().map(open).collect()

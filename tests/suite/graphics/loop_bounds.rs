@@ -46,6 +46,7 @@ fn turns_in(function: &str, entries: usize) -> usize {
         "nearest_site" | "cell_edge" | "spot_height" => 9,
         "choose" => vastmap::internals::rules::MAX_RULES,
         "block_at" => 5,
+        "choose_four" | "heights" | "lattice" | "fine_heights" => 2,
         "direct" | "settle" | "store_four" => 4,
         _ => panic!("the loop in `{function}` has no known bound"),
     }

@@ -115,7 +115,7 @@ fn a_window_s_frames_compile_nothing_and_a_damaged_cache_does_no_harm() {
             let (mut sampler, cache) =
                 (Sampler::new(Some(&gpu), Backend::Gpu), PipelineCache::open(&gpu, home.path()));
             let has_cache = cache.is_some();
-            assert_eq!(has_cache, gpu.backend == wgpu::Backend::Vulkan);
+            assert_eq!(has_cache, gpu.backend() == wgpu::Backend::Vulkan);
             sampler.engine().unwrap().runner.pipelines.serve_a_window(cache);
             let frame = |sampler: &mut Sampler| {
                 sampler

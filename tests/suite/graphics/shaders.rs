@@ -19,7 +19,7 @@ impl Shader {
     }
 
     pub fn of(program: &Program) -> Self {
-        Self::new(&assemble(program))
+        Self::new(&assemble(program, 2))
     }
 
     pub fn with(source: &str, capabilities: Capabilities) -> Self {

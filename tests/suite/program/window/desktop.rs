@@ -26,7 +26,7 @@ pub struct Desktop {
     display: String,
     backend: &'static str,
     pub log_level: &'static str,
-    window: String,
+    pub window: String,
     home: TempDir,
 }
 

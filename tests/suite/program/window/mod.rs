@@ -287,3 +287,13 @@ fn the_key_above_s_flies_north_on_french_and_russian_keyboards() {
         desktop.wait_for_rest(|it| it.viewport.at.is_some_and(|at| at.x == 0 && at.z < 0));
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_window_has_its_class_and_its_icon() {
+    let mut desktop = Desktop::new("vulkan");
+    desktop.start("flat");
+    let asked = desktop.command("xprop", &format!("-id {} WM_CLASS _NET_WM_ICON", desktop.window));
+    let said = String::from_utf8({ asked }.output().unwrap().stdout).unwrap();
+    assert!(said.contains(r#""vastmap", "vastmap""#) && said.contains("(64 x 64)"), "{said}");
+}

@@ -144,3 +144,15 @@ fn sixty_four_clients_at_once_get_what_one_gets() {
         assert_eq!(server.json(&format!("/generate/{id}"))["seed"], client.to_string());
     }
 }
+
+#[test]
+fn a_tile_is_served_after_the_device_is_lost() {
+    let shell = Shell::new();
+    let server = Server::start(&shell, "--backend gpu");
+    let before = server.get("/tiles/2/0/0.png");
+    for _ in 0..2 {
+        let after = server.ask("GET /tiles/2/0/0.png", &[("lose-device", "yes")], b"");
+        assert_eq!(after.status(), 200);
+        assert!(*after.body() == before);
+    }
+}
