@@ -13,7 +13,22 @@ open!(
     overlay, place, rules, schema, side, stream, terrain, world
 );
 #[cfg(feature = "app")]
-open!(export, gpu, import, landform, launch, paint, sampler, search, store, task, tiles, viewer);
+open!(
+    export,
+    gpu,
+    import,
+    landform,
+    launch,
+    models,
+    paint,
+    perspective,
+    sampler,
+    search,
+    store,
+    task,
+    tiles,
+    viewer
+);
 
 #[cfg(feature = "app")]
 pub use crate::cli::doctor::report::Report as DoctorReport;

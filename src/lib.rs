@@ -72,7 +72,11 @@ mod landform;
 #[cfg(feature = "app")]
 mod launch;
 #[cfg(feature = "app")]
+mod models;
+#[cfg(feature = "app")]
 mod paint;
+#[cfg(feature = "app")]
+mod perspective;
 #[cfg(feature = "app")]
 mod sampler;
 #[cfg(feature = "app")]

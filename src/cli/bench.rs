@@ -9,7 +9,7 @@ use crate::paint::source::Source;
 use crate::sampler::hardware::Hardware;
 use crate::sampler::throughput::{TILES, TileBench, Worker};
 use crate::tiles::engine::{CACHE_BYTES, Engine};
-use crate::viewer::{bench::drag::drag, bench::flight::fly};
+use crate::viewer::bench::{drag::drag, flight::fly, tilted};
 use crate::world::World;
 use serde_json::json;
 use std::io::Write;
@@ -25,12 +25,15 @@ pub struct Bench {
     /// The levels to measure
     #[arg(long, value_name = "L,L,...", value_delimiter = ',', default_value = "0,2,4,8,20,40", value_parser = parse_level)]
     levels: Vec<u8>,
-    /// Measure a scripted flight of this many laps at 1920x1080 instead
+    /// Measure a scripted flight of this many laps instead: over the map, and in 3D
     #[arg(long, value_name = "LAPS", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = clap::value_parser!(u8).range(1..=100))]
     flight: Option<u8>,
     /// Measure frames at 1920x1080 instead, while the slider of this key is dragged
     #[arg(long, value_name = "KEY", require_equals = true, conflicts_with = "flight")]
     drag: Option<Option<String>>,
+    /// Fly only the laps in 3D
+    #[arg(long, requires = "flight")]
+    tilted: bool,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -41,9 +44,20 @@ pub struct Bench {
 impl Bench {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let world = super::edits::load(&self.world_args)?;
+        if self.flight.is_some() || self.drag.is_some() {
+            crate::task::put_frames_first();
+        }
         if let Some(laps) = self.flight {
             let gpu = announce(self.hardware.require_gpu()?);
             let source = Source { layer: world.layers()[0].clone(), world };
+            if self.tilted {
+                anyhow::ensure!(
+                    source.can_be_tilted(),
+                    "this world is seen from the side, so it cannot be tilted"
+                );
+                return self
+                    .print(out, &tilted::fly(&gpu, self.hardware.backend, &source, laps.into())?);
+            }
             let report = fly(&gpu, self.hardware.backend, &source, laps.into())?;
             return self.print(out, &report);
         }

@@ -5,7 +5,7 @@ use crate::export::image::save_view;
 use crate::export::request::Format;
 use crate::launch::{Launch, LookFlags};
 use crate::paint::{picture::Painter, poster::Poster};
-use crate::sampler::hardware::Hardware;
+use crate::sampler::{Sampler, hardware::Hardware};
 use crate::tiles::view::View;
 use std::path::PathBuf;
 
@@ -52,8 +52,18 @@ impl Render {
         self.launch.world_args.inputs(&source.world).check(&self.output)?;
         let at = viewport.at.unwrap_or_else(|| source.world.start().unwrap_or_default());
         let view = View::centred_on(at, viewport.view_zoom().unwrap_or(0.0), self.size.into());
-        let sampler = super::backend::open_for_painting(&self.hardware)?;
-        let painter = Painter::new(&sampler, &source, self.look.with_style(style));
+        let tilt = viewport.tilt();
+        if self.scale_bar && !tilt.is_flat() {
+            return Err(Usage(
+                "a tilted picture has no one scale, so it takes no --scale-bar".into(),
+            )
+            .into());
+        }
+        let sampler = match tilt.is_flat() {
+            true => super::backend::open_for_painting(&self.hardware)?,
+            false => Sampler::drawing(&self.hardware)?,
+        };
+        let painter = Painter::new(&sampler, &source, self.look.with_style(style)).tilted(tilt);
         let (mut watcher, monitor) = progress::watch(self.size[1]);
         let poster = Poster {
             title: self.title,

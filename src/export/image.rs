@@ -65,8 +65,12 @@ pub fn save_view(
     stream_pngs(std::slice::from_mut(&mut file.output), size, set_up, |put| {
         for first in (0..size[1]).step_by(BAND_ROWS as usize) {
             let count = BAND_ROWS.min(size[1] - first);
-            let band = view.part(UVec2::new(0, first), UVec2::new(size[0], count));
-            let mut pixels = painter.paint(sampler, band)?;
+            let mut pixels = painter.paint_part(
+                sampler,
+                view,
+                UVec2::new(0, first),
+                UVec2::new(size[0], count),
+            )?;
             page.draw(&mut pixels, size[0], first);
             put(0, &without_alpha(&pixels))?;
             if !watcher(first + count) {

@@ -1,11 +1,14 @@
 //! Bytes on their way back from the GPU.
 
 use super::{GpuError, device::Gpu};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A copy that has been submitted. Other work can be queued before it is read.
 pub struct Readback {
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
+    is_done: Arc<AtomicBool>,
 }
 
 impl Readback {
@@ -17,8 +20,15 @@ impl Readback {
     pub fn submit(gpu: &Gpu, encoder: wgpu::CommandEncoder, buffer: wgpu::Buffer) -> Self {
         let submission = gpu.queue.submit([encoder.finish()]);
         // A failure shows when the range is asked for.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-        Self { buffer, submission }
+        let is_done = Arc::new(AtomicBool::new(false));
+        let shared = is_done.clone();
+        buffer.map_async(wgpu::MapMode::Read, .., move |_| shared.store(true, Ordering::Release));
+        Self { buffer, submission, is_done }
+    }
+
+    /// Whether [`Readback::read`] would not wait. wgpu finds that out at each submission.
+    pub fn has_arrived(&self) -> bool {
+        self.is_done.load(Ordering::Acquire)
     }
 
     /// Waits for the bytes, and gives the buffer back for another use.

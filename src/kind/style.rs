@@ -5,6 +5,8 @@ use crate::layer::{biome::Biome, id::PlaneId};
 use crate::math::coords::Block;
 
 pub const MAX_TABLES: usize = 7;
+/// The style that a tilted view lights itself. Its shader also defines what `shaders/paint/material.wgsl` asks for.
+pub const NATURAL: &str = "natural";
 
 /// How the map shows a world.
 pub struct Looks {

@@ -16,7 +16,7 @@ pub use viewport::{Viewport, parse_level};
 pub use world_args::{WorldArgs, read_edits};
 
 use crate::error::Error;
-use crate::kind::style::Effects;
+use crate::kind::style::{Effects, NATURAL};
 use crate::paint::source::Source;
 use crate::schema::problems::{shorten, suggest};
 use clap::Parser;
@@ -56,7 +56,19 @@ impl Launch {
         let (world, viewport) = (self.world_args.load_from(file)?, &self.viewport);
         let mut names: Vec<_> = world.looks().styles.iter().map(|style| style.name).collect();
         names.dedup();
-        let style = viewport.style.as_deref().map_or(Ok(""), |name| {
+        let layer = viewport.layer.as_deref().unwrap_or(world.looks().opening_layer);
+        let (source, tilt) = (Source::new(world.clone(), layer)?, viewport.tilt());
+        if !tilt.is_flat() && !source.can_be_tilted() {
+            return Err(Error::World("this world is seen from the side, so it takes no --pitch, --heading, --eye or --sun".into()));
+        }
+        if tilt.pitch > 90.0 && viewport.eye.is_none() {
+            return Err(Error::OutOfRange(
+                "a pitch over 90 looks up from the ground, so it needs --eye".into(),
+            ));
+        }
+        // Plain colours are all that a flat world has, and they serve as its natural look.
+        let style = viewport.style_name().filter(|it| *it != NATURAL || !names.is_empty());
+        let style = style.map_or(Ok(""), |name| {
             names.iter().copied().find(|known| *known == name).ok_or_else(|| {
                 let help = if names.is_empty() {
                     "leave out --style".into()
@@ -66,8 +78,7 @@ impl Launch {
                 Error::Layer(format!("this world has no style `{}`; {help}", shorten(name)))
             })
         })?;
-        let layer = viewport.layer.as_deref().unwrap_or(world.looks().opening_layer);
-        Ok((Source::new(world, layer)?, style))
+        Ok((source, style))
     }
 
     /// A command that opens this view.

@@ -32,7 +32,7 @@ pub const SHAPES: [&str; 26] = [
     "frog",
     "bird",
 ];
-const PLANT_SHAPES: usize = 16;
+pub const PLANT_SHAPES: usize = 16;
 
 pub fn is_animal_shape(shape: &str) -> bool {
     SHAPES[PLANT_SHAPES..].contains(&shape)

@@ -10,4 +10,6 @@ pub mod parse_number;
 pub mod position;
 pub mod seed;
 pub mod simd_lane;
+#[cfg(feature = "app")]
+pub mod square;
 pub mod vectors;

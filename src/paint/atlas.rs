@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 pub const EXPLORER: u32 = 255;
 const FIRST_BADGE: usize = 256;
 pub const PICTURES: usize = 288;
-const EXPLORER_COLOR: [u8; 3] = [232, 84, 52];
+pub const EXPLORER_COLOR: [u8; 3] = [232, 84, 52];
 const WIDTH: u32 = 2048;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -43,6 +43,11 @@ pub struct Drawings {
 }
 
 impl Drawings {
+    /// For a painter that draws only roads.
+    pub fn blank() -> Self {
+        Self { height: SMALLEST_SIDE, placed: Vec::new() }
+    }
+
     pub fn new(species: &[Species], max_texture_side: u32) -> Self {
         let mut drawings = vec![Drawing {
             index: EXPLORER as usize,
@@ -84,15 +89,7 @@ impl Atlas {
         let texture = gpu.texture("species", [WIDTH, height], format, MIP_LEVELS, usage);
         let mut pictures = vec![Picture::zeroed(); PICTURES];
         for (index, corner, side, mips) in &drawings.placed {
-            for (level, texels) in (0..).zip(mips.iter()) {
-                gpu.write_texture(
-                    &texture,
-                    level,
-                    corner.map(|at| at >> level),
-                    [side >> level; 2],
-                    texels,
-                );
-            }
+            super::mips::write(gpu, &texture, *corner, [*side; 2], mips);
             let ([x, y], side) = (corner.map(|at| at as f32), *side as f32);
             let [red, green, blue] = mean_color(&mips[mips.len() - 1]);
             pictures[*index] = Picture {

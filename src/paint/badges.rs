@@ -5,7 +5,7 @@ use crate::kind::marker::Marker;
 use crate::layer::color::smoothstep;
 use crate::math::hash::{Key, hash};
 use crate::math::position::Position;
-use crate::tiles::view::View;
+use crate::perspective::projection::Projection;
 use crate::world::markers::Grid;
 use glam::DVec2;
 use std::{cmp::Reverse, sync::Arc};
@@ -38,11 +38,11 @@ pub struct Badge {
 pub fn badges(
     districts: &mut Districts,
     grid: Grid,
-    view: &View,
+    projection: &Projection,
     margin_px: f64,
     pixels_per_point: f64,
 ) -> Vec<Badge> {
-    let world = &districts.world;
+    let (world, view) = (&districts.world, &projection.survey);
     let is_among_names = grid.place.is_some() && world.feature_rules().names.is_some();
     let is_minor = |kind: usize| is_among_names && world.feature_rules().builders[kind].count == 0;
     let slowness = match grid.place.filter(|_| world.graph().is_costly()) {
@@ -58,18 +58,22 @@ pub fn badges(
     let scale = if is_among_names { AMONG_NAMES } else { 1.0 };
     let width_px = (0.5 * points(grid.spacing)).clamp(BADGE_POINTS[0], scale * BADGE_POINTS[1])
         * pixels_per_point;
-    let badge = |(marker, name): &(Marker, Option<Arc<str>>)| Badge {
-        marker: *marker,
-        name: name.clone(),
-        grid,
-        centre_px: view.px_of(Position::centre(marker.at)),
-        width_px,
-        opacity: opacity
-            * (1.0 - smoothstep(RADIUS_POINTS[0], RADIUS_POINTS[1], points(marker.radius))),
+    let badge = |(marker, name): &(Marker, Option<Arc<str>>)| {
+        let at = Position::centre(marker.at);
+        let radius = f64::from(marker.radius) / projection.blocks_per_px_at(at) / pixels_per_point;
+        let opacity = opacity * (1.0 - smoothstep(RADIUS_POINTS[0], RADIUS_POINTS[1], radius));
+        projection.shows(at).then(|| Badge {
+            marker: *marker,
+            name: name.clone(),
+            grid,
+            centre_px: projection.px_of(at),
+            width_px,
+            opacity,
+        })
     };
     // A badge just outside the view can show in it, or hide one that would.
     let fetched = districts.under(Sought::Markers(grid), view, margin_px + 2.0 * width_px);
-    fetched.iter().flat_map(|it| &it.markers).map(badge).collect()
+    fetched.iter().flat_map(|it| &it.markers).filter_map(badge).collect()
 }
 
 /// Leaves out each badge that overlaps that of a larger place, whether that one stays or not, so

@@ -91,7 +91,10 @@ impl Details {
             // One that an edit has outdated stays up until its successor arrives.
             let is_current = self.ready.get(&tile).is_some_and(|detail| {
                 plants += detail.plants.len();
-                detail.nearby.as_mut().is_none_or(|it| it.is_current(&self.world, tile))
+                detail
+                    .nearby
+                    .as_mut()
+                    .is_none_or(|it| it.is_current(&self.world, tile.stored_region()))
             });
             if !is_current {
                 let world = self.world.clone();

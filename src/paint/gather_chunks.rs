@@ -18,7 +18,7 @@ pub struct Gathered {
     pub nearby: Option<Nearby>,
 }
 
-/// The edits that can change a tile's chunks, to tell when they have.
+/// The edits that can change an area's chunks, to tell when they have.
 pub struct Nearby {
     /// The last world that was seen to have them.
     world: World,
@@ -26,8 +26,8 @@ pub struct Nearby {
 }
 
 impl Nearby {
-    fn new(world: &World, tile: Tile) -> Self {
-        let Region { x, z, width, height, level } = tile.stored_region();
+    pub fn new(world: &World, region: Region) -> Self {
+        let Region { x, z, width, height, level } = region;
         let blocks = world.surroundings(Region::new(
             0,
             x << level,
@@ -39,8 +39,8 @@ impl Nearby {
         Self { world: world.clone(), edits: edits.collect() }
     }
 
-    pub fn is_current(&mut self, world: &World, tile: Tile) -> bool {
-        if self.world != *world && Self::new(world, tile).edits == self.edits {
+    pub fn is_current(&mut self, world: &World, region: Region) -> bool {
+        if self.world != *world && Self::new(world, region).edits == self.edits {
             self.world = world.clone();
         }
         self.world == *world
@@ -53,7 +53,7 @@ pub fn width(plant: &Plant) -> f64 {
 
 pub fn gather(world: &World, tile: Tile) -> Gathered {
     let (looks, stored) = (world.looks(), tile.stored_region());
-    let (known, nearby) = (finished_blocks(world, stored), Some(Nearby::new(world, tile)));
+    let (known, nearby) = (finished_blocks(world, stored), Some(Nearby::new(world, stored)));
     let from_chunks = looks.close_up.filter(|_| known.is_none());
     let mut ids = known.or_else(|| from_chunks.map(|_| Plane::new(stored, Encoding::Id)));
     let has_buildings = looks.styles.iter().any(|style| style.buildings.is_some())

@@ -4,7 +4,7 @@ use super::bind_textures;
 use super::program::{MOTION_FORMAT, Program};
 use super::style_textures::Sheets;
 use super::uniforms::{Ground, GroundView, Quad};
-use super::{begin_pass, begin_pass_over, mottling, read_texture, write_instances};
+use super::{begin_pass, begin_pass_over, mottling, read_texture, whole, write_instances};
 use crate::gpu::GpuError;
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::{UNIFORM, texture_binding};
@@ -150,7 +150,8 @@ impl GroundPainter {
             let sheets = program.sheets.as_ref().map(|(pipeline, layout)| {
                 self.sheets.get(gpu, layout, (piece.tile, textures), |targets| {
                     let encoder = encoder.get_or_insert_with(|| gpu.encoder("sheets"));
-                    let mut pass = begin_pass_over(encoder, targets);
+                    let mut pass =
+                        begin_pass_over(encoder, &Vec::from_iter(targets.iter().map(whole)));
                     pass.set_pipeline(pipeline);
                     pass.set_bind_group(0, &canvas.binding, &[]);
                     pass.set_bind_group(1, &*binding, &[]);
@@ -174,6 +175,14 @@ impl Canvas {
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         if let Some(program) = &self.program {
             self.draw_with(pass, [&program.settled, &program.fading]);
+        }
+    }
+
+    /// Leaves out the light, if the style can.
+    pub fn draw_unlit(&self, pass: &mut wgpu::RenderPass) {
+        match self.program.as_ref().and_then(|it| it.unlit.as_ref()) {
+            Some(pipeline) => self.draw_with(pass, [pipeline; 2]),
+            None => self.draw(pass),
         }
     }
 

@@ -5,10 +5,11 @@ use super::frame::{FADE, Frame, Progress};
 use super::ground::{Canvas, GroundPainter};
 use super::source::{Look, Source};
 use super::uniforms::GroundView;
-use super::{preload::Preload, scenery::Scenery};
+use super::{begin_pass, landscape::Landscape, preload::Preload, scenery::Scenery};
 use crate::gpu::{GpuError, device::Gpu};
 use crate::kind::style::Effect;
 use crate::layer::{color, id::PlaneId};
+use crate::perspective::projection::Projection;
 use crate::sampler::Sampler;
 use crate::task::TaskError;
 use crate::tiles::cache::{Key, TileCache};
@@ -23,10 +24,13 @@ const LONGEST_HOLD: Duration = Duration::from_millis(250);
 /// Animation starts again after this long, so that its clock stays exact in a shader.
 const ANIMATION_SECONDS: f64 = 600.0;
 
-/// A view from above. It borrows its tiles from a [`Sampler`] on the same device.
+/// A view from above, or tilted. It borrows its tiles from a [`Sampler`] on the same device.
 pub struct Map {
     gpu: Gpu,
+    format: wgpu::TextureFormat,
     pub details: Details,
+    /// It is set up when the view is first tilted.
+    pub landscape: Option<Landscape>,
     /// Why some of the last frame is missing. A still frame returns this as its error instead.
     pub failure: Option<TaskError>,
     preload: Preload,
@@ -50,6 +54,8 @@ impl Map {
         let now = Instant::now();
         Self {
             gpu: gpu.clone(),
+            format,
+            landscape: None,
             details: Details::new(&source.world),
             failure: None,
             preload: Preload::default(),
@@ -67,29 +73,78 @@ impl Map {
 
     /// The caller starts a round of the sampler's cache first, once for all of a frame's views.
     pub fn prepare(&mut self, sampler: &mut Sampler, frame: &Frame) -> Result<Progress, GpuError> {
-        let began = Instant::now();
-        let is_still = frame.is_still();
-        let mut wanted = vec![Wanted::new(&frame.view, frame.velocity_px)];
+        sampler.engine()?.cache.fit(frame.view.size_px.element_product());
+        let sprites = &self.scenery.sprites;
+        let warm = self.preload.is_ready(&self.gpu, sprites, frame.source, frame.is_still());
+        self.failure = warm.clone().err();
+        let tilted = self.prepare_landscape(sampler, frame)?;
+        let spent = tilted.filter(|_| !frame.is_still()).map_or(Duration::ZERO, |it| it.tile_time);
+        // The minimap keeps a share.
+        let allowance = frame.allowance.saturating_sub(spent).max(frame.allowance / 8);
+        let flat = self.prepare_flat(sampler, &Frame { allowance, ..*frame }, warm)?;
+        if let Some(failure) = self.failure.clone().filter(|_| frame.is_still()) {
+            return Err(failure.into());
+        }
+        self.gpu.check()?;
+        Ok(Progress {
+            has_failed: self.failure.is_some(),
+            ..tilted.map_or(flat, |it| it.joined(flat))
+        })
+    }
+
+    fn prepare_landscape(
+        &mut self,
+        sampler: &mut Sampler,
+        frame: &Frame,
+    ) -> Result<Option<Progress>, GpuError> {
+        if frame.tilt.is_flat() && (frame.is_still() || self.tilted().is_none()) {
+            self.landscape.iter_mut().for_each(Landscape::hide);
+            return Ok(None);
+        }
+        let landscape =
+            self.landscape.get_or_insert_with(|| Landscape::new(&self.gpu, self.format, frame));
+        let progress = landscape.prepare(sampler, frame)?;
+        self.failure = self.failure.take().or_else(|| landscape.failure());
+        Ok(Some(progress))
+    }
+
+    /// The landscape, while any of it is on screen.
+    pub fn tilted(&self) -> Option<&Landscape> {
+        self.landscape.as_ref().filter(|it| it.opacity > 0.0)
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.tilted().is_some_and(|it| it.opacity == 1.0)
+    }
+
+    /// The view from above, and the inset. `warm` says whether the source can be shown.
+    fn prepare_flat(
+        &mut self,
+        sampler: &mut Sampler,
+        frame: &Frame,
+        warm: Result<bool, TaskError>,
+    ) -> Result<Progress, GpuError> {
+        let (began, is_still, is_flat) = (Instant::now(), frame.is_still(), frame.tilt.is_flat());
+        // While the landscape is on its way, what is cached of the view from above will do.
+        let mut wanted =
+            Vec::from_iter(is_flat.then(|| Wanted::new(&frame.view, frame.velocity_px)));
         wanted.extend(frame.inset.map(|(view, _)| Wanted::new(&view, DVec2::ZERO)));
         let tiles = if is_still {
             wanted.iter().flat_map(|it| it.sharp.clone()).collect()
         } else {
             Wanted::in_order(&wanted)
         };
-
         let cache = &mut sampler.engine()?.cache;
-        cache.fit(frame.view.size_px.element_product());
         // Looking at the tiles on screen keeps them from being evicted for new ones.
         let shown = self.shown.clone();
         pieces(&frame.view, |tile| made_at(cache, &shown, tile).map(|_| 1.0));
-        let sprites = &self.scenery.sprites;
-        let warm = self.preload.is_ready(&self.gpu, sprites, frame.source, is_still);
-        self.failure = warm.clone().err();
+
         let tiles_queued = self.make(sampler, frame, &tiles)? + usize::from(warm == Ok(false));
         let cache = &mut sampler.engine()?.cache;
         let mut has_all =
             |tiles: &[Tile]| tiles.iter().all(|tile| made_at(cache, frame.source, *tile).is_some());
-        let (is_covered, is_sharp) = (has_all(&wanted[0].cover), has_all(&wanted[0].sharp));
+        let (is_covered, is_sharp) =
+            wanted.first().map_or((true, true), |it| (has_all(&it.cover), has_all(&it.sharp)));
         let is_sharp = is_sharp && warm == Ok(true);
         if warm == Ok(true) {
             self.switch_source(frame.source, is_covered, is_sharp);
@@ -101,30 +156,52 @@ impl Map {
         progress.is_behind = self.shown != *frame.source;
         let shown = self.shown.clone();
         let frame = &Frame { source: &shown, look: shown.narrowed(frame.look), ..*frame };
-        self.scenery.prepare(&self.gpu, &mut self.details, frame, &mut progress);
-        self.failure = self.failure.take().or_else(|| self.details.failure());
-        if let Some(failure) = self.failure.clone().filter(|_| is_still) {
-            return Err(failure.into());
+        match self.landscape.as_ref().filter(|it| !is_flat && (is_still || it.opacity > 0.0)) {
+            None => self.scenery.prepare(&self.gpu, &mut self.details, frame, &mut progress),
+            Some(landscape) if landscape.opacity > 0.0 => {
+                let projection = Projection::new(&frame.whole().0, &frame.tilt, landscape.land());
+                progress.details_queued =
+                    self.scenery.prepare_badges(&self.gpu, &mut self.details, frame, &projection);
+            }
+            Some(_) => {}
         }
-        progress.has_failed = self.failure.is_some();
+        self.failure = self.failure.take().or_else(|| self.details.failure());
         self.ground.sheets.next_round(&self.shown, frame.look);
         self.has_inset = frame.inset.is_some();
-        for (index, (view, origin_px)) in
-            [(frame.view, UVec2::ZERO)].into_iter().chain(frame.inset).enumerate()
-        {
-            progress.is_fading |= self.prepare_ground(cache, frame, index, view, origin_px);
+        let views = [(!self.is_hidden()).then_some((frame.view, UVec2::ZERO)), frame.inset];
+        for (index, shown) in views.into_iter().enumerate() {
+            progress.is_fading |= shown.is_some_and(|(view, origin_px)| {
+                self.prepare_ground(cache, frame, index, view, origin_px)
+            });
         }
-        progress.is_animated = !is_still && self.is_animated(frame, &progress)?;
-        self.gpu.check()?;
+        progress.is_animated =
+            !is_still && is_flat && !self.is_hidden() && self.is_animated(frame, &progress)?;
         Ok(progress)
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        self.canvases[0].draw(pass);
-        self.scenery.sprites.draw(pass);
-        if self.has_inset {
-            self.canvases[1].draw(pass);
+    /// Draws the prepared frame into a new pass over `target`, and leaves that open for more.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+    ) -> wgpu::RenderPass<'static> {
+        self.landscape.iter_mut().for_each(|it| it.draw_picture(encoder));
+        let mut pass = begin_pass(encoder, target);
+        if !self.is_hidden() {
+            self.canvases[0].draw(&mut pass);
         }
+        self.landscape.iter().for_each(|it| it.draw_over(&mut pass));
+        self.scenery.sprites.draw(&mut pass);
+        if self.has_inset {
+            self.canvases[1].draw(&mut pass);
+        }
+        pass
+    }
+
+    /// Waits a little for the workers. For pictures, not for windows.
+    pub fn wait(&mut self) {
+        self.details.wait();
+        self.landscape.iter_mut().for_each(Landscape::wait);
     }
 
     fn make(

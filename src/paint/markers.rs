@@ -6,9 +6,9 @@ use super::{atlas::badge_picture, sprites::Sprite};
 use crate::kind::marker::Marker;
 use crate::layer::color::smoothstep;
 use crate::math::coords::Region;
-use crate::road::way::Way;
 use crate::tiles::{Tile, view::View};
 use crate::world::{World, markers::Grid};
+use crate::{perspective::projection::Projection, road::way::Way};
 use glam::DVec2;
 use std::collections::HashSet;
 
@@ -40,7 +40,7 @@ impl Markers {
     /// districts are missing.
     pub fn update(
         &mut self,
-        view: Option<&View>,
+        view: Option<&Projection>,
         has_badges: bool,
         pixels_per_point: f64,
     ) -> usize {
@@ -58,7 +58,18 @@ impl Markers {
             self.shown.extend(all.into_iter().filter(|it| has_badges && it.opacity > 0.0));
         }
         self.shown = thinned(std::mem::take(&mut self.shown));
-        if has_badges && world.feature_rules().has_buildings() {
+        // A tilted view has its roads on the ground.
+        if has_badges && view.lens().is_none() {
+            self.find_roads(&view.view, pixels_per_point);
+        }
+        self.districts.missing
+    }
+
+    /// Sets `roads` to those that are known under a view, and starts to fetch the rest.
+    pub fn find_roads(&mut self, view: &View, pixels_per_point: f64) {
+        let world = self.districts.world.clone();
+        self.roads.clear();
+        if world.feature_rules().has_buildings() {
             self.add_roads(
                 Sought::Streets,
                 view,
@@ -67,7 +78,7 @@ impl Markers {
         }
         let slowness = SLOW_ROADS * if world.graph().is_costly() { SLOW_PLACES } else { 1.0 };
         // Earlier kinds lie on top.
-        for (kind, rule) in world.road_rules().iter().enumerate().rev().filter(|_| has_badges) {
+        for (kind, rule) in world.road_rules().iter().enumerate().rev() {
             let points = f64::from(rule.side) / view.blocks_per_px() / pixels_per_point;
             self.add_roads(
                 Sought::Roads(kind),
@@ -75,7 +86,6 @@ impl Markers {
                 smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], points / slowness),
             );
         }
-        self.districts.missing
     }
 
     fn add_roads(&mut self, sought: Sought, view: &View, opacity: f32) {
@@ -92,11 +102,12 @@ impl Markers {
         }
     }
 
-    pub fn sprites(&self, view: &View) -> impl Iterator<Item = Sprite> {
-        self.shown.iter().map(|it| {
+    /// `view` may be a part of theirs, which begins at `corner_px`.
+    pub fn sprites(&self, view: &View, corner_px: DVec2) -> impl Iterator<Item = Sprite> {
+        self.shown.iter().map(move |it| {
             Sprite::badge(
                 view,
-                it.centre_px,
+                it.centre_px - corner_px,
                 it.width_px,
                 badge_picture(it.marker.name),
                 it.opacity,

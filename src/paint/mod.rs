@@ -10,8 +10,10 @@ pub mod frame;
 mod gather_chunks;
 pub mod ground;
 pub mod labels;
+pub mod landscape;
 pub mod map;
 pub mod markers;
+mod mips;
 pub mod mottling;
 pub mod picture;
 mod plain_colors;
@@ -100,14 +102,17 @@ pub fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::Texture,
 ) -> wgpu::RenderPass<'static> {
-    begin_pass_over(encoder, std::slice::from_ref(target))
+    begin_pass_over(encoder, &[whole(target)])
+}
+
+fn whole(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&Default::default())
 }
 
 fn begin_pass_over(
     encoder: &mut wgpu::CommandEncoder,
-    targets: &[wgpu::Texture],
+    views: &[wgpu::TextureView],
 ) -> wgpu::RenderPass<'static> {
-    let views: Vec<_> = targets.iter().map(|it| it.create_view(&Default::default())).collect();
     let attachment = |view| wgpu::RenderPassColorAttachment {
         view,
         depth_slice: None,
@@ -149,7 +154,7 @@ fn bind_textures(
     layout: &wgpu::BindGroupLayout,
     textures: &[wgpu::Texture],
 ) -> wgpu::BindGroup {
-    let views: Vec<_> = textures.iter().map(|it| it.create_view(&Default::default())).collect();
+    let views: Vec<_> = textures.iter().map(whole).collect();
     gpu.bind(
         "tile",
         layout,

@@ -3,7 +3,7 @@
 use super::{Quads, style_textures, uniforms::Quad};
 use crate::gpu::device::Gpu;
 use crate::gpu::resources::texture_binding;
-use crate::kind::style::{Effect, Style};
+use crate::kind::style::{Effect, NATURAL, Style};
 use wgpu::TextureFormat;
 
 const FRAME: &str = include_str!("../../shaders/paint/ground.wgsl");
@@ -11,6 +11,7 @@ const PLAIN: &str = include_str!("../../shaders/paint/plain_colors.wgsl");
 const SHEETS: &str = include_str!("../../shaders/paint/style_textures.wgsl");
 const STYLED: &str = include_str!("../../shaders/paint/styled.wgsl");
 const MOTION: &str = include_str!("../../shaders/paint/motion.wgsl");
+const MATERIAL: &str = include_str!("../../shaders/paint/material.wgsl");
 
 pub const MOTION_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
@@ -19,7 +20,8 @@ pub fn assemble(style: Option<&Style>) -> String {
     let Some(style) = style else { return [FRAME, PLAIN].join("\n") };
     let motion = if style.effects.has(Effect::Animation) { MOTION } else { "" };
     let sheets = if style.has_sheets { SHEETS } else { "" };
-    [&[FRAME, sheets], style.sources, &[STYLED, motion]].concat().join("\n")
+    let material = if style.name == NATURAL { MATERIAL } else { "" };
+    [&[FRAME, sheets], style.sources, &[STYLED, motion, material]].concat().join("\n")
 }
 
 #[derive(Clone)]
@@ -29,6 +31,7 @@ pub struct Program {
     pub settled: wgpu::RenderPipeline,
     pub fading: wgpu::RenderPipeline,
     pub motion: Option<wgpu::RenderPipeline>,
+    pub unlit: Option<wgpu::RenderPipeline>,
     /// What fills a tile's sheets, and their layout.
     pub sheets: Option<(wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
 }
@@ -58,7 +61,7 @@ impl Program {
         let Some(style) = style else {
             let [settled, fading] =
                 ["settled", "fading"].map(|entry| quads.pipeline(gpu, "place", entry));
-            return Self { settled, fading, motion: None, sheets: None, layout };
+            return Self { settled, fading, motion: None, unlit: None, sheets: None, layout };
         };
         let sheets = style.has_sheets.then(|| {
             let sheet = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
@@ -76,6 +79,7 @@ impl Program {
             .effects
             .has(Effect::Animation)
             .then(|| Quads { formats: &[MOTION_FORMAT], ..quads }.pipeline(gpu, "place", "motion"));
-        Self { fading: settled.clone(), settled, motion, sheets, layout }
+        let unlit = (style.name == NATURAL).then(|| quads.pipeline(gpu, "place", "unlit"));
+        Self { fading: settled.clone(), settled, motion, unlit, sheets, layout }
     }
 }

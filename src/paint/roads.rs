@@ -21,6 +21,7 @@ const TRAIL: Class = Class { edge: [150, 128, 96], surface: [112, 80, 52], point
 const BRIDGE: Class = Class { edge: [58, 50, 46], surface: [206, 190, 164], points: [1.5, 1.1] };
 /// A trail that is wide enough on screen is bare earth, and no longer dashes.
 const EARTH: [u8; 3] = [196, 172, 130];
+const TRACK: Class = Class { edge: [134, 124, 80], surface: [172, 150, 112], points: [1.0, 0.01] };
 /// Points that are closer together on screen are left out.
 const STEP_PX: f64 = 3.0;
 
@@ -39,12 +40,30 @@ impl Class {
     }
 }
 
+/// What differs where roads are painted on the ground of a tilted view.
+#[derive(Clone, Copy)]
+pub struct Surfacing {
+    /// Whether all roads are of packed earth.
+    pub is_earth: bool,
+    pub has_bridges: bool,
+}
+
+impl Surfacing {
+    pub const MAP: Self = Self { is_earth: false, has_bridges: true };
+}
+
 /// Each road comes with its opacity. All edges lie under all surfaces, so that roads join.
-pub fn strokes(roads: &[(Way, f32)], view: &View, pixels_per_point: f64) -> Vec<Sprite> {
+pub fn strokes(
+    roads: &[(Way, f32)],
+    view: &View,
+    pixels_per_point: f64,
+    surfacing: Surfacing,
+) -> Vec<Sprite> {
     let (px_per_block, size_px) = (view.blocks_per_px().recip(), view.size_px.as_dvec2());
     let mut layers: [Vec<Sprite>; 4] = Default::default();
     for (Way { width, course, .. }, opacity) in roads {
-        let (mut class, true_px) = (Class::of(*width), width * px_per_block);
+        let (mut class, true_px) =
+            (if surfacing.is_earth { TRACK } else { Class::of(*width) }, width * px_per_block);
         let is_dashed = class.is_dashed() && true_px < 2.0 * pixels_per_point;
         if class.is_dashed() && !is_dashed {
             class.surface = EARTH;
@@ -77,9 +96,15 @@ pub fn strokes(roads: &[(Way, f32)], view: &View, pixels_per_point: f64) -> Vec<
             ((STEP_PX * pixels_per_point / 3.0 / px_per_block) as usize + 1).next_power_of_two();
         let last = course.points.len() - 1;
         for first in (0..last).step_by(if is_dashed { 2 * stride } else { stride }) {
-            stroke([first, (first + stride).min(last)], class, 0);
+            if surfacing.has_bridges || !course.is_bridge(first) {
+                stroke([first, (first + stride).min(last)], class, 0);
+            }
         }
-        course.bridges.iter().filter(|_| true_px > 0.5).for_each(|ends| stroke(*ends, BRIDGE, 2));
+        course
+            .bridges
+            .iter()
+            .filter(|_| true_px > 0.5 && surfacing.has_bridges)
+            .for_each(|ends| stroke(*ends, BRIDGE, 2));
     }
     layers.concat()
 }

@@ -2,11 +2,14 @@
 
 use super::chunk_detail::{Detail, Details};
 use super::frame::{FADE, Frame, Progress};
+use super::roads::{Surfacing, strokes};
 use super::sprites::{Scene, SpritePainter, Sprites};
 use crate::gpu::device::Gpu;
 use crate::kind::style::{Buildings, Effect};
 use crate::layer::color::{plant_tint, smoothstep};
+use crate::perspective::projection::Projection;
 use crate::tiles::Tile;
+use glam::DVec2;
 use std::time::Instant;
 
 /// Between these zooms, houses of about three pixels fade out.
@@ -31,6 +34,29 @@ impl Scenery {
         Self { sprites, unfinished: Vec::new(), missing_at: now, epoch: now }
     }
 
+    /// Over a landscape there are only badges. Returns how many districts are missing.
+    pub fn prepare_badges(
+        &mut self,
+        gpu: &Gpu,
+        details: &mut Details,
+        frame: &Frame,
+        projection: &Projection,
+    ) -> usize {
+        let marked = frame.look.has(Effect::Markers).then_some(projection);
+        let missing = details.markers.update(marked, true, frame.pixels_per_point.into());
+        let badges: Vec<_> =
+            details.markers.sprites(&frame.view, frame.whole().1.as_dvec2()).collect();
+        self.sprites.prepare(
+            gpu,
+            Scene::new(&frame.view, 0.0, frame.look, 0.0, 1.0),
+            Vec::new(),
+            Vec::new(),
+            &[],
+            &badges,
+        );
+        missing
+    }
+
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -44,7 +70,8 @@ impl Scenery {
         let building_opacity =
             f32::from(look.has(Effect::Buildings)) * (1.0 - smoothstep(near, far, view.zoom));
         let has_badges = look.has(Effect::Markers);
-        let marked = (has_badges || building_opacity > 0.0).then_some(view);
+        let flat = Projection::flat(view);
+        let marked = (has_badges || building_opacity > 0.0).then_some(&flat);
         let districts_missing =
             details.markers.update(marked, has_badges, frame.pixels_per_point.into());
 
@@ -101,11 +128,14 @@ impl Scenery {
         let min_width = f64::from(scene.min_plant_px) * view.blocks_per_px();
         let plants = each(plant_opacity, &|detail| detail.sprites_wider_than(min_width));
         let buildings = each(building_opacity, &|detail| detail.buildings.clone());
-        let movers: Vec<_> =
-            details.markers.sprites(view).chain(frame.movers.iter().copied()).collect();
+        let movers: Vec<_> = details
+            .markers
+            .sprites(view, DVec2::ZERO)
+            .chain(frame.movers.iter().copied())
+            .collect();
         progress.plants = plants.iter().map(Sprites::count).sum();
         let roads =
-            super::roads::strokes(&details.markers.roads, view, frame.pixels_per_point.into());
+            strokes(&details.markers.roads, view, frame.pixels_per_point.into(), Surfacing::MAP);
         self.sprites.prepare(gpu, scene, plants, buildings, &roads, &movers);
     }
 }

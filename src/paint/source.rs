@@ -1,7 +1,7 @@
 //! What a map shows, and the choices that change its looks.
 
 use crate::error::Error;
-use crate::kind::style::{CloseUp, Effect, Effects, Style};
+use crate::kind::style::{CloseUp, Effect, Effects, NATURAL, Style};
 use crate::layer::{Encoding, Layer, id::PlaneId};
 use crate::world::World;
 
@@ -79,6 +79,19 @@ impl Source {
     /// The style whose shader runs, which it does unless all its effects are off.
     pub fn active_style(&self, look: Look) -> Option<&Style> {
         self.style(look).filter(|style| style.effects.among(look.effects) != Effects::NONE)
+    }
+
+    /// Whether the ground is painted as a game would show it. A world without styles always is.
+    pub fn is_natural(&self, look: Look) -> bool {
+        match self.style(look) {
+            Some(_) => self.active_style(look).is_some_and(|it| it.name == NATURAL),
+            None => self.layer.holds_biomes() && look.has(Effect::Textures),
+        }
+    }
+
+    /// A world that is seen from the side cannot be.
+    pub fn can_be_tilted(&self) -> bool {
+        self.world.blocks().is_none()
     }
 
     /// The colours that the style gives to ids, if they are not their own.

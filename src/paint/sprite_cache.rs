@@ -1,6 +1,6 @@
 //! Remembers the pictures of species, so that a change to one does not draw them all again.
 
-use super::art;
+use super::{art, mips::chain};
 use crate::life::species::Species;
 use std::sync::{Arc, Mutex};
 
@@ -25,26 +25,15 @@ pub fn mips(shape: &str, color: [u8; 3], side: u32) -> Mips {
     let subject = (shape.to_owned(), color, side);
     let known =
         KEPT.lock().ok().and_then(|mut kept| kept.extract_if(.., |it| it.0 == subject).next());
-    let mips = known.map_or_else(|| Arc::new(draw(shape, color, side)), |it| it.1);
+    let mips = known.map_or_else(
+        || Arc::new(chain(art::draw(shape, color, side), side, MIP_LEVELS)),
+        |it| it.1,
+    );
     if let Ok(mut kept) = KEPT.lock() {
         kept.push((subject, mips.clone()));
         while kept.iter().map(|it| it.1[0].len()).sum::<usize>() > MAX_BYTES {
             kept.remove(0);
         }
-    }
-    mips
-}
-
-fn draw(shape: &str, color: [u8; 3], side: u32) -> Vec<Vec<u8>> {
-    let mut mips = vec![art::draw(shape, color, side)];
-    for level in 1..MIP_LEVELS as usize {
-        let (finer, side) = (&mips[level - 1], side as usize >> level);
-        let mean = |index: usize| {
-            let first = index / (4 * side) * 16 * side + index % (4 * side) / 4 * 8 + index % 4;
-            let corners = [0, 4, 8 * side, 8 * side + 4].map(|step| u32::from(finer[first + step]));
-            ((corners.iter().sum::<u32>() + 2) / 4) as u8
-        };
-        mips.push((0..4 * side * side).map(mean).collect());
     }
     mips
 }

@@ -7,7 +7,7 @@ use crate::gpu::resources::{UNIFORM, texture_binding};
 use crate::kind::style::Effect;
 use crate::layer::color::smoothstep;
 use crate::life::species::Species;
-use crate::math::position::Position;
+use crate::math::{coords::Block, position::Position};
 use crate::tiles::view::View;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
@@ -127,6 +127,14 @@ impl Sprite {
             yaw: (to - from).to_angle() as f32,
             ..Self::badge(view, from.midpoint(to), width_px, color, opacity)
         }
+    }
+
+    /// Its place, size, yaw and picture. It must lie within 2^31 blocks of `near`.
+    pub fn pose(&self, near: Position) -> (Position, [f64; 3], f64, u32) {
+        let [x, z] = [(self.block[0], near.block.x), (self.block[1], near.block.z)]
+            .map(|(low, near)| near + i64::from(low.wrapping_sub(near as i32)));
+        let at = Position { block: Block::new(x, z), fraction: self.fraction.map(f64::from) };
+        (at, self.size.map(f64::from), self.yaw.into(), self.picture)
     }
 
     /// A plant that fades unless its biome is the highlighted one.

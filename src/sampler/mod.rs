@@ -64,6 +64,11 @@ impl Sampler {
         Ok(Self::new(hardware.open()?.gpu(), hardware.backend).recovering(hardware))
     }
 
+    /// The same for work that needs an adapter to draw, whichever backend makes its tiles.
+    pub fn drawing(hardware: &Hardware) -> Result<Self, GpuError> {
+        Ok(Self::new(Some(&hardware.require_gpu()?), hardware.backend).recovering(hardware))
+    }
+
     /// Lets it replace a device that fails, within what `hardware` allows.
     #[must_use]
     pub fn recovering(self, hardware: &Hardware) -> Self {

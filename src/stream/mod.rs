@@ -2,6 +2,8 @@
 
 pub mod editing;
 pub mod plan;
+#[cfg(feature = "app")]
+pub mod rings;
 mod save_lock;
 
 use crate::chunk::{Chunk, LoadedChunks};

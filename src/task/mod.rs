@@ -2,7 +2,7 @@
 
 mod queue;
 
-pub use queue::{Pool, TaskQueue};
+pub use queue::{Pool, TaskQueue, put_frames_first};
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -6,10 +6,31 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::LazyLock;
 use std::time::Duration;
+use thread_priority::{ThreadPriority, ThreadPriorityValue};
 
-static CHUNK_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    ThreadPoolBuilder::new().thread_name(|index| format!("vastmap chunks {index}")).build().ok()
-});
+static CHUNK_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| pool("chunks"));
+static LIGHT_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| pool("light"));
+
+fn pool(name: &'static str) -> Option<ThreadPool> {
+    ThreadPoolBuilder::new()
+        .thread_name(move |index| format!("vastmap {name} {index}"))
+        .build()
+        .ok()
+}
+
+/// Lets whatever draws frames go before tiles and chunks, for the rest of the process. With few cores,
+/// frames would otherwise stall whenever the workers are busy.
+pub fn put_frames_first() {
+    let step_back = |_: rayon::BroadcastContext| {
+        // Of 0 to 99, this is a little under normal on every system.
+        let lower = ThreadPriorityValue::try_from(26_u8).map(ThreadPriority::Crossplatform);
+        if let Ok(Err(error)) = lower.map(ThreadPriority::set_for_current) {
+            log::debug!("a worker keeps its priority: {error}");
+        }
+    };
+    rayon::spawn_broadcast(step_back);
+    CHUNK_POOL.iter().for_each(|pool| pool.spawn_broadcast(step_back));
+}
 
 /// The threads that run a queue's tasks.
 #[derive(Clone, Copy)]
@@ -18,6 +39,8 @@ pub enum Pool {
     Global,
     /// A second pool, so that tiles never queue behind chunks.
     Chunks,
+    /// A third, for short tasks that must queue behind neither.
+    Light,
 }
 
 /// Tasks that have not begun are dropped with it.
@@ -51,6 +74,7 @@ impl<K: Eq + Hash, T: Send + 'static> TaskQueue<K, T> {
             let (task, run) = Task::new(move |_| job());
             match self.pool {
                 Pool::Global => rayon::spawn_fifo(run),
+                Pool::Light => LIGHT_POOL.as_ref().map_or((), |pool| pool.spawn_fifo(run)),
                 Pool::Chunks => CHUNK_POOL.as_ref().map_or((), |pool| pool.spawn_fifo(run)),
             }
             self.running.push((key, task));

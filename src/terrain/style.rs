@@ -1,9 +1,9 @@
-//! The map styles of a terrain world: Atlas, Storybook, and the relief under its heights and its fields.
+//! The map styles of a terrain world: Atlas, Storybook, Natural, and the relief under its heights and its fields.
 
 use super::biome_keys::Pattern;
 use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
 use crate::kind::catalog::Catalog;
-use crate::kind::style::{Buildings, Effect, Effects, Looks, Style};
+use crate::kind::style::{Buildings, Effect, Effects, Looks, NATURAL, Style};
 use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
 use crate::layer::{Meaning, biome::Biome, id::PlaneId};
 
@@ -16,6 +16,8 @@ const STORYBOOK: &[&str] = &[
     include_str!("../../shaders/terrain/style/patterns.wgsl"),
     include_str!("../../shaders/terrain/style/storybook.wgsl"),
 ];
+const MATERIALS: &[&str] =
+    &[LIGHT, BLEND, include_str!("../../shaders/terrain/style/natural.wgsl")];
 const HEIGHTS: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/heights.wgsl")];
 const FIELD: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/field.wgsl")];
 
@@ -73,9 +75,18 @@ pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
         buildings: Some(Buildings::FromTheFront),
         ..atlas.clone()
     };
+    let natural = Style {
+        name: NATURAL,
+        sources: MATERIALS,
+        planes: PLANES[..5].to_vec(),
+        tables: vec![colors, table(&soil), traits, canopies],
+        tints: Some((Effect::Textures, TINTS)),
+        effects: atlas.effects.with(Effect::Contours, false),
+        ..atlas.clone()
+    };
     let effects = Effects::of(&[Effect::Hillshade]);
     let field_style = Some(Style { sources: FIELD, effects, ..relief.clone() });
-    Looks { styles: vec![atlas, storybook, relief], field_style, ..Looks::default() }
+    Looks { styles: vec![atlas, storybook, natural, relief], field_style, ..Looks::default() }
 }
 
 /// A biome's hue as a pale printing ink. The last byte is how far it overrides the climate's tint.
@@ -102,6 +113,25 @@ fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
         Pattern::Streets => mix(color, [210.0, 196.0, 156.0], 0.75),
         Pattern::Tufts => mix(thinned, [116.0, 172.0, 96.0], 0.3),
         _ => mix(thinned, [244.0, 230.0, 180.0], 0.24 * (1.0 - light)),
+    })
+}
+
+/// A biome's colour as ground in daylight. A map's greens become those of grass, and of a forest's floor.
+fn soil(biome: &Biome, pattern: Pattern) -> [u8; 4] {
+    const GRASS: Rgb = [104.0, 134.0, 64.0];
+    let (color @ [red, green, blue], light) = (rgb(biome.color), lightness(biome));
+    let snow = smoothstep(0.88, 0.96, (blue.min(red) / 255.0).into());
+    let muted = mix(restrained(color, 52.0 + 156.0 * light, 44.0), [236.0, 240.0, 246.0], snow);
+    let verdure = smoothstep(
+        -0.1,
+        0.25,
+        ((green - red).min(green - 0.9 * blue + 8.0) / green.max(1.0)).into(),
+    );
+    opaque(match pattern {
+        Pattern::Waves => color,
+        Pattern::Tufts => mix(muted, [92.0, 114.0, 56.0], 0.8 * verdure),
+        Pattern::Streets => mix(muted, GRASS, 0.35),
+        _ => mix(muted, GRASS, 0.75 * verdure),
     })
 }
 

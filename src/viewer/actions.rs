@@ -16,6 +16,8 @@ pub enum Action {
     NextStyle,
     NextHighlight,
     ToggleExplorer,
+    Stance(Stance),
+    FaceNorth,
     CopyView,
     PasteView,
     SavePicture,
@@ -38,6 +40,15 @@ pub enum Switch {
     Performance,
     Panels,
     Help,
+}
+
+/// A way to see the land.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stance {
+    Map,
+    Orbit,
+    Fly,
+    Walk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +103,10 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::ZoomOut, &[Key::Minus], "-", "Zoom out"),
     bind(Action::GoTo, &[Key::G], "G", "Go to coordinates"),
     bind(Action::GoHome, &[Key::Home, Key::Num0], "Home", "Fly to the start"),
+    bind(Action::Stance(Stance::Walk), &[Key::Num1], "1", "Walk, at eye level"),
+    bind(Action::Stance(Stance::Map), &[Key::Num2], "2", "The map, from above"),
+    bind(Action::Stance(Stance::Orbit), &[Key::Num3], "3", "Tilt into 3D"),
+    bind(Action::Stance(Stance::Fly), &[Key::Num4], "4", "Fly freely"),
     bind(Action::OpenWorld, &[Key::O], "Ctrl+O", "Open a world file"),
     bind(Action::EditSeed, &[Key::N], "N", "Type a seed"),
     bind(Action::RandomSeed, &[Key::R], "R", "Random seed"),

@@ -12,6 +12,9 @@ pub struct Controls {
     /// The pointer's last position while it drags the map.
     grip_px: Option<DVec2>,
     may_click: bool,
+    /// Whether the drag turns and tilts the map.
+    is_turning: bool,
+    pub may_tilt: bool,
     /// Where the pointer is, while it is over the map and not over a panel.
     pub pointer_px: Option<DVec2>,
     /// Where the map was clicked in this frame.
@@ -56,13 +59,19 @@ impl Controls {
         let (mut dragged, mut at_once) = (false, 0.0);
         for event in events {
             match (event, self.grip_px, anchor_px) {
-                (Event::PointerButton { pos, button, pressed, .. }, grip, _) => {
+                (Event::PointerButton { pos, button, pressed, modifiers }, grip, _) => {
                     let is_free = !self.is_captured || button != PointerButton::Primary;
                     self.grip_px = (pressed && is_on_map(pos) && is_free).then(|| to_px(ctx, pos));
                     if self.grip_px.is_some() {
                         // A press that closes a menu is no click on the map.
                         self.may_click = !egui::Popup::is_any_open(ctx);
+                        self.is_turning = self.may_tilt
+                            && (modifiers.ctrl
+                                || (button == PointerButton::Secondary && !self.is_captured));
                         camera.stop();
+                        camera.grip(to_px(ctx, pos));
+                    } else if grip.is_some() && self.is_turning {
+                        camera.end_turn();
                     } else if grip.is_some() && pointer.primary_clicked() {
                         self.clicked_px = self.may_click.then(|| to_px(ctx, pos));
                     } else if grip.is_some()
@@ -73,8 +82,12 @@ impl Controls {
                     }
                 }
                 (Event::PointerMoved(pos), Some(grip_px), _) if grip_px != to_px(ctx, pos) => {
-                    camera.pan(grip_px - to_px(ctx, pos));
-                    (self.grip_px, dragged) = (Some(to_px(ctx, pos)), true);
+                    match self.is_turning {
+                        true => camera
+                            .turn((to_px(ctx, pos) - grip_px) / f64::from(ctx.pixels_per_point())),
+                        false => camera.drag(grip_px, to_px(ctx, pos)),
+                    }
+                    (self.grip_px, dragged) = (Some(to_px(ctx, pos)), !self.is_turning);
                 }
                 (Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. }, _, Some(_)) => {
                     at_once -= f64::from(delta.y) / POINTS_PER_LEVEL;
@@ -99,6 +112,7 @@ impl Controls {
                 camera.ease_zoom(anchor_px, -1.0);
             }
         }
+        camera.is_held = self.is_dragging();
         if self.is_dragging() {
             ctx.set_cursor_icon(egui::CursorIcon::Grabbing);
         }
@@ -108,8 +122,24 @@ impl Controls {
 
 /// The direction that WASD or the arrows point in, three times as long with Shift.
 pub fn held_direction(ctx: &Context) -> DVec2 {
+    let x = held(ctx, &[Key::D, Key::ArrowRight]) - held(ctx, &[Key::A, Key::ArrowLeft]);
+    let z = held(ctx, &[Key::S, Key::ArrowDown]) - held(ctx, &[Key::W, Key::ArrowUp]);
+    DVec2::new(x, z).normalize_or_zero() * haste(ctx)
+}
+
+/// The same for climbing and sinking.
+pub fn held_climb(ctx: &Context) -> f64 {
+    (held(ctx, &[Key::Space, Key::PageUp]) - held(ctx, &[Key::PageDown])) * haste(ctx)
+}
+
+fn haste(ctx: &Context) -> f64 {
+    if ctx.input(|input| input.modifiers.shift) { 3.0 } else { 1.0 }
+}
+
+/// 1 if any of the keys is down.
+fn held(ctx: &Context, keys: &[Key]) -> f64 {
     if is_typing(ctx) {
-        return DVec2::ZERO;
+        return 0.0;
     }
     ctx.input(|input| {
         // A tap can begin and end within one slow frame, and so can Ctrl+S.
@@ -121,9 +151,6 @@ pub fn held_direction(ctx: &Context) -> DVec2 {
         };
         let is_held =
             |key: &Key| (input.key_down(*key) && !input.modifiers.command) || was_tapped(key);
-        let held = |keys: [Key; 2]| f64::from(u8::from(keys.iter().any(is_held)));
-        let x = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
-        let z = held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp]);
-        DVec2::new(x, z).normalize_or_zero() * if input.modifiers.shift { 3.0 } else { 1.0 }
+        f64::from(u8::from(keys.iter().any(is_held)))
     })
 }

@@ -3,7 +3,7 @@
 use super::controls::to_point;
 use super::panels::theme::{CARD, TEXT};
 use crate::math::{coords::Block, position::Position};
-use crate::tiles::view::View;
+use crate::perspective::projection::Projection;
 use egui::{Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::DVec2;
 
@@ -34,7 +34,7 @@ pub fn tag(painter: &Painter, at: Pos2, text: String) {
 }
 
 /// A dot on a block, with a few words beside it.
-pub fn pin(painter: &Painter, view: &View, block: Block, color: Color32, text: String) {
+pub fn pin(painter: &Painter, view: &Projection, block: Block, color: Color32, text: String) {
     let px = view.px_of(Position::centre(block));
     // Further off, it would not fit a float.
     if px.length() < 1e6 {

@@ -7,7 +7,7 @@ use crate::paint::frame::FADE;
 use crate::paint::labels::lettering::Print;
 use crate::paint::labels::room::{Area, Room};
 use crate::paint::labels::{Label, Labels, Sheet};
-use crate::tiles::view::View;
+use crate::perspective::projection::Projection;
 use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureOptions, pos2};
 use glam::{DVec2, IVec2};
 use std::collections::HashMap;
@@ -22,7 +22,7 @@ const POLL: Duration = Duration::from_millis(60);
 pub struct MapNames {
     labels: Option<Labels>,
     /// What was last placed with nothing missing, and for which view, scale and markers.
-    placed: Option<((View, f64, bool), Vec<Label>)>,
+    placed: Option<((Projection, f64, bool), Vec<Label>)>,
     /// Each with its opacity.
     pub shown: Vec<(Label, f32)>,
     /// Each with where its top-left corner lies from the anchor.
@@ -44,13 +44,13 @@ impl Default for MapNames {
 
 impl MapNames {
     pub fn show(&mut self, ctx: &Context, scene: &Scene) {
-        let (view, began) = (&scene.camera.view, Instant::now());
+        let (view, began) = (&scene.projection(), Instant::now());
         let wanted =
             if scene.look().has(Effect::Labels) { self.place(ctx, scene) } else { Vec::new() };
         self.fade(ctx, wanted, view);
         self.pictures.next_round();
         let (screen, painters) =
-            (Area { min: DVec2::ZERO, max: view.size_px.as_dvec2() }, scene.painters(ctx));
+            (Area { min: DVec2::ZERO, max: view.view.size_px.as_dvec2() }, scene.painters(ctx));
         for (label, opacity) in self
             .shown
             .iter_mut()
@@ -88,15 +88,16 @@ impl MapNames {
 
     fn place(&mut self, ctx: &Context, scene: &Scene) -> Vec<Label> {
         let labels = self.labels.get_or_insert_with(|| Labels::new(&scene.source.world));
-        let asked @ (view, pixels_per_point, has_markers) =
-            (scene.camera.view, scene.pixels_per_point, scene.look().has(Effect::Markers));
+        let (pixels_per_point, has_markers) =
+            (scene.pixels_per_point, scene.look().has(Effect::Markers));
+        let asked = (scene.projection(), pixels_per_point, has_markers);
         let is_same_world = !labels.follow(&scene.source.world);
         if let Some((_, placed)) = self.placed.as_ref().filter(|it| is_same_world && it.0 == asked)
         {
             return placed.clone();
         }
         let placed = labels.place(&Sheet {
-            view: &view,
+            projection: &asked.0,
             pixels_per_point,
             has_markers,
             bounds: None,
@@ -115,7 +116,7 @@ impl MapNames {
     }
 
     /// Wanted labels grow opaque. Others fade out, or go at once if they would touch one that is shown.
-    fn fade(&mut self, ctx: &Context, wanted: Vec<Label>, view: &View) {
+    fn fade(&mut self, ctx: &Context, wanted: Vec<Label>, view: &Projection) {
         let step = ctx.input(|it| it.stable_dt).min(0.1) / FADE.as_secs_f32();
         let mut earlier: HashMap<u64, (Label, f32)> =
             self.shown.drain(..).map(|it| (it.0.id, it)).collect();

@@ -3,7 +3,7 @@
 use super::design::prompt::{AfterSave, Prompt};
 use super::{actions::Action, file_picker::Picked};
 use crate::launch::{Launch, Viewport};
-use crate::{layer::Layer, schema::edit::KeyPath};
+use crate::{layer::Layer, perspective::tilt::Sun, schema::edit::KeyPath};
 
 pub enum Message {
     /// Does what a key would do.
@@ -22,6 +22,7 @@ pub enum Message {
     SetSeed(String),
     SetLayer(Layer),
     SetStyle(&'static str),
+    SetSun(Sun),
     SetHighlight(Option<(&'static str, u8)>),
     /// Opens the design panel at this part of the world file.
     Reveal(KeyPath),

@@ -35,4 +35,5 @@ pub mod session;
 pub mod text;
 pub mod tools;
 pub mod undo_stack;
+mod walking;
 pub mod window;

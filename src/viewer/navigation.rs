@@ -1,9 +1,11 @@
 //! Moves the scene's camera and explorer: flights, held keys, and going to the world's start.
 
-use super::{controls::held_direction, explorer::Explorer, latest_task::LatestTask};
+use super::{
+    actions::Stance, controls::held_direction, explorer::Explorer, latest_task::LatestTask,
+};
 use super::{library::edits::UndoableEdits, messages::Messages, scene::Scene};
-use crate::math::position::Position;
 use crate::{launch::Viewport, math::coords::Block, world::World};
+use crate::{math::position::Position, perspective::tilt::Tilt};
 use egui::Context;
 
 const KEY_PAN_POINTS_PER_SECOND: f64 = 700.0;
@@ -17,9 +19,20 @@ impl Scene {
             self.source.layer = layer.clone();
         }
         let mut names = self.source.styles().map(|style| style.name);
-        self.chosen.style =
-            names.find(|name| Some(*name) == viewport.style.as_deref()).unwrap_or("");
+        self.chosen.style = names.find(|name| Some(*name) == viewport.style_name()).unwrap_or("");
         drop(names);
+        self.fly_exactly(viewport);
+    }
+
+    /// Flies to a viewport, and takes its tilt too if it has a zoom or any tilt.
+    pub fn fly_exactly(&mut self, viewport: &Viewport) {
+        if self.source.can_be_tilted()
+            && (viewport.view_zoom().is_some() || !viewport.tilt().is_flat())
+            && viewport.tilt() != (Tilt { ground: None, ..self.camera.aim() })
+        {
+            self.leave_for(Stance::of(&viewport.tilt(), viewport.is_aloft()));
+            self.camera.tilt_to(viewport.tilt());
+        }
         self.fly(viewport);
     }
 
@@ -34,7 +47,8 @@ impl Scene {
 
     pub fn spawn_explorer(&mut self, out: &mut Messages) {
         let view = self.camera.view;
-        let at = view
+        let at = self
+            .projection()
             .position_at(self.controls.pointer_px.unwrap_or(self.camera.middle_px()))
             .clamped_to_world()
             .block;
@@ -54,16 +68,26 @@ impl Scene {
     }
 
     /// Moves the camera and the explorer by one frame of input.
-    pub fn navigate(&mut self, ctx: &Context, seconds: f64, edits: &UndoableEdits) {
+    pub fn navigate(
+        &mut self,
+        ctx: &Context,
+        seconds: f64,
+        edits: &UndoableEdits,
+        out: &mut Messages,
+    ) {
         let is_following = self.explorer.as_ref().is_some_and(|explorer| explorer.is_followed);
+        self.controls.may_tilt = self.source.can_be_tilted();
         let dragged = self.controls.handle_pointer(ctx, &mut self.camera, is_following);
+        self.follow_wheel(out);
         let direction = held_direction(ctx);
-        if let Some(explorer) = &mut self.explorer {
+        if let Some(explorer) = self.explorer.as_mut().filter(|_| !edits.is_drawing()) {
+            explorer.follow(&self.source.world);
+        }
+        if self.camera.is_standing() {
+            self.move_standing(ctx, direction, seconds, out);
+        } else if let Some(explorer) = &mut self.explorer {
             explorer.is_followed &= !dragged;
-            if !edits.is_drawing() {
-                explorer.follow(&self.source.world);
-            }
-            explorer.advance(direction, seconds);
+            explorer.advance(self.camera.tilt.turned(direction), seconds);
             if explorer.is_followed {
                 self.camera.follow(explorer.position, seconds);
             }

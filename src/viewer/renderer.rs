@@ -5,11 +5,12 @@ use super::{actions::Action, app::App, polling, scene::Scene, screenshots};
 use super::{file_picker, key_positions::KeyPositions};
 use crate::gpu::device::{Gpu, is_software};
 use crate::gpu::{GpuError, pipeline_cache::PipelineCache};
-use crate::paint::begin_pass;
+use crate::paint::landscape::fineness::Fineness;
 use crate::paint::{frame::Frame, map::Map, source::Source};
+use crate::perspective::tilt::Tilt;
 use crate::sampler::Sampler;
 use crate::sampler::fallback::{Choice, Fallback};
-use crate::tiles::pace::Pace;
+use crate::tiles::{pace::Pace, view::View};
 use anyhow::Context;
 use glam::{DVec2, UVec2};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -41,6 +42,8 @@ pub struct Screen {
     renderer: egui_wgpu::Renderer,
     performance: Performance,
     pace: Pace,
+    fineness: Fineness,
+    last_camera: Option<(View, Tilt)>,
     /// When the last frame began, if it asked for this one at once.
     last_frame: Option<Instant>,
     /// When the last frame got its texture, if it made tiles.
@@ -94,7 +97,9 @@ impl Screen {
             choice,
             keys: KeyPositions::default(),
             last_busy_frame: None,
+            last_camera: None,
             pace: Pace::default(),
+            fineness: Fineness::new(is_software(&gpu.adapter)),
             last_frame: None,
             surface: Some(surface),
             is_configured: false,
@@ -143,11 +148,17 @@ impl Screen {
         }
         let seconds =
             self.last_frame.map_or(1.0 / 60.0, |last| (began - last).as_secs_f64().min(0.25));
+        let camera = (app.scene.camera.view, app.scene.camera.tilt);
+        let has_moved = self.last_camera.replace(camera).is_some_and(|last| last != camera);
+        if let Some(last) = self.last_frame.filter(|_| has_moved && self.map.tilted().is_some()) {
+            self.fineness.record(began - last, self.pace.refresh);
+        }
         self.perform_window_actions(app);
 
         let ctx = self.input.egui_ctx().clone();
         let rendered = RenderReport {
             details: Some(&self.map.details),
+            landscape: self.map.landscape.as_ref(),
             performance: self.performance.clone(),
         };
         // egui may lay out twice in one frame, but time passes once.
@@ -235,7 +246,8 @@ impl Screen {
         let (made_before, busy_before) = (engine.tiles_made, engine.busy);
         let is_at_rest = !scene.camera.is_moving()
             && scene.camera.velocity_px() == DVec2::ZERO
-            && scene.explorer.is_none();
+            && scene.explorer.is_none()
+            && self.last_camera == Some((view, scene.camera.tilt));
         let spare = if is_at_rest { self.pace.allowance_at_rest() } else { Duration::ZERO };
         let allowance = self.pace.allowance().max(spare);
         self.sampler.engine()?.cache.next_round();
@@ -245,6 +257,10 @@ impl Screen {
                 source: &scene.source,
                 look: scene.look(),
                 view,
+                tilt: scene.camera.tilt,
+                part_of: None,
+                quad_px: self.fineness.quad_px(),
+                resolution: self.fineness.resolution(),
                 velocity_px: scene.camera.velocity_px(),
                 inset: scene.minimap,
                 movers: &movers.unwrap_or_default(),
@@ -281,8 +297,7 @@ impl Screen {
         };
         let mut encoder = self.gpu.encoder("frame");
         let uploads = self.renderer.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-        let mut pass = begin_pass(&mut encoder, target);
-        self.map.draw(&mut pass);
+        let mut pass = self.map.draw(&mut encoder, target);
         self.renderer.render(&mut pass, &shapes, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

@@ -7,8 +7,8 @@ use super::{design::document::Document, explorer::Explorer};
 use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::layer::{Label, Layer};
 use crate::paint::{Look, source::Source};
-use crate::schema::node::Value;
 use crate::tiles::view::View;
+use crate::{kind::style::NATURAL, perspective::projection::Projection, schema::node::Value};
 use egui::{Context, LayerId, Painter};
 use glam::UVec2;
 use std::collections::HashSet;
@@ -22,6 +22,11 @@ pub struct Scene {
     pub highlight: Option<(&'static str, u8)>,
     pub switches: HashSet<Switch>,
     pub camera: Camera,
+    /// Whether an eye that stands flies, and does not walk.
+    pub is_flying: bool,
+    /// The style that walking has replaced.
+    pub style_of_the_map: Option<&'static str>,
+    pub awaits_landscape: bool,
     /// As of the last frame.
     pub pixels_per_point: f64,
     pub controls: Controls,
@@ -37,7 +42,14 @@ impl Scene {
         let zoom = launch.viewport.view_zoom().unwrap_or(world.looks().opening_level.into());
         Self {
             world_args: launch.world_args.clone(),
-            camera: Camera::new(view_of(at, zoom, UVec2::ZERO), world.catalog().feature_blocks),
+            camera: Camera::new(
+                view_of(at, zoom, UVec2::ZERO),
+                launch.viewport.tilt(),
+                world.catalog().feature_blocks,
+            ),
+            is_flying: launch.viewport.is_aloft(),
+            style_of_the_map: None,
+            awaits_landscape: false,
             source,
             pixels_per_point: 1.0,
             chosen: Look { style, ..Look::default() },
@@ -61,8 +73,18 @@ impl Scene {
         match action {
             Action::Toggle(Switch::Effect(effect)) => self.source.effects(self.chosen).has(effect),
             Action::Toggle(Switch::CellGrid) => self.source.world.generator().cell_size().is_some(),
+            Action::Stance(_) => self.source.can_be_tilted(),
             Action::NextStyle => self.source.styles().count() > 1,
             _ => true,
+        }
+    }
+
+    /// That of what is on screen, which is still the map from above while a tilted view is on its way.
+    pub fn projection(&self) -> Projection {
+        if self.awaits_landscape {
+            Projection::flat(&self.camera.view)
+        } else {
+            self.camera.projection()
         }
     }
 
@@ -80,20 +102,34 @@ impl Scene {
         labels
     }
 
-    /// The place, zoom, layer and style on screen, as arguments.
+    /// The place, zoom, tilt, layer and style on screen, as arguments.
     pub fn viewport(&self) -> Viewport {
         let view = &self.camera.view;
         let level = Some(view.zoom as u8).filter(|level| f64::from(*level) == view.zoom);
         let pixels = format!("{:.4e}", view.blocks_per_px().recip()).parse().ok();
         let looks = self.source.world.looks();
         let layer = Some(self.source.layer.name).filter(|name| *name != looks.opening_layer);
-        let style = self.source.styles().skip(1).find(|style| style.name == self.chosen.style);
+        let tilt = self.camera.aim();
+        let rounded = |number: f64| (100.0 * number).round() / 100.0;
+        let eye = (tilt.standing == 1.0).then(|| rounded(tilt.eye));
+        let usual = self
+            .source
+            .style(Look { style: if eye.is_some() { NATURAL } else { "" }, ..self.chosen });
+        let style = self
+            .source
+            .style(self.chosen)
+            .map(|it| it.name)
+            .filter(|name| Some(*name) != usual.map(|it| it.name));
         Viewport {
             at: Some(view.centre.clamped_to_world().block),
-            level,
-            zoom: pixels.filter(|_| level.is_none()),
+            level: level.filter(|_| eye.is_none()),
+            zoom: pixels.filter(|_| level.is_none() && eye.is_none()),
             layer: layer.map(str::to_owned),
-            style: style.map(|style| style.name.to_owned()),
+            style: style.map(str::to_owned),
+            pitch: Some(rounded(tilt.pitch)).filter(|it| *it != 0.0 || eye.is_some()),
+            heading: Some(rounded(tilt.heading) % 360.0).filter(|it| *it != 0.0),
+            eye,
+            sun: tilt.sun,
         }
     }
 

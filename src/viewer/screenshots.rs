@@ -4,8 +4,8 @@ use super::{polling::poll, scene::Scene};
 use crate::export::image::save_view;
 use crate::paint::{Look, picture::Painter, poster::Poster, source::Source};
 use crate::sampler::{Sampler, hardware::Hardware};
-use crate::task::Task;
 use crate::tiles::view::View;
+use crate::{perspective::tilt::Tilt, task::Task};
 use egui::Context;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ struct Picture {
     source: Source,
     look: Look,
     view: View,
+    tilt: Tilt,
     pixels_per_point: f64,
     hardware: Hardware,
     folder: PathBuf,
@@ -42,6 +43,7 @@ impl Pictures {
             source,
             look,
             view,
+            tilt: scene.camera.tilt,
             pixels_per_point: scene.pixels_per_point,
             hardware,
             folder,
@@ -79,9 +81,8 @@ impl Pictures {
 impl Picture {
     fn save(self) -> anyhow::Result<PathBuf> {
         // A device of its own: on the window's, each frame would wait for this work.
-        let mut sampler = Sampler::new(Some(&self.hardware.require_gpu()?), self.hardware.backend)
-            .recovering(&self.hardware);
-        let painter = Painter::new(&sampler, &self.source, self.look);
+        let mut sampler = Sampler::drawing(&self.hardware)?;
+        let painter = Painter::new(&sampler, &self.source, self.look).tilted(self.tilt);
         let path = free_path(&self.folder);
         save_view(
             &path,

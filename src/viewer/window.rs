@@ -42,6 +42,7 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
     app.scene.chosen.effects = effects;
 
     let event_loop = connect()?;
+    crate::task::put_frames_first();
     let (home, proxy) = (crate::store::home(), event_loop.create_proxy());
     let (autosave, recovery) = home.clone().ok().map(|it| Autosave::start(it, &session)).unzip();
     let Recovery { design, writes } = recovery.unwrap_or_default();

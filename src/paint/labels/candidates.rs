@@ -86,7 +86,8 @@ pub fn all(
         badges.iter().filter_map(|it| setter.marker(it, buildings(it))).collect();
     for tier in world.tiers() {
         if shown_between(tier).contains(&setter.points(tier.side())) {
-            let fetched = districts.under(Sought::Landmarks(tier), sheet.view, margin_px);
+            let fetched =
+                districts.under(Sought::Landmarks(tier), &sheet.projection.survey, margin_px);
             let unseen = fetched
                 .iter()
                 .flat_map(|it| &it.landmarks)
@@ -105,7 +106,9 @@ struct Setter<'a> {
 
 impl Setter<'_> {
     fn points(&self, blocks: u32) -> f64 {
-        f64::from(blocks) / self.sheet.view.blocks_per_px() / self.sheet.pixels_per_point
+        f64::from(blocks)
+            / self.sheet.projection.survey.blocks_per_px()
+            / self.sheet.pixels_per_point
     }
 
     /// `buildings` is `None` for a city.

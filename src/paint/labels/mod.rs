@@ -12,8 +12,8 @@ pub use sheet::Sheet;
 use super::badges::{badges, thinned};
 use super::districts::Districts;
 use crate::math::position::Position;
+use crate::perspective::projection::Projection;
 use crate::task::TaskError;
-use crate::tiles::view::View;
 use crate::world::World;
 use glam::DVec2;
 use lettering::{Lettering, Print};
@@ -38,7 +38,7 @@ pub struct Label {
 
 impl Label {
     /// What its letters cover in a view.
-    pub fn areas_in(&self, view: &View) -> impl Iterator<Item = Area> {
+    pub fn areas_in(&self, view: &Projection) -> impl Iterator<Item = Area> {
         let anchor_px = view.px_of(self.anchor);
         self.areas.iter().map(move |area| area.moved(anchor_px))
     }
@@ -71,7 +71,7 @@ impl Labels {
 
     /// Places the names that are known, the most important first, and starts to fetch the rest.
     pub fn place(&mut self, sheet: &Sheet) -> Vec<Label> {
-        let Sheet { view, pixels_per_point, .. } = *sheet;
+        let Sheet { projection: view, pixels_per_point, .. } = *sheet;
         let margin_px = if sheet.bounds.is_some() { 0.0 } else { MARGIN_POINTS * pixels_per_point };
         self.districts.next_round();
         let grids: Vec<_> = self.districts.world.grids().filter(|_| sheet.has_markers).collect();
@@ -90,11 +90,12 @@ impl Labels {
 
         let reach = sheet
             .bounds
-            .unwrap_or(Area { min: DVec2::ZERO, max: view.size_px.as_dvec2() })
+            .unwrap_or(Area { min: DVec2::ZERO, max: view.view.size_px.as_dvec2() })
             .grown(margin_px);
         let mut wanted =
             candidates::all(&mut self.districts, &badges, sheet, margin_px, &mut self.lettering);
         wanted.retain(|it| reach.overlaps(&Area::around(view.px_of(it.forms[0].0), DVec2::ZERO)));
+        wanted.retain(|it| view.shows(it.forms[0].0));
         wanted.sort_by_key(|it| (it.rank, it.id));
         let (earlier, mut named, mut labels) =
             (std::mem::take(&mut self.forms), HashMap::new(), Vec::new());

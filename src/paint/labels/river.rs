@@ -25,7 +25,8 @@ pub fn stretches(
     course: &[Block],
     sheet: &Sheet,
 ) -> Vec<(usize, Vec<(Position, Print)>)> {
-    let px_per_block = (-(sheet.view.zoom * SHAPES_A_LEVEL).round() / SHAPES_A_LEVEL).exp2();
+    let px_per_block =
+        (-(sheet.projection.survey.zoom * SHAPES_A_LEVEL).round() / SHAPES_A_LEVEL).exp2();
     let points: Vec<DVec2> = course
         .iter()
         .map(|it| {
@@ -36,6 +37,18 @@ pub fn stretches(
         points.array_windows().map(|[a, b]| (*b - *a).abs().max_element()).fold(f64::MAX, f64::min);
     let stride = ((REPEAT_POINTS * sheet.pixels_per_point / cell_px) as usize).next_power_of_two();
     let form = |index: usize, side: f64| {
+        if sheet.projection.lens().is_some() {
+            // In perspective the course has another shape at every step, so the name stays level.
+            let line = Line::level(
+                name,
+                styles::WATER,
+                DVec2::NEG_Y * side * OFFSET_POINTS * sheet.pixels_per_point,
+            );
+            return Some((
+                Position::centre(course[index]),
+                Print::new(vec![line], sheet.pixels_per_point),
+            ));
+        }
         let (centre, angle, bend) = arc(&points, index, width_px, side * sheet.pixels_per_point)?;
         let line = Line {
             angle,

@@ -1,11 +1,11 @@
 //! The page or window that labels are placed on.
 
 use super::room::Area;
-use crate::tiles::view::View;
+use crate::perspective::projection::Projection;
 
 /// Where labels may go.
 pub struct Sheet<'a> {
-    pub view: &'a View,
+    pub projection: &'a Projection,
     pub pixels_per_point: f64,
     /// Whether markers are shown, and so named.
     pub has_markers: bool,

@@ -11,8 +11,8 @@ use super::markers::Markers;
 use super::source::{Look, Source};
 use crate::gpu::GpuError;
 use crate::kind::style::Effect;
+use crate::perspective::projection::Projection;
 use crate::sampler::Sampler;
-use crate::tiles::view::View;
 
 /// What a picture has besides its map.
 #[derive(Clone, Debug)]
@@ -37,8 +37,9 @@ impl Poster {
         sampler: &mut Sampler,
         source: &Source,
         look: Look,
-        view: &View,
+        projection: &Projection,
     ) -> Result<Page, GpuError> {
+        let view = &projection.view;
         let (look, mut page) =
             (source.narrowed(look), Page::new(view.size_px.as_dvec2(), self.pixels_per_point));
         // Without an adapter, the map has no badges or roads.
@@ -47,16 +48,20 @@ impl Poster {
             sampler.monitor().report(source.world.evaluator().level_in_progress())
         };
         if let Some(title) = &self.title {
-            frame::add_frame(&mut page, view);
+            // Its ticks measure the map, which a tilted view has no one scale for.
+            if projection.lens().is_none() {
+                frame::add_frame(&mut page, view);
+            }
             frame::add_title(&mut page, title, &source.world, view);
         }
         if self.has_legend {
             let mut markers = Markers::new(&source.world);
-            while markers.update(has_markers.then_some(view), true, self.pixels_per_point) > 0 {
+            while markers.update(has_markers.then_some(projection), true, self.pixels_per_point) > 0
+            {
                 markers.districts.wait();
                 report(sampler)?;
             }
-            legend::add(&mut page, sampler, (source, look), view, &markers)?;
+            legend::add(&mut page, sampler, (source, look), &projection.survey, &markers)?;
         }
         if self.has_scale_bar {
             frame::add_scale_bar(&mut page, view);
@@ -64,7 +69,7 @@ impl Poster {
         if look.has(Effect::Labels) {
             let (mut labels, taken) = (Labels::new(&source.world), page.cards.clone());
             let sheet = Sheet {
-                view,
+                projection,
                 pixels_per_point: self.pixels_per_point,
                 has_markers,
                 bounds: Some(page.inside_px()),
@@ -76,7 +81,9 @@ impl Poster {
                 report(sampler)?;
                 placed = labels.place(&sheet);
             }
-            placed.into_iter().for_each(|label| page.print(view.px_of(label.anchor), label.print));
+            placed
+                .into_iter()
+                .for_each(|label| page.print(projection.px_of(label.anchor), label.print));
         }
         Ok(page)
     }

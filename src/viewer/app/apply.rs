@@ -3,11 +3,11 @@
 use super::{App, files};
 use crate::import::is_image;
 use crate::launch::{Launch, Viewport, WorldArgs, parse_place};
-use crate::layer::Encoding;
 use crate::viewer::actions::{Action, Command, Switch, Tool};
 use crate::viewer::design::image_drop;
 use crate::viewer::{clipboard, design::prompt::AfterSave, keyboard::is_typing, library::history};
 use crate::viewer::{messages::Message, overlays::Grid};
+use crate::{layer::Encoding, perspective::tilt::Tilt};
 use egui::Context;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ impl App {
             Message::Focus(action) => self.fields.focus(ctx, action),
             Message::Fly(viewport) => scene.fly(&viewport),
             Message::LookAt(viewport) => scene.look_at(&viewport),
-            Message::ZoomTo(zoom) => scene.camera.fly_to(scene.camera.view.centre.block, zoom),
+            Message::ZoomTo(zoom) => scene.zoom_to(zoom, &mut self.messages),
             Message::StopCamera => scene.camera.stop(),
             Message::GoTo(text) => {
                 self.go(&text);
@@ -43,6 +43,9 @@ impl App {
             }
             Message::SetLayer(layer) => scene.source.layer = layer,
             Message::SetStyle(style) => scene.chosen.style = style,
+            Message::SetSun(sun) => {
+                scene.camera.tilt_to(Tilt { sun: Some(sun), ..scene.camera.aim() })
+            }
             Message::SetHighlight(highlight) => scene.highlight = highlight,
             Message::Reveal(path) => self.design.reveal(&path),
             Message::Leave(then) => files::leave(self, then),
@@ -100,6 +103,8 @@ impl App {
             }
             Action::ToggleExplorer if scene.explorer.is_some() => scene.explorer = None,
             Action::ToggleExplorer => scene.spawn_explorer(out),
+            Action::Stance(stance) => scene.take_stance(stance, out),
+            Action::FaceNorth => scene.camera.tilt_to(Tilt { heading: 0.0, ..scene.camera.aim() }),
             Action::CopyView => {
                 let has_unsaved_edits = self.library.edits.differs_from_file();
                 out.notify(clipboard::copy_view(

@@ -4,7 +4,7 @@ use super::{App, files};
 use crate::viewer::design::{self, dialogs};
 use crate::viewer::library::{close_dialog, visits};
 use crate::viewer::panels::{
-    RenderReport, help, hovered, legend, minimap, performance, status, theme, toolbar,
+    RenderReport, compass, help, hovered, legend, minimap, performance, status, theme, toolbar,
 };
 use crate::viewer::{actions::Switch, keyboard, overlays, polling, scene::Scene};
 use egui::Context;
@@ -15,14 +15,19 @@ impl App {
     pub fn update(&mut self, ctx: &Context, size_px: UVec2, seconds: f64, rendered: &RenderReport) {
         self.scene.camera.view.size_px = size_px;
         self.scene.pixels_per_point = ctx.pixels_per_point().into();
+        if let Some(landscape) = rendered.landscape {
+            self.scene.camera.land = landscape.land().clone();
+            self.scene.camera.levels_short = rendered.performance.progress.levels_short;
+            self.scene.awaits_landscape = landscape.opacity == 0.0;
+        }
         self.take_input(ctx);
-        self.scene.navigate(ctx, seconds, &self.library.edits);
+        self.scene.navigate(ctx, seconds, &self.library.edits, &mut self.messages);
         self.show_panels(ctx, rendered);
         self.show_design(ctx, rendered.performance.progress.is_behind);
         let Self { scene, tools, library, design, hardware, messages, .. } = self;
         tools.show(ctx, scene, library, &design.document, hardware, messages);
         self.apply_messages(ctx);
-        hovered::show(ctx, &self.scene, rendered.details);
+        hovered::show(ctx, &self.scene, rendered);
         self.sync_library(ctx);
         self.show_edits(ctx, rendered.performance.progress.is_behind);
         self.fields.is_escape_taken = keyboard::takes_escape(ctx);
@@ -60,6 +65,9 @@ impl App {
             .then(|| minimap::show(ctx, &self.scene, &mut self.messages))
             .unzip();
         self.scene.minimap = minimap;
+        if is_shown(&self.scene, Switch::Panels) && self.scene.source.can_be_tilted() {
+            compass::show(ctx, &self.scene, minimap_area, &mut self.messages);
+        }
         self.names.show(ctx, &self.scene);
         overlays::show(ctx, &self.scene);
         if self.scene.is_on(Switch::Panels) {

@@ -31,7 +31,7 @@ impl App {
         self.home_flight = HomeFlight::default();
         self.adopt(launch.world_args.clone(), opened.source);
         (self.scene.highlight, self.library.was_opened) = (None, true);
-        self.scene.fly(&launch.viewport);
+        self.scene.fly_exactly(&launch.viewport);
     }
 
     /// Shows a rebuilt version of the open world, on the same layer if it still has that.
@@ -81,6 +81,9 @@ impl App {
         self.scene.camera.set_feature_size(source.world.catalog().feature_blocks);
         (self.scene.world_args, self.scene.source, self.notices.problems) =
             (world_args, source, None);
+        if !self.scene.source.can_be_tilted() {
+            self.scene.camera.flatten();
+        }
         if let Some(old) = self.scene.explorer.take() {
             self.scene.place_explorer(old.position, old.is_followed, &mut self.messages);
         }

@@ -1,18 +1,18 @@
 //! A scripted flight that measures the map as the viewer drives it, without a window.
 
 use super::{SIZE_PX, frame_table, milliseconds, percentiles};
+use super::{rig::Rig, rig::Timing, tilted};
 use crate::gpu::{GpuError, device::Gpu};
 use crate::graph::stage::Kernel;
 use crate::kind::style::Effect;
 use crate::math::coords::{Block, Region, WORLD_LIMIT};
-use crate::paint::frame::{Frame, Progress};
 use crate::paint::source::Source;
-use crate::paint::{Look, picture::Offscreen};
-use crate::sampler::{Sampler, hardware::Backend};
-use crate::tiles::{pace::Pace, view::View};
+use crate::paint::{Look, frame::Frame};
+use crate::sampler::hardware::Backend;
+use crate::tiles::view::View;
 use glam::{DVec2, UVec2};
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// At a block to a pixel, the preset draws over 50,000 plants in a view this large.
 const CROWDED_PX: UVec2 = UVec2::new(3200, 1800);
@@ -33,6 +33,8 @@ pub struct Report {
     pub plants: usize,
     /// The median time to prepare and record that view's map, with them and without.
     pub plant_frame_cpu_ms: [f64; 2],
+    /// `None` for a world that cannot be tilted.
+    pub tilted: Option<tilted::Report>,
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -45,56 +47,14 @@ pub struct Jump {
     pub batch_ms: f64,
 }
 
-struct FlightBench<'a> {
-    sampler: Sampler,
-    screen: Offscreen,
-    source: &'a Source,
-    pace: Pace,
-}
-
-struct Timing {
-    progress: Progress,
-    whole: Duration,
-    /// Until the commands were handed to the driver.
-    on_cpu: Duration,
-}
-
-impl<'a> FlightBench<'a> {
-    fn new(gpu: &Gpu, backend: Backend, source: &'a Source) -> Self {
-        Self {
-            sampler: Sampler::new(Some(gpu), backend),
-            screen: Offscreen::new(gpu, source),
-            source,
-            pace: Pace::default(),
-        }
-    }
-
-    /// Draws one frame to the end.
-    fn frame(&mut self, view: View, velocity_px: DVec2, look: Look) -> Result<Timing, GpuError> {
-        let began = Instant::now();
-        let frame = Frame {
-            velocity_px,
-            allowance: self.pace.allowance(),
-            ..Frame::still(self.source, look, view)
-        };
-        let progress = self.screen.prepare(&mut self.sampler, &frame)?;
-        let commands = self.screen.draw(view.size_px).0.finish();
-        let (on_cpu, gpu) = (began.elapsed(), &self.sampler.engine()?.gpu);
-        gpu.queue.submit([commands]);
-        gpu.wait()?;
-        self.pace.record(began.elapsed().saturating_sub(progress.tile_time));
-        Ok(Timing { progress, whole: began.elapsed(), on_cpu })
-    }
-
-    /// Makes everything in a view, and draws it.
-    fn settle(&mut self, view: View, look: Look) -> Result<Timing, GpuError> {
-        self.screen.settle(&mut self.sampler, &Frame::still(self.source, look, view))?;
-        let unhurried =
-            Frame { allowance: Duration::from_secs(1), ..Frame::still(self.source, look, view) };
-        while self.screen.prepare(&mut self.sampler, &unhurried)?.tiles_queued > 0 {}
-        std::thread::sleep(crate::paint::frame::FADE);
-        self.frame(view, DVec2::ZERO, look)?;
-        self.frame(view, DVec2::ZERO, look)
+impl Rig<'_> {
+    fn map_frame(
+        &mut self,
+        view: View,
+        velocity_px: DVec2,
+        look: Look,
+    ) -> Result<Timing, GpuError> {
+        self.frame(&Frame { velocity_px, ..Frame::still(self.source, look, view) })
     }
 
     fn plants_cost(&mut self, view: View) -> Result<(usize, [f64; 2]), GpuError> {
@@ -102,7 +62,7 @@ impl<'a> FlightBench<'a> {
         let mut times = [Vec::new(), Vec::new()];
         for round in 0..42 {
             let look = Look::default().with(Effect::Plants, round % 2 == 0);
-            times[round % 2].push(milliseconds(self.frame(view, DVec2::ZERO, look)?.on_cpu));
+            times[round % 2].push(milliseconds(self.map_frame(view, DVec2::ZERO, look)?.on_cpu));
         }
         Ok((plants, times.map(|times| percentiles(times)[0])))
     }
@@ -126,11 +86,11 @@ pub fn places() -> impl Iterator<Item = Block> {
 
 /// The median, the 95th and the 99th percentile of the frames of a short, fast pan from a view's centre.
 pub fn pan(gpu: &Gpu, backend: Backend, source: &Source, from: View) -> Result<[f64; 3], GpuError> {
-    let (mut bench, view) =
-        (FlightBench::new(gpu, backend, source), View { size_px: SIZE_PX, ..from });
+    let (mut bench, view) = (Rig::new(gpu, backend, source), View { size_px: SIZE_PX, ..from });
     bench.settle(view, Look::default())?;
-    let frame =
-        |view| Ok(milliseconds(bench.frame(view, PAN_PX_PER_FRAME * 60.0, Look::default())?.whole));
+    let frame = |view| {
+        Ok(milliseconds(bench.map_frame(view, PAN_PX_PER_FRAME * 60.0, Look::default())?.whole))
+    };
     panning(view).map(frame).collect::<Result<_, _>>().map(percentiles)
 }
 
@@ -143,24 +103,23 @@ fn panning(from: View) -> impl Iterator<Item = View> {
 
 /// Each lap pans fast at three zooms, zooms through 20 levels, and jumps far at four.
 pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<Report, GpuError> {
-    let (mut bench, look, mut places) =
-        (FlightBench::new(gpu, backend, source), Look::default(), places());
+    let (mut bench, look, mut places) = (Rig::new(gpu, backend, source), Look::default(), places());
     let mut far_view =
         |zoom: f64| View::centred_on(places.next().unwrap_or_default(), zoom, SIZE_PX);
     // Drivers compile shaders on first use, which belongs to start-up.
     for view in [-3.0, 2.0, 6.0].map(&mut far_view) {
-        bench.frame(view, DVec2::ZERO, look)?;
+        bench.map_frame(view, DVec2::ZERO, look)?;
         bench.settle(view, look)?;
     }
 
     let (mut frames, mut jumps, mut peaks) = (Vec::new(), Vec::new(), Vec::new());
     let mut cached = Vec::new();
     for _ in 0..laps {
-        let (mut peak, first) = (0, frames.len());
-        let mut frame = |bench: &mut FlightBench, view: View, velocity_px: DVec2| {
-            let timing = bench.frame(view, velocity_px, look)?;
+        let (mut peak, first) = (0.0, frames.len());
+        let mut frame = |bench: &mut Rig, view: View, velocity_px: DVec2| {
+            let timing = bench.map_frame(view, velocity_px, look)?;
             frames.push((view, milliseconds(timing.whole)));
-            peak = peak.max(memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem));
+            peak = super::memory_mib().max(peak);
             Ok::<_, GpuError>(timing)
         };
         for view in [0.0, 2.0, 5.0].map(&mut far_view).into_iter().flat_map(panning) {
@@ -183,7 +142,7 @@ pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<
             while !frame(&mut bench, view, DVec2::ZERO)?.progress.is_settled() {}
             jumps.push(Jump { batch_ms: bench.batch_ms(&view)?, ..jump });
         }
-        peaks.push(peak as f64 / f64::from(1 << 20));
+        peaks.push(peak);
         for (view, _) in frames[first..].iter().step_by(REVISIT) {
             cached.push(milliseconds(bench.settle(*view, look)?.whole));
         }
@@ -194,7 +153,12 @@ pub fn fly(gpu: &Gpu, backend: Backend, source: &Source, laps: usize) -> Result<
     let (plants, plant_frame_cpu_ms) =
         bench.plants_cost(View { size_px: CROWDED_PX, ..far_view(0.0) })?;
     let frame_ms = percentiles(frames.iter().map(|frame| frame.1).collect());
+    drop(bench);
     Ok(Report {
+        tilted: source
+            .can_be_tilted()
+            .then(|| tilted::fly(gpu, backend, source, laps))
+            .transpose()?,
         frames: frames.len(),
         frame_ms,
         cached_frame_ms,
@@ -223,8 +187,7 @@ impl fmt::Display for Report {
         let [with, without] = self.plant_frame_cpu_ms;
         let plants = self.plants;
         writeln!(out, "\nCPU time with {plants} plants: {with:.3} ms; without: {without:.3} ms")?;
-        let peaks: Vec<String> =
-            self.peak_memory_mib_by_lap.iter().map(|peak| format!("{peak:.0}")).collect();
-        write!(out, "peak memory by lap, MiB: {}", peaks.join(" "))
+        super::memory_row(out, &self.peak_memory_mib_by_lap)?;
+        self.tilted.iter().try_for_each(|it| write!(out, "\n\n{it}"))
     }
 }

@@ -17,7 +17,7 @@ pub fn at_cursor(ui: &mut Ui, cursor: &mut Probe, scene: &Scene, height: f32, ou
     let view = scene.camera.view;
     let first = cursor.info().is_none().then(|| scene.camera.middle_px());
     if let Some(px) = scene.controls.pointer_px.or(first) {
-        cursor.block = view.position_at(px).clamped_to_world().block;
+        cursor.block = scene.projection().position_at(px).clamped_to_world().block;
     }
     let world = &scene.source.world;
     let level = if world.graph().is_slow() { view.level() } else { 0 };

@@ -36,7 +36,7 @@ pub fn begin(document: &Document, scene: &Scene, path: PathBuf) -> Dropped {
     let at = scene
         .controls
         .pointer_px
-        .map_or(view.centre, |px| view.position_at(px))
+        .map_or(view.centre, |px| scene.projection().position_at(px))
         .clamped_to_world()
         .block;
     let (name, room) =

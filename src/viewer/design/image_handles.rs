@@ -6,9 +6,9 @@ use super::{
 };
 use crate::image::keys::{ImageKeys, LONGEST_SIDE};
 use crate::math::{coords::Block, position::Position};
+use crate::perspective::projection::Projection;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::{node::Value, typed::Table};
-use crate::tiles::view::View;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
 use crate::viewer::map_labels::{line, tag};
 use crate::viewer::messages::{Message, Messages};
@@ -69,13 +69,18 @@ pub fn frames(document: &Document, scene: &Scene) -> Vec<Frame> {
 
 impl Frame {
     /// The pixel of a point, where 1 is half of a side.
-    fn px_of(&self, view: &View, point: [f64; 2], further_px: DVec2) -> DVec2 {
-        let offset = DVec2::from(point) * self.size / 2.0 / view.blocks_per_px() + further_px;
-        view.px_of(Position::corner(self.at))
-            + DVec2::from_angle(self.degrees.to_radians()).rotate(offset)
+    fn px_of(&self, view: &Projection, point: [f64; 2], further_px: DVec2) -> DVec2 {
+        let further = further_px * view.blocks_per_px_at(Position::corner(self.at));
+        view.px_of(self.place(DVec2::from(point) * self.size / 2.0 + further))
     }
 
-    fn handles(&self, view: &View) -> impl Iterator<Item = (Part, DVec2)> + use<> {
+    /// The place some metres along its own axes from its centre.
+    fn place(&self, metres: DVec2) -> Position {
+        let offset = DVec2::from_angle(self.degrees.to_radians()).rotate(metres);
+        Position::corner(self.at).shifted(offset.x, offset.y)
+    }
+
+    fn handles(&self, view: &Projection) -> impl Iterator<Item = (Part, DVec2)> + use<> {
         let own = [
             (Part::Centre, self.px_of(view, [0.0; 2], DVec2::ZERO)),
             (Part::Turn, self.px_of(view, [0.0, -1.0], DVec2::NEG_Y * STALK_PX)),
@@ -84,12 +89,13 @@ impl Frame {
             .chain(CORNERS.map(|corner| (Part::Corner, self.px_of(view, corner, DVec2::ZERO))))
     }
 
-    fn dragged(&self, view: &View, part: Part, px: DVec2) -> Vec<Edit> {
+    fn dragged(&self, view: &Projection, part: Part, px: DVec2) -> Vec<Edit> {
         let set = |key: &str, value: Value| Edit::Set(under(&self.path, key), value);
-        let metres = (px - self.px_of(view, [0.0; 2], DVec2::ZERO)) * view.blocks_per_px();
+        let Some(to) = view.ground_at(px) else { return Vec::new() };
+        let metres = DVec2::from(to.offset_from(Position::corner(self.at)));
         match part {
             Part::Centre => {
-                let Block { x, z } = view.position_at(px).clamped_to_world().block;
+                let Block { x, z } = to.clamped_to_world().block;
                 vec![set("at", Value::list([x, z].map(Value::Integer)))]
             }
             Part::Corner => {
@@ -121,7 +127,7 @@ impl Frame {
     }
 }
 
-fn handle_at(ctx: &Context, view: &View, frames: &[Frame], px: DVec2) -> Grip {
+fn handle_at(ctx: &Context, view: &Projection, frames: &[Frame], px: DVec2) -> Grip {
     let all = frames
         .iter()
         .flat_map(|frame| frame.handles(view).map(move |it| (frame, it.0, it.1.distance(px))));
@@ -135,7 +141,7 @@ pub fn drag(
     grip: &mut Grip,
     frames: &[Frame],
     document: &mut Document,
-    view: &View,
+    view: &Projection,
     out: &mut Messages,
 ) -> bool {
     grip.take_if(|held| frames.iter().all(|it| it.path != held.0.path));
@@ -159,12 +165,14 @@ pub fn drag(
 }
 
 pub fn show(painter: &Painter, frames: &[Frame], unfolded: &[String], scene: &Scene) {
-    let (ctx, view) = (painter.ctx(), &scene.camera.view);
+    let (ctx, view) = (painter.ctx(), &scene.projection());
     for frame in frames {
         let color = if unfolded.starts_with(&frame.path) { CHOSEN } else { Color32::WHITE };
         line(
             painter,
-            &[0, 1, 2, 3, 0].map(|it| frame.px_of(view, CORNERS[it], DVec2::ZERO)),
+            &view.line_px(
+                &[0, 1, 2, 3, 0].map(|it| frame.place(DVec2::from(CORNERS[it]) * frame.size / 2.0)),
+            ),
             1.5,
             color,
         );

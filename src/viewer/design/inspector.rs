@@ -21,7 +21,7 @@ const TITLE_AND_MARGINS: f32 = 54.0;
 pub fn show(ctx: &Context, pinned: &mut Option<Probe>, scene: &Scene, out: &mut Messages) {
     let Some(mut pin) = pinned.take() else { return };
     let (screen, block) = (ctx.content_rect(), pin.block);
-    let point = to_point(ctx, scene.camera.view.px_of(Position::centre(block)));
+    let point = to_point(ctx, scene.projection().px_of(Position::centre(block)));
     let mut is_closed = !scene.is_on(Switch::Panels);
     if screen.contains(point) && !is_closed {
         pin.update(ctx, &scene.source.world, 0, true);

@@ -43,7 +43,7 @@ pub fn drag_handle(
     scene: &Scene,
     out: &mut Messages,
 ) -> bool {
-    let (shown, view) = (design.shown_shapes(scene), &scene.camera.view);
+    let (shown, view) = (design.shown_shapes(scene), &scene.projection());
     let frames = design.shown_images(scene);
     shapes::drag(ctx, &mut design.placing, shown, &mut design.document, view, out)
         | image_handles::drag(ctx, &mut design.image_grip, &frames, &mut design.document, view, out)
@@ -52,8 +52,8 @@ pub fn drag_handle(
 /// Handles a click on the map, and draws the shapes, the images, the ruler and the inspector over it.
 pub fn show_on_map(ctx: &Context, design: &mut Designer, scene: &Scene, out: &mut Messages) {
     image_drop::follow(ctx, &mut design.dropped, &mut design.document, scene, out);
-    let view = &scene.camera.view;
-    if let Some(at) = scene.controls.clicked_px.map(|px| view.position_at(px)) {
+    let view = &scene.projection();
+    if let Some(at) = scene.controls.clicked_px.and_then(|px| view.ground_at(px)) {
         let (shown, document) = (design.shown_shapes(scene), &mut design.document);
         if let Some(ruler) = &mut design.ruler {
             ruler.points.push(at);

@@ -12,15 +12,15 @@ pub struct Ruler {
 }
 
 pub fn show(painter: &Painter, ruler: &Ruler, scene: &Scene) {
-    let (view, ctx) = (&scene.camera.view, painter.ctx());
-    let pointer = scene.controls.pointer_px.map(|px| view.position_at(px));
+    let (view, ctx) = (&scene.projection(), painter.ctx());
+    let pointer = scene.controls.pointer_px.and_then(|px| view.ground_at(px));
     if pointer.is_some() && !scene.controls.is_dragging() {
         ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
     }
     let mut points: Vec<Position> = ruler.points.iter().copied().chain(pointer).collect();
     points.dedup();
     let pixels: Vec<DVec2> = points.iter().map(|it| view.px_of(*it)).collect();
-    line(painter, &pixels, 2.0, Color32::WHITE);
+    line(painter, &view.line_px(&points), 2.0, Color32::WHITE);
     let mut metres = 0.0;
     for (index, px) in pixels.iter().enumerate().filter(|_| !ruler.points.is_empty()) {
         let at = to_point(ctx, *px);

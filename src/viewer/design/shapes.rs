@@ -3,9 +3,9 @@
 use super::document::Document;
 use crate::kind::shapes::{Outline, Shapes};
 use crate::math::{coords::Block, position::Position};
+use crate::perspective::projection::Projection;
 use crate::schema::edit::{Edit, KeyPath, key_path, under};
 use crate::schema::node::Value;
-use crate::tiles::view::View;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
 use crate::viewer::map_labels::{line, tag};
 use crate::viewer::messages::{Message, Messages};
@@ -67,12 +67,12 @@ pub fn place(
     placing: &mut Placing,
     shown: Shown,
     document: &mut Document,
-    view: &View,
+    view: &Projection,
     at: Position,
 ) -> Option<KeyPath> {
     let (shapes, outlines) = shown?;
     let form = placing.form.take()?;
-    let radius = tidy(NEW_RADIUS_PX * view.blocks_per_px());
+    let radius = tidy(NEW_RADIUS_PX * view.blocks_per_px_at(at));
     let path = under(&key_path(shapes.key), outlines.len());
     let shape = (shapes.new)(form, at.clamped_to_world().block, radius);
     document.edit(&[Edit::Insert(path.clone(), shape)]);
@@ -83,21 +83,25 @@ fn tidy(metres: f64) -> f64 {
     format!("{metres:.2e}").parse::<f64>().unwrap_or(metres).round()
 }
 
-fn pixels(view: &View, outline: &Outline) -> Vec<DVec2> {
-    outline.points.iter().map(|it| view.px_of(Position::centre(it.1))).collect()
+fn places(outline: &Outline) -> Vec<Position> {
+    outline.points.iter().map(|it| Position::centre(it.1)).collect()
 }
 
-fn handles(view: &View, shape: usize, outline: &Outline) -> Vec<Handle> {
-    let (pixels, handle) = (pixels(view, outline), |part, px| Handle { shape, part, px });
+fn middle(first: Position, second: Position) -> Position {
+    let [x, z] = second.offset_from(first);
+    first.moved(x / 2.0, z / 2.0)
+}
+
+fn handles(view: &Projection, shape: usize, outline: &Outline) -> Vec<Handle> {
+    let (places, handle) = (places(outline), |part, at| Handle { shape, part, px: view.px_of(at) });
     let mut handles: Vec<_> =
-        (0..).zip(&pixels).map(|(n, px)| handle(Part::Point(n), *px)).collect();
-    let radius_px = outline.radius / view.blocks_per_px();
-    handles.extend(pixels.last().map(|px| handle(Part::Radius, px + DVec2::X * radius_px)));
-    handles.extend(pixels.get(1).map(|px| handle(Part::Whole, px.midpoint(pixels[0]))));
+        (0..).zip(&places).map(|(n, at)| handle(Part::Point(n), *at)).collect();
+    handles.extend(places.last().map(|at| handle(Part::Radius, at.shifted(outline.radius, 0.0))));
+    handles.extend(places.get(1).map(|at| handle(Part::Whole, middle(places[0], *at))));
     handles
 }
 
-fn handle_at(ctx: &Context, view: &View, outlines: &[Outline], px: DVec2) -> Option<Handle> {
+fn handle_at(ctx: &Context, view: &Projection, outlines: &[Outline], px: DVec2) -> Option<Handle> {
     let all =
         outlines.iter().enumerate().flat_map(|(shape, outline)| handles(view, shape, outline));
     let near =
@@ -111,7 +115,7 @@ pub fn drag(
     placing: &mut Placing,
     shown: Shown,
     document: &mut Document,
-    view: &View,
+    view: &Projection,
     out: &mut Messages,
 ) -> bool {
     let mut grip = placing.grip.take();
@@ -142,18 +146,22 @@ pub fn drag(
     is_captured
 }
 
-fn dragged(view: &View, path: &[String], outline: &Outline, part: Part, px: DVec2) -> Vec<Edit> {
-    let pixels = pixels(view, outline);
+fn dragged(
+    view: &Projection,
+    path: &[String],
+    outline: &Outline,
+    part: Part,
+    px: DVec2,
+) -> Vec<Edit> {
+    let Some(to) = view.ground_at(px) else { return Vec::new() };
     let put = |(key, _): &(KeyPath, Block), at: Position| {
         let Block { x, z } = at.clamped_to_world().block;
         Edit::Set([path, key].concat(), Value::list([x, z].map(Value::Integer)))
     };
-    match (part, &pixels[..]) {
-        (Part::Point(index), _) => {
-            Vec::from_iter(outline.points.get(index).map(|it| put(it, view.position_at(px))))
-        }
+    match (part, &places(outline)[..]) {
+        (Part::Point(index), _) => Vec::from_iter(outline.points.get(index).map(|it| put(it, to))),
         (Part::Whole, [first, second, ..]) => {
-            let by = ((px - first.midpoint(*second)) * view.blocks_per_px()).round();
+            let by = DVec2::from(to.offset_from(middle(*first, *second))).round();
             outline
                 .points
                 .iter()
@@ -161,7 +169,7 @@ fn dragged(view: &View, path: &[String], outline: &Outline, part: Part, px: DVec
                 .collect()
         }
         (Part::Radius, [.., last]) => {
-            let radius = tidy(px.distance(*last) * view.blocks_per_px());
+            let radius = tidy(to.distance(*last));
             let radius = Value::number(radius.clamp(outline.radii[0], outline.radii[1]));
             vec![Edit::Set(under(path, outline.radius_key), radius)]
         }
@@ -177,16 +185,13 @@ pub fn show(
     scene: &Scene,
 ) {
     let Some((shapes, outlines)) = shown else { return };
-    let (ctx, view) = (painter.ctx(), &scene.camera.view);
+    let (ctx, view) = (painter.ctx(), &scene.projection());
     for (shape, outline) in outlines.iter().enumerate() {
         let is_chosen = unfolded == under(&key_path(shapes.key), shape);
         let color = if is_chosen { CHOSEN } else { Color32::WHITE };
-        let (pixels, radius_px) = (pixels(view, outline), outline.radius / view.blocks_per_px());
-        line(painter, &pixels, 2.0, color);
-        if let Some(centre) = pixels.last() {
-            let turn = |step: u8| DVec2::from_angle(f64::from(step) / 72.0 * std::f64::consts::TAU);
-            let circle: Vec<_> = (0..=72).map(|step| centre + turn(step) * radius_px).collect();
-            line(painter, &circle, 1.2, color);
+        line(painter, &view.line_px(&places(outline)), 2.0, color);
+        if let Some(centre) = places(outline).last() {
+            line(painter, &view.circle_px(*centre, outline.radius), 1.2, color);
         }
         for Handle { part, px, .. } in handles(view, shape, outline) {
             let (at, edge) = (to_point(ctx, px), Stroke::new(1.5, CARD));

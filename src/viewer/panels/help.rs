@@ -5,8 +5,9 @@ use crate::viewer::actions::{Action, BINDINGS, Switch};
 use crate::viewer::{messages::Messages, scene::Scene};
 use egui::{Align2, Context, RichText, Ui};
 
-const MOTIONS: [(&str, &str); 5] = [
+const MOTIONS: [(&str, &str); 6] = [
     ("Drag", "Pan"),
+    ("Right drag, Ctrl+drag", "Turn and tilt"),
     ("Click", "Why a block is what it is"),
     ("Wheel, double click", "Zoom about the cursor"),
     ("W A S D, arrows", "Fly, or walk the explorer"),
@@ -28,7 +29,7 @@ impl List {
         match action {
             Action::ZoomIn | Action::ZoomOut | Action::GoTo | Action::GoHome => Self::Look,
             Action::NextLayer | Action::NextStyle | Action::NextHighlight => Self::Look,
-            Action::ToggleExplorer | Action::Cancel => Self::Look,
+            Action::ToggleExplorer | Action::Stance(_) | Action::Cancel => Self::Look,
             Action::Toggle(_) => Self::Show,
             _ => Self::Do,
         }

@@ -14,6 +14,8 @@ const SIDE: f32 = 184.0;
 const BORDER: f32 = 4.0;
 /// How many of the window's widths the minimap shows.
 const WINDOWS_ACROSS: f64 = 3.0;
+/// The least that it shows beside a tilted view, in metres.
+const TILTED_ACROSS: f64 = 1400.0;
 
 /// Returns its frame, and the view and top-left pixel of the map inside it.
 pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, UVec2)) {
@@ -30,6 +32,9 @@ pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, U
         let followed = scene.explorer.as_ref().filter(|explorer| explorer.is_followed);
         let blocks_across = match followed {
             Some(explorer) => 2.6 * explorer.population.rules().despawn.max(16.0),
+            None if !scene.camera.tilt.is_flat() => {
+                (4.0 * f64::from(main.size_px.x) * main.blocks_per_px()).max(TILTED_ACROSS)
+            }
             None => {
                 WINDOWS_ACROSS * f64::from(main.size_px.max_element().max(1)) * main.blocks_per_px()
             }
@@ -39,13 +44,31 @@ pub fn show(ctx: &Context, scene: &Scene, out: &mut Messages) -> (Rect, (View, U
 
         let painter = ui.painter().with_clip_rect(ground);
         let point_of = |position| to_point(ctx, origin_px + view.px_of(position));
-        let window = Rect::from_min_max(
-            point_of(main.position_at(DVec2::ZERO)),
-            point_of(main.position_at(main.size_px.as_dvec2())),
-        );
-        let shadow = Stroke::new(3.0, Color32::from_black_alpha(70));
-        painter.rect_stroke(window, 2.0, shadow, StrokeKind::Middle);
-        painter.rect_stroke(window, 2.0, Stroke::new(1.2, Color32::WHITE), StrokeKind::Middle);
+        let outline = match scene.projection().lens() {
+            // The field of view, from the eye to the minimap's edge.
+            Some(lens) => {
+                let reach = |side: f64| {
+                    scene
+                        .camera
+                        .tilt
+                        .turned(DVec2::new(side * lens.centre_px.x / lens.focal_px, -1.0))
+                        * 2.0
+                        * blocks_across
+                };
+                [reach(-1.0), DVec2::ZERO, reach(1.0)]
+                    .map(|it| point_of(lens.origin.shifted(it.x, it.y)))
+                    .into()
+            }
+            None => Vec::from(
+                [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]
+                    .map(|it| point_of(main.position_at(it * main.size_px.as_dvec2()))),
+            ),
+        };
+        for stroke in
+            [Stroke::new(3.0, Color32::from_black_alpha(70)), Stroke::new(1.2, Color32::WHITE)]
+        {
+            painter.add(egui::Shape::closed_line(outline.clone(), stroke));
+        }
         if let Some(explorer) = &scene.explorer {
             for animal in explorer.population.animals() {
                 let fill = scene.source.world.species()[usize::from(animal.species)].color;

@@ -2,7 +2,7 @@
 
 use super::theme::card;
 use crate::paint::chunk_detail::Details;
-use crate::paint::frame::Progress;
+use crate::paint::{frame::Progress, landscape::Landscape};
 use crate::viewer::scene::Scene;
 use egui::{Align2, Context, RichText};
 use std::time::Duration;
@@ -11,6 +11,7 @@ use std::time::Duration;
 #[derive(Default)]
 pub struct RenderReport<'a> {
     pub details: Option<&'a Details>,
+    pub landscape: Option<&'a Landscape>,
     pub performance: Performance,
 }
 

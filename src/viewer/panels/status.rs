@@ -10,12 +10,12 @@ use egui::{Align2, Context, FontId, RichText, Sense, Stroke, Ui, vec2};
 const LONGEST_BAR: f32 = 110.0;
 const ROW_HEIGHT: f32 = 30.0;
 /// Under this width the card takes several rows, to keep clear of the minimap.
-const ONE_ROW: f32 = 1040.0;
+const ONE_ROW: f32 = 1100.0;
 
 pub fn show(ctx: &Context, readout: &mut Readout, scene: &Scene, details: Option<&Details>) {
-    let view = scene.camera.view;
-    let block =
-        view.position_at(scene.controls.pointer_px.unwrap_or(scene.camera.middle_px())).block;
+    let projection = scene.projection();
+    let at = projection.position_at(scene.controls.pointer_px.unwrap_or(scene.camera.middle_px()));
+    let (block, view) = (at.block, projection.view_at(at));
     if block.is_in_world() {
         readout.update(ctx, &scene.source, block, view.level());
     }

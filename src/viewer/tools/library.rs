@@ -78,7 +78,7 @@ pub fn pin_bookmarks(
         scene
             .painters(ctx)
             .iter()
-            .for_each(|it| pin(it, &scene.camera.view, at, CAUTION, name.clone()));
+            .for_each(|it| pin(it, &scene.projection(), at, CAUTION, name.clone()));
     }
 }
 

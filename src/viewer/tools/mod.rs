@@ -42,7 +42,7 @@ impl Tools {
             [Tool::Search, Tool::Edit, Tool::Export].map(|it| self.is_showing(scene, it));
         self.search.begin_frame(ctx, scene, search, out);
         self.editor.begin_frame(ctx, scene, library, edit, out)
-            | self.export.begin_frame(ctx, &scene.camera.view, export, out)
+            | self.export.begin_frame(ctx, &scene.projection(), export, out)
     }
 
     pub fn show(

@@ -7,6 +7,7 @@ use glam::{DVec2, UVec2};
 use std::collections::HashMap;
 use std::time::Duration;
 use vastmap::internals::paint::labels::{Label, Labels, Sheet};
+use vastmap::internals::perspective::projection::Projection;
 use vastmap::internals::tiles::{Tile, view::View};
 use vastmap::internals::{evaluator, request};
 use vastmap::{Block, World};
@@ -66,7 +67,9 @@ fn a_frame_leaves_routing_to_other_threads() {
 }
 
 fn placed(labels: &mut Labels, view: &View) -> Vec<Label> {
-    let sheet = Sheet { view, pixels_per_point: 1.25, has_markers: true, bounds: None, taken: &[] };
+    let projection = &Projection::flat(view);
+    let sheet =
+        Sheet { projection, pixels_per_point: 1.25, has_markers: true, bounds: None, taken: &[] };
     loop {
         let placed = labels.place(&sheet);
         if labels.is_complete().unwrap() {
@@ -89,17 +92,17 @@ fn labels_never_collide_and_keep_their_places_while_the_view_pans() {
         let (mut labels, mut view, mut before) =
             (Labels::new(world), View::centred_on(at, zoom, size), HashMap::new());
         for step in 0..40 {
-            let now = placed(&mut labels, &view);
+            let (now, flat) = (placed(&mut labels, &view), Projection::flat(&view));
             let areas: Vec<_> = now
                 .iter()
-                .flat_map(|label| label.areas_in(&view).map(|area| (label.id, area)))
+                .flat_map(|label| label.areas_in(&flat).map(|area| (label.id, area)))
                 .collect();
             assert!(
                 areas.iter().all(|a| areas.iter().all(|b| a.0 == b.0 || !a.1.overlaps(&b.1))),
                 "step {step}"
             );
             let is_in_view = |label: &Label| {
-                label.areas_in(&view).any(|it| {
+                label.areas_in(&flat).any(|it| {
                     it.max.cmpgt(DVec2::ZERO).all() && it.min.cmplt(size.as_dvec2()).all()
                 })
             };

@@ -3,10 +3,11 @@
 //! After a change to the looks that was meant, `VASTMAP_UPDATE_GOLDEN=1` writes the pictures anew.
 
 use super::devices::with_each_adapter;
+use super::landscape::{picture, standing};
 use crate::program::picture::Picture;
 use std::path::{Path, PathBuf};
 use vastmap::internals::generator;
-use vastmap::internals::paint::{Look, source::Source};
+use vastmap::internals::paint::{Look, frame::Frame, source::Source};
 use vastmap::internals::sampler::hardware::Backend;
 use vastmap::internals::tiles::view::View;
 use vastmap::{Block, World};
@@ -16,16 +17,19 @@ const SIZE: [u32; 2] = [256, 160];
 const CHANNEL_TOLERANCE: u8 = 6;
 /// They also disagree on a few pixels along the edges of sprites and lines.
 const MAX_SHARE_DIFFERENT: f64 = 0.005;
+/// A tilted view is full of edges, and OpenGL takes their samples upside down.
+const MAX_SHARE_DIFFERENT_TILTED: f64 = 0.05;
 
 /// A name, and the preset, layer, style, centre and zoom that it shows. The seed is the preset's.
 type Scene = (&'static str, &'static str, &'static str, &'static str, [i64; 2], f64);
-const SCENES: [Scene; 12] = [
+const SCENES: [Scene; 13] = [
     ("flat-biomes", "flat", "biome", "", [0, 0], 3.0),
     ("flat-plants", "flat", "biome", "", [40, -30], -2.0),
     ("terrain-atlas", "terrain", "biome", "atlas", [-7215, -12301], 5.0),
     ("terrain-atlas-close", "terrain", "biome", "atlas", [-13184, -11392], -1.0),
     ("terrain-storybook", "terrain", "biome", "storybook", [-7215, -12301], 4.0),
     ("terrain-storybook-close", "terrain", "biome", "storybook", [-13184, -11392], -2.0),
+    ("terrain-natural", "terrain", "biome", "natural", [-7215, -12301], 4.0),
     ("terrain-relief", "terrain", "height", "relief", [-7215, -12301], 5.0),
     ("terrain-temperature", "terrain", "temperature", "", [-7215, -12301], 7.0),
     ("continents-atlas", "continents", "biome", "atlas", [5212160, -407552], 12.0),
@@ -46,11 +50,13 @@ fn save(path: &Path, pixels: &[[u8; 3]]) {
 
 /// On a difference, saves both pictures and says where.
 fn compare(name: &str, found: &[[u8; 3]]) -> Result<(), String> {
+    let allowed =
+        if name.starts_with("tilted") { MAX_SHARE_DIFFERENT_TILTED } else { MAX_SHARE_DIFFERENT };
     let expected = Picture::from_png(&std::fs::read(stored(name)).unwrap()).pixels;
     let differs =
         |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|n| a[n].abs_diff(b[n]) > CHANNEL_TOLERANCE);
     let share = expected.iter().zip(found).filter(differs).count() as f64 / expected.len() as f64;
-    if share <= MAX_SHARE_DIFFERENT && found.len() == expected.len() {
+    if share <= allowed && found.len() == expected.len() {
         return Ok(());
     }
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
@@ -85,6 +91,30 @@ fn each_style_looks_as_its_stored_picture() {
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
     });
+}
+
+#[test]
+fn tilted_views_look_as_their_stored_pictures() {
+    let scenes = [
+        ("tilted-village", "frontier", [5340, 4935], standing(14.0, 78.0, 45.0)),
+        ("tilted-flat", "flat", [40, -30], standing(1.7, 90.0, 120.0)),
+    ];
+    for (name, preset, [x, z], tilt) in scenes {
+        let source = Source::new(World::preset(preset).unwrap(), "biome").unwrap();
+        let (look, view) = (
+            Look { style: "natural", ..Look::default() },
+            View::centred_on(Block::new(x, z), 0.0, SIZE.into()),
+        );
+        with_each_adapter(|rig| {
+            let pixels = picture(rig, &Frame { tilt, ..Frame::still(&source, look, view) }).pixels;
+            if std::env::var_os("VASTMAP_UPDATE_GOLDEN").is_some()
+                && rig.gpu.backend() == wgpu::Backend::Vulkan
+            {
+                save(&stored(name), &pixels);
+            }
+            assert_eq!(compare(name, &pixels), Ok(()));
+        });
+    }
 }
 
 #[test]

@@ -193,3 +193,15 @@ fn sprites_share_their_structs() {
     let (_, pictures) = globals.find(|(_, it)| it.name.as_deref() == Some("pictures")).unwrap();
     assert_eq!(size_of_type(&shader, pictures.ty), atlas::PICTURES * size_of::<atlas::Picture>());
 }
+
+#[test]
+fn the_landscape_shares_its_uniform() {
+    use vastmap::internals::paint::landscape::{pipelines, uniform};
+    let shader = Shader::new(pipelines::SHADER);
+    assert_layout!(
+        shader,
+        uniform::Scene: clip_from_local, eye, forward, right, up, sun, sunlight, skylight, zenith, horizon,
+        glow, shadow_centre, shadow_right, shadow_up, reach, clearance, far, natural, model_reach,
+        impostor_reach, plant_limit, grass_limit, shadow_limit, blades, least_cover, textures, stems
+    );
+}

@@ -194,7 +194,7 @@ fn two_views_that_borrow_one_sampler_share_its_tiles() {
     with_each_adapter(|rig| {
         let (first, made) = (Picture::still(rig, &source, PLAIN, &VIEW), rig.tiles_made);
         let mut second = vastmap::internals::paint::picture::Offscreen::new(&rig.gpu, &source);
-        let pixels = second.paint(&mut rig.sampler, &source, PLAIN, VIEW).unwrap();
+        let pixels = second.paint(&mut rig.sampler, &Frame::still(&source, PLAIN, VIEW)).unwrap();
         Picture::new(VIEW.size_px, &pixels).assert_like(&first, 0, &VIEW);
         assert_eq!(rig.tiles_made, made);
     });

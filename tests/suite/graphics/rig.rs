@@ -36,7 +36,7 @@ impl Rig {
         count: u32,
     ) -> Result<Vec<u8>, GpuError> {
         let band = view.part(UVec2::new(0, first), UVec2::new(view.size_px.x, count));
-        self.screen.paint(&mut self.sampler, source, look, band)
+        self.screen.paint(&mut self.sampler, &Frame::still(source, look, band))
     }
 
     pub fn make(

@@ -4,7 +4,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use vastmap::internals::evaluator;
 use vastmap::internals::gpu::pipelines::assemble;
 use vastmap::internals::graph::stage::{Program, Stage};
-use vastmap::internals::paint::{program, sprites};
+use vastmap::internals::paint::{landscape::pipelines, program, sprites};
 use vastmap::{Block, World};
 
 pub struct Shader {
@@ -84,7 +84,12 @@ pub fn programs() -> Vec<&'static Program> {
 
 /// The painter's own shaders, and those of every preset's styles.
 pub fn paint_shaders() -> Vec<(&'static str, Shader)> {
-    let mut sources = vec![("plain", program::assemble(None)), ("sprites", sprites::SHADER.into())];
+    let mut sources = vec![
+        ("plain", program::assemble(None)),
+        ("sprites", sprites::SHADER.into()),
+        ("landscape", pipelines::SHADER.into()),
+        ("overlay", pipelines::OVERLAY_SHADER.into()),
+    ];
     for world in World::presets().map(|name| World::preset(name).unwrap()) {
         for style in &vastmap::internals::generator(&world).looks.styles {
             let source = (style.name, program::assemble(Some(style)));

@@ -4,17 +4,22 @@ use super::brush::{Brush, Mode};
 use super::{file::EditsFile, sculptor::Sculptor};
 use crate::edit::Edits;
 use crate::math::{coords::ChunkCoord, position::Position};
-use crate::viewer::controls::{is_on_map, to_point, to_px};
+use crate::viewer::controls::{is_on_map, to_px};
+use crate::viewer::map_labels::line;
 use crate::viewer::messages::{Message, Messages};
 use crate::viewer::{latest_task::LatestTask, library::Library, scene::Scene};
 use crate::world::World;
-use egui::{Color32, Context, Event, PointerButton, Stroke};
+use egui::{Color32, Context, Event, PointerButton};
+
+/// In a tilted view, a brush reaches ground that is this many levels coarser on screen than the middle.
+const DEPTH_LEVELS: f64 = 3.0;
 
 #[derive(Default)]
 pub struct Editor {
     pub brush: Brush,
     /// `Some` while the button is down, with the end of the stroke once it has painted.
     stroke: Option<Option<Position>>,
+    last_pointed: Option<Position>,
     /// It may go on a little after the button is up.
     sculptor: Option<Sculptor>,
     pub(super) file: EditsFile,
@@ -124,7 +129,7 @@ impl Editor {
     /// Whether the chunk at a pixel is made. Planting needs it, and erosion can take a second.
     fn is_ground_ready(&mut self, ctx: &Context, scene: &Scene, px: glam::DVec2) -> bool {
         let world = scene.source.world.unedited().clone();
-        let coord = scene.camera.view.position_at(px).block.chunk(world.chunk_size());
+        let coord = scene.projection().position_at(px).block.chunk(world.chunk_size());
         self.brush.mode != Mode::Plant
             || !world.graph().is_slow()
             || self.ground.request(ctx, (world.clone(), coord), move || drop(world.chunk(coord)))
@@ -144,9 +149,30 @@ impl Editor {
             }
             return;
         }
-        let to = scene.camera.view.position_at(px);
-        let Some(last) = self.stroke.filter(|_| to.block.is_in_world()) else { return };
-        let zoom = scene.camera.view.zoom;
+        let projection = scene.projection();
+        let Some((last, to)) =
+            self.stroke.zip(projection.ground_at(px)).filter(|it| it.1.block.is_in_world())
+        else {
+            return;
+        };
+        // Over a ridge the pointer jumps to the land behind it, and must not paint what lies hidden between.
+        let hides_ground = |last: Position| {
+            let [x, z] = to.offset_from(last);
+            let middle = last.moved(x / 2.0, z / 2.0);
+            projection.position_at(projection.px_of(middle)).distance(middle)
+                > f64::from(self.brush.width).max(0.2 * last.distance(to))
+        };
+        let has_jumped = projection.lens().is_some() && self.last_pointed.is_some_and(hides_ground);
+        self.last_pointed = Some(to);
+        if let Some(sculptor) = self.sculptor.as_mut().filter(|_| has_jumped) {
+            sculptor.lift();
+        }
+        let (last, zoom) = (last.filter(|_| !has_jumped), scene.camera.view.zoom);
+        // Toward the horizon, one pixel would draw a line of kilometres.
+        if projection.view_at(to).zoom > zoom.max(0.0) + DEPTH_LEVELS {
+            self.stroke = Some(None);
+            return self.sculptor.iter_mut().for_each(Sculptor::lift);
+        }
         if let Some(touch) = self.brush.touch(to, zoom) {
             return self
                 .sculptor
@@ -183,20 +209,17 @@ impl Editor {
         let Some(px) = scene.controls.pointer_px.filter(|_| scene.controls.is_captured) else {
             return;
         };
-        let (view, brush) = (&scene.camera.view, &self.brush);
-        let centre = to_point(ctx, view.px_of(brush.centre(view.position_at(px))));
+        let (projection, brush) = (scene.projection(), &self.brush);
+        let Some(centre) = projection.ground_at(px).map(|at| brush.centre(at)) else { return };
         let blocks = if brush.mode.has_width() { brush.width } else { 1 };
-        let radius =
-            (f64::from(blocks) / 2.0 / view.blocks_per_px()) as f32 / ctx.pixels_per_point();
+        let radius = (f64::from(blocks) / 2.0)
+            .max(2.0 * scene.pixels_per_point * projection.blocks_per_px_at(centre));
         if !scene.controls.is_dragging() {
             ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
-        for painter in scene.painters(ctx) {
-            for stroke in
-                [Stroke::new(3.5, Color32::from_black_alpha(110)), Stroke::new(1.5, Color32::WHITE)]
-            {
-                painter.circle_stroke(centre, radius.max(2.0), stroke);
-            }
-        }
+        scene
+            .painters(ctx)
+            .iter()
+            .for_each(|it| line(it, &projection.circle_px(centre, radius), 1.5, Color32::WHITE));
     }
 }

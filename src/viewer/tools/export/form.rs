@@ -67,7 +67,7 @@ fn area_rows(ui: &mut Ui, choices: &mut Choices, pointer: &mut Pointer, scene: &
             pointer.wants_to_draw = Some(!is_armed);
         }
         if ui.button("Take the view").clicked() {
-            selection::take_the_view(pointer, choices, &scene.camera.view);
+            selection::take_the_view(pointer, choices, &scene.projection());
         }
     });
 

@@ -14,7 +14,7 @@ use crate::viewer::{
     design::document::Document, file_picker::FilePicker, library::edits::UndoableEdits,
 };
 use crate::viewer::{messages::Messages, scene::Scene, text::length};
-use crate::{sampler::hardware::Hardware, tiles::view::View};
+use crate::{perspective::projection::Projection, sampler::hardware::Hardware};
 use egui::{Button, Context, Label, ProgressBar, RichText, Ui};
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Export {
     pub fn begin_frame(
         &mut self,
         ctx: &Context,
-        view: &View,
+        view: &Projection,
         is_shown: bool,
         out: &mut Messages,
     ) -> bool {

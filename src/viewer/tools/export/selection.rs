@@ -4,9 +4,14 @@ use super::choices::Choices;
 use crate::export::content::Content;
 use crate::export::plan::Plan;
 use crate::math::{coords::Block, position::Position};
-use crate::tiles::view::View;
+use crate::perspective::projection::Projection;
 use crate::viewer::controls::{is_on_map, to_point, to_px};
-use crate::viewer::{map_labels::tag, panels::theme::CARD, scene::Scene, text::length};
+use crate::viewer::{
+    map_labels::{line, tag},
+    panels::theme::CARD,
+    scene::Scene,
+    text::length,
+};
 use egui::{
     Color32, Context, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Stroke, StrokeKind,
     vec2,
@@ -41,12 +46,14 @@ impl Pointer {
 }
 
 /// The block whose top-left corner is nearest to a pixel.
-fn corner_at(view: &View, px: DVec2) -> Block {
+fn corner_at(view: &Projection, px: DVec2) -> Block {
     view.position_at(px).moved(0.5, 0.5).block
 }
 
-pub fn take_the_view(pointer: &mut Pointer, choices: &mut Choices, view: &View) {
-    let [one, other] = [DVec2::ZERO, view.size_px.as_dvec2()].map(|px| corner_at(view, px));
+pub fn take_the_view(pointer: &mut Pointer, choices: &mut Choices, view: &Projection) {
+    let from_above = Projection::flat(&view.view);
+    let [one, other] =
+        [DVec2::ZERO, view.view.size_px.as_dvec2()].map(|px| corner_at(&from_above, px));
     choices.select(one, other);
     *pointer = Pointer::default();
 }
@@ -61,11 +68,11 @@ fn corners(choices: &Choices) -> Option<[Block; 4]> {
 }
 
 /// Far points are drawn just off the screen, since they would not fit a float.
-fn on_screen(ctx: &Context, view: &View, px: DVec2) -> Pos2 {
-    to_point(ctx, px.clamp(DVec2::splat(-200.0), view.size_px.as_dvec2() + 200.0))
+fn on_screen(ctx: &Context, view: &Projection, px: DVec2) -> Pos2 {
+    to_point(ctx, px.clamp(DVec2::splat(-200.0), view.view.size_px.as_dvec2() + 200.0))
 }
 
-fn point_of(ctx: &Context, view: &View, corner: Block) -> Pos2 {
+fn point_of(ctx: &Context, view: &Projection, corner: Block) -> Pos2 {
     on_screen(ctx, view, view.px_of(Position::corner(corner)))
 }
 
@@ -74,7 +81,7 @@ pub fn follow_pointer(
     ctx: &Context,
     pointer: &mut Pointer,
     choices: &mut Choices,
-    view: &View,
+    view: &Projection,
 ) -> bool {
     let opposite = |choices: &Choices, pos: Pos2| {
         let corners = corners(choices)?;
@@ -95,13 +102,16 @@ pub fn follow_pointer(
                 } else {
                     opposite(choices, pos)
                 };
-                let is_on_map = is_on_map(ctx, pos) && !egui::Popup::is_any_open(ctx);
+                let is_on_map = is_on_map(ctx, pos)
+                    && !egui::Popup::is_any_open(ctx)
+                    && view.ground_at(to_px(ctx, pos)).is_some();
                 pointer.anchor =
                     anchor.filter(|_| pressed && is_on_map).map(|anchor| (anchor, pos));
                 is_captured |= pointer.anchor.is_some();
             }
             (Event::PointerMoved(pos), Some((anchor, began)))
-                if pos.distance(began) >= SMALLEST_DRAG =>
+                if pos.distance(began) >= SMALLEST_DRAG
+                    && view.ground_at(to_px(ctx, pos)).is_some() =>
             {
                 choices.select(anchor, corner_at(view, to_px(ctx, pos)));
                 pointer.wants_to_draw = None;
@@ -128,14 +138,22 @@ pub fn draw(
     scene: &Scene,
     plan: Option<&Plan>,
 ) {
-    let view = &scene.camera.view;
+    let view = &scene.projection();
     let Some(corners) = corners(choices) else { return };
     let points = corners.map(|corner| point_of(ctx, view, corner));
     let chosen = Rect::from_two_pos(points[0], points[2]);
     for painter in scene.painters(ctx) {
-        let written = plan.map_or(chosen, |plan| draw_files(&painter, view, plan));
-        dim_around(&painter, written);
-        outline(&painter, chosen, 1.5, Color32::WHITE);
+        if view.lens().is_some() {
+            line(
+                &painter,
+                &view.line_px(&[0, 1, 2, 3, 0].map(|it| Position::corner(corners[it]))),
+                1.5,
+                Color32::WHITE,
+            );
+        } else {
+            dim_around(&painter, plan.map_or(chosen, |plan| draw_files(&painter, view, plan)));
+            outline(&painter, chosen, 1.5, Color32::WHITE);
+        }
         for point in points {
             painter.circle(point, 5.0, Color32::WHITE, Stroke::new(1.5, CARD));
         }
@@ -149,11 +167,11 @@ pub fn draw(
 }
 
 /// Draws the tiles, and gives all that they cover.
-fn draw_files(painter: &Painter, view: &View, plan: &Plan) -> Rect {
+fn draw_files(painter: &Painter, view: &Projection, plan: &Plan) -> Rect {
     let (ctx, area) = (painter.ctx(), plan.grid.area);
     let corner_px =
         view.px_of(Position::corner(Block::new(area.x << area.level, area.z << area.level)));
-    let sample_px = (f64::from(area.level) - view.zoom).exp2();
+    let sample_px = (f64::from(area.level) - view.view.zoom).exp2();
     let point = |samples: [u32; 2]| {
         on_screen(ctx, view, corner_px + DVec2::from(samples.map(f64::from)) * sample_px)
     };

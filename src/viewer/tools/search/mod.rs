@@ -43,7 +43,7 @@ impl Search {
         scene
             .painters(ui.ctx())
             .iter()
-            .for_each(|painter| places::draw_pins(painter, &self.places, &scene.camera.view));
+            .for_each(|painter| places::draw_pins(painter, &self.places, &scene.projection()));
 
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;

@@ -14,7 +14,7 @@ use crate::viewer::text::{display_name, length};
 use crate::viewer::{keyboard::field_id, map_labels::pin, polling::poll};
 use crate::world::features::Feature;
 use crate::world::find::{Found, PlaceQuery, Target, target::names};
-use crate::{launch::Viewport, sampler::hardware::Hardware, tiles::view::View};
+use crate::{launch::Viewport, perspective::projection::Projection, sampler::hardware::Hardware};
 use egui::{Button, Context, Key, Painter, RichText, TextEdit, Ui};
 use indicatif::HumanCount;
 
@@ -226,7 +226,7 @@ fn title_of(feature: &Feature) -> String {
     feature.name.clone().unwrap_or_else(|| display_name(feature.kind))
 }
 
-pub fn draw_pins(painter: &Painter, places: &Places, view: &View) {
+pub fn draw_pins(painter: &Painter, places: &Places, view: &Projection) {
     let Some((name, State::Done(_, Some(place)))) = &places.latest else { return };
     if place.features.is_empty() {
         pin(painter, view, place.found.at, ACCENT, display_name(name));

@@ -136,3 +136,29 @@ fn a_poster_wider_than_any_texture_has_no_seam() {
         assert!(differing.count() < 10, "{world}");
     }
 }
+
+#[test]
+fn a_tilted_picture_has_a_sky_whatever_its_size_and_bad_angles_are_refused() {
+    let shell = Shell::new();
+    shell.run("render flat --eye 30 --heading -45 --sun 90,20 --size 2100x300 --plain --backend cpu --title Plain -o a.png");
+    let picture = Picture::from_png(&std::fs::read(shell.path("a.png")).unwrap());
+    for x in [1000, 2047, 2048] {
+        let [[red, _, blue], ground] = [20, 290].map(|y| picture.pixels[y * 2100 + x]);
+        assert!(blue > red && ground != picture.pixels[20 * 2100 + x]);
+    }
+    for (flags, status, words) in [
+        ("--pitch nan", 2, "from 0 to 180"),
+        ("--pitch 100", 1, "needs --eye"),
+        ("--heading 1e9", 2, "from -360 to 360"),
+        ("--eye -2", 2, "height of the eye"),
+        ("--eye 2 --level 3", 2, "cannot be used with"),
+        ("--sun 90", 2, "such as 250,10"),
+        ("--sun 90,-5", 2, "elevation"),
+        ("--pitch 40 --scale-bar", 2, "no one scale"),
+        ("side --pitch 40", 1, "seen from the side"),
+    ] {
+        shell.fails(status, &format!("render {flags} -o b.png"), words);
+    }
+    Shell::without_adapter().fails(1, "render --pitch 40 -o b.png", "no graphics adapter");
+    assert_eq!(shell.files(), ["a.png"]);
+}

@@ -6,7 +6,7 @@ use vastmap::{Block, Position, WORLD_LIMIT};
 const FRAME: f64 = 1.0 / 60.0;
 
 fn camera_at(x: i64, z: i64, zoom: f64) -> Camera {
-    Camera::new(view_of(Block::new(x, z), zoom, UVec2::new(1280, 720)), 64.0)
+    Camera::new(view_of(Block::new(x, z), zoom, UVec2::new(1280, 720)), Default::default(), 64.0)
 }
 
 /// Every zoom on the way to rest.

@@ -14,5 +14,6 @@ mod popups;
 mod search;
 mod side;
 mod text;
+mod tilting;
 mod user;
 mod worlds;

@@ -44,10 +44,12 @@ fn a_caption_keeps_clear_of_the_inspector_and_the_other_panels() {
     assert!(has_animal);
     user.settle();
     user.app.scene.explorer.as_mut().unwrap().is_followed = false;
-    for name in ["inspector", "legend", "minimap"] {
+    for name in ["inspector", "legend", "compass", "minimap"] {
         let area = |user: &User| user.ctx.memory(|it| it.area_rect(Id::unique(name))).unwrap();
         let mut px = DVec2::new(500.0, 360.0);
-        if name != "inspector" {
+        if name == "minimap" {
+            px = DVec2::new(area(&user).center().x.into(), area(&user).top().into()) - 6.0;
+        } else if name != "inspector" {
             px = DVec2::new(area(&user).left().into(), area(&user).center().y.into()) - 6.0;
         }
         let offset = (user.size_px.as_dvec2() / 2.0 - px) * user.view().blocks_per_px();

@@ -2,6 +2,7 @@
 
 use vastmap::internals::launch::{Launch, Viewport, WorldArgs};
 use vastmap::internals::launch::{parse_pair, parse_place};
+use vastmap::internals::perspective::tilt::Sun;
 use vastmap::{Block, WORLD_LIMIT};
 
 #[test]
@@ -88,6 +89,10 @@ fn a_view_survives_its_line_of_text() {
                     layer: Some("plant_density".into()),
                     level,
                     zoom,
+                    pitch: zoom.map(|_| 61.5),
+                    heading: Some(359.25),
+                    eye: (level.is_none() && zoom.is_none()).then_some(1.7),
+                    sun: Some(Sun { azimuth: 0.5, elevation: 8.0 }),
                 },
             };
             assert_eq!(Launch::from_line(&launch.to_line()), Ok(launch));

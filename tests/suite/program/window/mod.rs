@@ -297,3 +297,23 @@ fn the_window_has_its_class_and_its_icon() {
     let said = String::from_utf8({ asked }.output().unwrap().stdout).unwrap();
     assert!(said.contains(r#""vastmap", "vastmap""#) && said.contains("(64 x 64)"), "{said}");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_tilted_window_shows_the_sky_and_then_uses_no_cpu() {
+    for backend in ["vulkan", "gl"] {
+        let mut desktop = Desktop::new(backend);
+        desktop.start("flat --level 0");
+        desktop.act("key h mousemove 300 300 mousedown 3 mousemove 300 130 mouseup 3");
+        desktop.wait_for_rest(|it| it.viewport.pitch == Some(85.0));
+        wait_until("rest", || {
+            let before = desktop.ticks();
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            desktop.ticks() == before
+        });
+        let picture = desktop.screenshot();
+        let [red, _, blue] = picture.pixels[5];
+        assert!(blue > 180 && blue > red, "{red} {blue}");
+        assert_eq!(desktop.log(), "");
+    }
+}
