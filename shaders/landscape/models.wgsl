@@ -46,14 +46,22 @@ fn color_of(thing: Thing, luck: vec4<f32>) -> vec3<f32> {
     return muted * (0.84 + 0.24 * luck.x) * (1.0 + (luck.y - 0.4) * vec3(0.26, 0.05, -0.16));
 }
 
-// It grows as it arrives, and shrinks away at a distance of its own.
+// Each thing shrinks away at a distance of its own.
+fn scale_at(distance: f32, limit: f32, luck: vec4<f32>) -> f32 {
+    return saturate(7.0 - 7.0 * distance / (limit * (0.72 + 0.28 * luck.z)));
+}
+
+// It also grows as it arrives.
 fn scale_of(thing: Thing, distance: f32, limit: f32, luck: vec4<f32>) -> f32 {
-    let end = limit * (0.72 + 0.28 * luck.z);
-    return smoothstep(0.0, GROWING_SECONDS, scene.eye.w - thing.size.w) * saturate(7.0 - 7.0 * distance / end);
+    return smoothstep(0.0, GROWING_SECONDS, scene.eye.w - thing.size.w) * scale_at(distance, limit, luck);
+}
+
+fn limit_of(plant: Thing) -> f32 {
+    return min(girth_of(plant) * scene.impostor_reach, scene.plant_limit);
 }
 
 fn plant_scale(thing: Thing, distance: f32, luck: vec4<f32>) -> f32 {
-    return scale_of(thing, distance, min(girth_of(thing) * scene.impostor_reach, scene.plant_limit), luck);
+    return scale_of(thing, distance, limit_of(thing), luck);
 }
 
 // 1 where a plant is all model, and 0 where it is all impostor.

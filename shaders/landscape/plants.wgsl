@@ -84,7 +84,9 @@ fn place_caster(@builtin(vertex_index) index: u32, thing: Thing) -> Caster {
     let board = billboard(index, thing, scene.sun.xyz, vec4(0.5));
     // Set back from the sun, a crown leaves its own sunny side alone.
     let back = scene.sun.xyz * 0.3 * thing.size.x * f32((index >> 1u) & 1u);
-    return Caster(vec4(shadow_place(local_of(thing.place.xyz) + board.offset - back), 1.0), board.in_atlas);
+    let foot = local_of(thing.place.xyz);
+    let scale = scale_at(length(foot), limit_of(thing), luck_at(thing));
+    return Caster(vec4(shadow_place(foot + (board.offset - back) * scale), 1.0), board.in_atlas);
 }
 
 @fragment

@@ -132,7 +132,9 @@ fn shadow_place(local: vec3<f32>) -> vec3<f32> {
 fn shadow_lookup(local: vec3<f32>) -> vec4<f32> {
     let place = shadow_place(local);
     let distance = length((local - scene.shadow_centre.xyz).xz);
-    return vec4(place.xy * vec2(0.5, -0.5) + 0.5, place.z, saturate(4.0 - 4.0 * distance / scene.shadow_limit));
+    // Shadows end before the things that cast them do.
+    let share = min(4.0 - 4.0 * distance / scene.shadow_limit, 4.2 - 5.0 * length(local) / scene.plant_limit);
+    return vec4(place.xy * vec2(0.5, -0.5) + 0.5, place.z, saturate(share));
 }
 
 // The share of the sun that things leave.

@@ -7,7 +7,7 @@ use crate::models;
 use crate::paint::gather_chunks::Nearby;
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2};
 
 pub const LOG_STAND: u8 = 7;
 /// Things are placed in a square of this side, which repeats. Floats then hold them to a millimetre.
@@ -52,6 +52,16 @@ impl Thing {
             model,
             rise: 0.0,
         }
+    }
+
+    /// The height of a bridge's span over a place, if that is on it.
+    pub fn deck_at(&self, at: Position) -> Option<f64> {
+        let offset = (Vec2::from(wrapped(at)) - Vec2::new(self.foot[0], self.foot[2]))
+            .map(|it| it - PERIOD as f32 * (it / PERIOD as f32).round());
+        let share =
+            Vec2::from_angle(-self.yaw).rotate(offset) / Vec2::new(self.size[0], self.size[2]);
+        let is_on = self.model == models::index_of("bridge") && share.abs().max_element() <= 0.55;
+        is_on.then(|| (self.foot[1] + share.x * self.rise).into())
     }
 
     /// The size that decides how far it is seen.

@@ -6,7 +6,7 @@ use super::{reaches::Reaches, skins::Skin, supply::Supply};
 use crate::cache::Cache;
 use crate::gpu::device::Gpu;
 use crate::kind::style::Effect;
-use crate::math::square::Square;
+use crate::math::{position::Position, square::Square};
 use crate::paint::{frame::Frame, gather_chunks::Nearby};
 use crate::perspective::lens::Lens;
 use crate::task::{Pool, REPORT_PERIOD, TaskError, TaskQueue};
@@ -123,11 +123,7 @@ impl Stands {
             }
             standing.extend(kept.map(|(stand, _)| Standing { stand, skin }));
         }
-        self.shown = standing
-            .iter()
-            .filter(|_| look.has(Effect::Plants))
-            .map(|it| it.stand.clone())
-            .collect();
+        self.shown = standing.iter().map(|it| it.stand.clone()).collect();
         self.is_growing = !frame.is_still()
             && standing.iter().any(|it| seconds < it.stand.born_seconds + GROWING_SECONDS);
         standing
@@ -176,6 +172,12 @@ impl Stands {
 
     pub(super) fn wait(&mut self) {
         self.tasks.wait(REPORT_PERIOD);
+    }
+
+    /// The height of the bridge over a place, if there is one.
+    pub fn deck_at(&self, at: Position) -> Option<f64> {
+        let near = self.shown.iter().filter(|it| it.square.gap(at) < it.square.side());
+        near.flat_map(|it| &it.built).find_map(|it| it.deck_at(at))
     }
 
     /// The species and the size of the nearest plant under a pixel, within some metres of the eye.

@@ -6,7 +6,7 @@ use crate::viewer::library::{close_dialog, visits};
 use crate::viewer::panels::{
     RenderReport, compass, help, hovered, legend, minimap, performance, status, theme, toolbar,
 };
-use crate::viewer::{actions::Switch, keyboard, overlays, polling, scene::Scene};
+use crate::viewer::{actions::Stance, actions::Switch, keyboard, overlays, polling, scene::Scene};
 use egui::Context;
 use glam::UVec2;
 
@@ -18,6 +18,10 @@ impl App {
         if let Some(landscape) = rendered.landscape {
             self.scene.camera.land = landscape.land().clone();
             self.scene.camera.levels_short = rendered.performance.progress.levels_short;
+            let is_walking = self.scene.stance() == Stance::Walk;
+            self.scene.camera.deck = is_walking
+                .then(|| landscape.stands.deck_at(self.scene.camera.view.centre))
+                .flatten();
             self.scene.awaits_landscape = landscape.opacity == 0.0;
         }
         self.take_input(ctx);

@@ -29,6 +29,8 @@ pub struct Camera {
     pub tilt: Tilt,
     /// The heights that the last frame showed.
     pub land: Arc<Land>,
+    /// The height of the bridge that a walker is on.
+    pub deck: Option<f64>,
     /// How many levels too coarse the last frame was.
     pub levels_short: u8,
     /// Whether the pointer holds the map.
@@ -72,6 +74,7 @@ impl Camera {
             flight: None,
             is_diving: false,
             levels_short: 0,
+            deck: None,
             panned_px: zero,
             velocity_px: zero,
         };

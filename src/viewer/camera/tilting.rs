@@ -117,6 +117,11 @@ impl Camera {
         self.tilt.ground.or_else(|| self.land.height_at(self.view.centre)).unwrap_or(0.0)
     }
 
+    /// What the centre keeps to.
+    fn floor(&self) -> Option<f64> {
+        self.land.height_at(self.view.centre).map(|land| self.deck.map_or(land, |it| it.max(land)))
+    }
+
     /// Flies an eye that stands by some metres along x and z, and upward. It keeps its altitude over hills.
     pub fn soar(&mut self, along: DVec2, up: f64) {
         let altitude = self.ground() + self.tilt.eye + up;
@@ -146,8 +151,7 @@ impl Camera {
                     + (land - self.ground())
                         * if self.is_on_ground() { 1.0 } else { closed(seconds, ease) }
             };
-            self.tilt.ground =
-                self.land.height_at(self.view.centre).map(eased).or(self.tilt.ground);
+            self.tilt.ground = self.floor().map(eased).or(self.tilt.ground);
         } else if !self.is_held && !self.is_moving() {
             self.anchor();
         }
@@ -160,8 +164,7 @@ impl Camera {
 
     /// Whether the centre is within a fraction of a pixel of the land that it keeps to.
     pub(super) fn is_on_ground(&self) -> bool {
-        let gap =
-            self.land.height_at(self.view.centre).map_or(0.0, |land| (land - self.ground()).abs());
+        let gap = self.floor().map_or(0.0, |land| (land - self.ground()).abs());
         !self.is_anchored || gap < 0.1 * self.view.blocks_per_px()
     }
 

@@ -96,9 +96,13 @@ fn in_landscape(scene: &Scene, rendered: &RenderReport, px: DVec2) -> Option<(u1
         let foot = lens.local(it.position, land.height_at(it.position).unwrap_or(0.0));
         foot.length() < reach && passes_through(lens.ray(px), foot, it.size)
     });
-    animal
-        .map(|it| (it.species, it.size))
-        .or_else(|| rendered.landscape?.stands.plant_at(lens, px, reach))
+    animal.map(|it| (it.species, it.size)).or_else(|| {
+        rendered
+            .landscape
+            .filter(|_| scene.look().has(Effect::Plants))?
+            .stands
+            .plant_at(lens, px, reach)
+    })
 }
 
 fn living<'a>(

@@ -280,3 +280,33 @@ fn a_forest_stays_a_forest_as_models_give_way_to_impostors_and_then_to_a_tint() 
         assert!(each.array_windows().all(|[a, b]| (0.75..1.33).contains(&(a / b))), "{each:?}");
     });
 }
+
+#[test]
+fn a_walker_finds_the_deck_all_along_a_bridge_and_not_beside_it() {
+    let source = Source::new(World::preset("frontier").unwrap(), "biome").unwrap();
+    let village = [5340, 5372].map(|x| [4870, 4902].map(|z| Block::new(x, z)));
+    let mut points = Vec::new();
+    for block in village.as_flattened() {
+        let chunk = source.world.chunk(block.chunk(source.world.chunk_size())).unwrap();
+        let on_bridges = chunk.roads().iter().filter(|it| it.is_bridge).flat_map(|it| &it.points);
+        points.extend(
+            on_bridges.map(|it| (Position::corner(chunk.origin()).moved(it[0], it[1]), it[2])),
+        );
+    }
+    assert!(points.len() > 2);
+    with_each_adapter(|rig| {
+        let view = View { centre: points[0].0, zoom: 0.0, size_px: SIZE / 4 };
+        picture(
+            rig,
+            &Frame {
+                tilt: standing(1.7, 90.0, 0.0),
+                ..Frame::still(&source, Look::default(), view)
+            },
+        );
+        let stands = &rig.screen.map.landscape.as_ref().unwrap().stands;
+        for (at, height) in &points {
+            assert!((stands.deck_at(*at).unwrap() - height).abs() < 0.1);
+            assert_eq!(stands.deck_at(at.moved(30.0, 30.0)), None);
+        }
+    });
+}

@@ -148,14 +148,14 @@ fn a_tilted_picture_has_a_sky_whatever_its_size_and_bad_angles_are_refused() {
     }
     for (flags, status, words) in [
         ("--pitch nan", 2, "from 0 to 180"),
-        ("--pitch 100", 1, "needs --eye"),
+        ("--pitch 100", 2, "needs --eye"),
         ("--heading 1e9", 2, "from -360 to 360"),
         ("--eye -2", 2, "height of the eye"),
         ("--eye 2 --level 3", 2, "cannot be used with"),
         ("--sun 90", 2, "such as 250,10"),
         ("--sun 90,-5", 2, "elevation"),
         ("--pitch 40 --scale-bar", 2, "no one scale"),
-        ("side --pitch 40", 1, "seen from the side"),
+        ("side --pitch 40", 2, "seen from the side"),
     ] {
         shell.fails(status, &format!("render {flags} -o b.png"), words);
     }

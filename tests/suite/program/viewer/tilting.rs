@@ -125,6 +125,10 @@ fn the_wheel_goes_from_an_orbit_down_to_walking_and_up_again_and_never_into_the_
     let [east, south] = user.view().centre.offset_from(from);
     assert!(east.abs() < 0.01 && (-5.5..-4.0).contains(&south), "{east} {south}");
     assert_eq!(user.app.scene.explorer.as_ref().unwrap().position, user.view().centre);
+    user.app.scene.camera.deck =
+        user.app.scene.camera.land.height_at(user.view().centre).map(|it| it + 2.0);
+    user.settle();
+    assert!((headroom(&user) - 3.7).abs() < 0.05, "on a bridge");
     user.frame([wheel(MouseWheelUnit::Line, -1.0)]);
     user.settle();
     assert!(user.app.scene.stance() == Stance::Orbit && headroom(&user) > 10.0);
