@@ -15,7 +15,6 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-
     /// The most bytes that cached tiles may take, however large the screen.
     pub tile_memory: usize,
     /// The most bytes that one batch's work buffer takes.

@@ -26,12 +26,13 @@ impl Scene {
 
     /// Flies to a viewport, and takes its tilt too if it has a zoom or any tilt.
     pub fn fly_exactly(&mut self, viewport: &Viewport) {
+        let tilt = viewport.tilt();
         if self.source.can_be_tilted()
-            && (viewport.view_zoom().is_some() || !viewport.tilt().is_flat())
-            && viewport.tilt() != (Tilt { ground: None, ..self.camera.aim() })
+            && (viewport.view_zoom().is_some() || !tilt.is_flat())
+            && tilt != (Tilt { ground: None, ..self.camera.aim() })
         {
-            self.leave_for(Stance::of(&viewport.tilt(), viewport.is_aloft()));
-            self.camera.tilt_to(viewport.tilt());
+            self.leave_for(Stance::of(&tilt, viewport.is_aloft()));
+            self.camera.tilt_to(tilt);
         }
         self.fly(viewport);
     }

@@ -9,7 +9,7 @@ use super::things::{Manner, ThingDraw, Things};
 use super::uniform::{Scene, Setting};
 use super::{grass, shadows::ShadowMap, stands::Standing, supply::Supply};
 use crate::gpu::device::{Gpu, is_software};
-use crate::paint::{mips, write_instances};
+use crate::paint::{mips, whole, write_instances};
 use crate::task::{Task, TaskError};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -103,7 +103,7 @@ impl LandscapePainter {
                     TextureUsages::TEXTURE_BINDING,
                 );
                 mips::write(gpu, &texture, [0; 2], size, texels);
-                texture.create_view(&Default::default())
+                whole(&texture)
             });
         let linear = wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,

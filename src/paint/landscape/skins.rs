@@ -4,7 +4,7 @@ use super::grounds::Ground;
 use super::needs::{LOG_PATCH, LOG_SKIN, level_of};
 use crate::gpu::device::Gpu;
 use crate::math::{position::Position, square::Square};
-use crate::{perspective::land::bounds_of, tiles::STORED_SIZE};
+use crate::{paint::whole, perspective::land::bounds_of, tiles::STORED_SIZE};
 use glam::Vec2;
 use std::time::Instant;
 use wgpu::BindingResource;
@@ -61,7 +61,7 @@ impl Skin {
             0,
             bytemuck::bytes_of(&in_light.extend(spacing as f32).to_array()),
         );
-        let views = [&grid, &colors, &ground.light].map(|it| it.create_view(&Default::default()));
+        let views = [&grid, &colors, &ground.light].map(whole);
         let resources: Vec<_> = [placing.as_entire_binding()]
             .into_iter()
             .chain(views.iter().map(BindingResource::TextureView))

@@ -33,7 +33,7 @@ pub fn attachment(
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
     };
-    gpu.device.create_texture(&descriptor).create_view(&Default::default())
+    whole(&gpu.device.create_texture(&descriptor))
 }
 
 /// Starts a pass with everything cleared to zero, which is the furthest depth.

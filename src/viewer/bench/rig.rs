@@ -6,7 +6,6 @@ use crate::paint::frame::{FADE, Frame, Progress};
 use crate::paint::landscape::fineness::Fineness;
 use crate::paint::{Look, picture::Offscreen, source::Source};
 use crate::sampler::{Sampler, hardware::Backend};
-
 use crate::tiles::{pace::Pace, view::View};
 use std::time::{Duration, Instant};
 

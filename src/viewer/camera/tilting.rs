@@ -44,13 +44,18 @@ impl Camera {
 
     pub fn tilt_to(&mut self, goal: Tilt) {
         if goal.standing == 0.0 && self.tilt.standing == 1.0 {
-            self.view.zoom = self
-                .allowed(((2.0 * self.tilt.eye).max(LEAST_ORBIT) / focal_px(&self.view)).log2());
+            self.fit_zoom_to_eye();
         }
         if self.tilt.standing == 0.0 {
             self.tilt.eye = goal.eye;
         }
         (self.goal, self.tilt.sun, self.is_anchored) = (Some(goal), goal.sun, true);
+    }
+
+    /// Takes the zoom of the orbit that an eye which stands would leave for.
+    fn fit_zoom_to_eye(&mut self) {
+        let radius = (2.0 * self.tilt.eye).max(LEAST_ORBIT);
+        self.view.zoom = self.allowed((radius / focal_px(&self.view)).log2());
     }
 
     /// Looks straight down at once.
@@ -157,8 +162,7 @@ impl Camera {
         }
         // Tools go by the zoom, so it follows the height of an eye that stands.
         if self.tilt.standing == 1.0 && self.flight.is_none() {
-            self.view.zoom = self
-                .allowed(((2.0 * self.tilt.eye).max(LEAST_ORBIT) / focal_px(&self.view)).log2());
+            self.fit_zoom_to_eye();
         }
     }
 
