@@ -110,11 +110,21 @@ impl<K: Eq + Hash, V> Cache<K, V> {
 
 /// A cache that threads share. None waits for another, so two may both make a value, and making one
 /// may ask for others.
-pub struct SharedCache<K: Eq + Hash, V>(Mutex<Cache<K, V>>);
+pub struct SharedCache<K: Eq + Hash, V> {
+    cache: Mutex<Cache<K, V>>,
+    full_budget: usize,
+}
 
 impl<K: Eq + Hash, V: Clone> SharedCache<K, V> {
     pub fn new(budget: usize) -> Self {
-        Self(Cache::new(budget).into())
+        Self { cache: Cache::new(budget).into(), full_budget: budget }
+    }
+
+    /// Keeps to a share of the budget that it was made with.
+    pub fn limit(&self, share: f64) {
+        let mut cache = self.lock();
+        cache.budget = (self.full_budget as f64 * share) as usize;
+        cache.trim();
     }
 
     pub fn get(&self, key: &K) -> Option<V> {
@@ -131,7 +141,7 @@ impl<K: Eq + Hash, V: Clone> SharedCache<K, V> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Cache<K, V>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

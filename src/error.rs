@@ -8,7 +8,7 @@ pub enum Error {
     /// A seed was empty, or a number that does not fit 64 bits.
     #[error("{0}")]
     Seed(String),
-    /// The world has no such layer, or the layer holds another type of sample.
+    /// The world has no such layer, or the layer holds another type of sample, or a side world was asked for its ground.
     #[error("{0}")]
     Layer(String),
     /// A formula that was given to a search has a fault. The message points at it.

@@ -60,6 +60,9 @@
 // Smooths it by the share `amount`, from 0 to 1.
 #define VASTMAP_SCULPT_SMOOTH 3
 
+// Quads on a side of a patch.
+#define VASTMAP_PATCH_QUADS 32
+
 // The room for a name that a struct holds itself, with its NUL.
 #define VASTMAP_NAME_BYTES 32
 
@@ -87,7 +90,7 @@ enum VastmapStatus
     VASTMAP_STATUS_BAD_WORLD = 3,
     // A seed was empty, or a number that does not fit 64 bits.
     VASTMAP_STATUS_BAD_SEED = 4,
-    // The world has no such layer, or the layer holds another type of sample.
+    // The world has no such layer, or the layer holds another type of sample, or a side world was asked for its ground.
     VASTMAP_STATUS_BAD_LAYER = 5,
     // A coordinate, level, size or other number lies past its limit.
     VASTMAP_STATUS_OUT_OF_RANGE = 6,
@@ -148,6 +151,9 @@ typedef struct VastmapFeatures VastmapFeatures;
 // Makes the chunks around a focus on worker threads. Use it from one thread at a time.
 typedef struct VastmapLoader VastmapLoader;
 
+// A mesh of the ground, with its water and what stands on it. Any number of threads may read one.
+typedef struct VastmapPatch VastmapPatch;
+
 // Spawns, moves and removes animals. Use it from one thread at a time.
 typedef struct VastmapPopulation VastmapPopulation;
 
@@ -156,6 +162,9 @@ typedef struct VastmapReply VastmapReply;
 
 // The roads of an area.
 typedef struct VastmapRoads VastmapRoads;
+
+// A streamer: it says which patches to draw, and makes them on worker threads. Use it from one thread at a time.
+typedef struct VastmapTerrain VastmapTerrain;
 
 // A checked world file and a seed. Any number of threads may use one at once.
 typedef struct VastmapWorld VastmapWorld;
@@ -401,6 +410,46 @@ typedef struct VastmapFound {
     uint64_t resolution;
 } VastmapFound;
 
+// The ground at one point, on the triangles of a mesh.
+typedef struct VastmapGround {
+    // Metres above sea level. It is zero in a world without relief.
+    double height;
+    // The triangle's unit normal: along x, upward, and along z.
+    double normal[3];
+    // The depth of the water over it in metres, which is zero on dry land.
+    double water;
+    // The id of its biome.
+    uint8_t biome;
+} VastmapGround;
+
+// A line from a point.
+typedef struct VastmapRay {
+    struct VastmapPosition from;
+    // How high it begins, in metres above sea level, within plus and minus 1,000 km.
+    double height;
+    // Along x, upward, and along z. It may have any length but zero.
+    double direction[3];
+    // How far it goes, up to 16,384 m.
+    double reach;
+    // Whether it stops at the surface of water, from above or below.
+    bool hits_water;
+} VastmapRay;
+
+// Where a ray ended.
+typedef struct VastmapHit {
+    struct VastmapPosition position;
+    // Metres above sea level.
+    double height;
+    // Metres along the ray. It is zero for one that begins under the ground.
+    double distance;
+    // The triangle's unit normal, which points upward.
+    double normal[3];
+    // The id of the biome there.
+    uint8_t biome;
+    // Whether it met water, and not the ground.
+    bool is_water;
+} VastmapHit;
+
 // Where a loader keeps the edits of chunks that are not loaded: some text for each edited chunk.
 //
 // A callback returns false if it has failed. It must not throw, jump out or call its own loader.
@@ -424,7 +473,7 @@ typedef struct VastmapStorage {
 
 // What one update did. The loader owns the lists and what is in them, until its next update.
 typedef struct VastmapChanges {
-    // At most `streaming.chunks_per_frame`, the most urgent first.
+    // At most `streaming.chunks_per_frame` for each focus, the most urgent first.
     const struct VastmapChunk *const *loaded;
     size_t loaded_count;
     // The chunks that left the range. Their edits have been saved.
@@ -477,6 +526,85 @@ typedef struct VastmapParameterValue {
     const char *name;
     double value;
 } VastmapParameterValue;
+
+// A patch's place: its top-left block divided by its size. One of level L has quads of 2^L blocks.
+typedef struct VastmapPatchCoord {
+    int64_t x;
+    int64_t z;
+    // From 0, the finest, to 32.
+    uint32_t level;
+} VastmapPatchCoord;
+
+// A plant that stands on a patch.
+typedef struct VastmapFarPlant {
+    // Its id in the chunk that holds it.
+    uint32_t id;
+    // An index into the world's `species`.
+    uint32_t species;
+    // Metres from the patch's left edge, above sea level, and from its top edge.
+    float position[3];
+    // Its height once the patch has morphed.
+    float morph_height;
+    // Width, height and depth in metres.
+    float size[3];
+    // Radians, from +x toward +z.
+    float yaw;
+} VastmapFarPlant;
+
+// What a patch holds. Every pointer in it is valid as long as that patch.
+//
+// The lists of vertices are parallel. The first 33 * 33 run row by row, and the rest are the hem of a skirt,
+// which hides the step to a neighbour of another level.
+typedef struct VastmapPatchInfo {
+    struct VastmapPatchCoord coord;
+    // The top-left block, from which all positions count.
+    struct VastmapBlock origin;
+    // Metres on a side.
+    double size;
+    // Three numbers for each vertex: metres from the left edge, above sea level, and from the top edge.
+    const float *positions;
+    // Three numbers for each vertex: a unit vector for smooth shading.
+    const float *normals;
+    // The heights that put each vertex on the triangles of the next coarser level.
+    const float *morph_heights;
+    const struct VastmapBlend *blends;
+    // How much of the ground around each vertex is road, from 0 to 255.
+    const uint8_t *roads;
+    // Four bytes for each vertex: red, green and blue in sRGB, and 255.
+    const uint8_t *colors;
+    size_t vertex_count;
+    // Three indices for each triangle, anticlockwise from outside. Every patch has the same. The first
+    // 2,048 triangles are the ground's, and the rest the skirt's.
+    const uint16_t *triangles;
+    size_t triangle_count;
+    // Like `positions`, for 33 * 33 vertices, or for none in a dry patch.
+    const float *water_positions;
+    const float *water_morph_heights;
+    size_t water_vertex_count;
+    const uint16_t *water_triangles;
+    size_t water_triangle_count;
+    const struct VastmapFarPlant *plants;
+    size_t plant_count;
+    // Over level 0, `y` is the mesh's height at a building's centre.
+    const struct VastmapBuilding *buildings;
+    size_t building_count;
+    const struct VastmapRoadPiece *bridges;
+    size_t bridge_count;
+} VastmapPatchInfo;
+
+// How one animal stands.
+typedef struct VastmapPose {
+    // The height of the ground under it, or of the water that it swims in.
+    double height;
+    // The unit normal of that surface: along x, upward, and along z.
+    double normal[3];
+} VastmapPose;
+
+// One for each of a population's `animals`, and valid as long as those.
+typedef struct VastmapPoses {
+    const struct VastmapPose *poses;
+    size_t pose_count;
+} VastmapPoses;
 
 // One live animal.
 typedef struct VastmapAnimal {
@@ -546,6 +674,39 @@ typedef struct VastmapTreeBlock {
     // An id of the "block" layer.
     uint8_t block;
 } VastmapTreeBlock;
+
+// How much ground a streamer shows. Start from `vastmap_terrain_default_settings`.
+typedef struct VastmapTerrainSettings {
+    // The ground reaches at least this far from each focus, from 100 m to 1,000 km.
+    double view_distance;
+    // The finest mesh reaches this far, from 96 to 1,024 m, and each coarser level twice as far.
+    double detail_distance;
+    // Plants, buildings and bridges reach at least this far, up to 4 km, or 0 for none.
+    double plant_distance;
+    // Shorter plants are left out.
+    double min_plant_height;
+    // One update adds about this many patches at most, from 4.
+    uint32_t patches_per_update;
+    // Its threads, from 1 to 64.
+    uint32_t workers;
+} VastmapTerrainSettings;
+
+// What one update did. Apply both lists in the same frame, `removed` first: a patch that an edit has changed
+// is in both. The streamer owns the lists and what is in them, until its next update.
+typedef struct VastmapTerrainChanges {
+    const struct VastmapPatchCoord *removed;
+    size_t removed_count;
+    const struct VastmapPatch *const *added;
+    size_t added_count;
+    // About how many patches the foci still wait for.
+    size_t pending_count;
+} VastmapTerrainChanges;
+
+// The distances from the nearest focus, along the ground, between which vertices should slide to their morph heights.
+typedef struct VastmapMorphRange {
+    double start;
+    double end;
+} VastmapMorphRange;
 
 // One named value per sample.
 typedef struct VastmapLayer {
@@ -749,6 +910,35 @@ VastmapStatus vastmap_world_find_where(const struct VastmapWorld *world,
                                        uint64_t within,
                                        struct VastmapFound *out);
 
+// The ground at a point, on the finest mesh. In a new area it can take seconds. A side world gives
+// `VASTMAP_STATUS_BAD_LAYER`.
+VastmapStatus vastmap_world_ground(const struct VastmapWorld *world,
+                                   struct VastmapPosition at,
+                                   struct VastmapGround *out);
+
+// The same from a loaded chunk, or `VASTMAP_STATUS_NOT_FOUND`. It never waits.
+VastmapStatus vastmap_loader_ground(const struct VastmapLoader *loader,
+                                    struct VastmapPosition at,
+                                    struct VastmapGround *out);
+
+// The first hit on the finest mesh or its water, or `VASTMAP_STATUS_NOT_FOUND`. It makes all the ground
+// that the ray passes over.
+VastmapStatus vastmap_world_cast_ray(const struct VastmapWorld *world,
+                                     struct VastmapRay ray,
+                                     struct VastmapHit *out);
+
+// The same in the loaded chunks. It never waits, and passes over those that are missing.
+VastmapStatus vastmap_loader_cast_ray(const struct VastmapLoader *loader,
+                                      struct VastmapRay ray,
+                                      struct VastmapHit *out);
+
+// The nearest block within up to 512 that is dry, no steeper than 20 degrees and clear of trees and buildings,
+// or `VASTMAP_STATUS_NOT_FOUND`. In a side world it is the block for a player's feet.
+VastmapStatus vastmap_world_safe_place(const struct VastmapWorld *world,
+                                       struct VastmapBlock around,
+                                       uint32_t within,
+                                       struct VastmapBlock *out);
+
 // Starts a loader with 1 to 64 worker threads. It keeps its edits in memory.
 VastmapStatus vastmap_loader_new(const struct VastmapWorld *world,
                                  uint32_t workers,
@@ -769,6 +959,23 @@ VastmapStatus vastmap_loader_with_storage(const struct VastmapWorld *world,
 VastmapStatus vastmap_loader_update(struct VastmapLoader *loader,
                                     struct VastmapPosition focus,
                                     struct VastmapChanges *out);
+
+// The same for up to 1,024 players, in a steady order. It keeps the chunks around every one of them.
+VastmapStatus vastmap_loader_update_around(struct VastmapLoader *loader,
+                                           const struct VastmapPosition *foci,
+                                           size_t count,
+                                           struct VastmapChanges *out);
+
+// Makes the chunks around some places without handing them over, as before a teleport. They are kept until the
+// next call. A `count` of 0 cancels that work at once.
+VastmapStatus vastmap_loader_prefetch(struct VastmapLoader *loader,
+                                      const struct VastmapPosition *places,
+                                      size_t count);
+
+// Whether every chunk that a focus at a point would load had been made by the last update.
+VastmapStatus vastmap_loader_is_ready(const struct VastmapLoader *loader,
+                                      struct VastmapPosition at,
+                                      bool *out);
 
 // Gives the caller its own handle to a loaded chunk, or `VASTMAP_STATUS_NOT_FOUND`. Later edits
 // leave that chunk as it is.
@@ -797,7 +1004,7 @@ VastmapStatus vastmap_loader_copy_edits(struct VastmapLoader *loader, struct Vas
 // first, but cannot tell of a failure as `vastmap_loader_save` does.
 void vastmap_loader_free(struct VastmapLoader *loader);
 
-// Waits until the workers of every freed loader have ended. Call it before unloading the library.
+// Waits until the workers of every freed loader and streamer have ended. Call it before unloading the library.
 void vastmap_wait_for_stopped_workers(void);
 
 // Finds the markers whose centres lie in a rectangle of blocks, both corners included. It writes
@@ -824,6 +1031,28 @@ VastmapStatus vastmap_world_with_parameters(const struct VastmapWorld *world,
                                             size_t count,
                                             struct VastmapWorld **out);
 
+// Makes a patch on the calling thread, with nothing on it. A side world gives `VASTMAP_STATUS_BAD_LAYER`.
+VastmapStatus vastmap_world_patch(const struct VastmapWorld *world,
+                                  struct VastmapPatchCoord coord,
+                                  struct VastmapPatch **out);
+
+// The same up to level 6, with its buildings, its bridges, and the plants that are at least `min_height` metres tall.
+VastmapStatus vastmap_world_patch_with_plants(const struct VastmapWorld *world,
+                                              struct VastmapPatchCoord coord,
+                                              double min_height,
+                                              struct VastmapPatch **out);
+
+// Gives a patch's meshes, and what stands on it.
+VastmapStatus vastmap_patch_info(const struct VastmapPatch *patch, struct VastmapPatchInfo *out);
+
+// The ground on a patch's own triangles, or `VASTMAP_STATUS_NOT_FOUND` outside it.
+VastmapStatus vastmap_patch_ground(const struct VastmapPatch *patch,
+                                   struct VastmapPosition at,
+                                   struct VastmapGround *out);
+
+// Frees a patch from `vastmap_world_patch`, `vastmap_world_patch_with_plants` or `vastmap_terrain_patch_at`.
+void vastmap_patch_free(struct VastmapPatch *patch);
+
 // Makes an empty population. Equal seeds, updates and loaded chunks give equal animals.
 VastmapStatus vastmap_population_new(const struct VastmapWorld *world,
                                      uint64_t random_seed,
@@ -835,6 +1064,17 @@ VastmapStatus vastmap_population_update(struct VastmapPopulation *population,
                                         double seconds,
                                         struct VastmapPosition explorer,
                                         const struct VastmapLoader *loader);
+
+// The same for up to 1,024 explorers. Each has its own `max_alive`, and an animal stays while any is near.
+VastmapStatus vastmap_population_update_around(struct VastmapPopulation *population,
+                                               double seconds,
+                                               const struct VastmapPosition *explorers,
+                                               size_t count,
+                                               const struct VastmapLoader *loader);
+
+// Gives the height and the tilt of each live animal.
+VastmapStatus vastmap_population_poses(const struct VastmapPopulation *population,
+                                       struct VastmapPoses *out);
 
 // Gives the live animals, and the rules from the world file's `[animals]`.
 VastmapStatus vastmap_population_info(const struct VastmapPopulation *population,
@@ -883,6 +1123,54 @@ VastmapStatus vastmap_reply_bytes(struct VastmapReply *reply, const uint8_t *byt
 // Says why a callback fails. The reason becomes part of the loader's message.
 VastmapStatus vastmap_reply_error(struct VastmapReply *reply, const char *reason);
 
+// 10 km of view, 128 m of the finest mesh, plants of 2 m to 1 km, 16 patches an update, and 2 workers.
+struct VastmapTerrainSettings vastmap_terrain_default_settings(void);
+
+// Starts a streamer. A side world gives `VASTMAP_STATUS_BAD_LAYER`.
+VastmapStatus vastmap_terrain_new(const struct VastmapWorld *world,
+                                  struct VastmapTerrainSettings settings,
+                                  struct VastmapTerrain **out);
+
+// Call once a frame, with up to 1,024 foci in a steady order. It never waits for a patch.
+VastmapStatus vastmap_terrain_update(struct VastmapTerrain *terrain,
+                                     const struct VastmapPosition *foci,
+                                     size_t count,
+                                     struct VastmapTerrainChanges *out);
+
+// Makes the patches around some places without showing them, as before a teleport. They are kept until the
+// next call. A `count` of 0 cancels that work at once.
+VastmapStatus vastmap_terrain_prefetch(struct VastmapTerrain *terrain,
+                                       const struct VastmapPosition *places,
+                                       size_t count);
+
+// Whether every patch that a focus at a point would show had been made by the last update.
+VastmapStatus vastmap_terrain_is_ready(const struct VastmapTerrain *terrain,
+                                       struct VastmapPosition at,
+                                       bool *out);
+
+// Gives the caller its own handle to the shown patch that holds a block, or `VASTMAP_STATUS_NOT_FOUND`.
+VastmapStatus vastmap_terrain_patch_at(const struct VastmapTerrain *terrain,
+                                       struct VastmapBlock at,
+                                       struct VastmapPatch **out);
+
+// Where a level's patches morph. A shader that follows this leaves no step between levels.
+VastmapStatus vastmap_terrain_morph_range(const struct VastmapTerrain *terrain,
+                                          uint32_t level,
+                                          struct VastmapMorphRange *out);
+
+// Replaces the edits that lie over its world, as when a game is loaded. Only the patches that they change
+// are made again.
+VastmapStatus vastmap_terrain_set_edits(struct VastmapTerrain *terrain,
+                                        const struct VastmapEdits *edits);
+
+// Takes in the edits that a loader has made or read since the last call. Call it on each frame, before the
+// loader's update.
+VastmapStatus vastmap_terrain_follow_edits(struct VastmapTerrain *terrain,
+                                           const struct VastmapLoader *loader);
+
+// Frees a streamer, without waiting for its workers.
+void vastmap_terrain_free(struct VastmapTerrain *terrain);
+
 // Loads a world that ships with the library, such as "flat".
 VastmapStatus vastmap_world_preset(const char *name, struct VastmapWorld **out);
 
@@ -900,6 +1188,15 @@ VastmapStatus vastmap_seed_parse(const char *seed, uint64_t *out);
 VastmapStatus vastmap_world_with_seed(const struct VastmapWorld *world,
                                       uint64_t seed,
                                       struct VastmapWorld **out);
+
+// Sets how many bytes a world, its loaders and its streamers may take together, from 64 MiB. Worlds that are
+// made from it get the same budget. What the foci need comes first, and the world keeps samples in the rest.
+VastmapStatus vastmap_world_set_memory_budget(const struct VastmapWorld *world,
+                                              size_t bytes);
+
+// An estimate of the bytes that count against the budget now. It is over the budget only if the foci need more.
+VastmapStatus vastmap_world_memory_used(const struct VastmapWorld *world,
+                                        size_t *out);
 
 // Frees a world. The chunks, edits, loaders and populations made from it go on working.
 void vastmap_world_free(struct VastmapWorld *world);

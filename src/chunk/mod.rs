@@ -1,8 +1,10 @@
 //! Chunks: the authoritative pieces of a world, which a game loads.
 
 pub mod features;
+pub mod ground;
 pub mod patch_cleanup;
 pub mod place_to_stand;
+pub mod ray;
 pub mod section;
 pub mod surface;
 
@@ -138,6 +140,16 @@ impl Chunk {
         self.section.as_ref()
     }
 
+    /// Roughly the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let per_block =
+            1 + self.surface.as_ref().map_or(1, |_| 48) + 4 * self.steering.shares.len();
+        size_of::<Self>()
+            + per_block * self.biomes.len()
+            + size_of_val(self.plants())
+            + size_of_val(self.spawn_plots())
+    }
+
     /// Where in the world one of this chunk's plants stands. In the last chunk, that can be
     /// past the edge.
     pub fn position_of(&self, plant: &Plant) -> Position {
@@ -215,6 +227,15 @@ impl LoadedChunks {
     /// The biome id of a block, if its chunk is loaded.
     pub fn biome_at(&self, block: Block) -> Option<u8> {
         self.holding(block)?.biome_at(block)
+    }
+
+    /// Those that may come within a distance of a point, in the order of [`LoadedChunks::iter`].
+    pub(crate) fn near(&self, at: Position, metres: f64) -> impl Iterator<Item = &Arc<Chunk>> {
+        let size = self.0.values().next().map_or(u32::MAX, |chunk| chunk.size);
+        let [first, last] = [-metres, metres].map(|it| at.shifted(it, it).block.chunk(size));
+        let column =
+            move |x: i64| self.0.range(ChunkCoord::new(x, first.z)..=ChunkCoord::new(x, last.z));
+        (first.x..=last.x).flat_map(column).map(|it| it.1)
     }
 
     /// The chunk that holds a block, if it is loaded.

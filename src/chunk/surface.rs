@@ -18,6 +18,8 @@ pub struct Surface {
     pub(crate) heights: Vec<f64>,
     pub(crate) normals: Vec<[f32; 3]>,
     pub(crate) water: Vec<f64>,
+    /// The heights of the water's mesh. A dry chunk has none.
+    pub(crate) water_heights: Vec<f64>,
     pub(crate) blends: Vec<Blend>,
     pub(crate) buildings: Vec<Building>,
 }
@@ -65,6 +67,7 @@ impl Surface {
 
 /// The four biomes that have most of a say in a block, the strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Blend {
     /// Their ids. A biome with no weight repeats the first.
     pub biomes: [u8; 4],

@@ -28,10 +28,10 @@ const WASTED_STEPS: f64 = 8.0;
 pub struct Export {
     #[command(flatten)]
     world_args: WorldArgs,
-    /// The file to write: .npy, .png, .exr, .r16, .raw, .csv, .jsonl or .tmj; a folder for a web map
+    /// The file to write: .npy, .png, .exr, .r16, .raw, .csv, .jsonl, .geojson, .tmj or .glb; a folder for a whole scene or a web map
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// A layer that `vastmap check` lists, or splat, plants, spawn_plots, buildings or features [default: what suits the format]
+    /// A layer that `vastmap check` lists, or splat, mesh, plants, spawn_plots, buildings or features [default: what suits the format]
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
     #[command(flatten)]
@@ -110,20 +110,19 @@ impl Export {
     fn sampler(&self, content: &Content) -> Result<Sampler, GpuError> {
         match content {
             Content::WebMap(_) => open_for_painting(&self.hardware),
-            _ if content.is_of_blocks() => Ok(Sampler::cpu()),
+            _ if !content.is_sampled() => Ok(Sampler::cpu()),
             _ => open_sampler(&self.hardware, "using the CPU"),
         }
     }
 }
 
-/// Parses `--for`. It recognises likely wrong guesses, to say what to give instead.
+/// Parses `--for`. It recognises a likely wrong guess, to say what to give instead.
 fn target_parser() -> impl TypedValueParser<Value = Target> {
     let targets = Target::value_variants().iter().filter_map(Target::to_possible_value);
-    let guesses = ["godot", "tiled"].map(|name| PossibleValue::new(name).hide(true));
-    PossibleValuesParser::new(targets.chain(guesses)).try_map(|name| {
+    let guess = PossibleValue::new("tiled").hide(true);
+    PossibleValuesParser::new(targets.chain([guess])).try_map(|name| {
         Target::from_str(&name, false).or(Err(
-            "for Godot's terrain give `--for terrain3d`; for a tile map, which Godot and Tiled \
-             take, leave out --for and write a .tmj file",
+            "for a tile map, which Godot and Tiled take, leave out --for and write a .tmj file",
         ))
     })
 }
@@ -177,7 +176,7 @@ fn report(plan: &Plan, written: &Written) {
     }
     let is_unchosen = plan.request.range == Range::World && plan.request.share == Share::All;
     if let Some([had, needed]) =
-        written.spans.filter(|_| is_unchosen && plan.content.is_heightmap())
+        written.spans.filter(|_| is_unchosen && plan.lead().content.is_heightmap())
         && had.step() > WASTED_STEPS * needed.step()
     {
         say(format!(

@@ -16,6 +16,7 @@ pub use mark::{Aspect, Mark};
 
 use crate::error::Error;
 use crate::math::coords::{Block, Region};
+use crate::math::disc::{blocks_of, grown};
 use std::collections::{BTreeMap, btree_map::Entry};
 use std::sync::Arc;
 
@@ -178,6 +179,27 @@ impl Edits {
         let removed = earlier.iter().filter(|it| self.get(it.0).is_none());
         let made = self.additions().filter(|it| earlier.get(it.slot) != it.mark.as_ref());
         removed.map(|(slot, _)| Change { slot, mark: None }).chain(made).collect()
+    }
+
+    /// Rectangles of blocks that hold all the ground on which these edits differ from `earlier`.
+    pub(crate) fn areas_changed_since(&self, earlier: &Self) -> Vec<[Block; 2]> {
+        let mut areas = Vec::new();
+        for (one, other) in [(self, earlier), (earlier, self)] {
+            for (grid @ &(_, level), pages) in
+                one.grids.iter().filter(|it| other.grids.get(it.0) != Some(it.1))
+            {
+                let theirs = |square: &[i64; 2]| other.grids.get(grid)?.get(square);
+                areas.extend(pages.iter().filter(|it| theirs(it.0) != Some(it.1)).map(
+                    |(&[row, column], _)| {
+                        grown(
+                            blocks_of([[column, row]; 2], 1 << (PAGE_BITS + level)),
+                            REACH << level,
+                        )
+                    },
+                ));
+            }
+        }
+        areas
     }
 
     /// An aspect's marks in a region of cells.

@@ -33,7 +33,7 @@ pub fn list_origin(plan: &Plan) -> Option<[f64; 3]> {
             let [x, z] = terrain3d_corner(area).map(|it| it as f64 * metres - inset(area));
             Some([x, 0.0, z])
         }
-        Target::Web => None,
+        Target::Godot | Target::Web => None,
     }
 }
 
@@ -92,7 +92,7 @@ pub fn settings(plan: &Plan, part: &Part, span: Option<Span>) -> Option<Value> {
             }
             Some(settings)
         }
-        Target::Web => None,
+        Target::Godot | Target::Web => None,
     }
 }
 
@@ -109,6 +109,7 @@ fn terrain3d_corner(area: Region) -> [i64; 2] {
 
 /// The [`settings`] that the engine's editor would not take as they are, and what to do instead.
 pub fn warnings(plan: &Plan, span: Option<Span>) -> Vec<String> {
+    let plan = plan.lead();
     let (area, metres) = (plan.grid.area, f64::from(plan.grid.area.level).exp2());
     let tile_metres = f64::from(plan.grid.step) * metres;
     let mut warnings = Vec::new();

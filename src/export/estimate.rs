@@ -30,6 +30,9 @@ pub fn bytes_per_sample(world: &World, content: &Content, format: Format) -> f64
         (Content::Features | Content::Buildings, _) => 0.001,
         (Content::SpawnPlots, Format::Csv) => 25.0 * plots,
         (Content::SpawnPlots, _) => 65.0 * plots,
+        (Content::Mesh { .. }, _) => 60.0,
+        // A scene's is that of its lists, for each block.
+        (Content::Scene, _) => bytes_per_sample(world, &Content::Plants, format),
     }
 }
 

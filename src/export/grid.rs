@@ -66,9 +66,11 @@ impl Grid {
             (Some(Target::Web), _) => {
                 Err(format!("a web map's tiles have {TILE_SIZE} pixels a side"))
             }
-            (None, None) => Ok(Self::abutting(asked, longest)),
-            (None, Some(..2)) => Err("a tile needs at least 2 samples a side".into()),
-            (None, Some(side)) => {
+            (None | Some(Target::Godot), None) => Ok(Self::abutting(asked, longest)),
+            (None | Some(Target::Godot), Some(..2)) => {
+                Err("a tile needs at least 2 samples a side".into())
+            }
+            (None | Some(Target::Godot), Some(side)) => {
                 Ok(Self { area: asked, side, step: side - u32::from(is_heightmap) })
             }
         }

@@ -9,11 +9,11 @@ use super::plan::{Part, Plan};
 use super::progress::Watcher;
 use super::reader::WorldReader;
 use super::replacement::Replacement;
-use super::request::Format;
+use super::request::{Format, SPLAT};
 use super::sidecar::{self, Provenance};
 use super::temp_file::{PartFile, remove_abandoned};
 use super::value_range::{NOTHING_SEEN, Quantiser, Range, Span, widen};
-use super::{exr, features, object_lists, raster, splat, tiled_map, tileset};
+use super::{exr, features, mesh, object_lists, raster, scene_lists, splat, tiled_map, tileset};
 use crate::layer::Layer;
 use crate::math::coords::TILE_SIZE;
 use crate::paint::{picture::Painter, source::Source};
@@ -44,26 +44,37 @@ pub struct Written {
 }
 
 pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, ExportError> {
-    let (plan, parts) = (job.plan, job.plan.own_parts());
-    let digest = sidecar::digest(plan);
+    let digest = sidecar::digest(job.plan);
     let mut batch = begin(&job, &digest)?;
-    let measured = if plan.request.range == Range::Fit { plan.grid.area.samples() } else { 0 };
-    let passes = plan.files_per_tile().div_ceil(MAX_OPEN_FILES);
-    let total = measured + passes * parts.iter().map(|it| it.region.samples()).sum::<usize>();
-    let mut reader =
-        WorldReader { world: &plan.world, sampler, watcher, done: 0, total: total as u64 };
-    let quantiser = match &plan.content {
-        Content::WebMap(layer) => {
-            write_web_map(&job, layer, &parts, &mut reader, &mut batch)?;
-            None
-        }
-        _ => write_data(&job, &parts, &mut reader, &mut batch)?,
+    let mut reader = WorldReader {
+        world: &job.plan.world,
+        sampler,
+        watcher,
+        done: 0,
+        total: work_of(job.plan) as u64,
     };
-    let span = quantiser.as_ref().map(|it| it.span);
-    let sidecar = sidecar::describe(plan, job.provenance, &digest, span);
+    let plan = &without_absent_biomes(job.plan, &mut reader)?;
+    let job = Job { plan, ..job };
+    let quantisers = match &plan.content {
+        Content::WebMap(layer) => {
+            write_web_map(&job, layer, &plan.own_parts(), &mut reader, &mut batch)?;
+            vec![None]
+        }
+        Content::Scene => {
+            let pieces = plan.pieces.iter().map(|piece| write_data(piece, &mut reader, &mut batch));
+            let quantisers = pieces.collect::<Result<Vec<_>, _>>()?;
+            scene_lists::write(plan, &mut reader, &mut batch)?;
+            quantisers
+        }
+        _ => vec![write_data(plan, &mut reader, &mut batch)?],
+    };
+    let spans: Vec<Option<Span>> = quantisers.iter().map(|it| Some(it.as_ref()?.span)).collect();
+    let (sidecar, quantiser) =
+        (sidecar::describe(plan, job.provenance, &digest, &spans), &quantisers[0]);
     let files = batch.len() + 1;
     let removed = finish(&job, &digest, &format!("{sidecar:#}\n"), batch, &mut reader)?;
-    let used = quantiser.as_ref().filter(|it| it.seen != NOTHING_SEEN).zip(plan.quantised_layer());
+    let used =
+        quantiser.as_ref().filter(|it| it.seen != NOTHING_SEEN).zip(plan.lead().quantised_layer());
     Ok(Written {
         files,
         removed,
@@ -72,13 +83,41 @@ pub fn run(job: Job, sampler: Sampler, watcher: Watcher) -> Result<Written, Expo
     })
 }
 
+/// The samples that all its passes read.
+fn work_of(plan: &Plan) -> usize {
+    if plan.content == Content::Scene {
+        let searched = plan
+            .pieces
+            .iter()
+            .filter(|it| it.content.name() == SPLAT)
+            .map(|it| it.grid.area.samples());
+        return plan.pieces.iter().map(work_of).chain(searched).sum::<usize>()
+            + plan.list_area().samples();
+    }
+    let measured = if plan.request.range == Range::Fit { plan.grid.area.samples() } else { 0 };
+    let passes = plan.files_per_tile().div_ceil(MAX_OPEN_FILES);
+    measured + passes * plan.own_parts().iter().map(|it| it.region.samples()).sum::<usize>()
+}
+
+/// A scene's splat maps have only the biomes that appear in it, since an engine takes few textures.
+fn without_absent_biomes(plan: &Plan, reader: &mut WorldReader) -> Result<Plan, ExportError> {
+    let mut plan = plan.clone();
+    for piece in plan.pieces.iter_mut().filter(|it| it.content.name() == SPLAT) {
+        piece.biomes = splat::appearing(reader, piece.grid.area)?;
+        if piece.content == Content::ControlMap {
+            piece.check_textures().map_err(|why| refusal(&piece.request.path, &why))?;
+        }
+    }
+    Ok(plan)
+}
+
 /// Starts the batch, and checks now that its names can be written, before any long work.
 fn begin(job: &Job, digest: &str) -> Result<Batch, ExportError> {
     let (path, sidecar) = (&job.plan.request.path, job.plan.sidecar_path());
     if !folder_of(path).is_dir() {
         return Err(refusal(path, "its folder does not exist"));
     }
-    // A web map's files wait beside its folder until that exists, so a killed export may have left
+    // The files of a scene or a web map wait beside its folder until that exists, so a killed export may have left
     // some there.
     remove_abandoned(folder_of(path));
     match folder_of(&sidecar) {
@@ -94,12 +133,11 @@ fn begin(job: &Job, digest: &str) -> Result<Batch, ExportError> {
 
 /// Gives the quantiser, if the format needs one.
 fn write_data(
-    job: &Job,
-    parts: &[Part],
+    plan: &Plan,
     reader: &mut WorldReader,
     batch: &mut Batch,
 ) -> Result<Option<Quantiser>, ExportError> {
-    let plan = job.plan;
+    let parts = plan.own_parts();
     let mut quantiser =
         plan.quantised_layer().map(|layer| quantiser(plan, layer, reader)).transpose()?;
     let tilesets = match &plan.content {
@@ -126,9 +164,15 @@ fn write_data(
             }
             (&Content::Splat { channels }, _) => {
                 let first = pass * MAX_OPEN_FILES * channels;
-                splat::write_weights(&mut files, reader, region, first, channels)
+                splat::write_weights(&mut files, reader, region, &plan.biomes, first, channels)
             }
-            (Content::ControlMap, _) => splat::write_control_map(file, reader, region),
+            (Content::ControlMap, _) => {
+                splat::write_control_map(file, reader, region, &plan.biomes)
+            }
+            (&Content::Mesh { has_things }, _) => {
+                mesh::write(file, reader, [region, plan.grid.area], has_things)
+            }
+            (Content::Scene, _) => unreachable!("a scene is written piece by piece"),
             (Content::Plants, format) => object_lists::write_plants(file, reader, region, format),
             (Content::SpawnPlots, format) => {
                 object_lists::write_spawn_plots(file, reader, region, format)

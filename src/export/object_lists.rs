@@ -137,26 +137,22 @@ pub fn write_features(
     region: Region,
     format: Format,
 ) -> Result<(), ExportError> {
-    let (path, [from, to]) = (file.path().to_owned(), corners(region));
-    let rows = reader.query(move |world| {
-        let row = |it: Feature| {
-            let y = world.heights().map_or(Ok(0.0), |layer| world.sample(layer.name, it.at))?;
-            let [x, z] = [it.at.x - from.x, it.at.z - from.z].map(Value::from);
-            let (name, data) = (it.name.as_deref().unwrap_or_default(), world.data_of(it.kind));
-            Ok([
-                json!(it.kind),
-                json!(name),
-                x,
-                json!(tidy(y)),
-                z,
-                json!(it.radius),
-                json!(it.richness),
-                json!(data),
-                json!(it.id()),
-            ])
-        };
-        world.features(from, to)?.into_iter().map(row).collect::<Result<Vec<_>, _>>()
-    })?;
+    let (path, world) = (file.path().to_owned(), reader.world);
+    let row = |(it, [x, y, z]): (Feature, [f64; 3])| {
+        let (name, data) = (it.name.as_deref().unwrap_or_default(), world.data_of(it.kind));
+        [
+            json!(it.kind),
+            json!(name),
+            json!(x as i64),
+            json!(tidy(y)),
+            json!(z as i64),
+            json!(it.radius),
+            json!(it.richness),
+            json!(data),
+            json!(it.id()),
+        ]
+    };
+    let rows = features_with_heights(reader, region)?.into_iter().map(row);
     let mut table = Table::new(file, format, FEATURE_FIELDS).map_err(writing(&path))?;
     rows.into_iter()
         .try_for_each(|row| table.add(row))
@@ -165,25 +161,56 @@ pub fn write_features(
     reader.advance(region.samples())
 }
 
-enum Table<'a, const N: usize> {
+/// The features of a region, each with its metres from that region's left edge, above sea level, and from its top edge.
+pub fn features_with_heights(
+    reader: &WorldReader,
+    region: Region,
+) -> Result<Vec<(Feature, [f64; 3])>, ExportError> {
+    let [from, to] = corners(region);
+    reader.query(move |world| {
+        let placed = |it: Feature| {
+            let y = world.heights().map_or(Ok(0.0), |layer| world.sample(layer.name, it.at))?;
+            let [x, z] = [it.at.x - from.x, it.at.z - from.z].map(|it| it as f64);
+            Ok((it, [x, y, z]))
+        };
+        world.features(from, to)?.into_iter().map(placed).collect()
+    })
+}
+
+pub struct Table<'a, const N: usize> {
+    sink: Sink<'a, N>,
+    rows: usize,
+}
+
+enum Sink<'a, const N: usize> {
     Csv(Box<csv::Writer<&'a mut Output>>),
     Lines(&'a mut Output, [&'static str; N]),
 }
 
 impl<'a, const N: usize> Table<'a, N> {
-    fn new(file: &'a mut Output, format: Format, fields: [&'static str; N]) -> io::Result<Self> {
+    pub fn new(
+        file: &'a mut Output,
+        format: Format,
+        fields: [&'static str; N],
+    ) -> io::Result<Self> {
         if format != Format::Csv {
-            return Ok(Self::Lines(file, fields));
+            return Ok(Self { sink: Sink::Lines(file, fields), rows: 0 });
         }
         let mut writer = csv::Writer::from_writer(file);
         writer.write_record(fields)?;
-        Ok(Self::Csv(Box::new(writer)))
+        Ok(Self { sink: Sink::Csv(Box::new(writer)), rows: 0 })
     }
 
-    fn add(&mut self, row: [Value; N]) -> io::Result<()> {
-        match self {
-            Self::Csv(writer) => Ok(writer.write_record(row.map(cell))?),
-            Self::Lines(file, fields) => {
+    /// How many rows it has.
+    pub fn len(&self) -> usize {
+        self.rows
+    }
+
+    pub fn add(&mut self, row: [Value; N]) -> io::Result<()> {
+        self.rows += 1;
+        match &mut self.sink {
+            Sink::Csv(writer) => Ok(writer.write_record(row.map(cell))?),
+            Sink::Lines(file, fields) => {
                 for (index, (field, value)) in fields.iter().zip(&row).enumerate() {
                     write!(file, "{}\"{field}\":{value}", if index == 0 { '{' } else { ',' })?;
                 }
@@ -192,10 +219,10 @@ impl<'a, const N: usize> Table<'a, N> {
         }
     }
 
-    fn finish(self) -> io::Result<()> {
-        match self {
-            Self::Csv(mut writer) => writer.flush(),
-            Self::Lines(..) => Ok(()),
+    pub fn finish(self) -> io::Result<()> {
+        match self.sink {
+            Sink::Csv(mut writer) => writer.flush(),
+            Sink::Lines(..) => Ok(()),
         }
     }
 }

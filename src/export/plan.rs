@@ -3,16 +3,17 @@
 use super::content::{Content, usual_layer};
 use super::estimate::{self, bytes_text};
 use super::grid::Grid;
-use super::request::{Format, Request, Share, Target};
-use super::unreal;
+use super::request::{Format, MESH, Request, SCENE, SPLAT, Share, Target};
 use super::value_range::{Range, Span};
+use super::{mesh, unreal};
 use crate::kind::style::Foliage;
 use crate::layer::{Layer, biome::Biome};
 use crate::life::species::Species;
 use crate::math::coords::{MAX_LEVEL, Region};
 use crate::math::disc::corners;
+use crate::schema::problems::shorten;
 use crate::world::{MAX_REGION_SIDE, World};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub const MAX_FILES: u64 = 100_000;
 /// Godot wraps the cells of a tile map past this.
@@ -23,6 +24,9 @@ const MAX_TERRAIN3D_TEXTURES: usize = 32;
 pub const TILESET: &str = "tileset.png";
 pub const PLANTS_TILESET: &str = "plants.png";
 pub const FOLIAGE_TILESET: &str = "foliage.png";
+// The names of a scene's files begin with these.
+const SCENE_LISTS: [&str; 4] = ["plants", "buildings", "places", "roads"];
+const SCENE_PIECES: [&str; 6] = ["land", "height", SPLAT, "water_level", "water_kind", "road"];
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -31,6 +35,10 @@ pub struct Plan {
     pub content: Content,
     pub format: Format,
     pub grid: Grid,
+    /// The ids of the biomes that a splat map has channels for.
+    pub biomes: Vec<u8>,
+    /// A scene's rasters or mesh, each an export of its own. The first gives the ground.
+    pub pieces: Vec<Plan>,
 }
 
 /// One tile of an export.
@@ -46,9 +54,125 @@ impl Plan {
     /// Checks a request. It is quick whatever the size, and the error says why a request is
     /// refused.
     pub fn new(world: &World, request: Request) -> Result<Self, String> {
+        let plan = if is_scene(&request) {
+            Self::of_scene(world, request)
+        } else {
+            Self::of_layer(world, request)
+        }?;
+        if plan.content == Content::ControlMap {
+            plan.check_textures()?;
+        }
+        Ok(plan)
+    }
+
+    fn of_scene(world: &World, request: Request) -> Result<Self, String> {
+        let Request { target, level, .. } = request;
+        if let Some(layer) = request.layer.as_deref().filter(|it| *it != SCENE) {
+            return Err(format!(
+                "a folder gets a whole scene; for `{}` alone, name a file",
+                shorten(layer)
+            ));
+        }
+        if request.share != Share::All {
+            return Err(
+                "a scene is written in one run; for --shard or --only, export each layer to a file"
+                    .into(),
+            );
+        }
+        let is_godot = target == Some(Target::Godot);
+        let floats = if target == Some(Target::Terrain3d) || is_godot { "exr" } else { "png" };
+        let piece = |stem: &str, layer: &str, extension: &str| {
+            let has_range = matches!(layer, "height" | "water_level") && !is_godot || layer == MESH;
+            Self::of_layer(
+                world,
+                Request {
+                    path: request.path.join(stem).with_extension(extension),
+                    target: target.filter(|_| !is_godot || layer == MESH),
+                    layer: Some(layer.into()),
+                    range: if has_range { request.range } else { Range::World },
+                    may_clip: request.may_clip && has_range,
+                    ..request.clone()
+                },
+            )
+        };
+        let mut pieces = vec![match target {
+            Some(Target::Godot) => piece("land", MESH, "glb"),
+            Some(Target::Unity) => piece("height", "height", "raw"),
+            _ => piece("height", "height", floats),
+        }?];
+        pieces.push(piece(
+            SPLAT,
+            SPLAT,
+            if target == Some(Target::Terrain3d) { "exr" } else { "png" },
+        )?);
+        for (name, extension) in [("water_level", floats), ("water_kind", "png"), ("road", "png")] {
+            if world.layer(name).is_ok_and(|it| level <= it.max_level) {
+                pieces.push(piece(name, name, extension)?);
+            }
+        }
+        let (content, grid) = (Content::Scene, pieces[0].grid);
+        let format = content.formats(target)[0];
+        let plan = Self {
+            world: world.clone(),
+            request,
+            content,
+            format,
+            grid,
+            biomes: Vec::new(),
+            pieces,
+        };
+        let size =
+            [grid.area.width, grid.area.height].map(|it| u64::from(it - (grid.side - grid.step)));
+        asked_region(world, &Request { size, ..plan.request.clone() }, &Content::Plants, format)
+            .map_err(|why| format!("for the lists of a scene, {why}"))?;
+        let [from, to] = corners(plan.list_area());
+        world
+            .check_roads(from, to)
+            .and(world.check_features(from, to))
+            .map_err(|error| error.to_string())?;
+        Ok(plan)
+    }
+
+    /// Refuses a control map of too many biomes.
+    pub fn check_textures(&self) -> Result<(), String> {
+        let why = || {
+            format!(
+                "Terrain3D has room for {MAX_TERRAIN3D_TEXTURES} textures, and this world has {} \
+             biomes; leave out --for to get their weights as RGBA pictures",
+                self.biomes.len()
+            )
+        };
+        (self.biomes.len() <= MAX_TERRAIN3D_TEXTURES).then_some(()).ok_or_else(why)
+    }
+
+    /// The export that gives a scene its ground, or else this one.
+    pub fn lead(&self) -> &Self {
+        self.pieces.first().unwrap_or(self)
+    }
+
+    /// The blocks that a scene's lists cover.
+    pub fn list_area(&self) -> Region {
+        let (Region { x, z, width, height, level }, shared) =
+            (self.grid.area, self.grid.side - self.grid.step);
+        Region::new(
+            0,
+            x << level,
+            z << level,
+            (width - shared) << level,
+            (height - shared) << level,
+        )
+    }
+
+    pub fn list_paths(&self) -> [PathBuf; 4] {
+        SCENE_LISTS.map(|stem| self.request.path.join(stem).with_extension(self.format.extension()))
+    }
+
+    fn of_layer(world: &World, request: Request) -> Result<Self, String> {
         let (format, target) = (format_of(&request)?, request.target);
         let name = request.layer.as_deref().unwrap_or_else(|| usual_layer(world, target, format));
-        if let Some(engine) = target.filter(|_| name == "height" && world.layer(name).is_err()) {
+        if let Some(engine) = target
+            .filter(|it| *it != Target::Godot && name == "height" && world.layer(name).is_err())
+        {
             return Err(format!(
                 "this world has no heights to export for {}; take a terrain world, or leave out \
                  --for and write a tile map (.tmj) or a picture (.png)",
@@ -56,6 +180,9 @@ impl Plan {
             ));
         }
         let content = Content::of(world, name, target, format)?;
+        if content == Content::Scene {
+            return Err("a scene is a folder, so end its name with a slash".into());
+        }
         check_is_there(world, &content)?;
         let formats = content.formats(target);
         if !formats.contains(&format) {
@@ -65,14 +192,16 @@ impl Plan {
         }
         let asked = asked_region(world, &request, &content, format)?;
         let grid = Grid::new(asked, target, request.tile, content.is_heightmap())?;
-        if content == Content::ControlMap && world.biomes().len() > MAX_TERRAIN3D_TEXTURES {
-            return Err(format!(
-                "Terrain3D has room for {MAX_TERRAIN3D_TEXTURES} textures, and this world has {} \
-                 biomes; leave out --for to get their weights as RGBA pictures",
-                world.biomes().len()
-            ));
-        }
-        let plan = Self { world: world.clone(), request, content, format, grid };
+        let biomes = world.biomes().iter().map(|it| it.id).collect();
+        let plan = Self {
+            world: world.clone(),
+            request,
+            content,
+            format,
+            grid,
+            biomes,
+            pieces: Vec::new(),
+        };
         plan.check_limits()?;
         plan.check_options()?;
         Ok(plan)
@@ -100,6 +229,12 @@ impl Plan {
         if self.format == Format::Tmj && self.grid.side.min(width.max(height)) > MAX_CELLS_ACROSS {
             return Err(format!(
                 "this map would take about {bytes}, and is over the limit of {MAX_CELLS_ACROSS} cells a side; split it with --tile"
+            ));
+        }
+        if self.format == Format::Glb && self.grid.side.min(width.max(height)) > mesh::MAX_SIDE {
+            return Err(format!(
+                "this mesh would take about {bytes}, and is over the limit of {} samples a side; split it with --tile, or take a coarser --level",
+                mesh::MAX_SIDE
             ));
         }
         if self.content == Content::Features {
@@ -146,6 +281,9 @@ impl Plan {
 
     /// The values that 16-bit files span, unless the export has none or must measure them first.
     pub fn span(&self) -> Option<Span> {
+        if let Some(ground) = self.pieces.first() {
+            return ground.span();
+        }
         let [low, high] = self.quantised_layer()?.range;
         match self.request.range {
             Range::World
@@ -179,30 +317,43 @@ impl Plan {
 
     pub fn files_per_tile(&self) -> usize {
         match self.content {
-            Content::Splat { channels } => self.world.biomes().len().div_ceil(channels),
+            Content::Splat { channels } => self.biomes.len().div_ceil(channels),
             _ => 1,
         }
     }
 
     /// How many files it writes, without the sidecar and the tilesets.
     pub fn files(&self) -> u64 {
+        if self.content == Content::Scene {
+            return self.pieces.iter().map(Self::files).sum::<u64>() + SCENE_LISTS.len() as u64;
+        }
         self.grids().iter().map(Grid::tiles).sum::<u64>() * self.files_per_tile() as u64
     }
 
     /// A rough guess at the size of all files.
     pub fn bytes(&self) -> f64 {
+        if self.content == Content::Scene {
+            let lists = self.list_area().samples() as f64
+                * estimate::bytes_per_sample(&self.world, &self.content, self.format);
+            return lists + self.pieces.iter().map(Self::bytes).sum::<f64>();
+        }
         let samples = self.grids().iter().map(|it| it.area.samples() as f64).sum::<f64>();
         samples * estimate::bytes_per_sample(&self.world, &self.content, self.format)
     }
 
     /// Every tile of the whole export.
-    pub fn parts(&self) -> impl Iterator<Item = Part> {
-        self.grids().into_iter().enumerate().flat_map(move |(zoom, grid)| {
+    pub fn parts(&self) -> Box<dyn Iterator<Item = Part> + '_> {
+        if self.content == Content::Scene {
+            let lists =
+                Part { index: [0; 2], region: self.list_area(), paths: self.list_paths().into() };
+            return Box::new(self.pieces.iter().flat_map(Self::parts).chain([lists]));
+        }
+        Box::new(self.grids().into_iter().enumerate().flat_map(move |(zoom, grid)| {
             grid.regions().map(move |(place, region)| {
                 let index = self.index_of(place);
                 Part { index, region, paths: self.paths_of(zoom, index) }
             })
-        })
+        }))
     }
 
     /// The numbers in the name of the tile in a column and row. Unity counts rows from the south.
@@ -238,7 +389,7 @@ impl Plan {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
             match self.content {
                 Content::Splat { channels: 1 } => {
-                    name.push(format!("_layer{}", self.world.biomes()[map].id));
+                    name.push(format!("_layer{}", self.biomes[map]));
                 }
                 Content::Splat { .. } => name.push(format!("_map{map}")),
                 _ => {}
@@ -258,16 +409,27 @@ impl Plan {
             let is_tile = name.strip_suffix(".png")?.split('/').map(is_number).eq([true; 3]);
             return is_tile.then(|| path.join(name));
         }
+        let is_numbered = |numbers: &str| {
+            let is_part = |word: &str| {
+                ["", "x", "y", "map", "layer"]
+                    .iter()
+                    .any(|it| word.strip_prefix(it).is_some_and(is_number))
+            };
+            numbers.is_empty()
+                || numbers.strip_prefix('_').is_some_and(|it| it.split('_').all(is_part))
+        };
+        if self.content == Content::Scene {
+            let (stem, extension) = name.split_once('.')?;
+            let is_known = |known: &&str| stem.strip_prefix(known).is_some_and(is_numbered);
+            let has_format = Format::of(Path::new(name)).is_some()
+                && extension.chars().all(char::is_alphanumeric);
+            return (has_format && SCENE_LISTS.iter().chain(&SCENE_PIECES).any(is_known))
+                .then(|| path.join(name));
+        }
         let mut stem = path.file_stem()?.to_owned();
         let rest = name.strip_prefix(&*stem.to_string_lossy())?;
         let (numbers, extension) = rest.split_once('.')?;
-        let is_numbered = |word: &str| {
-            ["", "x", "y", "map", "layer"]
-                .iter()
-                .any(|it| word.strip_prefix(it).is_some_and(is_number))
-        };
-        let is_tile = extension == path.extension()?
-            && (numbers.is_empty() || numbers.strip_prefix('_')?.split('_').all(is_numbered));
+        let is_tile = extension == path.extension()? && is_numbered(numbers);
         let is_tileset = self.format == Format::Tmj
             && numbers.is_empty()
             && [TILESET, PLANTS_TILESET, FOLIAGE_TILESET].contains(&extension);
@@ -298,6 +460,7 @@ impl Plan {
     pub fn sidecar_path(&self) -> PathBuf {
         match self.content {
             Content::WebMap(_) => self.request.path.join("map.json"),
+            Content::Scene => self.request.path.join("scene.json"),
             _ => self.request.path.with_added_extension("json"),
         }
     }
@@ -325,6 +488,15 @@ pub fn check_is_there(world: &World, content: &Content) -> Result<(), &'static s
         }
         _ => Ok(()),
     }
+}
+
+/// Whether an engine is to get a folder.
+fn is_scene(Request { path, target, .. }: &Request) -> bool {
+    let ends_in_slash = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    let is_folder = ends_in_slash
+        || path.extension().is_none()
+        || (path.is_dir() && Format::of(path).is_none());
+    is_folder && target.is_some_and(|it| it != Target::Web)
 }
 
 fn format_of(request: &Request) -> Result<Format, String> {

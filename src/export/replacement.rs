@@ -24,6 +24,8 @@ struct Sidecar {
     digest: Option<String>,
     tiles: Option<Vec<Tile>>,
     tilesets: Option<Vec<String>>,
+    /// A scene's.
+    files: Option<Vec<String>>,
     importer: Option<WebMap>,
     unfinished: Option<Vec<String>>,
 }
@@ -98,7 +100,10 @@ fn read(path: &Path) -> Result<Sidecar, ExportError> {
     serde_json::from_reader(BufReader::new(file))
         .ok()
         .filter(|it: &Sidecar| {
-            it.tiles.is_some() || it.importer.is_some() || it.unfinished.is_some()
+            it.tiles.is_some()
+                || it.files.is_some()
+                || it.importer.is_some()
+                || it.unfinished.is_some()
         })
         .ok_or_else(|| refusal(path, FOREIGN))
 }
@@ -108,8 +113,8 @@ impl Sidecar {
     /// edited cannot make it remove any other file.
     fn files(&self, plan: &Plan) -> BTreeSet<PathBuf> {
         let tiles = self.tiles.iter().flatten().flat_map(|tile| &tile.files);
-        let listed =
-            tiles.chain([&self.tilesets, &self.unfinished].into_iter().flatten().flatten());
+        let listed = tiles
+            .chain([&self.tilesets, &self.files, &self.unfinished].into_iter().flatten().flatten());
         let zooms = self.importer.iter().flat_map(|map| 0..=map.max_zoom.min(MAX_ZOOM));
         let web_tiles = zooms.flat_map(|zoom| {
             (0..1_u32 << (2 * zoom))

@@ -8,10 +8,10 @@ use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
-    /// A file, whose extension picks the format, or the folder of a web map.
+    /// A file, whose extension picks the format, or the folder of a scene or a web map.
     pub path: PathBuf,
     pub target: Option<Target>,
-    /// A layer of the world, [`SPLAT`], [`PLANTS`], [`SPAWN_PLOTS`], [`BUILDINGS`] or [`FEATURES`].
+    /// A layer of the world, or one of the names below.
     pub layer: Option<String>,
     /// The top-left block.
     pub from: Block,
@@ -27,6 +27,8 @@ pub struct Request {
     pub look: Look,
 }
 
+pub const SCENE: &str = "scene";
+pub const MESH: &str = "mesh";
 pub const SPLAT: &str = "splat";
 pub const PLANTS: &str = "plants";
 pub const SPAWN_PLOTS: &str = "spawn_plots";
@@ -42,6 +44,8 @@ pub enum Target {
     Unreal,
     /// Godot's Terrain3D: whole regions, as .exr or .r16
     Terrain3d,
+    /// Godot without add-ons: a .glb, alone or in a scene
+    Godot,
     /// A folder of painted z/x/y.png tiles
     Web,
 }
@@ -53,6 +57,7 @@ impl Target {
             Self::Unity => "unity",
             Self::Unreal => "unreal",
             Self::Terrain3d => "terrain3d",
+            Self::Godot => "godot",
             Self::Web => "web",
         }
     }
@@ -68,10 +73,11 @@ pub enum Format {
     Jsonl,
     Tmj,
     GeoJson,
+    Glb,
 }
 
 /// The usual extension of a format comes before any other.
-const EXTENSIONS: [(&str, Format); 9] = [
+const EXTENSIONS: [(&str, Format); 10] = [
     ("npy", Format::Npy),
     ("png", Format::Png),
     ("exr", Format::Exr),
@@ -81,6 +87,7 @@ const EXTENSIONS: [(&str, Format); 9] = [
     ("jsonl", Format::Jsonl),
     ("tmj", Format::Tmj),
     ("geojson", Format::GeoJson),
+    ("glb", Format::Glb),
 ];
 
 impl Format {

@@ -12,7 +12,7 @@ use crate::layer::{Encoding, Layer};
 use crate::math::coords::{Block, Region, TILE_SIZE};
 use crate::math::hash::hash_bytes;
 use crate::schema::parse::hex;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 /// Where the world came from.
 #[derive(Clone, Debug)]
@@ -34,30 +34,47 @@ pub(super) fn digest(plan: &Plan) -> String {
     format!("{:016x}", hash_bytes(format!("{all:?}").as_bytes()))
 }
 
+/// `spans` has that of each piece of a scene, or else one.
 pub(super) fn describe(
     plan: &Plan,
     provenance: &Provenance,
     digest: &str,
-    span: Option<Span>,
+    spans: &[Option<Span>],
 ) -> Value {
-    let (world, area) = (&plan.world, plan.grid.area);
-    let mut sidecar = json!({
-        "vastmap": env!("CARGO_PKG_VERSION"),
-        "world": provenance.world,
-        "kind": world.kind(),
-        "seed": world.seed().to_string(),
-        "set": provenance.overrides,
-        "edits": world.edits().map(|edits| edits.len()).sum::<usize>(),
-        "digest": digest,
-        "layer": plan.content.name(),
-        "format": plan.format.extension(),
-        "for": plan.request.target.map(|target| target.name()),
-        "origin": origin(area),
-        "size": [area.width, area.height],
-        "level": area.level,
-        "metres_per_sample": 1_u64 << area.level,
-        "first_row": if plan.starts_in_the_south() { "south" } else { "north" },
+    let world = &plan.world;
+    let sidecar = json!({
+    "vastmap": env!("CARGO_PKG_VERSION"),
+    "world": provenance.world,
+    "kind": world.kind(),
+    "seed": world.seed().to_string(),
+    "set": provenance.overrides,
+    "edits": world.edits().map(|edits| edits.len()).sum::<usize>(),
+    "digest": digest,
     });
+    let mut sidecar = describe_files(plan, spans[0], sidecar);
+    if plan.content == Content::Scene {
+        let piece = |(piece, span): (&Plan, &Option<Span>)| {
+            (piece.content.name().to_owned(), describe_files(piece, *span, json!({})))
+        };
+        sidecar["layers"] = plan.pieces.iter().zip(spans).map(piece).collect::<Map<_, _>>().into();
+    }
+    sidecar
+}
+
+/// Adds the keys of one export to some others.
+fn describe_files(plan: &Plan, span: Option<Span>, mut sidecar: Value) -> Value {
+    let (world, area) = (&plan.world, plan.grid.area);
+    let keys = [
+        ("layer", json!(plan.content.name())),
+        ("format", json!(plan.format.extension())),
+        ("for", json!(plan.request.target.map(|target| target.name()))),
+        ("origin", origin(area)),
+        ("size", json!([area.width, area.height])),
+        ("level", json!(area.level)),
+        ("metres_per_sample", json!(1_u64 << area.level)),
+        ("first_row", json!(if plan.starts_in_the_south() { "south" } else { "north" })),
+    ];
+    keys.into_iter().for_each(|(key, value)| sidecar[key] = value);
     match &plan.content {
         Content::Samples(layer) if layer.encoding == Encoding::Fixed => {
             let [low, high] = span.map_or(layer.range, |span| [span.low, span.high]);
@@ -90,7 +107,12 @@ pub(super) fn describe(
                 .map(|it| json!({ "name": it.name, "shape": it.kind.name(), "data": it.data }))
                 .collect();
         }
-        Content::Features => {}
+        Content::Features | Content::Mesh { .. } => {}
+        Content::Scene => {
+            sidecar["files"] =
+                plan.parts().flat_map(|part| part.paths).map(|path| file_name(&path)).collect();
+            return sidecar;
+        }
         Content::SpawnPlots => sidecar["plot_size"] = json!(world.plot_size()),
         Content::WebMap(_) => {
             sidecar["importer"] = json!({
@@ -133,7 +155,11 @@ fn tile(plan: &Plan, part: &Part, span: Option<Span>) -> Value {
 }
 
 fn legend(plan: &Plan, layer: &Layer) -> Vec<Value> {
-    let labels = plan.world.legend(layer).into_iter();
+    let labels = plan
+        .world
+        .legend(layer)
+        .into_iter()
+        .filter(|it| !layer.holds_biomes() || plan.biomes.contains(&it.id));
     labels
         .map(|label| json!({ "id": label.id, "name": label.name, "color": hex(label.color) }))
         .collect()

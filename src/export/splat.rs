@@ -10,16 +10,32 @@ use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::world::World;
 
-/// Writes pictures of 1 or 4 `channels`, with one channel for each biome from the `first` on.
-/// Over all the world's biomes, a pixel's weights add up to 255.
+/// The ids of the biomes that have any weight in a region.
+pub fn appearing(reader: &mut WorldReader, region: Region) -> Result<Vec<u8>, ExportError> {
+    let all: Vec<u8> = (0..=u8::MAX).collect();
+    let (blends, mut appears) = (Blends::of(reader.world, &all), [false; 256]);
+    reader.bands_of_planes(&blends.planes, region, false, |planes| {
+        for (id, weight) in
+            (0..planes[0].region.samples()).flat_map(|index| blends.at(planes, index))
+        {
+            appears[id] |= weight > 0;
+        }
+        Ok(())
+    })?;
+    Ok(all.into_iter().filter(|id| appears[usize::from(*id)]).collect())
+}
+
+/// Writes pictures of 1 or 4 `channels`, with one channel for each of `biomes` from the `first` on.
+/// Over all of those, a pixel's weights add up to 255.
 pub fn write_weights(
     files: &mut [Output],
     reader: &mut WorldReader,
     region: Region,
+    biomes: &[u8],
     first: usize,
     channels: usize,
 ) -> Result<(), ExportError> {
-    let (blends, width) = (Blends::of(reader.world), region.width as usize);
+    let (blends, width) = (Blends::of(reader.world, biomes), region.width as usize);
     let mut rows = vec![vec![0_u8; channels * width]; files.len()];
     let held = first..first + channels * files.len();
     let color = if channels == 1 { png::ColorType::Grayscale } else { png::ColorType::Rgba };
@@ -52,8 +68,9 @@ pub fn write_control_map(
     file: &mut Output,
     reader: &mut WorldReader,
     region: Region,
+    biomes: &[u8],
 ) -> Result<(), ExportError> {
-    let blends = Blends::of(reader.world);
+    let blends = Blends::of(reader.world, biomes);
     exr::write(file, reader, &blends.planes, region, |planes, index| {
         let [(base, strongest), (overlay, second), ..] = blends.at(planes, index);
         let [strongest, second] = [strongest, second].map(u32::from);
@@ -79,15 +96,15 @@ fn control(base: u32, overlay: u32, blend: u32) -> f32 {
 /// Where a world keeps its mix of biomes.
 struct Blends {
     planes: Vec<PlaneId>,
-    /// By id: a biome's place among the world's biomes.
+    /// By id: a biome's place among those that have channels.
     places: [usize; 256],
 }
 
 impl Blends {
-    fn of(world: &World) -> Self {
+    fn of(world: &World, biomes: &[u8]) -> Self {
         let (winner, mut places) = (&world.layers()[0], [0; 256]);
-        for (place, biome) in world.biomes().iter().enumerate() {
-            places[usize::from(biome.id)] = place;
+        for (place, id) in biomes.iter().enumerate() {
+            places[usize::from(*id)] = place;
         }
         let blend = world.generator().blend;
         Self { planes: blend.map_or(vec![winner.plane], |it| vec![it.biomes, it.weights]), places }

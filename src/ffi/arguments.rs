@@ -3,7 +3,7 @@
 use super::status::{Failure, VastmapStatus, guard};
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
-use std::slice;
+use std::{ptr, slice};
 
 pub fn required<T>(pointer: Option<T>, name: &str) -> Result<T, Failure> {
     pointer.ok_or_else(|| Failure::new(VastmapStatus::BadPointer, format!("`{name}` is null")))
@@ -103,6 +103,25 @@ pub unsafe fn list<T>(
         }
         Ok(())
     })
+}
+
+/// Handles that their owner lends as a list of pointers.
+pub struct Lent<T> {
+    _owned: Vec<T>,
+    pub pointers: Vec<*const T>,
+}
+
+impl<T> Lent<T> {
+    pub fn of(items: Vec<impl Into<T>>) -> Self {
+        let owned: Vec<T> = items.into_iter().map(Into::into).collect();
+        Self { pointers: owned.iter().map(ptr::from_ref).collect(), _owned: owned }
+    }
+}
+
+impl<T> Default for Lent<T> {
+    fn default() -> Self {
+        Self::of(Vec::<T>::new())
+    }
 }
 
 fn check_pointer<T>(pointer: *const T, name: &str) -> Result<(), Failure> {

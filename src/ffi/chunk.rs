@@ -88,7 +88,7 @@ impl From<Arc<Chunk>> for VastmapChunk {
         Self {
             plants: chunk.plants().iter().map(plant).collect(),
             spawn_plots: chunk.spawn_plots().iter().map(plot).collect(),
-            places: PlaceList::of(&chunk),
+            places: PlaceList::new(chunk.places(), chunk.roads(), chunk.buildings()),
             surface: SurfaceLists::of(&chunk),
             structures: VastmapStructure::all_of(&chunk),
             chunk,

@@ -1,8 +1,9 @@
 //! Coordinates as C sees them. They are types of their own, so the Rust ones are free to change.
 
+use super::arguments::items;
 use super::status::{Failure, VastmapStatus};
 use crate::math::coords::{Block, ChunkCoord, MAX_LEVEL, Region, WORLD_LIMIT};
-use crate::math::position::Position;
+use crate::math::position::{Position, check_focus_count};
 use crate::world::check_block;
 
 /// Blocks lie within plus and minus this, 2^62, on both axes.
@@ -92,6 +93,27 @@ impl VastmapPosition {
         }
         Ok(Position::corner(block).moved(dx, dz))
     }
+
+    /// The same, but an offset that leads out of the world is refused, and does not stop at its edge.
+    pub(super) fn inside(self) -> Result<Position, Failure> {
+        let at = self.checked()?;
+        if at != Position::corner(self.block.into()).shifted(self.dx, self.dz) {
+            let message = format!("the offset {:?},{:?} leads out of the world", self.dx, self.dz);
+            return Err(Failure::new(VastmapStatus::OutOfRange, message));
+        }
+        Ok(at)
+    }
+}
+
+/// `first` must be null, or lead to `count` positions.
+pub(super) unsafe fn positions(
+    first: *const VastmapPosition,
+    count: usize,
+    name: &str,
+) -> Result<Vec<Position>, Failure> {
+    check_focus_count(count)?;
+    // SAFETY: the caller vouches for it.
+    unsafe { items(first, count, name) }?.iter().map(|it| it.inside()).collect()
 }
 
 impl VastmapRegion {

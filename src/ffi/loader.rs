@@ -1,26 +1,26 @@
 //! Chunks around a moving focus.
 
-use super::arguments::{answer, create, free, required};
+use super::arguments::{Lent, answer, create, free, required};
 use super::chunk::VastmapChunk;
-use super::coordinates::{VastmapChunkCoord, VastmapPosition};
+use super::coordinates::{VastmapChunkCoord, VastmapPosition, positions};
 use super::edits::{VastmapEdit, VastmapEdits, VastmapSculpt};
 use super::status::{Failure, VastmapStatus, guard};
 use super::storage::{Callbacks, VastmapStorage};
 use super::texts::Texts;
 use super::world::VastmapWorld;
-use crate::chunk::Chunk;
+
 use crate::edit::Edits;
 use crate::stream::{Changes, Loader, editing::EditStorage};
 use crate::world::{World, edits::Edit};
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{mem::MaybeUninit, ptr};
 
 /// What one update did. The loader owns the lists and what is in them, until its next update.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct VastmapChanges {
-    /// At most `streaming.chunks_per_frame`, the most urgent first.
+    /// At most `streaming.chunks_per_frame` for each focus, the most urgent first.
     pub loaded: *const *const VastmapChunk,
     pub loaded_count: usize,
     /// The chunks that left the range. Their edits have been saved.
@@ -49,24 +49,11 @@ pub struct VastmapLoader {
     world: World,
     /// Its storage, unless that is the game's.
     memory: Option<Arc<Mutex<Edits>>>,
-    loaded: LentChunks,
-    unloaded: LentChunks,
+    loaded: Lent<VastmapChunk>,
+    unloaded: Lent<VastmapChunk>,
     pending: Vec<VastmapChunkCoord>,
     errors: Texts,
-    edited: LentChunks,
-}
-
-#[derive(Default)]
-struct LentChunks {
-    _owned: Vec<VastmapChunk>,
-    pointers: Vec<*const VastmapChunk>,
-}
-
-impl From<Vec<Arc<Chunk>>> for LentChunks {
-    fn from(chunks: Vec<Arc<Chunk>>) -> Self {
-        let owned: Vec<VastmapChunk> = chunks.into_iter().map(Into::into).collect();
-        Self { pointers: owned.iter().map(ptr::from_ref).collect(), _owned: owned }
-    }
+    edited: Lent<VastmapChunk>,
 }
 
 impl VastmapLoader {
@@ -75,16 +62,32 @@ impl VastmapLoader {
             loader: Loader::with_storage(world, workers as usize, storage)?,
             world: world.clone(),
             memory: None,
-            loaded: LentChunks::default(),
-            unloaded: LentChunks::default(),
+            loaded: Lent::default(),
+            unloaded: Lent::default(),
             pending: Vec::new(),
             errors: Texts::default(),
-            edited: LentChunks::default(),
+            edited: Lent::default(),
         })
     }
 
+    fn lend(&mut self, Changes { loaded, unloaded, errors }: Changes) -> VastmapChanges {
+        (self.loaded, self.unloaded) = (Lent::of(loaded), Lent::of(unloaded));
+        self.pending = self.loader.pending().into_iter().map(Into::into).collect();
+        self.errors = Texts::of(errors);
+        VastmapChanges {
+            loaded: self.loaded.pointers.as_ptr(),
+            loaded_count: self.loaded.pointers.len(),
+            unloaded: self.unloaded.pointers.as_ptr(),
+            unloaded_count: self.unloaded.pointers.len(),
+            pending: self.pending.as_ptr(),
+            pending_count: self.pending.len(),
+            errors: self.errors.pointers().as_ptr(),
+            error_count: self.errors.pointers().len(),
+        }
+    }
+
     fn edit(&mut self, edit: Edit) -> Result<VastmapEdited, Failure> {
-        self.edited = self.loader.edit(edit)?.into();
+        self.edited = Lent::of(self.loader.edit(edit)?);
         let chunks = &self.edited.pointers;
         Ok(VastmapEdited { chunks: chunks.as_ptr(), chunk_count: chunks.len() })
     }
@@ -144,21 +147,51 @@ pub extern "C" fn vastmap_loader_update(
 ) -> VastmapStatus {
     answer(out, || {
         let handle = required(loader, "loader")?;
-        let Changes { loaded, unloaded, errors } = handle.loader.update(focus.checked()?);
-        (handle.loaded, handle.unloaded) = (loaded.into(), unloaded.into());
-        handle.pending = handle.loader.pending().into_iter().map(Into::into).collect();
-        handle.errors = Texts::of(errors);
-        Ok(VastmapChanges {
-            loaded: handle.loaded.pointers.as_ptr(),
-            loaded_count: handle.loaded.pointers.len(),
-            unloaded: handle.unloaded.pointers.as_ptr(),
-            unloaded_count: handle.unloaded.pointers.len(),
-            pending: handle.pending.as_ptr(),
-            pending_count: handle.pending.len(),
-            errors: handle.errors.pointers().as_ptr(),
-            error_count: handle.errors.pointers().len(),
-        })
+        let changes = handle.loader.update(focus.checked()?);
+        Ok(handle.lend(changes))
     })
+}
+
+/// The same for up to 1,024 players, in a steady order. It keeps the chunks around every one of them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vastmap_loader_update_around(
+    loader: Option<&mut VastmapLoader>,
+    foci: *const VastmapPosition,
+    count: usize,
+    out: Option<&mut MaybeUninit<VastmapChanges>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let handle = required(loader, "loader")?;
+        // SAFETY: the header's contract for buffers.
+        let changes = handle.loader.update_around(&unsafe { positions(foci, count, "foci") }?)?;
+        Ok(handle.lend(changes))
+    })
+}
+
+/// Makes the chunks around some places without handing them over, as before a teleport. They are kept until the
+/// next call. A `count` of 0 cancels that work at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vastmap_loader_prefetch(
+    loader: Option<&mut VastmapLoader>,
+    places: *const VastmapPosition,
+    count: usize,
+) -> VastmapStatus {
+    // SAFETY: the header's contract for buffers.
+    guard(|| {
+        Ok(required(loader, "loader")?
+            .loader
+            .prefetch(&unsafe { positions(places, count, "places") }?)?)
+    })
+}
+
+/// Whether every chunk that a focus at a point would load had been made by the last update.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_loader_is_ready(
+    loader: Option<&VastmapLoader>,
+    at: VastmapPosition,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> VastmapStatus {
+    answer(out, || Ok(required(loader, "loader")?.loader.is_ready(at.inside()?)))
 }
 
 /// Gives the caller its own handle to a loaded chunk, or `VASTMAP_STATUS_NOT_FOUND`. Later edits
@@ -230,7 +263,7 @@ pub extern "C" fn vastmap_loader_free(loader: Option<Box<VastmapLoader>>) {
     free(loader);
 }
 
-/// Waits until the workers of every freed loader have ended. Call it before unloading the library.
+/// Waits until the workers of every freed loader and streamer have ended. Call it before unloading the library.
 #[unsafe(no_mangle)]
 pub extern "C" fn vastmap_wait_for_stopped_workers() {
     Loader::wait_for_stopped_workers();

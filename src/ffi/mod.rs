@@ -16,9 +16,11 @@ mod coordinates;
 mod edits;
 mod features;
 mod find;
+mod ground;
 mod loader;
 mod markers;
 mod parameters;
+mod patch;
 mod places;
 mod population;
 mod roads;
@@ -27,14 +29,15 @@ mod status;
 mod storage;
 mod surface;
 mod tables;
+mod terrain;
 mod texts;
 mod world;
 
 #[cfg(feature = "internals")]
 pub use {
-    chunk::*, coordinates::*, edits::*, features::*, find::*, loader::*, markers::*, parameters::*,
-    places::*, population::*, roads::*, section::*, status::*, storage::*, surface::*, tables::*,
-    texts::*, world::*,
+    chunk::*, coordinates::*, edits::*, features::*, find::*, ground::*, loader::*, markers::*,
+    parameters::*, patch::*, places::*, population::*, roads::*, section::*, status::*, storage::*,
+    surface::*, tables::*, terrain::*, texts::*, world::*,
 };
 
 use std::ffi::c_char;

@@ -2,8 +2,9 @@
 
 use super::coordinates::VastmapBlock;
 use super::{surface::VastmapBuilding, texts::Texts};
-use crate::chunk::Chunk;
+
 use crate::chunk::features::{Place, RoadPiece};
+use crate::chunk::surface::Building;
 use std::ffi::c_char;
 
 /// One of the places that a world file scatters, such as a village.
@@ -54,7 +55,7 @@ pub struct VastmapPlaces {
     pub building_count: usize,
 }
 
-/// It borrows the points of its chunk's roads.
+/// It borrows the points of the roads.
 pub(super) struct PlaceList {
     places: Vec<VastmapPlace>,
     roads: Vec<VastmapRoadPiece>,
@@ -63,7 +64,7 @@ pub(super) struct PlaceList {
 }
 
 impl PlaceList {
-    pub(super) fn of(chunk: &Chunk) -> Self {
+    pub(super) fn new(places: &[Place], roads: &[RoadPiece], buildings: &[Building]) -> Self {
         let mut texts = Texts::default();
         let place = |Place { kind, name, at, radius, richness, data }: &Place| VastmapPlace {
             kind: texts.keep(kind),
@@ -73,7 +74,7 @@ impl PlaceList {
             radius: *radius,
             richness: *richness,
         };
-        let places = chunk.places().iter().map(place).collect();
+        let places = places.iter().map(place).collect();
         let piece = |RoadPiece { kind, width, is_bridge, points }: &RoadPiece| VastmapRoadPiece {
             kind: texts.keep(kind),
             points: points.as_flattened().as_ptr(),
@@ -81,11 +82,11 @@ impl PlaceList {
             width: *width,
             is_bridge: *is_bridge,
         };
-        let roads = chunk.roads().iter().map(piece).collect();
+        let roads = roads.iter().map(piece).collect();
         Self {
             places,
             roads,
-            buildings: chunk.buildings().iter().map(VastmapBuilding::of).collect(),
+            buildings: buildings.iter().map(VastmapBuilding::of).collect(),
             _texts: texts,
         }
     }

@@ -1,7 +1,7 @@
 //! The live animals.
 
 use super::arguments::{answer, create, free, required};
-use super::coordinates::{VastmapChunkCoord, VastmapPosition};
+use super::coordinates::{VastmapChunkCoord, VastmapPosition, positions};
 use super::loader::VastmapLoader;
 use super::status::{Failure, VastmapStatus, guard};
 use super::world::VastmapWorld;
@@ -45,10 +45,29 @@ pub struct VastmapPopulationInfo {
     pub max_per_chunk: u32,
 }
 
+/// How one animal stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct VastmapPose {
+    /// The height of the ground under it, or of the water that it swims in.
+    pub height: f64,
+    /// The unit normal of that surface: along x, upward, and along z.
+    pub normal: [f64; 3],
+}
+
+/// One for each of a population's `animals`, and valid as long as those.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct VastmapPoses {
+    pub poses: *const VastmapPose,
+    pub pose_count: usize,
+}
+
 /// Spawns, moves and removes animals. Use it from one thread at a time.
 pub struct VastmapPopulation {
     population: Population,
     animals: Vec<VastmapAnimal>,
+    poses: Vec<VastmapPose>,
 }
 
 impl VastmapPopulation {
@@ -56,6 +75,13 @@ impl VastmapPopulation {
         let result = change(&mut self.population);
         self.animals.clear();
         self.animals.extend(self.population.animals().iter().map(VastmapAnimal::from));
+        self.poses.clear();
+        self.poses.extend(
+            self.population
+                .animals()
+                .iter()
+                .map(|it| VastmapPose { height: it.height, normal: it.normal }),
+        );
         result
     }
 }
@@ -84,7 +110,7 @@ pub extern "C" fn vastmap_population_new(
 ) -> VastmapStatus {
     create(out, || {
         let population = required(world, "world")?.world.population(random_seed);
-        Ok(VastmapPopulation { population, animals: Vec::new() })
+        Ok(VastmapPopulation { population, animals: Vec::new(), poses: Vec::new() })
     })
 }
 
@@ -100,12 +126,46 @@ pub extern "C" fn vastmap_population_update(
     guard(|| {
         let (handle, explorer) = (required(population, "population")?, explorer.checked()?);
         let chunks = required(loader, "loader")?.loader.chunks();
-        let elapsed = Duration::try_from_secs_f64(seconds).map_err(|_| {
-            let message = format!("`seconds` must be from 0 to 2^64, not {seconds}");
-            Failure::new(VastmapStatus::OutOfRange, message)
-        })?;
+        let elapsed = duration(seconds)?;
         handle.change(|population| population.update(elapsed, explorer, chunks));
         Ok(())
+    })
+}
+
+/// The same for up to 1,024 explorers. Each has its own `max_alive`, and an animal stays while any is near.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vastmap_population_update_around(
+    population: Option<&mut VastmapPopulation>,
+    seconds: f64,
+    explorers: *const VastmapPosition,
+    count: usize,
+    loader: Option<&VastmapLoader>,
+) -> VastmapStatus {
+    guard(|| {
+        let (handle, elapsed) = (required(population, "population")?, duration(seconds)?);
+        // SAFETY: the header's contract for buffers.
+        let explorers = unsafe { positions(explorers, count, "explorers") }?;
+        let chunks = required(loader, "loader")?.loader.chunks();
+        Ok(handle.change(|population| population.update_around(elapsed, &explorers, chunks))?)
+    })
+}
+
+fn duration(seconds: f64) -> Result<Duration, Failure> {
+    Duration::try_from_secs_f64(seconds).map_err(|_| {
+        let message = format!("`seconds` must be from 0 to 2^64, not {seconds}");
+        Failure::new(VastmapStatus::OutOfRange, message)
+    })
+}
+
+/// Gives the height and the tilt of each live animal.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_population_poses(
+    population: Option<&VastmapPopulation>,
+    out: Option<&mut MaybeUninit<VastmapPoses>>,
+) -> VastmapStatus {
+    answer(out, || {
+        let poses = &required(population, "population")?.poses;
+        Ok(VastmapPoses { poses: poses.as_ptr(), pose_count: poses.len() })
     })
 }
 
@@ -116,7 +176,7 @@ pub extern "C" fn vastmap_population_info(
     out: Option<&mut MaybeUninit<VastmapPopulationInfo>>,
 ) -> VastmapStatus {
     answer(out, || {
-        let VastmapPopulation { population, animals } = required(population, "population")?;
+        let VastmapPopulation { population, animals, .. } = required(population, "population")?;
         let rules = population.rules();
         Ok(VastmapPopulationInfo {
             animals: animals.as_ptr(),

@@ -20,7 +20,7 @@ pub enum VastmapStatus {
     BadWorld = 3,
     /// A seed was empty, or a number that does not fit 64 bits.
     BadSeed = 4,
-    /// The world has no such layer, or the layer holds another type of sample.
+    /// The world has no such layer, or the layer holds another type of sample, or a side world was asked for its ground.
     BadLayer = 5,
     /// A coordinate, level, size or other number lies past its limit.
     OutOfRange = 6,
@@ -57,6 +57,10 @@ impl Failure {
         let cause = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         Self::new(VastmapStatus::Internal, format!("a bug in vastmap: {cause}"))
     }
+}
+
+pub(super) fn found<T>(value: Option<T>, why_not: &str) -> Result<T, Failure> {
+    value.ok_or_else(|| Failure::new(VastmapStatus::NotFound, why_not))
 }
 
 impl From<Error> for Failure {

@@ -86,6 +86,25 @@ pub extern "C" fn vastmap_world_with_seed(
     create(out, || Ok(required(world, "world")?.world.with_seed(seed).into()))
 }
 
+/// Sets how many bytes a world, its loaders and its streamers may take together, from 64 MiB. Worlds that are
+/// made from it get the same budget. What the foci need comes first, and the world keeps samples in the rest.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_world_set_memory_budget(
+    world: Option<&VastmapWorld>,
+    bytes: usize,
+) -> VastmapStatus {
+    guard(|| Ok(required(world, "world")?.world.set_memory_budget(bytes)?))
+}
+
+/// An estimate of the bytes that count against the budget now. It is over the budget only if the foci need more.
+#[unsafe(no_mangle)]
+pub extern "C" fn vastmap_world_memory_used(
+    world: Option<&VastmapWorld>,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> VastmapStatus {
+    answer(out, || Ok(required(world, "world")?.world.memory_used()))
+}
+
 /// Frees a world. The chunks, edits, loaders and populations made from it go on working.
 #[unsafe(no_mangle)]
 pub extern "C" fn vastmap_world_free(world: Option<Box<VastmapWorld>>) {

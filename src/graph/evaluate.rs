@@ -3,9 +3,9 @@
 //! A costly stage is always made in pieces that the memo keeps. A cheap one is made on exactly the
 //! rectangle that is asked for, unless the caller has neighbours: see [`Evaluator::planes`].
 
-use super::Graph;
 use super::memo::{Memo, Series};
 use super::stage::Kernel;
+use super::{Graph, cancel};
 use crate::layer::id::{Input, StageId};
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
@@ -26,6 +26,10 @@ pub struct Evaluator {
 impl Evaluator {
     pub fn new(graph: Graph, memo_bytes: usize) -> Self {
         Self { graph: Arc::new(graph), memo: Arc::new(Memo::new(memo_bytes)) }
+    }
+
+    pub fn memo(&self) -> &Arc<Memo> {
+        &self.memo
     }
 
     /// Uses another evaluator's memo from now on.
@@ -161,6 +165,7 @@ impl<'a> Request<'a> {
             self.inputs.push((plane.stage, under));
         }
         let inputs: Vec<Plane> = wanted.into_iter().map(|it| self.read(it)).collect();
+        cancel::check();
         let mut planes = self.evaluator.blank(stage, region);
         let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
         graph.stage(stage).fill(region, self.kernel, &inputs, &mut bytes);

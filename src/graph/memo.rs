@@ -10,10 +10,13 @@ use crate::cache::Cache;
 use crate::layer::{id::StageId, plane::Plane};
 use crate::math::coords::Region;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 /// Rough memory for the bookkeeping of one piece.
 const OVERHEAD_BYTES: usize = 384;
+/// With less, a chunk would make the same pieces many times over.
+const MIN_BYTES: usize = 16 << 20;
 
 /// The pieces that one kernel makes of one stage.
 #[derive(Clone, Copy)]
@@ -54,7 +57,10 @@ struct Key {
 type Piece = Arc<[Plane]>;
 
 pub struct Memo {
-    budget: usize,
+    /// What the pieces may take while no budget is set.
+    usual_bytes: usize,
+    /// The bytes that loaders and streamers take out of the budget.
+    reserved: AtomicUsize,
     state: Mutex<State>,
     claim_ended: Condvar,
 }
@@ -64,6 +70,8 @@ struct State {
     /// ones.
     pieces: [Cache<Key, Piece>; 2],
     claimed: HashSet<Key>,
+    /// A game's budget for the whole world, and the part of it that other caches take.
+    budget: Option<(usize, usize)>,
 }
 
 /// A thread's claim on pieces that it is making. Dropping it releases them, so a panic leaves
@@ -74,9 +82,39 @@ struct Claim<'a> {
 }
 
 impl Memo {
-    pub fn new(budget: usize) -> Self {
-        let state = State { pieces: [(); 2].map(|()| Cache::new(budget)), claimed: HashSet::new() };
-        Self { budget, state: Mutex::new(state), claim_ended: Condvar::new() }
+    pub fn new(usual_bytes: usize) -> Self {
+        let pieces = [(); 2].map(|()| Cache::new(usize::MAX));
+        let state = Mutex::new(State { pieces, claimed: HashSet::new(), budget: None });
+        Self { usual_bytes, reserved: AtomicUsize::new(0), state, claim_ended: Condvar::new() }
+    }
+
+    pub fn budget(&self) -> Option<usize> {
+        self.lock().budget.map(|it| it.0)
+    }
+
+    pub fn set_budget(&self, bytes: usize, for_other_caches: usize) {
+        let mut state = self.lock();
+        state.budget = Some((bytes, for_other_caches));
+        self.shrink(&mut state);
+    }
+
+    /// Changes what one owner has reserved. Pieces make room when the next is made.
+    pub fn reserve(&self, before: usize, now: usize) {
+        self.reserved.fetch_add(now.wrapping_sub(before), Ordering::Relaxed);
+    }
+
+    /// The bytes of its pieces, and all that is reserved.
+    pub fn used(&self) -> usize {
+        let state = self.lock();
+        state.bytes() + state.budget.map_or(0, |it| it.1) + self.reserved.load(Ordering::Relaxed)
+    }
+
+    fn shrink(&self, state: &mut State) {
+        let reserved = self.reserved.load(Ordering::Relaxed);
+        let left = |(bytes, others): (usize, usize)| {
+            bytes.saturating_sub(others + reserved).max(MIN_BYTES)
+        };
+        state.shrink_to(state.budget.map_or(self.usual_bytes, left));
     }
 
     /// Fills all planes of a stage from kept pieces, and calls `make` for those that are missing.
@@ -116,7 +154,7 @@ impl Memo {
                 let bytes = bytes_of(&piece);
                 state.cache_of(key).insert(*key, piece, bytes);
             }
-            state.shrink_to(self.budget);
+            self.shrink(&mut state);
             // The claim takes the lock as it ends.
             drop(state);
         }

@@ -2,8 +2,9 @@
 
 pub mod builder;
 pub mod cache_grid;
+pub mod cancel;
 pub mod evaluate;
-mod memo;
+pub mod memo;
 pub mod stage;
 
 use crate::cache::SharedCache;

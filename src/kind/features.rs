@@ -73,6 +73,14 @@ impl Features {
         (self.settlements, self.districts) = (other.settlements.clone(), other.districts.clone());
     }
 
+    /// Keeps only a share of what it otherwise would.
+    pub fn limit(&self, share: f64) {
+        self.places.limit(share);
+        self.roads.limit(share);
+        self.settlements.limit(share);
+        self.districts.limit(share);
+    }
+
     pub fn has_buildings(&self) -> bool {
         self.builders.iter().any(|it| it.count > 0)
     }

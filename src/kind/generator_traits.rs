@@ -5,13 +5,27 @@ use crate::error::Error;
 use crate::graph::{builder::GraphBuilder, evaluate::Evaluator, stage::Kernel};
 use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::coords::{Block, ChunkCoord, Region};
-use crate::math::disc::offsets_within;
+use crate::math::disc::{each_square, offsets_within};
 use crate::overlay::{Covered, Limits, Paint, Raster, Shift};
 use std::sync::Arc;
 
 /// Makes what a game loads. Each `evaluator` runs the same world's graph.
 pub trait Chunks: Send + Sync {
     fn chunk(&self, coord: ChunkCoord, evaluator: &Evaluator) -> Chunk;
+
+    /// The chunks from a first to a last one, or at least their buildings and their plants of some height.
+    /// Those may be judged from the samples of a level.
+    fn sparse_chunks(
+        &self,
+        [first, last]: [ChunkCoord; 2],
+        _level: u8,
+        _min_height: f64,
+        evaluator: &Evaluator,
+    ) -> Vec<Chunk> {
+        let coords = each_square([first, last].map(|it| [it.x, it.z]));
+        let sparse = |chunk: Chunk| Chunk { biomes: Vec::new(), spawn_plots: Vec::new(), ..chunk };
+        coords.map(|[x, z]| sparse(self.chunk(ChunkCoord::new(x, z), evaluator))).collect()
+    }
 
     /// A place to stand, where a game begins and the viewer opens, or why there is none.
     fn start(&self, evaluator: &Evaluator) -> Result<Block, Error>;
@@ -84,6 +98,9 @@ pub trait Blocks: Send + Sync {
         painted: Painted,
         evaluator: &Evaluator,
     ) -> Result<Vec<(Block, u8)>, String>;
+
+    /// Whether a player can stand with their feet in a block, and come to no harm.
+    fn is_safe(&self, feet: Block, block_at: &mut dyn FnMut(Block) -> u8) -> bool;
 
     /// The centre of the area that holds the start.
     fn spawn_area(&self, evaluator: &Evaluator) -> Result<Block, Error>;

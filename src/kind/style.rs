@@ -1,7 +1,7 @@
 //! Map styles, as the plain data that a kind hands to the painter.
 
 use crate::chunk::Chunk;
-use crate::layer::{biome::Biome, id::PlaneId};
+use crate::layer::{biome::Biome, color::Rgb, id::PlaneId};
 use crate::math::coords::Block;
 
 pub const MAX_TABLES: usize = 7;
@@ -22,6 +22,19 @@ pub struct Looks {
     pub close_up: Option<CloseUp>,
     /// Makes the foliage tiles that its first style paints over the close-up layer.
     pub foliage: Option<fn(&Style, &[Biome]) -> Foliage>,
+    /// For meshes. A biome without any keeps its own colour.
+    pub ground_colors: Vec<GroundColors>,
+}
+
+pub const ROCK: Rgb = [120.0, 115.0, 100.0];
+pub const SHINGLE: Rgb = [153.0, 140.0, 110.0];
+
+/// A biome's ground in daylight, and the same under its trees as it looks from far away.
+#[derive(Clone, Copy, Debug)]
+pub struct GroundColors {
+    pub biome: u8,
+    pub bare: Rgb,
+    pub wooded: Rgb,
 }
 
 impl Default for Looks {
@@ -33,6 +46,7 @@ impl Default for Looks {
             opening_level: 2,
             close_up: None,
             foliage: None,
+            ground_colors: Vec::new(),
         }
     }
 }

@@ -46,6 +46,12 @@ impl Plane {
         self.get(self.region.offset_of(&Region { x, z, ..self.region }))
     }
 
+    /// The stored sample that stands for a block.
+    #[inline]
+    pub fn at_block(&self, x: i64, z: i64) -> i32 {
+        self.at(x >> self.region.level, z >> self.region.level)
+    }
+
     /// The stored sample at an index, in either encoding.
     #[inline]
     pub fn get(&self, index: usize) -> i32 {

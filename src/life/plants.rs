@@ -96,7 +96,9 @@ impl Planter {
             for &(x, column_half) in &columns {
                 let biome = biome_at(self.centre(x) - origin.x, self.centre(z) - origin.z);
                 let chance = match &steering.density {
-                    Some(density) => self.chance_of(density.at(self.centre(x), self.centre(z))),
+                    Some(density) => {
+                        self.chance_of(density.at_block(self.centre(x), self.centre(z)))
+                    }
                     None => self.chances[usize::from(biome)],
                 };
                 if u64::from(join(column_half, row_half)) < chance {
@@ -146,16 +148,25 @@ impl Planter {
         size: u32,
         candidates: &[Candidate],
     ) -> Vec<Plant> {
+        self.grow(life, origin, size, Self::spaced(candidates, size).collect())
+    }
+
+    /// The candidates that win their room, and lie within `size` blocks of the corner that they count from.
+    pub fn spaced(candidates: &[Candidate], size: u32) -> impl Iterator<Item = Candidate> {
         let discs: Vec<Disc> = candidates.iter().map(|candidate| candidate.disc).collect();
         let inside = 0..(size * THOUSAND) as i32;
-        let mut kept: Vec<&Candidate> = candidates
-            .iter()
-            .zip(settle(&discs))
-            .filter(|(candidate, stays)| {
-                *stays && candidate.disc.place.iter().all(|at| inside.contains(at))
-            })
-            .map(|(candidate, _)| candidate)
-            .collect();
+        let winners = candidates.iter().zip(settle(&discs)).filter(|it| it.1).map(|it| *it.0);
+        winners.filter(move |candidate| candidate.disc.place.iter().all(|at| inside.contains(at)))
+    }
+
+    /// The plants of the chunk at `origin`, from the candidates that have room in it.
+    pub fn grow(
+        &self,
+        life: &Life,
+        origin: Block,
+        size: u32,
+        mut kept: Vec<Candidate>,
+    ) -> Vec<Plant> {
         if kept.len() > life.max_plants_per_chunk {
             kept.sort_by_cached_key(|it| {
                 Reverse((it.disc.spacing, hash(self.trim, it.plot[0], it.plot[1])))
@@ -165,19 +176,15 @@ impl Planter {
         }
 
         let (columns, rows) = (self.plots(origin.x, size), self.plots(origin.z, size));
-        let grow = |candidate: &Candidate| {
-            let Candidate { plot: [x, z], species: index, disc } = *candidate;
-
-            Plant {
-                id: ((z - rows.start) * (columns.end - columns.start) + (x - columns.start)) as u32,
-                species: index,
-                x: from_thousandths(disc.place[0]),
-                y: 0.0,
-                z: from_thousandths(disc.place[1]),
-                size: life.species[usize::from(index)].grown(hash(self.size, x, z)),
-                yaw: yaw_of(hash(self.yaw, x, z)),
-                spacing: from_thousandths(disc.spacing),
-            }
+        let grow = |Candidate { plot: [x, z], species: index, disc }| Plant {
+            id: ((z - rows.start) * (columns.end - columns.start) + (x - columns.start)) as u32,
+            species: index,
+            x: from_thousandths(disc.place[0]),
+            y: 0.0,
+            z: from_thousandths(disc.place[1]),
+            size: life.species[usize::from(index)].grown(hash(self.size, x, z)),
+            yaw: yaw_of(hash(self.yaw, x, z)),
+            spacing: from_thousandths(disc.spacing),
         };
         kept.into_iter().map(grow).collect()
     }

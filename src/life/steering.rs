@@ -5,7 +5,7 @@ use crate::layer::plane::Plane;
 use crate::math::coords::{Block, Region};
 use crate::math::fixed::ONE;
 
-/// Planes of level 0. A world without such formulas has none.
+/// A world without such formulas has no planes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Steering {
     /// Plants per 100 m², in place of what the biomes give.
@@ -19,7 +19,7 @@ impl Steering {
     #[inline]
     pub fn share(&self, species: u16, at: Block) -> i32 {
         let plane = self.shares.iter().find(|it| it.0 == species);
-        plane.map_or(ONE, |it| it.1.at(at.x, at.z).clamp(0, ONE))
+        plane.map_or(ONE, |it| it.1.at_block(at.x, at.z).clamp(0, ONE))
     }
 
     /// The sum of some species' weights, each times its share.

@@ -10,6 +10,5 @@ pub mod parse_number;
 pub mod position;
 pub mod seed;
 pub mod simd_lane;
-#[cfg(feature = "app")]
 pub mod square;
 pub mod vectors;

@@ -1,6 +1,9 @@
 //! Positions with fractions of a block, for things that move.
 
 use super::coords::{Block, WORLD_LIMIT};
+use crate::error::Error;
+
+const MAX_FOCI: usize = 1024;
 
 /// A point in the world, as exact at its edge as at its origin: a block and a place inside it.
 ///
@@ -37,6 +40,21 @@ impl Position {
         self.moved_within(WORLD_LIMIT, dx, dz)
     }
 
+    /// Refuses a point outside the world, or one whose fields were set to what no position has.
+    pub(crate) fn check(self) -> Result<(), Error> {
+        let Self { block: Block { x, z }, fraction } = self;
+        let fault = if !self.block.is_in_world() {
+            format!(
+                "a position in block {x},{z} lies outside the world, which ends at ±2^62 blocks"
+            )
+        } else if !fraction.iter().all(|part| (0.0..1.0).contains(part)) {
+            format!("a position's fractions are from 0 to below 1, not {fraction:?}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::OutOfRange(fault))
+    }
+
     /// The nearest point inside the world.
     pub(crate) fn clamped_to_world(self) -> Self {
         self.moved(0.0, 0.0)
@@ -55,7 +73,9 @@ impl Position {
 
     /// Metres from `origin` to this point, along x and z.
     pub fn offset_from(self, origin: Self) -> [f64; 2] {
-        let blocks = |to: i64, from: i64| (i128::from(to) - i128::from(from)) as f64;
+        let blocks = |to: i64, from: i64| {
+            if to < from { -(from.abs_diff(to) as f64) } else { to.abs_diff(from) as f64 }
+        };
         [
             blocks(self.block.x, origin.block.x) + (self.fraction[0] - origin.fraction[0]),
             blocks(self.block.z, origin.block.z) + (self.fraction[1] - origin.fraction[1]),
@@ -67,6 +87,17 @@ impl Position {
         let [dx, dz] = self.offset_from(other);
         (dx * dx + dz * dz).sqrt()
     }
+}
+
+pub fn check_foci(foci: &[Position]) -> Result<(), Error> {
+    check_focus_count(foci.len())?;
+    foci.iter().try_for_each(|at| at.check())
+}
+
+pub fn check_focus_count(count: usize) -> Result<(), Error> {
+    let fault =
+        || Error::OutOfRange(format!("there may be {MAX_FOCI} positions at most, not {count}"));
+    (count <= MAX_FOCI).then_some(()).ok_or_else(fault)
 }
 
 fn move_axis(limit: i64, block: i64, fraction: f64, metres: f64) -> (i64, f64) {

@@ -6,10 +6,9 @@ mod animals;
 mod buildings;
 pub mod impostors;
 pub mod mesh;
+pub mod placing;
 mod small_plants;
 mod trees;
-
-pub use buildings::FOOTING;
 
 use crate::life::species::SHAPES;
 use mesh::Mesh;

@@ -41,6 +41,12 @@ impl Places {
         }
     }
 
+    /// Keeps only a share of what it otherwise would.
+    pub fn limit(&self, share: f64) {
+        self.kept.proposals.limit(share);
+        self.kept.settled.limit(share);
+    }
+
     /// Uses what has been worked out for another world, which must have the same places.
     pub fn share(&mut self, other: &Self) {
         self.kept = other.kept.clone();

@@ -92,6 +92,13 @@ impl Network {
         Self { rules, read, kept: kept.into() }
     }
 
+    /// Keeps only a share of what it otherwise would.
+    pub fn limit(&self, share: f64) {
+        self.kept.pairs.limit(share);
+        self.kept.sketches.limit(share);
+        self.kept.roads.limit(share);
+    }
+
     /// Uses what has been worked out for another world, which must have the same roads.
     pub fn share(&mut self, other: &Self) {
         self.kept = other.kept.clone();

@@ -102,6 +102,10 @@ impl Blocks for SideChunks {
         self.growth.sapling(&landscape.land, &built, at)
     }
 
+    fn is_safe(&self, feet: Block, block_at: &mut dyn FnMut(Block) -> u8) -> bool {
+        spawn::is_safe(feet, block_at)
+    }
+
     fn spawn_area(&self, evaluator: &Evaluator) -> Result<Block, Error> {
         spawn::find_area(&self.landscape(evaluator), self.spawn_key)
     }

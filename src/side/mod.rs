@@ -71,6 +71,7 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
     let looks = Looks {
         styles: vec![style::blocks(world, layers[1].plane.stage)],
         field_style: None,
+        ground_colors: Vec::new(),
         opening_layer: "block",
         opening_level: 0,
         close_up: Some(CloseUp { layer: "block", coarsest_level: 2, ids }),

@@ -65,8 +65,7 @@ pub fn find_start(
         is_solid(floor) && is_clear(feet) && is_clear(head)
     };
     let rank = |feet: &Block| {
-        let near = Region::from_block(0, *feet, 1, 1).grown(2);
-        let is_risky = blocks_of(near).any(|at| [LAVA, MAGMA, CACTUS].contains(&blocks.get(at)));
+        let is_risky = is_risky(*feet, |at| blocks.get(at));
         let room = Region::from_block(0, beside(*feet, -1, 2), 3, 3);
         let is_cramped = !blocks_of(room).all(|at| is_clear(blocks.get(at)));
         // Air in the `block` layer too is right for a game that reads samples instead of chunks.
@@ -77,6 +76,17 @@ pub fn find_start(
     // The canvas ends under the last row, so nothing is known to be solid there.
     let places = blocks_of(Region { height: AREA_SIDE - 1, ..area });
     places.filter(|feet| can_stand(&blocks, *feet) && is_allowed(*feet)).min_by_key(rank)
+}
+
+pub fn is_safe(feet: Block, block_at: &mut dyn FnMut(Block) -> u8) -> bool {
+    [0, 1].iter().all(|up| block_at(beside(feet, 0, *up)) == AIR)
+        && is_solid(block_at(beside(feet, 0, -1)))
+        && !is_risky(feet, block_at)
+}
+
+fn is_risky(feet: Block, block_at: impl FnMut(Block) -> u8) -> bool {
+    let near = Region::from_block(0, feet, 1, 1).grown(2);
+    blocks_of(near).map(block_at).any(|block| [LAVA, MAGMA, CACTUS].contains(&block))
 }
 
 fn area_around(centre: Block) -> Region {

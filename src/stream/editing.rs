@@ -8,12 +8,16 @@ use crate::math::coords::{Block, ChunkCoord};
 use crate::world::{World, edits::Edit};
 use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+
+/// Counts the changes of all loaders' edits, so that a streamer can follow one after another.
+static REVISION: AtomicU64 = AtomicU64::new(1);
 
 /// Whatever went wrong in an [`EditStorage`].
 pub type StorageError = Box<dyn std::error::Error + Send + Sync>;
 
-/// Where a [`Loader`](super::Loader) keeps the edits of chunks that are not loaded.
+/// Where a [`Loader`](crate::Loader) keeps the edits of chunks that are not loaded.
 ///
 /// [`Edits::to_json`] and [`Edits::from_bytes`] turn them into text and back. A `Mutex<Edits>` is a
 /// storage in memory.
@@ -127,12 +131,14 @@ pub struct Editing {
     unsaved: BTreeSet<ChunkCoord>,
     /// Chunks whose edits could not be read. Saving new ones would destroy those.
     unread: BTreeSet<ChunkCoord>,
+    /// For each chunk in `saved` that has had edits, the revision in which they last changed or were read.
+    revisions: HashMap<ChunkCoord, u64>,
 }
 
 impl Editing {
     pub fn new(world: &World, storage: Arc<dyn EditStorage>) -> Self {
-        let (edits, saved, unsaved, unread) = Default::default();
-        Self { world: world.clone(), storage, edits, saved, unsaved, unread }
+        let (edits, saved, unsaved, unread, revisions) = Default::default();
+        Self { world: world.clone(), storage, edits, saved, unsaved, unread, revisions }
     }
 
     /// Takes what a worker has read for a chunk that has just been loaded. If the player has edited
@@ -159,13 +165,24 @@ impl Editing {
     }
 
     fn adopt(&mut self, coord: ChunkCoord, edits: Edits) {
+        let has_edits = !edits.is_empty() || self.revisions.contains_key(&coord);
         self.forget(coord);
         self.edits.extend(edits.additions());
         self.saved.insert(coord, edits);
+        self.revisions.extend(has_edits.then(|| (coord, REVISION.fetch_add(1, Ordering::Relaxed))));
+    }
+
+    /// The edits of each chunk that has changed after a revision, which it then moves up to the latest.
+    pub fn changed_since(&self, revision: &mut u64) -> Vec<(ChunkCoord, Edits)> {
+        let known = *revision;
+        *revision = self.revisions.values().copied().fold(known, u64::max);
+        let changed = self.revisions.iter().filter(|it| *it.1 > known);
+        changed.map(|(coord, _)| (*coord, self.edits.of_chunk(&self.world, *coord))).collect()
     }
 
     /// The marks of wide brushes stay, since other chunks share them.
     fn forget(&mut self, coord: ChunkCoord) {
+        self.revisions.remove(&coord);
         let saved = self.saved.remove(&coord).unwrap_or_default();
         self.edits.extend(
             saved.iter().filter(|it| it.0.level == 0).map(|(slot, _)| Change { slot, mark: None }),
@@ -209,9 +226,10 @@ impl Editing {
                 return Err(Error::Storage(format!("chunk {x},{z} is without its stored edits")));
             }
         }
-        let mut reached = BTreeSet::new();
+        let (mut reached, revision) = (BTreeSet::new(), REVISION.fetch_add(1, Ordering::Relaxed));
         for change in self.edits.make(&changes)? {
             self.unsaved.insert(chunk_of(&change));
+            self.revisions.insert(chunk_of(&change), revision);
             let is_local =
                 matches!(change.slot.aspect, Aspect::Block | Aspect::Cleared | Aspect::Plant);
             let near = if is_local {

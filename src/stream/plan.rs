@@ -11,7 +11,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Changes {
-    /// At most `streaming.chunks_per_frame`, the most urgent first.
+    /// At most `streaming.chunks_per_frame` for each focus, the most urgent first.
     pub loaded: Vec<Arc<Chunk>>,
     /// The chunks that left the range. Their edits have been saved.
     pub unloaded: Vec<Arc<Chunk>>,
@@ -26,66 +26,69 @@ const FORWARD_BIAS: f64 = 0.4;
 pub struct Plan {
     rules: Streaming,
     chunk_size: u32,
-    focus: Position,
-    has_focus: bool,
-    /// The unit vector of the last move; zero before the first, and after a jump.
-    heading: [f64; 2],
+    foci: Vec<Focus>,
+    /// The middles of the squares that are prefetched.
+    prefetched: Vec<ChunkCoord>,
     /// In range and not handed over, the most urgent first.
     pending: Vec<ChunkCoord>,
-    /// The pending chunks that no worker has taken, the most urgent last.
-    queued: Vec<ChunkCoord>,
-    started: HashSet<ChunkCoord>,
     finished: HashMap<ChunkCoord, Chunk>,
+}
+
+#[derive(Clone, Copy)]
+struct Focus {
+    at: Position,
+    centre: ChunkCoord,
+    /// The unit vector of the last move; zero before the first, and after a jump.
+    heading: [f64; 2],
 }
 
 impl Plan {
     pub fn new(rules: Streaming, chunk_size: u32) -> Self {
-        Self {
-            rules,
-            chunk_size,
-            focus: Position::default(),
-            has_focus: false,
-            heading: [0.0; 2],
-            pending: Vec::new(),
-            queued: Vec::new(),
-            started: HashSet::new(),
-            finished: HashMap::new(),
-        }
+        let (foci, prefetched, pending, finished) = Default::default();
+        Self { rules, chunk_size, foci, prefetched, pending, finished }
     }
 
-    pub fn update(&mut self, focus: Position, loaded: &mut LoadedChunks) -> Changes {
-        self.follow(focus);
-        let keeps = self.keeps();
-        self.finished.retain(|coord, _| keeps(*coord));
+    pub fn update(&mut self, foci: &[Position], loaded: &mut LoadedChunks) -> Changes {
+        self.foci = foci.iter().enumerate().map(|(index, at)| self.moved(index, *at)).collect();
+        self.forget_unwanted();
+        // Neighbours are kept by the same focus, so the search begins with the last one's.
+        let mut keeper = 0;
+        let mut has_left = |coord: &ChunkCoord| {
+            let mut order = (keeper..foci.len()).chain(0..keeper);
+            let found = order.find(|it| coord.steps_to(self.foci[*it].centre) <= self.kept_steps());
+            found.map(|index| keeper = index).is_none()
+        };
         let left: Vec<ChunkCoord> =
-            loaded.iter().map(|chunk| chunk.coord()).filter(|at| !keeps(*at)).collect();
+            loaded.iter().map(|chunk| chunk.coord()).filter(&mut has_left).collect();
         let unloaded = left.into_iter().filter_map(|coord| loaded.remove(coord)).collect();
 
-        self.pending = self.missing(loaded);
+        self.pending = self.missing(self.foci.iter().map(|it| (it.centre, it.heading)), loaded);
         let ready = self.pending.iter().filter_map(|coord| self.finished.remove(coord));
         let handed: Vec<Arc<Chunk>> =
-            ready.take(self.rules.chunks_per_frame).map(Arc::new).collect();
+            ready.take(self.rules.chunks_per_frame * foci.len()).map(Arc::new).collect();
         for chunk in &handed {
             loaded.insert(chunk.clone());
         }
         self.pending.retain(|coord| loaded.get(*coord).is_none());
-        let is_new = |coord: &ChunkCoord| {
-            !self.started.contains(coord) && !self.finished.contains_key(coord)
-        };
-        self.queued = self.pending.iter().rev().copied().filter(is_new).collect();
         Changes { loaded: handed, unloaded, errors: Vec::new() }
     }
 
-    /// The chunk that a worker should make next.
-    pub fn start_next(&mut self) -> Option<ChunkCoord> {
-        let coord = self.queued.pop()?;
-        self.started.insert(coord);
-        Some(coord)
+    pub fn prefetch(&mut self, places: &[Position]) {
+        self.prefetched = places.iter().map(|at| at.block.chunk(self.chunk_size)).collect();
+        self.forget_unwanted();
+    }
+
+    /// The chunks that workers should make, the most urgent first.
+    pub fn unmade(&self, loaded: &LoadedChunks) -> Vec<ChunkCoord> {
+        let mut later = self.missing(self.prefetched.iter().map(|it| (*it, [0.0; 2])), loaded);
+        later.retain(|coord| {
+            self.foci.iter().all(|it| coord.steps_to(it.centre) > self.rules.radius.into())
+        });
+        self.pending.iter().copied().chain(later).filter(|coord| !self.holds(*coord)).collect()
     }
 
     pub fn finish(&mut self, chunk: Chunk) {
-        self.started.remove(&chunk.coord());
-        if self.keeps()(chunk.coord()) {
+        if self.keeps_made(chunk.coord()) {
             self.finished.insert(chunk.coord(), chunk);
         }
     }
@@ -95,52 +98,66 @@ impl Plan {
         self.finished.contains_key(&coord)
     }
 
-    /// The chunks that workers have begun, and that have not been handed over.
-    pub fn held(&self) -> impl Iterator<Item = ChunkCoord> {
-        self.started.iter().chain(self.finished.keys()).copied()
+    /// Whether a chunk that is made now may yet be handed over.
+    pub fn keeps_made(&self, coord: ChunkCoord) -> bool {
+        let mut centres = self.foci.iter().map(|it| &it.centre).chain(&self.prefetched);
+        centres.any(|centre| coord.steps_to(*centre) <= self.kept_steps())
     }
 
-    pub fn has_queued(&self) -> bool {
-        !self.queued.is_empty()
+    pub fn is_ready(&self, at: Position, loaded: &LoadedChunks) -> bool {
+        let missing =
+            self.missing([(at.block.chunk(self.chunk_size), [0.0; 2])].into_iter(), loaded);
+        missing.into_iter().all(|coord| self.holds(coord))
     }
 
     pub fn pending(&self) -> &[ChunkCoord] {
         &self.pending
     }
 
-    fn follow(&mut self, focus: Position) {
-        let focus = focus.clamped_to_world();
-        let distance = focus.distance(self.focus);
-        if !self.has_focus || distance > f64::from((2 * self.rules.radius + 1) * self.chunk_size) {
-            self.heading = [0.0; 2];
-        } else if distance > 0.0 {
-            self.heading = focus.offset_from(self.focus).map(|metres| metres / distance);
-        }
-        (self.focus, self.has_focus) = (focus, true);
+    fn moved(&self, index: usize, at: Position) -> Focus {
+        let jump = f64::from((2 * self.rules.radius + 1) * self.chunk_size);
+        let heading = self.foci.get(index).map_or([0.0; 2], |old| match at.distance(old.at) {
+            0.0 => old.heading,
+            distance if distance > jump => [0.0; 2],
+            distance => at.offset_from(old.at).map(|metres| metres / distance),
+        });
+        Focus { at, centre: at.block.chunk(self.chunk_size), heading }
     }
 
     /// Chunks stay further out than they are loaded, so pacing across a border reloads nothing.
-    fn keeps(&self) -> impl Fn(ChunkCoord) -> bool + use<> {
-        let centre = self.focus.block.chunk(self.chunk_size);
-        let reach = u64::from(self.rules.radius + self.rules.unload_margin);
-        move |coord| coord.steps_to(centre) <= reach
+    fn kept_steps(&self) -> u64 {
+        (self.rules.radius + self.rules.unload_margin).into()
     }
 
-    fn missing(&self, loaded: &LoadedChunks) -> Vec<ChunkCoord> {
-        let (centre, radius) =
-            (self.focus.block.chunk(self.chunk_size), i64::from(self.rules.radius));
-        let offsets = (-radius..=radius).flat_map(|dz| (-radius..=radius).map(move |dx| (dx, dz)));
-        let rank = |(dx, dz): (i64, i64)| {
-            let (x, z) = (dx as f64, dz as f64);
-            let cost =
-                (x * x + z * z).sqrt() - FORWARD_BIAS * (x * self.heading[0] + z * self.heading[1]);
-            (cost, ChunkCoord::new(centre.x + dx, centre.z + dz))
-        };
-        let is_missing =
-            |at: ChunkCoord| loaded.get(at).is_none() && at.is_in_world(self.chunk_size);
-        let mut ranked: Vec<(f64, ChunkCoord)> =
-            offsets.map(rank).filter(|(_, at)| is_missing(*at)).collect();
+    fn forget_unwanted(&mut self) {
+        let mut finished = std::mem::take(&mut self.finished);
+        finished.retain(|coord, _| self.keeps_made(*coord));
+        self.finished = finished;
+    }
+
+    /// The chunks in range of some centres with their headings that are not loaded, the most urgent first.
+    fn missing(
+        &self,
+        centres: impl Iterator<Item = (ChunkCoord, [f64; 2])>,
+        loaded: &LoadedChunks,
+    ) -> Vec<ChunkCoord> {
+        let (radius, mut ranked) = (i64::from(self.rules.radius), Vec::new());
+        for (centre, heading) in centres {
+            for (dx, dz) in
+                (-radius..=radius).flat_map(|dz| (-radius..=radius).map(move |dx| (dx, dz)))
+            {
+                let (at, x, z) =
+                    (ChunkCoord::new(centre.x + dx, centre.z + dz), dx as f64, dz as f64);
+                if loaded.get(at).is_none() && at.is_in_world(self.chunk_size) {
+                    ranked.push((
+                        (x * x + z * z).sqrt() - FORWARD_BIAS * (x * heading[0] + z * heading[1]),
+                        at,
+                    ));
+                }
+            }
+        }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.into_iter().map(|(_, coord)| coord).collect()
+        let mut seen = HashSet::new();
+        ranked.into_iter().map(|(_, coord)| coord).filter(|coord| seen.insert(*coord)).collect()
     }
 }

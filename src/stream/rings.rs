@@ -43,22 +43,26 @@ pub enum Verdict {
 impl Rings {
     /// How far a level is used, in metres.
     pub fn range(&self, level: u8) -> f64 {
-        self.reach * f64::from(level).exp2()
+        self.reach * (1_u64 << level.min(63)) as f64
     }
 
     /// To the nearest point of a square.
     pub fn distance(&self, square: Square) -> f64 {
-        square.gap(self.eye).hypot(self.clearance)
+        (square.gap(self.eye).powi(2) + self.clearance.powi(2)).sqrt()
     }
 
     pub fn level_of(&self, patch: Square) -> u8 {
         patch.log_side - self.log_quads
     }
 
+    /// The level that reaches as far as there is ground.
+    pub fn coarsest(&self) -> u8 {
+        (self.far.hypot(self.clearance) / self.reach).log2().ceil() as u8
+    }
+
     /// Pieces that cover all that is seen exactly once, as far as `ask` has patches for them.
     pub fn choose(&self, ask: &mut impl FnMut(Square) -> Verdict) -> Vec<Piece> {
-        let coarsest = (self.far.hypot(self.clearance) / self.reach).log2().ceil() as u8;
-        let top = coarsest.saturating_add(SPARE_LEVELS).min(COARSEST_LEVEL);
+        let top = self.coarsest().saturating_add(SPARE_LEVELS).min(COARSEST_LEVEL);
         let mut pieces = Vec::new();
         for root in Square::around(self.eye, self.far, top + self.log_quads) {
             self.start_from(root, SPARE_LEVELS, ask, &mut pieces);

@@ -1,12 +1,12 @@
 //! Many small tasks on a thread pool, one for each key.
 
 use super::{Task, TaskError};
+use crate::stream::workers::lower_priority;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::LazyLock;
 use std::time::Duration;
-use thread_priority::{ThreadPriority, ThreadPriorityValue};
 
 static CHUNK_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| pool("chunks"));
 static LIGHT_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| pool("light"));
@@ -18,16 +18,9 @@ fn pool(name: &'static str) -> Option<ThreadPool> {
         .ok()
 }
 
-/// Lets whatever draws frames go before tiles and chunks, for the rest of the process. With few cores,
-/// frames would otherwise stall whenever the workers are busy.
+/// Lets whatever draws frames go before tiles and chunks, for the rest of the process.
 pub fn put_frames_first() {
-    let step_back = |_: rayon::BroadcastContext| {
-        // Of 0 to 99, this is a little under normal on every system.
-        let lower = ThreadPriorityValue::try_from(26_u8).map(ThreadPriority::Crossplatform);
-        if let Ok(Err(error)) = lower.map(ThreadPriority::set_for_current) {
-            log::debug!("a worker keeps its priority: {error}");
-        }
-    };
+    let step_back = |_: rayon::BroadcastContext| lower_priority();
     rayon::spawn_broadcast(step_back);
     CHUNK_POOL.iter().for_each(|pool| pool.spawn_broadcast(step_back));
 }

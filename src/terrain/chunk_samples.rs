@@ -1,9 +1,11 @@
-//! The ground, climate and biomes around one chunk, at level 0.
+//! The ground, climate and biomes around one chunk, or at a coarser level around many.
 
 use super::planes::{
     BIOME, BLEND_BIOMES, BLEND_WEIGHTS, CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE,
     WATER, WET, WINNER,
 };
+use super::resample::holding;
+use crate::chunk::ground::{unit, water_height};
 use crate::chunk::surface::{Blend, Building, Surface};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::layer::{id::PlaneId, plane::Plane};
@@ -33,9 +35,9 @@ pub struct Conditions {
 }
 
 impl Surroundings {
-    pub fn new(evaluator: &Evaluator, origin: Block, size: u32, margin: u32) -> Self {
+    pub fn new(evaluator: &Evaluator, origin: Block, size: u32, margin: u32, level: u8) -> Self {
         // Normals at the far edge read two blocks past it.
-        let region = Region::from_block(0, origin, size, size).grown(margin.max(2));
+        let region = holding(Region::from_block(0, origin, size, size).grown(margin.max(2)), level);
         let [ground, climate, biomes] =
             [GROUND, CLIMATE, BIOME].map(|stage| evaluator.planes(stage, region, Kernel::Tuned));
         let rules = evaluator.graph.beneath(BIOME);
@@ -45,7 +47,7 @@ impl Surroundings {
     }
 
     fn read(&self, plane: &Plane, x: i64, z: i64) -> i32 {
-        plane.at(self.origin.x + x, self.origin.z + z)
+        plane.at_block(self.origin.x + x, self.origin.z + z)
     }
 
     pub fn biome(&self, x: i64, z: i64) -> u8 {
@@ -82,18 +84,26 @@ impl Surroundings {
             let fall = |dx: i64, dz: i64| {
                 self.metres(HEIGHT, x - dx, z - dz) - self.metres(HEIGHT, x + dx, z + dz)
             };
-            let vector = [fall(1, 0), 2.0, fall(0, 1)];
-            let length = vector.iter().map(|part| part * part).sum::<f64>().sqrt();
-            vector.map(|part| (part / length) as f32)
+            unit([fall(1, 0), 2.0, fall(0, 1)]).map(|part| part as f32)
         };
         let blend = |x: i64, z: i64| Blend {
             biomes: self.read(&self.biomes[BLEND_BIOMES.index], x, z).to_le_bytes(),
             weights: self.read(&self.biomes[BLEND_WEIGHTS.index], x, z).to_le_bytes(),
         };
+        let water = |x: i64, z: i64| {
+            let level = |dx: i64, dz: i64| {
+                let [height, depth] = [HEIGHT, WATER].map(|it| self.metres(it, x + dx, z + dz));
+                (depth > 0.0).then_some(height + depth)
+            };
+            water_height(self.metres(HEIGHT, x, z), 1.0, level)
+        };
+        let depths = grid(self.size + 1, |x, z| self.metres(WATER, x, z));
+        let is_wet = depths.iter().any(|depth| *depth > 0.0);
         Surface {
             heights: grid(self.size + 1, |x, z| self.metres(HEIGHT, x, z)),
             normals: grid(self.size + 1, normal),
-            water: grid(self.size + 1, |x, z| self.metres(WATER, x, z)),
+            water: depths,
+            water_heights: if is_wet { grid(self.size + 1, water) } else { Vec::new() },
             blends: grid(self.size, blend),
             buildings,
         }

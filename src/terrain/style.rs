@@ -3,7 +3,9 @@
 use super::biome_keys::Pattern;
 use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
 use crate::kind::catalog::Catalog;
-use crate::kind::style::{Buildings, Effect, Effects, Looks, NATURAL, Style};
+use crate::kind::style::{
+    Buildings, Effect, Effects, GroundColors, Looks, NATURAL, SHINGLE, Style,
+};
 use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
 use crate::layer::{Meaning, biome::Biome, id::PlaneId};
 
@@ -86,7 +88,30 @@ pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
     };
     let effects = Effects::of(&[Effect::Hillshade]);
     let field_style = Some(Style { sources: FIELD, effects, ..relief.clone() });
-    Looks { styles: vec![atlas, storybook, natural, relief], field_style, ..Looks::default() }
+    let ground = |biome: &Biome| {
+        let id = usize::from(biome.id);
+        ground_colors(biome, patterns[id], canopies[id])
+    };
+    let ground_colors = catalog.biomes.iter().map(ground).collect();
+    Looks {
+        styles: vec![atlas, storybook, natural, relief],
+        field_style,
+        ground_colors,
+        ..Looks::default()
+    }
+}
+
+/// `canopy` is the colour of its plants times their cover, and that cover.
+fn ground_colors(biome: &Biome, pattern: Pattern, canopy: [u8; 4]) -> GroundColors {
+    let [red, green, blue, _] = soil(biome, pattern);
+    let bare = if pattern == Pattern::Waves { SHINGLE } else { rgb([red, green, blue]) };
+    let cover = f32::from(canopy[3]) / 255.0;
+    let leaves = [0, 1, 2].map(|channel| 0.8 * f32::from(canopy[channel]) / cover.max(0.004));
+    GroundColors {
+        biome: biome.id,
+        bare,
+        wooded: mix(bare, leaves, smoothstep(0.08, 0.6, cover.into())),
+    }
 }
 
 /// A biome's hue as a pale printing ink. The last byte is how far it overrides the climate's tint.

@@ -102,6 +102,24 @@ impl Vegetation {
         plants
     }
 
+    /// The candidates that thrive and have room, among them all that can grow to a height.
+    pub fn tall_plants(
+        &self,
+        life: &Life,
+        around: &Surroundings,
+        steering: &Steering,
+        min_height: f64,
+    ) -> Vec<Candidate> {
+        // A plant gives way only to those that keep at least as much room.
+        let tall = life.species.iter().filter(|it| !it.is_animal() && it.largest[1] >= min_height);
+        let Some(spacing) = tall.map(|it| it.spacing()).min() else { return Vec::new() };
+        let mut candidates =
+            self.planter
+                .candidates(life, around.origin, around.size, steering, |x, z| around.biome(x, z));
+        candidates.retain(|it| it.disc.spacing >= spacing && self.thrives(life, around, it));
+        Planter::spaced(&candidates, around.size).collect()
+    }
+
     fn thrives(&self, life: &Life, around: &Surroundings, candidate: &Candidate) -> bool {
         let [x, z] = candidate.block();
         let Conditions { height, slope, above_water, temperature, humidity } =

@@ -11,6 +11,7 @@ mod fields;
 pub mod find;
 pub mod folder;
 pub mod geography;
+mod ground;
 mod grow_tree;
 mod images;
 pub mod kinds;
@@ -20,10 +21,13 @@ pub mod map_pixels;
 pub mod markers;
 mod mask_layers;
 mod masks;
+pub mod memory;
 pub mod pack;
 mod palette;
 mod parameters;
+pub mod patch;
 pub mod roads;
+mod safe_place;
 mod start;
 pub mod statistics;
 pub mod warnings;
@@ -53,8 +57,8 @@ use std::sync::{Arc, OnceLock};
 
 /// One infinite world: a checked world file and a seed. Clones are cheap and share one world.
 ///
-/// Any number of threads can use it at once. It keeps up to 128 MiB of what it has worked out, which
-/// changes how long a call takes and never what it gives.
+/// Any number of threads can use it at once. It keeps what it has worked out, within
+/// [a budget](World::set_memory_budget). That changes how long a call takes, and never what it gives.
 ///
 /// ```
 /// use vastmap::{Block, Region, World};
@@ -157,13 +161,14 @@ impl World {
     pub fn with_seed(&self, seed: impl Into<Seed>) -> Self {
         let seed = seed.into();
         let world = Self::new(self.0.definition.clone(), seed, None)
-            .expect("the same stages have made a graph before");
+            .expect("the same stages have made a graph before")
+            .with_budget_of(self);
         if seed == self.seed() { world.with_edits_of(self) } else { world.with_saved_edits() }
     }
 
     /// A changed definition with the same seed and edits. It shares what this world has worked out.
     pub(crate) fn redefined(&self, definition: Definition) -> Result<Self, Error> {
-        Ok(Self::new(definition, self.seed(), Some(self))?.with_edits_of(self))
+        Ok(Self::new(definition, self.seed(), Some(self))?.with_budget_of(self).with_edits_of(self))
     }
 
     fn with_edits_of(self, other: &Self) -> Self {

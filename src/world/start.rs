@@ -3,16 +3,16 @@
 use super::World;
 use super::find::{PlaceQuery, Target};
 use crate::cache::get_or_race;
-use crate::chunk::place_to_stand::first_unobstructed;
+
 use crate::error::Error;
 use crate::formula::compiled::{START, Start};
 use crate::formula::vocabulary::plane_of;
 use crate::graph::stage::Kernel;
 use crate::layer::id::PlaneId;
 use crate::math::coords::{Block, Region};
-use crate::math::direction::{between, length};
+
 use crate::math::{disc::offsets_within, fixed::ONE};
-use crate::road::point::{PARTS, corner_of};
+
 use crate::terrain::planes::{SLOPE, WATER};
 use crate::terrain::start::MAX_SLOPE_DEGREES;
 
@@ -54,22 +54,9 @@ impl World {
                     || read(WATER, *at) == 0 && read(SLOPE, *at) <= MAX_SLOPE_DEGREES * ONE
             }
         };
-        // The middle of a building may lie in a chunk that the test for obstacles does not make.
-        let is_outdoors = |at: &Block| {
-            let is_outside = |&(kind, centre): &(usize, Block)| {
-                let point = corner_of(*at, centre);
-                self.settlement(kind, centre)
-                    .lots
-                    .iter()
-                    .all(|lot| length(between(lot.centre, point)) > lot.radius() + 2 * PARTS)
-            };
-            self.built_near([*at; 2], 0).places.iter().all(is_outside)
-        };
         let blocks =
             offsets_within(STEP_ASIDE).into_iter().map(|[x, z]| Block::new(at.x + x, at.z + z));
-        let blocks = blocks.filter(|it| it.is_in_world() && is_fit(it) && is_outdoors(it));
-        first_unobstructed(blocks, self.chunk_size(), |coord| self.chunk_unchecked(coord))
-            .unwrap_or(at)
+        self.first_clear(blocks.filter(|it| it.is_in_world() && is_fit(it))).unwrap_or(at)
     }
 
     /// The start, or the origin in a world without one, if the search has been made.

@@ -9,6 +9,7 @@ mod fuzz;
 mod generator;
 #[cfg(feature = "app")]
 mod graphics;
+mod ground;
 mod images;
 mod interface;
 mod places;

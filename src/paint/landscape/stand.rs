@@ -1,19 +1,17 @@
 //! What stands on one square of 128 m, gathered from its chunks on a worker.
 
-use crate::chunk::{Chunk, surface::Building};
+use crate::chunk::Chunk;
 use crate::math::coords::Region;
 use crate::math::{position::Position, square::Square};
-use crate::models;
+use crate::models::{self, placing::Placed};
 use crate::paint::gather_chunks::Nearby;
 use crate::world::World;
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, Vec2};
+use glam::Vec2;
 
 pub const LOG_STAND: u8 = 7;
 /// Things are placed in a square of this side, which repeats. Floats then hold them to a millimetre.
 pub const PERIOD: i64 = 16_384;
-const ROOFS: [[u8; 3]; 5] =
-    [[176, 88, 62], [156, 76, 58], [186, 112, 72], [104, 100, 108], [138, 92, 66]];
 
 /// One instance of a model. `Thing` in `models.wgsl` describes it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -99,7 +97,19 @@ pub fn gather(world: &World, square: Square) -> Gathered {
             );
             plants.push((thing, plant.species));
         }
-        let all = chunk.buildings().iter().map(|it| building(&chunk, it)).chain(spans(&chunk));
+        let buildings =
+            chunk.buildings().iter().map(|it| Placed::building(it, |at| height_in(&chunk, at)));
+        let spans = chunk.roads().iter().filter(|it| it.is_bridge).flat_map(Placed::spans);
+        let all = buildings.chain(spans).map(|Placed { model, tint, foot, size, yaw, rise }| {
+            let at = Position::corner(chunk.origin()).shifted(foot.x, foot.z);
+            (
+                at,
+                Thing {
+                    rise: rise as f32,
+                    ..Thing::new(at, foot.y, size.into(), yaw, (tint, model))
+                },
+            )
+        });
         built.extend(all.filter(|it| is_here(&it.0)).map(|it| it.1));
     }
     plants.sort_by(|a, b| b.0.girth().total_cmp(&a.0.girth()));
@@ -107,55 +117,8 @@ pub fn gather(world: &World, square: Square) -> Gathered {
     Gathered { plants, built, nearby: Nearby::new(world, blocks_of(square)) }
 }
 
-fn building(chunk: &Chunk, it: &Building) -> (Position, Thing) {
-    let at = Position::corner(chunk.origin()).shifted(it.x, it.z);
-    let roof = ROOFS[(1000.0 * (it.x + it.z)) as usize % ROOFS.len()];
-    (
-        at,
-        Thing::new(
-            at,
-            floor_of(chunk, it),
-            it.size,
-            it.yaw,
-            (roof, models::index_of(it.kind.name())),
-        ),
-    )
-}
-
-/// A building's box begins at the lowest ground under it. Its model stands higher on a plinth, so that a slope
-/// buries no door.
-fn floor_of(chunk: &Chunk, building: &Building) -> f64 {
-    let Some(surface) = chunk.surface() else { return building.y };
-    let ground = |[along, across]: [f64; 2]| {
-        let offset = DVec2::from_angle(building.yaw)
-            .rotate(DVec2::new(along * building.size[0], across * building.size[2]));
-        let [x, z] = (offset + DVec2::new(building.x, building.z))
-            .to_array()
-            .map(|it| (it.round() as usize).min(chunk.size() as usize));
-        surface.heights()[z * (chunk.size() as usize + 1) + x]
-    };
-    let highest = [[-0.4, -0.4], [0.4, -0.4], [-0.4, 0.4], [0.4, 0.4]]
-        .map(ground)
-        .into_iter()
-        .fold(building.y, f64::max);
-    (highest - 0.2).clamp(building.y, building.y + models::FOOTING * building.size[1])
-}
-
-/// One for each step of a bridge.
-fn spans(chunk: &Chunk) -> impl Iterator<Item = (Position, Thing)> {
-    chunk.roads().iter().filter(|it| it.is_bridge).flat_map(move |bridge| {
-        bridge.points.array_windows().map(move |ends: &[_; 2]| {
-            let [from, to] = ends.map(DVec3::from);
-            let (middle, run) = (from.midpoint(to), (to - from).truncate());
-            let at = Position::corner(chunk.origin()).shifted(middle.x, middle.y);
-            let span = Thing::new(
-                at,
-                middle.z,
-                [run.length(), 1.0, bridge.width],
-                run.to_angle(),
-                ([0; 3], models::index_of("bridge")),
-            );
-            (at, Thing { rise: (to.z - from.z) as f32, ..span })
-        })
-    })
+/// At the vertex nearest to some metres from its corner.
+fn height_in(chunk: &Chunk, at: [f64; 2]) -> f64 {
+    let [x, z] = at.map(|it| (it.round() as usize).min(chunk.size() as usize));
+    chunk.surface().map_or(0.0, |surface| surface.heights()[z * (chunk.size() as usize + 1) + x])
 }

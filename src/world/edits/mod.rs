@@ -101,7 +101,7 @@ impl World {
         self.with_shared_edits(&Arc::new(near)).chunk_unchecked(coord)
     }
 
-    pub(super) fn finish(&self, chunk: &mut Chunk) {
+    pub(in crate::world) fn finish(&self, chunk: &mut Chunk) {
         self.edit_layers().iter().for_each(|layer| layer.finish(self, chunk));
     }
 }

@@ -18,22 +18,38 @@ struct Simulation {
     loaded: LoadedChunks,
     /// Every chunk that a worker was given, in order.
     started: Vec<ChunkCoord>,
+    running: BTreeSet<ChunkCoord>,
 }
 
 impl Simulation {
     fn new(world: &World) -> Self {
         let streaming = vastmap::internals::generator(world).catalog.streaming;
         let plan = Plan::new(streaming, world.chunk_size());
-        Self { world: world.clone(), plan, loaded: LoadedChunks::default(), started: Vec::new() }
+        Self {
+            world: world.clone(),
+            plan,
+            loaded: LoadedChunks::default(),
+            started: Vec::new(),
+            running: BTreeSet::new(),
+        }
+    }
+
+    fn start_next(&mut self) -> Option<ChunkCoord> {
+        self.plan.unmade(&self.loaded).into_iter().find(|coord| self.running.insert(*coord))
+    }
+
+    fn finish(&mut self, coord: ChunkCoord) {
+        self.running.remove(&coord);
+        self.plan.finish(self.world.chunk(coord).unwrap());
     }
 
     /// One frame, after which the workers finish up to `budget` chunks.
     fn frame(&mut self, focus: Position, budget: usize) -> Changes {
-        let changes = self.plan.update(focus, &mut self.loaded);
+        let changes = self.plan.update(&[focus.moved(0.0, 0.0)], &mut self.loaded);
         for _ in 0..budget {
-            let Some(coord) = self.plan.start_next() else { break };
+            let Some(coord) = self.start_next() else { break };
             self.started.push(coord);
-            self.plan.finish(self.world.chunk(coord).unwrap());
+            self.finish(coord);
         }
         changes
     }
@@ -144,19 +160,19 @@ fn on_any_walk_no_wanted_chunk_is_made_twice_and_every_change_is_reported() {
             made.retain(|coord| kept.contains(coord));
             for _ in 0..rng.usize(..8) {
                 if in_flight.len() < 4
-                    && let Some(coord) = simulation.plan.start_next()
+                    && let Some(coord) = simulation.start_next()
                 {
                     assert!(wanted.contains(&coord) && !in_flight.contains(&coord), "{context}");
                     assert!(!made.contains(&coord), "{context}: {coord:?} was made twice");
                     in_flight.push(coord);
                 } else if !in_flight.is_empty() {
                     let coord = in_flight.swap_remove(rng.usize(..in_flight.len()));
-                    simulation.plan.finish(world.chunk(coord).unwrap());
+                    simulation.finish(coord);
                     made.extend(kept.get(&coord));
                 }
             }
         }
-        in_flight.into_iter().for_each(|it| simulation.plan.finish(world.chunk(it).unwrap()));
+        in_flight.into_iter().for_each(|it| simulation.finish(it));
         simulation.settle(focus);
         assert!(coords(&simulation.loaded).is_superset(&square(world, focus, radius)));
     }
@@ -167,12 +183,12 @@ fn what_the_focus_outruns_is_forgotten_whether_queued_started_or_finished() {
     let (world, home) = (preset(), at(0, 0));
     let mut simulation = Simulation::new(&world);
     simulation.frame(home, 30);
-    let late = simulation.plan.start_next().unwrap();
+    let late = simulation.start_next().unwrap();
     for step in 1..=500 {
         assert_eq!(simulation.frame(at(step * 1000, 0), 3).loaded, []);
         assert_eq!(simulation.plan.pending().len(), 81);
     }
-    simulation.plan.finish(world.chunk(late).unwrap());
+    simulation.finish(late);
 
     // Had anything been kept, it would be handed over or skipped now.
     simulation.started.clear();

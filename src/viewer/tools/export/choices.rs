@@ -9,10 +9,12 @@ use crate::math::coords::{Block, MAX_LEVEL};
 use crate::paint::Look;
 use crate::viewer::{design::document::Document, scene::Scene, text::typed_path};
 use crate::world::World;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The automatic level is the finest with no more samples across than this.
 const USUAL_SAMPLES: u64 = 4097;
+/// The same for a mesh, where each sample is two triangles.
+const USUAL_QUADS: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -21,10 +23,11 @@ pub enum Purpose {
     Data,
 }
 
-pub const PURPOSES: [(Purpose, &str); 6] = [
+pub const PURPOSES: [(Purpose, &str); 7] = [
     (Purpose::Program(Target::Unity), "Unity"),
     (Purpose::Program(Target::Unreal), "Unreal"),
     (Purpose::Program(Target::Terrain3d), "Godot Terrain3D"),
+    (Purpose::Program(Target::Godot), "Godot"),
     (Purpose::Tiled, "Tiled, or a Godot tile map"),
     (Purpose::Program(Target::Web), "A web map"),
     (Purpose::Data, "Anything else"),
@@ -104,7 +107,10 @@ impl Choices {
         if self.content(world).is_of_blocks() {
             return 0;
         }
-        let fits = |level: &u8| self.samples(*level).into_iter().all(|side| side <= USUAL_SAMPLES);
+        let is_mesh = matches!(self.content(world), Content::Mesh { .. })
+            || self.purpose(world).target() == Some(Target::Godot);
+        let most = if is_mesh { USUAL_QUADS } else { USUAL_SAMPLES };
+        let fits = |level: &u8| self.samples(*level).into_iter().all(|side| side <= most);
         self.level.or_else(|| (0..=MAX_LEVEL).find(fits)).unwrap_or(MAX_LEVEL)
     }
 
@@ -127,16 +133,16 @@ impl Choices {
             path = format!("{stem}-{name}").into();
         }
         match Format::of(&path) {
-            Some(format)
-                if target != Some(Target::Web) && content.formats(target).contains(&format) =>
-            {
+            Some(format) if !content.is_folder() && content.formats(target).contains(&format) => {
                 return path;
             }
             Some(_) => path = path.with_extension(""),
             None => {}
         }
-        match target {
-            Some(Target::Web) => path,
+        match content {
+            Content::WebMap(_) => path,
+            // The slash tells a folder with a dot in its name from a file.
+            Content::Scene => path.join(""),
             _ => path.with_added_extension(extension(content.formats(target)[0], target)),
         }
     }
@@ -149,8 +155,7 @@ impl Choices {
             let (target, content, level) =
                 (self.purpose(world).target(), self.content(world), self.level(world));
             let path = self.path(scene);
-            let is_quantised =
-                Format::of(&path).is_some_and(|it| content.quantised_in(it).is_some());
+            let is_quantised = has_range(&content, target, &path);
             let request = Request {
                 path: std::path::absolute(&path).unwrap_or(path),
                 target,
@@ -169,6 +174,14 @@ impl Choices {
     }
 }
 
+/// Whether any of its numbers are stored in 16 bits.
+pub fn has_range(content: &Content, target: Option<Target>, path: &Path) -> bool {
+    match content {
+        Content::Scene => matches!(target, Some(Target::Unity | Target::Unreal)),
+        _ => Format::of(path).is_some_and(|format| content.quantised_in(format).is_some()),
+    }
+}
+
 /// Unity's dialog lists only `.raw`.
 pub fn extension(format: Format, target: Option<Target>) -> &'static str {
     if (format, target) == (Format::R16, Some(Target::Unity)) { "raw" } else { format.extension() }
@@ -179,6 +192,7 @@ pub fn tile_sides(target: Option<Target>) -> &'static [u32] {
         Some(Target::Unity) => &crate::export::grid::UNITY_SIDES,
         Some(Target::Unreal) => &crate::export::unreal::USUAL_SIDES,
         Some(Target::Web) => &[],
+        Some(Target::Godot) => &[256, 512, 1024, 2048],
         _ => &[256, 512, 1024, 2048, 4096, 8192],
     }
 }

@@ -1,9 +1,9 @@
 //! The Export tool's form.
 
-use super::choices::{Choices, PURPOSES, extension, tile_sides};
+use super::choices::{Choices, PURPOSES, extension, has_range, tile_sides};
 use super::selection::{self, Pointer};
 use crate::export::file::file_name;
-use crate::export::request::{Format, Target};
+use crate::export::request::Format;
 use crate::math::coords::MAX_LEVEL;
 use crate::viewer::text::{display_name, length};
 use crate::viewer::{file_picker::FilePicker, scene::Scene};
@@ -113,7 +113,7 @@ fn file_rows(ui: &mut Ui, choices: &mut Choices, picker: &mut FilePicker, scene:
 
     let (target, content) = (choices.purpose(world).target(), choices.content(world));
     let (formats, format) = (content.formats(target), Format::of(&path));
-    if format.is_some_and(|format| content.quantised_in(format).is_some()) {
+    if has_range(&content, target, &path) {
         let text = |fits: bool| {
             String::from(if fits {
                 "This area's, for finer steps"
@@ -136,7 +136,7 @@ fn file_rows(ui: &mut Ui, choices: &mut Choices, picker: &mut FilePicker, scene:
             }
         });
     }
-    let label = if target == Some(Target::Web) { "Folder" } else { "File" };
+    let label = if content.is_folder() { "Folder" } else { "File" };
     let full = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
     row(ui, label, |ui| field(ui, &mut choices.path, &file_name(&path)));
     row(ui, "", |ui| {

@@ -50,9 +50,9 @@ impl Running {
         let task = Task::start(move |link: Arc<Link<u32>>| {
             let _alive = alive;
             // A device of its own: on the window's, each frame would wait for this work.
-            let sampler = match plan.content.is_of_blocks() {
-                true => Sampler::cpu(),
-                false => Sampler::open(&hardware).map_err(|error| error.to_string())?,
+            let sampler = match plan.content.is_sampled() {
+                false => Sampler::cpu(),
+                true => Sampler::open(&hardware).map_err(|error| error.to_string())?,
             };
             let is_plain = matches!(plan.content, Content::WebMap(_)) && sampler.gpu().is_none();
             let (plain, shared) = (if is_plain { " in plain colours" } else { "" }, link.clone());

@@ -157,7 +157,7 @@ fn summary(ui: &mut Ui, plan: &Plan, has_edits: bool) {
     if has_edits {
         lines.push("With this world's edits".into());
     }
-    if let Some(span) = plan.span().filter(|_| plan.content.is_heightmap()) {
+    if let Some(span) = plan.span().filter(|_| plan.lead().content.is_heightmap()) {
         let step = 100.0 * span.step();
         lines.push(format!(
             "Heights from {:.0} to {:.0} m, in steps of {step:.1} cm",

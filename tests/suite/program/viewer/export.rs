@@ -186,3 +186,24 @@ fn neither_an_export_nor_the_edits_are_written_over_the_open_world_file() {
     assert!(user.sees("would replace the input"));
     assert_eq!(files(folder.path()), BTreeMap::from([("w.tmj".into(), text.into())]));
 }
+
+#[test]
+fn the_panel_writes_a_whole_scene_and_its_command_writes_the_same() {
+    let (folder, mut user) =
+        (tempfile::tempdir().unwrap(), exporting("terrain --at 4096,1024 --level 0"));
+    let scene = folder.path().join("my.scene");
+    user.drag(DVec2::new(900.0, 400.0), DVec2::new(800.0, 300.0));
+    pick(&mut user, "Unity", "Godot");
+    assert!(user.sees("Scene") && user.sees("Folder"));
+    fill_in(&mut user, "terrain-scene", &scene.display().to_string());
+    assert_eq!(write_files(&mut user, &scene, "scene.json")["for"], "godot");
+    let written = files(&scene);
+    assert!(written.contains_key("land.glb") && written.contains_key("plants.jsonl"));
+
+    std::fs::remove_dir_all(&scene).unwrap();
+    user.click_on("Copy the command");
+    let words = shlex::split(&user.clipboard).unwrap();
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_vastmap"));
+    command.args(&words[1..]).args(["--backend", "cpu"]).assert().success();
+    assert!(files(&scene) == written, "{}", user.clipboard);
+}

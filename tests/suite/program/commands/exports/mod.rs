@@ -5,6 +5,7 @@ mod foliage;
 mod readers;
 mod refusals;
 mod replacing;
+mod scenes;
 mod tiles;
 
 use super::Shell;
