@@ -65,6 +65,8 @@ mod world;
 mod cli;
 #[cfg(feature = "app")]
 mod export;
+#[cfg(feature = "godot")]
+mod gdextension;
 #[cfg(feature = "app")]
 mod gpu;
 #[cfg(feature = "app")]
@@ -73,7 +75,7 @@ mod import;
 mod landform;
 #[cfg(feature = "app")]
 mod launch;
-#[cfg(feature = "app")]
+#[cfg(any(feature = "app", feature = "godot"))]
 mod models;
 #[cfg(feature = "app")]
 mod paint;

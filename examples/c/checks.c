@@ -50,6 +50,47 @@ static void bad_updates_are_refused(const VastmapWorld *world) {
     vastmap_loader_free(loader);
 }
 
+static void bad_questions_about_the_ground_are_refused(const VastmapWorld *world) {
+    VastmapTerrain *terrain;
+    VastmapLoader *loader;
+    VastmapPatch *patch;
+    VastmapTerrainChanges changes;
+    VastmapGround ground;
+    VastmapHit hit;
+    VastmapBlock block;
+    VastmapPosition here = {{0, 0}, 0, 0}, nowhere = {{0, 0}, NAN, 0}, beyond = {{0, 0}, 0, 1e300};
+    VastmapTerrainSettings settings = vastmap_terrain_default_settings();
+    must(vastmap_terrain_new(world, settings, &terrain));
+    must(vastmap_loader_new(world, 1, &loader));
+    REFUSED(vastmap_world_ground(world, nowhere, &ground), OUT_OF_RANGE, "finite");
+    REFUSED(vastmap_world_ground(world, beyond, &ground), OUT_OF_RANGE, "out of the world");
+    REFUSED(vastmap_world_ground(world, here, NULL), BAD_POINTER, "`out`");
+    REFUSED(vastmap_loader_ground(loader, here, &ground), NOT_FOUND, "no loaded chunk");
+    REFUSED(vastmap_world_cast_ray(world, (VastmapRay){here, 1, {0, NAN, 0}, 9, true}, &hit), OUT_OF_RANGE, "direction");
+    REFUSED(vastmap_loader_cast_ray(loader, (VastmapRay){here, 1, {0, 1, 0}, 1e18, true}, &hit), OUT_OF_RANGE, "16384");
+    REFUSED(vastmap_world_cast_ray(world, (VastmapRay){here, 1, {0, 1, 0}, 9, true}, &hit), NOT_FOUND, "nothing");
+    REFUSED(vastmap_world_safe_place(world, here.block, UINT32_MAX, &block), OUT_OF_RANGE, "512");
+    REFUSED(vastmap_world_patch(world, (VastmapPatchCoord){0, 0, 256}, &patch), OUT_OF_RANGE, "0 to 32");
+    REFUSED(vastmap_world_patch(world, (VastmapPatchCoord){INT64_MAX, 0, 0}, &patch), OUT_OF_RANGE, "2^62");
+    REFUSED(vastmap_world_patch_with_plants(world, (VastmapPatchCoord){0, 0, 0}, NAN, &patch), OUT_OF_RANGE, "plants");
+    REFUSED(vastmap_patch_ground(NULL, here, &ground), BAD_POINTER, "`patch`");
+    REFUSED(vastmap_world_set_memory_budget(world, SIZE_MAX), OUT_OF_RANGE, "budget");
+    REFUSED(vastmap_terrain_update(terrain, NULL, 1, &changes), BAD_POINTER, "`foci`");
+    REFUSED(vastmap_terrain_update(terrain, &here, SIZE_MAX, &changes), OUT_OF_RANGE, "1024");
+    REFUSED(vastmap_terrain_prefetch(terrain, &nowhere, 1), OUT_OF_RANGE, "finite");
+    REFUSED(vastmap_loader_prefetch(loader, &beyond, 1), OUT_OF_RANGE, "out of the world");
+    REFUSED(vastmap_terrain_follow_edits(terrain, NULL), BAD_POINTER, "`loader`");
+    REFUSED(vastmap_terrain_set_edits(terrain, NULL), BAD_POINTER, "`edits`");
+    REFUSED(vastmap_terrain_patch_at(terrain, here.block, &patch), NOT_FOUND, "no patch");
+    // Its workers are busy when it is freed.
+    must(vastmap_terrain_update(terrain, &here, 1, &changes));
+    vastmap_terrain_free(terrain);
+    settings.view_distance = INFINITY;
+    REFUSED(vastmap_terrain_new(world, settings, &terrain), OUT_OF_RANGE, "view_distance");
+    CHECK(terrain == NULL);
+    vastmap_loader_free(loader);
+}
+
 static void a_side_world_has_a_start_structures_and_trees(const VastmapWorld *flat) {
     VastmapWorld *world = open_world("side", "7");
     VastmapBlock start, from = {-4096, -4096}, to = {4096, 4096};
@@ -117,6 +158,7 @@ int main(void) {
     bad_worlds_are_refused(world);
     bad_fills_are_refused(world);
     bad_updates_are_refused(world);
+    bad_questions_about_the_ground_are_refused(world);
     a_side_world_has_a_start_structures_and_trees(world);
     eight_threads_get_what_one_gets(world, twin);
 

@@ -34,3 +34,9 @@ pub fn all() -> Vec<Mesh> {
     };
     names().zip(0..).map(make).collect()
 }
+
+/// A tree of a few triangles, for the models that have one.
+#[cfg(feature = "godot")]
+pub fn far_tree(model: u8) -> Option<Mesh> {
+    names().nth(model.into()).and_then(trees::far)
+}

@@ -27,8 +27,18 @@ pub struct Placed {
 impl Placed {
     pub fn plant(plant: &FarPlant, species: &Species) -> Self {
         let [foot, size] = [plant.position, plant.size].map(|it| Vec3::from(it).as_dvec3());
-        let (model, tint) = (index_of(&species.shape), in_daylight(species.color));
-        Self { model, tint, foot, size, yaw: plant.yaw.into(), rise: 0.0 }
+        Self::of_species(species, foot, size, plant.yaw.into())
+    }
+
+    pub fn of_species(species: &Species, foot: DVec3, size: DVec3, yaw: f64) -> Self {
+        Self {
+            model: index_of(&species.shape),
+            tint: in_daylight(species.color),
+            foot,
+            size,
+            yaw,
+            rise: 0.0,
+        }
     }
 
     /// A building's box begins at the lowest ground under it. Its model stands higher on a plinth, so that a slope
@@ -76,7 +86,7 @@ impl Placed {
 }
 
 /// A species' colour on the map, with its green toned down.
-pub fn in_daylight(color: [u8; 3]) -> [u8; 3] {
+fn in_daylight(color: [u8; 3]) -> [u8; 3] {
     let own @ [red, green, blue] = rgb(color);
     let keenness = (4.0 * (green - red.max(blue)) / 255.0).clamp(0.0, 1.0);
     mix(own, [0.72, 0.9, 0.42].map(|share| share * green), 0.5 * keenness).map(|it| it as u8)

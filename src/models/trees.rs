@@ -124,3 +124,21 @@ fn mangrove(mesh: &mut Mesh) {
     mesh.blob(Vec3::Y * 0.82, vec3(0.3, 0.19, 0.3), 0.14, Paint::tinted(1.05));
     mesh.shade_crown(Vec3::Y * 0.66, 0.42);
 }
+
+#[cfg(feature = "godot")]
+pub fn far(shape: &str) -> Option<Mesh> {
+    let (outline, sides): (&[(f32, f32)], u8) = match shape {
+        "conifer" => (&[(0.12, 0.48), (1.0, 0.0)], 5),
+        "broadleaf" => (&[(0.26, 0.0), (0.46, 0.52), (0.82, 0.42), (1.0, 0.0)], 4),
+        _ => return None,
+    };
+    let mut mesh = Mesh::new(0);
+    mesh.tube(
+        &Vec::from_iter(outline.iter().map(|(y, radius)| (Vec3::Y * *y, *radius))),
+        sides,
+        Paint::tinted(1.0),
+    );
+    mesh.tube(&[(Vec3::Y * -0.12, 0.07), (Vec3::Y * 0.5, 0.0)], 3, BARK);
+    mesh.shade_crown(Vec3::Y * 0.55, 0.45);
+    Some(mesh)
+}

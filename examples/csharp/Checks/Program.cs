@@ -8,7 +8,8 @@ using Vastmap;
 if (Environment.GetEnvironmentVariable("VASTMAP_LIBRARY") is string folder) Library.LoadFrom(folder);
 
 Type[] groups =
-    [typeof(WrapperChecks), typeof(EditChecks), typeof(PlaceChecks), typeof(TileChecks), typeof(ViewChecks)];
+    [typeof(WrapperChecks), typeof(EditChecks), typeof(PlaceChecks), typeof(GroundChecks),
+        typeof(TileChecks), typeof(ViewChecks)];
 var checks = groups.SelectMany(group => group.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToList();
 int failed = 0;
 foreach (var check in checks)

@@ -83,7 +83,7 @@ static class TileChecks
         var view = View(tiles, 300);
         view.Camera.Centre = new WorldPosition(new Block(-(1L << 61) - 300, 700));
         Eventually(() => view.Frame().Tiles.Count == 4);
-        var early = view.Frame();
+        var early = view.Frame().Copy();
         finest.Set();
         That(!early.IsComplete);
         That(MapPainter.Paint(early).Rgba.SequenceEqual(MapPainter.Paint(Complete(view)).Rgba));
@@ -106,6 +106,34 @@ static class TileChecks
         go.Set();
         Complete(view);
         Equal(made.Count(region => region.X < 100_000), 1);
+    }
+
+    public static void AnInvalidatedTileStaysUntilItIsPaintedAgainEvenIfItWasUnderWay()
+    {
+        using var go = new ManualResetEventSlim(true);
+        var (shade, begun) = ((byte)1, 0);
+        using var tiles = new TileCache((region, rgba) =>
+        {
+            byte seen = shade;
+            Interlocked.Increment(ref begun);
+            Eventually(() => go.IsSet);
+            rgba.Fill(seen);
+        }, threads: 1);
+        var view = View(tiles, 400);
+        var before = Complete(view).Tiles;
+        go.Reset();
+        begun = 0;
+        tiles.Invalidate(new Block(100, 100), new Block(90, 120));
+        Eventually(() => begun == 1);
+        That(!view.Frame().IsComplete && view.Frame().Tiles.SequenceEqual(before));
+        shade = 2;
+        tiles.Invalidate(new Block(100, 100), new Block(100, 100));
+        go.Set();
+        Equal(Complete(view).Tiles.Except(before).Single().Image.Rgba[0], 2);
+
+        tiles.Paint = TileCache.PainterOf((x, z) => new Rgb((byte)x, (byte)z, 7));
+        tiles.Invalidate();
+        That(Complete(view).Tiles.All(it => it.Image.Rgba.AsSpan(4 * 258, 4).SequenceEqual<byte>([2, 1, 7, 255])));
     }
 
     public static void FailuresReachTheCaller()

@@ -103,6 +103,67 @@ static class ViewChecks
         That(Pixel(picture, 103, 96).R > 200 && Pixel(picture, 130, 100) == view.FogColor);
     }
 
+    public static void ATurnedMapHasNoGapAndPutsEachPlaceWhereTheCameraSays()
+    {
+        var spot = Far.Moved(60, 10);
+        using var tiles = new TileCache(TileCache.PainterOf((x, z) =>
+            Math.Abs(x - spot.Block.X) < 4 && Math.Abs(z - spot.Block.Z) < 4 ? Red : White));
+        var view = new MapView(tiles) { Camera = { Width = 520, Height = 300, Centre = Far } };
+        foreach (double heading in new[] { Math.Atan2(10, 60), 2, -0.7 })
+        {
+            view.Camera.Face(heading);
+            var (picture, (x, y)) = (MapPainter.Paint(Complete(view)), view.Camera.ToScreen(spot));
+            Equal(Pixel(picture, (int)x, (int)y), Red);
+            That(picture.Rgba.Where((_, index) => index % 4 == 0).All(red => red == 255));
+            That(double.Hypot(view.Camera.ToWorld(x, y).OffsetFrom(spot).X, view.Camera.ToWorld(x, y).OffsetFrom(spot).Z) < 1e-9);
+            var (aheadX, aheadY) = view.Camera.ToScreen(Far.Moved(50 * Math.Cos(heading), 50 * Math.Sin(heading)));
+            That(double.Hypot(aheadX - 260, aheadY - 100) < 1e-9);
+        }
+    }
+
+    public static void AnIconPointsAlongItsHeading()
+    {
+        using var tiles = WhiteTiles();
+        var view = new MapView(tiles) { Camera = { Width = 40, Height = 40, Centre = Far } };
+        var redTop = new MapImage(1, 2, [255, 0, 0, 255, 0, 0, 0, 0]);
+        view.Markers.Add(new MapMarker(Far, default, Radius: 10) { Icon = redTop, Heading = 0 });
+        var picture = MapPainter.Paint(Complete(view));
+        Equal((Pixel(picture, 25, 20), Pixel(picture, 15, 20), Pixel(picture, 32, 20)), (Red, White, White));
+        view.Camera.Face(0);
+        Equal(Pixel(MapPainter.Paint(Complete(view)), 20, 15), Red);
+    }
+
+    public static void AFrameMakesNoGarbageWhileTheMapMovesAndTurns()
+    {
+        using var tiles = WhiteTiles();
+        var view = new MapView(tiles) { Camera = { Width = 1920, Height = 1080, Centre = Far }, Fog = new Fog() };
+        double sum = 0;
+        void Lap(bool turns)
+        {
+            for (int step = 0; step < 100; step++)
+            {
+                view.Camera.Centre = Far.Moved(1 + step * (turns ? 4 : 0.03), 2);
+                view.Camera.Rotation = turns ? step : 0;
+                view.Fog?.Reveal(view.Camera.Centre, 100);
+                view.Markers.Clear();
+                view.Markers.Add(new MapMarker(Far, Red, Pinned: true));
+                foreach (var tile in view.Frame().Tiles) sum += tile.Target.Width;
+            }
+        }
+        foreach (bool turns in new[] { false, true })
+        {
+            // The fog gets a new picture when it changes, or covers another area.
+            if (turns) view.Fog = null;
+            Eventually(() =>
+            {
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                Lap(turns);
+                return GC.GetAllocatedBytesForCurrentThread() == before && view.Frame().IsComplete;
+            });
+        }
+        That(sum > 0);
+    }
+
     public static void FogSurvivesSavingAndRefusesOtherData()
     {
         var fog = new Fog();

@@ -20,7 +20,7 @@ const ROWS: &[&[&str]] = &[
     &["world"],
     &["stream", "ffi"],
     &["task", "models"],
-    &["gpu"],
+    &["gpu", "gdextension"],
     &["tiles"],
     &["sampler", "perspective"],
     &["paint"],

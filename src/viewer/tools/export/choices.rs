@@ -27,7 +27,7 @@ pub const PURPOSES: [(Purpose, &str); 7] = [
     (Purpose::Program(Target::Unity), "Unity"),
     (Purpose::Program(Target::Unreal), "Unreal"),
     (Purpose::Program(Target::Terrain3d), "Godot Terrain3D"),
-    (Purpose::Program(Target::Godot), "Godot"),
+    (Purpose::Program(Target::Godot), "Godot, as a mesh"),
     (Purpose::Tiled, "Tiled, or a Godot tile map"),
     (Purpose::Program(Target::Web), "A web map"),
     (Purpose::Data, "Anything else"),

@@ -149,7 +149,7 @@ fn the_tiles_of_a_glb_meet_far_out_and_height_leaves_out_what_stands_on_them() {
     assert!(left.iter().any(|it| it[1] != left[0][1]) && west.node("plants").is_none());
 
     shell.write_hostile_world();
-    shell.export("hostile.toml -o b.glb --size 200x200");
+    shell.export("hostile.toml -o b.glb --from 0,0 --size 200x200");
     assert!(Glb::read(&shell.read("b.glb")).node("plants_-b,\"c\"").is_some());
 }
 
@@ -254,8 +254,9 @@ fn a_scenes_splat_maps_add_up_and_its_heights_are_those_of_a_lone_export() {
     shell.write("out/road.png", "mine");
     shell.write("out/notes.txt", "mine");
     shell.export(&format!("{area} -o out"));
-    let refusal =
-        shell.exits(1, "export frontier --for unity --size 33x33 -o out --backend cpu").err;
+    let refusal = shell
+        .exits(1, "export frontier --for unity --from 0,0 --size 33x33 -o out --backend cpu")
+        .err;
     assert!(
         refusal.contains("road.png")
             && shell.read("out/road.png") == b"mine"

@@ -1,0 +1,173 @@
+//! The nodes of the chunks around the targets: collision, small plants, and the scenes of places.
+
+use super::collision::Collision;
+use super::looks::{Distance, Looks};
+use super::space::{Space, remove};
+use crate::chunk::{Chunk, LoadedChunks};
+use crate::error::Error;
+use crate::gdextension::convert;
+use crate::math::coords::ChunkCoord;
+use crate::math::position::Position;
+use crate::models::placing::Placed;
+use crate::stream::Loader;
+use crate::world::World;
+use godot::classes::MultiMeshInstance3D;
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::prelude::*;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+/// Patches draw the plants that are at least this tall, and chunks the rest.
+pub const TALL: f64 = 1.5;
+/// How far small plants are seen, in metres.
+const SMALL_PLANT_REACH: f32 = 90.0;
+
+pub enum ChunkEvent {
+    Loaded(ChunkCoord),
+    Unloaded(ChunkCoord),
+}
+
+pub struct Chunks {
+    pub loader: Loader,
+    /// Those that have nodes. They outlast a loader that an edit replaces.
+    pub built: LoadedChunks,
+    nodes: HashMap<ChunkCoord, Nodes>,
+    to_build: VecDeque<Arc<Chunk>>,
+    collision: Collision,
+    layer: u32,
+    pub events: Vec<ChunkEvent>,
+}
+
+struct Nodes {
+    body: Gd<Node3D>,
+    /// It stays through edits, since its scenes may have state.
+    places: Option<Gd<Node3D>>,
+}
+
+impl Chunks {
+    pub fn new(world: &World, layer: u32) -> Result<Self, Error> {
+        let (built, nodes, to_build, collision, events) = Default::default();
+        Ok(Self {
+            loader: Loader::new(world, 1)?,
+            built,
+            nodes,
+            to_build,
+            collision,
+            layer,
+            events,
+        })
+    }
+
+    /// Makes the chunks again from a world with other edits. Those that have not changed keep their nodes.
+    pub fn reload(&mut self, world: &World) -> Result<(), Error> {
+        self.loader = Loader::new(world, 1)?;
+        self.to_build.clear();
+        Ok(())
+    }
+
+    pub fn pending(&self) -> usize {
+        self.loader.pending().len() + self.to_build.len()
+    }
+
+    /// Does one small piece of work, and says whether there may be more.
+    pub fn step(
+        &mut self,
+        world: &World,
+        foci: &[Position],
+        space: &mut Space,
+        looks: &mut Looks,
+    ) -> Result<bool, Error> {
+        if let Some(chunk) = self.to_build.pop_front() {
+            if self.built.get(chunk.coord()) != Some(&chunk) {
+                self.build(world, chunk, space, looks);
+            }
+            return Ok(true);
+        }
+        self.to_build = self.loader.update_around(foci)?.loaded.into();
+        let (rules, size) = (world.catalog().streaming, world.chunk_size());
+        let is_near = |coord: ChunkCoord| {
+            foci.iter().any(|at| {
+                coord.steps_to(at.block.chunk(size)) <= (rules.radius + rules.unload_margin).into()
+            })
+        };
+        let left = self.built.iter().map(|it| it.coord()).find(|coord| !is_near(*coord));
+        left.inspect(|coord| self.unload(*coord));
+        Ok(left.is_some() || !self.to_build.is_empty())
+    }
+
+    fn unload(&mut self, coord: ChunkCoord) {
+        if let Some(Nodes { body, places }) = self.nodes.remove(&coord) {
+            [body].into_iter().chain(places).for_each(remove);
+            self.built.remove(coord);
+            self.events.push(ChunkEvent::Unloaded(coord));
+        }
+    }
+
+    fn build(&mut self, world: &World, chunk: Arc<Chunk>, space: &mut Space, looks: &mut Looks) {
+        let mut body = self.collision.body(world, &chunk, looks);
+        body.set_collision_layer(self.layer);
+        body.set_collision_mask(0);
+        let mut body = body.upcast::<Node3D>();
+        let small = chunk.plants().iter().filter(|it| it.size[1] < TALL).map(|it| {
+            let species = &world.species()[usize::from(it.species)];
+            (
+                &*species.data,
+                Placed::of_species(species, [it.x, it.y, it.z].into(), it.size.into(), it.yaw),
+            )
+        });
+        looks.add(&mut body, small, Distance::Near);
+        for mut plants in body
+            .get_children()
+            .iter_shared()
+            .filter_map(|it| it.try_cast::<MultiMeshInstance3D>().ok())
+        {
+            plants.set_visibility_range_end(SMALL_PLANT_REACH + chunk.size() as f32 / 2.0);
+            plants.set_cast_shadows_setting(ShadowCastingSetting::OFF);
+        }
+        space.place(&mut body, chunk.origin());
+        let places = match self.nodes.remove(&chunk.coord()) {
+            Some(old) => {
+                remove(old.body);
+                old.places
+            }
+            None => {
+                self.events.push(ChunkEvent::Loaded(chunk.coord()));
+                places(&chunk, space, looks)
+            }
+        };
+        self.nodes.insert(chunk.coord(), Nodes { body, places });
+        self.built.insert(chunk);
+    }
+
+    /// Puts every node where it belongs after the origin has moved, in the physics server too.
+    pub fn follow_origin(&mut self, space: &Space) {
+        self.to_build.retain(|it| space.is_near(it.origin()));
+        for chunk in self.built.clone().iter() {
+            if !space.is_near(chunk.origin()) {
+                self.unload(chunk.coord());
+            }
+            let Some(Nodes { body, places }) = self.nodes.get_mut(&chunk.coord()) else { continue };
+            for node in [body].into_iter().chain(places) {
+                node.set_position(space.local(Position::corner(chunk.origin()), 0.0));
+                node.force_update_transform();
+            }
+        }
+    }
+}
+
+/// A node with the scenes of a chunk's places, if any has one. Each knows its place as the metadata `place`.
+fn places(chunk: &Chunk, space: &mut Space, looks: &mut Looks) -> Option<Gd<Node3D>> {
+    let mut parent = None;
+    for place in chunk.places() {
+        let (Some(mut node), at) = (looks.instantiate(&place.data), Position::centre(place.at))
+        else {
+            continue;
+        };
+        let [x, z] = at.offset_from(Position::corner(chunk.origin()));
+        node.set_position(convert::vector([x, chunk.ground_at(at).map_or(0.0, |it| it.height), z]));
+        node.set_meta("place", &convert::place(place).to_variant());
+        parent.get_or_insert_with(Node3D::new_alloc).add_child(&node);
+    }
+    parent.iter_mut().for_each(|parent| space.place(parent, chunk.origin()));
+    parent
+}
