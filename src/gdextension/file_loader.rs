@@ -25,7 +25,12 @@ impl IResourceFormatLoader for VastmapFileLoader {
     }
 
     fn get_resource_type(&self, path: GString) -> GString {
-        if is_world(&path) { CLASS.into() } else { GString::new() }
+        match path.get_extension().to_lower() == "toml" {
+            _ if is_world(&path) => CLASS.into(),
+            // Without a type, an export would ship any other TOML file as a resource.
+            true => "TextFile".into(),
+            false => GString::new(),
+        }
     }
 
     /// A bad file loads too, so that the scenes that use it open and show its errors.
@@ -40,7 +45,6 @@ impl IResourceFormatLoader for VastmapFileLoader {
     }
 }
 
-/// Other TOML files are not resources, or an export would ship them.
 fn is_world(path: &GString) -> bool {
     let has_world_key = |line: &str| {
         line.split_once('=').is_some_and(|it| ["format", "kind"].contains(&it.0.trim()))

@@ -5,7 +5,8 @@ const SAVE_PATH: String = "user://frontier.save"
 const REACH: float = 8.0
 
 var wood: int = 0
-var _news: String = "Finding the start…"
+var _news: String = "Finding a village…"
+var _search: Thread = Thread.new()
 
 @onready var terrain: VastmapTerrain = $Terrain
 @onready var player: VastmapPlayer = $Player
@@ -17,7 +18,14 @@ func _ready() -> void:
 	player.full_map.has_fog = true
 	player.full_map.fog_opacity = 0.3
 	player.full_map.feature_chosen.connect(travel_to)
-	terrain.chunk_loaded.connect(func(_column: int, _row: int) -> void: _news = "", CONNECT_ONE_SHOT)
+	terrain.chunk_loaded.connect(
+		func(_column: int, _row: int) -> void: _news = "", CONNECT_ONE_SHOT
+	)
+	_search.start(_find_home.bind(terrain.world))
+
+
+func _exit_tree() -> void:
+	_search.wait_to_finish()
 
 
 func _process(_seconds: float) -> void:
@@ -93,6 +101,21 @@ func load_game() -> void:
 	_news = "Loaded."
 
 
+## It can take seconds, so it runs on a thread.
+func _find_home(world: VastmapWorld) -> void:
+	var village: Dictionary = world.find("village", 5000, 5000, 50_000)
+	var x: int = village.get("x", 0)
+	var z: int = village.get("z", 0)
+	_begin_at.call_deferred(world.find_safe_place(x - 33, z + 17))
+
+
+func _begin_at(block: Dictionary) -> void:
+	terrain.start_x = block.get("x", 0)
+	terrain.start_z = block.get("z", 0)
+	terrain.process_mode = Node.PROCESS_MODE_INHERIT
+	player.process_mode = Node.PROCESS_MODE_INHERIT
+
+
 ## Fells the tree whose trunk is in the middle of the view, if one is within reach.
 func _fell() -> bool:
 	var eye: Vector3 = player.camera.global_position
@@ -100,7 +123,9 @@ func _fell() -> bool:
 	for plant: Dictionary in terrain.get_plants(eye, REACH):
 		var foot: Vector3 = plant.position
 		var size: Vector3 = plant.size
-		var pair := Geometry3D.get_closest_points_between_segments(eye, end, foot, foot + Vector3.UP * size.y)
+		var pair := Geometry3D.get_closest_points_between_segments(
+			eye, end, foot, foot + Vector3.UP * size.y
+		)
 		if size.y > 2.5 and pair[0].distance_to(pair[1]) < 0.7:
 			var x: int = plant.x
 			var z: int = plant.z
@@ -112,7 +137,9 @@ func _fell() -> bool:
 
 func _sculpt(tool: int) -> void:
 	var camera: Camera3D = player.camera
-	var hit: Dictionary = terrain.cast_ray(camera.global_position, -camera.global_basis.z, REACH, false)
+	var hit: Dictionary = terrain.cast_ray(
+		camera.global_position, -camera.global_basis.z, REACH, false
+	)
 	if not hit.is_empty():
 		var point: Vector3 = hit.position
 		terrain.sculpt(point, tool, 2.5, 0.8)

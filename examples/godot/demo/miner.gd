@@ -29,7 +29,9 @@ func _physics_process(seconds: float) -> void:
 	if not tiles.is_loaded_at(global_position):
 		return
 	var is_wet: bool = tiles.get_id_at(global_position) == _water_id
-	var push: int = int(Input.is_physical_key_pressed(KEY_D)) - int(Input.is_physical_key_pressed(KEY_A))
+	var push: int = (
+		int(Input.is_physical_key_pressed(KEY_D)) - int(Input.is_physical_key_pressed(KEY_A))
+	)
 	velocity.x = push * SPEED
 	velocity.y = minf(velocity.y + get_gravity().y * seconds, 60.0 if is_wet else 700.0)
 	if Input.is_physical_key_pressed(KEY_SPACE) and (is_on_floor() or is_wet):
@@ -37,7 +39,12 @@ func _physics_process(seconds: float) -> void:
 	# It climbs a step of one block without a jump.
 	var step := Vector2(0.0, -16.5)
 	var ahead := Vector2(push, 0.0)
-	if is_on_floor() and is_on_wall() and push != 0 and not test_move(transform.translated(step), ahead):
+	if (
+		is_on_floor()
+		and is_on_wall()
+		and push != 0
+		and not test_move(transform.translated(step), ahead)
+	):
 		move_and_collide(step)
 	move_and_slide()
 

@@ -94,11 +94,13 @@ impl VastmapTerrain {
     /// The first decides when the scene is shifted.
     fn all_targets(&self) -> Vec<Gd<Node3D>> {
         let grouped = self.base().get_tree().get_nodes_in_group(TARGETS);
-        let listed = (0..self.targets.len()).filter_map(|index| self.targets.get(index).flatten());
-        let all = listed.chain(grouped.iter_shared().filter_map(|it| it.try_cast().ok()));
-        let targets: Vec<_> = all
-            .filter(|it| it.is_instance_valid() && it.is_inside_tree() && !is_in_editor())
-            .collect();
+        // As variants, since a listed node may have been freed.
+        let lists = [self.targets.clone().upcast_any_array(), grouped.upcast_any_array()];
+        let all = lists
+            .iter()
+            .flat_map(|list| list.iter_shared())
+            .filter_map(|it| it.try_to::<Gd<Node3D>>().ok());
+        let targets: Vec<_> = all.filter(|it| it.is_inside_tree() && !is_in_editor()).collect();
         if targets.is_empty() { self.camera().into_iter().collect() } else { targets }
     }
 

@@ -150,6 +150,13 @@ impl VastmapTerrain {
         land.animals.as_mut().is_some_and(|it| it.population.remove(id as u64).is_some())
     }
 
+    /// Keeps an animal however far the targets go, as when it is tamed, or stops doing so. It gives false if there is none with that id.
+    #[func]
+    fn keep_animal(&mut self, id: i64, is_kept: bool) -> bool {
+        let Stage::Running(land) = &mut self.stage else { return false };
+        land.animals.as_mut().is_some_and(|it| it.population.set_persistent(id as u64, is_kept))
+    }
+
     /// Moves the ground around a point, with one of `VastmapWorld`'s `SCULPT_` tools. It shows a few frames later.
     #[func(gd_self)]
     fn sculpt(this: Gd<Self>, point: Vector3, tool: i32, radius: f64, amount: f64) -> bool {

@@ -1,21 +1,20 @@
 //! What a script can ask about a point or an area.
 
-use super::VastmapWorld;
+use super::{VastmapWorld, map_colors};
 use crate::chunk::ray::Ray;
 use crate::error::Error;
 use crate::gdextension::convert::{self, list, narrowed, position, vector};
 use crate::graph::stage::Kernel;
-use crate::layer::color::{Rgb, mix, opaque, rgb};
+
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::position::Position;
-use crate::terrain::planes::{GROUND, HEIGHT, WATER, WET};
+
 use crate::world::{World, check_region, map_pixels::PlantStyle};
 use godot::classes::{Image, image::Format};
 use godot::prelude::*;
 
 /// Samples on a side of one answer.
 const MAX_SIDE: i32 = 4096;
-const FRESH_WATER: Rgb = [70.0, 132.0, 186.0];
 
 fn region(level: i64, column: i64, row: i64, size: Vector2i) -> Result<Region, Error> {
     if size.to_array().iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
@@ -24,17 +23,6 @@ fn region(level: i64, column: i64, row: i64, size: Vector2i) -> Result<Region, E
         )));
     }
     Ok(Region::new(narrowed(level, "level")?, column, row, size.x as u32, size.y as u32))
-}
-
-/// Rivers and lakes lie over biomes of the land.
-fn paint_fresh_water(world: &World, region: Region, pixels: &mut [[u8; 4]]) {
-    let planes = world.evaluator().all_planes(GROUND, region, Kernel::Tuned);
-    for (index, pixel @ &mut [red, green, blue, _]) in pixels.iter_mut().enumerate() {
-        let [height, depth, wet] = [HEIGHT, WATER, WET].map(|it| planes[it.index].get(index));
-        let cover =
-            if depth > 0 { f32::from(height + depth > 0) } else { (wet & 0xFF) as f32 / 160.0 };
-        *pixel = opaque(mix(rgb([red, green, blue]), FRESH_WATER, cover.min(1.0)));
-    }
 }
 
 #[godot_api(secondary)]
@@ -141,9 +129,11 @@ impl VastmapWorld {
         let pixels = Self::ask(&this, |world| {
             let (layer, region) = (layer.to_string(), region(level, column, row, size)?);
             let mut pixels = vec![[0; 4]; region.samples()];
-            world.fill_rgba(&layer, region, PlantStyle::Dots, pixels.as_flattened_mut())?;
             if world.heights().is_some() && world.layer(&layer)?.holds_biomes() {
-                paint_fresh_water(world, region, &mut pixels);
+                check_region(world.layer(&layer)?, region)?;
+                map_colors::paint(world, region, &mut pixels);
+            } else {
+                world.fill_rgba(&layer, region, PlantStyle::Dots, pixels.as_flattened_mut())?;
             }
             Ok(pixels)
         })?;

@@ -1,7 +1,7 @@
 //! What a world tells a script about itself.
 
 use super::VastmapWorld;
-use crate::gdextension::convert::{color, list, vector};
+use crate::gdextension::convert::{color, list, narrowed, vector};
 use crate::layer::{Label, biome::Biome};
 use crate::life::species::Species;
 use crate::math::coords::ChunkCoord;
@@ -19,6 +19,13 @@ impl VastmapWorld {
     #[func(gd_self)]
     fn get_chunk_size(this: Gd<Self>) -> u32 {
         Self::ask(&this, |world| Ok(world.chunk_size())).unwrap_or_default()
+    }
+
+    /// Sets how much memory it may take with the terrains that stream it, from 64 MiB. Godot's own copies of the meshes are not counted.
+    #[func(gd_self)]
+    fn set_memory_budget(this: Gd<Self>, mebibytes: i64) -> bool {
+        let bytes = narrowed(mebibytes.saturating_mul(1 << 20), "mebibytes");
+        Self::ask(&this, |world| world.set_memory_budget(bytes?)).is_some()
     }
 
     /// The names of what can be sampled, such as `biome`, `height`, and the fields of its file.

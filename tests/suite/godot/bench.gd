@@ -3,7 +3,7 @@ extends SceneTree
 
 const Rig := preload("rig.gd")
 const FRAME_MICROSECONDS: int = 16_667
-const FRAMES: int = 7200
+const FRAMES: int = 3600
 
 
 class TimedMap:
@@ -13,6 +13,16 @@ class TimedMap:
 	func _process(seconds: float) -> void:
 		microseconds -= Time.get_ticks_usec()
 		super(seconds)
+		microseconds += Time.get_ticks_usec()
+
+	func _draw_ground() -> void:
+		microseconds -= Time.get_ticks_usec()
+		super()
+		microseconds += Time.get_ticks_usec()
+
+	func _draw_fog() -> void:
+		microseconds -= Time.get_ticks_usec()
+		super()
 		microseconds += Time.get_ticks_usec()
 
 	func _draw() -> void:
@@ -27,7 +37,9 @@ func _initialize() -> void:
 	var terrain: VastmapTerrain = rig.terrain_at(rig.preset("frontier"), 5000, 5200)
 	var camera: Camera3D = rig.scene.get_child(1)
 	var map := TimedMap.new()
-	var times: Dictionary[String, Array] = {"terrain": [], "terrain and minimap": [], "whole frame": []}
+	var times: Dictionary[String, Array] = {
+		"terrain": [], "terrain and minimap": [], "whole frame": []
+	}
 	var missing: int = 0
 	terrain.view_distance = 8000.0
 	map.turns_with_target = true
@@ -52,7 +64,12 @@ func _initialize() -> void:
 	for name: String in times:
 		var all: Array = times[name]
 		all.sort()
-		print("%-20s median %.2f ms, 99th %.2f, worst %.2f" % [name, all[FRAMES >> 1], all[int(0.99 * FRAMES)], all[-1]])
+		print(
+			(
+				"%-20s median %.2f ms, 99th %.2f, worst %.2f"
+				% [name, all[FRAMES >> 1], all[int(0.99 * FRAMES)], all[-1]]
+			)
+		)
 	print("%d of %d frames had no ground" % [missing, FRAMES])
 	rig.scene.free()
 	quit()

@@ -15,7 +15,10 @@ func check_two_nodes_and_a_world_file_are_enough_to_walk() -> void:
 	await frames(60)
 	var start: Dictionary = terrain.world.get_start()
 	var block: Dictionary = terrain.to_block(player.global_position)
-	expect(player.is_on_floor() and absi(block.x - start.x) + absi(block.z - start.z) <= 2, "it stands at the start")
+	expect(
+		player.is_on_floor() and absi(block.x - start.x) + absi(block.z - start.z) <= 2,
+		"it stands at the start"
+	)
 	hold(KEY_W, true)
 	await frames(90)
 	hold(KEY_W, false)
@@ -30,16 +33,26 @@ func check_the_demo_fells_digs_swims_travels_saves_and_loads() -> void:
 	var terrain: VastmapTerrain = open("res://demo/frontier.tscn").get_node("Terrain")
 	var player: VastmapPlayer = scene.get_node("Player")
 	await settle(terrain)
+	await travel(terrain, player, VILLAGE.x + 1500, VILLAGE.y)
 	tap(KEY_M)
 	player.full_map.centre_on(VILLAGE.x + 900, VILLAGE.y)
 	await frames(2)
 	await until("the full map", player.full_map.is_complete)
 	await frames(2)
 	click(player.full_map.to_pixel(VILLAGE.x, VILLAGE.y))
-	expect(terrain.is_travelling() and not player.full_map.visible, "a click on a village begins a journey")
+	expect(
+		terrain.is_travelling() and not player.full_map.visible,
+		"a click on a village begins a journey"
+	)
 	await until("the arrival", func() -> bool: return not terrain.is_travelling())
 	await settle(terrain)
-	expect(player.position.distance_to(terrain.to_scene(VILLAGE.x, VILLAGE.y, Vector3.UP * 35.0)) < 20.0, "it is there")
+	expect(
+		(
+			player.position.distance_to(terrain.to_scene(VILLAGE.x, VILLAGE.y, Vector3.UP * 35.0))
+			< 20.0
+		),
+		"it is there"
+	)
 
 	var is_tree := func(plant: Dictionary) -> bool: return plant.size.y > 5.0
 	var tree_found: Dictionary = terrain.get_plants(player.position, 120.0).filter(is_tree)[0]
@@ -53,7 +66,12 @@ func check_the_demo_fells_digs_swims_travels_saves_and_loads() -> void:
 	_aim(player, tree_found.position)
 	click(Vector2(640, 360))
 	await settle(terrain)
-	near(terrain.get_ground(tree_found.position).position.y, tree_found.position.y - 0.7, 0.2, "the pit")
+	near(
+		terrain.get_ground(tree_found.position).position.y,
+		tree_found.position.y - 0.7,
+		0.2,
+		"the pit"
+	)
 	var pit: float = terrain.get_ground(tree_found.position).height
 	var saved: Dictionary = terrain.to_block(player.position)
 	var wood: int = scene.wood
@@ -101,7 +119,9 @@ func check_the_side_demo_digs_down_and_keeps_its_blocks_through_a_shift() -> voi
 	expect(block.x == start.x + 3000 and miner.position.length() < 100.0, "the origin has shifted")
 	var chunk: Dictionary = tiles.world.get_chunk(block.x >> 5, block.z >> 5)
 	for index: int in chunk.blocks.size():
-		var cell := Vector2i(chunk.x - tiles.origin_x + index % 32, chunk.z - tiles.origin_z + (index >> 5))
+		var cell := Vector2i(
+			chunk.x - tiles.origin_x + index % 32, chunk.z - tiles.origin_z + (index >> 5)
+		)
 		var atlas: Vector2i = tiles.get_cell_atlas_coords(cell)
 		same(16 * atlas.y + atlas.x, chunk.blocks[index], "a cell")
 	same(tiles.get_used_cells().size(), 25 * 1024)

@@ -27,7 +27,10 @@ func check_the_map_follows_a_mouse_a_trackpad_fingers_and_a_gamepad_far_out() ->
 	await until("the tiles", map.is_complete)
 	click(middle + Vector2(10.0, -20.0))
 	same(chosen, [[10, -20]])
-	_send(InputEventMouseMotion.new(), {"position": middle, "relative": Vector2(30, 0), "button_mask": 1})
+	_send(
+		InputEventMouseMotion.new(),
+		{"position": middle, "relative": Vector2(30, 0), "button_mask": 1}
+	)
 	same(map.to_block(middle).x, FAR - 30, "a drag")
 	var corner: Dictionary = map.to_block(Vector2(50.0, 50.0))
 	click(Vector2(50.0, 50.0), MOUSE_BUTTON_WHEEL_DOWN)
@@ -37,7 +40,10 @@ func check_the_map_follows_a_mouse_a_trackpad_fingers_and_a_gamepad_far_out() ->
 	same(map.to_block(Vector2(50.0, 50.0)).z, corner.z + 6, "a trackpad")
 
 	for finger: int in 2:
-		_send(InputEventScreenTouch.new(), {"index": finger, "pressed": true, "position": middle + Vector2(100 * finger, 0)})
+		_send(
+			InputEventScreenTouch.new(),
+			{"index": finger, "pressed": true, "position": middle + Vector2(100 * finger, 0)}
+		)
 	_send(InputEventScreenDrag.new(), {"index": 1, "position": middle + Vector2(200, 0)})
 	for finger: int in 2:
 		_send(InputEventScreenTouch.new(), {"index": finger, "position": middle})
@@ -58,7 +64,8 @@ func check_the_map_follows_a_mouse_a_trackpad_fingers_and_a_gamepad_far_out() ->
 func check_the_map_makes_edited_tiles_again_and_fog_is_saved() -> void:
 	var map: VastmapMap = _map(preset("flat"))
 	await until("the tiles", map.is_complete)
-	var tile := func(column: int) -> Texture2D: return map._tiles.find(PackedInt64Array([8, column, 0]))
+	var tile := func(column: int) -> Texture2D:
+		return map._tiles.find(PackedInt64Array([8, column, 0]))
 	var before: Array = [tile.call(0), tile.call(-1)]
 	map.world.paint_biome(100, 100, "volcano")
 	await frames(2)
@@ -69,4 +76,7 @@ func check_the_map_makes_edited_tiles_again_and_fog_is_saved() -> void:
 	map.fog.reveal(FAR, 5, 100.0)
 	expect(fog.load_bytes(map.fog.to_bytes()), "it loads")
 	same([fog.is_revealed(FAR - 90, 5), fog.is_revealed(FAR - 120, 5)], [true, false])
-	same(fog.get_image(20, (FAR >> 20) - 2, 0, 4, 1).get_data(), PackedByteArray([255, 255, 255, 0, 255, 0, 255, 255]))
+	same(
+		fog.get_image(20, (FAR >> 20) - 2, 0, 4, 1).get_data(),
+		PackedByteArray([255, 255, 255, 0, 255, 0, 255, 255])
+	)

@@ -15,7 +15,9 @@ func _ball(radius: float) -> RigidBody3D:
 
 ## The height of the ground's own shape in the physics, under a point.
 func _physics_height(terrain: VastmapTerrain, point: Vector3) -> float:
-	var query := PhysicsRayQueryParameters3D.create(point + Vector3.UP * 0.5, point + Vector3.DOWN * 0.5, 1)
+	var query := PhysicsRayQueryParameters3D.create(
+		point + Vector3.UP * 0.5, point + Vector3.DOWN * 0.5, 1
+	)
 	var hit: Dictionary = terrain.get_world_3d().direct_space_state.intersect_ray(query)
 	return INF if hit.is_empty() else (hit.position.y if hit.shape == 0 else NAN)
 
@@ -24,7 +26,9 @@ func check_bodies_dropped_anywhere_land_on_the_very_ground() -> void:
 	var terrain: VastmapTerrain = terrain_at(preset("terrain"), 0, 0)
 	var ball: RigidBody3D = _ball(0.3)
 	var random := RandomNumberGenerator.new()
-	var slack: float = 0.02 if "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine") else 0.002
+	var slack: float = (
+		0.02 if "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine") else 0.002
+	)
 	var compared: int = 0
 	random.seed = 5
 	scene.add_child(ball)
@@ -39,7 +43,9 @@ func check_bodies_dropped_anywhere_land_on_the_very_ground() -> void:
 			await travel(terrain, ball, home, -home, false)
 		else:
 			# It falls from wherever it is put, over or under ground that is not there yet.
-			ball.global_position += Vector3(random.randf_range(400.0, 900.0), [-3000.0, 0.0][drop % 2], 0.0)
+			ball.global_position += Vector3(
+				random.randf_range(400.0, 900.0), [-3000.0, 0.0][drop % 2], 0.0
+			)
 			await settle(terrain)
 		var ground: Vector3 = terrain.get_ground(ball.global_position).position
 		expect(ball.global_position.y > ground.y, "it is over the ground once that is there")
@@ -55,13 +61,15 @@ func check_bodies_dropped_anywhere_land_on_the_very_ground() -> void:
 		var rest: Vector3 = terrain.get_ground(ball.global_position).position
 		near(ball.global_position.y - rest.y, 0.45, 0.3, "drop %d" % drop)
 		for _probe: int in 60:
-			var point: Vector3 = ground + Vector3(random.randf_range(-60, 60), 0.0, random.randf_range(-60, 60))
+			var point: Vector3 = (
+				ground + Vector3(random.randf_range(-60, 60), 0.0, random.randf_range(-60, 60))
+			)
 			point = terrain.get_ground(point).position
 			var height: float = _physics_height(terrain, point)
 			if not is_nan(height):
 				near(height, point.y, slack, "collision")
 				compared += 1
-		terrain.targets = [ball]
+		terrain.targets = [marker, ball]
 		marker.free()
 	await travel(terrain, ball, 0, 0, false)
 	same(landmark.position, Vector3(3.25, 7.0, -9.5), "a node that was left behind")
@@ -91,21 +99,35 @@ func check_bodies_on_a_long_run_through_origin_shifts_never_fall_or_leak() -> vo
 	for lap: int in 4:
 		await travel(terrain, runner, land.x, land.z, false)
 		await frames(60)
-		counts.append([Performance.get_monitor(Performance.OBJECT_NODE_COUNT), Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT), OS.get_static_memory_usage()])
+		counts.append(
+			[
+				Performance.get_monitor(Performance.OBJECT_NODE_COUNT),
+				Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT),
+				OS.get_static_memory_usage()
+			]
+		)
 		var marked: Dictionary = terrain.to_block(landmark.global_position + Vector3(0.5, 0.0, 0.5))
 		for step: int in 2400:
 			await tree.physics_frame
 			var turn: float = lap + step / 700.0
-			runner.velocity = Vector3(30.0 * cos(turn), minf(runner.velocity.y - 0.5, 0.0), 30.0 * sin(turn))
+			runner.velocity = Vector3(
+				30.0 * cos(turn), minf(runner.velocity.y - 0.5, 0.0), 30.0 * sin(turn)
+			)
 			runner.move_and_slide()
 			# The terrain lifts a body only at the next step, so a fall would be seen here.
 			var ground: Dictionary = terrain.get_ground(runner.global_position)
-			expect(not ground.is_empty() and runner.global_position.y > ground.position.y - 0.1, "on the ground")
+			expect(
+				not ground.is_empty() and runner.global_position.y > ground.position.y - 0.1,
+				"on the ground"
+			)
 			if terrain.get_pending_count() > 40:
 				await settle(terrain)
 		var found: Dictionary = terrain.to_block(landmark.global_position + Vector3(0.5, 0.0, 0.5))
 		same([found.x, found.z], [marked.x, marked.z], "the landmark stays in its block")
-		expect(Vector2(runner.position.x, runner.position.z).length() < 152.0, "it stays near the origin")
+		expect(
+			Vector2(runner.position.x, runner.position.z).length() < 152.0,
+			"it stays near the origin"
+		)
 	expect(shifts.size() > 20, "%d shifts" % shifts.size())
 	near(counts[3][0], counts[1][0], 0.15 * counts[1][0], "nodes")
 	near(counts[3][1], counts[1][1], 0.15 * counts[1][1], "resources")
@@ -130,17 +152,29 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 	var prism := PrismMesh.new()
 	prism.take_over_path("res://own.tres")
 	var text: String = FileAccess.get_file_as_string("res://world.toml")
-	text = text.replace("bear.when", "oak.data = 'res://own.tscn'\nfern.data = 'res://own.tres'\nbear.when")
+	text = text.replace(
+		"bear.when", "oak.data = 'res://own.tscn'\nfern.data = 'res://own.tres'\nbear.when"
+	)
 	text = text.replace("buildings = 16", "buildings = 16\ndata = 'res://own.tscn'")
-	var terrain: VastmapTerrain = terrain_at(VastmapWorld.from_bytes(text.to_utf8_buffer()), VILLAGE.x, VILLAGE.y)
+	var terrain: VastmapTerrain = terrain_at(
+		VastmapWorld.from_bytes(text.to_utf8_buffer()), VILLAGE.x, VILLAGE.y
+	)
 	await settle(terrain)
-	var nodes: Array[Node] = tree.get_nodes_in_group(&"custom").filter(func(it: Node3D) -> bool: return it.is_visible_in_tree())
+	var nodes: Array[Node] = tree.get_nodes_in_group(&"custom").filter(
+		func(it: Node3D) -> bool: return it.is_visible_in_tree()
+	)
 	var places: Array[Node] = nodes.filter(func(it: Node) -> bool: return it.has_meta("place"))
 	same(places.map(func(it: Node) -> String: return it.get_meta("place").name), ["Utomar"])
-	var oaks: Array = terrain.get_plants(Vector3.ZERO, 110.0).filter(func(it: Dictionary) -> bool: return it.name == "oak")
+	var oaks: Array = terrain.get_plants(Vector3.ZERO, 110.0).filter(
+		func(it: Dictionary) -> bool: return it.name == "oak"
+	)
 	expect(oaks.size() > 20, "%d oaks" % oaks.size())
 	for oak: Dictionary in oaks:
-		var is_there := func(it: Node3D) -> bool: return it.global_position.distance_to(oak.position) < 0.2
+		var is_there := func(it: Node3D) -> bool:
+			return it.global_position.distance_to(oak.position) < 0.2
 		same(nodes.filter(is_there).size(), 1, "scenes at an oak")
 	var batches: Array[Node] = terrain.find_children("", "MultiMeshInstance3D", true, false)
-	expect(batches.any(func(it: MultiMeshInstance3D) -> bool: return it.multimesh.mesh == prism), "ferns are prisms")
+	expect(
+		batches.any(func(it: MultiMeshInstance3D) -> bool: return it.multimesh.mesh == prism),
+		"ferns are prisms"
+	)

@@ -1,14 +1,18 @@
 extends "rig.gd"
 ## The world resource, against the command line.
 
+const WORLD_FILE: String = "res://world.toml"
+
 
 func check_heights_biomes_and_plants_equal_the_command_lines() -> void:
-	var world: VastmapWorld = load("res://world.toml")
+	var world: VastmapWorld = load(WORLD_FILE)
 	var plants: Array[int] = [0, 0]
 	for file: String in DirAccess.get_files_at("res://expected"):
 		var column: int = file.get_slice(",", 0).to_int()
 		var row: int = file.get_basename().get_slice(",", 1).to_int()
-		var theirs: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://expected/" + file))
+		var theirs: Dictionary = JSON.parse_string(
+			FileAccess.get_file_as_string("res://expected/" + file)
+		)
 		var chunk: Dictionary = world.get_chunk(column, row)
 		same([chunk.x, chunk.z], [32 * column, 32 * row], file)
 		same(chunk.biomes, PackedByteArray(theirs.biomes), file)
@@ -33,7 +37,7 @@ func check_heights_biomes_and_plants_equal_the_command_lines() -> void:
 
 func check_seeds_parameters_searches_and_saved_edits() -> void:
 	var world := VastmapWorld.new()
-	world.source = load("res://world.toml")
+	world.source = load(WORLD_FILE)
 	same(world.get("parameters/safe_km"), 3.0)
 	same(world.sample("danger", 9000, 0) > 0.0, true)
 	world.set("parameters/safe_km", 12.0)
@@ -43,12 +47,16 @@ func check_seeds_parameters_searches_and_saved_edits() -> void:
 	same(world.find("village", VILLAGE.x + 9, VILLAGE.y, 100), {"x": VILLAGE.x, "z": VILLAGE.y})
 	expect(world.get_roads(VILLAGE.x, VILLAGE.y, VILLAGE.x, VILLAGE.y).size() > 0, "it has a road")
 	var ground: float = world.get_ground(40, 40).height
-	var hit: Dictionary = world.cast_ray(40, 40, Vector3(0.5, 2000.0, 0.5), Vector3.DOWN, 4000.0, false)
+	var hit: Dictionary = world.cast_ray(
+		40, 40, Vector3(0.5, 2000.0, 0.5), Vector3.DOWN, 4000.0, false
+	)
 	near(hit.position.y, ground, 0.001, "a ray")
 
 	expect(world.sculpt(40, 40, VastmapWorld.SCULPT_RAISE, 5.0, 2.0), "it sculpts")
 	ResourceSaver.save(world, "user://tuned.tres")
-	var copy: VastmapWorld = ResourceLoader.load("user://tuned.tres", "", ResourceLoader.CACHE_MODE_IGNORE)
+	var copy: VastmapWorld = ResourceLoader.load(
+		"user://tuned.tres", "", ResourceLoader.CACHE_MODE_IGNORE
+	)
 	same([copy.get("parameters/safe_km"), copy.get_ground(40, 40).height], [12.0, ground])
 	expect(copy.load_edits(world.save_edits()), "it loads edits")
 	near(copy.get_ground(40, 40).height, ground + 2.0, 0.3, "the hill")
@@ -67,16 +75,25 @@ func check_bad_files_and_arguments_give_errors() -> void:
 	same(world.get_image("biome", 99, 0, 0, Vector2i(8, 8)), null)
 	same(world.get_image("biome", 0, 0, 0, Vector2i(-1, 1 << 30)), null)
 	same(world.find("village", 0, 0, -1), {})
-	same([world.sculpt(0, 0, 9, 1.0, 1.0), world.load_edits("{"), world.set_parameter("x", 1.0)], [false, false, false])
+	same(
+		[world.sculpt(0, 0, 9, 1.0, 1.0), world.load_edits("{"), world.set_parameter("x", 1.0)],
+		[false, false, false]
+	)
 	expect(is_nan(world.sample("hieght", 0, 0)), "no such layer")
 	world.source = world
 	same(world.source, null)
-	var files: Array[PackedByteArray] = [PackedByteArray(), PackedByteArray([255, 254, 0]), "format = 1\nkind = 'flat'\ncells.sise = 3".to_utf8_buffer()]
+	var files: Array[PackedByteArray] = [
+		PackedByteArray(),
+		PackedByteArray([255, 254, 0]),
+		"format = 1\nkind = 'flat'\ncells.sise = 3".to_utf8_buffer()
+	]
 	for bytes: PackedByteArray in files:
 		var terrain: VastmapTerrain = terrain_at(VastmapWorld.from_bytes(bytes, "bad.toml"), 0, 0)
 		scene.add_child(VastmapPlayer.new())
 		await frames(5)
-		expect("bad.toml" in terrain.world.get_error() and not terrain.has_origin(), "it is refused")
+		expect(
+			"bad.toml" in terrain.world.get_error() and not terrain.has_origin(), "it is refused"
+		)
 		same(terrain.get_ground(Vector3.ZERO), {})
 		scene.free()
 	print("end of expected errors")

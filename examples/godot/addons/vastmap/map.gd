@@ -19,6 +19,8 @@ const LOG_TILE: int = 8
 ## A tile this many levels up covers 16, so it is made first to fill the view.
 const PREVIEW_STEPS: int = 2
 const FOG_STEPS: int = 3
+## The ground is drawn this many pixels wider than the map, and only moved until that is used up.
+const MARGIN: float = 48.0
 const FOG_COLOR: Color = Color(0.09, 0.1, 0.13)
 
 ## Leave it empty for the terrain's.
@@ -63,12 +65,16 @@ var _tiles: Cache = Cache.new()
 var _features: Features = Features.new()
 ## The world, its revision and the layer that the caches hold.
 var _shown: Array = []
+## The view for which the ground was last drawn, and the settings that it was drawn with.
+var _sheet: View = View.new()
+var _drawn_with: Array = []
 var _wanted: Array[PackedInt64Array] = []
-var _is_complete: bool = false
+var _ground: Node2D = Node2D.new()
+var _fog_cover: Node2D = Node2D.new()
 var _target_block: Dictionary = {}
-## The square of 8 m from which the fog was last lifted, with the fog's revision after that.
+## The square of 16 m from which the fog was last lifted, with the fog's revision after that.
 var _lifted: Array = []
-var _fog_area: Array = []
+var _drawn_fog: Array = []
 var _fog_texture: ImageTexture
 
 
@@ -78,6 +84,11 @@ func _init() -> void:
 	custom_minimum_size = Vector2(160.0, 160.0)
 	_tiles.finish = ImageTexture.create_from_image
 	_controls.chosen.connect(_on_chosen)
+	_ground.draw.connect(_draw_ground)
+	_fog_cover.draw.connect(_draw_fog)
+	_ground.show_behind_parent = true
+	_ground.add_child(_fog_cover)
+	add_child(_ground, false, Node.INTERNAL_MODE_FRONT)
 
 
 func _process(seconds: float) -> void:
@@ -89,11 +100,16 @@ func _process(seconds: float) -> void:
 		return
 	if has_focus() and not follows_target:
 		_controls.poll(_view, seconds)
-	var log_side: int = _view.level() + LOG_TILE
-	_wanted = Cache.keys_over(log_side, _view.area())
-	_is_complete = _tiles.update(Cache.keys_over(log_side + PREVIEW_STEPS, _view.area()) + _wanted)
-	if shows_features:
-		_is_complete = _features.update(_view) and _is_complete
+	var has_news: bool = _tiles.poll()
+	has_news = _features.cache.poll() or has_news
+	var settings: Array = [_shown, size, metres_per_pixel, shows_features, _view.turn == 0.0]
+	if has_news or settings != _drawn_with or _view.unturned(_sheet.x, _sheet.z).length() > MARGIN:
+		_drawn_with = settings
+		_lay_out()
+	if _drawn_fog != [has_fog, fog, fog.revision, fog_opacity]:
+		_drawn_fog = [has_fog, fog, fog.revision, fog_opacity]
+		_fog_cover.queue_redraw()
+	_ground.transform = Transform2D(_view.turn, _view.to_pixel(_sheet.x, _sheet.z))
 	queue_redraw()
 
 
@@ -108,15 +124,6 @@ func _gui_input(event: InputEvent) -> void:
 
 
 func _draw() -> void:
-	draw_rect(Rect2(Vector2.ZERO, size), FOG_COLOR)
-	draw_set_transform(size / 2.0, _view.turn)
-	for key: PackedInt64Array in _wanted:
-		_draw_tile(key)
-	if shows_features:
-		_features.draw_roads(self, _view)
-	if has_fog:
-		_draw_fog()
-	draw_set_transform(Vector2.ZERO)
 	if shows_features:
 		_features.draw_names(self, _view, icons, fog if has_fog and fog_opacity >= 1.0 else null)
 	for marker: Dictionary in markers:
@@ -128,6 +135,8 @@ func _draw() -> void:
 		_draw_arrow()
 	if _controls.aims_at_middle and not follows_target:
 		draw_circle(size / 2.0, 10.0, Color.WHITE, false, 1.5, true)
+	if follows_target:
+		draw_rect(Rect2(Vector2.ONE, size - 2.0 * Vector2.ONE), FOG_COLOR, false, 2.0)
 
 
 ## Puts a block in the middle.
@@ -158,7 +167,7 @@ func to_block(pixel: Vector2) -> Dictionary:
 
 ## Whether all that is in view has been made.
 func is_complete() -> bool:
-	return _is_complete
+	return _tiles.is_complete and _features.cache.is_complete
 
 
 func _target_node() -> Node3D:
@@ -181,9 +190,9 @@ func _follow_target() -> void:
 		centre_on_target()
 	var x: int = _target_block.x
 	var z: int = _target_block.z
-	if has_fog and _lifted != [x >> 3, z >> 3, fog.revision]:
+	if has_fog and _lifted != [x >> 4, z >> 4, fog.revision]:
 		fog.reveal(x, z, sight)
-		_lifted = [x >> 3, z >> 3, fog.revision]
+		_lifted = [x >> 4, z >> 4, fog.revision]
 
 
 ## Says whether there is a world to show.
@@ -196,7 +205,9 @@ func _follow_world() -> bool:
 	if _shown.slice(0, 3) != [wanted, wanted.revision, layer]:
 		var is_sound: bool = wanted.get_error().is_empty() and wanted.get_layers().has(layer)
 		if not is_sound:
-			push_error("vastmap: the map cannot show the layer `%s`. %s" % [layer, wanted.get_error()])
+			push_error(
+				"vastmap: the map cannot show the layer `%s`. %s" % [layer, wanted.get_error()]
+			)
 		_shown = [wanted, wanted.revision, layer, is_sound]
 		_tiles.clear()
 		_tiles.make = _make_tile.bind(wanted, layer)
@@ -209,38 +220,62 @@ func _follow_world() -> bool:
 static func _make_tile(key: PackedInt64Array, source: VastmapWorld, name_of_layer: String) -> Image:
 	var side: Vector2i = Vector2i.ONE * (1 << LOG_TILE)
 	var level: int = key[0] - LOG_TILE
-	var image: Image = source.get_image(name_of_layer, level, key[1] * side.x, key[2] * side.y, side)
+	var image: Image = source.get_image(
+		name_of_layer, level, key[1] * side.x, key[2] * side.y, side
+	)
 	return image if image != null else Image.create_empty(side.x, side.y, false, Image.FORMAT_RGBA8)
+
+
+func _lay_out() -> void:
+	_sheet.surround(_view, MARGIN)
+	var log_side: int = _sheet.level() + LOG_TILE
+	_wanted = Cache.keys_over(log_side, _sheet.area())
+	_tiles.want(Cache.keys_over(log_side + PREVIEW_STEPS, _sheet.area()) + _wanted)
+	if shows_features:
+		_features.lay_out(_sheet)
+	_ground.queue_redraw()
+	_fog_cover.queue_redraw()
+
+
+func _draw_ground() -> void:
+	_ground.draw_rect(Rect2(-_sheet.size / 2.0, _sheet.size), FOG_COLOR)
+	for key: PackedInt64Array in _wanted:
+		_draw_tile(key)
+	if shows_features:
+		_features.draw_roads(_ground, _sheet)
 
 
 ## The tile itself, or its part of the nearest coarser one that is ready.
 func _draw_tile(key: PackedInt64Array) -> void:
-	var corner: Vector2 = _view.unturned(key[1] << key[0], key[2] << key[0])
-	var place := Rect2(corner, Vector2.ONE * float(1 << key[0]) / metres_per_pixel)
+	var corner: Vector2 = _sheet.unturned(key[1] << key[0], key[2] << key[0])
+	var place := Rect2(corner, Vector2.ONE * float(1 << key[0]) / _sheet.metres_per_pixel)
 	for steps: int in LOG_TILE:
 		var coarser := PackedInt64Array([key[0] + steps, key[1] >> steps, key[2] >> steps])
 		var texture: Texture2D = _tiles.find(coarser)
 		if texture != null:
 			var side: int = 1 << (LOG_TILE - steps)
 			var within := Vector2(key[1] - (coarser[1] << steps), key[2] - (coarser[2] << steps))
-			draw_texture_rect_region(texture, place, Rect2(within * side, Vector2.ONE * side))
+			_ground.draw_texture_rect_region(
+				texture, place, Rect2(within * side, Vector2.ONE * side)
+			)
 			return
 
 
-## One small picture over the whole view. It is made again only when it must be.
+## One small picture over the whole view.
 func _draw_fog() -> void:
-	var level: int = _view.level() + FOG_STEPS
-	var area: PackedInt64Array = _view.area()
-	var column: int = ((area[0] >> level) - 1) & ~7
-	var row: int = ((area[1] >> level) - 1) & ~7
-	var count := Vector2i((area[2] >> level) - column + 1 | 7, (area[3] >> level) - row + 1 | 7)
-	if _fog_area != [fog, fog.revision, level, column, row, count]:
-		_fog_area = [fog, fog.revision, level, column, row, count]
-		var image: Image = fog.get_image(level, column, row, count.x, count.y)
-		_fog_texture = ImageTexture.create_from_image(image)
-	var pixels: Vector2 = Vector2(count) * float(1 << level) / metres_per_pixel
-	var place := Rect2(_view.unturned(column << level, row << level), pixels)
-	draw_texture_rect(_fog_texture, place, false, Color(FOG_COLOR, fog_opacity))
+	if not has_fog:
+		return
+	var level: int = _sheet.level() + FOG_STEPS
+	var area: PackedInt64Array = _sheet.area()
+	var column: int = area[0] >> level
+	var row: int = area[1] >> level
+	var count := Vector2i((area[2] >> level) - column + 1, (area[3] >> level) - row + 1)
+	_fog_texture = ImageTexture.create_from_image(
+		fog.get_image(level, column, row, count.x, count.y)
+	)
+	var pixels: Vector2 = Vector2(count) * float(1 << level) / _sheet.metres_per_pixel
+	var place := Rect2(_sheet.unturned(column << level, row << level), pixels)
+	_fog_cover.draw_texture_rect(_fog_texture, place, false, Color(FOG_COLOR, fog_opacity))
 
 
 ## The pixel of a block, or the point of the edge that lies toward it.
@@ -254,7 +289,9 @@ func _pinned(block: Dictionary) -> Vector2:
 
 func _draw_arrow() -> void:
 	var arrow := PackedVector2Array([Vector2(0, -9), Vector2(6, 7), Vector2(0, 3), Vector2(-6, 7)])
-	draw_set_transform(size / 2.0 if follows_target else _pinned(_target_block), _heading() + _view.turn)
+	draw_set_transform(
+		size / 2.0 if follows_target else _pinned(_target_block), _heading() + _view.turn
+	)
 	draw_colored_polygon(arrow, Color(1.0, 0.3, 0.35))
 	draw_polyline(arrow + arrow.slice(0, 1), Color.WHITE, 1.2, true)
 	draw_set_transform(Vector2.ZERO)

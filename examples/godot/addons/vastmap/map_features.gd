@@ -8,7 +8,7 @@ const LOG_SIDE: int = 12
 ## From further out, in metres a pixel, there would be too many.
 const FURTHEST: float = 24.0
 const FONT_SIZE: int = 14
-const ROAD_COLOR: Color = Color(0.93, 0.82, 0.58)
+const ROAD_COLOR: Color = Color(0.96, 0.88, 0.68)
 const OUTLINE: Color = Color(0.08, 0.08, 0.1, 0.85)
 ## What the land has gets a name without a dot, in these colours.
 const LAND: Dictionary[String, Color] = {
@@ -23,6 +23,7 @@ const LAND: Dictionary[String, Color] = {
 var cache: Cache = Cache.new()
 
 var _keys: Array[PackedInt64Array] = []
+var _near: Array[Dictionary] = []
 ## The features that were last drawn, and the pixels that each took.
 var _drawn: Array[Dictionary] = []
 var _taken: Array[Rect2] = []
@@ -49,27 +50,37 @@ func show_world(world: VastmapWorld) -> void:
 	cache.make = _read.bind(world)
 
 
-## Says whether all that is in view has been read.
-func update(view: View) -> bool:
-	_keys.clear()
+## Chooses the squares under a view, and gathers the names in it.
+func lay_out(view: View) -> void:
+	_keys = []
 	if view.metres_per_pixel <= FURTHEST:
 		_keys = Cache.keys_over(LOG_SIDE, view.area())
-	return cache.update(_keys)
+	cache.want(_keys)
+	var area: PackedInt64Array = view.area()
+	_near.clear()
+	for it: Dictionary in _all("places") + _all("land"):
+		if it.x >= area[0] and it.z >= area[1] and it.x <= area[2] and it.z <= area[3]:
+			_near.append(it)
 
 
-## In the map's coordinates before it is turned.
-func draw_roads(map: Control, view: View) -> void:
+## Counted from the middle of the view.
+func draw_roads(canvas: CanvasItem, view: View) -> void:
 	var seen: Dictionary[String, bool] = {}
 	for road: Dictionary in _all("roads"):
-		if not seen.has(road.id):
+		var x: int = road.x
+		var z: int = road.z
+		var bounds: Rect2 = road.bounds
+		var scale: Vector2 = Vector2.ONE / view.metres_per_pixel
+		var to_pixels := Transform2D(0.0, scale, 0.0, view.unturned(x, z))
+		if (
+			not seen.has(road.id)
+			and Rect2(-view.size / 2.0, view.size).intersects(to_pixels * bounds)
+		):
 			seen[road.id] = true
-			var x: int = road.x
-			var z: int = road.z
 			var width: float = road.width
 			var line: PackedVector2Array = road.line
-			var scale: Vector2 = Vector2.ONE / view.metres_per_pixel
-			var pixels: float = maxf(width / view.metres_per_pixel, 1.0 + width / 6.0)
-			map.draw_polyline(Transform2D(0.0, scale, 0.0, view.unturned(x, z)) * line, ROAD_COLOR, pixels)
+			var pixels: float = maxf(width / view.metres_per_pixel, 1.0 + width / 4.0)
+			canvas.draw_polyline(to_pixels * line, ROAD_COLOR, pixels)
 
 
 ## Places go first, and a name that would cover another is left out. So is what `fog` hides.
@@ -78,13 +89,16 @@ func draw_names(
 ) -> void:
 	_drawn.clear()
 	_taken.clear()
-	for feature: Dictionary in _all("places") + _all("land"):
+	for feature: Dictionary in _near:
 		var x: int = feature.x
 		var z: int = feature.z
 		var kind: String = feature.kind
 		var text: String = feature.name
 		var pixel: Vector2 = view.to_pixel(x, z)
-		if not Rect2(Vector2.ZERO, view.size).has_point(pixel) or (fog and not fog.is_revealed(x, z)):
+		if (
+			not Rect2(Vector2.ZERO, view.size).has_point(pixel)
+			or (fog and not fog.is_revealed(x, z))
+		):
 			continue
 		var width: float = maxf(_width_of(map, text), 16.0) + 8.0
 		var room := Rect2(pixel - Vector2(width / 2.0, 10.0), Vector2(width, 38.0))
@@ -129,9 +143,12 @@ static func _read(key: PackedInt64Array, world: VastmapWorld) -> Dictionary:
 	for road: Dictionary in world.get_roads(x, z, x + last, z + last):
 		var points: PackedVector3Array = road.points
 		var line := PackedVector2Array()
+		var bounds := Rect2()
 		# A road has a point every few metres.
 		for index: int in range(0, points.size() - 1, 4) + [points.size() - 1]:
 			line.append(Vector2(points[index].x, points[index].z))
+			bounds = bounds.expand(line[-1])
 		road.line = line
+		road.bounds = bounds.grow(10.0)
 		square["roads"].append(road)
 	return square

@@ -52,10 +52,12 @@ func poll(view: View, seconds: float) -> void:
 	view.pan(-push * PAN_SPEED * seconds)
 	aims_at_middle = aims_at_middle or push != Vector2.ZERO
 	var closer: bool = (
-		Input.is_joy_button_pressed(0, JOY_BUTTON_RIGHT_SHOULDER) or Input.is_key_pressed(KEY_PAGEUP)
+		Input.is_joy_button_pressed(0, JOY_BUTTON_RIGHT_SHOULDER)
+		or Input.is_key_pressed(KEY_PAGEUP)
 	)
 	var further: bool = (
-		Input.is_joy_button_pressed(0, JOY_BUTTON_LEFT_SHOULDER) or Input.is_key_pressed(KEY_PAGEDOWN)
+		Input.is_joy_button_pressed(0, JOY_BUTTON_LEFT_SHOULDER)
+		or Input.is_key_pressed(KEY_PAGEDOWN)
 	)
 	if closer != further:
 		view.zoom_at(view.size / 2.0, pow(2.0, ZOOM_SPEED * (seconds if closer else -seconds)))

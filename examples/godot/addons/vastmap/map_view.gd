@@ -2,6 +2,7 @@ extends RefCounted
 ## What a map looks at. Places are subtracted from its centre as whole numbers, so its pixels are
 ## as exact at the edge of the world as at the middle.
 
+const View := preload("map_view.gd")
 const EDGE: int = 1 << 62
 const CLOSEST: float = 0.125
 const FURTHEST: float = 1 << 36
@@ -53,11 +54,19 @@ func zoom_at(pixel: Vector2, factor: float) -> void:
 	pan(pixel - size / 2.0)
 
 
-## The first and the last block that it may show, as four numbers.
+## The first and the last block that it shows before it is turned, as four numbers.
 func area() -> PackedInt64Array:
-	var corner: Vector2 = size if turn == 0.0 else Vector2.ONE * size.length()
-	var reach: Vector2 = corner / 2.0 * metres_per_pixel + Vector2.ONE
+	var reach: Vector2 = size / 2.0 * metres_per_pixel + Vector2.ONE
 	return [_moved(x, -reach.x), _moved(z, -reach.y), _moved(x, reach.x), _moved(z, reach.y)]
+
+
+## Becomes an upright view that holds another, with some pixels to spare on every side.
+func surround(other: View, margin: float) -> void:
+	x = other.x
+	z = other.z
+	metres_per_pixel = other.metres_per_pixel
+	size = other.size if other.turn == 0.0 else Vector2.ONE * other.size.length()
+	size += Vector2.ONE * 2.0 * (margin + 1.0 / metres_per_pixel)
 
 
 static func _moved(block: int, metres: float) -> int:

@@ -4,7 +4,9 @@ extends RefCounted
 const SIDE: int = 16
 const COLUMNS: int = 16
 ## Open blocks that are drawn as a few stalks, and those that are seen through.
-const STALKS: PackedStringArray = ["grass", "flower", "reed", "shrub", "toadstool", "shard", "vine", "kelp"]
+const STALKS: PackedStringArray = [
+	"grass", "flower", "reed", "shrub", "toadstool", "shard", "vine", "kelp"
+]
 const CLEAR: PackedStringArray = ["water", "cloud", "storm_cloud", "portal"]
 
 
@@ -22,7 +24,9 @@ static func of(world: VastmapWorld) -> TileSet:
 	tiles.add_physics_layer()
 	tiles.add_source(source)
 	var half: float = SIDE / 2.0
-	var square: PackedVector2Array = [Vector2(-half, -half), Vector2(half, -half), Vector2(half, half), Vector2(-half, half)]
+	var square: PackedVector2Array = [
+		Vector2(-half, -half), Vector2(half, -half), Vector2(half, half), Vector2(-half, half)
+	]
 	for kind: Dictionary in kinds:
 		source.create_tile(_place_of(kind))
 		if kind.get("is_solid", false):
@@ -45,7 +49,9 @@ static func _paint(image: Image, kind: Dictionary, is_block: bool) -> void:
 	random.seed = kind.id
 	if name in STALKS:
 		for column: int in range(1, SIDE, 3):
-			var height: int = SIDE if name in ["vine", "kelp", "reed"] else random.randi_range(4, 11)
+			var height: int = (
+				SIDE if name in ["vine", "kelp", "reed"] else random.randi_range(4, 11)
+			)
 			var stalk := Rect2i(corner + Vector2i(column, SIDE - height), Vector2i(2, height))
 			image.fill_rect(stalk, color.darkened(random.randf() * 0.25))
 	elif name in CLEAR:

@@ -60,7 +60,9 @@ func _ready() -> void:
 	minimap.turns_with_target = true
 	minimap.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	minimap.size = Vector2.ONE * MINIMAP_SIDE
-	minimap.set_anchors_and_offsets_preset(Control.PRESET_TOP_RIGHT, Control.PRESET_MODE_KEEP_SIZE, 16)
+	minimap.set_anchors_and_offsets_preset(
+		Control.PRESET_TOP_RIGHT, Control.PRESET_MODE_KEEP_SIZE, 16
+	)
 	full_map.hide()
 	full_map.follows_target = false
 	full_map.metres_per_pixel = 8.0
@@ -106,7 +108,13 @@ func _physics_process(seconds: float) -> void:
 	if is_swimming:
 		# It floats with its eyes clear, and dives by looking down.
 		rise = clampf(3.0 * (depth - WADING_DEPTH - 0.1), -1.0, 1.0)
-		rise += speed * (float(_is_held(KEY_SPACE, JOY_BUTTON_A)) + push.y * maxf(-camera.rotation.x - 0.4, 0.0))
+		rise += (
+			speed
+			* (
+				float(_is_held(KEY_SPACE, JOY_BUTTON_A))
+				+ push.y * maxf(-camera.rotation.x - 0.4, 0.0)
+			)
+		)
 	elif is_on_floor() and _is_held(KEY_SPACE, JOY_BUTTON_A):
 		rise = jump_speed
 	velocity = Vector3(wanted.x, rise, wanted.z)
@@ -152,8 +160,12 @@ func _step_up(motion: Vector3) -> void:
 func _push() -> Vector2:
 	if full_map.visible:
 		return Vector2.ZERO
-	var across: int = int(_is_held(KEY_D) or _is_held(KEY_RIGHT)) - int(_is_held(KEY_A) or _is_held(KEY_LEFT))
-	var back: int = int(_is_held(KEY_S) or _is_held(KEY_DOWN)) - int(_is_held(KEY_W) or _is_held(KEY_UP))
+	var across: int = (
+		int(_is_held(KEY_D) or _is_held(KEY_RIGHT)) - int(_is_held(KEY_A) or _is_held(KEY_LEFT))
+	)
+	var back: int = (
+		int(_is_held(KEY_S) or _is_held(KEY_DOWN)) - int(_is_held(KEY_W) or _is_held(KEY_UP))
+	)
 	return (Vector2(across, back) + _stick(JOY_AXIS_LEFT_X, JOY_AXIS_LEFT_Y)).limit_length()
 
 

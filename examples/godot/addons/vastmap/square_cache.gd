@@ -3,7 +3,7 @@ extends RefCounted
 ## worker threads. A key is a square's log2 of blocks a side, its column and its row.
 
 const Tasks := preload("background_tasks.gd")
-## An area that is past every edge of the world.
+## Blocks lie within plus and minus this.
 const EDGE: int = 1 << 62
 
 ## Makes the value of a key, on a worker.
@@ -12,7 +12,10 @@ var make: Callable
 var finish: Callable = func(value: Variant) -> Variant: return value
 ## How many values it keeps besides those that are wanted.
 var spare: int = 96
+## Whether all that is wanted is up to date.
+var is_complete: bool = false
 
+var _wanted: Array[PackedInt64Array] = []
 var _values: Dictionary[PackedInt64Array, Variant] = {}
 var _stale: Dictionary[PackedInt64Array, bool] = {}
 var _begun: Dictionary[PackedInt64Array, bool] = {}
@@ -42,23 +45,33 @@ func find(key: PackedInt64Array) -> Variant:
 	return _values.get(key)
 
 
-## Takes in what is finished, and begins what is missing, the first keys first. Says whether all
-## are up to date.
-func update(wanted: Array[PackedInt64Array]) -> bool:
+## Says which squares to make, the most urgent first.
+func want(keys: Array[PackedInt64Array]) -> void:
+	if keys != _wanted:
+		_wanted = keys
+		is_complete = false
+
+
+## Takes in what is finished, and begins what is missing. Says whether any value has changed.
+func poll() -> bool:
+	if is_complete:
+		return false
 	var finished: Dictionary = _tasks.take_finished()
 	for key: PackedInt64Array in finished:
 		if _begun.erase(key):
 			_values.erase(key)
 			_values[key] = finish.call(finished[key])
-	var is_complete: bool = true
-	for key: PackedInt64Array in wanted:
-		if (_stale.has(key) or not _values.has(key)) and _tasks.begin(key, make.bind(key)):
-			_stale.erase(key)
-			_begun[key] = true
-		is_complete = is_complete and _values.has(key) and not _stale.has(key)
+	is_complete = true
+	for key: PackedInt64Array in _wanted:
+		if _stale.has(key) or not _values.has(key):
+			is_complete = false
+			if _tasks.begin(key, make.bind(key)):
+				_stale.erase(key)
+				_begun[key] = true
+	is_complete = is_complete and _begun.is_empty()
 	if not finished.is_empty():
-		_drop_oldest(wanted)
-	return is_complete and _begun.is_empty()
+		_drop_oldest()
+	return not finished.is_empty()
 
 
 ## Makes again the squares that a rectangle of blocks touches.
@@ -67,6 +80,7 @@ func invalidate(from_x: int, from_z: int, to_x: int, to_z: int) -> void:
 		var is_beside: bool = key[1] < from_x >> key[0] or key[1] > to_x >> key[0]
 		if not is_beside and key[2] >= from_z >> key[0] and key[2] <= to_z >> key[0]:
 			_stale[key] = true
+			is_complete = false
 
 
 ## Forgets every value, and those under way too.
@@ -74,6 +88,7 @@ func clear() -> void:
 	_values.clear()
 	_stale.clear()
 	_begun.clear()
+	is_complete = false
 
 
 ## Waits for the workers. Call it before the owner of [member make] is freed.
@@ -82,8 +97,8 @@ func stop() -> void:
 	clear()
 
 
-func _drop_oldest(wanted: Array[PackedInt64Array]) -> void:
+func _drop_oldest() -> void:
 	for key: PackedInt64Array in _values.keys():
-		if _values.size() > wanted.size() + spare and not wanted.has(key):
+		if _values.size() > _wanted.size() + spare and not _wanted.has(key):
 			_values.erase(key)
 			_stale.erase(key)

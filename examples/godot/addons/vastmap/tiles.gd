@@ -15,6 +15,8 @@ signal started
 const Tasks := preload("background_tasks.gd")
 const PlainTiles := preload("plain_tiles.gd")
 const START: StringName = &"start"
+## How often the editor looks at the world file, in seconds.
+const RELOAD_PERIOD: float = 0.5
 
 @export var world: VastmapWorld
 ## Chunks are loaded around it. Leave it empty for the current camera.
@@ -32,6 +34,7 @@ const START: StringName = &"start"
 
 ## The world and its revision that the cells show.
 var _shown: Array = []
+var _since_reload: float = 0.0
 var _chunk_size: int = 0
 var _is_seeking_start: bool = false
 var _is_starting: bool = false
@@ -42,7 +45,11 @@ var _stale: Dictionary[PackedInt64Array, bool] = {}
 var _tasks: Tasks = Tasks.new()
 
 
-func _process(_seconds: float) -> void:
+func _process(seconds: float) -> void:
+	_since_reload += seconds
+	if Engine.is_editor_hint() and world != null and _since_reload > RELOAD_PERIOD:
+		_since_reload = 0.0
+		world.reload_file()
 	if world == null or not _follow_world():
 		return
 	var finished: Dictionary = _tasks.take_finished()
@@ -99,7 +106,9 @@ func get_id_at(point: Vector2) -> int:
 	var cell: Vector2i = local_to_map(to_local(point))
 	var ids: PackedByteArray = _chunks.get(_key_of(cell), PackedByteArray())
 	var column: int = posmod(origin_x + cell.x, _chunk_size)
-	return -1 if ids.is_empty() else ids[posmod(origin_z + cell.y, _chunk_size) * _chunk_size + column]
+	return (
+		-1 if ids.is_empty() else ids[posmod(origin_z + cell.y, _chunk_size) * _chunk_size + column]
+	)
 
 
 ## Whether the cells around a point are there. Hold a body still until they are.
@@ -112,7 +121,12 @@ func is_loaded_at(point: Vector2) -> bool:
 
 ## Whether all chunks in range are there, with every edit.
 func is_complete() -> bool:
-	return not _chunks.is_empty() and not _is_starting and _tasks.keys().is_empty() and _stale.is_empty()
+	return (
+		not _chunks.is_empty()
+		and not _is_starting
+		and _tasks.keys().is_empty()
+		and _stale.is_empty()
+	)
 
 
 ## Begins again if the world has changed, and says whether it is sound.
@@ -161,7 +175,9 @@ func _stream(centre: Vector2i) -> void:
 	var home: PackedInt64Array = _key_of(centre)
 	for ring: int in radius + 1:
 		for index: int in (2 * ring + 1) * (2 * ring + 1):
-			var step := Vector2i(index % (2 * ring + 1) - ring, _divide_down(index, 2 * ring + 1) - ring)
+			var step := Vector2i(
+				index % (2 * ring + 1) - ring, _divide_down(index, 2 * ring + 1) - ring
+			)
 			var key := PackedInt64Array([home[0] + step.x, home[1] + step.y])
 			var is_wanted: bool = _stale.has(key) or not _chunks.has(key)
 			if is_wanted and _tasks.begin(key, world.get_chunk.bind(key[0], key[1])):
@@ -188,7 +204,11 @@ func _fill(key: PackedInt64Array, ids: PackedByteArray) -> void:
 			if ids.is_empty():
 				erase_cell(first + Vector2i(column, row))
 			elif old.is_empty() or old[index] != ids[index]:
-				set_cell(first + Vector2i(column, row), source, Vector2i(ids[index] & 15, ids[index] >> 4))
+				set_cell(
+					first + Vector2i(column, row),
+					source,
+					Vector2i(ids[index] & 15, ids[index] >> 4)
+				)
 
 
 func _shift(cells: Vector2i) -> void:
@@ -211,7 +231,9 @@ func _shift(cells: Vector2i) -> void:
 
 
 func _key_of(cell: Vector2i) -> PackedInt64Array:
-	return [_divide_down(origin_x + cell.x, _chunk_size), _divide_down(origin_z + cell.y, _chunk_size)]
+	return [
+		_divide_down(origin_x + cell.x, _chunk_size), _divide_down(origin_z + cell.y, _chunk_size)
+	]
 
 
 static func _divide_down(value: int, divisor: int) -> int:

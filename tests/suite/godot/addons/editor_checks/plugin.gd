@@ -18,7 +18,10 @@ func _check() -> void:
 	var rig: Rig = Rig.new()
 	var text: String = FileAccess.get_file_as_string("res://world.toml")
 	await rig.frames(30)
-	await rig.until("the scan", func() -> bool: return not EditorInterface.get_resource_filesystem().is_scanning())
+	await rig.until(
+		"the scan",
+		func() -> bool: return not EditorInterface.get_resource_filesystem().is_scanning()
+	)
 	EditorInterface.open_scene_from_path("res://two_nodes.tscn")
 	await rig.frames(5)
 	var terrain: VastmapTerrain = EditorInterface.get_edited_scene_root().get_node("Terrain")
@@ -30,11 +33,16 @@ func _check() -> void:
 	print("expected errors:")
 	_write(text.replace("land = 0.58", "lnad = 0.58"))
 	await rig.until("the error", func() -> bool: return not terrain.has_origin())
-	rig.expect("lnad" in terrain.get_error() and "world.toml:" in terrain.get_error(), "it names the line")
+	rig.expect(
+		"lnad" in terrain.get_error() and "world.toml:" in terrain.get_error(), "it names the line"
+	)
 	EditorInterface.save_scene()
 	print("end of expected errors")
 	var saved: String = FileAccess.get_file_as_string("res://two_nodes.tscn")
-	rig.expect("parameters/safe_km = 5.0" in saved and "res://world.toml" in saved, "the scene keeps its world")
+	rig.expect(
+		"parameters/safe_km = 5.0" in saved and "res://world.toml" in saved,
+		"the scene keeps its world"
+	)
 	rig.expect(saved.length() < 1500, "and nothing that was streamed")
 
 	_write(text + "\n[formulas]\nheight = '77'\n")
