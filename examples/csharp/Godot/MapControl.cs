@@ -54,13 +54,21 @@ public partial class MapControl : Control
         }
 
         DrawRect(new Rect2(Vector2.Zero, Size), ToGodot(View.FogColor));
+        DrawSetTransformMatrix(new Transform2D((float)frame.Rotation, Size / 2).TranslatedLocal(-Size / 2));
         foreach (var tile in frame.Tiles) Show(tile, smooth: false);
         if (frame.Fog is ImageDraw fog) Show(fog, smooth: true);
-        foreach (var (marker, x, y) in frame.Markers)
+        foreach (var draw in frame.Markers)
         {
-            var centre = new Vector2((float)x, (float)y);
-            DrawCircle(centre, (float)marker.Radius + 1, Colors.Black);
-            DrawCircle(centre, (float)marker.Radius, ToGodot(marker.Color));
+            var (marker, x, y) = draw;
+            DrawSetTransform(new Vector2((float)x, (float)y), (float)draw.Rotation);
+            if (marker.Icon is MapImage icon)
+            {
+                var square = new MapRect(-marker.Radius, -marker.Radius, 2 * marker.Radius, 2 * marker.Radius);
+                Show(new ImageDraw(icon, new MapRect(0, 0, icon.Width, icon.Height), square), smooth: true);
+                continue;
+            }
+            DrawCircle(Vector2.Zero, (float)marker.Radius + 1, Colors.Black);
+            DrawCircle(Vector2.Zero, (float)marker.Radius, ToGodot(marker.Color));
         }
         foreach (var texture in earlier.Values) texture.Dispose();
     }
