@@ -18,6 +18,18 @@ const OVERHEAD_BYTES: usize = 384;
 /// With less, a chunk would make the same pieces many times over.
 const MIN_BYTES: usize = 16 << 20;
 
+/// Players far apart would otherwise push each other's erosion out, and each would make it again and again.
+const FOCUS_BYTES: usize = 40 << 20;
+const MAX_FURTHER_FOCI: usize = 48;
+
+/// What one loader or streamer takes.
+#[derive(Clone, Copy, Default)]
+pub struct Share {
+    pub bytes: usize,
+    /// Its foci, less the first.
+    pub further_foci: usize,
+}
+
 /// The pieces that one kernel makes of one stage.
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
@@ -61,6 +73,7 @@ pub struct Memo {
     usual_bytes: usize,
     /// The bytes that loaders and streamers take out of the budget.
     reserved: AtomicUsize,
+    further_foci: AtomicUsize,
     state: Mutex<State>,
     claim_ended: Condvar,
 }
@@ -85,7 +98,8 @@ impl Memo {
     pub fn new(usual_bytes: usize) -> Self {
         let pieces = [(); 2].map(|()| Cache::new(usize::MAX));
         let state = Mutex::new(State { pieces, claimed: HashSet::new(), budget: None });
-        Self { usual_bytes, reserved: AtomicUsize::new(0), state, claim_ended: Condvar::new() }
+        let (reserved, further_foci) = Default::default();
+        Self { usual_bytes, reserved, further_foci, state, claim_ended: Condvar::new() }
     }
 
     pub fn budget(&self) -> Option<usize> {
@@ -99,8 +113,10 @@ impl Memo {
     }
 
     /// Changes what one owner has reserved. Pieces make room when the next is made.
-    pub fn reserve(&self, before: usize, now: usize) {
-        self.reserved.fetch_add(now.wrapping_sub(before), Ordering::Relaxed);
+    pub fn reserve(&self, before: Share, now: Share) {
+        self.reserved.fetch_add(now.bytes.wrapping_sub(before.bytes), Ordering::Relaxed);
+        self.further_foci
+            .fetch_add(now.further_foci.wrapping_sub(before.further_foci), Ordering::Relaxed);
     }
 
     /// The bytes of its pieces, and all that is reserved.
@@ -114,7 +130,8 @@ impl Memo {
         let left = |(bytes, others): (usize, usize)| {
             bytes.saturating_sub(others + reserved).max(MIN_BYTES)
         };
-        state.shrink_to(state.budget.map_or(self.usual_bytes, left));
+        let further_foci = self.further_foci.load(Ordering::Relaxed).min(MAX_FURTHER_FOCI);
+        state.shrink_to(state.budget.map_or(self.usual_bytes + further_foci * FOCUS_BYTES, left));
     }
 
     /// Fills all planes of a stage from kept pieces, and calls `make` for those that are missing.

@@ -38,6 +38,9 @@ pub struct Loader {
     stored: HashMap<ChunkCoord, Stored>,
     /// It is removed when the loader is dropped, since a game may then free what its callbacks use.
     storage: Arc<RwLock<Option<Arc<dyn EditStorage>>>>,
+    /// What the workers make chunks from.
+    #[cfg(feature = "godot")]
+    source: Arc<Mutex<World>>,
     workers: Workers<ChunkCoord, (Chunk, Stored)>,
     reservation: Reservation,
     /// Roughly those of one chunk.
@@ -62,8 +65,10 @@ impl Loader {
     ) -> Result<Self, Error> {
         let editing = Editing::new(world, storage.clone());
         let storage = Arc::new(RwLock::new(Some(storage)));
-        let (source, shared) = (world.clone(), storage.clone());
+        let source = Arc::new(Mutex::new(world.clone()));
+        let (latest, shared) = (source.clone(), storage.clone());
         let make = move |coord: ChunkCoord, cancel: &Cancel| {
+            let source = latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
             let storage = shared.read().unwrap_or_else(PoisonError::into_inner);
             let read = Stored::read(&**storage.as_ref()?, &source, coord);
             drop(storage);
@@ -76,6 +81,8 @@ impl Loader {
             editing,
             stored: HashMap::new(),
             storage,
+            #[cfg(feature = "godot")]
+            source,
             reservation: world.reservation(workers.count()),
             workers,
             chunk_bytes: 0,
@@ -113,16 +120,31 @@ impl Loader {
         self.workers.assign(self.plan.unmade(&self.loaded), |coord| self.plan.keeps_made(coord));
     }
 
-    fn follow(&mut self, foci: &[Position]) -> Changes {
+    fn collect(&mut self) {
         for (coord, (chunk, read)) in self.workers.take_finished() {
             self.chunk_bytes = self.chunk_bytes.max(chunk.bytes());
             self.plan.finish(chunk);
             self.stored.insert(coord, read);
         }
+    }
+
+    /// Goes on in the same world with other edits in it, and hands over again the chunks that differ. It must have no edits of its own.
+    #[cfg(feature = "godot")]
+    pub(crate) fn rebase(&mut self, world: World, differs: impl Fn(ChunkCoord) -> bool) {
+        *self.source.lock().unwrap_or_else(PoisonError::into_inner) = world;
+        self.workers.assign(Vec::new(), |coord| !differs(coord));
+        self.collect();
+        self.plan.retain_finished(|coord| !differs(coord));
+        let stale: Vec<_> =
+            self.loaded.iter().map(|it| it.coord()).filter(|it| differs(*it)).collect();
+        stale.into_iter().for_each(|coord| drop(self.loaded.remove(coord)));
+    }
+
+    fn follow(&mut self, foci: &[Position]) -> Changes {
+        self.collect();
         let mut changes = self.plan.update(foci, &mut self.loaded);
         let mut arrived: HashMap<_, _> =
             self.stored.extract_if(|coord, _| !self.plan.holds(*coord)).collect();
-        self.assign();
 
         for chunk in &mut changes.loaded {
             if let Some(edits) = arrived.remove(&chunk.coord()) {
@@ -136,6 +158,8 @@ impl Loader {
             self.loaded.insert(chunk.clone());
             false
         });
+        // Only now, or a worker could read a prefetched chunk's edits before they are saved.
+        self.assign();
         let begun: HashSet<ChunkCoord> = self.workers.begun().into_iter().collect();
         let is_needed = |coord: ChunkCoord| {
             self.loaded.get(coord).is_some() || self.plan.holds(coord) || begun.contains(&coord)
@@ -144,7 +168,8 @@ impl Loader {
             .unloaded
             .iter()
             .for_each(|chunk| self.editing.forget_around(chunk.coord(), &is_needed));
-        self.reservation.hold((self.loaded.iter().len() + self.stored.len()) * self.chunk_bytes);
+        let chunks = self.loaded.iter().len() + self.stored.len();
+        self.reservation.hold(chunks * self.chunk_bytes, foci.len());
         changes
     }
 

@@ -93,6 +93,11 @@ impl Plan {
         }
     }
 
+    #[cfg(feature = "godot")]
+    pub fn retain_finished(&mut self, keeps: impl Fn(ChunkCoord) -> bool) {
+        self.finished.retain(|coord, _| keeps(*coord));
+    }
+
     /// Whether a worker has finished a chunk that is yet to be handed over.
     pub fn holds(&self, coord: ChunkCoord) -> bool {
         self.finished.contains_key(&coord)

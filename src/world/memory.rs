@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::Error;
-use crate::graph::memo::Memo;
+use crate::graph::memo::{Memo, Share};
 use std::sync::Arc;
 
 const MIB: usize = 1 << 20;
@@ -18,7 +18,8 @@ impl World {
     /// Worlds that are made from it get the same budget.
     ///
     /// What the foci need comes first, and the world keeps samples in the rest, or in 16 MiB if that is more.
-    /// Without a budget it keeps 128 MiB of samples, and up to 72 MiB of places and roads.
+    /// Without a budget it keeps 128 MiB of samples, and up to 72 MiB of places and roads. Each focus after
+    /// a loader's or a streamer's first adds 40 MiB of samples, up to 2 GiB.
     pub fn set_memory_budget(&self, bytes: usize) -> Result<(), Error> {
         if bytes < MIN_BUDGET || bytes as u64 > MAX_BUDGET {
             let why =
@@ -52,9 +53,12 @@ impl World {
 
     pub(crate) fn reservation(&self, workers: usize) -> Reservation {
         let for_workers = workers * WORKER_BYTES[usize::from(!self.graph().is_costly())];
-        let mut reservation =
-            Reservation { memo: self.evaluator().memo().clone(), for_workers, bytes: 0 };
-        reservation.hold(0);
+        let mut reservation = Reservation {
+            memo: self.evaluator().memo().clone(),
+            for_workers,
+            share: Share::default(),
+        };
+        reservation.hold(0, 0);
         reservation
     }
 }
@@ -63,19 +67,19 @@ impl World {
 pub struct Reservation {
     memo: Arc<Memo>,
     for_workers: usize,
-    bytes: usize,
+    share: Share,
 }
 
 impl Reservation {
-    /// Says how many bytes of chunks or patches it has now. It never waits.
-    pub fn hold(&mut self, bytes: usize) {
-        let before = std::mem::replace(&mut self.bytes, self.for_workers + bytes);
-        self.memo.reserve(before, self.bytes);
+    /// Says how many bytes of chunks or patches it has now, and for how many foci. It never waits.
+    pub fn hold(&mut self, bytes: usize, foci: usize) {
+        let now = Share { bytes: self.for_workers + bytes, further_foci: foci.saturating_sub(1) };
+        self.memo.reserve(std::mem::replace(&mut self.share, now), now);
     }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.memo.reserve(self.bytes, 0);
+        self.memo.reserve(self.share, Share::default());
     }
 }

@@ -60,6 +60,6 @@ static class Expect
     public static MapFrame Complete(MapView view)
     {
         Eventually(() => view.Frame().IsComplete);
-        return view.Frame().Copy();
+        return view.Frame();
     }
 }

@@ -83,7 +83,7 @@ static class TileChecks
         var view = View(tiles, 300);
         view.Camera.Centre = new WorldPosition(new Block(-(1L << 61) - 300, 700));
         Eventually(() => view.Frame().Tiles.Count == 4);
-        var early = view.Frame().Copy();
+        var early = view.Frame();
         finest.Set();
         That(!early.IsComplete);
         That(MapPainter.Paint(early).Rgba.SequenceEqual(MapPainter.Paint(Complete(view)).Rgba));

@@ -138,6 +138,7 @@ static class ViewChecks
         using var tiles = WhiteTiles();
         var view = new MapView(tiles) { Camera = { Width = 1920, Height = 1080, Centre = Far }, Fog = new Fog() };
         double sum = 0;
+        var reused = new MapFrame();
         void Lap(bool turns)
         {
             for (int step = 0; step < 100; step++)
@@ -147,7 +148,7 @@ static class ViewChecks
                 view.Fog?.Reveal(view.Camera.Centre, 100);
                 view.Markers.Clear();
                 view.Markers.Add(new MapMarker(Far, Red, Pinned: true));
-                foreach (var tile in view.Frame().Tiles) sum += tile.Target.Width;
+                foreach (var tile in view.Frame(reused).Tiles) sum += tile.Target.Width;
             }
         }
         foreach (bool turns in new[] { false, true })

@@ -27,6 +27,10 @@ impl Animals {
         }
     }
 
+    pub fn remove(self) {
+        self.herds.into_values().map(Gd::upcast).chain(self.scenes.into_values()).for_each(remove);
+    }
+
     pub fn draw(&mut self, world: &World, space: &mut Space, looks: &mut Looks) {
         let data = |animal: &Animal| &*world.species()[usize::from(animal.species)].data;
         let placed = |animal: &Animal, space: &Space| {
@@ -56,7 +60,7 @@ impl Animals {
                 && let Some(mut node) = looks.instantiate(data(animal))
             {
                 node.set_meta("animal_id", &(animal.id as i64).to_variant());
-                space.root.add_child(&node);
+                looks.attach(&space.root, node.clone());
                 self.scenes.insert(animal.id, node);
             }
             let place = looks.fitted(data(animal), &placed(animal, space));

@@ -6,13 +6,14 @@ use super::space::{Space, remove};
 use crate::chunk::{Chunk, LoadedChunks};
 use crate::error::Error;
 use crate::gdextension::convert;
-use crate::math::coords::ChunkCoord;
+use crate::math::coords::{Block, ChunkCoord};
+use crate::math::disc::grown;
 use crate::math::position::Position;
 use crate::models::placing::Placed;
 use crate::stream::Loader;
 use crate::world::World;
-use godot::classes::MultiMeshInstance3D;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::{MultiMeshInstance3D, StaticBody3D};
 use godot::prelude::*;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -29,24 +30,36 @@ pub enum ChunkEvent {
 
 pub struct Chunks {
     pub loader: Loader,
-    /// Those that have nodes. They outlast a loader that an edit replaces.
+    /// Those that have nodes. They stay while an edit makes them again.
     pub built: LoadedChunks,
     nodes: HashMap<ChunkCoord, Nodes>,
     to_build: VecDeque<Arc<Chunk>>,
     collision: Collision,
     layer: u32,
+    /// The corners of the chunks that the last edit may have changed.
+    edited: Vec<[ChunkCoord; 2]>,
+    /// Whether the loader has had no update since then.
+    is_rebased: bool,
     pub events: Vec<ChunkEvent>,
 }
 
 struct Nodes {
-    body: Gd<Node3D>,
+    body: Gd<StaticBody3D>,
+    /// Its child, with shapes for the plants and buildings that are scenes.
+    stand_ins: Option<Gd<StaticBody3D>>,
     /// It stays through edits, since its scenes may have state.
     places: Option<Gd<Node3D>>,
 }
 
+fn holds(areas: &[[ChunkCoord; 2]], at: ChunkCoord) -> bool {
+    areas
+        .iter()
+        .any(|[from, to]| (from.x..=to.x).contains(&at.x) && (from.z..=to.z).contains(&at.z))
+}
+
 impl Chunks {
     pub fn new(world: &World, layer: u32) -> Result<Self, Error> {
-        let (built, nodes, to_build, collision, events) = Default::default();
+        let (built, nodes, to_build, collision, edited, events) = Default::default();
         Ok(Self {
             loader: Loader::new(world, 1)?,
             built,
@@ -54,19 +67,49 @@ impl Chunks {
             to_build,
             collision,
             layer,
+            edited,
+            is_rebased: false,
             events,
         })
     }
 
-    /// Makes the chunks again from a world with other edits. Those that have not changed keep their nodes.
-    pub fn reload(&mut self, world: &World) -> Result<(), Error> {
-        self.loader = Loader::new(world, 1)?;
-        self.to_build.clear();
-        Ok(())
+    /// Makes the chunks near some areas again, from a world with other edits. Those that come out the same keep their nodes.
+    pub fn follow_edits(&mut self, world: World, areas: &[[Block; 2]]) {
+        let size = world.chunk_size();
+        // A building reaches beyond its own chunk.
+        let margin = world.generator().reach + size;
+        let corners = |area: &[Block; 2]| grown(*area, margin).map(|it| it.chunk(size));
+        self.edited = areas.iter().map(corners).collect();
+        self.loader.rebase(world, |coord| holds(&self.edited, coord));
+        self.to_build.retain(|it| !holds(&self.edited, it.coord()));
+        self.is_rebased = true;
+    }
+
+    /// Whether the chunks around the last edit are still to come.
+    pub fn is_behind_edits(&self) -> bool {
+        let waiting = self.to_build.iter().map(|it| it.coord());
+        self.is_rebased
+            || self.loader.pending().into_iter().chain(waiting).any(|it| holds(&self.edited, it))
+    }
+
+    pub fn set_layer(&mut self, layer: u32) {
+        self.layer = layer;
+        self.nodes.values_mut().for_each(|it| it.body.set_collision_layer(layer));
+    }
+
+    /// A scene brings its own collision, but only where it is instanced. Elsewhere the built-in shapes stand in.
+    pub fn follow_scenes(&mut self, is_instanced: impl Fn(ChunkCoord) -> bool) {
+        for (coord, nodes) in &mut self.nodes {
+            let Some(body) = &mut nodes.stand_ins else { continue };
+            let layer = if is_instanced(*coord) { 0 } else { self.layer };
+            if body.get_collision_layer() != layer {
+                body.set_collision_layer(layer);
+            }
+        }
     }
 
     pub fn pending(&self) -> usize {
-        self.loader.pending().len() + self.to_build.len()
+        self.loader.pending().len() + self.to_build.len() + usize::from(self.is_rebased)
     }
 
     /// Does one small piece of work, and says whether there may be more.
@@ -84,6 +127,7 @@ impl Chunks {
             return Ok(true);
         }
         self.to_build = self.loader.update_around(foci)?.loaded.into();
+        self.is_rebased = false;
         let (rules, size) = (world.catalog().streaming, world.chunk_size());
         let is_near = |coord: ChunkCoord| {
             foci.iter().any(|at| {
@@ -96,18 +140,18 @@ impl Chunks {
     }
 
     fn unload(&mut self, coord: ChunkCoord) {
-        if let Some(Nodes { body, places }) = self.nodes.remove(&coord) {
-            [body].into_iter().chain(places).for_each(remove);
+        if let Some(Nodes { body, places, .. }) = self.nodes.remove(&coord) {
+            [body.upcast()].into_iter().chain(places).for_each(remove);
             self.built.remove(coord);
             self.events.push(ChunkEvent::Unloaded(coord));
         }
     }
 
     fn build(&mut self, world: &World, chunk: Arc<Chunk>, space: &mut Space, looks: &mut Looks) {
-        let mut body = self.collision.body(world, &chunk, looks);
-        body.set_collision_layer(self.layer);
-        body.set_collision_mask(0);
-        let mut body = body.upcast::<Node3D>();
+        let (mut solid, stand_ins) = self.collision.bodies(world, &chunk, looks);
+        solid.set_collision_layer(self.layer);
+        let mut body = solid.clone().upcast::<Node3D>();
+        stand_ins.iter().for_each(|it| body.add_child(it));
         let small = chunk.plants().iter().filter(|it| it.size[1] < TALL).map(|it| {
             let species = &world.species()[usize::from(it.species)];
             (
@@ -127,7 +171,7 @@ impl Chunks {
         space.place(&mut body, chunk.origin());
         let places = match self.nodes.remove(&chunk.coord()) {
             Some(old) => {
-                remove(old.body);
+                remove(old.body.upcast());
                 old.places
             }
             None => {
@@ -135,7 +179,7 @@ impl Chunks {
                 places(&chunk, space, looks)
             }
         };
-        self.nodes.insert(chunk.coord(), Nodes { body, places });
+        self.nodes.insert(chunk.coord(), Nodes { body: solid, stand_ins, places });
         self.built.insert(chunk);
     }
 
@@ -146,11 +190,12 @@ impl Chunks {
             if !space.is_near(chunk.origin()) {
                 self.unload(chunk.coord());
             }
-            let Some(Nodes { body, places }) = self.nodes.get_mut(&chunk.coord()) else { continue };
-            for node in [body].into_iter().chain(places) {
+            let Some(nodes) = self.nodes.get_mut(&chunk.coord()) else { continue };
+            for mut node in [nodes.body.clone().upcast()].into_iter().chain(nodes.places.clone()) {
                 node.set_position(space.local(Position::corner(chunk.origin()), 0.0));
                 node.force_update_transform();
             }
+            nodes.stand_ins.iter_mut().for_each(|it| it.force_update_transform());
         }
     }
 }
@@ -166,7 +211,7 @@ fn places(chunk: &Chunk, space: &mut Space, looks: &mut Looks) -> Option<Gd<Node
         let [x, z] = at.offset_from(Position::corner(chunk.origin()));
         node.set_position(convert::vector([x, chunk.ground_at(at).map_or(0.0, |it| it.height), z]));
         node.set_meta("place", &convert::place(place).to_variant());
-        parent.get_or_insert_with(Node3D::new_alloc).add_child(&node);
+        looks.attach(parent.get_or_insert_with(Node3D::new_alloc), node);
     }
     parent.iter_mut().for_each(|parent| space.place(parent, chunk.origin()));
     parent

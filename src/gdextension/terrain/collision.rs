@@ -33,39 +33,44 @@ pub struct Collision {
 }
 
 impl Collision {
-    pub fn body(&mut self, world: &World, chunk: &Chunk, looks: &mut Looks) -> Gd<StaticBody3D> {
-        let mut body = StaticBody3D::new_alloc();
-        let mut add = |(shape, place): (Gd<Shape3D>, Transform3D)| {
+    /// A body with all that has no scene of the user's, and one with all that has, if there is any. Both are on no layer.
+    pub fn bodies(
+        &mut self,
+        world: &World,
+        chunk: &Chunk,
+        looks: &mut Looks,
+    ) -> (Gd<StaticBody3D>, Option<Gd<StaticBody3D>>) {
+        let (mut body, mut stand_ins) = (empty_body(), None);
+        let mut add = |is_scene: bool, (shape, place): (Gd<Shape3D>, Transform3D)| {
+            let body = if is_scene { stand_ins.get_or_insert_with(empty_body) } else { &mut body };
             let owner = body.clone();
             let id = body.create_shape_owner(&owner);
             body.shape_owner_set_transform(id, place);
             body.shape_owner_add_shape(id, &shape);
         };
-        add(ground(chunk));
+        add(false, ground(chunk));
         for plant in chunk.plants().iter().filter(|it| it.size[1] > STEP_HEIGHT) {
             let species = &world.species()[usize::from(plant.species)];
-            if let Some((_, share)) =
-                SOLID.iter().find(|it| it.0 == species.shape && !looks.is_scene(&species.data))
-            {
+            if let Some((_, share)) = SOLID.iter().find(|it| it.0 == species.shape) {
                 let height = plant.size[1].min(4.0);
                 let middle = DVec3::new(plant.x, plant.y + height / 2.0 - 0.1, plant.z).as_vec3();
-                add((
-                    self.cylinder([share * plant.size[0], height]),
-                    Transform3D::new(Basis::IDENTITY, Vector3::from_array(middle.into())),
-                ));
+                let place = Transform3D::new(Basis::IDENTITY, Vector3::from_array(middle.into()));
+                add(
+                    looks.is_scene(&species.data),
+                    (self.cylinder([share * plant.size[0], height]), place),
+                );
             }
         }
-        for building in
-            chunk.buildings().iter().filter(|it| !looks.is_scene(world.data_of(it.style)))
-        {
+        for building in chunk.buildings() {
             let placed = Placed::building(building, |_| building.y);
             // Its walls stand a little inside its eaves.
-            add(cuboid(&placed, placed.size * DVec3::new(0.92, 1.0, 0.92), placed.size.y));
+            let walls = cuboid(&placed, placed.size * DVec3::new(0.92, 1.0, 0.92), placed.size.y);
+            add(looks.is_scene(world.data_of(building.style)), walls);
         }
         for span in chunk.roads().iter().filter(|it| it.is_bridge).flat_map(Placed::spans) {
-            add(cuboid(&span, span.size.with_y(DECK[1]), DECK[0]));
+            add(false, cuboid(&span, span.size.with_y(DECK[1]), DECK[0]));
         }
-        body
+        (body, stand_ins)
     }
 
     fn cylinder(&mut self, size: [f64; 2]) -> Gd<Shape3D> {
@@ -78,6 +83,13 @@ impl Collision {
         };
         self.cylinders.entry(steps).or_insert_with(make).clone()
     }
+}
+
+fn empty_body() -> Gd<StaticBody3D> {
+    let mut body = StaticBody3D::new_alloc();
+    body.set_collision_layer(0);
+    body.set_collision_mask(0);
+    body
 }
 
 /// Godot splits each square along the other diagonal, so the map is given a quarter turn.

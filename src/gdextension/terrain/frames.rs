@@ -1,14 +1,14 @@
 //! What the terrain node does in each frame, and in each step of the physics.
 
 use super::chunks::ChunkEvent;
-use super::land::{Foci, Land, Options, put_on_ground, stop_falling};
+use super::land::{Foci, Land, put_on_ground, stop_falling};
 use super::node::{Setup, Stage, VastmapTerrain};
 use super::search::{Search, Wanted};
-use super::{looks::material, space::Space};
+use super::space::Space;
 use crate::error::Error;
 use crate::gdextension::{convert::reported, file_loader::only_world};
 use crate::math::{coords::Block, position::Position};
-use crate::stream::terrain::TerrainSettings;
+
 use crate::world::{World, check_block};
 use godot::classes::node::InternalMode;
 use godot::classes::{Camera3D, EditorInterface, Engine, PhysicsBody3D};
@@ -114,7 +114,16 @@ impl VastmapTerrain {
 
     fn fail(&mut self, why: &str) {
         godot_error!("vastmap: {why}");
-        (self.stage, self.journey) = (Stage::Failed(why.into()), None);
+        self.journey = None;
+        self.set_stage(Stage::Failed(why.into()));
+    }
+
+    fn set_stage(&mut self, stage: Stage) {
+        if let Stage::Running(mut land) = std::mem::replace(&mut self.stage, stage) {
+            self.events.append(&mut land.chunks.events);
+            self.events.extend(land.chunks.built.iter().map(|it| ChunkEvent::Unloaded(it.coord())));
+            land.looks.to_attach.drain(..).for_each(|[_, scene]| scene.free());
+        }
         self.base_mut().update_configuration_warnings();
     }
 
@@ -128,26 +137,25 @@ impl VastmapTerrain {
         let now = (world, self.setup());
         if self.begun_with.as_ref() != Some(&now) {
             let earlier = self.begun_with.replace(now.clone());
+            self.is_loaded = false;
             // Other settings leave a running game where it is.
-            let kept = self
-                .land()
-                .filter(|_| earlier.is_some_and(|it| it.0 == now.0 && it.1.start == now.1.start));
-            let origin =
-                kept.map(|land| (land.space.origin, -f64::from(land.space.root.get_position().y)));
-            (self.stage, self.journey, self.is_loaded) = (Stage::Idle, None, false);
-            self.base_mut().update_configuration_warnings();
+            let earlier = earlier.filter(|it| it.0 == now.0 && it.1.start == now.1.start);
+            if let (Stage::Running(land), Some((_, before))) = (&mut self.stage, earlier) {
+                return land.follow_setup(&before, &now.1);
+            }
+            self.set_stage(Stage::Idle);
             let world = now.0.map_err(Error::World)?;
             world
                 .check_has_ground()
                 .map_err(|error| Error::World(format!("{error}; show it with a VastmapTiles")))?;
-            match origin.or(now.1.start.map(|[x, z]| (Block::new(x, z), 0.0))) {
-                Some((block, height)) => self.begin(&world, now.1, block, height)?,
+            match now.1.start {
+                Some([x, z]) => self.begin(&world, &now.1, Block::new(x, z), 0.0)?,
                 None => self.stage = Stage::SeekingStart(Search::start(world, Wanted::Start)?),
             }
         } else if let (Stage::SeekingStart(search), (Ok(world), setup)) = (&self.stage, now)
             && let Some((block, height)) = search.poll().transpose()?
         {
-            self.begin(&world, setup, block, height)?;
+            self.begin(&world, &setup, block, height)?;
         }
         Ok(())
     }
@@ -155,31 +163,19 @@ impl VastmapTerrain {
     fn begin(
         &mut self,
         world: &World,
-        setup: Setup,
+        setup: &Setup,
         origin: Block,
         height: f64,
     ) -> Result<(), Error> {
         check_block(origin)?;
-        let Setup {
-            distances: [view_distance, detail_distance, plant_distance],
-            materials: [ground, water],
-            ..
-        } = setup;
-        let options = Options {
-            settings: TerrainSettings {
-                view_distance,
-                detail_distance,
-                plant_distance,
-                ..TerrainSettings::default()
-            },
-            materials: [(ground, "ground"), (water, "water")]
-                .map(|(own, name)| own.unwrap_or_else(|| material(name).upcast())),
-            collision_layer: setup.collision_layer,
-            has_animals: setup.has_animals,
-        };
-        let edits = self.world.as_ref().map(|it| it.bind().edits().clone()).unwrap_or_default();
+        let edits = self.world.as_ref().map(|it| it.bind().edits()).unwrap_or_default();
         let space = Space::new(&mut self.base_mut(), origin, height);
-        self.stage = Stage::Running(Land::new(world, &edits, space, options)?.into());
+        self.stage = Stage::Running(Land::new(world, &edits, space, setup)?.into());
+        // A journey that was asked for earlier is made in this world.
+        if let Some(journey) = &mut self.journey {
+            journey.search = Search::start(world.with_shared_edits(&edits), journey.wanted)?;
+            journey.goal = None;
+        }
         Ok(())
     }
 
@@ -206,7 +202,7 @@ impl VastmapTerrain {
             eyes.push(targets.first().copied().unwrap_or(Position::corner(land.space.origin)));
         }
         let foci = Foci { eyes, targets };
-        land.follow_edits(&world.bind().edits().clone(), &foci)?;
+        land.follow_edits(&world.bind().edits());
         if let Some(journey) = &mut self.journey
             && let Some(found) = journey.search.poll()
         {
@@ -223,17 +219,25 @@ impl VastmapTerrain {
         }
     }
 
-    /// Ends a journey, and emits the frame's signals. Their listeners may call this node.
+    /// Adds users' scenes, emits the frame's signals, and ends a journey. The scripts that this runs may call this node.
     fn announce(&mut self) {
-        let Stage::Running(land) = &mut self.stage else { return };
-        let (events, is_complete) = (std::mem::take(&mut land.chunks.events), land.pending() == 0);
-        let ended = self.journey.take_if(|it| it.goal.is_some() && land.is_goal_ready());
-        for event in events {
+        let mut scenes = Vec::new();
+        if let Stage::Running(land) = &mut self.stage {
+            self.events.append(&mut land.chunks.events);
+            scenes.append(&mut land.looks.to_attach);
+        }
+        let lent = self.base_mut();
+        scenes.into_iter().for_each(|[mut parent, scene]| parent.add_child(&scene));
+        drop(lent);
+        for event in std::mem::take(&mut self.events) {
             match event {
                 ChunkEvent::Loaded(at) => self.signals().chunk_loaded().emit(at.x, at.z),
                 ChunkEvent::Unloaded(at) => self.signals().chunk_unloaded().emit(at.x, at.z),
             }
         }
+        let Stage::Running(land) = &self.stage else { return };
+        let is_complete = land.pending() == 0;
+        let ended = self.journey.take_if(|it| it.goal.is_some() && land.is_goal_ready());
         if let Some((mut traveller, (block, height))) =
             ended.and_then(|it| Some((it.traveller, it.goal?)))
         {

@@ -1,14 +1,14 @@
 //! All that a terrain has once it knows its origin, and the work of each frame.
 
 use super::animals::Animals;
-use super::chunks::{Chunks, TALL};
+use super::{chunks::Chunks, node::Setup};
 use super::{looks::Looks, patches::Patches, space::Space};
 use crate::edit::Edits;
 use crate::error::Error;
 use crate::math::{coords::Block, position::Position};
-use crate::stream::terrain::TerrainSettings;
+
 use crate::world::World;
-use godot::classes::{CharacterBody3D, Material, RigidBody3D};
+use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use std::sync::Arc;
@@ -22,14 +22,6 @@ const LOADING_TIME: (Duration, f64) = (Duration::from_millis(8), 0.5);
 const LOADING_PATCHES: usize = 160;
 /// The shaders' noise repeats after so many blocks.
 const NOISE_PERIOD: i64 = 4096;
-
-pub struct Options {
-    pub settings: TerrainSettings,
-    /// The ground's and the water's.
-    pub materials: [Gd<Material>; 2],
-    pub collision_layer: u32,
-    pub has_animals: bool,
-}
 
 /// The points of the world around which it streams.
 pub struct Foci {
@@ -47,7 +39,7 @@ pub struct Land {
     pub patches: Patches,
     pub chunks: Chunks,
     pub animals: Option<Animals>,
-    looks: Looks,
+    pub looks: Looks,
     /// Where a journey leads.
     goal: Option<Position>,
 }
@@ -57,40 +49,46 @@ impl Land {
         world: &World,
         edits: &Arc<Edits>,
         space: Space,
-        options: Options,
+        setup: &Setup,
     ) -> Result<Self, Error> {
-        let settings =
-            TerrainSettings { min_plant_height: TALL, patches_per_update: 4, ..options.settings };
-        let mut patches = Patches::new(world, settings, options.materials)?;
-        patches.streamer.set_edits(edits);
-        patches.set_uniform(&"detail_distance".into(), &settings.detail_distance.to_variant());
         Ok(Self {
             world: world.clone(),
             edits: edits.clone(),
             space,
-            patches,
-            chunks: Chunks::new(&world.with_shared_edits(edits), options.collision_layer)?,
-            animals: options.has_animals.then(|| Animals::new(world)),
+            patches: Patches::new(world, edits, setup)?,
+            chunks: Chunks::new(&world.with_shared_edits(edits), setup.collision_layer)?,
+            animals: setup.has_animals.then(|| Animals::new(world)),
             looks: Looks::new(),
             goal: None,
         })
+    }
+
+    /// Makes again only what a change of settings touches, so that a game's chunks and animals stay.
+    pub fn follow_setup(&mut self, before: &Setup, now: &Setup) -> Result<(), Error> {
+        if (before.distances, &before.materials) != (now.distances, &now.materials) {
+            let patches = Patches::new(&self.world, &self.edits, now)?;
+            std::mem::replace(&mut self.patches, patches).remove();
+        }
+        if before.has_animals != now.has_animals {
+            self.animals.take().map(Animals::remove);
+            self.animals = now.has_animals.then(|| Animals::new(&self.world));
+        }
+        self.chunks.set_layer(now.collision_layer);
+        self.prefetch(self.goal)
     }
 
     pub fn pending(&self) -> usize {
         self.patches.pending() + self.chunks.pending()
     }
 
-    pub fn follow_edits(&mut self, edits: &Arc<Edits>, foci: &Foci) -> Result<(), Error> {
-        // Edits on every frame must not keep a new loader from ever handing a chunk over.
-        let has_delivered =
-            foci.targets.iter().all(|at| self.chunks.loader.chunks().holding(at.block).is_some());
-        if !Arc::ptr_eq(edits, &self.edits) && has_delivered {
+    pub fn follow_edits(&mut self, edits: &Arc<Edits>) {
+        // Edits on every frame must not keep a chunk from ever being finished.
+        if !self.has_edits(edits) && !self.chunks.is_behind_edits() {
+            let areas = edits.areas_changed_since(&self.edits);
             self.edits = edits.clone();
             self.patches.streamer.set_edits(edits);
-            self.chunks.reload(&self.world.with_shared_edits(edits))?;
-            self.chunks.loader.prefetch(self.goal.as_slice())?;
+            self.chunks.follow_edits(self.world.with_shared_edits(edits), &areas);
         }
-        Ok(())
     }
 
     pub fn has_edits(&self, edits: &Arc<Edits>) -> bool {
@@ -135,6 +133,8 @@ impl Land {
                 break;
             }
         }
+        let size = world.chunk_size();
+        self.chunks.follow_scenes(|coord| self.patches.is_finest_at(coord.origin(size)));
         let repeating = Block::new(space.origin.x & -NOISE_PERIOD, space.origin.z & -NOISE_PERIOD);
         self.patches.set_uniform(
             &"noise_origin".into(),

@@ -1,5 +1,6 @@
 //! The mesh or the scene of each species, building and place, and the nodes that draw many of them.
 
+use super::space::HAS_SCENES;
 use crate::gdextension::convert::{color, reported};
 use crate::models::{self, index_of, mesh::Mesh as Model, placing::Placed};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -37,6 +38,8 @@ pub struct Looks {
     /// By model, and whether it is the far one.
     meshes: HashMap<(u8, bool), Gd<Mesh>>,
     customs: HashMap<String, Custom>,
+    /// Parents, with users' scenes that join them once their scripts can call the terrain.
+    pub to_attach: Vec<[Gd<Node3D>; 2]>,
 }
 
 /// A material with one of the add-on's shaders.
@@ -127,6 +130,7 @@ impl Looks {
             material: material("model"),
             meshes: HashMap::new(),
             customs: HashMap::new(),
+            to_attach: Vec::new(),
         }
     }
 
@@ -211,6 +215,13 @@ impl Looks {
         groups.into_iter().map(batch).collect()
     }
 
+    /// Adds a user's scene to a node at the end of the terrain's frame.
+    pub fn attach(&mut self, parent: &Gd<Node3D>, scene: Gd<Node3D>) {
+        let mut pair = [parent.clone(), scene];
+        pair.iter_mut().for_each(|it| it.set_meta(HAS_SCENES, &true.to_variant()));
+        self.to_attach.push(pair);
+    }
+
     /// Draws some things as children of a node.
     pub fn add<'a>(
         &mut self,
@@ -223,7 +234,7 @@ impl Looks {
         for (data, placed) in scenes {
             let Some(mut node) = self.instantiate(data) else { continue };
             node.set_transform(self.fitted(data, &placed));
-            parent.add_child(&node);
+            self.attach(parent, node);
         }
         for batch in self.batches(meshes.into_iter(), distance) {
             let mut node = MultiMeshInstance3D::new_alloc();

@@ -1,8 +1,8 @@
 //! The terrain node's properties, signals and state.
 
-use super::land::Land;
-use super::search::{Footing, Search};
+use super::search::{Footing, Search, Wanted};
 use super::shifting::Parked;
+use super::{chunks::ChunkEvent, land::Land};
 use crate::gdextension::world::VastmapWorld;
 use crate::world::World;
 use godot::classes::{Engine, Material};
@@ -71,7 +71,7 @@ pub struct VastmapTerrain {
     pub(super) start_z: i64,
     /// The scene is shifted when the first target is this many metres from its origin, or at 0 never.
     /// That moves the targets, and every `Node3D` beside or under this node. One that a journey leaves over 50 km behind waits at that
-    /// distance until you come back.
+    /// distance until you come back. A plain `Node3D` at the origin, with no script, counts as a folder: it stays, and its children move.
     #[export(range = (0.0, 8192.0, 1.0))]
     #[init(val = 1024.0)]
     pub(super) shift_distance: f64,
@@ -83,6 +83,8 @@ pub struct VastmapTerrain {
     /// The heights at which bodies wait for their ground.
     pub(super) held: HashMap<InstanceId, f32>,
     pub(super) parked: Parked,
+    /// They become signals at the end of the frame.
+    pub(super) events: Vec<ChunkEvent>,
     pub(super) is_loaded: bool,
     pub(super) since_reload: f64,
     /// The time of the last frame's work, and of this one's so far.
@@ -99,7 +101,7 @@ pub enum Stage {
     Running(Box<Land>),
 }
 
-/// The properties whose change begins the streaming again.
+/// The properties whose change makes something again.
 #[derive(Clone, PartialEq)]
 pub struct Setup {
     pub distances: [f64; 3],
@@ -111,6 +113,7 @@ pub struct Setup {
 
 pub struct Journey {
     pub traveller: Gd<Node3D>,
+    pub wanted: Wanted,
     pub search: Search,
     pub goal: Option<Footing>,
 }

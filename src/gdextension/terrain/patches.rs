@@ -1,9 +1,11 @@
 //! The nodes that draw a streamer's patches. Each set of changes is built over several frames, and shown in one.
 
-use super::looks::{Distance, Looks, mesh_of, packed};
+use super::looks::{Distance, Looks, material, mesh_of, packed};
 use super::space::{Space, remove};
+use super::{chunks::TALL, node::Setup};
+use crate::edit::Edits;
 use crate::error::Error;
-use crate::math::position::Position;
+use crate::math::{coords::Block, position::Position};
 use crate::models::placing::Placed;
 use crate::stream::terrain::{TerrainSettings, TerrainStreamer};
 use crate::world::World;
@@ -39,15 +41,37 @@ fn vectors(all: &[[f32; 3]]) -> Variant {
 }
 
 impl Patches {
-    pub fn new(
-        world: &World,
-        settings: TerrainSettings,
-        materials: [Gd<Material>; 2],
-    ) -> Result<Self, Error> {
+    pub fn new(world: &World, edits: &Edits, setup: &Setup) -> Result<Self, Error> {
+        let [view_distance, detail_distance, plant_distance] = setup.distances;
+        let settings = TerrainSettings {
+            view_distance,
+            detail_distance,
+            plant_distance,
+            min_plant_height: TALL,
+            patches_per_update: 4,
+            ..TerrainSettings::default()
+        };
+        let mut streamer = TerrainStreamer::new(world, settings)?;
+        streamer.set_edits(edits);
+        let [ground, water] = setup.materials.clone();
+        let materials = [(ground, "ground"), (water, "water")]
+            .map(|(own, name)| own.unwrap_or_else(|| material(name).upcast()));
         let (shown, to_remove, to_build, built, spent) = Default::default();
-        let (streamer, triangles) =
-            (TerrainStreamer::new(world, settings)?, indices(Patch::triangles()));
-        Ok(Self { streamer, materials, triangles, shown, to_remove, to_build, built, spent })
+        let triangles = indices(Patch::triangles());
+        let mut patches =
+            Self { streamer, materials, triangles, shown, to_remove, to_build, built, spent };
+        patches.set_uniform(&"detail_distance".into(), &detail_distance.to_variant());
+        Ok(patches)
+    }
+
+    pub fn remove(self) {
+        let built = self.built.into_iter().map(|it| it.1);
+        self.shown.into_values().chain(built).chain(self.spent).for_each(remove);
+    }
+
+    /// Whether the finest patch is shown at a block, which is where users' scenes are instanced.
+    pub fn is_finest_at(&self, block: Block) -> bool {
+        self.shown.contains_key(&PatchCoord::holding(0, block))
     }
 
     pub fn pending(&self) -> usize {

@@ -4,6 +4,7 @@ use super::node::{Journey, Stage, VastmapTerrain};
 use super::search::{Search, Wanted};
 use crate::chunk::{Chunk, ray::Ray};
 use crate::gdextension::convert::{self, list, reported, vector};
+use crate::gdextension::world::VastmapWorld;
 use crate::life::population::Animal;
 use crate::math::{coords::Block, position::Position};
 use crate::world::check_block;
@@ -38,7 +39,7 @@ impl VastmapTerrain {
     fn get_pending_count(&self) -> i64 {
         let land = self.land().zip(self.world.as_ref());
         land.map_or(1, |(land, world)| {
-            land.pending() as i64 + i64::from(!land.has_edits(world.bind().edits()))
+            land.pending() as i64 + i64::from(!land.has_edits(&world.bind().edits()))
         })
     }
 
@@ -166,7 +167,7 @@ impl VastmapTerrain {
             .land()
             .map(|land| land.space.locate(point).map(|it| it.0))
             .zip(this.bind().world.clone());
-        found.is_some_and(|(at, mut world)| world.bind_mut().sculpt_at(at, tool, radius, amount))
+        found.is_some_and(|(at, world)| VastmapWorld::sculpt_at(&world, at, tool, radius, amount))
     }
 
     /// Prepares the ground around a block however far away, puts a node down there, and emits `arrived`. With `seeks_safety`, it takes
@@ -185,7 +186,7 @@ impl VastmapTerrain {
             .and(world.bind().world())
             .and_then(|world| Search::start(world, wanted));
         reported(search)
-            .map(|search| self.journey = Some(Journey { traveller, search, goal: None }))
+            .map(|search| self.journey = Some(Journey { traveller, wanted, search, goal: None }))
             .is_some()
     }
 

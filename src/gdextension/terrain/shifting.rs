@@ -32,7 +32,7 @@ impl Parked {
             .get_parent()
             .iter()
             .chain([terrain])
-            .for_each(|parent| gather(parent, terrain, &mut nodes));
+            .for_each(|parent| gather(parent, false, terrain, &mut nodes));
         // Parents come first, so a target that one has carried is put in its place once more, exactly.
         nodes.extend(targets);
         let locate = |node: Gd<Node3D>| {
@@ -60,11 +60,22 @@ impl Parked {
     }
 }
 
-fn gather(parent: &Gd<Node>, terrain: &Gd<Node>, found: &mut Vec<Gd<Node3D>>) {
+/// Whether a node only groups others. Moved, it would take ever more of their precision.
+fn is_folder(node: &Gd<Node3D>) -> bool {
+    node.get_class() == "Node3D"
+        && node.get_script().is_none()
+        && node.get_scene_file_path().is_empty()
+        && node.get_transform() == Transform3D::IDENTITY
+}
+
+/// Lists the nodes under one that no moved parent carries.
+fn gather(parent: &Gd<Node>, is_carried: bool, terrain: &Gd<Node>, found: &mut Vec<Gd<Node3D>>) {
     for child in parent.get_children().iter_shared().filter(|it| it != terrain) {
-        match child.try_cast::<Node3D>() {
-            Ok(node) => found.push(node),
-            Err(other) => gather(&other, terrain, found),
-        }
+        let spatial = child.clone().try_cast::<Node3D>().ok();
+        let follows = spatial.as_ref().is_some_and(|it| is_carried && !it.is_set_as_top_level());
+        let moved = spatial.filter(|it| !follows && !is_folder(it));
+        let carries = follows || moved.is_some();
+        found.extend(moved);
+        gather(&child, carries, terrain, found);
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::gdextension::convert::{position, vector};
 use crate::math::{coords::Block, position::Position};
-use godot::classes::node::InternalMode;
+use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 
 /// Further from the origin, in metres, a float would lose a node's place.
@@ -62,8 +62,16 @@ impl Drop for Space {
     }
 }
 
-/// Takes a node out of sight and out of physics now, and frees it after the frame.
+/// The metadata of a node that is a user's scene, or the parent of one.
+pub const HAS_SCENES: &str = "_vastmap_has_scenes";
+
+/// Takes a node out of physics now, and frees it before the frame is drawn.
 pub fn remove(mut node: Gd<Node3D>) {
-    node.get_parent().inspect(|parent| parent.clone().remove_child(&node));
+    if node.has_meta(HAS_SCENES) {
+        // Its scripts may call the terrain as they leave the tree, so they wait until that is free.
+        node.set_process_mode(ProcessMode::DISABLED);
+    } else {
+        node.get_parent().inspect(|parent| parent.clone().remove_child(&node));
+    }
     node.queue_free();
 }

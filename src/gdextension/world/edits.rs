@@ -6,35 +6,52 @@ use crate::error::Error;
 use crate::gdextension::convert::{position, reported};
 use crate::math::coords::{Block, WORLD_LIMIT};
 use crate::math::{disc::grown, position::Position};
+use crate::world::World;
 use crate::world::edits::{Edit, Sculpt};
 use godot::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 impl VastmapWorld {
-    fn edit(&mut self, edit: Result<Edit, Error>) -> bool {
-        let mut edits = Edits::clone(&self.edits);
-        let is_made =
-            reported(self.unedited().and_then(|world| edits.add(&world, edit?))).is_some();
-        self.replace_edits(edits);
-        is_made
+    fn edit(this: &Gd<Self>, edit: Result<Edit, Error>) -> bool {
+        Self::change_edits(this, |world, edits| edits.add(world, edit?).map(drop))
     }
 
-    fn replace_edits(&mut self, edits: Edits) {
-        let areas = edits.areas_changed_since(&self.edits);
-        let corner = |end: usize, pick: fn(i64, i64) -> i64| {
-            areas.iter().map(|it| it[end]).reduce(|a, b| Block::new(pick(a.x, b.x), pick(a.z, b.z)))
-        };
-        let Some((from, to)) = corner(0, i64::min).zip(corner(1, i64::max)) else { return };
-        (self.edits, self.edited) = (Arc::new(edits), Default::default());
-        let [from, to] =
-            grown([from, to], self.unedited().map_or(0, |world| world.generator().reach));
-        let [from_x, from_z, to_x, to_z] =
-            [from.x, from.z, to.x, to.z].map(|it| it.clamp(-WORLD_LIMIT, WORLD_LIMIT));
-        self.signals().edited().emit(from_x, from_z, to_x, to_z);
+    /// Changes a copy of its edits, and takes that unless the change fails.
+    fn change_edits(
+        this: &Gd<Self>,
+        change: impl FnOnce(&World, &mut Edits) -> Result<(), Error>,
+    ) -> bool {
+        let fields = this.bind();
+        let changed = fields.unedited().and_then(|world| {
+            let mut kept = fields.edits.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut edits = Edits::clone(&kept);
+            change(&world, &mut edits)?;
+            let areas = edits.areas_changed_since(&kept);
+            let corner = |end: usize, pick: fn(i64, i64) -> i64| {
+                areas
+                    .iter()
+                    .map(|it| it[end])
+                    .reduce(|a, b| Block::new(pick(a.x, b.x), pick(a.z, b.z)))
+            };
+            Ok(corner(0, i64::min).zip(corner(1, i64::max)).map(|corners| {
+                *kept = Arc::new(edits);
+                grown(corners.into(), world.generator().reach)
+            }))
+        });
+        let Some(area) = reported(changed) else { return false };
+        if let Some([from, to]) = area {
+            *fields.edited.lock().unwrap_or_else(PoisonError::into_inner) = None;
+            // Its listeners may set this resource's properties.
+            drop(fields);
+            let [from_x, from_z, to_x, to_z] =
+                [from.x, from.z, to.x, to.z].map(|it| it.clamp(-WORLD_LIMIT, WORLD_LIMIT));
+            this.signals().edited().emit(from_x, from_z, to_x, to_z);
+        }
+        true
     }
 
     pub fn sculpt_at(
-        &mut self,
+        this: &Gd<Self>,
         at: Result<Position, Error>,
         tool: i32,
         radius: f64,
@@ -49,34 +66,34 @@ impl VastmapWorld {
                 "`tool` is one of the `SCULPT_` constants, not {other}"
             ))),
         };
-        self.edit(at.and_then(|at| Ok(Edit::Sculpt(at, radius, tool?))))
+        Self::edit(this, at.and_then(|at| Ok(Edit::Sculpt(at, radius, tool?))))
     }
 }
 
 #[godot_api(secondary)]
 impl VastmapWorld {
     /// Moves the ground around the middle of a block with one of the `SCULPT_` tools. Like every edit, it gives false if it is refused.
-    #[func]
-    fn sculpt(&mut self, x: i64, z: i64, tool: i32, radius: f64, amount: f64) -> bool {
-        self.sculpt_at(position(Block::new(x, z), 0.5, 0.5), tool, radius, amount)
+    #[func(gd_self)]
+    fn sculpt(this: Gd<Self>, x: i64, z: i64, tool: i32, radius: f64, amount: f64) -> bool {
+        Self::sculpt_at(&this, position(Block::new(x, z), 0.5, 0.5), tool, radius, amount)
     }
 
     /// Paints a block with a biome. Its plants and animals follow.
-    #[func]
-    fn paint_biome(&mut self, x: i64, z: i64, biome: GString) -> bool {
-        self.edit(Ok(Edit::Biome(Block::new(x, z), &biome.to_string())))
+    #[func(gd_self)]
+    fn paint_biome(this: Gd<Self>, x: i64, z: i64, biome: GString) -> bool {
+        Self::edit(&this, Ok(Edit::Biome(Block::new(x, z), &biome.to_string())))
     }
 
     /// Removes the plants that stand in a block, and any building on it.
-    #[func]
-    pub fn remove_plants(&mut self, x: i64, z: i64) -> bool {
-        self.edit(Ok(Edit::RemovePlants(Block::new(x, z))))
+    #[func(gd_self)]
+    fn remove_plants(this: Gd<Self>, x: i64, z: i64) -> bool {
+        Self::edit(&this, Ok(Edit::RemovePlants(Block::new(x, z))))
     }
 
     /// Plants one of a species, `dx` and `dz` metres from a block's corner.
-    #[func]
+    #[func(gd_self)]
     fn add_plant(
-        &mut self,
+        this: Gd<Self>,
         x: i64,
         z: i64,
         species: GString,
@@ -84,45 +101,49 @@ impl VastmapWorld {
         #[opt(default = 0.5)] dz: f64,
     ) -> bool {
         let species = species.to_string();
-        self.edit(position(Block::new(x, z), dx, dz).map(|at| Edit::Plant(at, &species)))
+        Self::edit(&this, position(Block::new(x, z), dx, dz).map(|at| Edit::Plant(at, &species)))
     }
 
     /// Sets a block of a side world, by a name from `get_blocks`.
-    #[func]
-    fn set_block(&mut self, x: i64, z: i64, block: GString) -> bool {
-        self.edit(Ok(Edit::Block(Block::new(x, z), &block.to_string())))
+    #[func(gd_self)]
+    fn set_block(this: Gd<Self>, x: i64, z: i64, block: GString) -> bool {
+        Self::edit(&this, Ok(Edit::Block(Block::new(x, z), &block.to_string())))
     }
 
     /// Grows a tree of blocks in a side world. It needs dirt below and room above.
-    #[func]
-    fn grow_sapling(&mut self, x: i64, z: i64) -> bool {
-        self.edit(Ok(Edit::Sapling(Block::new(x, z))))
+    #[func(gd_self)]
+    fn grow_sapling(this: Gd<Self>, x: i64, z: i64) -> bool {
+        Self::edit(&this, Ok(Edit::Sapling(Block::new(x, z))))
     }
 
     /// Takes the edits off a block.
-    #[func]
-    fn restore(&mut self, x: i64, z: i64) -> bool {
-        self.edit(Ok(Edit::Restore(Block::new(x, z))))
+    #[func(gd_self)]
+    fn restore(this: Gd<Self>, x: i64, z: i64) -> bool {
+        Self::edit(&this, Ok(Edit::Restore(Block::new(x, z))))
     }
 
     /// All its edits as the text of an edits file, for a saved game.
     #[func]
     fn save_edits(&self) -> GString {
         reported(self.unedited())
-            .map_or_else(GString::new, |world| GString::from(&self.edits.to_json(&world)))
+            .map_or_else(GString::new, |world| GString::from(&self.edits().to_json(&world)))
     }
 
     /// Replaces its edits with what `save_edits` gave. Text for another seed is refused, and changes nothing.
-    #[func]
-    fn load_edits(&mut self, text: GString) -> bool {
-        let read =
-            |world| Edits::from_bytes(&world, "the saved edits", text.to_string().as_bytes());
-        reported(self.unedited().and_then(read)).map(|edits| self.replace_edits(edits)).is_some()
+    #[func(gd_self)]
+    fn load_edits(this: Gd<Self>, text: GString) -> bool {
+        Self::change_edits(&this, |world, edits| {
+            Edits::from_bytes(world, "the saved edits", text.to_string().as_bytes())
+                .map(|read| *edits = read)
+        })
     }
 
     /// Takes all edits off.
-    #[func]
-    fn clear_edits(&mut self) {
-        self.replace_edits(Edits::default());
+    #[func(gd_self)]
+    fn clear_edits(this: Gd<Self>) {
+        Self::change_edits(&this, |_, edits| {
+            *edits = Edits::default();
+            Ok(())
+        });
     }
 }

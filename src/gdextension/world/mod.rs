@@ -56,7 +56,8 @@ pub struct VastmapWorld {
     loaded: OnceLock<Result<World, Error>>,
     /// The world with its seed and parameters, and the one that it was made from.
     tuned: Mutex<Option<(World, Result<World, Error>)>>,
-    edits: Arc<Edits>,
+    /// An edit shares the resource with the threads that read it, as it could not wait for them otherwise.
+    edits: Mutex<Arc<Edits>>,
     /// The world with those edits, and the one that it was made from.
     edited: Mutex<Option<(World, World)>>,
     base: Base<Resource>,
@@ -127,11 +128,11 @@ impl VastmapWorld {
 
     pub fn world(&self) -> Result<World, Error> {
         let world = self.unedited()?;
-        Ok(derived(&self.edited, &world, || world.with_shared_edits(&self.edits)))
+        Ok(derived(&self.edited, &world, || world.with_shared_edits(&self.edits())))
     }
 
-    pub fn edits(&self) -> &Arc<Edits> {
-        &self.edits
+    pub fn edits(&self) -> Arc<Edits> {
+        self.edits.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Asks the world something without holding the resource, so that a long search blocks no edit.
@@ -248,7 +249,7 @@ impl VastmapWorld {
     #[func]
     fn set_seed(&mut self, seed: GString) {
         if seed != self.seed {
-            (self.seed, self.edits) = (seed, Arc::default());
+            (self.seed, self.edits) = (seed, Mutex::default());
             self.retune();
         }
     }

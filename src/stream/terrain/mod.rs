@@ -137,7 +137,7 @@ impl TerrainStreamer {
         let opened = self.closed.iter().filter(|group| self.tree.open(**group));
         self.has_news = opened.take(self.settings.patches_per_update as usize / 4).count() > 0;
         let changes = self.tree.take_changes();
-        self.reservation.hold(self.tree.bytes());
+        self.reservation.hold(self.tree.bytes(), foci.len());
         Ok(changes)
     }
 

@@ -125,3 +125,14 @@ func check_the_side_demo_digs_down_and_keeps_its_blocks_through_a_shift() -> voi
 		var atlas: Vector2i = tiles.get_cell_atlas_coords(cell)
 		same(16 * atlas.y + atlas.x, chunk.blocks[index], "a cell")
 	same(tiles.get_used_cells().size(), 25 * 1024)
+
+	tree.root.remove_child(scene)
+	tree.root.add_child(scene)
+	await frames(2)
+	await until("the blocks", tiles.is_complete)
+	same(tiles.to_block(miner.position), block, "its place after the level was put aside")
+	var is_stored := func(it: Dictionary) -> bool:
+		return it.name == "tile_set" and it.usage & PROPERTY_USAGE_STORAGE != 0
+	expect(not tiles.get_property_list().any(is_stored), "the plain tiles are not saved")
+	tiles.tile_set = tiles.tile_set.duplicate()
+	expect(tiles.get_property_list().any(is_stored), "the user's tiles are saved")

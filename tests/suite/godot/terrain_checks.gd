@@ -82,7 +82,9 @@ func check_bodies_on_a_long_run_through_origin_shifts_never_fall_or_leak() -> vo
 	var terrain: VastmapTerrain = terrain_at(world, land.x, land.z)
 	var runner := CharacterBody3D.new()
 	var shape := CollisionShape3D.new()
-	var landmark := Node3D.new()
+	var landmark := Marker3D.new()
+	var folder := Node3D.new()
+	var loose := Marker3D.new()
 	var shifts: Array[Vector3] = []
 	var counts: Array[Array] = []
 	shape.shape = SphereShape3D.new()
@@ -91,7 +93,10 @@ func check_bodies_on_a_long_run_through_origin_shifts_never_fall_or_leak() -> vo
 	runner.floor_max_angle = 1.5
 	scene.get_child(1).reparent(runner)
 	scene.add_child(runner)
-	scene.add_child(landmark)
+	scene.add_child(folder)
+	folder.add_child(landmark)
+	loose.top_level = true
+	runner.add_child(loose)
 	terrain.targets = [runner]
 	terrain.shift_distance = 150.0
 	terrain.has_animals = false
@@ -124,6 +129,7 @@ func check_bodies_on_a_long_run_through_origin_shifts_never_fall_or_leak() -> vo
 				await settle(terrain)
 		var found: Dictionary = terrain.to_block(landmark.global_position + Vector3(0.5, 0.0, 0.5))
 		same([found.x, found.z], [marked.x, marked.z], "the landmark stays in its block")
+		same([folder.position, loose.position], [Vector3.ZERO, landmark.position], "other nodes")
 		expect(
 			Vector2(runner.position.x, runner.position.z).length() < 152.0,
 			"it stays near the origin"
@@ -146,6 +152,7 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 	root.add_child(part)
 	part.owner = root
 	root.add_to_group(&"custom", true)
+	root.set_script(preload("asking_scene.gd"))
 	packed.pack(root)
 	root.free()
 	packed.take_over_path("res://own.tscn")
@@ -178,3 +185,50 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 		batches.any(func(it: MultiMeshInstance3D) -> bool: return it.multimesh.mesh == prism),
 		"ferns are prisms"
 	)
+	same(places[0].block, {"x": VILLAGE.x, "z": VILLAGE.y}, "what it asked as it became ready")
+	# Far from the camera no scene is instanced, but a target still meets the trunks.
+	var trunk := PhysicsPointQueryParameters3D.new()
+	var space: PhysicsDirectSpaceState3D = terrain.get_world_3d().direct_space_state
+	var walker := Marker3D.new()
+	trunk.position = oaks[0].position + Vector3.UP
+	same(space.intersect_point(trunk).size(), 0, "shapes in a scene that has none")
+	scene.add_child(walker)
+	terrain.targets = [walker]
+	scene.get_child(1).position.x = 900.0
+	await settle(terrain)
+	same(space.intersect_point(trunk).size(), 1, "shapes that stand in for it")
+	walker.position.x = 900.0
+	await settle(terrain)
+
+
+func check_a_journey_asked_for_at_once_is_made_and_chunks_outlast_settings() -> void:
+	var terrain: VastmapTerrain = terrain_at(preset("terrain"), 0, 0)
+	var camera: Camera3D = scene.get_child(1)
+	var counts: Array[int] = [0, 0]
+	terrain.chunk_loaded.connect(func(_x: int, _z: int) -> void: counts[0] += 1)
+	terrain.chunk_unloaded.connect(func(_x: int, _z: int) -> void: counts[1] += 1)
+	await travel(terrain, camera, FAR, 77, false)
+	same(terrain.to_block(camera.position).x, FAR, "where it has arrived")
+	var before: Array[int] = counts.duplicate()
+	terrain.view_distance = 400.0
+	terrain.collision_layer = 3
+	await settle(terrain)
+	same(counts, before, "signals after a change of settings")
+	terrain.world.seed = "another"
+	camera.position = Vector3.ZERO
+	await settle(terrain)
+	same(counts[0] - counts[1], before[0] - before[1], "chunks after a change of seed")
+
+
+func check_digging_on_every_frame_reaches_the_chunks_on_both_sides_of_a_border() -> void:
+	var terrain: VastmapTerrain = terrain_at(preset("terrain"), 6400, 6400)
+	await settle(terrain)
+	var points: Array[Vector3] = [Vector3(-1, 0, -1), Vector3(1, 0, 1)]
+	var height := func(point: Vector3) -> float: return terrain.get_ground(point).height
+	var before: Array = points.map(height)
+	var digs_on := func() -> bool:
+		terrain.sculpt(Vector3.ZERO, VastmapWorld.SCULPT_LOWER, 4.0, 0.01)
+		return height.call(points[0]) < before[0] - 1.0 and height.call(points[1]) < before[1] - 1.0
+	await until("a hole", digs_on)
+	await settle(terrain)
+	near(height.call(Vector3(0.5, 0, 0.5)), terrain.world.get_ground(6400, 6400).height, 1e-3, "it")

@@ -78,27 +78,17 @@ namespace Vastmap.Map
         public static bool operator !=(MarkerDraw one, MarkerDraw other) => !one.Equals(other);
     }
 
-    /// <summary>
-    /// What to draw, in order: tiles unfiltered, fog with linear filtering, and markers. Its view fills it again at
-    /// the next frame, so take a <see cref="Copy"/> to keep one.
-    /// </summary>
+    /// <summary>What to draw, in order: tiles unfiltered, fog with linear filtering, and markers.</summary>
     public sealed class MapFrame
     {
         public int Width { get; internal set; }
         public int Height { get; internal set; }
         /// <summary>Radians by which to turn the tiles and the fog, clockwise around the middle. Markers are already in place.</summary>
         public double Rotation { get; internal set; }
-        public List<ImageDraw> Tiles { get; private set; } = new();
+        public List<ImageDraw> Tiles { get; } = new();
         public ImageDraw? Fog { get; internal set; }
-        public List<MarkerDraw> Markers { get; private set; } = new();
+        public List<MarkerDraw> Markers { get; } = new();
         /// <summary>Every tile is up to date and at its own level, and none is missing or a stand-in.</summary>
         public bool IsComplete { get; internal set; }
-
-        public MapFrame Copy()
-        {
-            var copy = (MapFrame)MemberwiseClone();
-            (copy.Tiles, copy.Markers) = (new(Tiles), new(Markers));
-            return copy;
-        }
     }
 }

@@ -12,7 +12,6 @@ namespace Vastmap.Map
 
         private readonly TileCache tiles;
         // These are filled again at each frame, so that it makes no garbage.
-        private readonly MapFrame frame = new();
         private readonly List<TileKey> visible = new(), wanted = new();
         private (FogArea Area, MapImage Image)? lastFog;
 
@@ -27,8 +26,11 @@ namespace Vastmap.Map
         /// <summary>255 hides unseen ground, and less only dims it.</summary>
         public byte FogOpacity { get; set; } = 255;
 
-        /// <summary>Asks for the tiles in view, and lays out those that are ready. The result holds until the next call.</summary>
-        public MapFrame Frame()
+        /// <summary>Asks for the tiles in view, and lays out those that are ready.</summary>
+        public MapFrame Frame() => Frame(new MapFrame());
+
+        /// <summary>Fills a frame again, and gives it back. This makes no garbage.</summary>
+        public MapFrame Frame(MapFrame frame)
         {
             ListVisibleTiles();
             wanted.Clear();

@@ -38,7 +38,7 @@ var _since_reload: float = 0.0
 var _chunk_size: int = 0
 var _is_seeking_start: bool = false
 var _is_starting: bool = false
-var _makes_own_tiles: bool = false
+var _plain_tiles: TileSet
 ## Ids row by row, by a chunk's column and row.
 var _chunks: Dictionary[PackedInt64Array, PackedByteArray] = {}
 var _stale: Dictionary[PackedInt64Array, bool] = {}
@@ -73,13 +73,16 @@ func _process(seconds: float) -> void:
 
 
 func _exit_tree() -> void:
+	for key: PackedInt64Array in _chunks:
+		if key in _tasks.keys():
+			_stale[key] = true
 	_tasks.abandon()
-	_shown = []
 
 
 func _validate_property(property: Dictionary) -> void:
 	# The scene must not save what is streamed.
-	if property.name == "tile_map_data" or (property.name == "tile_set" and _makes_own_tiles):
+	var is_plain: bool = property.name == "tile_set" and tile_set and tile_set == _plain_tiles
+	if property.name == "tile_map_data" or is_plain:
 		property.usage &= ~PROPERTY_USAGE_STORAGE
 
 
@@ -131,7 +134,7 @@ func is_complete() -> bool:
 
 ## Begins again if the world has changed, and says whether it is sound.
 func _follow_world() -> bool:
-	if _shown != [world, world.revision]:
+	if _shown != [world, world.revision] or (tile_set == null and _chunk_size > 0):
 		_shown = [world, world.revision]
 		_tasks.abandon()
 		_chunks.clear()
@@ -142,9 +145,9 @@ func _follow_world() -> bool:
 		_is_seeking_start = begins_at_world_start
 		if not world.edited.is_connected(_on_edited):
 			world.edited.connect(_on_edited)
-		if _chunk_size > 0 and (tile_set == null or _makes_own_tiles):
-			_makes_own_tiles = true
-			tile_set = PlainTiles.of(world)
+		if _chunk_size > 0 and (tile_set == null or tile_set == _plain_tiles):
+			_plain_tiles = PlainTiles.of(world)
+			tile_set = _plain_tiles
 			texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
 	return _chunk_size > 0
 
