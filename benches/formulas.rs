@@ -54,7 +54,7 @@ fn main() {
             ("built-in fractal", &mut |tile| {
                 for (line, z) in black_box(&mut built_in).chunks_mut(SIDE).zip(0..) {
                     let row = Row::of_samples(0, (tile * SIDE) as i64, z);
-                    fractal.fill(row, 0, None, Vectors::Widest, line);
+                    fractal.fill_at(Points::Row(row), 0, None, Vectors::Widest, line);
                 }
             }),
         ],

@@ -4,8 +4,8 @@
 //! rectangle that is asked for, unless the caller has neighbours: see [`Evaluator::planes`].
 
 use super::memo::{Memo, Series};
-use super::stage::Kernel;
 use super::{Graph, cancel};
+use super::{shared_reads::SharedReads, stage::Kernel};
 use crate::layer::id::{Input, StageId};
 use crate::layer::plane::Plane;
 use crate::math::coords::{Region, TILE_SIZE};
@@ -68,22 +68,32 @@ impl Evaluator {
         }
         let size = stage.planes()[wanted.plane.index].bytes();
         for part in region.pieces(WIDEST_FILL) {
-            let planes = self.all_planes(wanted.plane.stage, part, kernel);
-            let lines =
-                out[region.offset_of(&part) * size..].chunks_mut(region.width as usize * size);
-            let made = planes[wanted.plane.index].bytes().chunks(part.width as usize * size);
-            lines.zip(made).for_each(|(line, made)| line[..made.len()].copy_from_slice(made));
+            let wanted = Input { region: part, ..wanted };
+            let out = &mut out[region.offset_of(&part) * size..];
+            if part.width == region.width {
+                Request::new(self, kernel, false).fill(wanted, &mut out[..part.samples() * size]);
+                continue;
+            }
+            let mut made = Plane::new(part, stage.planes()[wanted.plane.index]);
+            Request::new(self, kernel, false).fill(wanted, made.bytes_mut());
+            let lines = out.chunks_mut(region.width as usize * size);
+            lines
+                .zip(made.bytes().chunks(part.width as usize * size))
+                .for_each(|(line, made)| line[..made.len()].copy_from_slice(made));
         }
     }
 
     /// All planes of a stage on the calling thread. Only costly stages touch the memo.
     pub fn all_planes(&self, stage: StageId, region: Region, kernel: Kernel) -> Vec<Plane> {
-        Request::new(self, kernel, false).obtain(stage, region)
+        let mut request = Request::new(self, kernel, false);
+        request.shared.add(&self.graph, stage, region);
+        request.obtain(stage, region)
     }
 
     /// [`Evaluator::all_planes`] of several stages, which share what they read.
     pub fn stages(&self, stages: &[StageId], region: Region, kernel: Kernel) -> Vec<Vec<Plane>> {
         let mut request = Request::new(self, kernel, false);
+        stages.iter().for_each(|stage| request.shared.add(&self.graph, *stage, region));
         let planes = |&stage: &StageId| {
             self.graph
                 .planes(self.graph.resolve(stage, region))
@@ -126,6 +136,13 @@ impl Evaluator {
         self.memo.bytes()
     }
 
+    fn made(&self, stage: StageId, region: Region, kernel: Kernel, inputs: &[Plane]) -> Vec<Plane> {
+        let mut planes = self.blank(stage, region);
+        let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
+        self.graph.stage(stage).fill(region, kernel, inputs, &mut bytes);
+        planes
+    }
+
     fn blank(&self, stage: StageId, region: Region) -> Vec<Plane> {
         self.graph.stage(stage).planes().iter().map(|it| Plane::new(region, *it)).collect()
     }
@@ -136,13 +153,20 @@ struct Request<'a> {
     evaluator: &'a Evaluator,
     kernel: Kernel,
     keeps_cheap_stages: bool,
+    shared: SharedReads,
     /// Every input so far, with all the planes of its stage.
-    inputs: Vec<(StageId, Vec<Plane>)>,
+    inputs: Vec<(StageId, Region, Vec<Plane>)>,
 }
 
 impl<'a> Request<'a> {
     fn new(evaluator: &'a Evaluator, kernel: Kernel, keeps_cheap_stages: bool) -> Self {
-        Self { evaluator, kernel, keeps_cheap_stages, inputs: Vec::new() }
+        Self {
+            evaluator,
+            kernel,
+            keeps_cheap_stages,
+            shared: SharedReads::default(),
+            inputs: Vec::new(),
+        }
     }
 
     fn obtain(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
@@ -153,35 +177,84 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Writes one plane, and makes no more of the others than its stage must.
+    fn fill(&mut self, Input { plane, region }: Input, out: &mut [u8]) {
+        let (evaluator, kernel) = (self.evaluator, self.kernel);
+        let id = evaluator.graph.resolve(plane.stage, region);
+        let stage = evaluator.graph.stage(id);
+        if stage.is_costly() {
+            return out.copy_from_slice(self.obtain(plane.stage, region)[plane.index].bytes());
+        }
+        self.shared.add(&evaluator.graph, id, region);
+        self.with_inputs(id, region, |inputs| {
+            if kernel == Kernel::Reference || !stage.fill_alone(plane.index, region, inputs, out) {
+                out.copy_from_slice(
+                    evaluator.made(id, region, kernel, inputs)[plane.index].bytes(),
+                );
+            }
+        });
+    }
+
     fn run(&mut self, stage: StageId, region: Region) -> Vec<Plane> {
+        let (evaluator, kernel) = (self.evaluator, self.kernel);
+        let stage = evaluator.graph.resolve(stage, region);
+        self.with_inputs(stage, region, |inputs| evaluator.made(stage, region, kernel, inputs))
+    }
+
+    fn with_inputs<R>(
+        &mut self,
+        stage: StageId,
+        region: Region,
+        work: impl FnOnce(&[Plane]) -> R,
+    ) -> R {
         let graph = &self.evaluator.graph;
-        let stage = graph.resolve(stage, region);
         let wanted = graph.inputs(stage, region);
         // Such an overlay lies everywhere. Keeping what is under it would take a wider ring of pieces.
         if graph.stage(stage).bulk_data().is_some_and(|data| data.slow_source().is_some())
             && let Some(Input { plane, region }) = wanted.first()
         {
             let under = self.run(plane.stage, *region);
-            self.inputs.push((plane.stage, under));
+            self.inputs.push((plane.stage, *region, under));
         }
-        let inputs: Vec<Plane> = wanted.into_iter().map(|it| self.read(it)).collect();
+        let places: Vec<_> = wanted.iter().map(|it| (self.find(*it), it.plane.index)).collect();
+        // A whole plane is lent, not copied, unless it is read again.
+        let is_lent = |n: usize, whole: Region| {
+            whole == wanted[n].region && !places[n + 1..].contains(&places[n])
+        };
+        let take = |(n, &(at, index)): (usize, &(usize, usize))| {
+            let (_, whole, planes) = &mut self.inputs[at];
+            let plane = &mut planes[index];
+            if is_lent(n, *whole) {
+                std::mem::replace(plane, Plane::new(Region { width: 0, ..*whole }, plane.encoding))
+            } else {
+                plane.cropped(wanted[n].region)
+            }
+        };
+        let inputs: Vec<Plane> = places.iter().enumerate().map(take).collect();
         cancel::check();
-        let mut planes = self.evaluator.blank(stage, region);
-        let mut bytes: Vec<&mut [u8]> = planes.iter_mut().map(Plane::bytes_mut).collect();
-        graph.stage(stage).fill(region, self.kernel, &inputs, &mut bytes);
-        planes
+        let result = work(&inputs);
+        for (n, plane) in inputs.into_iter().enumerate() {
+            let (_, whole, planes) = &mut self.inputs[places[n].0];
+            if is_lent(n, *whole) {
+                planes[places[n].1] = plane;
+            }
+        }
+        result
+    }
+
+    /// Where an input lies among those so far, once it has been made.
+    fn find(&mut self, Input { plane, region }: Input) -> usize {
+        let known = self.inputs.iter().position(|it| it.0 == plane.stage && it.1.contains(&region));
+        known.unwrap_or_else(|| {
+            let region = self.shared.around(plane.stage, region);
+            let planes = self.obtain(plane.stage, region);
+            self.inputs.push((plane.stage, region, planes));
+            self.inputs.len() - 1
+        })
     }
 
     fn read(&mut self, wanted: Input) -> Plane {
-        let known = self.inputs.iter().position(|(stage, planes)| {
-            *stage == wanted.plane.stage && planes[0].region.contains(&wanted.region)
-        });
-        let at = known.unwrap_or_else(|| {
-            let planes = self.obtain(wanted.plane.stage, wanted.region);
-            self.inputs.push((wanted.plane.stage, planes));
-            self.inputs.len() - 1
-        });
-        let plane = &self.inputs[at].1[wanted.plane.index];
-        if plane.region == wanted.region { plane.clone() } else { plane.cropped(wanted.region) }
+        let at = self.find(wanted);
+        self.inputs[at].2[wanted.plane.index].cropped(wanted.region)
     }
 }

@@ -5,6 +5,7 @@ pub mod cache_grid;
 pub mod cancel;
 pub mod evaluate;
 pub mod memo;
+mod shared_reads;
 pub mod stage;
 
 use crate::cache::SharedCache;

@@ -57,6 +57,17 @@ pub trait Stage: Send + Sync {
     /// It stays on the calling thread: the threads of a pool may all be waiting for its result.
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]);
 
+    /// Writes one plane with the tuned kernel and gives true, if that is quicker than making them all.
+    fn fill_alone(
+        &self,
+        _plane: usize,
+        _region: Region,
+        _inputs: &[Plane],
+        _out: &mut [u8],
+    ) -> bool {
+        false
+    }
+
     fn program(&self) -> &'static Program;
 
     /// The shaders' `params`, shared by all jobs.

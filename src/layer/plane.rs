@@ -79,6 +79,14 @@ impl Plane {
         }
     }
 
+    /// Copies out the numbers of a part of it.
+    pub fn copy_to(&self, part: Region, out: &mut [i32]) {
+        let rows = self.words[self.region.offset_of(&part)..].chunks(self.region.width as usize);
+        for (out, row) in out.chunks_mut(part.width as usize).zip(rows) {
+            out.copy_from_slice(&row[..out.len()]);
+        }
+    }
+
     pub fn cropped(&self, region: Region) -> Self {
         let mut part = Self::new(region, self.encoding);
         part.paste(self.region, self.bytes(), self.region.width as usize * self.encoding.bytes());

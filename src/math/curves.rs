@@ -1,5 +1,7 @@
 //! Products and curves in fixed point. None branches or leaves 32 bits, so loops of them vectorise.
 
+use super::simd_lane::Lane;
+
 /// One, in shares and in the values of gradient noise.
 pub const UNIT: i32 = 1 << 15;
 
@@ -24,16 +26,13 @@ pub fn bound(value: i32, min: i32, max: i32) -> i32 {
 /// Smoothstep, from 0 to [`UNIT`].
 #[inline(always)]
 pub fn ease(share: i32) -> i32 {
-    let t = bound(share, 0, UNIT);
-    times(times(t, t), 3 * UNIT - 2 * t)
+    share.eased()
 }
 
 /// Two to the power of minus `halvings`, within 0.0002.
 #[inline(always)]
 pub fn decay(halvings: i32) -> i32 {
-    let halvings = bound(halvings, 0, 16 * UNIT);
-    let part = halvings & (UNIT - 1);
-    (UNIT - times(part, 22661 - times(part, 7571 - times(part, 1294)))) >> (halvings >> 15)
+    halvings.decayed()
 }
 
 /// A sine made of two parabolas. The low 16 bits of `turns` are one turn.
@@ -56,13 +55,10 @@ pub fn root(square: u32) -> i32 {
 
 /// The angle of a slope in 1/65536 degree, within 0.1 degrees. `tangent` is in 1/4096, up to 12.
 #[inline(always)]
-pub fn degrees(tangent: i32) -> i32 {
-    let t = tangent as u32;
-    let square = (t * t) >> 12;
-    let cube = ((square >> 4) * t) >> 8;
-    let above = (((t * 2623) >> 12) + square + cube) >> 1;
-    let below = (4096 + (((t + square) * 105) >> 6) + cube) >> 1;
-    let high = (above << 9) / below;
-    let low = (((above << 9) - high * below) << 7) / below;
-    (((high << 7) + low) * 90) as i32
+pub fn degrees<L: Lane>(tangent: L) -> L {
+    let square = tangent.wrapping_times(tangent).unsigned_down(12);
+    let cube = ((square >> 4) * tangent) >> 8;
+    let above = (((tangent * 2623) >> 12) + square + cube) >> 1;
+    let below = ((((tangent + square) * 105) >> 6) + cube + 4096) >> 1;
+    above.over(below, 16) * 90
 }

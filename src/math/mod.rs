@@ -10,5 +10,6 @@ pub mod parse_number;
 pub mod position;
 pub mod seed;
 pub mod simd_lane;
+pub mod simd_pack;
 pub mod square;
 pub mod vectors;

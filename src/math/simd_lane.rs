@@ -1,7 +1,7 @@
-//! A trait over `i32` and a SIMD vector of eight, so that a stencil is written once for both.
+//! A trait over `i32` and packs of SIMD vectors, so that a kernel is written once for both.
 
-use fearless_simd::{i32x8, prelude::*};
-use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
+use super::curves::{self, UNIT};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 /// A comparison gives all ones where it holds, and zero elsewhere.
 pub trait Lane:
@@ -11,6 +11,7 @@ pub trait Lane:
     + Mul<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Add<i32, Output = Self>
     + Sub<i32, Output = Self>
     + Mul<i32, Output = Self>
@@ -30,17 +31,57 @@ pub trait Lane:
     fn is(self, value: i32) -> Self;
 
     /// `yes` where this comparison holds, and `no` elsewhere.
+    fn choose(self, yes: Self, no: Self) -> Self;
+    /// The absolute value.
+    fn size(self) -> Self;
+    fn wrapping_times(self, other: Self) -> Self;
+    fn unsigned_down(self, bits: u32) -> Self;
+    fn down(self, bits: Self) -> Self;
+    /// As [`curves::root`], of a number that is not negative.
+    fn root(self) -> Self;
+    /// A quotient with `bits` more places, rounded down. Neither number is negative, and the result is under 2^22.
+    fn over(self, divisor: Self, bits: u32) -> Self;
+
     #[inline(always)]
-    fn choose(self, yes: Self, no: Self) -> Self {
-        no + ((yes - no) & self)
+    fn at_least(self, min: i32) -> Self {
+        self.max_with(self.constant(min))
+    }
+
+    #[inline(always)]
+    fn at_most(self, max: i32) -> Self {
+        self.min_with(self.constant(max))
     }
 
     #[inline(always)]
     fn within(self, min: i32, max: i32) -> Self {
-        self.max_with(self.constant(min)).min_with(self.constant(max))
+        self.at_least(min).at_most(max)
     }
 
-    /// As [`scale`](super::curves::scale).
+    /// As [`curves::times`].
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        (self * other) >> 15
+    }
+
+    /// As [`curves::ease`].
+    #[inline(always)]
+    fn eased(self) -> Self {
+        let t = self.within(0, UNIT);
+        t.times(t).times(self.constant(3 * UNIT) - t - t)
+    }
+
+    /// As [`curves::decay`].
+    #[inline(always)]
+    fn decayed(self) -> Self {
+        let halvings = self.within(0, 16 * UNIT);
+        let (part, mut sum) = (halvings & (UNIT - 1), self.constant(1294));
+        for term in [7571, 22661, UNIT] {
+            sum = self.constant(term) - part.times(sum);
+        }
+        sum.down(halvings >> 15)
+    }
+
+    /// As [`curves::scale`].
     #[inline(always)]
     fn scaled(self, share: Self) -> Self {
         (self >> 15) * share + (((self & 0x7FFF) * share) >> 15)
@@ -84,43 +125,39 @@ impl Lane for i32 {
     fn is(self, value: i32) -> Self {
         -Self::from(self == value)
     }
-}
-
-impl<S: Simd> Lane for i32x8<S> {
-    const WIDTH: usize = 8;
 
     #[inline(always)]
-    fn read(self, words: &[i32], at: usize) -> Self {
-        Self::from_slice(self.simd, &words[at..at + 8])
+    fn choose(self, yes: Self, no: Self) -> Self {
+        if self < 0 { yes } else { no }
     }
 
     #[inline(always)]
-    fn constant(self, value: i32) -> Self {
-        Self::splat(self.simd, value)
+    fn size(self) -> Self {
+        self.abs()
     }
 
     #[inline(always)]
-    fn write(self, words: &mut [i32], at: usize) {
-        self.store_slice(&mut words[at..at + 8]);
+    fn wrapping_times(self, other: Self) -> Self {
+        self.wrapping_mul(other)
     }
 
     #[inline(always)]
-    fn min_with(self, other: Self) -> Self {
-        self.min(other)
+    fn unsigned_down(self, bits: u32) -> Self {
+        (self as u32 >> bits) as Self
     }
 
     #[inline(always)]
-    fn max_with(self, other: Self) -> Self {
-        self.max(other)
+    fn down(self, bits: Self) -> Self {
+        self >> bits
     }
 
     #[inline(always)]
-    fn is_under(self, other: Self) -> Self {
-        self.simd_lt(other).select(self.constant(-1), self.constant(0))
+    fn root(self) -> Self {
+        curves::root(self as u32)
     }
 
     #[inline(always)]
-    fn is(self, value: i32) -> Self {
-        self.simd_eq(value).select(self.constant(-1), self.constant(0))
+    fn over(self, divisor: Self, bits: u32) -> Self {
+        ((i64::from(self) << bits) / i64::from(divisor)) as Self
     }
 }

@@ -1,21 +1,18 @@
 //! Fractal noise: a sum of octaves, each rotated by its own angle to hide the lattice.
 
 use super::basis::{Basis, perlin, simplex, value};
-use super::octave::{Octave, Points, Row};
-use super::simplex_simd::{add_plain_octave, simplex_row};
+use super::octave::{Grid, Octave, Points, shown_at};
+use super::simplex_simd::{self, simplex_list};
 use crate::math::coords::level_within;
-use crate::math::curves::{UNIT, bound, scale, times};
+use crate::math::curves::{UNIT, bound};
 use crate::math::fixed::{quantize, to_share};
-use crate::math::{
-    hash::Key,
-    vectors::{ROW_STEP, Vectors},
-};
+use crate::math::{hash::Key, simd_lane::Lane, vectors::Vectors};
 use bytemuck::{Pod, Zeroable};
 
 /// The mean of a noise's absolute value.
 const MEAN_SIZE: i32 = 7200;
 /// Samples worked on together.
-pub const RUN: usize = 96;
+pub const RUN: usize = 128;
 
 /// What a fractal is made from. Lengths are in blocks.
 #[derive(Clone, Copy, Debug)]
@@ -97,30 +94,54 @@ impl Fractal {
         FractalSpan { first, end: table.len() as u32, ridged: self.ridged, padding: 0 }
     }
 
-    /// Its values along a row, within ±[`UNIT`], without the octaves finer than two samples of `level`.
+    /// Its values on a grid, within ±[`UNIT`], without the octaves finer than two samples of `level`.
     /// `warp` moves each sample along x and z.
     pub fn fill(
         &self,
-        row: Row,
+        grid: Grid,
         level: u8,
-        warp: Option<&[Vec<i32>; 2]>,
+        warp: Option<[&[i32]; 2]>,
         vectors: Vectors,
         out: &mut [i32],
     ) {
-        let is_plain = self.basis == Basis::Simplex && self.ridged == 0 && warp.is_none();
-        if is_plain && vectors == Vectors::Widest && out.len().is_multiple_of(ROW_STEP) {
-            out.fill(0);
-            self.shown_at(level).for_each(|octave| add_plain_octave(octave, row, out));
-            return vectors.run(
-                #[inline(always)]
-                || finish(out),
+        if self.basis == Basis::Simplex && vectors == Vectors::Widest {
+            return simplex_simd::fractal(
+                shown_at(&self.octaves, level),
+                self.ridged,
+                grid,
+                warp,
+                out,
             );
         }
-        self.fill_at(Points::Row(row), level, warp.map(|[x, z]| [&x[..], z]), vectors, out);
+        for (row, start, line) in grid.rows(out) {
+            self.fill_runs(
+                Points::Row(row),
+                level,
+                warp.map(|[x, z]| [&x[start..], &z[start..]]),
+                vectors,
+                line,
+            );
+        }
     }
 
     /// The same at any points.
     pub fn fill_at(
+        &self,
+        points: Points,
+        level: u8,
+        warp: Option<[&[i32]; 2]>,
+        vectors: Vectors,
+        out: &mut [i32],
+    ) {
+        match points {
+            Points::Row(first) => {
+                self.fill(Grid { first, width: out.len() as u32 }, level, warp, vectors, out)
+            }
+            Points::List(_) => self.fill_runs(points, level, warp, vectors, out),
+        }
+    }
+
+    fn fill_runs(
         &self,
         points: Points,
         level: u8,
@@ -141,9 +162,13 @@ impl Fractal {
     }
 
     pub fn at(&self, x: i64, z: i64, level: u8) -> i32 {
-        let mut value = [0];
-        self.fill(Row { x, z, step: 0 }, level, None, Vectors::Baseline, &mut value);
-        value[0]
+        let mut sum = 0;
+        for octave in shown_at(&self.octaves, level) {
+            let [u, v] = octave.place([x, z]);
+            let noise = [simplex, perlin, value][self.basis as usize](u, v, octave.salt);
+            sum += (fold(noise, sum, self.ridged) * octave.amplitude) >> 5;
+        }
+        bound(sum >> 9, -UNIT, UNIT)
     }
 
     #[inline(always)]
@@ -159,11 +184,11 @@ impl Fractal {
         let count = sums.len();
         let (us, vs, noises) = (&mut us[..count], &mut vs[..count], &mut noises[..count]);
         sums.fill(0);
-        for &octave in self.shown_at(level) {
+        for &octave in shown_at(&self.octaves, level) {
             octave.warped_places(points, warp, us, vs);
             match self.basis {
                 Basis::Simplex if vectors == Vectors::Widest => {
-                    simplex_row(us, vs, octave.salt, noises)
+                    simplex_list(us, vs, octave.salt, noises)
                 }
                 Basis::Simplex => {
                     for n in 0..count {
@@ -190,12 +215,9 @@ impl Fractal {
                 sums[n] += (noises[n] * octave.amplitude) >> 5;
             }
         }
-        finish(sums);
-    }
-
-    #[inline(always)]
-    fn shown_at(&self, level: u8) -> impl Iterator<Item = &Octave> {
-        self.octaves.iter().take_while(move |it| it.last_level >= level.into())
+        for sum in sums {
+            *sum = bound(*sum >> 9, -UNIT, UNIT);
+        }
     }
 }
 
@@ -208,16 +230,10 @@ pub fn bias_for(part: f64) -> i32 {
     to_share(off_centre * (0.35 + square * (0.07 + 0.16 * square) + 0.92 * tail))
 }
 
-#[inline(always)]
-fn finish(sums: &mut [i32]) {
-    for sum in sums {
-        *sum = bound(*sum >> 9, -UNIT, UNIT);
-    }
-}
-
 /// Folds a noise into crests, which are stronger where the coarser octaves are high.
 #[inline(always)]
-fn fold(noise: i32, sum: i32, ridged: i32) -> i32 {
-    let weight = bound(UNIT + (sum >> 8), UNIT / 4, UNIT * 3 / 2);
-    noise + scale(times(((MEAN_SIZE - noise.abs()) * 3) >> 1, weight) - noise, ridged)
+pub fn fold<L: Lane>(noise: L, sum: L, ridged: i32) -> L {
+    let weight = ((sum >> 8) + UNIT).within(UNIT / 4, UNIT * 3 / 2);
+    let crest = ((noise.constant(MEAN_SIZE) - noise.size()) * 3) >> 1;
+    noise + (crest.times(weight) - noise).scaled(noise.constant(ridged))
 }

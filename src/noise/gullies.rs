@@ -4,8 +4,8 @@
 //! tilt the slope that steers the next, and a mask keeps finer octaves off its crests and creases.
 
 use super::basis::{Basis, Corner, triangle};
-use super::fractal::RUN;
-use super::octave::{Octave, Row};
+use super::gullies_simd;
+use super::octave::{Grid, Octave, shown_at};
 use crate::math::coords::level_within;
 use crate::math::curves::{UNIT, bound, ease, scale, times, wave};
 use crate::math::fixed::{to_fixed, to_share};
@@ -15,7 +15,7 @@ use crate::math::{hash::Key, vectors::Vectors};
 pub const GRADE: i32 = 1 << 14;
 pub const STEEPEST: i32 = 2 * GRADE - 1;
 /// Gullies are no deeper on slopes steeper than this.
-const DEEPEST_AT: i32 = GRADE * 5 / 8;
+pub const DEEPEST_AT: i32 = GRADE * 5 / 8;
 
 #[derive(Clone, Debug)]
 pub struct Gullies {
@@ -45,51 +45,33 @@ impl Gullies {
         Self { tilt: to_share(strength.min(1.5)), octaves: kept.zip(0..).map(octave).collect() }
     }
 
-    /// What they add to the heights along a row, in 1/65536 m. `slopes` are along x and z.
+    /// What they add to the heights on a grid, in 1/65536 m. `slopes` are along x and z.
     pub fn fill(
         &self,
-        row: Row,
+        grid: Grid,
         level: u8,
-        slopes: &[Vec<i32>; 2],
+        slopes: [&[i32]; 2],
         vectors: Vectors,
         out: &mut [i32],
     ) {
-        vectors.run(
-            #[inline(always)]
-            || {
-                for (run, sums) in out.chunks_mut(RUN).enumerate() {
-                    let start = run * RUN;
-                    self.fill_run(
-                        row.skip(start),
-                        level,
-                        [&slopes[0][start..], &slopes[1][start..]],
-                        sums,
-                    );
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn fill_run(&self, row: Row, level: u8, slopes: [&[i32]; 2], sums: &mut [i32]) {
-        let count = sums.len().min(RUN);
-        let (mut us, mut vs, mut steepness) = ([0; RUN], [0; RUN], [0; RUN]);
-        let (mut xs, mut zs, mut masks, mut profiles) = ([0; RUN], [0; RUN], [UNIT; RUN], [0; RUN]);
-        xs[..count].copy_from_slice(&slopes[0][..count]);
-        zs[..count].copy_from_slice(&slopes[1][..count]);
-        for n in 0..count {
-            steepness[n] = steepness_of([xs[n], zs[n]]);
-            sums[n] = 0;
+        let octaves = shown_at(&self.octaves, level);
+        if vectors == Vectors::Widest {
+            return gullies_simd::gullies(octaves, self.tilt, grid, slopes, out);
         }
-        for &octave in self.octaves.iter().take_while(|it| it.last_level >= level.into()) {
-            octave.places(row, &mut us[..count], &mut vs[..count]);
-            for n in 0..count {
-                let before = Cut { slope: [xs[n], zs[n]], mask: masks[n], profile: profiles[n] };
-                let cut = deepen(before, &octave, [us[n], vs[n]], times(steepness[n], self.tilt));
-                ([xs[n], zs[n]], masks[n], profiles[n]) = (cut.slope, cut.mask, cut.profile);
-                sums[n] += scale(octave.amplitude, (cut.profile * steepness[n]) >> 14);
+        for (row, start, line) in grid.rows(out) {
+            for (n, sum) in line.iter_mut().enumerate() {
+                *sum = self.at(octaves, [row.skip(n).x, row.z], slopes.map(|it| it[start + n]));
             }
         }
+    }
+
+    fn at(&self, octaves: &[Octave], block: [i64; 2], slope: [i32; 2]) -> i32 {
+        let (steepness, mut cut) = (steepness_of(slope), Cut { slope, mask: UNIT, profile: 0 });
+        let depth = |octave: &Octave| {
+            cut = deepen(cut, octave, octave.place(block), times(steepness, self.tilt));
+            scale(octave.amplitude, (cut.profile * steepness) >> 14)
+        };
+        octaves.iter().map(depth).sum()
     }
 }
 

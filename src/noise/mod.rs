@@ -1,8 +1,9 @@
-//! Noise fields. `voronoi_culling`, `simd` and `simplex_simd` are fast paths, equal to the definitions beside them.
+//! Noise fields. `voronoi_culling`, `walk` and all with `simd` in their names are fast paths, equal to the definitions beside them.
 
 pub mod basis;
 pub mod fractal;
 pub mod gullies;
+pub mod gullies_simd;
 pub mod lattice;
 pub mod octave;
 pub mod scatter;
@@ -12,3 +13,4 @@ pub mod sites;
 pub mod value;
 pub mod voronoi;
 pub mod voronoi_culling;
+pub mod walk;

@@ -5,7 +5,7 @@
 //! so is their determinant. Then no shift, not even one of 2^62 along both axes, leaves both sums alone.
 
 use super::basis::Basis;
-use crate::math::coords::MAX_LEVEL;
+use crate::math::coords::{MAX_LEVEL, Region};
 use crate::math::hash::{Key, hash, long, words};
 use bytemuck::{Pod, Zeroable};
 
@@ -26,6 +26,28 @@ impl Row {
 
     pub fn skip(self, count: usize) -> Self {
         Self { x: self.x + self.step * count as i64, ..self }
+    }
+}
+
+/// Rows of `width` blocks each, as far apart as the blocks in them. Their values lie in one list, row by row.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    pub first: Row,
+    pub width: u32,
+}
+
+impl Grid {
+    pub fn of_samples(region: Region) -> Self {
+        Self { first: Row::of_samples(region.level, region.x, region.z), width: region.width }
+    }
+
+    /// Each row of a list, with the index of its first value.
+    pub fn rows(self, list: &mut [i32]) -> impl Iterator<Item = (Row, usize, &mut [i32])> {
+        let (first, width) = (self.first, self.width.max(1) as usize);
+        let row = move |index: usize| Row { z: first.z + index as i64 * first.step, ..first };
+        list.chunks_mut(width)
+            .enumerate()
+            .map(move |(index, line)| (row(index), index * width, line))
     }
 }
 
@@ -172,4 +194,10 @@ pub fn start_and_step(rates: [[u32; 2]; 2], row: Row) -> (u64, u64) {
         per_x.wrapping_mul(row.x as u64).wrapping_add(per_z.wrapping_mul(row.z as u64)),
         per_x.wrapping_mul(row.step as u64),
     )
+}
+
+/// The octaves that a level includes.
+#[inline]
+pub fn shown_at(octaves: &[Octave], level: u8) -> &[Octave] {
+    &octaves[..octaves.iter().take_while(|it| it.last_level >= level.into()).count()]
 }

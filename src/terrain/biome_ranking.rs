@@ -1,234 +1,175 @@
-//! Ranks biomes by their distance in climate space, for a row of samples. It gives the winner and
-//! the softmax weights of the nearest four.
+//! Ranks biomes by their distance in climate space. It gives the winner and the softmax weights of the nearest four.
 //!
 //! A rank holds a biome in its low byte, and its distance above that.
 
 use super::classifier::{Classifier, Entry};
-use super::row_loops::rows;
-use crate::math::curves::{bound, decay, root};
+use crate::math::simd_lane::Lane;
 
 const FURTHEST: i32 = 1 << 28;
 /// Ranks start from here, which leaves room for a city to come nearer than the nearest.
 const RANK_FLOOR: i32 = 1 << 15;
 const UNRANKED: i32 = i32::MAX;
 
-pub struct Ranking {
+/// Without `BLENDS` it finds only the winner.
+pub struct Ranking<L, const BLENDS: bool> {
+    pub winner: L,
     /// Height, temperature, humidity and slope, each times its factor.
-    pub axes: [Vec<i32>; 4],
-    pub winners: Vec<i32>,
+    axes: [L; 4],
     /// The five nearest biomes.
-    ranks: [Vec<i32>; 5],
-    best_scores: Vec<i32>,
-    /// How deep a sample lies inside an earlier region, which later ones yield to.
-    depths: Vec<i32>,
-    /// The distance to the current region; zero or less inside it.
-    distances: Vec<i32>,
-    scores: Vec<i32>,
+    ranks: [L; 5],
+    best_score: L,
+    /// How deep the sample lies inside an earlier region, which later ones yield to.
+    depth: L,
 }
 
-impl Ranking {
-    pub fn new(width: u32) -> Self {
-        let [winners, best_scores, depths, distances, scores] = rows(width);
-        Self {
-            axes: rows(width),
-            ranks: rows(width),
-            winners,
-            best_scores,
-            depths,
-            distances,
-            scores,
-        }
-    }
-
-    /// `climate` is the row's temperature and humidity as they are stored. `margins` has a row for
-    /// each rule's `when`, which is above zero where that holds and says how far its border is.
+impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
+    /// `climate` is the temperature and the humidity as they are stored. `margins` has a list for each rule's `when`,
+    /// which is above zero where that holds and says how far its border is. They are read from `at`.
     #[inline(always)]
-    pub fn classify(&mut self, classifier: &Classifier, climate: [&[i32]; 2], margins: &[&[i32]]) {
-        self.ranks.iter_mut().for_each(|ranks| ranks.fill(UNRANKED));
-        self.best_scores.fill(UNRANKED);
-        self.depths.fill(0);
+    pub fn new(
+        classifier: &Classifier,
+        axes: [L; 4],
+        climate: [L; 2],
+        margins: &[&[i32]],
+        at: usize,
+    ) -> Self {
+        let (zero, nobody) = (axes[0].constant(0), axes[0].constant(UNRANKED));
+        let mut ranking =
+            Self { winner: zero, axes, ranks: [nobody; 5], best_score: nobody, depth: zero };
         let (boxes, rest) = classifier.entries.split_at(classifier.metric.boxes_end as usize);
         let (edges, points) = rest.split_at(classifier.metric.edges_end as usize - boxes.len());
         for entry in boxes {
-            self.distances.fill(-FURTHEST);
-            for (axis, values) in self.axes.iter().enumerate() {
-                let (low, high) = (entry.first[axis], entry.second[axis]);
-                for (distance, value) in self.distances.iter_mut().zip(values) {
-                    *distance = (*distance).max(low - value).max(value - high);
-                }
+            let (mut distance, mut penalty) = (zero.constant(-FURTHEST), zero);
+            for (axis, value) in axes.into_iter().enumerate() {
+                distance = distance.max_with(outside(value, entry.first[axis], entry.second[axis]));
             }
-            let margins = entry.condition.checked_sub(1).map_or(&[][..], |it| margins[it as usize]);
-            for (distance, margin) in self.distances.iter_mut().zip(margins) {
-                *distance = (*distance).max(bound(-margin, -FURTHEST, FURTHEST));
+            // Where its `when` does not hold, it wins only if no other can.
+            if let Some(index) = entry.condition.checked_sub(1) {
+                let margin = zero.read(margins[index as usize], at);
+                distance = distance.max_with((zero - margin).within(-FURTHEST, FURTHEST));
+                penalty = zero.is_under(margin).choose(zero, zero.constant(4 * FURTHEST));
             }
-            self.offer_region(entry, margins);
+            ranking.offer_region(entry, distance, penalty);
         }
         for polygon in edges.split_inclusive(|edge| edge.second[3] != 0) {
-            self.measure_polygon(polygon, classifier.metric.factor, climate);
-            self.offer_region(&polygon[0], &[]);
+            let distance = polygon_distance(polygon, climate) * classifier.metric.factor;
+            ranking.offer_region(
+                &polygon[0],
+                distance.max_with(ranking.outside_band(&polygon[0])),
+                zero,
+            );
         }
         for point in points {
-            self.measure_point(point, classifier.metric.factor);
-            self.offer(point);
-        }
-    }
-
-    #[inline(always)]
-    fn measure_polygon(
-        &mut self,
-        edges: &[Entry],
-        factor: i32,
-        [temperatures, humidities]: [&[i32]; 2],
-    ) {
-        self.distances.fill(1 << 15);
-        self.scores.fill(0);
-        for edge in edges {
-            let ([start_x, start_y, end_x, end_y], [along_x, along_y, length, _]) =
-                (edge.first, edge.second);
-            let samples =
-                self.distances.iter_mut().zip(&mut self.scores).zip(temperatures).zip(humidities);
-            for (((distance, is_inside), temperature), humidity) in samples {
-                let (x, y) = ((temperature >> 2) - start_x, (humidity >> 2) - start_y);
-                let (along, across) =
-                    ((x * along_x + y * along_y) >> 14, (y * along_x - x * along_y) >> 14);
-                *distance = (*distance).min(across.abs().max(-along).max(along - length));
-                let is_left = (end_x - start_x) * y > (end_y - start_y) * x;
-                *is_inside ^=
-                    i32::from(((y < 0) != (y < end_y - start_y)) & (is_left == (end_y > start_y)));
+            let mut square = zero;
+            for (axis, value) in axes.into_iter().enumerate() {
+                let gap = ((value - point.first[axis]).size() >> 11).at_most(1 << 14)
+                    & point.second[axis];
+                square = square + gap * gap;
             }
+            let distance =
+                square.root() * classifier.metric.factor + ranking.outside_band(point).at_least(0);
+            ranking.offer(point, distance, square >> 2);
         }
-        for ((distance, is_inside), height) in
-            self.distances.iter_mut().zip(&self.scores).zip(&self.axes[0])
-        {
-            let signed = if *is_inside != 0 { -*distance } else { *distance + 1 };
-            *distance = (signed * factor).max(edges[0].outside_band(*height));
-        }
+        ranking
     }
 
     #[inline(always)]
-    fn measure_point(&mut self, point: &Entry, factor: i32) {
-        self.scores.fill(0);
-        for (axis, values) in self.axes.iter().enumerate() {
-            let (place, counts) = (point.first[axis], point.second[axis]);
-            for (square, value) in self.scores.iter_mut().zip(values) {
-                let gap = ((value - place).abs() >> 11).min(1 << 14) & counts;
-                *square += gap * gap;
-            }
-        }
-        for ((distance, square), height) in
-            self.distances.iter_mut().zip(&mut self.scores).zip(&self.axes[0])
-        {
-            *distance = root(*square as u32) * factor + point.outside_band(*height).max(0);
-            *square >>= 2;
-        }
+    fn outside_band(&self, entry: &Entry) -> L {
+        outside(self.axes[0], entry.lowest, entry.highest)
     }
 
-    /// Where its `when` does not hold, it wins only if no other can.
+    /// `distance` is zero or less inside it.
     #[inline(always)]
-    fn offer_region(&mut self, entry: &Entry, margins: &[i32]) {
-        for ((distance, depth), score) in
-            self.distances.iter_mut().zip(&mut self.depths).zip(&mut self.scores)
-        {
-            *score = bound(*distance, 0, FURTHEST);
-            (*distance, *depth) = ((*distance).max(*depth), (*depth).max(-*distance));
-        }
-        for (score, margin) in self.scores.iter_mut().zip(margins) {
-            *score += if *margin > 0 { 0 } else { 4 * FURTHEST };
-        }
-        self.offer(entry);
+    fn offer_region(&mut self, entry: &Entry, distance: L, penalty: L) {
+        self.offer(entry, distance.max_with(self.depth), distance.within(0, FURTHEST) + penalty);
+        self.depth = self.depth.max_with(distance.constant(0) - distance);
     }
 
     /// The first of the lowest scores wins. A region of another band of heights comes last.
     #[inline(always)]
-    fn offer(&mut self, entry: &Entry) {
-        let entry = *entry;
-        let contest =
-            self.best_scores.iter_mut().zip(&mut self.winners).zip(&self.scores).zip(&self.axes[0]);
-        for (((best, winner), score), height) in contest {
-            let score = score + if entry.outside_band(*height) > 0 { 2 * FURTHEST } else { 0 };
-            *winner = if score < *best { entry.biome } else { *winner };
-            *best = score.min(*best);
-        }
-        for distance in &mut self.distances {
-            *distance = (((*distance).min(FURTHEST) >> 6) + RANK_FLOOR) << 8 | entry.biome;
-        }
-        self.rank();
+    fn offer(&mut self, entry: &Entry, distance: L, score: L) {
+        let is_elsewhere = score.constant(0).is_under(self.outside_band(entry));
+        let score = is_elsewhere.choose(score + 2 * FURTHEST, score);
+        self.winner =
+            score.is_under(self.best_score).choose(score.constant(entry.biome), self.winner);
+        self.best_score = self.best_score.min_with(score);
+        self.rank(
+            (((distance.at_most(FURTHEST) >> 6) + RANK_FLOOR) << 8) | score.constant(entry.biome),
+        );
     }
 
-    /// Lets a city compete. `distances` are to its edge, and negative inside it.
+    /// Lets a city compete. `distance` is to its edge, and negative inside it.
     #[inline(always)]
-    pub fn offer_city(&mut self, city: i32, distances: &[i32]) {
-        let samples =
-            self.distances.iter_mut().zip(&mut self.winners).zip(&self.ranks[0]).zip(distances);
-        for (((rank, winner), nearest), distance) in samples {
-            *rank = ((nearest >> 8) + (distance >> 6)) << 8 | city;
-            *winner = if *distance < 0 { city } else { *winner };
-        }
-        self.rank();
+    pub fn offer_city(&mut self, city: i32, distance: L) {
+        let city = distance.constant(city);
+        self.winner = distance.is_under(city.constant(0)).choose(city, self.winner);
+        self.rank((((self.ranks[0] >> 8) + (distance >> 6)) << 8) | city);
     }
 
-    /// Sorts the ranks in `distances` in among the five. Of two for one biome, the further is dropped.
+    /// Sorts a rank in among the five. Of two for one biome, the further is dropped.
     #[inline(always)]
-    fn rank(&mut self) {
-        let [first, second, third, fourth, fifth] = &mut self.ranks;
-        let slots = first.iter_mut().zip(second).zip(third).zip(fourth).zip(fifth);
-        for (((((first, second), third), fourth), fifth), new) in slots.zip(&self.distances) {
-            let insert = |slot: &mut i32, carried: i32| {
-                let held = *slot;
-                *slot = held.min(carried);
-                if (held ^ new) & 0xFF == 0 { UNRANKED } else { held.max(carried) }
-            };
-            insert(fifth, insert(fourth, insert(third, insert(second, insert(first, *new)))));
+    fn rank(&mut self, new: L) {
+        let mut carried = new;
+        for slot in self.ranks.iter_mut().filter(|_| BLENDS) {
+            let held = *slot;
+            *slot = held.min_with(carried);
+            carried =
+                ((held ^ new) & 0xFF).is(0).choose(new.constant(UNRANKED), held.max_with(carried));
         }
     }
 
     /// Four biomes and four weights to a word, the winner first. The fifth's weight is taken off the
     /// others, so that nothing jumps where the fourth and fifth change places.
     #[inline(always)]
-    pub fn blend(&mut self, biomes: &mut [i32], weights: &mut [i32]) {
-        for ((rank, nearest), winner) in
-            self.distances.iter_mut().zip(&self.ranks[0]).zip(&self.winners)
-        {
-            *rank = ((nearest >> 8) - 1) << 8 | winner;
+    pub fn blend(mut self) -> [L; 2] {
+        self.rank((((self.ranks[0] >> 8) - 1) << 8) | self.winner);
+        let (nearest, zero) = (self.ranks[0], self.winner.constant(0));
+        let (least, mut total, mut strengths) =
+            (strength(self.ranks[4], nearest), zero + 1, [zero; 4]);
+        for (own, rank) in strengths.iter_mut().zip(self.ranks) {
+            *own = (strength(rank, nearest) - least).at_least(0);
+            total = total + *own;
         }
-        self.rank();
-        let count = biomes.len();
-        let [a, b, c, d, e] = self.ranks.each_ref().map(|ranks| &ranks[..count]);
-        let [second, third, fourth, factors] = self.axes.each_mut().map(|axis| &mut axis[..count]);
-        // Short loops, so that all but the division vectorise. The axes are free by now.
-        factors.fill(1);
-        for (ranks, strengths) in
-            [(a, &mut *weights), (b, &mut *second), (c, &mut *third), (d, &mut *fourth)]
-        {
-            let strengths = &mut strengths[..count];
-            for n in 0..count {
-                strengths[n] = (strength(ranks[n], a[n]) - strength(e[n], a[n])).max(0);
-                factors[n] += strengths[n];
-            }
+        // 255 << 22 over the total, in two steps that each fit.
+        let high = zero.constant(255).over(total, 11);
+        let factor = (high << 11) + (zero.constant(255 << 11) - high * total).over(total, 11);
+        let (mut biomes, mut weights) = (nearest & 0xFF, zero + 255);
+        for (index, bits) in [(1, 8), (2, 16), (3, 24)] {
+            let part = (strengths[index] * factor) >> 22;
+            biomes =
+                biomes | ((zero.is_under(part).choose(self.ranks[index], nearest) & 0xFF) << bits);
+            weights = (weights - part) | (part << bits);
         }
-        factors.iter_mut().for_each(|total| *total = (255 << 22) / *total);
-        weights.fill(255);
-        biomes.iter_mut().zip(a).for_each(|(word, rank)| *word = rank & 0xFF);
-        for (ranks, strengths, bits) in [(b, &*second, 8), (c, third, 16), (d, fourth, 24)] {
-            let (ranks, strengths, weights) =
-                (&ranks[..count], &strengths[..count], &mut weights[..count]);
-            for n in 0..count {
-                let part = (strengths[n] * factors[n]) >> 22;
-                biomes[n] |= (if part > 0 { ranks[n] } else { a[n] } & 0xFF) << bits;
-                weights[n] = (weights[n] - part) | part << bits;
-            }
-        }
+        [biomes, weights]
     }
 }
 
 #[inline(always)]
-fn strength(rank: i32, nearest: i32) -> i32 {
-    decay(((rank >> 8) - (nearest >> 8)).min(1 << 14) * 46)
+fn outside<L: Lane>(value: L, low: i32, high: i32) -> L {
+    (value.constant(low) - value).max_with(value - high)
 }
 
-impl Entry {
-    #[inline(always)]
-    fn outside_band(&self, height: i32) -> i32 {
-        (self.lowest - height).max(height - self.highest)
+/// Zero or less inside it.
+#[inline(always)]
+fn polygon_distance<L: Lane>(edges: &[Entry], [temperature, humidity]: [L; 2]) -> L {
+    let zero = temperature.constant(0);
+    let (mut distance, mut is_inside) = (zero + (1 << 15), zero);
+    for edge in edges {
+        let ([start_x, start_y, end_x, end_y], [along_x, along_y, length, _]) =
+            (edge.first, edge.second);
+        let (x, y) = ((temperature >> 2) - start_x, (humidity >> 2) - start_y);
+        let (along, across) =
+            ((x * along_x + y * along_y) >> 14, (y * along_x - x * along_y) >> 14);
+        distance = distance.min_with(across.size().max_with(outside(along, 0, length)));
+        let is_left = (x * (end_y - start_y)).is_under(y * (end_x - start_x));
+        let is_beside = y.is_under(zero) ^ y.is_under(zero + (end_y - start_y));
+        is_inside =
+            is_inside ^ (is_beside & (is_left ^ zero.constant(-i32::from(end_y <= start_y))));
     }
+    is_inside.choose(zero - distance, distance + 1)
+}
+
+#[inline(always)]
+fn strength<L: Lane>(rank: L, nearest: L) -> L {
+    (((rank >> 8) - (nearest >> 8)).at_most(1 << 14) * 46).decayed()
 }

@@ -120,13 +120,6 @@ impl Reasons for TerrainReasons {
     }
 
     fn choose(&self, climates: &[Climate]) -> Vec<usize> {
-        let mut ranking = Ranking::new(climates.len() as u32);
-        for (n, climate) in climates.iter().enumerate() {
-            let values = measured(climate.values, self.classifier.metric.factors);
-            ranking.axes.iter_mut().zip(values).for_each(|(axis, value)| axis[n] = value);
-        }
-        let [temperatures, humidities] =
-            [0, 1].map(|axis| Vec::from_iter(climates.iter().map(|it| stored(it.values[axis]))));
         let margin =
             |climate: &Climate, cause: &Cause| if climate.admits(cause) { ONE } else { -ONE };
         let conditional = self.causes.iter().filter(|cause| cause.condition.is_some());
@@ -134,8 +127,12 @@ impl Reasons for TerrainReasons {
             .map(|cause| climates.iter().map(|it| margin(it, cause)).collect())
             .collect();
         let margins: Vec<&[i32]> = margins.iter().map(Vec::as_slice).collect();
-        ranking.classify(&self.classifier, [&temperatures, &humidities], &margins);
-        ranking.winners[..climates.len()].iter().map(|index| *index as usize).collect()
+        let choose = |(at, climate): (usize, &Climate)| {
+            let axes = measured(climate.values, self.classifier.metric.factors);
+            let own = [0, 1].map(|axis| stored(climate.values[axis]));
+            Ranking::<_, false>::new(&self.classifier, axes, own, &margins, at).winner as usize
+        };
+        climates.iter().enumerate().map(choose).collect()
     }
 
     fn includes_above(&self) -> bool {

@@ -1,19 +1,20 @@
 //! The stage that gives each sample its biome, and blend weights for the nearest four.
 
 use super::biome_keys::{MAX_ENTRIES, Method};
-use super::cities::{Cities, OUT_OF_TOWN, Site};
+use super::cities::Cities;
 use super::classifier::{Classifier, Entry};
 use super::keys::WorldFile;
-use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET};
+use super::planes::{CLIMATE, GROUND, HEIGHT, HUMIDITY, SLOPE, TEMPERATURE, WET, WINNER};
 use super::program::{params_and_job, pass, program};
-use super::row_loops::{line, rows, vectors};
+use super::row_loops::{band_lists, bands, vectors};
 use super::{biome_ranking::Ranking, resample::holding};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
-use crate::noise::octave::Row;
-use bytemuck::{Zeroable, bytes_of, cast_slice};
+use crate::math::simd_lane::Lane;
+use crate::math::vectors::{Sweep, Vectors};
+use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 macro_rules! biomes_program {
     ($name:expr, $margins:expr) => {
@@ -68,18 +69,83 @@ impl Biomes {
         }
     }
 
-    /// The cities of the squares under a region, row by row.
-    fn sites(&self, squares: Region, survey: &[Plane]) -> Vec<Option<Site>> {
-        let site =
-            |it: Region| self.cities.site([it.x, it.z], [&survey[0], &survey[1], &survey[2]]);
-        squares.pieces(1).map(site).collect()
+    /// Without `BLENDS`, it leaves the blends alone.
+    fn choose<const BLENDS: bool>(
+        &self,
+        region: Region,
+        vectors: Vectors,
+        inputs: &[Plane],
+        ids: &mut [u8],
+        mut blends: [&mut [i32]; 2],
+    ) {
+        let sites = self
+            .cities
+            .show_at(region.level)
+            .then(|| self.cities.sites_under(region, &inputs[5..]));
+        let [mut winners, mut distances] = band_lists(region);
+        for (band, indices) in bands(region) {
+            let samples = [0, 1, 2, 3, 4].map(|n| &inputs[n].words()[indices.clone()]);
+            let conditions = inputs[inputs.len() - self.conditions.len()..].iter();
+            let margins: Vec<&[i32]> = conditions.map(|it| &it.words()[indices.clone()]).collect();
+            let distances = &mut distances[..indices.len()];
+            let is_near_city = sites.as_ref().is_some_and(|sites| {
+                self.cities.measure(sites, band, [samples[1], samples[2]], vectors, distances)
+            });
+            let mut choice = Choice::<BLENDS> {
+                stage: self,
+                samples,
+                margins: &margins,
+                city_distances: is_near_city.then_some(distances),
+                winners: &mut winners,
+                blends: blends.each_mut().map(|it| it.get_mut(indices.clone()).unwrap_or_default()),
+            };
+            vectors.sweep(indices.len(), &mut choice);
+            ids[indices].iter_mut().zip(&winners).for_each(|(id, winner)| *id = *winner as u8);
+        }
+    }
+}
+
+/// The lists of one band.
+struct Choice<'a, const BLENDS: bool> {
+    stage: &'a Biomes,
+    /// The stage's first inputs.
+    samples: [&'a [i32]; 5],
+    margins: &'a [&'a [i32]],
+    city_distances: Option<&'a [i32]>,
+    winners: &'a mut [i32],
+    blends: [&'a mut [i32]; 2],
+}
+
+impl<const BLENDS: bool> Sweep for Choice<'_, BLENDS> {
+    #[inline(always)]
+    fn step<L: Lane>(&mut self, lane: L, at: usize) {
+        let ([heights, slopes, wets, temperatures, humidities], classifier) =
+            (self.samples, &self.stage.classifier);
+        let (climate, factors) =
+            ([lane.read(temperatures, at), lane.read(humidities, at)], classifier.metric.factors);
+        let axes = [
+            (elevation(lane.read(heights, at), lane.read(wets, at)) >> 10) * factors[0],
+            climate[0] * factors[1],
+            climate[1] * factors[2],
+            (lane.read(slopes, at) >> 8) * factors[3],
+        ];
+        let mut ranking = Ranking::<L, BLENDS>::new(classifier, axes, climate, self.margins, at);
+        if let Some(distances) = self.city_distances {
+            ranking.offer_city(self.stage.cities.rules.biome, lane.read(distances, at));
+        }
+        ranking.winner.write(self.winners, at);
+        if BLENDS {
+            let [biomes, weights] = ranking.blend();
+            biomes.write(self.blends[0], at);
+            weights.write(self.blends[1], at);
+        }
     }
 }
 
 /// Under water, a classifier sees the depth in place of the height, so lakes are like seas.
 #[inline(always)]
-pub fn elevation(height: i32, wet: i32) -> i32 {
-    if wet < 0 { wet } else { height.max(0) }
+pub fn elevation<L: Lane>(height: L, wet: L) -> L {
+    wet.is_under(wet.constant(0)).choose(wet, height.at_least(0))
 }
 
 impl Stage for Biomes {
@@ -104,70 +170,21 @@ impl Stage for Biomes {
     }
 
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let (vectors, cities, width) = (vectors(kernel), &self.cities, region.width as usize);
-        let squares = cities.show_at(region.level).then(|| holding(region, cities.square_level()));
-        let sites = squares.map(|squares| (squares, self.sites(squares, &inputs[5..])));
-        let (mut ranking, factors) = (Ranking::new(region.width), self.classifier.metric.factors);
-        let [mut outlines, mut distances] = rows(region.width);
         let [winners, biomes, weights] = planes else { return };
-        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            let [heights, slopes, wets, temperatures, humidities] =
-                [0, 1, 2, 3, 4].map(|n| &inputs[n].row(z)[..width]);
-            let row = Row::of_samples(region.level, region.x, z);
-            let margins = inputs[inputs.len() - self.conditions.len()..].iter();
-            let margins: Vec<&[i32]> = margins.map(|plane| plane.row(z)).collect();
-            let mut is_near_city = false;
-            if let Some((squares, sites)) = &sites {
-                let sites = &sites
-                    [((row.z >> squares.level) - squares.z) as usize * squares.width as usize..];
-                let is_near = |site: &Site| {
-                    (site.centre[1] - (row.z & ((1 << squares.level) - 1)) as i32).abs()
-                        < 2 * site.radius
-                };
-                is_near_city = sites[..squares.width as usize].iter().flatten().any(is_near);
-                if is_near_city {
-                    cities.outline.fill(row, region.level, None, vectors, &mut outlines);
-                    for n in 0..width {
-                        let x = row.skip(n).x;
-                        distances[n] = sites[((x >> squares.level) - squares.x) as usize].map_or(
-                            OUT_OF_TOWN,
-                            |site| {
-                                cities.distance(
-                                    cities.remoteness(site, [x, row.z]),
-                                    outlines[n],
-                                    slopes[n],
-                                    wets[n],
-                                )
-                            },
-                        );
-                    }
-                }
-            }
-            vectors.run(
-                #[inline(always)]
-                || {
-                    let [high, warm, damp, steep] =
-                        ranking.axes.each_mut().map(|axis| &mut axis[..width]);
-                    for n in 0..width {
-                        high[n] = (elevation(heights[n], wets[n]) >> 10) * factors[0];
-                        warm[n] = temperatures[n] * factors[1];
-                        damp[n] = humidities[n] * factors[2];
-                        steep[n] = (slopes[n] >> 8) * factors[3];
-                    }
-                    ranking.classify(&self.classifier, [temperatures, humidities], &margins);
-                    if is_near_city {
-                        ranking.offer_city(cities.rules.biome, &distances);
-                    }
-                    ranking.blend(
-                        line(biomes, region.width, index),
-                        line(weights, region.width, index),
-                    );
-                },
-            );
-            for (id, winner) in winners[index * width..][..width].iter_mut().zip(&ranking.winners) {
-                *id = *winner as u8;
-            }
+        self.choose::<true>(
+            region,
+            vectors(kernel),
+            inputs,
+            winners,
+            [cast_slice_mut(biomes), cast_slice_mut(weights)],
+        );
+    }
+
+    fn fill_alone(&self, plane: usize, region: Region, inputs: &[Plane], out: &mut [u8]) -> bool {
+        if plane == WINNER.index {
+            self.choose::<false>(region, Vectors::Widest, inputs, out, [&mut [], &mut []]);
         }
+        plane == WINNER.index
     }
 
     fn program(&self) -> &'static Program {

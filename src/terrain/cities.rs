@@ -2,6 +2,7 @@
 
 use super::keys::WorldFile;
 use super::planes::{SLOPE, TEMPERATURE, WET};
+use super::resample::holding;
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
 use crate::kind::marker::Marker;
 use crate::layer::id::Input;
@@ -11,6 +12,7 @@ use crate::math::curves::{UNIT, bound, times};
 use crate::math::fixed::{ONE, to_fixed, to_share};
 use crate::math::hash::{Key, hash, join};
 use crate::noise::fractal::{Fractal, Spectrum};
+use crate::{math::vectors::Vectors, noise::octave::Grid};
 use bytemuck::{Pod, Zeroable};
 
 pub const MARKER_NAME: &str = "city";
@@ -105,6 +107,64 @@ impl Cities {
         squares.pieces(1).filter_map(site).collect()
     }
 
+    /// The cities of the squares under a region, from their [`Cities::survey`].
+    pub fn sites_under(&self, region: Region, survey: &[Plane]) -> Vec<([i64; 2], Site)> {
+        let site = |it: Region| {
+            Some(([it.x, it.z], self.site([it.x, it.z], [&survey[0], &survey[1], &survey[2]])?))
+        };
+        holding(region, self.square_level()).pieces(1).filter_map(site).collect()
+    }
+
+    /// Writes each sample's [`Cities::distance`], from its slope and its wetness, unless no city is near. It says whether one is.
+    pub fn measure(
+        &self,
+        sites: &[([i64; 2], Site)],
+        region: Region,
+        [slopes, wets]: [&[i32]; 2],
+        vectors: Vectors,
+        out: &mut [i32],
+    ) -> bool {
+        let steps = self.square_level() - region.level;
+        let near = |&(square @ [x, z], site): &([i64; 2], Site)| {
+            // Beyond twice its radius, every sample is out of town.
+            let (centre, reach) = (self.centre(square, site), 2 * i64::from(site.radius));
+            let corner = Block::new(centre.x - reach, centre.z - reach);
+            let side = (2 * reach >> region.level) as u32 + 2;
+            let own = Region::new(region.level, x << steps, z << steps, 1 << steps, 1 << steps);
+            Some((
+                Region::from_block(region.level, corner, side, side)
+                    .intersection(&own)?
+                    .intersection(&region)?,
+                site,
+            ))
+        };
+        let parts: Vec<(Region, Site)> = sites.iter().filter_map(near).collect();
+        if !parts.is_empty() {
+            out.fill(OUT_OF_TOWN);
+        }
+        for &(part, site) in &parts {
+            let (grid, mut outlines) = (Grid::of_samples(part), vec![0; part.samples()]);
+            self.outline.fill(grid, part.level, None, vectors, &mut outlines);
+            let squares: Vec<i32> = (0..part.width as usize)
+                .map(|n| self.squared_gap(site, 0, grid.first.skip(n).x))
+                .collect();
+            for (index, (row, _, outlines)) in grid.rows(&mut outlines).enumerate() {
+                let (first, across) = (
+                    region.offset_of(&part) + index * region.width as usize,
+                    self.squared_gap(site, 1, row.z),
+                );
+                let samples =
+                    squares.iter().zip(&*outlines).zip(&slopes[first..]).zip(&wets[first..]);
+                for (distance, (((along, outline), slope), wet)) in
+                    out[first..].iter_mut().zip(samples)
+                {
+                    *distance = self.distance((along + across) >> 12, *outline, *slope, *wet);
+                }
+            }
+        }
+        !parts.is_empty()
+    }
+
     /// The cities of the squares from `first` to `last`, row by row.
     pub fn markers(&self, first: [i64; 2], last: [i64; 2], evaluator: &Evaluator) -> Vec<Marker> {
         let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32);
@@ -175,11 +235,12 @@ impl Cities {
 
     /// The squared distance from a block to its square's city, in 1/4096 of the radius' square.
     pub fn remoteness(&self, site: Site, block: [i64; 2]) -> i32 {
-        let [x, z] = [0, 1].map(|axis| {
-            let inside = (block[axis] & ((1 << self.square_level()) - 1)) as i32;
-            ((inside - site.centre[axis]).abs().min(2 * site.radius) << 12) / site.radius
-        });
-        (x * x + z * z) >> 12
+        (self.squared_gap(site, 0, block[0]) + self.squared_gap(site, 1, block[1])) >> 12
+    }
+
+    fn squared_gap(&self, site: Site, axis: usize, block: i64) -> i32 {
+        let inside = (block & ((1 << self.square_level()) - 1)) as i32;
+        (((inside - site.centre[axis]).abs().min(2 * site.radius) << 12) / site.radius).pow(2)
     }
 
     /// How far a sample lies outside the city: negative inside it. Water and steep ground cut it off.

@@ -7,7 +7,7 @@ use super::planes::{EROSION, GROUND, HEIGHT, HUMIDITY, RAIN, RAINFALL, TEMPERATU
 use super::program::{params_and_job, pass, program};
 use super::rain::Rain;
 use super::resample::{Curve, Stretched, around};
-use super::row_loops::{line, rows, vectors};
+use super::row_loops::{band_lists, bands, vectors};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
@@ -17,8 +17,8 @@ use crate::math::fixed::{ONE, to_share};
 use crate::math::hash::{Key, long, words};
 use crate::math::vectors::Vectors;
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
-use crate::noise::octave::Row;
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use crate::noise::octave::Grid;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 /// The lattice is this many levels coarser than the samples, while it stays fine enough.
 const LATTICE_STEPS: u8 = 2;
@@ -122,48 +122,58 @@ impl Climate {
     /// Temperature at sea level and humidity, at the lattice's nodes.
     fn nodes(&self, nodes: Region, rain: &Plane, vectors: Vectors) -> [Plane; 2] {
         let (settings, level) = (self.settings, nodes.level);
-        let mut warps = rows::<2>(nodes.width);
-        let [mut heats, mut damps, mut rains] = rows(nodes.width);
-        let rain = Stretched::new(rain, nodes, rains.len(), Curve::Straight);
+        let rain = Stretched::new(rain, nodes, Curve::Straight, vectors);
         let [mut warm, mut wet] = [(); 2].map(|()| Plane::new(nodes, Encoding::Fixed));
-        let width = nodes.width as usize;
-        for ((warm, wet), z) in
-            warm.words_mut().chunks_mut(width).zip(wet.words_mut().chunks_mut(width)).zip(nodes.z..)
-        {
-            let row = Row::of_samples(level, nodes.x, z);
-            for (warp, out) in self.warps.iter().zip(&mut warps) {
-                warp.fill(row, level, None, vectors, out);
-            }
-            self.heat.fill(row, level, Some(&warps), vectors, &mut heats);
-            self.damp.fill(row, level, Some(&warps), vectors, &mut damps);
-            rain.row(z, Curve::Straight, vectors, &mut rains);
-            let base = settings.warmth_at(row.z);
-            for n in 0..width {
-                // A shader keeps both in one word, so each has 16 bits.
-                warm[n] = bound(
-                    (base + scale(heats[n], settings.heat_variation)) >> 1,
-                    -UNIT / 2,
-                    UNIT * 3 / 2 - 1,
-                ) << 2;
-                let usual =
-                    UNIT / 2 + settings.damp_bias + scale(damps[n], settings.damp_variation);
-                wet[n] = bound(scale(usual, rains[n]), 0, UNIT) << 1;
-            }
+        let mut buffers = band_lists::<3>(nodes);
+        for (band, indices) in bands(nodes) {
+            let (heats, damps) =
+                (&mut warm.words_mut()[indices.clone()], &mut wet.words_mut()[indices]);
+            let [warp_x, warp_z, rains] = buffers.each_mut().map(|it| &mut it[..heats.len()]);
+            let grid = Grid::of_samples(band);
+            self.warps[0].fill(grid, level, None, vectors, warp_x);
+            self.warps[1].fill(grid, level, None, vectors, warp_z);
+            self.heat.fill(grid, level, Some([warp_x, warp_z]), vectors, heats);
+            self.damp.fill(grid, level, Some([warp_x, warp_z]), vectors, damps);
+            rain.rows(band.z, Curve::Straight, vectors, rains);
+            vectors.run(
+                #[inline(always)]
+                || {
+                    for (row, _, heats) in grid.rows(heats) {
+                        let base = settings.warmth_at(row.z);
+                        // A shader keeps both in one word, so each has 16 bits.
+                        for heat in heats {
+                            let warmth = (base + scale(*heat, settings.heat_variation)) >> 1;
+                            *heat = bound(warmth, -UNIT / 2, UNIT * 3 / 2 - 1) << 2;
+                        }
+                    }
+                    for (damp, rain) in damps.iter_mut().zip(&*rains) {
+                        let usual =
+                            UNIT / 2 + settings.damp_bias + scale(*damp, settings.damp_variation);
+                        *damp = bound(scale(usual, *rain), 0, UNIT) << 1;
+                    }
+                },
+            );
         }
         [warm, wet]
     }
 
     /// Raises the humidity beside rivers and lakes.
-    fn dampen(&self, region: Region, valleys: &Plane, vectors: Vectors, humidities: &mut [u8]) {
+    fn dampen(&self, region: Region, valleys: &Plane, vectors: Vectors, humidities: &mut [i32]) {
         let mut shares = valleys.clone();
         shares.words_mut().iter_mut().for_each(|word| *word = Valley(*word).moisture() << 7);
-        let shares = Stretched::new(&shares, region, region.width as usize, Curve::Straight);
-        let mut row = vec![0; region.width as usize];
-        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            shares.row(z, Curve::Straight, vectors, &mut row);
-            for (humidity, share) in line(humidities, region.width, index).iter_mut().zip(&row) {
-                *humidity += scale(ONE - *humidity, times(*share, self.settings.moisture));
-            }
+        let (shares, moisture) =
+            (Stretched::new(&shares, region, Curve::Straight, vectors), self.settings.moisture);
+        let [mut buffer] = band_lists(region);
+        for (band, indices) in bands(region) {
+            shares.rows(band.z, Curve::Straight, vectors, &mut buffer[..indices.len()]);
+            vectors.run(
+                #[inline(always)]
+                || {
+                    for (humidity, share) in humidities[indices].iter_mut().zip(&buffer) {
+                        *humidity += scale(ONE - *humidity, times(*share, moisture));
+                    }
+                },
+            );
         }
     }
 }
@@ -202,24 +212,30 @@ impl Stage for Climate {
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
         let vectors = vectors(kernel);
         let nodes = self.nodes(around(region, self.lattice(region).level, 1), &inputs[1], vectors);
-        let fields = nodes
-            .map(|plane| Stretched::new(&plane, region, region.width as usize, Curve::Straight));
-        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            let temperatures = line(planes[TEMPERATURE.index], region.width, index);
-            fields[TEMPERATURE.index].row(z, Curve::Straight, vectors, temperatures);
-            for (temperature, height) in temperatures.iter_mut().zip(inputs[0].row(z)) {
-                *temperature =
-                    bound(*temperature - scale(height.max(&0) >> 8, self.settings.lapse), 0, ONE);
+        for (nodes, out) in nodes.iter().zip(planes.iter_mut()) {
+            if nodes.region.level == region.level {
+                nodes.copy_to(region, cast_slice_mut(out));
+            } else {
+                Stretched::new(nodes, region, Curve::Straight, vectors).rows(
+                    region.z,
+                    Curve::Straight,
+                    vectors,
+                    cast_slice_mut(out),
+                );
             }
-            fields[HUMIDITY.index].row(
-                z,
-                Curve::Straight,
-                vectors,
-                line(planes[HUMIDITY.index], region.width, index),
-            );
         }
+        let (temperatures, lapse) =
+            (cast_slice_mut::<_, i32>(planes[TEMPERATURE.index]), self.settings.lapse);
+        vectors.run(
+            #[inline(always)]
+            || {
+                for (temperature, height) in temperatures.iter_mut().zip(inputs[0].words()) {
+                    *temperature = bound(*temperature - scale(height.max(&0) >> 8, lapse), 0, ONE);
+                }
+            },
+        );
         if let Some(valleys) = inputs.get(2) {
-            self.dampen(region, valleys, vectors, planes[HUMIDITY.index]);
+            self.dampen(region, valleys, vectors, cast_slice_mut(planes[HUMIDITY.index]));
         }
     }
 

@@ -1,8 +1,8 @@
 //! The overlay that cuts and fills the ground under roads and levelled places. It moves no water.
 
-use super::ground::slope;
 use super::planes::{GROUND, HEIGHT, SLOPE, WATER, WET};
 use super::program::{pass, program};
+use super::slope::slope;
 use crate::graph::builder::GraphBuilder;
 use crate::graph::stage::{BulkData, Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};

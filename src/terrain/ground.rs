@@ -4,24 +4,25 @@
 use super::erosion::{Erosion, cell};
 use super::height_bounds::height_bounds;
 use super::keys::{Mode, WorldFile};
-use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, HIGHEST, RELIEF, SLOPE};
+use super::planes::{BARE_HEIGHT, EROSION, HEIGHT, HIGHEST, RELIEF};
 use super::program::{params_and_job, pass, program};
 use super::relief::Relief;
 use super::resample::{Curve, Stretched, around};
-use super::row_loops::{line, rows, vectors};
+use super::row_loops::{band_lists, bands, line, vectors};
+use super::slope::Slopes;
 use super::streams::{REACH, RiverSettings};
 use super::terraces::Terraces;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
-use crate::math::curves::{bound, degrees, root, scale};
+use crate::math::curves::{bound, scale};
 use crate::math::fixed::{ONE, to_fixed};
 use crate::math::{hash::Key, vectors::Vectors};
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
 use crate::noise::gullies::{Gullies, STEEPEST};
-use crate::noise::octave::Row;
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use crate::noise::octave::Grid;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 /// Finer than this, the relief is interpolated: its own rounding would show in the slope.
 pub const RELIEF_LEVEL: u8 = 4;
@@ -29,8 +30,6 @@ pub const RELIEF_LEVEL: u8 = 4;
 const MARGIN: u32 = 3;
 /// A stream within reach bends round the next two cells.
 const RIVER_MARGIN: u32 = REACH as u32 + 2;
-/// The steepest rise along one axis that counts, in 1/4096.
-const STEEPEST_RISE: i32 = 8 << 12;
 
 pub static PROGRAM: Program = program!(
     "ground",
@@ -171,59 +170,60 @@ impl Ground {
         u32::from(level) < self.detail.waters.levels_end
     }
 
-    /// Heights over a region, from the stage's inputs.
-    fn heights(&self, area: Region, vectors: Vectors, inputs: &[Plane]) -> Plane {
+    /// Heights over a region, from the stage's inputs, before any water.
+    fn heights(&self, area: Region, vectors: Vectors, inputs: &[Plane], heights: &mut [i32]) {
         let (detail, level) = (self.detail, u32::from(area.level));
-        let [mut change] = rows(area.width);
-        let mut slopes = rows::<2>(area.width);
-        let stretch = |plane: &Plane, curve| Stretched::new(plane, area, change.len(), curve);
+        let stretch = |plane: &Plane, curve| Stretched::new(plane, area, curve, vectors);
         let base = (level < detail.base_level).then(|| stretch(&inputs[0], Curve::Spline));
         // The finest simulated level steers the gullies too, so it is read only once.
         let steering_input = usize::from(!self.has_rivers(area.level));
         let steering = (level < detail.gully_levels).then(|| {
             [Curve::SplineSlope, Curve::Spline].map(|curve| stretch(&inputs[steering_input], curve))
         });
-
-        let mut plane = Plane::new(area, Encoding::Fixed);
-        for (out, z) in plane.words_mut().chunks_mut(area.width as usize).zip(area.z..) {
-            let row = Row::of_samples(area.level, area.x, z);
+        let mut buffers = band_lists::<4>(area);
+        for (band, indices) in bands(area) {
+            let (grid, out) = (Grid::of_samples(band), &mut heights[indices]);
+            let [xs, zs, cuts, grains] = buffers.each_mut().map(|it| &mut it[..out.len()]);
             match &base {
-                Some(base) => base.row(z, Curve::Spline, vectors, out),
-                None => out.copy_from_slice(
-                    &inputs[0].row(z)[(area.x - inputs[0].region.x) as usize..][..out.len()],
-                ),
+                Some(base) => base.rows(band.z, Curve::Spline, vectors, out),
+                None => inputs[0].copy_to(band, out),
             }
             if let Some([along_x, along_z]) = &steering {
-                along_x.row(z, Curve::Spline, vectors, &mut slopes[0]);
-                along_z.row(z, Curve::SplineSlope, vectors, &mut slopes[1]);
-                for slope in slopes.iter_mut().flatten() {
-                    *slope = bound(*slope >> (detail.steering_level + 2), -STEEPEST, STEEPEST);
-                }
-                self.gullies.fill(row, area.level, &slopes, vectors, &mut change);
-                out.iter_mut().zip(&change).for_each(|(height, cut)| *height += cut);
+                along_x.rows(band.z, Curve::Spline, vectors, xs);
+                along_z.rows(band.z, Curve::SplineSlope, vectors, zs);
+                vectors.run(
+                    #[inline(always)]
+                    || {
+                        for slopes in [&mut *xs, zs] {
+                            for slope in slopes {
+                                *slope = bound(
+                                    *slope >> (detail.steering_level + 2),
+                                    -STEEPEST,
+                                    STEEPEST,
+                                );
+                            }
+                        }
+                    },
+                );
+                self.gullies.fill(grid, area.level, [xs, zs], vectors, cuts);
             }
             if level < detail.grain_levels {
-                self.grain.fill(row, area.level, None, vectors, &mut change);
-                out.iter_mut()
-                    .zip(&change)
-                    .for_each(|(height, grain)| *height += scale(detail.roughness, *grain));
+                self.grain.fill(grid, area.level, None, vectors, grains);
             }
-            detail.terraces.shape(out);
-            out.iter_mut()
-                .for_each(|height| *height = bound(*height, detail.lowest, detail.highest));
+            vectors.run(
+                #[inline(always)]
+                || {
+                    for ((height, cut), grain) in out.iter_mut().zip(&*cuts).zip(&*grains) {
+                        *height += cut + scale(detail.roughness, *grain);
+                    }
+                    detail.terraces.shape(out);
+                    for height in out {
+                        *height = bound(*height, detail.lowest, detail.highest);
+                    }
+                },
+            );
         }
-        plane
     }
-}
-
-/// The slope between heights that lie two samples apart along each axis.
-#[inline(always)]
-pub fn slope(along_x: i32, along_z: i32, level: u8) -> i32 {
-    let square = |rise: i32| {
-        let tangent = (rise.abs() >> (level + 5).min(31)).min(STEEPEST_RISE) as u32;
-        tangent * tangent
-    };
-    degrees(root(square(along_x) + square(along_z)))
 }
 
 impl Stage for Ground {
@@ -252,34 +252,58 @@ impl Stage for Ground {
     }
 
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let (vectors, width) = (vectors(kernel), region.width as usize);
-        let mut heights = self.heights(region.grown(1), vectors, inputs);
+        let (vectors, width, stride) =
+            (vectors(kernel), region.width as usize, region.width as usize + 2);
+        let mut heights = Plane::new(region.grown(1), Encoding::Fixed);
+        self.heights(heights.region, vectors, inputs, heights.words_mut());
         let poured =
             self.has_rivers(region.level).then(|| self.detail.waters.pour(inputs, &mut heights));
-        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            let (north, south) =
-                (&heights.row(z - 1)[1..][..width], &heights.row(z + 1)[1..][..width]);
-            let [west, here, east] = [0, 1, 2].map(|column| &heights.row(z)[column..][..width]);
-            let slopes = line(planes[SLOPE.index], region.width, index);
-            vectors.run(
-                #[inline(always)]
-                || {
-                    for n in 0..width {
-                        slopes[n] = slope(east[n] - west[n], south[n] - north[n], region.level);
-                    }
-                },
+        heights.copy_to(region, cast_slice_mut(planes[HEIGHT.index]));
+        let [_, slopes, waters, wets] = planes else { return };
+        let mut around = Vec::new();
+        for (band, indices) in bands(region) {
+            let first = indices.start / width * stride;
+            let (heights, count) = (&heights.words()[first..], band.height as usize * stride - 2);
+            around.resize(count, 0);
+            vectors.sweep(
+                count,
+                &mut Slopes { heights, stride, level: region.level, out: &mut around },
             );
-            line(planes[HEIGHT.index], region.width, index).copy_from_slice(here);
-            let [.., waters, wets] = planes else { return };
-            let (waters, wets) =
-                (line(waters, region.width, index), line(wets, region.width, index));
-            for n in 0..width {
-                let [above_water, cover] = poured
-                    .as_ref()
-                    .map_or([here[n], 0], |all| all[(index + 1) * (width + 2) + n + 1]);
-                (waters[n], wets[n]) = ((-above_water).max(0), above_water & !0xFF | cover);
+            for (out, row) in
+                cast_slice_mut(slopes)[indices].chunks_mut(width).zip(around.chunks(stride))
+            {
+                out.copy_from_slice(&row[..width]);
             }
         }
+        vectors.run(
+            #[inline(always)]
+            || {
+                for row in 0..region.height as usize {
+                    let (waters, wets) =
+                        (line(waters, region.width, row), line(wets, region.width, row));
+                    let (first, out) = ((row + 1) * stride + 1, waters.iter_mut().zip(wets));
+                    let words = |[above_water, cover]: [i32; 2]| {
+                        ((-above_water).max(0), above_water & !0xFF | cover)
+                    };
+                    match &poured {
+                        Some(all) => out
+                            .zip(&all[first..])
+                            .for_each(|((water, wet), it)| (*water, *wet) = words(*it)),
+                        None => out
+                            .zip(&heights.words()[first..])
+                            .for_each(|((water, wet), it)| (*water, *wet) = words([*it, 0])),
+                    }
+                }
+            },
+        );
+    }
+
+    fn fill_alone(&self, plane: usize, region: Region, inputs: &[Plane], out: &mut [u8]) -> bool {
+        let is_alone = plane == HEIGHT.index && !self.has_rivers(region.level);
+        if is_alone {
+            self.heights(region, Vectors::Widest, inputs, cast_slice_mut(out));
+        }
+        is_alone
     }
 
     fn program(&self) -> &'static Program {

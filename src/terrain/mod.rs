@@ -33,6 +33,7 @@ mod road_ground;
 pub mod row_loops;
 mod shape_editing;
 pub mod shapes;
+pub mod slope;
 pub mod start;
 pub mod streams;
 pub mod streets;

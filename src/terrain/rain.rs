@@ -3,13 +3,13 @@
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RELIEF};
 use super::program::{params_and_job, pass, program};
-use super::row_loops::line;
+use super::row_loops::{line, vectors};
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
-use crate::math::curves::{UNIT, bound, decay, scale, times};
 use crate::math::fixed::{sine, to_share};
+use crate::math::{curves::UNIT, simd_lane::Lane, vectors::Sweep};
 use bytemuck::{Pod, Zeroable, bytes_of};
 use std::f64::consts::LOG2_E;
 
@@ -61,6 +61,40 @@ impl Wind {
     }
 }
 
+/// One row. All places count from the start of `heights`.
+struct Rainfall<'a> {
+    wind: Wind,
+    heights: &'a [i32],
+    /// The places upwind, with their weights.
+    crests: &'a [(usize, i32)],
+    /// Of the row itself, and of the two that it rises from.
+    places: [usize; 3],
+    out: &'a mut [i32],
+}
+
+impl Rainfall<'_> {
+    #[inline(always)]
+    fn land<L: Lane>(&self, lane: L, at: usize) -> L {
+        lane.read(self.heights, at).at_least(0) >> 8
+    }
+}
+
+impl Sweep for Rainfall<'_> {
+    #[inline(always)]
+    fn step<L: Lane>(&mut self, lane: L, at: usize) {
+        let [own, near, far] = self.places;
+        let (here, mut crest) = (self.land(lane, at + own), lane.constant(0));
+        for &(place, weight) in self.crests {
+            crest =
+                crest.max_with((self.land(lane, at + place) - here).scaled(lane.constant(weight)));
+        }
+        let foot = (self.land(lane, at + near) + self.land(lane, at + far)) >> 1;
+        let lifted =
+            (here - foot).scaled(lane.constant(self.wind.lift)).within(0, UNIT * 3 / 4) + UNIT;
+        crest.scaled(lane.constant(self.wind.shadow)).decayed().times(lifted).write(self.out, at);
+    }
+}
+
 impl Stage for Rain {
     params_and_job!();
 
@@ -81,30 +115,21 @@ impl Stage for Rain {
         vec![BARE_HEIGHT.over(region)]
     }
 
-    fn fill(&self, region: Region, _: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
-        let (wind, taps, width) = (self.wind, self.wind.taps(region.level), region.width as usize);
-        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            let upwind = |steps: i32| {
-                let [dx, dz] = wind.tap(steps);
-                let heights = &inputs[0].row(z + dz)
-                    [(region.x + dx - inputs[0].region.x) as usize..][..width];
-                heights.iter().map(|height| height.max(&0) >> 8)
-            };
-            let crests = line(planes[0], region.width, index);
-            crests.fill(0);
-            for steps in 1..=taps {
-                // A crest's shadow fades over the far half of the reach.
-                let weight = (2 * UNIT * (taps + 1 - steps) / taps).min(UNIT);
-                for ((crest, here), there) in crests.iter_mut().zip(upwind(0)).zip(upwind(steps)) {
-                    *crest = scale(there - here, weight).max(*crest);
-                }
-            }
-            let foot = upwind((taps + 7) / 8).zip(upwind((taps + 3) / 4));
-            for ((rain, here), (near, far)) in crests.iter_mut().zip(upwind(0)).zip(foot) {
-                let lifted =
-                    UNIT + bound(scale(here - ((near + far) >> 1), wind.lift), 0, UNIT * 3 / 4);
-                *rain = times(decay(scale(*rain, wind.shadow)), lifted);
-            }
+    fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
+        let (wind, taps, land) = (self.wind, self.wind.taps(region.level), &inputs[0]);
+        let tap = |steps: i32| {
+            let [dx, dz] = wind.tap(steps);
+            land.region.offset_of(&Region { x: region.x + dx, z: region.z + dz, ..region })
+        };
+        // A crest's shadow fades over the far half of the reach.
+        let crest = |steps: i32| (tap(steps), (2 * UNIT * (taps + 1 - steps) / taps).min(UNIT));
+        let crests: Vec<_> = (1..=taps).map(crest).collect();
+        let places = [0, (taps + 7) / 8, (taps + 3) / 4].map(tap);
+        for row in 0..region.height as usize {
+            let heights = &land.words()[row * land.region.width as usize..];
+            let out = line(planes[0], region.width, row);
+            vectors(kernel)
+                .sweep(out.len(), &mut Rainfall { wind, heights, crests: &crests, places, out });
         }
     }
 

@@ -3,7 +3,7 @@
 use super::keys::{MAX_SEGMENTS, WorldFile};
 use super::planes::HIGHEST;
 use super::program::{params_and_job, pass, program};
-use super::row_loops::{line, rows, vectors};
+use super::row_loops::{band_lists, bands, vectors};
 use super::shapes::{self, Segment};
 use super::terraces::Terraces;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
@@ -14,8 +14,8 @@ use crate::math::fixed::{to_fixed, to_share};
 use crate::math::hash::Key;
 use crate::noise::basis::Basis;
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum, bias_for};
-use crate::noise::octave::Row;
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use crate::noise::octave::Grid;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 macro_rules! relief_program {
     ($name:expr, $basis:expr) => {
@@ -137,11 +137,16 @@ impl Forms {
         let base = scale(self.lowland, bound(2 * inland, 0, 2 * UNIT))
             - scale(self.depth, (offshore + 3 * ease(offshore)) >> 2);
         let mask =
-            times(ease(3 * inland + UNIT / 4), ease(2 * (range + self.range_bias) + UNIT / 2));
+            times(self.coast_mask(continent), ease(2 * (range + self.range_bias) + UNIT / 2));
         let rise = bound(UNIT * 7 / 16 + ((detail * 5) >> 3), 0, UNIT);
         let mountains = scale(scale(self.mountains, mask), self.raised(rise));
         let hills = scale(self.hills, times(detail, UNIT / 2 + ease(2 * inland)));
         bound(base + mountains + hills, -HIGHEST, HIGHEST)
+    }
+
+    #[inline(always)]
+    fn coast_mask(&self, continent: i32) -> i32 {
+        ease(3 * (continent + self.land_bias) + UNIT / 4)
     }
 
     /// A share to the power of `power`: whole powers, and a straight blend between two of them.
@@ -161,31 +166,51 @@ impl Stage for Relief {
     }
 
     fn fill(&self, region: Region, kernel: Kernel, _: &[Plane], planes: &mut [&mut [u8]]) {
-        let (vectors, forms) = (vectors(kernel), self.forms);
-        let level = region.level;
-        let mut warps = rows::<2>(region.width);
-        let [mut continents, mut ranges, mut details] = rows(region.width);
-        for (index, z) in (region.z..).take(region.height as usize).enumerate() {
-            let row = Row::of_samples(region.level, region.x, z);
-            for (warp, out) in self.warps.iter().zip(&mut warps) {
-                warp.fill(row, level, None, vectors, out);
+        let (vectors, forms, level) = (vectors(kernel), self.forms, region.level);
+        let mut buffers = band_lists::<5>(region);
+        for (band, indices) in bands(region) {
+            let (grid, count) = (Grid::of_samples(band), indices.len());
+            let [warp_x, warp_z, continents, ranges, details] =
+                buffers.each_mut().map(|it| &mut it[..count]);
+            self.warps[0].fill(grid, level, None, vectors, warp_x);
+            self.warps[1].fill(grid, level, None, vectors, warp_z);
+            let warps = [&*warp_x, &*warp_z];
+            self.continents.fill(grid, level, Some(warps), vectors, continents);
+            // Out at sea the ranges are multiplied by nothing.
+            if kernel == Kernel::Reference || continents.iter().any(|it| forms.coast_mask(*it) > 0)
+            {
+                self.ranges.fill(grid, level, Some(warps), vectors, ranges);
             }
-            self.continents.fill(row, level, Some(&warps), vectors, &mut continents);
-            self.ranges.fill(row, level, Some(&warps), vectors, &mut ranges);
-            self.detail.fill(row, level, Some(&warps), vectors, &mut details);
-            let heights = line(planes[0], region.width, index);
+            self.detail.fill(grid, level, Some(warps), vectors, details);
+            let heights = &mut cast_slice_mut(planes[0])[indices];
             vectors.run(
                 #[inline(always)]
                 || {
                     for (((height, continent), range), detail) in
-                        heights.iter_mut().zip(&continents).zip(&ranges).zip(&details)
+                        heights.iter_mut().zip(&*continents).zip(&*ranges).zip(&*details)
                     {
                         *height = forms.height(*continent, *range, *detail) - forms.sea_level;
                     }
                 },
             );
-            shapes::blend(&self.segments, row, level, &warps, &details, heights);
-            heights.iter_mut().for_each(|height| *height = bound(*height, -HIGHEST, HIGHEST));
+            for (row, start, line) in grid.rows(heights) {
+                shapes::blend(
+                    &self.segments,
+                    row,
+                    level,
+                    warps.map(|it| &it[start..]),
+                    &details[start..],
+                    line,
+                );
+            }
+            vectors.run(
+                #[inline(always)]
+                || {
+                    heights
+                        .iter_mut()
+                        .for_each(|height| *height = bound(*height, -HIGHEST, HIGHEST))
+                },
+            );
             forms.terraces.shape(heights);
         }
     }

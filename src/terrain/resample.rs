@@ -1,5 +1,6 @@
 //! Interpolates a coarser level's samples at the positions of a finer level.
 
+use super::row_loops::lists;
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, scale, times};
@@ -78,6 +79,10 @@ impl Curve {
 
     #[inline(always)]
     pub fn blend(self, [a, b, c, d]: [i32; 4], weights: [i32; 3]) -> i32 {
+        if self == Self::Straight {
+            return b + scale(c - b, weights[1]);
+        }
+
         let change = scale(a - b, weights[0]) + scale(c - b, weights[1]) + scale(d - b, weights[2]);
         if self == Self::SplineSlope { change } else { b + change }
     }
@@ -106,38 +111,75 @@ pub struct Stretched {
 }
 
 impl Stretched {
-    /// Rows are `width` long, which may pad the region's with zeros.
-    pub fn new(plane: &Plane, region: Region, width: usize, curve: Curve) -> Self {
-        let steps = plane.region.level - region.level;
-        let column = |x: i64| {
-            let at = Between::new(x, steps);
-            ((at.node - plane.region.x) as usize - 1, curve.weights(at.share))
-        };
-        let columns: Vec<_> = (region.x..).take(region.width as usize).map(column).collect();
-        let mut rows = vec![0; width * plane.region.height as usize];
-        for (out, line) in
-            rows.chunks_mut(width).zip(plane.words().chunks(plane.region.width as usize))
-        {
-            for (value, &(first, weights)) in out.iter_mut().zip(&columns) {
-                let taps = &line[first..first + 4];
-                *value = curve.blend([taps[0], taps[1], taps[2], taps[3]], weights);
-            }
+    pub fn new(plane: &Plane, region: Region, curve: Curve, vectors: Vectors) -> Self {
+        let (steps, width) = (plane.region.level - region.level, region.width as usize);
+        let mut weights = lists::<3>(width);
+        for (n, x) in (region.x..).take(width).enumerate() {
+            [weights[0][n], weights[1][n], weights[2][n]] =
+                curve.weights(Between::new(x, steps).share);
         }
-        Self { first_row: plane.region.z, steps, width, rows }
-    }
-
-    pub fn row(&self, z: i64, curve: Curve, vectors: Vectors, out: &mut [i32]) {
-        let at = Between::new(z, self.steps);
-        let (first, weights) = ((at.node - self.first_row) as usize - 1, curve.weights(at.share));
-        let [a, b, c, d] =
-            [0, 1, 2, 3].map(|row| &self.rows[(first + row) * self.width..][..out.len()]);
+        // With each coarse sample repeated for a `period` of columns, a column's four taps lie that far apart.
+        let node = |column: usize| Between::new(region.x + column as i64, steps).node;
+        let period = (width as u64).clamp(1, 1 << steps) as usize;
+        let phase = period - (0..period).take_while(|column| node(*column) == node(0)).count();
+        let first = (node(0) - plane.region.x) as usize - 1;
+        let mut repeated = vec![0; phase + width + 3 * period];
+        let mut rows = vec![0; width * plane.region.height as usize];
+        let lines = plane.words().chunks(plane.region.width as usize);
         vectors.run(
             #[inline(always)]
             || {
-                for ((((value, a), b), c), d) in out.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-                    *value = curve.blend([*a, *b, *c, *d], weights);
+                for (out, line) in rows.chunks_mut(width.max(1)).zip(lines) {
+                    let taps = match period {
+                        1 => &line[first..],
+                        2 => repeat::<2>(&line[first..], &mut repeated),
+                        4 => repeat::<4>(&line[first..], &mut repeated),
+                        _ => {
+                            repeated
+                                .chunks_mut(period)
+                                .zip(&line[first..])
+                                .for_each(|(run, value)| run.fill(*value));
+                            &repeated
+                        }
+                    };
+                    let [a, b, c, d] =
+                        [0, 1, 2, 3].map(|tap| &taps[phase + tap * period..][..out.len()]);
+                    let [first, third, fourth] = weights.each_ref().map(|it| &it[..out.len()]);
+                    for n in 0..out.len() {
+                        out[n] =
+                            curve.blend([a[n], b[n], c[n], d[n]], [first[n], third[n], fourth[n]]);
+                    }
+                }
+            },
+        );
+        Self { first_row: plane.region.z, steps, width, rows }
+    }
+
+    /// Fills as many rows from `z` as `out` holds.
+    pub fn rows(&self, z: i64, curve: Curve, vectors: Vectors, out: &mut [i32]) {
+        vectors.run(
+            #[inline(always)]
+            || {
+                for (out, z) in out.chunks_mut(self.width.max(1)).zip(z..) {
+                    let at = Between::new(z, self.steps);
+                    let (first, weights) =
+                        ((at.node - self.first_row) as usize - 1, curve.weights(at.share));
+                    let [a, b, c, d] = [0, 1, 2, 3]
+                        .map(|row| &self.rows[(first + row) * self.width..][..out.len()]);
+                    for n in 0..out.len() {
+                        out[n] = curve.blend([a[n], b[n], c[n], d[n]], weights);
+                    }
                 }
             },
         );
     }
+}
+
+/// Short runs are quick only if their length is known.
+#[inline(always)]
+fn repeat<'a, const TIMES: usize>(values: &[i32], out: &'a mut [i32]) -> &'a [i32] {
+    let (runs, rest) = out.as_chunks_mut();
+    runs.iter_mut().zip(values).for_each(|(run, value)| *run = [*value; TIMES]);
+    values.get(runs.len()).inspect(|value| rest.fill(**value));
+    out
 }

@@ -1,8 +1,8 @@
 //! The overlay that moves the finished ground, and works out its slope and water again.
 
-use super::ground::slope;
 use super::planes::{GROUND, HEIGHT, HIGHEST, WATER, WET};
 use super::program::{pass, program};
+use super::slope::slope;
 use crate::graph::builder::GraphBuilder;
 use crate::graph::stage::{BulkData, Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};

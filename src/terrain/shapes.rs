@@ -132,7 +132,7 @@ pub fn blend(
     segments: &[Segment],
     row: Row,
     level: u8,
-    warps: &[Vec<i32>; 2],
+    warps: [&[i32]; 2],
     details: &[i32],
     heights: &mut [i32],
 ) {

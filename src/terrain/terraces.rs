@@ -25,7 +25,10 @@ impl Terraces {
     }
 
     pub fn shape(&self, heights: &mut [i32]) {
-        for height in heights.iter_mut().filter(|height| self.strength > 0 && **height > 0) {
+        if self.strength == 0 {
+            return;
+        }
+        for height in heights.iter_mut().filter(|height| **height > 0) {
             let part = (*height / self.halves) & (UNIT - 1);
             let cliff = ease(4 * part - 3 * UNIT);
             *height += scale((cliff - part) * self.halves, self.strength);

@@ -6,7 +6,7 @@ use crate::formula::position::kilometres;
 use crate::formula::source::{Pattern, Seeded};
 use crate::formula::tape::{Action, REGISTERS, Slot, Step, Tape};
 use crate::math::fixed::ONE;
-use crate::math::vectors::{ROW_STEP, Vectors};
+use crate::math::vectors::Vectors;
 use crate::noise::octave::{Octave, Points};
 
 /// Samples in a run. Its registers then stay in the processor's first cache.
@@ -32,9 +32,8 @@ impl<'a> Machine<'a> {
         level: u8,
         longest: usize,
     ) -> Self {
-        let room = longest + ROW_STEP;
         let row = |(slot, value): (usize, i32)| {
-            vec![value; if (tape.registers..REGISTERS).contains(&slot) { 0 } else { room }]
+            vec![value; if (tape.registers..REGISTERS).contains(&slot) { 0 } else { longest }]
         };
         let slots = tape.slots().enumerate().map(row).collect();
         Self { tape, sources, work, level, slots, warps: <_>::default(), places: <_>::default() }
@@ -89,11 +88,6 @@ impl<'a> Machine<'a> {
             }
             let warp = is_warped.then(|| [&self.warps[0][..], &self.warps[1]]);
             match (&self.sources[source], points) {
-                // Whole vectors are quicker. What spills over is overwritten by the next line.
-                (Seeded::Noise(fractal), Points::Row(row)) if !is_warped => {
-                    let padded = &mut out[start..][..width.next_multiple_of(ROW_STEP)];
-                    fractal.fill(row, self.level, None, Vectors::Widest, padded);
-                }
                 (Seeded::Noise(fractal), _) => {
                     fractal.fill_at(
                         points,

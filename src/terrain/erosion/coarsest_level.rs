@@ -7,7 +7,7 @@ use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::{resample::holding, row_loops::rows};
+use crate::terrain::{resample::holding, row_loops::lists};
 
 const BASIN_STEPS: u8 = BASIN.ilog2() as u8;
 /// A lake's bowl reaches this many cells from its middle, and stays inside its basin.
@@ -34,7 +34,7 @@ impl Grid<'_> {
         let basins = holding(region, region.level + BASIN_STEPS);
         let lows: Vec<_> = basins.pieces(1).map(|basin| lowest(relief, basin)).collect();
         let depth = (ONE / 8) << region.level.min(10);
-        let [mut bumps, mut country] = rows(region.width);
+        let [mut bumps, mut country] = lists(region.width as usize);
         for (row, z) in (region.z..).take(region.height as usize).enumerate() {
             self.noise(BUMPS, region.x, z, vectors, &mut bumps);
             self.noise(COUNTRY, region.x, z, vectors, &mut country);

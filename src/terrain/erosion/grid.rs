@@ -8,7 +8,7 @@ use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, times};
 use crate::math::fixed::ONE;
 use crate::math::hash::{GOLDEN_32, half, join};
-use crate::math::vectors::{ROW_STEP, Vectors};
+use crate::math::vectors::{MAX_LANES, Vectors};
 use crate::noise::{basis::simplex, octave::Row};
 use crate::terrain::resample::{Curve, Stretched};
 
@@ -81,7 +81,7 @@ impl Start {
 impl<'a> Grid<'a> {
     pub fn new(settings: &'a Settings, region: Region) -> Self {
         // The last vector of a row may run past its end.
-        let array = || vec![0; region.samples() + 2 * ROW_STEP];
+        let array = || vec![0; region.samples() + 2 * MAX_LANES];
         Self {
             settings,
             scale: settings.scales[usize::from(region.level)],
@@ -108,13 +108,17 @@ impl<'a> Grid<'a> {
     pub fn load_hashes_and_rain(&mut self, rain: &Plane, vectors: Vectors) {
         let (region, key, width) = (self.region, self.settings.key, self.width());
         let columns: Vec<u32> = (region.x..).take(width).map(|x| half(key.column, x)).collect();
-        let rain = Stretched::new(rain, region, width, Curve::Straight);
+        Stretched::new(rain, region, Curve::Straight, vectors).rows(
+            region.z,
+            Curve::Straight,
+            vectors,
+            &mut self.traits[..region.samples()],
+        );
         for (index, z) in (region.z..).take(region.height as usize).enumerate() {
             let row = half(key.row, z) ^ level_salt(region.level);
             for (cell_hash, column) in self.hashes[index * width..].iter_mut().zip(&columns) {
                 *cell_hash = join(*column, row) as i32;
             }
-            rain.row(z, Curve::Straight, vectors, &mut self.traits[index * width..][..width]);
         }
     }
 

@@ -28,8 +28,9 @@ use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::hash_bytes, simd_lane::Lane};
+use crate::math::{simd_pack::Pack, vectors::widest};
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
-use fearless_simd::{Level, SimdBase, dispatch, i32x8};
+use fearless_simd::dispatch;
 use grid::Grid;
 use settings::{Settings, Step};
 use std::ops::RangeInclusive;
@@ -136,7 +137,7 @@ impl Stage for Erosion {
         match kernel {
             Kernel::Reference => self.simulate(0_i32, &mut grid),
             Kernel::Tuned => {
-                dispatch!(Level::new(), simd => self.simulate(i32x8::splat(simd, 0), &mut grid))
+                dispatch!(widest(), simd => self.simulate(Pack::<_, 1>::splat(simd, 0), &mut grid))
             }
         }
         let mut planes: Vec<&mut [i32]> = planes.iter_mut().map(|it| cast_slice_mut(it)).collect();

@@ -10,7 +10,7 @@ use crate::layer::{id::PlaneId, plane::Plane};
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::{planes::HIGHEST, row_loops::rows};
+use crate::terrain::{planes::HIGHEST, row_loops::lists};
 
 /// Parents around a child's own that it reads: rivers, the two cells that they flow on to, and
 /// their neighbours.
@@ -24,7 +24,8 @@ impl Grid<'_> {
     /// `detail` is the relief at this level, and at the parent's.
     pub fn start_from_parent(&mut self, parents: &[Plane], detail: &[Plane], vectors: Vectors) {
         let (region, parents) = (self.region, &Parents::new(parents));
-        let (rivers, [mut bumps, mut coasts]) = (self.inherit(parents), rows(region.width));
+        let (rivers, [mut bumps, mut coasts]) =
+            (self.inherit(parents), lists(region.width as usize));
         for (row, z) in (region.z..).take(region.height as usize).enumerate() {
             self.noise(BUMPS, region.x, z, vectors, &mut bumps);
             self.noise(COAST, region.x, z, vectors, &mut coasts);

@@ -10,7 +10,7 @@ use vastmap::internals::math::fixed::sine;
 use vastmap::internals::math::{hash::Key, vectors::Vectors};
 use vastmap::internals::noise::basis::{self, Basis};
 use vastmap::internals::noise::fractal::{Fractal, Spectrum};
-use vastmap::internals::noise::octave::Row;
+use vastmap::internals::noise::octave::{Points, Row};
 
 pub const BASES: [Basis; 3] = [Basis::Simplex, Basis::Perlin, Basis::Value];
 const ONE: f64 = UNIT as f64;
@@ -58,7 +58,7 @@ pub fn noise_field(fractal: &Fractal, corner: Row, side: usize) -> Field {
     let mut stored = vec![0; side * side];
     for (line, index) in stored.chunks_mut(side).zip(0..) {
         let row = Row { z: corner.z + index * corner.step, ..corner };
-        fractal.fill(row, 0, None, Vectors::Widest, line);
+        fractal.fill_at(Points::Row(row), 0, None, Vectors::Widest, line);
     }
     Field { width: side, values: stored.iter().map(|it| f64::from(*it) / ONE).collect() }
 }
