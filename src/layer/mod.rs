@@ -1,6 +1,7 @@
 //! Layers, the planes that hold them, and their plain colours.
 
 pub mod biome;
+pub mod buffer;
 pub mod color;
 pub mod id;
 pub mod light;

@@ -1,6 +1,6 @@
 //! A plane: a buffer of one layer's samples over a region.
 
-use super::Encoding;
+use super::{Encoding, buffer::Buffer};
 use crate::math::coords::Region;
 
 /// Samples row by row, with no gaps. Words back them so that either encoding is aligned.
@@ -8,12 +8,16 @@ use crate::math::coords::Region;
 pub struct Plane {
     pub region: Region,
     pub encoding: Encoding,
-    words: Vec<i32>,
+    words: Buffer,
 }
 
 impl Plane {
     pub fn new(region: Region, encoding: Encoding) -> Self {
-        Self { region, encoding, words: vec![0; (region.samples() * encoding.bytes()).div_ceil(4)] }
+        Self {
+            region,
+            encoding,
+            words: Buffer::zeroed((region.samples() * encoding.bytes()).div_ceil(4)),
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {

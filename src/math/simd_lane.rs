@@ -1,6 +1,7 @@
 //! A trait over `i32` and packs of SIMD vectors, so that a kernel is written once for both.
 
-use super::curves::{self, UNIT};
+use super::curves::UNIT;
+use super::hash::{MIX_A, MIX_B};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 /// A comparison gives all ones where it holds, and zero elsewhere.
@@ -32,12 +33,14 @@ pub trait Lane:
 
     /// `yes` where this comparison holds, and `no` elsewhere.
     fn choose(self, yes: Self, no: Self) -> Self;
+    /// Whether this comparison holds in every lane.
+    fn holds_everywhere(self) -> bool;
     /// The absolute value.
     fn size(self) -> Self;
     fn wrapping_times(self, other: Self) -> Self;
     fn unsigned_down(self, bits: u32) -> Self;
     fn down(self, bits: Self) -> Self;
-    /// As [`curves::root`], of a number that is not negative.
+    /// The square root of a number that is not negative, rounded down.
     fn root(self) -> Self;
     /// A quotient with `bits` more places, rounded down. Neither number is negative, and the result is under 2^22.
     fn over(self, divisor: Self, bits: u32) -> Self;
@@ -57,20 +60,28 @@ pub trait Lane:
         self.at_least(min).at_most(max)
     }
 
-    /// As [`curves::times`].
+    /// What [`join`](super::hash::join) does to two halves once they are combined.
+    #[inline(always)]
+    fn scrambled(self) -> Self {
+        let value = self.wrapping_times(self.constant(MIX_A as i32));
+        let value = (value ^ value.unsigned_down(15)).wrapping_times(self.constant(MIX_B as i32));
+        value ^ value.unsigned_down(15)
+    }
+
+    /// As [`times`](super::curves::times).
     #[inline(always)]
     fn times(self, other: Self) -> Self {
         (self * other) >> 15
     }
 
-    /// As [`curves::ease`].
+    /// As [`ease`](super::curves::ease).
     #[inline(always)]
     fn eased(self) -> Self {
         let t = self.within(0, UNIT);
         t.times(t).times(self.constant(3 * UNIT) - t - t)
     }
 
-    /// As [`curves::decay`].
+    /// As [`decay`](super::curves::decay).
     #[inline(always)]
     fn decayed(self) -> Self {
         let halvings = self.within(0, 16 * UNIT);
@@ -81,7 +92,7 @@ pub trait Lane:
         sum.down(halvings >> 15)
     }
 
-    /// As [`curves::scale`].
+    /// As [`scale`](super::curves::scale).
     #[inline(always)]
     fn scaled(self, share: Self) -> Self {
         (self >> 15) * share + (((self & 0x7FFF) * share) >> 15)
@@ -132,6 +143,11 @@ impl Lane for i32 {
     }
 
     #[inline(always)]
+    fn holds_everywhere(self) -> bool {
+        self < 0
+    }
+
+    #[inline(always)]
     fn size(self) -> Self {
         self.abs()
     }
@@ -153,7 +169,8 @@ impl Lane for i32 {
 
     #[inline(always)]
     fn root(self) -> Self {
-        curves::root(self as u32)
+        // A double holds the root closely enough that it never rounds up to a whole number.
+        f64::from(self).sqrt() as Self
     }
 
     #[inline(always)]

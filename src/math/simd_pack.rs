@@ -153,6 +153,15 @@ impl<S: Simd, const N: usize> Lane for Pack<S, N> {
     }
 
     #[inline(always)]
+    fn holds_everywhere(self) -> bool {
+        let mut all = self.0[0];
+        for n in 1..N {
+            all &= self.0[n];
+        }
+        all.simd_lt(0).all_true()
+    }
+
+    #[inline(always)]
     fn wrapping_times(self, other: Self) -> Self {
         self * other
     }

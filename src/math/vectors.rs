@@ -29,10 +29,10 @@ pub fn widest() -> Level {
     Level::new()
 }
 
-/// Work on each index of some lists, which gives the same when it does an index twice.
+/// Work on each cell of some rows, which gives the same when it does a cell twice.
 pub trait Sweep {
-    /// Does as many indices from `at` as `lane` is wide. It must be `#[inline(always)]`.
-    fn step<L: Lane>(&mut self, lane: L, at: usize);
+    /// Does as many cells as `lane` is wide. It must be `#[inline(always)]`.
+    fn step<L: Lane>(&mut self, lane: L, row: usize, column: usize);
 }
 
 impl Vectors {
@@ -45,18 +45,20 @@ impl Vectors {
         }
     }
 
-    pub fn sweep(self, count: usize, work: &mut impl Sweep) {
-        if self == Self::Baseline || count < 2 * MAX_LANES {
-            return sweep_with(0_i32, count, work);
+    pub fn sweep(self, rows: usize, width: usize, work: &mut impl Sweep) {
+        if self == Self::Baseline || width < 2 * MAX_LANES {
+            return sweep_with(0_i32, rows, width, work);
         }
-        dispatch!(widest(), simd => sweep_with(Pack::<_, 2>::splat(simd, 0), count, work));
+        dispatch!(widest(), simd => sweep_with(Pack::<_, 2>::splat(simd, 0), rows, width, work));
     }
 }
 
-/// The last step overlaps the one before it.
+/// A row's last step overlaps the one before it.
 #[inline(always)]
-fn sweep_with<L: Lane>(lane: L, count: usize, work: &mut impl Sweep) {
-    for step in 0..count.div_ceil(L::WIDTH) {
-        work.step(lane, (step * L::WIDTH).min(count - L::WIDTH));
+fn sweep_with<L: Lane>(lane: L, rows: usize, width: usize, work: &mut impl Sweep) {
+    for row in 0..rows {
+        for step in 0..width.div_ceil(L::WIDTH) {
+            work.step(lane, row, (step * L::WIDTH).min(width - L::WIDTH));
+        }
     }
 }

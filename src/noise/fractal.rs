@@ -187,14 +187,7 @@ impl Fractal {
         for &octave in shown_at(&self.octaves, level) {
             octave.warped_places(points, warp, us, vs);
             match self.basis {
-                Basis::Simplex if vectors == Vectors::Widest => {
-                    simplex_list(us, vs, octave.salt, noises)
-                }
-                Basis::Simplex => {
-                    for n in 0..count {
-                        noises[n] = simplex(us[n], vs[n], octave.salt);
-                    }
-                }
+                Basis::Simplex => simplex_list(us, vs, octave.salt, vectors, noises),
                 Basis::Perlin => {
                     for n in 0..count {
                         noises[n] = perlin(us[n], vs[n], octave.salt);

@@ -1,15 +1,15 @@
 //! SIMD versions of [`simplex`](super::basis::simplex) and of its fractals. Offsets from a corner fit 16 bits,
 //! so one instruction gives each dot product.
 
-use super::basis::{SQUARE, UNSKEW};
+use super::basis::{SQUARE, UNSKEW, simplex};
 use super::fractal::fold;
 use super::octave::{Grid, Octave};
 use super::walk::{Cursor, Samples, Walk};
 use crate::math::curves::UNIT;
-use crate::math::hash::{MIX_A, MIX_B};
+
 use crate::math::simd_lane::Lane;
 use crate::math::simd_pack::{Halves, Pack};
-use crate::math::vectors::widest;
+use crate::math::vectors::{Vectors, widest};
 use bytemuck::cast_slice;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -23,9 +23,7 @@ pub struct Corner<S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Corner<S, N> {
     #[inline(always)]
     pub fn hash(self) -> Halves<S, N> {
-        let value = self.square * MIX_A as i32;
-        let value = (value ^ value.unsigned_down(15)) * MIX_B as i32;
-        (value ^ value.unsigned_down(15)).as_halves()
+        self.square.scrambled().as_halves()
     }
 
     #[inline(always)]
@@ -77,7 +75,14 @@ fn noise<S: Simd>(place: [Samples<S>; 2], salt: u32) -> Samples<S> {
 }
 
 /// The noise at any lattice coordinates.
-pub fn simplex_list(us: &[u32], vs: &[u32], salt: u32, out: &mut [i32]) {
+pub fn simplex_list(us: &[u32], vs: &[u32], salt: u32, vectors: Vectors, out: &mut [i32]) {
+    if vectors == Vectors::Baseline {
+        return out
+            .iter_mut()
+            .zip(us)
+            .zip(vs)
+            .for_each(|((noise, u), v)| *noise = simplex(*u, *v, salt));
+    }
     dispatch!(widest(), simd => fill_list(simd, [cast_slice(us), cast_slice(vs)], salt, out));
 }
 

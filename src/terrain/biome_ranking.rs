@@ -9,6 +9,8 @@ const FURTHEST: i32 = 1 << 28;
 /// Ranks start from here, which leaves room for a city to come nearer than the nearest.
 const RANK_FLOOR: i32 = 1 << 15;
 const UNRANKED: i32 = i32::MAX;
+/// A biome that is this much further than the nearest has no weight.
+const OUT_OF_BLEND: i32 = 11_400 << 6;
 
 /// Without `BLENDS` it finds only the winner.
 pub struct Ranking<L, const BLENDS: bool> {
@@ -50,6 +52,9 @@ impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
                 penalty = zero.is_under(margin).choose(zero, zero.constant(4 * FURTHEST));
             }
             ranking.offer_region(entry, distance, penalty);
+            if ranking.is_settled() {
+                return ranking;
+            }
         }
         for polygon in edges.split_inclusive(|edge| edge.second[3] != 0) {
             let distance = polygon_distance(polygon, climate) * classifier.metric.factor;
@@ -73,6 +78,14 @@ impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
         ranking
     }
 
+    /// Whether no later region can win, or join the blend. Only points could, and they never follow a box.
+    #[inline(always)]
+    fn is_settled(&self) -> bool {
+        let is_deep =
+            self.depth.constant(if BLENDS { OUT_OF_BLEND } else { -1 }).is_under(self.depth);
+        (self.best_score.is(0) & is_deep).holds_everywhere()
+    }
+
     #[inline(always)]
     fn outside_band(&self, entry: &Entry) -> L {
         outside(self.axes[0], entry.lowest, entry.highest)
@@ -93,9 +106,12 @@ impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
         self.winner =
             score.is_under(self.best_score).choose(score.constant(entry.biome), self.winner);
         self.best_score = self.best_score.min_with(score);
-        self.rank(
-            (((distance.at_most(FURTHEST) >> 6) + RANK_FLOOR) << 8) | score.constant(entry.biome),
-        );
+        let remoteness = (distance.at_most(FURTHEST) >> 6) + RANK_FLOOR;
+        if BLENDS
+            && !(self.ranks[0] >> 8).is_under(remoteness - (OUT_OF_BLEND >> 6)).holds_everywhere()
+        {
+            self.rank((remoteness << 8) | score.constant(entry.biome));
+        }
     }
 
     /// Lets a city compete. `distance` is to its edge, and negative inside it.

@@ -99,7 +99,7 @@ impl Biomes {
                 winners: &mut winners,
                 blends: blends.each_mut().map(|it| it.get_mut(indices.clone()).unwrap_or_default()),
             };
-            vectors.sweep(indices.len(), &mut choice);
+            vectors.sweep(1, indices.len(), &mut choice);
             ids[indices].iter_mut().zip(&winners).for_each(|(id, winner)| *id = *winner as u8);
         }
     }
@@ -118,7 +118,7 @@ struct Choice<'a, const BLENDS: bool> {
 
 impl<const BLENDS: bool> Sweep for Choice<'_, BLENDS> {
     #[inline(always)]
-    fn step<L: Lane>(&mut self, lane: L, at: usize) {
+    fn step<L: Lane>(&mut self, lane: L, _: usize, at: usize) {
         let ([heights, slopes, wets, temperatures, humidities], classifier) =
             (self.samples, &self.stage.classifier);
         let (climate, factors) =

@@ -8,7 +8,7 @@ use super::resample::holding;
 use crate::chunk::ground::{unit, water_height};
 use crate::chunk::surface::{Blend, Building, Surface};
 use crate::graph::{evaluate::Evaluator, stage::Kernel};
-use crate::layer::{id::PlaneId, plane::Plane};
+use crate::layer::plane::Plane;
 use crate::math::coords::{Block, Region};
 use crate::math::fixed::from_fixed;
 
@@ -71,49 +71,52 @@ impl Surroundings {
         }
     }
 
-    fn metres(&self, plane: PlaneId, x: i64, z: i64) -> f64 {
-        from_fixed(self.read(&self.ground[plane.index], x, z))
-    }
-
     pub fn biomes(&self) -> Vec<u8> {
-        grid(self.size, |x, z| self.biome(x, z))
+        let ids = &self.biomes[WINNER.index];
+        self.grid(self.size, |at| ids.bytes()[at])
     }
 
+    /// It needs the samples of level 0.
     pub fn surface(&self, buildings: Vec<Building>) -> Surface {
-        let normal = |x: i64, z: i64| {
-            let fall = |dx: i64, dz: i64| {
-                self.metres(HEIGHT, x - dx, z - dz) - self.metres(HEIGHT, x + dx, z + dz)
-            };
-            unit([fall(1, 0), 2.0, fall(0, 1)]).map(|part| part as f32)
+        let [heights, depths] = [HEIGHT, WATER].map(|it| self.ground[it.index].words());
+        let [biomes, weights] =
+            [BLEND_BIOMES, BLEND_WEIGHTS].map(|it| self.biomes[it.index].words());
+        let (stride, corners) = (self.ground[0].region.width as usize, self.size + 1);
+        let normal = |at: usize| {
+            let fall =
+                |step: usize| from_fixed(heights[at - step]) - from_fixed(heights[at + step]);
+            unit([fall(1), 2.0, fall(stride)]).map(|part| part as f32)
         };
-        let blend = |x: i64, z: i64| Blend {
-            biomes: self.read(&self.biomes[BLEND_BIOMES.index], x, z).to_le_bytes(),
-            weights: self.read(&self.biomes[BLEND_WEIGHTS.index], x, z).to_le_bytes(),
+        let blend = |at: usize| Blend {
+            biomes: biomes[at].to_le_bytes(),
+            weights: weights[at].to_le_bytes(),
         };
-        let water = |x: i64, z: i64| {
+        let water_surface = |at: usize| {
             let level = |dx: i64, dz: i64| {
-                let [height, depth] = [HEIGHT, WATER].map(|it| self.metres(it, x + dx, z + dz));
-                (depth > 0.0).then_some(height + depth)
+                let at = at.wrapping_add_signed((dz * stride as i64 + dx) as isize);
+                (depths[at] > 0).then(|| from_fixed(heights[at]) + from_fixed(depths[at]))
             };
-            water_height(self.metres(HEIGHT, x, z), 1.0, level)
+            water_height(from_fixed(heights[at]), 1.0, level)
         };
-        let depths = grid(self.size + 1, |x, z| self.metres(WATER, x, z));
-        let is_wet = depths.iter().any(|depth| *depth > 0.0);
+        let water = self.grid(corners, |at| from_fixed(depths[at]));
+        let is_wet = water.iter().any(|depth| *depth > 0.0);
         Surface {
-            heights: grid(self.size + 1, |x, z| self.metres(HEIGHT, x, z)),
-            normals: grid(self.size + 1, normal),
-            water: depths,
-            water_heights: if is_wet { grid(self.size + 1, water) } else { Vec::new() },
-            blends: grid(self.size, blend),
+            heights: self.grid(corners, |at| from_fixed(heights[at])),
+            normals: self.grid(corners, normal),
+            water,
+            water_heights: if is_wet { self.grid(corners, water_surface) } else { Vec::new() },
+            blends: self.grid(self.size, blend),
             buildings,
         }
     }
-}
 
-fn grid<T>(side: u32, value: impl Fn(i64, i64) -> T) -> Vec<T> {
-    let mut values = Vec::with_capacity(side.pow(2) as usize);
-    for z in 0..side.into() {
-        values.extend((0..side.into()).map(|x| value(x, z)));
+    /// A value for each block of a square at the chunk's corner, from its index in the planes.
+    fn grid<T>(&self, side: u32, value: impl Fn(usize) -> T) -> Vec<T> {
+        let (whole, mut values) = (self.ground[0].region, Vec::with_capacity(side.pow(2) as usize));
+        let corner = whole.offset_of(&Region::from_block(0, self.origin, side, side));
+        for first in (corner..).step_by(whole.width as usize).take(side as usize) {
+            values.extend((first..first + side as usize).map(&value));
+        }
+        values
     }
-    values
 }

@@ -260,21 +260,11 @@ impl Stage for Ground {
             self.has_rivers(region.level).then(|| self.detail.waters.pour(inputs, &mut heights));
         heights.copy_to(region, cast_slice_mut(planes[HEIGHT.index]));
         let [_, slopes, waters, wets] = planes else { return };
-        let mut around = Vec::new();
-        for (band, indices) in bands(region) {
-            let first = indices.start / width * stride;
-            let (heights, count) = (&heights.words()[first..], band.height as usize * stride - 2);
-            around.resize(count, 0);
-            vectors.sweep(
-                count,
-                &mut Slopes { heights, stride, level: region.level, out: &mut around },
-            );
-            for (out, row) in
-                cast_slice_mut(slopes)[indices].chunks_mut(width).zip(around.chunks(stride))
-            {
-                out.copy_from_slice(&row[..width]);
-            }
-        }
+        vectors.sweep(
+            region.height as usize,
+            width,
+            &mut Slopes { heights: &heights, out: cast_slice_mut(slopes) },
+        );
         vectors.run(
             #[inline(always)]
             || {

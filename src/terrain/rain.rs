@@ -3,14 +3,14 @@
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RELIEF};
 use super::program::{params_and_job, pass, program};
-use super::row_loops::{line, vectors};
+use super::row_loops::vectors;
 use crate::graph::stage::{Kernel, Plan, Program, Stage};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, level_within};
 use crate::math::fixed::{sine, to_share};
 use crate::math::{curves::UNIT, simd_lane::Lane, vectors::Sweep};
-use bytemuck::{Pod, Zeroable, bytes_of};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 use std::f64::consts::LOG2_E;
 
 pub static PROGRAM: Program = program!("rain", ["terrain/rain"], &["fours"]);
@@ -61,13 +61,15 @@ impl Wind {
     }
 }
 
-/// One row. All places count from the start of `heights`.
+/// Its places are those in `heights` for the first sample.
 struct Rainfall<'a> {
     wind: Wind,
     heights: &'a [i32],
+    /// Of the heights, and of the result.
+    strides: [usize; 2],
     /// The places upwind, with their weights.
     crests: &'a [(usize, i32)],
-    /// Of the row itself, and of the two that it rises from.
+    /// Of the sample itself, and of the two that it rises from.
     places: [usize; 3],
     out: &'a mut [i32],
 }
@@ -81,8 +83,8 @@ impl Rainfall<'_> {
 
 impl Sweep for Rainfall<'_> {
     #[inline(always)]
-    fn step<L: Lane>(&mut self, lane: L, at: usize) {
-        let [own, near, far] = self.places;
+    fn step<L: Lane>(&mut self, lane: L, row: usize, column: usize) {
+        let ([own, near, far], at) = (self.places, row * self.strides[0] + column);
         let (here, mut crest) = (self.land(lane, at + own), lane.constant(0));
         for &(place, weight) in self.crests {
             crest =
@@ -91,7 +93,11 @@ impl Sweep for Rainfall<'_> {
         let foot = (self.land(lane, at + near) + self.land(lane, at + far)) >> 1;
         let lifted =
             (here - foot).scaled(lane.constant(self.wind.lift)).within(0, UNIT * 3 / 4) + UNIT;
-        crest.scaled(lane.constant(self.wind.shadow)).decayed().times(lifted).write(self.out, at);
+        crest
+            .scaled(lane.constant(self.wind.shadow))
+            .decayed()
+            .times(lifted)
+            .write(self.out, row * self.strides[1] + column);
     }
 }
 
@@ -125,12 +131,17 @@ impl Stage for Rain {
         let crest = |steps: i32| (tap(steps), (2 * UNIT * (taps + 1 - steps) / taps).min(UNIT));
         let crests: Vec<_> = (1..=taps).map(crest).collect();
         let places = [0, (taps + 7) / 8, (taps + 3) / 4].map(tap);
-        for row in 0..region.height as usize {
-            let heights = &land.words()[row * land.region.width as usize..];
-            let out = line(planes[0], region.width, row);
-            vectors(kernel)
-                .sweep(out.len(), &mut Rainfall { wind, heights, crests: &crests, places, out });
-        }
+        let (heights, strides) =
+            (land.words(), [land.region.width as usize, region.width as usize]);
+        let mut work = Rainfall {
+            wind,
+            heights,
+            strides,
+            crests: &crests,
+            places,
+            out: cast_slice_mut(planes[0]),
+        };
+        vectors(kernel).sweep(region.height as usize, strides[1], &mut work);
     }
 
     fn program(&self) -> &'static Program {

@@ -1,10 +1,11 @@
 //! Interpolates a coarser level's samples at the positions of a finer level.
 
 use super::row_loops::lists;
-use crate::layer::plane::Plane;
+use crate::layer::{buffer::Buffer, plane::Plane};
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, scale, times};
-use crate::math::vectors::Vectors;
+use crate::math::simd_lane::Lane;
+use crate::math::vectors::{Sweep, Vectors};
 
 /// A sample's place among those `steps` levels coarser.
 #[derive(Clone, Copy, Debug)]
@@ -78,12 +79,12 @@ impl Curve {
     }
 
     #[inline(always)]
-    pub fn blend(self, [a, b, c, d]: [i32; 4], weights: [i32; 3]) -> i32 {
+    pub fn blend<L: Lane>(self, [a, b, c, d]: [L; 4], weights: [L; 3]) -> L {
         if self == Self::Straight {
-            return b + scale(c - b, weights[1]);
+            return b + (c - b).scaled(weights[1]);
         }
-
-        let change = scale(a - b, weights[0]) + scale(c - b, weights[1]) + scale(d - b, weights[2]);
+        let change =
+            (a - b).scaled(weights[0]) + (c - b).scaled(weights[1]) + (d - b).scaled(weights[2]);
         if self == Self::SplineSlope { change } else { b + change }
     }
 }
@@ -107,7 +108,7 @@ pub struct Stretched {
     first_row: i64,
     steps: u8,
     width: usize,
-    rows: Vec<i32>,
+    rows: Buffer,
 }
 
 impl Stretched {
@@ -124,7 +125,7 @@ impl Stretched {
         let phase = period - (0..period).take_while(|column| node(*column) == node(0)).count();
         let first = (node(0) - plane.region.x) as usize - 1;
         let mut repeated = vec![0; phase + width + 3 * period];
-        let mut rows = vec![0; width * plane.region.height as usize];
+        let mut rows = Buffer::zeroed(width * plane.region.height as usize);
         let lines = plane.words().chunks(plane.region.width as usize);
         vectors.run(
             #[inline(always)]
@@ -157,27 +158,43 @@ impl Stretched {
 
     /// Fills as many rows from `z` as `out` holds.
     pub fn rows(&self, z: i64, curve: Curve, vectors: Vectors, out: &mut [i32]) {
-        vectors.run(
-            #[inline(always)]
-            || {
-                for (out, z) in out.chunks_mut(self.width.max(1)).zip(z..) {
-                    let at = Between::new(z, self.steps);
-                    let (first, weights) =
-                        ((at.node - self.first_row) as usize - 1, curve.weights(at.share));
-                    let [a, b, c, d] = [0, 1, 2, 3]
-                        .map(|row| &self.rows[(first + row) * self.width..][..out.len()]);
-                    for n in 0..out.len() {
-                        out[n] = curve.blend([a[n], b[n], c[n], d[n]], weights);
-                    }
-                }
-            },
+        vectors.sweep(
+            out.len() / self.width.max(1),
+            self.width,
+            &mut Rows { from: self, z, curve, out },
         );
     }
 }
 
-/// Short runs are quick only if their length is known.
+struct Rows<'a> {
+    from: &'a Stretched,
+    z: i64,
+    curve: Curve,
+    out: &'a mut [i32],
+}
+
+impl Sweep for Rows<'_> {
+    #[inline(always)]
+    fn step<L: Lane>(&mut self, lane: L, row: usize, column: usize) {
+        let Stretched { first_row, steps, width, ref rows } = *self.from;
+        let at = Between::new(self.z + row as i64, steps);
+        let first = ((at.node - first_row) as usize - 1) * width + column;
+        let taps = [
+            lane.read(rows, first),
+            lane.read(rows, first + width),
+            lane.read(rows, first + 2 * width),
+            lane.read(rows, first + 3 * width),
+        ];
+        let [a, c, d] = self.curve.weights(at.share);
+        self.curve
+            .blend(taps, [lane.constant(a), lane.constant(c), lane.constant(d)])
+            .write(self.out, row * width + column);
+    }
+}
+
+/// Writes each value several times. Short runs are quick only if their length is known.
 #[inline(always)]
-fn repeat<'a, const TIMES: usize>(values: &[i32], out: &'a mut [i32]) -> &'a [i32] {
+pub fn repeat<'a, const TIMES: usize>(values: &[i32], out: &'a mut [i32]) -> &'a [i32] {
     let (runs, rest) = out.as_chunks_mut();
     runs.iter_mut().zip(values).for_each(|(run, value)| *run = [*value; TIMES]);
     values.get(runs.len()).inspect(|value| rest.fill(**value));

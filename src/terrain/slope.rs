@@ -1,7 +1,7 @@
 //! The slope of the ground, from its heights.
 
-use crate::math::vectors::Sweep;
 use crate::math::{curves::degrees, simd_lane::Lane};
+use crate::{layer::plane::Plane, math::vectors::Sweep};
 
 /// The steepest rise along one axis that counts, in 1/4096.
 const STEEPEST_RISE: i32 = 8 << 12;
@@ -18,20 +18,20 @@ pub fn slope<L: Lane>(along_x: L, along_z: L, level: u8) -> L {
     degrees((x * x + (z * z).min_with(x.constant(i32::MAX) - x * x)).root())
 }
 
-/// Makes slopes from rows of heights that are `stride` long. The first is that of the second row's second sample.
+/// Makes rows of slopes, from heights that have one more sample on each side.
 pub struct Slopes<'a> {
-    pub heights: &'a [i32],
-    pub stride: usize,
-    pub level: u8,
+    pub heights: &'a Plane,
     pub out: &'a mut [i32],
 }
 
 impl Sweep for Slopes<'_> {
     #[inline(always)]
-    fn step<L: Lane>(&mut self, lane: L, at: usize) {
-        let (heights, stride) = (self.heights, self.stride);
-        let along_x = lane.read(heights, at + stride + 2) - lane.read(heights, at + stride);
-        let along_z = lane.read(heights, at + 2 * stride + 1) - lane.read(heights, at + 1);
-        slope(along_x, along_z, self.level).write(self.out, at);
+    fn step<L: Lane>(&mut self, lane: L, row: usize, column: usize) {
+        let (heights, region) = (self.heights.words(), self.heights.region);
+        let stride = region.width as usize;
+        let at = (row + 1) * stride + column + 1;
+        let along_x = lane.read(heights, at + 1) - lane.read(heights, at - 1);
+        let along_z = lane.read(heights, at + stride) - lane.read(heights, at - stride);
+        slope(along_x, along_z, region.level).write(self.out, row * (stride - 2) + column);
     }
 }

@@ -7,6 +7,7 @@ use super::erosion::cell::{NO_BANK, SINK, USUAL_RAIN, WAYS, area_code, half_widt
 use super::erosion::parents::Parents;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, scale, times};
+use crate::math::simd_lane::Lane;
 use bytemuck::{Pod, Zeroable};
 
 pub const CELL: i32 = 4096;
@@ -178,7 +179,7 @@ impl Bend {
         };
         let (square, along) = piece(0).min(piece(1)).min(piece(2));
         (
-            (square as u32).isqrt() as i32,
+            square.root(),
             self.heights[0] + scale(self.heights[1] - self.heights[0], (along * 683) >> 8),
         )
     }

@@ -3,6 +3,7 @@
 use crate::layer::id::PlaneId;
 use crate::math::curves::{bound, scale};
 use crate::math::fixed::ONE;
+use crate::math::simd_lane::Lane;
 use crate::terrain::planes::EROSION;
 
 /// The ground, or the water's surface in a river. Outside lakes it falls along every link.
@@ -42,12 +43,10 @@ impl Link {
     /// If the river meanders, it swings to its left here. This alternates along its way.
     pub const LEFT: i32 = 64;
 
+    pub const ROUGHNESS_BIT: u32 = 21;
+
     pub fn new(way: i32, flags: i32, [x, z]: [i32; 2]) -> Self {
         Self(way | flags | x << 7 | z << 14)
-    }
-
-    pub fn with_roughness(self, roughness: i32) -> Self {
-        Self(self.0 | roughness << 21)
     }
 
     pub fn way(self) -> i32 {
@@ -68,7 +67,7 @@ impl Link {
 
     /// From 0 to 255.
     pub fn roughness(self) -> i32 {
-        self.0 >> 21
+        self.0 >> Self::ROUGHNESS_BIT
     }
 }
 
@@ -131,7 +130,7 @@ pub fn river_depth(from_bank: i32) -> i32 {
 
 /// In 1/32 m/s, from a gradient in 1/65536: faster where it is steeper, and where it is larger.
 pub fn river_speed(code: i32, gradient: i32) -> i32 {
-    let steepness = (bound(gradient, 0, 6400) as u32).isqrt() as i32;
+    let steepness = bound(gradient, 0, 6400).root();
     (8 + steepness + ((code >> 10) - 18).max(0)).min(127)
 }
 

@@ -1,13 +1,13 @@
 //! Initialises the coarsest level from the relief, with a sea or a lake in every basin.
 
-use super::grid::{Grid, Start};
-use super::settings::{BASIN, BUMPS, COUNTRY};
+use super::grid::{Grid, RowInputs, Start};
+use super::settings::{BASIN, COUNTRY};
 use crate::layer::plane::Plane;
 use crate::math::coords::Region;
 use crate::math::curves::{UNIT, bound, scale, times};
 use crate::math::fixed::ONE;
 use crate::math::vectors::Vectors;
-use crate::terrain::{resample::holding, row_loops::lists};
+use crate::{math::simd_lane::Lane, terrain::resample::holding};
 
 const BASIN_STEPS: u8 = BASIN.ilog2() as u8;
 /// A lake's bowl reaches this many cells from its middle, and stays inside its basin.
@@ -29,15 +29,15 @@ fn lowest(relief: &Plane, basin: Region) -> (i32, [i64; 2]) {
 }
 
 impl Grid<'_> {
-    pub fn start_from_relief(&mut self, relief: &Plane, vectors: Vectors) {
+    pub fn start_from_relief(&mut self, rain: &Plane, relief: &Plane, vectors: Vectors) {
         let (region, settings) = (self.region, self.settings);
         let basins = holding(region, region.level + BASIN_STEPS);
         let lows: Vec<_> = basins.pieces(1).map(|basin| lowest(relief, basin)).collect();
         let depth = (ONE / 8) << region.level.min(10);
-        let [mut bumps, mut country] = lists(region.width as usize);
+        let mut inputs = RowInputs::new(self, rain, vectors);
         for (row, z) in (region.z..).take(region.height as usize).enumerate() {
-            self.noise(BUMPS, region.x, z, vectors, &mut bumps);
-            self.noise(COUNTRY, region.x, z, vectors, &mut country);
+            inputs.load(self, z, COUNTRY, vectors);
+            let (bumps, country) = (&inputs.bumps, &inputs.other_noise);
             for (column, x) in (region.x..).take(self.width()).enumerate() {
                 let (at, ground) = (row * self.width() + column, relief.at(x, z));
                 let rise = |dx: i64, dz: i64| {
@@ -47,8 +47,7 @@ impl Grid<'_> {
                 let hills = bound(20 + (country[column] >> 8), 6, 64);
                 let steep = ((rise(1, 0) + rise(0, 1)) >> (region.level + 4)).min(255);
                 let roughness = (hills + ground.max(0) / (20 * ONE) + steep).min(255);
-                let bump =
-                    scale(scale(self.scale.noise, roughness << 7), self.bump(at, bumps[column]));
+                let bump = scale(scale(self.scale.noise, roughness << 7), inputs.bump(0, column));
                 let height = (ground + bump).min(settings.highest);
                 let mut start = Start::dry(height, roughness);
 
@@ -61,15 +60,15 @@ impl Grid<'_> {
                     start.height -= scale(start.height - (low.min(settings.highest) - depth), bowl);
                 }
                 if square == 0 {
-                    start.is_sink = true;
+                    start.is_sink = -1;
                     start.height = start.height.min(low);
                 }
                 let lake = low.min(settings.highest) - depth * 3 / 8;
                 if lake > 0 && square < 16 && start.height < lake {
                     start.lake = lake;
                 }
-                start.is_sink |= start.height < settings.sea_floor;
-                self.begin(at, start);
+                start.is_sink |= start.height.is_under(settings.sea_floor);
+                self.begin(at, start, &inputs, column);
             }
         }
     }

@@ -9,6 +9,7 @@ use super::parents::Parents;
 use super::river_course::{Courses, Reach, heading, minus};
 use crate::math::curves::{UNIT, bound, ease, scale, times};
 use crate::math::fixed::ONE;
+use crate::math::simd_lane::Lane;
 
 /// How many parents away a river can claim a cell, and shape the ground.
 pub const CLAIM_REACH: i32 = 2;
@@ -25,22 +26,22 @@ const DAMP_STRIP: i32 = 24 * 256;
 
 /// What a cell gets from the parent's rivers. Nothing depends on the order in which they come.
 #[derive(Clone, Copy)]
-pub struct Inherited {
+pub struct Inherited<L = i32> {
     /// Of the river that takes the cell: its rank, of which the lowest wins, its link, its height,
     /// and the level of its lake or else the least height of its banks.
-    pub claim: [i32; 4],
+    pub claim: [L; 4],
     /// The area code of the largest river that passes.
-    pub code: i32,
+    pub code: L,
     /// The nearest bank of a wide river in 1/64 cell, and that river's surface.
-    pub bank: [i32; 2],
+    pub bank: [L; 2],
     /// The distance to the nearest water, and its current as in a [`Valley`].
-    pub current: [i32; 2],
+    pub current: [L; 2],
     /// The share by which a flood plain levels the cell, and that plain's height.
-    pub plain: [i32; 2],
+    pub plain: [L; 2],
     /// How much water wets the cell, from 0 to 255, and that water's surface.
-    pub moisture: [i32; 2],
+    pub moisture: [L; 2],
     /// The lowest surface of a river whose bank is [`NEAR`].
-    pub lowest: i32,
+    pub lowest: L,
 }
 
 impl Inherited {
@@ -54,8 +55,64 @@ impl Inherited {
         lowest: i32::MAX,
     };
 
-    pub fn is_claimed(&self) -> bool {
-        self.claim[0] != i32::MAX
+    fn words(&self) -> [i32; WORDS] {
+        let Self {
+            claim: [a, b, c, d],
+            code,
+            bank: [e, f],
+            current: [g, h],
+            plain: [i, j],
+            moisture: [k, l],
+            lowest,
+        } = *self;
+        [a, b, c, d, code, e, f, g, h, i, j, k, l, lowest]
+    }
+}
+
+const WORDS: usize = 14;
+
+/// What the cells of one row inherit, as a list for each word.
+pub struct InheritedRow {
+    words: Vec<i32>,
+    /// The entry that each column has now.
+    indices: Vec<u32>,
+}
+
+impl InheritedRow {
+    pub fn new(width: usize) -> Self {
+        let words = Inherited::NOTHING.words().map(|word| vec![word; width]).concat();
+        Self { words, indices: vec![0; width] }
+    }
+
+    pub fn load(&mut self, cells: &InheritedCells, first: usize) {
+        let width = self.indices.len();
+        for (column, (held, index)) in
+            self.indices.iter_mut().zip(&cells.indices[first..]).enumerate()
+        {
+            if std::mem::replace(held, *index) != *index {
+                for (list, word) in cells.entries[*index as usize].words().into_iter().enumerate() {
+                    self.words[list * width + column] = word;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn read<L: Lane>(&self, lane: L, column: usize) -> Inherited<L> {
+        let mut words = [lane; WORDS];
+        for (list, word) in words.iter_mut().enumerate() {
+            *word = lane.read(&self.words, list * self.indices.len() + column);
+        }
+        let [a, b, c, d, code, e, f, g, h, i, j, k, l, lowest] = words;
+        Inherited {
+            claim: [a, b, c, d],
+            code,
+            bank: [e, f],
+            current: [g, h],
+            plain: [i, j],
+            moisture: [k, l],
+            lowest,
+        }
     }
 }
 
@@ -66,10 +123,6 @@ pub struct InheritedCells {
 }
 
 impl InheritedCells {
-    pub fn get(&self, at: usize) -> &Inherited {
-        &self.entries[self.indices[at] as usize]
-    }
-
     fn get_mut(&mut self, at: usize) -> &mut Inherited {
         if self.indices[at] == 0 {
             self.indices[at] = self.entries.len() as u32;
@@ -144,7 +197,7 @@ impl Grid<'_> {
             if square >= 16 * radius * radius {
                 continue;
             }
-            let distance = (square as u32).isqrt() as i32 >> 2;
+            let distance = square.root() >> 2;
             let (surface, cell) = (top + scale(bottom - top, along << 3), cells.get_mut(at));
             let bank = distance - reach.half_width;
             cell.current = cell.current.min([bank, current]);

@@ -6,6 +6,7 @@
 pub mod cell;
 pub mod coarsest_level;
 pub mod droplets;
+pub mod family;
 pub mod grid;
 pub mod inherit_rivers;
 pub mod lakes;
@@ -128,11 +129,11 @@ impl Stage for Erosion {
     fn fill(&self, region: Region, kernel: Kernel, inputs: &[Plane], planes: &mut [&mut [u8]]) {
         let (margin, vectors) = (self.margin(region.level), vectors(kernel));
         let mut grid = Grid::new(&self.settings, region.grown(margin));
-        grid.load_hashes_and_rain(&inputs[0], vectors);
+
         if self.is_root(region.level) {
-            grid.start_from_relief(&inputs[1], vectors);
+            grid.start_from_relief(&inputs[0], &inputs[1], vectors);
         } else {
-            grid.start_from_parent(&inputs[1..6], &inputs[6..], vectors);
+            grid.start_from_parent(&inputs[0], &inputs[1..6], &inputs[6..], vectors);
         }
         match kernel {
             Kernel::Reference => self.simulate(0_i32, &mut grid),

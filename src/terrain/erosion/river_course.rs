@@ -7,6 +7,7 @@ use super::parents::{DRY, Parents};
 use super::settings::Settings;
 use crate::math::curves::{UNIT, bound, times};
 use crate::math::hash::join;
+use crate::math::simd_lane::Lane;
 
 /// A river meanders at the one level where its half width is from this to twice this. Two links
 /// then make a loop of 8 to 16 widths.
@@ -171,6 +172,6 @@ pub fn minus(to: [i32; 2], from: [i32; 2]) -> [i32; 2] {
 
 /// The same direction with a length of 256, or zero.
 pub fn heading([x, z]: [i32; 2]) -> [i32; 2] {
-    let length = (((x * x + z * z) as u32).isqrt() as i32).max(1);
+    let length = (x * x + z * z).root().max(1);
     [x * 256 / length, z * 256 / length]
 }

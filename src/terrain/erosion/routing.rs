@@ -22,12 +22,13 @@ impl Grid<'_> {
     pub fn fill_pits<L: Lane>(&mut self, lane: L, insets: impl Iterator<Item = usize>) {
         let width = self.width();
         for ((water, height), traits) in
-            self.flows[0].iter_mut().zip(&self.heights[0]).zip(&self.traits)
+            self.flows[0].iter_mut().zip(&*self.heights[0]).zip(&*self.traits)
         {
             *water = if traits & FROZEN != 0 { *height } else { UNREACHED };
         }
         self.flows[1].fill(UNREACHED);
         for inset in insets {
+            let mut is_still = lane.constant(-1);
             for (first, end) in rows(self, inset) {
                 for at in (first..end).step_by(L::WIDTH) {
                     let near = around(lane, &self.flows[0], at, width);
@@ -37,14 +38,19 @@ impl Grid<'_> {
                     let across = near[1].min_with(near[3]).min_with(near[5].min_with(near[7]))
                         + drop
                         + (drop >> 1);
-                    near[8]
-                        .min_with(lane.read(&self.heights[0], at).max_with(beside.min_with(across)))
-                        .write(&mut self.flows[1], at);
+                    let water = near[8].min_with(
+                        lane.read(&self.heights[0], at).max_with(beside.min_with(across)),
+                    );
+                    water.write(&mut self.flows[1], at);
+                    is_still = is_still & (water ^ near[8]).is(0);
                 }
             }
             self.flows.swap(0, 1);
+            if is_still.holds_everywhere() {
+                break;
+            }
         }
-        for (height, water) in self.heights[0].iter_mut().zip(&mut self.flows[0]) {
+        for (height, water) in self.heights[0].iter_mut().zip(&mut *self.flows[0]) {
             *height = if *water < UNREACHED { *water } else { *height };
             *water = SINK;
         }
@@ -98,10 +104,10 @@ impl Grid<'_> {
                 });
                 // A river that has lost its headwaters to another swells again from a spring.
                 let own = (marks[8] & 0xFFFF).max_with(arriving);
-                let swollen = own.min_with(arriving.max_with(lane.constant(spring)) + MAX_GROWTH);
+                let swollen = own.min_with(arriving.at_least(spring) + MAX_GROWTH);
                 let code = (any_mark & LAKE_MARK).is(0).choose(swollen, own);
-                let flow = (rain.min_with(lane.constant(MAX_RAIN)) << 8)
-                    + (length.min_with(lane.constant(RIVER_LENGTH)) << 4)
+                let flow = (rain.at_most(MAX_RAIN) << 8)
+                    + (length.at_most(RIVER_LENGTH) << 4)
                     + (flows[8] & 15);
                 flow.write(&mut self.flows[1], at);
                 ((marks[8] & LAKE_MARK) + code).write(&mut self.debts[1], at);

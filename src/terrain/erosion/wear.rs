@@ -28,7 +28,7 @@ impl Grid<'_> {
             for at in (first..end).step_by(L::WIDTH) {
                 let waters = around(lane, &self.heights[1], at, width);
                 let here = lane.read(&self.heights[0], at);
-                let mut floor = here.min_with(lane.constant(BASE_LEVEL));
+                let mut floor = here.at_most(BASE_LEVEL);
                 each_way!(way, { floor = floor.max_with(waters[way]) });
                 let floor =
                     (lane.read(&self.traits, at) & SUBMERGED).is(SUBMERGED).choose(here, floor);
@@ -50,25 +50,33 @@ impl Grid<'_> {
         let (runs, crumbles) = (-i32::from(hydraulic), -i32::from(thermal));
         for (first, end) in rows(self, inset) {
             for at in (first..end).step_by(L::WIDTH) {
+                let (debts, mut debt) = (around(lane, &self.debts[0], at, width), lane.constant(4));
+                each_way!(way, { debt = debt + debts[way] });
+                let (debt, traits) = (debt >> 3, lane.read(&self.traits, at));
+                // Out at sea, only the debts move.
+                if (traits & FROZEN).is(FROZEN).holds_everywhere() {
+                    lane.read(&self.losses[0], at).write(&mut self.losses[1], at);
+                    lane.read(&self.heights[0], at).write(&mut self.heights[1], at);
+                    debt.within(-MAX_DEBT, MAX_DEBT).write(&mut self.debts[1], at);
+                    lane.constant(SINK).write(&mut self.flows[1], at);
+                    continue;
+                }
                 let heights = around(lane, &self.heights[0], at, width);
                 let flows = around(lane, &self.flows[0], at, width);
-                let debts = around(lane, &self.debts[0], at, width);
-                let (traits, floor) = (lane.read(&self.traits, at), lane.read(&self.floors, at));
+                let floor = lane.read(&self.floors, at);
                 let (here, pace, freedom) = (heights[8], traits & 511, traits >> 24);
                 let (mut rain, mut lowest) = ((traits >> 9) & 63, heights[0]);
                 let (mut scree, mut creep) = (lane.constant(0), lane.constant(0));
-                let mut debt = lane.constant(4);
                 each_way!(way, {
                     // However deep the water beside it, land slides down only toward its shore.
-                    let rise = heights[way].max_with(lane.constant(BASE_LEVEL)) - here;
+                    let rise = heights[way].at_least(BASE_LEVEL) - here;
                     let limit = if way % 2 == 1 { talus + (talus >> 5) * 13 } else { talus };
                     rain = rain + ((flows[way] >> 8) & (flows[way] & 15).is(way as i32 ^ 4));
                     scree = scree + ((rise - rise.within(-limit, limit)) >> (3 + way as u32 % 2));
                     creep = creep + (rise >> (4 + way as u32 % 2));
                     lowest = lowest.min_with(heights[way]);
-                    debt = debt + debts[way];
                 });
-                let (rain, debt) = (rain.min_with(lane.constant(MAX_CUTTING_RAIN)), debt >> 3);
+                let rain = rain.at_most(MAX_CUTTING_RAIN);
                 let mut power = lane.constant(1 << 15);
                 each_way!(line, { power = power.min_with(((rain * settings.cut_rates[line]) >> 8) + settings.cut_starts[line]); }, 0 1 2 3);
                 let best = steepest(&heights, lane.read(&self.hashes, at));
@@ -79,7 +87,7 @@ impl Grid<'_> {
                 // Ground that is about to crumble rises no further, and leaves its share to others.
                 let foot =
                     heights[0].min_with(heights[2]).min_with(heights[4].min_with(heights[6]));
-                let room = (foot - here + self.scale.steepest).max_with(lane.constant(0)) >> 1;
+                let room = (foot - here + self.scale.steepest).at_least(0) >> 1;
                 let due = debt.scaled(freedom << 7).min_with(room);
                 let raised = here + due.scaled(lane.constant(settings.uplift));
                 let worn = raised + creep.scaled((freedom * self.scale.creep) >> 6) - cut;
@@ -127,12 +135,11 @@ impl Grid<'_> {
                 // concave. The rest makes up for that, and for weights that add up to 7/8.
                 let rain = lane.read(&self.flows[0], at) >> 8;
                 let spared = self.scale.spared;
-                let gain =
-                    lane.constant(81 + spared / 8) - (rain >> 3).min_with(lane.constant(spared));
+                let gain = lane.constant(81 + spared / 8) - (rain >> 3).at_most(spared);
                 let share = ((lane.read(&self.traits, at) >> 24) * settings.uplift * gain) >> 12;
                 let here = lane.read(&self.heights[0], at);
                 (here + lost.scaled(share))
-                    .min_with(here.max_with(lane.constant(settings.highest)))
+                    .min_with(here.at_least(settings.highest))
                     .max_with(lane.read(&self.floors, at))
                     .write(&mut self.heights[1], at);
             }
