@@ -12,7 +12,7 @@ mod quick;
 use std::{hint::black_box, time::Instant};
 use vastmap::internals::math::{hash::Key, vectors::Vectors};
 use vastmap::internals::noise::fractal::{Fractal, Spectrum};
-use vastmap::internals::noise::octave::Row;
+use vastmap::internals::noise::octave::{Points, Row};
 use vastmap::internals::{evaluator, formulas, graph::stage::Kernel, request};
 use vastmap::{Region, World};
 

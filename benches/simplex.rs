@@ -9,7 +9,7 @@ use quick_noise::{BatchGenerator, BatchNoise, Fbm, Grid, Simplex};
 use std::{hint::black_box, time::Instant};
 use vastmap::internals::math::{curves::UNIT, hash::Key, vectors::Vectors};
 use vastmap::internals::noise::fractal::{Fractal, Spectrum};
-use vastmap::internals::noise::octave::Row;
+use vastmap::internals::noise::octave::{self, Row};
 
 const SIDE: usize = 256;
 const OCTAVES: usize = 8;
@@ -85,9 +85,9 @@ fn rival<'a, T: Copy + Default + Into<f64> + 'a>(
 }
 
 fn fill(fractal: &Fractal, tile: usize, out: &mut [i32]) {
-    for (line, z) in out.chunks_mut(SIDE).zip(0..) {
-        fractal.fill(Row::of_samples(0, (tile * SIDE) as i64, z), 0, None, Vectors::Widest, line);
-    }
+    let grid =
+        octave::Grid { first: Row::of_samples(0, (tile * SIDE) as i64, 0), width: SIDE as u32 };
+    fractal.fill(grid, 0, None, Vectors::Widest, out);
 }
 
 /// As its manual has it. The library has no grid form of simplex.

@@ -27,7 +27,7 @@ fn row<T: Hash>(
     let name = format!("{preset}: {name}");
     let filters: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     let is_chosen = filters.is_empty() || filters.iter().any(|it| name.contains(it));
-if !is_chosen || World::presets().all(|it| it != preset) {
+    if !is_chosen || World::presets().all(|it| it != preset) {
         return Ok(());
     }
     let (mut best, mut hasher) = (Duration::MAX, DefaultHasher::new());

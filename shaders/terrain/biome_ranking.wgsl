@@ -5,6 +5,7 @@ const MAX_ENTRIES = 320u;
 const FURTHEST = 268435456i;
 const RANK_FLOOR = 32768i;
 const UNRANKED = 0x7FFFFFFFi;
+const OUT_OF_BLEND = 729600i;
 
 struct Entry {
     first: vec4<i32>,
@@ -53,7 +54,7 @@ struct Blend {
 fn classify(spot: Spot, first_margin: u32, axes: Axes, temperature: Lanes, humidity: Lanes) -> Ranking {
     let nobody = Lanes(UNRANKED);
     var ranking = Ranking(Ranks(nobody, nobody, nobody, nobody, nobody), Lanes(0), nobody, Lanes(0));
-    for (var index = 0u; index < params.metric.boxes_end; index += 1u) {
+    for (var index = 0u; index < params.metric.boxes_end && any(ranking.depth <= Lanes(OUT_OF_BLEND)); index += 1u) {
         let entry = params.entries[index];
         let climate = max(outside(axes.temperature, entry.first.y, entry.second.y), outside(axes.humidity, entry.first.z, entry.second.z));
         let ground = max(outside(axes.height, entry.first.x, entry.second.x), outside(axes.slope, entry.first.w, entry.second.w));

@@ -176,11 +176,10 @@ pub unsafe extern "C" fn vastmap_loader_prefetch(
     places: *const VastmapPosition,
     count: usize,
 ) -> VastmapStatus {
-    // SAFETY: the header's contract for buffers.
     guard(|| {
-        Ok(required(loader, "loader")?
-            .loader
-            .prefetch(&unsafe { positions(places, count, "places") }?)?)
+        // SAFETY: the header's contract for buffers.
+        let places = unsafe { positions(places, count, "places") }?;
+        Ok(required(loader, "loader")?.loader.prefetch(&places)?)
     })
 }
 

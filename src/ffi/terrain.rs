@@ -137,11 +137,10 @@ pub unsafe extern "C" fn vastmap_terrain_prefetch(
     places: *const VastmapPosition,
     count: usize,
 ) -> VastmapStatus {
-    // SAFETY: the header's contract for buffers.
     guard(|| {
-        Ok(required(terrain, "terrain")?
-            .streamer
-            .prefetch(&unsafe { positions(places, count, "places") }?)?)
+        // SAFETY: the header's contract for buffers.
+        let places = unsafe { positions(places, count, "places") }?;
+        Ok(required(terrain, "terrain")?.streamer.prefetch(&places)?)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::Key;
-use crate::noise::{simd::Narrow, value::value_noise, voronoi::Voronoi};
+use crate::noise::{columns::Narrow, value::value_noise, voronoi::Voronoi};
 use crate::rules::{MAX_RULES, Rule, classify};
 
 pub const CLIMATE_SALT: &str = "cells.climate";

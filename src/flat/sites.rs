@@ -5,9 +5,10 @@ use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::{Key, words};
+use crate::math::vectors::widest;
 use crate::noise::{voronoi::Voronoi, voronoi_culling};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 pub static PROGRAM: Program = Program {
     name: "sites",
@@ -65,7 +66,7 @@ impl Stage for Sites {
         {
             for piece in region.pieces(voronoi_culling::PIECE) {
                 let out = &mut out[region.offset_of(&piece)..];
-                dispatch!(Level::new(), simd => voronoi_culling::fill(simd, voronoi, piece, site_of, out, width));
+                dispatch!(widest(), simd => voronoi_culling::fill(simd, voronoi, piece, site_of, out, width));
             }
             return;
         }

@@ -6,7 +6,7 @@ use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, sample_block};
 use crate::math::fixed::split;
 use crate::math::hash::{Key, hash_bytes, words};
-use crate::noise::simd::Narrow;
+use crate::noise::columns::Narrow;
 use crate::rules::MAX_RULES;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 

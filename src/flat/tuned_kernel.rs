@@ -2,10 +2,12 @@
 
 use super::field::{CellField, Output};
 use crate::math::coords::{Region, sample_block};
-use crate::noise::simd::{Axes, Axis, LANES, NEARBY, Narrow, Rim, Spans, cell_offsets, store};
+use crate::math::vectors::widest;
+use crate::noise::columns::{Columns, Narrow, store};
+use crate::noise::simd::{Axes, Axis, NEARBY, Rim, Spans, cell_offsets};
 use crate::noise::value::{Span, Walk};
 use crate::noise::voronoi_culling::{self, PIECE};
-use fearless_simd::{Level, dispatch, i32x8, prelude::*, u16x16};
+use fearless_simd::{dispatch, i32x8, i32x16, prelude::*};
 
 /// Below this many samples, setting up tables costs more than it saves.
 const MIN_TUNED_SAMPLES: usize = 16;
@@ -14,19 +16,14 @@ pub fn fill<T: Narrow>(field: &CellField, region: Region, out: &mut [T]) {
     if region.samples() < MIN_TUNED_SAMPLES {
         return field.fill(region, out);
     }
-    fill_with(Level::new(), field, region, out);
-}
-
-/// Fills with one instruction set.
-pub fn fill_with<T: Narrow>(instructions: Level, field: &CellField, region: Region, out: &mut [T]) {
-    let stride = region.width as usize;
+    let (instructions, stride) = (widest(), region.width as usize);
     for piece in region.pieces(PIECE) {
         let out = &mut out[region.offset_of(&piece)..];
         if voronoi_culling::suits(&field.voronoi, region.level) {
             let value_of = |cell| field.cell_value(cell);
             dispatch!(instructions, simd => voronoi_culling::fill(simd, &field.voronoi, piece, value_of, out, stride));
         } else {
-            dispatch!(instructions, simd => fill_lanes(simd, field, piece, out, stride));
+            dispatch!(instructions, simd => fill_widest(simd, field, piece, out, stride));
         }
     }
 }
@@ -53,14 +50,14 @@ impl Line {
     }
 }
 
-struct Lines<S: Simd> {
-    axes: Axes<S>,
-    climate: [Spans<S>; NEARBY],
+struct Lines<V> {
+    axes: Axes<V>,
+    climate: [Spans<V>; NEARBY],
 }
 
-impl<S: Simd> Lines<S> {
+impl<V: Columns> Lines<V> {
     #[inline(always)]
-    fn splat(simd: S, line: &Line) -> Self {
+    fn splat(simd: V::Simd, line: &Line) -> Self {
         let mut climate = [Spans::splat(simd, line.climate[0]); NEARBY];
         for (spans, span) in climate.iter_mut().zip(line.climate) {
             *spans = Spans::splat(simd, span);
@@ -78,8 +75,23 @@ impl<S: Simd> Lines<S> {
 }
 
 #[inline(always)]
-fn fill_lanes<S: Simd, T: Narrow>(
+fn fill_widest<S: Simd, T: Narrow>(
     simd: S,
+    field: &CellField,
+    region: Region,
+    out: &mut [T],
+    stride: usize,
+) {
+    if S::i32s::LEN == 16 {
+        fill_lanes::<i32x16<S>, T>(simd, field, region, out, stride);
+    } else {
+        fill_lanes::<i32x8<S>, T>(simd, field, region, out, stride);
+    }
+}
+
+#[inline(always)]
+fn fill_lanes<V: Columns, T: Narrow>(
+    simd: V::Simd,
     field: &CellField,
     region: Region,
     out: &mut [T],
@@ -87,19 +99,19 @@ fn fill_lanes<S: Simd, T: Narrow>(
 ) {
     let keys = [field.voronoi.warp_key, field.voronoi.site_key, field.climate_key];
     let width = region.width as usize;
-    let mut strips: Vec<Lines<S>> = Vec::with_capacity(width.div_ceil(LANES));
+    let mut strips: Vec<Lines<V>> = Vec::with_capacity(width.div_ceil(V::LEN));
     for (column, x) in (0..width).zip(region.x..) {
         let line = Line::new(field, keys.map(|key| key.column), x, region.level);
-        match column % LANES {
+        match column % V::LEN {
             0 => strips.push(Lines::splat(simd, &line)),
-            lane => strips[column / LANES].set(lane, &line),
+            lane => strips[column / V::LEN].set(lane, &line),
         }
     }
     let rules: Vec<([u32; 2], i32)> =
         field.rules.iter().rev().map(|rule| (rule.packed(), rule.value)).collect();
     let (mut rims, mut rim_halves) = (vec![Rim::zero(simd); strips.len()], None);
     // Short loops overlap better in the processor than one long chain of multiplications.
-    let mut offsets = vec![[i32x8::splat(simd, 0); 2]; strips.len()];
+    let mut offsets = vec![[V::all(simd, 0); 2]; strips.len()];
 
     for (index, z) in (0..region.height as usize).zip(region.z..) {
         let line = Line::new(field, keys.map(|key| key.row), z, region.level);
@@ -113,7 +125,7 @@ fn fill_lanes<S: Simd, T: Narrow>(
             *offset = cell_offsets(simd, &field.voronoi, &strip.axes, &row.axes, rim);
         }
         let line = &mut out[index * stride..][..width];
-        for ((strip, offset), out) in strips.iter().zip(&offsets).zip(line.chunks_mut(LANES)) {
+        for ((strip, offset), out) in strips.iter().zip(&offsets).zip(line.chunks_mut(V::LEN)) {
             let climate =
                 Spans::pick(&strip.climate, offset[0]).noise(&Spans::pick(&row.climate, offset[1]));
             let value = match field.output {
@@ -128,14 +140,12 @@ fn fill_lanes<S: Simd, T: Narrow>(
 
 /// Takes the rules last to first, so that the first match is written last.
 #[inline(always)]
-fn classify<S: Simd>(simd: S, reversed: &[([u32; 2], i32)], climate: [i32x8<S>; 2]) -> i32x8<S> {
+fn classify<V: Columns>(simd: V::Simd, reversed: &[([u32; 2], i32)], climate: [V; 2]) -> V {
     let both = climate[0] | (climate[1] << 16);
-    let mut value = i32x8::splat(simd, 0);
+    let mut value = V::all(simd, 0);
     for &([low, high], outcome) in reversed {
-        let low: u16x16<S> = i32x8::splat(simd, low as i32).bitcast();
-        let high: u16x16<S> = i32x8::splat(simd, high as i32).bitcast();
-        let clamped: i32x8<S> = both.bitcast::<u16x16<S>>().max(low).min(high).bitcast();
-        value = clamped.simd_eq(both).select(i32x8::splat(simd, outcome), value);
+        let clamped = both.halves_within(V::all(simd, low as i32), V::all(simd, high as i32));
+        value = clamped.simd_eq(both).select(V::all(simd, outcome), value);
     }
     value
 }

@@ -1,6 +1,7 @@
-//! Noise fields. `voronoi_culling`, `walk` and all with `simd` in their names are fast paths, equal to the definitions beside them.
+//! Noise fields. `voronoi_culling`, `walk`, `columns` and all with `simd` in their names are fast paths, equal to the definitions beside them.
 
 pub mod basis;
+pub mod columns;
 pub mod fractal;
 pub mod gullies;
 pub mod gullies_simd;

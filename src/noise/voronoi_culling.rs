@@ -4,7 +4,8 @@
 //! A site that another beats everywhere inside those bounds cannot win. Where all that remain carry
 //! one value the rectangle is filled with it, and elsewhere only they are measured.
 
-use super::simd::{LANES, Narrow, Rim, Spans, spread, store};
+use super::columns::{LANES, Narrow, store};
+use super::simd::{Rim, Spans, spread};
 use super::value::{Span, Walk};
 use super::voronoi::{CELL, CELL_BITS, Voronoi};
 use crate::math::coords::{Region, sample_block};
@@ -220,8 +221,8 @@ fn common_value(sites: &[Site]) -> Option<i32> {
 /// Eight columns, with their warp on the lattice rows above and below.
 struct Strip<S: Simd> {
     place: i32x8<S>,
-    warp: Spans<S>,
-    rim: Rim<S>,
+    warp: Spans<i32x8<S>>,
+    rim: Rim<i32x8<S>>,
 }
 
 impl<S: Simd> Strip<S> {

@@ -6,7 +6,6 @@ use crate::graph::stage::Kernel;
 use crate::layer::id::{PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Block, Region};
-use fearless_simd::Level;
 
 pub const BLOCKS: PlaneId = StageId::named("block").plane(0);
 
@@ -25,7 +24,7 @@ impl Canvas {
             ),
             None => {
                 let looks = &mut vec![[0; 4]; region.samples()];
-                tuned_kernel::fill_blocks(Level::new(), land, region, plane.bytes_mut(), looks);
+                tuned_kernel::fill_blocks(land, region, plane.bytes_mut(), looks);
             }
         }
         Self(plane)

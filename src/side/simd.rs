@@ -4,17 +4,21 @@ use super::fields::rectangle_middle;
 use super::profile::Column;
 use super::{keys::STEPS, params::Fields};
 use crate::math::fixed::ONE;
-use crate::noise::simd::{Axes, Axis, LANES, NEARBY, Rim, Spans, cell_offsets};
+use crate::noise::columns::LANES;
+use crate::noise::simd::{Axes, Axis, NEARBY, Rim, Spans, cell_offsets};
 use crate::noise::{lattice::Lattice, value::Span};
 use fearless_simd::{i32x8, prelude::*};
 
 /// The index of a line's own cell among those nearby.
 const OWN: usize = NEARBY / 2;
 
+type NoiseStrip<V> = (Spans<V>, Rim<V>);
+type CellLines<V> = (Axes<V>, Nearby<Spans<V>>);
+
 /// One noise along a row, in strips of eight columns.
 pub struct NoiseRow<'a, S: Simd> {
     lattice: &'a Lattice,
-    strips: Vec<(Spans<S>, Rim<S>)>,
+    strips: Vec<NoiseStrip<i32x8<S>>>,
     row_halves: Option<[u32; 2]>,
     weight: i32x8<S>,
 }
@@ -54,8 +58,8 @@ type Nearby<T> = [[T; NEARBY]; 3];
 /// The cells around a row, in strips of eight columns.
 pub struct Cells<'a, S: Simd> {
     fields: &'a Fields,
-    strips: Vec<(Axes<S>, Nearby<Spans<S>>)>,
-    row: (Axes<S>, Nearby<Spans<S>>),
+    strips: Vec<CellLines<i32x8<S>>>,
+    row: CellLines<i32x8<S>>,
     row_middle: Option<i64>,
     /// At the centre of the row's own cell.
     tier_phase: i32,
@@ -128,7 +132,12 @@ impl<'a, S: Simd> Cells<'a, S> {
     /// The density at the middle of the lower edge of each lane's own cell. `rows` are the spans of
     /// its two noises on that edge.
     #[inline(always)]
-    pub fn density_below(&self, strip: usize, rows: &[Spans<S>; 2], phase: i32x8<S>) -> i32x8<S> {
+    pub fn density_below(
+        &self,
+        strip: usize,
+        rows: &[Spans<i32x8<S>>; 2],
+        phase: i32x8<S>,
+    ) -> i32x8<S> {
         let [_, near, far] = &self.strips[strip].1;
         density(self.fields, near[OWN].noise(&rows[0]), far[OWN].noise(&rows[1]), phase)
     }

@@ -9,9 +9,8 @@ use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
 use crate::math::hash::{hash_bytes, words};
-use crate::noise::simd::Narrow;
+use crate::noise::columns::Narrow;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
-use fearless_simd::Level;
 use std::sync::Arc;
 
 macro_rules! side_program {
@@ -95,7 +94,7 @@ impl SideStage {
         out: &mut [T],
     ) {
         if is_tuned {
-            return tuned_kernel::fill_field(Level::new(), land, output, region, out);
+            return tuned_kernel::fill_field(land, output, region, out);
         }
         let fields = &self.params.fields;
         for (sample, (x, z)) in out.iter_mut().zip(self.samples(region)) {
@@ -159,13 +158,7 @@ impl Stage for SideStage {
                 self.fill_field::<i32>(land, output, region, is_tuned, cast_slice_mut(first[0]))
             }
             None if is_tuned => {
-                tuned_kernel::fill_blocks(
-                    Level::new(),
-                    land,
-                    region,
-                    first[0],
-                    rest[0].as_chunks_mut().0,
-                );
+                tuned_kernel::fill_blocks(land, region, first[0], rest[0].as_chunks_mut().0);
             }
             None => {
                 let samples = first[0].iter_mut().zip(rest[0].as_chunks_mut().0);

@@ -10,40 +10,30 @@ use super::profile::{Column, Profile};
 use super::simd::{Cells, NoiseRow, choose, density};
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::half;
-use crate::noise::simd::{LANES, Narrow, Spans, store};
-use fearless_simd::{Level, dispatch, i32x8, prelude::*};
+use crate::math::vectors::widest;
+use crate::noise::columns::{LANES, Narrow, store};
+use crate::noise::simd::Spans;
+use fearless_simd::{dispatch, i32x8, prelude::*};
 
 /// Tables for a piece this wide stay in the processor's cache. A tile with its apron is one piece.
 const PIECE: u32 = 288;
 
-pub fn fill_field<T: Narrow>(
-    instructions: Level,
-    land: &Land,
-    output: Output,
-    region: Region,
-    out: &mut [T],
-) {
+pub fn fill_field<T: Narrow>(land: &Land, output: Output, region: Region, out: &mut [T]) {
     for piece in region.pieces(PIECE) {
         let (out, stride) = (&mut out[region.offset_of(&piece)..], region.width as usize);
         if output == Output::Density {
-            dispatch!(instructions, simd => densities(simd, &land.fields, piece, out, stride));
+            dispatch!(widest(), simd => densities(simd, &land.fields, piece, out, stride));
         } else {
-            dispatch!(instructions, simd => rectangles(simd, land, output, piece, out, stride));
+            dispatch!(widest(), simd => rectangles(simd, land, output, piece, out, stride));
         }
     }
 }
 
-pub fn fill_blocks(
-    instructions: Level,
-    params: &Land,
-    region: Region,
-    blocks: &mut [u8],
-    looks: &mut [[u8; 4]],
-) {
+pub fn fill_blocks(params: &Land, region: Region, blocks: &mut [u8], looks: &mut [[u8; 4]]) {
     for piece in region.pieces(PIECE) {
         let (start, stride) = (region.offset_of(&piece), region.width as usize);
         let (blocks, looks) = (&mut blocks[start..], &mut looks[start..]);
-        dispatch!(instructions, simd => ground(simd, params, piece, blocks, looks, stride));
+        dispatch!(widest(), simd => ground(simd, params, piece, blocks, looks, stride));
     }
 }
 

@@ -13,6 +13,7 @@ const UNRANKED: i32 = i32::MAX;
 const OUT_OF_BLEND: i32 = 11_400 << 6;
 
 /// Without `BLENDS` it finds only the winner.
+#[derive(Clone, Copy)]
 pub struct Ranking<L, const BLENDS: bool> {
     pub winner: L,
     /// Height, temperature, humidity and slope, each times its factor.
@@ -40,20 +41,13 @@ impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
             Self { winner: zero, axes, ranks: [nobody; 5], best_score: nobody, depth: zero };
         let (boxes, rest) = classifier.entries.split_at(classifier.metric.boxes_end as usize);
         let (edges, points) = rest.split_at(classifier.metric.edges_end as usize - boxes.len());
-        for entry in boxes {
-            let (mut distance, mut penalty) = (zero.constant(-FURTHEST), zero);
-            for (axis, value) in axes.into_iter().enumerate() {
-                distance = distance.max_with(outside(value, entry.first[axis], entry.second[axis]));
-            }
-            // Where its `when` does not hold, it wins only if no other can.
-            if let Some(index) = entry.condition.checked_sub(1) {
-                let margin = zero.read(margins[index as usize], at);
-                distance = distance.max_with((zero - margin).within(-FURTHEST, FURTHEST));
-                penalty = zero.is_under(margin).choose(zero, zero.constant(4 * FURTHEST));
-            }
-            ranking.offer_region(entry, distance, penalty);
-            if ranking.is_settled() {
-                return ranking;
+        // A box holds nearly every sample, and then those far from it do not count.
+        let untouched = ranking;
+        for skips_far in [true, false] {
+            ranking = untouched;
+            ranking.offer_boxes(boxes, skips_far, margins, at);
+            if ranking.best_score.is(0).holds_everywhere() {
+                break;
             }
         }
         for polygon in edges.split_inclusive(|edge| edge.second[3] != 0) {
@@ -78,12 +72,30 @@ impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
         ranking
     }
 
-    /// Whether no later region can win, or join the blend. Only points could, and they never follow a box.
     #[inline(always)]
-    fn is_settled(&self) -> bool {
-        let is_deep =
-            self.depth.constant(if BLENDS { OUT_OF_BLEND } else { -1 }).is_under(self.depth);
-        (self.best_score.is(0) & is_deep).holds_everywhere()
+    fn offer_boxes(&mut self, boxes: &[Entry], skips_far: bool, margins: &[&[i32]], at: usize) {
+        let zero = self.depth.constant(0);
+        let reach = zero + if BLENDS { OUT_OF_BLEND } else { 0 };
+        for entry in boxes {
+            let (mut distance, mut penalty) = (zero.constant(-FURTHEST), zero);
+            for (axis, value) in self.axes.into_iter().enumerate() {
+                distance = distance.max_with(outside(value, entry.first[axis], entry.second[axis]));
+            }
+            if skips_far && reach.is_under(distance).holds_everywhere() {
+                continue;
+            }
+            // Where its `when` does not hold, it wins only if no other can.
+            if let Some(index) = entry.condition.checked_sub(1) {
+                let margin = zero.read(margins[index as usize], at);
+                distance = distance.max_with((zero - margin).within(-FURTHEST, FURTHEST));
+                penalty = zero.is_under(margin).choose(zero, zero.constant(4 * FURTHEST));
+            }
+            self.offer_region(entry, distance, penalty);
+            // So deep inside a box, no later one can win or join the blend.
+            if reach.is_under(self.depth).holds_everywhere() {
+                return;
+            }
+        }
     }
 
     #[inline(always)]
@@ -106,12 +118,9 @@ impl<L: Lane, const BLENDS: bool> Ranking<L, BLENDS> {
         self.winner =
             score.is_under(self.best_score).choose(score.constant(entry.biome), self.winner);
         self.best_score = self.best_score.min_with(score);
-        let remoteness = (distance.at_most(FURTHEST) >> 6) + RANK_FLOOR;
-        if BLENDS
-            && !(self.ranks[0] >> 8).is_under(remoteness - (OUT_OF_BLEND >> 6)).holds_everywhere()
-        {
-            self.rank((remoteness << 8) | score.constant(entry.biome));
-        }
+        self.rank(
+            (((distance.at_most(FURTHEST) >> 6) + RANK_FLOOR) << 8) | score.constant(entry.biome),
+        );
     }
 
     /// Lets a city compete. `distance` is to its edge, and negative inside it.

@@ -129,7 +129,7 @@ impl Cities {
             // Beyond twice its radius, every sample is out of town.
             let (centre, reach) = (self.centre(square, site), 2 * i64::from(site.radius));
             let corner = Block::new(centre.x - reach, centre.z - reach);
-            let side = (2 * reach >> region.level) as u32 + 2;
+            let side = ((2 * reach) >> region.level) as u32 + 2;
             let own = Region::new(region.level, x << steps, z << steps, 1 << steps, 1 << steps);
             Some((
                 Region::from_block(region.level, corner, side, side)

@@ -135,6 +135,7 @@ pub fn river_speed(code: i32, gradient: i32) -> i32 {
 }
 
 /// The squared distance from the origin to a line, and how far along it that is, in 1/4096.
+#[inline]
 pub fn nearest_on(start: [i32; 2], end: [i32; 2]) -> (i32, i32) {
     let [dx, dz] = [end[0] - start[0], end[1] - start[1]];
     let square = dx * dx + dz * dz;

@@ -189,10 +189,21 @@ impl Grid<'_> {
             let last = (start[axis].max(end[axis]) + radius) >> 8;
             first.max(-2 * BANK_REACH)..=last.min(2 * BANK_REACH + 1)
         };
-        for cell in span(1).flat_map(|z| span(0).map(move |x| [x, z])) {
-            let Some(at) = index(cell) else { continue };
-            let from_cell =
-                |point: [i32; 2]| [0, 1].map(|it| 4 * (point[it] - 256 * cell[it] - 128));
+        let (columns, rows) = (span(0), span(1));
+        for cell in rows.flat_map(|z| columns.clone().map(move |x| [x, z])) {
+            let from_cell = |point: [i32; 2]| {
+                [4 * (point[0] - 256 * cell[0] - 128), 4 * (point[1] - 256 * cell[1] - 128)]
+            };
+            // The box around the piece rules most cells out without a division.
+            let gap = |axis: usize| {
+                let [first, second] = [from_cell(start)[axis], from_cell(end)[axis]];
+                first.min(second).max(-first.max(second)).max(0)
+            };
+            let Some(at) =
+                index(cell).filter(|_| gap(0).pow(2) + gap(1).pow(2) < 16 * radius * radius)
+            else {
+                continue;
+            };
             let (square, along) = nearest_on(from_cell(start), from_cell(end));
             if square >= 16 * radius * radius {
                 continue;

@@ -69,6 +69,7 @@ impl Erosion {
     #[inline(always)]
     fn simulate<L: Lane>(&self, lane: L, grid: &mut Grid) {
         let (margin, mut reached) = (self.margin(grid.region.level) as usize, 0);
+        let mut is_gathered = false;
         for &step in self.steps(grid.region.level) {
             let before = reached;
             reached += step.reach() as usize;
@@ -81,7 +82,7 @@ impl Erosion {
                     grid.fill_pits(lane, (before + 1..=reached).map(|inset| inset.min(margin)))
                 }
                 Step::Steer => grid.steer(lane, inset),
-                Step::Gather => grid.gather(lane, inset),
+                Step::Gather => is_gathered = is_gathered || grid.gather(lane, inset),
                 Step::Shores => grid.raise_shores(lane, inset),
                 Step::Lakes => grid.make_lakes(inset),
             }
@@ -142,12 +143,13 @@ impl Stage for Erosion {
             }
         }
         let mut planes: Vec<&mut [i32]> = planes.iter_mut().map(|it| cast_slice_mut(it)).collect();
+        let (width, margin) = (region.width as usize, margin as usize);
         for row in 0..region.height as usize {
-            let first = (row + margin as usize) * grid.width() + margin as usize;
-            for column in 0..region.width as usize {
-                for (plane, word) in planes.iter_mut().zip(grid.finished(first + column)) {
-                    plane[row * region.width as usize + column] = word;
-                }
+            let first = (row + margin) * grid.width() + margin;
+            let [heights, links, rivers, surfaces, valleys] = &mut planes[..] else { return };
+            for (at, cell) in (row * width..).zip(first..first + width) {
+                [heights[at], links[at], rivers[at], surfaces[at], valleys[at]] =
+                    grid.finished(cell);
             }
         }
     }

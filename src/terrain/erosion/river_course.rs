@@ -171,6 +171,7 @@ pub fn minus(to: [i32; 2], from: [i32; 2]) -> [i32; 2] {
 }
 
 /// The same direction with a length of 256, or zero.
+#[inline]
 pub fn heading([x, z]: [i32; 2]) -> [i32; 2] {
     let length = (x * x + z * z).root().max(1);
     [x * 256 / length, z * 256 / length]

@@ -85,8 +85,10 @@ impl Grid<'_> {
         }
     }
 
+    /// It says whether all has stayed as it was, so that more such passes would change nothing.
     #[inline(always)]
-    pub fn gather<L: Lane>(&mut self, lane: L, inset: usize) {
+    pub fn gather<L: Lane>(&mut self, lane: L, inset: usize) -> bool {
+        let mut changes = lane.constant(0);
         let (spring, width) = (area_code(SPRING_RAIN, self.region.level), self.width());
         for (first, end) in rows(self, inset) {
             for at in (first..end).step_by(L::WIDTH) {
@@ -110,11 +112,14 @@ impl Grid<'_> {
                     + (length.at_most(RIVER_LENGTH) << 4)
                     + (flows[8] & 15);
                 flow.write(&mut self.flows[1], at);
-                ((marks[8] & LAKE_MARK) + code).write(&mut self.debts[1], at);
+                let mark = (marks[8] & LAKE_MARK) + code;
+                mark.write(&mut self.debts[1], at);
+                changes = changes | (flow ^ flows[8]) | (mark ^ marks[8]);
             }
         }
         self.flows.swap(0, 1);
         self.debts.swap(0, 1);
+        changes.is(0).holds_everywhere()
     }
 
     /// A cell's words in the order of the planes, once all steps have run.

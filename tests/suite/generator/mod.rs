@@ -9,6 +9,7 @@ pub mod digests;
 mod drafts;
 mod hash;
 mod import_circles;
+pub mod instruction_sets;
 mod key_reference;
 mod layout;
 pub mod limits;

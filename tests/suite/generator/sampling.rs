@@ -1,12 +1,12 @@
 //! A value depends on the world and its position alone: not on the kernel, the level or the cut.
 
 use super::cases::{Case, assert_same, places, reference};
+use super::instruction_sets::with_each_instruction_set;
 use crate::worlds::{LANDMARKS, flat, preset, random_cells, region_around};
 use fastrand::Rng;
-use fearless_simd::Level;
 use vastmap::internals::flat::field::{CellField, Output};
 use vastmap::internals::flat::keys::{Cells, WorldFile};
-use vastmap::internals::flat::tuned_kernel::fill_with;
+use vastmap::internals::flat::tuned_kernel;
 use vastmap::internals::math::hash::Key;
 use vastmap::internals::noise::voronoi::Voronoi;
 use vastmap::internals::rules;
@@ -14,7 +14,7 @@ use vastmap::internals::schema::{parse::parse, problems::Problems, typed::Table}
 use vastmap::{Block, Encoding, MAX_LEVEL, PlantStyle, Region, WORLD_LIMIT, World};
 
 /// A layer's stored samples through the public interface.
-fn filled(world: &World, layer: &str, region: Region) -> Vec<i32> {
+pub fn filled(world: &World, layer: &str, region: Region) -> Vec<i32> {
     if world.layer(layer).unwrap().encoding() == Encoding::Id {
         let mut ids = vec![0xEE_u8; region.samples()];
         world.fill(layer, region, &mut ids).unwrap();
@@ -121,7 +121,7 @@ fn biome_field(keys: &str, seed: u64) -> CellField {
 }
 
 #[test]
-fn the_baseline_instruction_set_and_the_detected_one_both_equal_the_reference() {
+fn every_instruction_set_equals_the_reference() {
     for case in 0..24 {
         let (keys, rng) = (random_cells(case), &mut Rng::with_seed(case));
         let world = flat(&keys);
@@ -137,12 +137,12 @@ fn the_baseline_instruction_set_and_the_detected_one_both_equal_the_reference() 
             let (place, max) = (places(rng)[rng.usize(..5)], if level <= 9 { 90 } else { 24 });
             let region = region_around(level, place.x, place.z, rng.u32(1..max), rng.u32(1..max));
             let expected: Vec<i32> = reference(&world, layer, region).values().collect();
-            for instructions in [Level::baseline(), Level::new()] {
+            with_each_instruction_set(|instructions| {
                 let mut actual = vec![-1; region.samples()];
-                fill_with(instructions, &field, region, &mut actual);
+                tuned_kernel::fill(&field, region, &mut actual);
                 let context = format!("case {case}, {layer}, {region:?}, {instructions:?}");
                 assert_same(&actual, &expected, &context);
-            }
+            });
         }
     }
 }

@@ -49,7 +49,8 @@ fn numbers_past_their_limits_are_refused() {
         refused(world.cast_ray(Ray::new(at, bad, [1.0; 3], 1.0)), "height");
         refused(world.cast_ray(Ray::new(at, 0.0, [1.0; 3], bad)), "reaches");
         refused(world.patch_with_plants(PatchCoord::default(), bad), "height of plants");
-        let changes: [(fn(&mut TerrainSettings) -> &mut f64, &str); 4] = [
+        type Setting = fn(&mut TerrainSettings) -> &mut f64;
+        let changes: [(Setting, &str); 4] = [
             (|it| &mut it.view_distance, "view_distance"),
             (|it| &mut it.detail_distance, "detail_distance"),
             (|it| &mut it.plant_distance, "plant_distance"),

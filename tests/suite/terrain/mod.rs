@@ -11,7 +11,7 @@ mod isotropy;
 #[cfg(feature = "app")]
 mod parity;
 mod preset;
-mod random;
+pub mod random;
 mod refusals;
 mod relief;
 mod seams;
