@@ -1,6 +1,6 @@
 //! What a 3D game pays for its ground: a flight through `frontier` with teleports, and sixteen players against one.
 
-use cpu_time::ProcessTime;
+use cpu_time::{ProcessTime, ThreadTime};
 use peak_alloc::PeakAlloc;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -150,10 +150,11 @@ fn flight() -> Result<(), Error> {
     Ok(())
 }
 
-/// Seconds of all threads, seconds of the game's thread, and MiB of heap, for players who wait for their ground and then run for 5 s.
+/// Seconds of the workers, seconds of the game's thread, and MiB of heap, for players who wait for their ground and then run for 5 s.
 fn cost(starts: &[Position]) -> Result<[f64; 3], Error> {
     Loader::wait_for_stopped_workers();
     HEAP.reset_peak_usage();
+    let own_start = ThreadTime::now();
     let (began, mut game, mut players) =
         (ProcessTime::now(), Game::new(&World::preset("frontier")?)?, starts.to_vec());
     let settle = |game: &mut Game, players: &[Position]| loop {
@@ -170,7 +171,11 @@ fn cost(starts: &[Position]) -> Result<[f64; 3], Error> {
     }
     let own: Duration = game.times.values().flatten().sum();
     settle(&mut game, &players)?;
-    Ok([began.elapsed().as_secs_f64(), own.as_secs_f64(), f64::from(HEAP.peak_usage_as_mb())])
+    Ok([
+        (began.elapsed() - own_start.elapsed()).as_secs_f64(),
+        own.as_secs_f64(),
+        f64::from(HEAP.peak_usage_as_mb()),
+    ])
 }
 
 fn players() -> Result<(), Error> {
@@ -181,7 +186,7 @@ fn players() -> Result<(), Error> {
     for start in &starts {
         alone.iter_mut().zip(cost(&[*start])?).for_each(|(sum, it)| *sum += it / 16.0);
     }
-    let names = ["CPU s of all threads", "s of the game's thread", "peak heap MiB"];
+    let names = ["CPU s of the workers", "s of the game's thread", "peak heap MiB"];
     for ((name, one), all) in names.into_iter().zip(alone).zip(cost(&starts)?) {
         println!("{name:28} one player {one:8.3}, sixteen {all:8.3}: {:.1} times", all / one);
     }

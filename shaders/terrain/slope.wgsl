@@ -1,4 +1,4 @@
-// The twin of `slope` in src/terrain/ground.rs.
+// The twin of src/terrain/slope.rs.
 
 const STEEPEST_RISE = 32768i;
 

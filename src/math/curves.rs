@@ -2,8 +2,7 @@
 
 use super::simd_lane::Lane;
 
-/// One, in shares and in the values of gradient noise.
-pub const UNIT: i32 = 1 << 15;
+pub use super::fixed::UNIT;
 
 /// The product of two numbers whose plain product fits 32 bits.
 #[inline(always)]

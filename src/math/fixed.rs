@@ -1,11 +1,12 @@
 //! Fixed point. Decimals become integers by one multiplication and one rounding, which IEEE 754
 //! defines exactly, so every platform loads the same world.
 
-use super::curves::UNIT;
 use std::f64::consts::PI;
 
 /// One, in the values of layers and noises.
 pub const ONE: i32 = 1 << 16;
+/// One, in shares and in the values of gradient noise.
+pub const UNIT: i32 = 1 << 15;
 /// One, in blend weights.
 pub const WEIGHT_ONE: u32 = 1 << 15;
 

@@ -1,6 +1,6 @@
 //! A trait over `i32` and packs of SIMD vectors, so that a kernel is written once for both.
 
-use super::curves::UNIT;
+use super::fixed::UNIT;
 use super::hash::{MIX_A, MIX_B};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 

@@ -3,9 +3,11 @@
 //! Noise is a long chain of multiplications. With one vector the processor would mostly wait for the last result.
 
 use super::simd_lane::Lane;
-use super::vectors::MAX_LANES;
 use fearless_simd::prelude::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
+
+/// The most lanes that one vector has.
+pub const MAX_LANES: usize = 16;
 
 /// `N` of the processor's widest vectors of 32-bit lanes. All its arithmetic wraps.
 #[derive(Clone, Copy)]

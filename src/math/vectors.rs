@@ -1,6 +1,9 @@
 //! Runs loops with the widest SIMD instructions that the processor has.
 
-use super::{simd_lane::Lane, simd_pack::Pack};
+use super::{
+    simd_lane::Lane,
+    simd_pack::{MAX_LANES, Pack},
+};
 use fearless_simd::{Level, dispatch};
 
 /// Which instructions a loop is compiled with. Both give the same bits.
@@ -10,9 +13,6 @@ pub enum Vectors {
     Baseline,
     Widest,
 }
-
-/// The most lanes that one vector has.
-pub const MAX_LANES: usize = 16;
 
 #[cfg(feature = "internals")]
 thread_local! {

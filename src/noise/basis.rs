@@ -4,7 +4,7 @@
 //! noise has a mean of 0 and a deviation of about 0.27 [`UNIT`].
 
 use crate::math::curves::{UNIT, bound, times};
-use crate::math::hash::join;
+use crate::math::{hash::join, simd_lane::Lane};
 use crate::schema::typed::choices;
 
 choices! {
@@ -15,6 +15,8 @@ choices! {
 pub const SQUARE: i32 = 1 << 14;
 /// `(3 - √3) / 6` of a square, which turns the skewed lattice into equal triangles.
 pub const UNSKEW: i32 = 3462;
+/// The mean of a noise's absolute value.
+const MEAN_SIZE: i32 = 7200;
 
 /// A lattice point near a sample.
 #[derive(Clone, Copy)]
@@ -119,4 +121,12 @@ fn fraction(coordinate: u32) -> i32 {
 #[inline(always)]
 fn next(coordinate: u32) -> u32 {
     coordinate.wrapping_add(1 << 16)
+}
+
+/// Folds a noise into crests, which are stronger where the coarser octaves are high.
+#[inline(always)]
+pub fn fold<L: Lane>(noise: L, sum: L, ridged: i32) -> L {
+    let weight = ((sum >> 8) + UNIT).within(UNIT / 4, UNIT * 3 / 2);
+    let crest = ((noise.constant(MEAN_SIZE) - noise.size()) * 3) >> 1;
+    noise + (crest.times(weight) - noise).scaled(noise.constant(ridged))
 }

@@ -1,18 +1,16 @@
 //! Fractal noise: a sum of octaves, each rotated by its own angle to hide the lattice.
 
-use super::basis::{Basis, perlin, simplex, value};
+use super::basis::{Basis, fold, perlin, simplex, value};
 use super::octave::{Grid, Octave, Points, shown_at};
 use super::simplex_simd::{self, simplex_list};
 use crate::math::coords::level_within;
 use crate::math::curves::{UNIT, bound};
 use crate::math::fixed::{quantize, to_share};
-use crate::math::{hash::Key, simd_lane::Lane, vectors::Vectors};
+use crate::math::{hash::Key, vectors::Vectors};
 use bytemuck::{Pod, Zeroable};
 
-/// The mean of a noise's absolute value.
-const MEAN_SIZE: i32 = 7200;
 /// Samples worked on together.
-pub const RUN: usize = 128;
+const RUN: usize = 128;
 
 /// What a fractal is made from. Lengths are in blocks.
 #[derive(Clone, Copy, Debug)]
@@ -221,12 +219,4 @@ pub fn bias_for(part: f64) -> i32 {
     // Close to the inverse of its distribution, and past its extremes at both ends.
     let tail = (0..5).fold(square, |power, _| power * power);
     to_share(off_centre * (0.35 + square * (0.07 + 0.16 * square) + 0.92 * tail))
-}
-
-/// Folds a noise into crests, which are stronger where the coarser octaves are high.
-#[inline(always)]
-pub fn fold<L: Lane>(noise: L, sum: L, ridged: i32) -> L {
-    let weight = ((sum >> 8) + UNIT).within(UNIT / 4, UNIT * 3 / 2);
-    let crest = ((noise.constant(MEAN_SIZE) - noise.size()) * 3) >> 1;
-    noise + (crest.times(weight) - noise).scaled(noise.constant(ridged))
 }

@@ -4,12 +4,11 @@
 //! tilt the slope that steers the next, and a mask keeps finer octaves off its crests and creases.
 
 use super::basis::{Basis, Corner, triangle};
-use super::gullies_simd;
 use super::octave::{Grid, Octave, shown_at};
 use crate::math::coords::level_within;
 use crate::math::curves::{UNIT, bound, ease, scale, times, wave};
 use crate::math::fixed::{to_fixed, to_share};
-use crate::math::{hash::Key, vectors::Vectors};
+use crate::math::hash::Key;
 
 /// A slope of 45 degrees, and the length of a direction.
 pub const GRADE: i32 = 1 << 14;
@@ -46,18 +45,8 @@ impl Gullies {
     }
 
     /// What they add to the heights on a grid, in 1/65536 m. `slopes` are along x and z.
-    pub fn fill(
-        &self,
-        grid: Grid,
-        level: u8,
-        slopes: [&[i32]; 2],
-        vectors: Vectors,
-        out: &mut [i32],
-    ) {
+    pub fn fill(&self, grid: Grid, level: u8, slopes: [&[i32]; 2], out: &mut [i32]) {
         let octaves = shown_at(&self.octaves, level);
-        if vectors == Vectors::Widest {
-            return gullies_simd::gullies(octaves, self.tilt, grid, slopes, out);
-        }
         for (row, start, line) in grid.rows(out) {
             for (n, sum) in line.iter_mut().enumerate() {
                 *sum = self.at(octaves, [row.skip(n).x, row.z], slopes.map(|it| it[start + n]));

@@ -1,7 +1,7 @@
-//! A SIMD version of [`Gullies`](super::gullies::Gullies). A slope and its direction each fit two halves of a lane.
+//! A SIMD version of [`Gullies`]. A slope and its direction each fit two halves of a lane.
 
-use super::gullies::{DEEPEST_AT, GRADE};
-use super::octave::{Grid, Octave};
+use super::gullies::{DEEPEST_AT, GRADE, Gullies};
+use super::octave::{Grid, Octave, shown_at};
 use super::simplex_simd::{Corner, triangle};
 use super::walk::{Cursor, PACKED, Samples, Walk};
 use crate::math::curves::UNIT;
@@ -10,13 +10,14 @@ use fearless_simd::{dispatch, prelude::*};
 
 type Pairs<S> = Halves<S, PACKED>;
 
-/// As [`Gullies::fill`](super::gullies::Gullies::fill), with these octaves.
-pub fn gullies(octaves: &[Octave], tilt: i32, grid: Grid, slopes: [&[i32]; 2], out: &mut [i32]) {
-    dispatch!(widest(), simd => fill(simd, octaves, tilt, grid, slopes, out));
+/// As [`Gullies::fill`].
+pub fn fill(gullies: &Gullies, grid: Grid, level: u8, slopes: [&[i32]; 2], out: &mut [i32]) {
+    let octaves = shown_at(&gullies.octaves, level);
+    dispatch!(widest(), simd => fill_with(simd, octaves, gullies.tilt, grid, slopes, out));
 }
 
 #[inline(always)]
-fn fill<S: Simd>(
+fn fill_with<S: Simd>(
     simd: S,
     octaves: &[Octave],
     tilt: i32,

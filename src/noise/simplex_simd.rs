@@ -1,8 +1,7 @@
 //! SIMD versions of [`simplex`](super::basis::simplex) and of its fractals. Offsets from a corner fit 16 bits,
 //! so one instruction gives each dot product.
 
-use super::basis::{SQUARE, UNSKEW, simplex};
-use super::fractal::fold;
+use super::basis::{SQUARE, UNSKEW, fold, simplex};
 use super::octave::{Grid, Octave};
 use super::walk::{Cursor, Samples, Walk};
 use crate::math::curves::UNIT;

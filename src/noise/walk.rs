@@ -4,7 +4,7 @@
 
 use super::octave::{Grid, Octave, start_and_step};
 use crate::math::hash::{long, words};
-use crate::math::{simd_pack::Pack, vectors::MAX_LANES};
+use crate::math::simd_pack::{MAX_LANES, Pack};
 use fearless_simd::prelude::*;
 
 /// So many vectors are worked on together.

@@ -21,7 +21,7 @@ use crate::math::fixed::{ONE, to_fixed};
 use crate::math::{hash::Key, vectors::Vectors};
 use crate::noise::fractal::{Fractal, FractalSpan, Spectrum};
 use crate::noise::gullies::{Gullies, STEEPEST};
-use crate::noise::octave::Grid;
+use crate::noise::{gullies_simd, octave::Grid};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
 /// Finer than this, the relief is interpolated: its own rounding would show in the slope.
@@ -205,7 +205,9 @@ impl Ground {
                         }
                     },
                 );
-                self.gullies.fill(grid, area.level, [xs, zs], vectors, cuts);
+                let fill =
+                    if vectors == Vectors::Widest { gullies_simd::fill } else { Gullies::fill };
+                fill(&self.gullies, grid, area.level, [xs, zs], cuts);
             }
             if level < detail.grain_levels {
                 self.grain.fill(grid, area.level, None, vectors, grains);

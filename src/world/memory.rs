@@ -10,8 +10,8 @@ const MIN_BUDGET: usize = 64 * MIB;
 const MAX_BUDGET: u64 = 1 << 40;
 /// What the caches of places, roads, buildings and names hold when they are full.
 const FEATURE_BYTES: usize = 72 * MIB;
-/// What a worker needs while it makes something, with and without simulated erosion.
-const WORKER_BYTES: [usize; 2] = [16 * MIB, 3 * MIB];
+/// What a worker needs while it makes something, spare buffers included, with and without simulated erosion.
+const WORKER_BYTES: [usize; 2] = [22 * MIB, 4 * MIB];
 
 impl World {
     /// Sets how many bytes this world, its loaders and its streamers may take together, from 64 MiB.

@@ -12,6 +12,8 @@ pub mod find;
 pub mod folder;
 pub mod geography;
 mod ground;
+#[cfg(feature = "godot")]
+pub mod ground_map;
 mod grow_tree;
 mod images;
 pub mod kinds;

@@ -2,8 +2,9 @@
 
 use super::chunks::ChunkEvent;
 use super::land::{Foci, Land, put_on_ground, stop_falling};
-use super::node::{Setup, Stage, VastmapTerrain};
+use super::node::{Stage, VastmapTerrain};
 use super::search::{Search, Wanted};
+use super::setup::Setup;
 use super::space::Space;
 use crate::error::Error;
 use crate::gdextension::{convert::reported, file_loader::only_world};

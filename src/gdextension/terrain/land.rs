@@ -1,7 +1,7 @@
 //! All that a terrain has once it knows its origin, and the work of each frame.
 
 use super::animals::Animals;
-use super::{chunks::Chunks, node::Setup};
+use super::{chunks::Chunks, setup::Setup};
 use super::{looks::Looks, patches::Patches, space::Space};
 use crate::edit::Edits;
 use crate::error::Error;

@@ -10,5 +10,6 @@ mod node;
 mod patches;
 mod queries;
 mod search;
+mod setup;
 mod shifting;
 mod space;

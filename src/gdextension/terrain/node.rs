@@ -1,8 +1,8 @@
 //! The terrain node's properties, signals and state.
 
 use super::search::{Footing, Search, Wanted};
-use super::shifting::Parked;
 use super::{chunks::ChunkEvent, land::Land};
+use super::{setup::Setup, shifting::Parked};
 use crate::gdextension::world::VastmapWorld;
 use crate::world::World;
 use godot::classes::{Engine, Material};
@@ -99,16 +99,6 @@ pub enum Stage {
     Failed(String),
     SeekingStart(Search),
     Running(Box<Land>),
-}
-
-/// The properties whose change makes something again.
-#[derive(Clone, PartialEq)]
-pub struct Setup {
-    pub distances: [f64; 3],
-    pub has_animals: bool,
-    pub collision_layer: u32,
-    pub materials: [Option<Gd<Material>>; 2],
-    pub start: Option<[i64; 2]>,
 }
 
 pub struct Journey {

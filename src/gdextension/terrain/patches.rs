@@ -2,7 +2,7 @@
 
 use super::looks::{Distance, Looks, material, mesh_of, packed};
 use super::space::{Space, remove};
-use super::{chunks::TALL, node::Setup};
+use super::{chunks::TALL, setup::Setup};
 use crate::edit::Edits;
 use crate::error::Error;
 use crate::math::{coords::Block, position::Position};

@@ -1,7 +1,6 @@
 //! The resource that holds a world: where it comes from, its seed and parameters, and its edits.
 
 mod edits;
-mod map_colors;
 mod queries;
 mod searches;
 mod tables;

@@ -1,10 +1,11 @@
 //! What a script can ask about a point or an area.
 
-use super::{VastmapWorld, map_colors};
+use super::VastmapWorld;
 use crate::chunk::ray::Ray;
 use crate::error::Error;
 use crate::gdextension::convert::{self, list, narrowed, position, vector};
 use crate::graph::stage::Kernel;
+use crate::world::ground_map;
 
 use crate::math::coords::{Block, ChunkCoord, Region};
 use crate::math::position::Position;
@@ -131,7 +132,7 @@ impl VastmapWorld {
             let mut pixels = vec![[0; 4]; region.samples()];
             if world.heights().is_some() && world.layer(&layer)?.holds_biomes() {
                 check_region(world.layer(&layer)?, region)?;
-                map_colors::paint(world, region, &mut pixels);
+                ground_map::paint(world, region, &mut pixels);
             } else {
                 world.fill_rgba(&layer, region, PlantStyle::Dots, pixels.as_flattened_mut())?;
             }

@@ -32,12 +32,26 @@ pub struct Focus {
 #[derive(Default)]
 struct Choice {
     needs: Vec<Need>,
+    /// Those not yet known to be met. So one focus's news costs nothing for the others.
+    unmet: Vec<Need>,
     made_at: Option<Position>,
 }
 
 impl Focus {
     pub fn lists(&self) -> [&[Need]; 2] {
         [&self.shown.needs, &self.spare.needs]
+    }
+
+    /// A need stays met until [`Focus::doubt`].
+    pub fn unmet(&mut self, is_met: impl Fn(&Need) -> bool) -> [&[Need]; 2] {
+        self.shown.unmet.retain(|it| !is_met(it));
+        self.spare.unmet.retain(|it| !is_met(it));
+        [&self.shown.unmet, &self.spare.unmet]
+    }
+
+    pub fn doubt(&mut self) {
+        self.shown.unmet.clone_from(&self.shown.needs);
+        self.spare.unmet.clone_from(&self.spare.needs);
     }
 
     /// `exchange` gets the old and the new needs of each list that changes.
@@ -91,7 +105,7 @@ impl Choice {
         if !needs.iter().map(|it| it.group).eq(self.needs.iter().map(|it| it.group)) {
             exchange(&self.needs, &needs);
         }
-        *self = Self { needs, made_at: Some(at) };
+        *self = Self { unmet: needs.clone(), needs, made_at: Some(at) };
     }
 }
 

@@ -153,8 +153,9 @@ impl TerrainStreamer {
         let is_done = |it: &Need| {
             self.tree.is_current(it.group) && (!it.is_shown || self.tree.is_open(it.group))
         };
-        let needs = self.foci.iter().flat_map(Focus::lists).flatten().chain(&self.prefetched);
-        let mut left: Vec<Need> = needs.filter(|it| !is_done(it)).copied().collect();
+        let needs = self.foci.iter_mut().flat_map(|it| it.unmet(is_done)).flatten();
+        let mut left: Vec<Need> =
+            needs.chain(self.prefetched.iter().filter(|it| !is_done(it))).copied().collect();
         left.sort_by_key(|it| (it.distance.to_bits(), Reverse(it.group.log_side)));
         let mut seen = HashSet::new();
         self.closed = left
@@ -226,6 +227,7 @@ impl TerrainStreamer {
             let read = grown([first, Block::new(first.x + last, first.z + last)], margin);
             changed.iter().any(|area| overlap(*area, read))
         });
+        self.foci.iter_mut().for_each(Focus::doubt);
         self.has_news = true;
     }
 

@@ -194,7 +194,7 @@ fn the_panel_writes_a_whole_scene_and_its_command_writes_the_same() {
     let scene = folder.path().join("my.scene");
     user.drag(DVec2::new(900.0, 400.0), DVec2::new(800.0, 300.0));
     pick(&mut user, "Unity", "Godot, as a mesh");
-    assert!(user.sees("Scene") && user.sees("Folder"));
+    assert!(user.count("scene") == 1 && user.sees("Folder"));
     fill_in(&mut user, "terrain-scene", &scene.display().to_string());
     assert_eq!(write_files(&mut user, &scene, "scene.json")["for"], "godot");
     let written = files(&scene);

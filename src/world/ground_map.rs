@@ -1,10 +1,10 @@
 //! Paints the map of a world with relief in the colours of its ground, so that it matches the scene.
 
+use super::World;
 use crate::graph::stage::Kernel;
 use crate::layer::color::{Palette, Rgb, along, mix, opaque, plant_tint, rgb};
 use crate::math::{coords::Region, fixed::from_fixed};
 use crate::terrain::planes::{GROUND, HEIGHT, WATER, WET};
-use crate::world::World;
 
 /// From the shore to the deep.
 const SEA: &[[u8; 3]] = &[[128, 186, 200], [78, 142, 178], [50, 102, 148], [36, 74, 118]];
