@@ -54,7 +54,7 @@ struct Blend {
 fn classify(spot: Spot, first_margin: u32, axes: Axes, temperature: Lanes, humidity: Lanes) -> Ranking {
     let nobody = Lanes(UNRANKED);
     var ranking = Ranking(Ranks(nobody, nobody, nobody, nobody, nobody), Lanes(0), nobody, Lanes(0));
-    for (var index = 0u; index < params.metric.boxes_end && any(ranking.depth <= Lanes(OUT_OF_BLEND)); index += 1u) {
+    for (var index = 0u; index < params.metric.boxes_end && is_open(ranking.depth); index += 1u) {
         let entry = params.entries[index];
         let climate = max(outside(axes.temperature, entry.first.y, entry.second.y), outside(axes.humidity, entry.first.z, entry.second.z));
         let ground = max(outside(axes.height, entry.first.x, entry.second.x), outside(axes.slope, entry.first.w, entry.second.w));
@@ -88,6 +88,11 @@ fn classify(spot: Spot, first_margin: u32, axes: Axes, temperature: Lanes, humid
         ranking = offer(ranking, place, gap, down4(square, 2u), axes.height);
     }
     return ranking;
+}
+
+// Deep inside a box, no later one can win or join the blend. Asking a lane that is not written would keep it in registers.
+fn is_open(depth: Lanes) -> bool {
+    return any(select(depth.xyxy, depth, LANES == 4) <= Lanes(OUT_OF_BLEND));
 }
 
 fn outside(values: Lanes, low: i32, high: i32) -> Lanes {
