@@ -73,7 +73,7 @@ impl World {
         self.paint_in(&palette, layer, region, [dots, hillshade], pixels);
     }
 
-    pub(super) fn paint_in(
+    pub(crate) fn paint_in(
         &self,
         palette: &Palette,
         layer: &Layer,
