@@ -7,7 +7,7 @@ use vastmap::{Block, ChunkCoord, Region, World};
 
 #[test]
 fn the_manuals_worlds_load_without_a_warning() {
-    let page = page::read("docs/formulas.md");
+    let page = page::read("docs/reference/formulas.md");
     for (name, text) in page::worlds(&page) {
         let world = World::from_bytes(name, text.as_bytes()).unwrap_or_else(|why| panic!("{why}"));
         let warnings = vastmap::internals::world::warnings::warnings(&world);
@@ -17,7 +17,7 @@ fn the_manuals_worlds_load_without_a_warning() {
 
 #[test]
 fn the_first_example_has_a_safe_dry_start_and_blight_further_out() {
-    let page = page::read("docs/formulas.md");
+    let page = page::read("docs/reference/formulas.md");
     let example = World::from_toml(page::worlds(&page)[0].1).unwrap();
     for world in [1, 2, 3, 42].map(|seed| example.with_seed(seed)) {
         let plain = World::preset("terrain").unwrap().with_seed(world.seed());
@@ -49,7 +49,8 @@ fn the_first_example_has_a_safe_dry_start_and_blight_further_out() {
 fn the_manual_lists_every_function_with_its_help() {
     const START: &str =
         "<!-- Generated from the functions by tests/suite/formulas/example.rs -->\n";
-    let (page, end) = (page::read("docs/formulas.md"), "<!-- End of the generated part -->");
+    let (page, end) =
+        (page::read("docs/reference/formulas.md"), "<!-- End of the generated part -->");
     let rows = FUNCTIONS.iter().map(|it| {
         format!("| `{}` | {} |\n", signature(it.name, it.arguments, it.required), it.help)
     });
@@ -58,8 +59,12 @@ fn the_manual_lists_every_function_with_its_help() {
     let current = format!("{before}{START}{table}{end}{after}");
     if page != current && std::env::var_os("VASTMAP_UPDATE_DOCS").is_some() {
         // The other tests may be reading the page.
-        std::fs::write("docs/formulas.md.new", current).unwrap();
-        return std::fs::rename("docs/formulas.md.new", "docs/formulas.md").unwrap();
+        std::fs::write("docs/reference/formulas.md.new", current).unwrap();
+        return std::fs::rename("docs/reference/formulas.md.new", "docs/reference/formulas.md")
+            .unwrap();
     }
-    assert!(page == current, "docs/formulas.md is stale; run this test with VASTMAP_UPDATE_DOCS=1");
+    assert!(
+        page == current,
+        "docs/reference/formulas.md is stale; run this test with VASTMAP_UPDATE_DOCS=1"
+    );
 }

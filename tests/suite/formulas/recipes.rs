@@ -26,7 +26,7 @@ fn square(level: u8) -> Region {
 
 #[test]
 fn the_page_shows_every_recipe_whole_with_a_picture_and_none_has_a_warning() {
-    let page = page::read("docs/recipes.md");
+    let page = page::read("docs/how-to/recipes.md");
     let files: Vec<_> =
         std::fs::read_dir("examples/recipes").unwrap().map(|it| it.unwrap().path()).collect();
     assert_eq!(files.len(), page::blocks(&page, "toml").len());

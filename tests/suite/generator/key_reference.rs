@@ -9,7 +9,7 @@ use vastmap::internals::schema::{Field, Type, parse::parse, problems::Problems};
 use vastmap::internals::{load, world::kinds::KINDS};
 use vastmap::{Region, World};
 
-const PAGE: &str = "docs/world-files.md";
+const PAGE: &str = "docs/reference/world-files.md";
 /// The rest of the page is generated.
 const MARKER: &str =
     "<!-- Generated from the schema by tests/suite/generator/key_reference.rs -->\n";
@@ -28,7 +28,7 @@ fn the_tables_of_keys_match_the_schemas() {
     check_page(PAGE, &table_of_keys(&keys(&KINDS[0], true), KINDS));
     for kind in KINDS {
         let table = table_of_keys(&keys(kind, false), std::slice::from_ref(kind));
-        check_page(&format!("docs/{}-world.md", kind.name), &table);
+        check_page(&format!("docs/reference/{}-world.md", kind.name), &table);
     }
 }
 

@@ -11,7 +11,7 @@ use vastmap::internals::noise::value::value_noise;
 use vastmap::internals::schema::{parse::parse, problems::Problems, typed::Table};
 use vastmap::{Block, ChunkCoord, Encoding, Plant, Region, Seed, SpawnPlot, World};
 
-const PAGE: &str = "docs/flat-world.md";
+const PAGE: &str = "docs/reference/flat-world.md";
 const LAYERS: [&str; 5] = ["biome", "temperature", "humidity", "plant_density", "habitat"];
 
 #[test]

@@ -66,7 +66,7 @@ fn nearest(at: Block, others: &[Block]) -> f64 {
 
 #[test]
 fn the_page_s_example_keeps_its_rules_with_and_without_erosion() {
-    let page = crate::generator::page::read("docs/places.md");
+    let page = crate::generator::page::read("docs/reference/places.md");
     let text = crate::generator::page::worlds(&page)[0].1;
     let keys = &text[text.find("[places").unwrap()..];
     for world in [World::from_toml(text).unwrap(), with("frontier", keys)] {
@@ -91,7 +91,7 @@ fn the_page_s_example_keeps_its_rules_with_and_without_erosion() {
 
 #[test]
 fn the_page_s_example_works_in_a_flat_world_with_a_warning() {
-    let page = crate::generator::page::read("docs/places.md");
+    let page = crate::generator::page::read("docs/reference/places.md");
     let world = World::from_toml(
         &crate::generator::page::worlds(&page)[0].1.replace("\"terrain\"", "\"flat\""),
     )

@@ -33,7 +33,7 @@ pub fn run(sampler: &mut Sampler, seed_search: &SeedSearch) -> SeedResults {
     results
 }
 
-/// A condition as docs/search.md defines it.
+/// A condition as docs/how-to/search.md defines it.
 fn holds(world: &World, Condition { wish, name, radius }: &Condition) -> bool {
     let (origin, radius) = (Block::default(), *radius);
     let finest = |steps: u64| (0..).find(|level| radius <= steps << level).unwrap();

@@ -87,7 +87,7 @@ const DIGESTS: &str = "9147d481849b27ec 6f1eaa5419209a14 c525fa5b02c31203";
 
 #[test]
 fn the_examples_on_the_page_load() {
-    let page = crate::generator::page::read("docs/side-world.md");
+    let page = crate::generator::page::read("docs/reference/side-world.md");
     for (name, text) in crate::generator::page::worlds(&page) {
         let world = World::from_bytes(name, text.as_bytes()).unwrap_or_else(|why| panic!("{why}"));
         let newest = world.biomes().last().unwrap().id;
@@ -98,7 +98,7 @@ fn the_examples_on_the_page_load() {
 
 #[test]
 fn the_page_lists_every_block_in_order_of_id() {
-    let page = crate::generator::page::read("docs/side-world.md");
+    let page = crate::generator::page::read("docs/reference/side-world.md");
     let rows = page.lines().skip_while(|line| !line.starts_with("| Ids |"));
     let rows = rows.take_while(|line| line.starts_with('|'));
     let listed: Vec<&str> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();

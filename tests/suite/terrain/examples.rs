@@ -83,7 +83,7 @@ fn each_classifiers_example_opens_on_several_biomes_and_has_all_that_it_names() 
 
 #[test]
 fn the_manuals_snippets_are_worlds() {
-    let manual = page::read("docs/terrain-world.md");
+    let manual = page::read("docs/reference/terrain-world.md");
     for snippet in page::blocks(&manual, "toml") {
         let text = format!("format = 1\nkind = \"terrain\"\n{snippet}");
         assert_eq!(World::from_toml(&text).err(), None);

@@ -124,7 +124,7 @@ fn the_help_the_manual_and_the_completions_name_every_command() {
     let names: Vec<_> = names.take_while(|name| *name != "help").collect();
     assert!(names.contains(&"export"));
     for name in names {
-        let manual = include_str!("../../../../docs/commands.md");
+        let manual = include_str!("../../../../docs/reference/commands.md");
         assert!(manual.contains(&format!("`{name}")) && completions.contains(name), "{name}");
     }
 }

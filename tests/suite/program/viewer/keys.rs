@@ -132,7 +132,7 @@ fn the_help_and_the_manual_list_every_key() {
     users.iter_mut().for_each(|user| user.tap(Key::Questionmark));
     for binding in BINDINGS {
         assert!(users.iter().any(|user| user.sees(binding.label)), "{}", binding.label);
-        let manual = include_str!("../../../../docs/viewer.md");
+        let manual = include_str!("../../../../docs/reference/viewer.md");
         assert!(manual.contains(&format!("`{}`", binding.shortcut)), "{}", binding.shortcut);
     }
     let [flat, terrain, _] = &mut users;
