@@ -38,12 +38,6 @@ impl Plane {
         &mut self.words
     }
 
-    /// One row of a plane of numbers, by its index in the world.
-    pub fn row(&self, z: i64) -> &[i32] {
-        let width = self.region.width as usize;
-        &self.words[(z - self.region.z) as usize * width..][..width]
-    }
-
     /// A stored sample by its indices in the world.
     #[inline]
     pub fn at(&self, x: i64, z: i64) -> i32 {
