@@ -26,7 +26,7 @@ pub struct Landforms {
     /// Measure this GeoTIFF elevation model instead of a world
     #[arg(long, value_name = "FILE", conflicts_with_all = WORLD_FLAGS)]
     dem: Option<PathBuf>,
-    /// The metres between the model's samples, if the file does not say
+    /// The metres between the model's samples, in place of what the file says
     #[arg(long, value_name = "M", requires = "dem", conflicts_with_all = WORLD_FLAGS, value_parser = parse_spacing)]
     spacing: Option<f64>,
     /// Print the figures as one JSON object

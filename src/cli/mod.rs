@@ -56,7 +56,7 @@ enum Command {
     Chunk(chunk::Chunks),
     /// Print the cities, structures, places and roads of an area as GeoJSON
     Features(features::Features),
-    /// Write the edits that the viewer has stored for a world, as a file for a game
+    /// Write the edits that the viewer shows with a world, as a file for a game
     Edits(edits::SaveEdits),
     /// Write one file with a world, its images and its edits
     Pack(pack::Pack),
@@ -73,7 +73,7 @@ enum Command {
     /// Serve tiles, samples and chunks over HTTP
     #[cfg(feature = "serve")]
     Serve(serve::Serve),
-    /// Write a commented world file to start from
+    /// Write a preset or a recipe as a world file to start from
     New(new::New),
     /// Compare this machine's GPU with the CPU, byte for byte
     Verify(verify::Verify),

@@ -1,14 +1,13 @@
-//! `vastmap new`: writes a preset as a world file.
+//! `vastmap new`: writes a preset or a recipe as a world file.
 
 use super::{messages::Usage, messages::say};
 use crate::export::file::NewFile;
-use crate::launch::quote;
-use crate::world::load::preset_text;
+use crate::launch::{built_in, quote};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct New {
-    /// The preset to start from
+    /// The preset or recipe to start from
     preset: String,
     /// The file to write; it must not exist yet
     file: PathBuf,
@@ -16,7 +15,7 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> anyhow::Result<()> {
-        let (text, name) = (preset_text(&self.preset)?, self.file.display());
+        let (text, name) = (built_in::text(&self.preset)?, self.file.display());
         if self.file.symlink_metadata().is_ok() {
             return Err(Usage(format!(
                 "{name} already exists, and `new` never overwrites; choose another name"

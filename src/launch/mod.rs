@@ -1,6 +1,7 @@
 //! The arguments that say which world to open and where to look, shared by the CLI and the viewer.
 //! A copied view is these arguments as one line of text.
 
+pub mod built_in;
 mod coordinates;
 mod effect_args;
 pub mod folder;

@@ -1,5 +1,6 @@
 //! The arguments that name a world (preset or file, seed, overrides), and loading from them.
 
+use super::built_in;
 use super::folder::{WorldFolder, stamp};
 use super::world_file::{WorldFile, pack, written_seed};
 use crate::edit::Edits;
@@ -12,8 +13,8 @@ use crate::schema::edit::{Edit, key_path};
 use crate::schema::{parse::MAX_FILE_BYTES, parse::decode, problems::suggest};
 use crate::store::worlds::{Identity, StoredWorld};
 use crate::store::{self, Store};
+use crate::world::World;
 use crate::world::pack::{MAX_PACK_BYTES, Pack, is_pack};
-use crate::world::{World, load};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -22,7 +23,7 @@ const DEFAULT_WORLD: &str = "flat";
 /// Where a world comes from.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct WorldArgs {
-    /// A preset, or the path of a world file or a pack [default: flat]
+    /// A preset, a recipe, or the path of a world file or a pack [default: flat]
     pub world: Option<PathBuf>,
     /// A whole number or any text, instead of the world file's seed
     #[arg(long, allow_negative_numbers = true, value_parser = check_seed)]
@@ -58,8 +59,9 @@ impl WorldArgs {
         Provenance { world, overrides: self.overrides.clone() }
     }
 
+    /// Whether it is inside the program. A recipe counts as a preset.
     pub fn is_preset(&self) -> bool {
-        World::presets().any(|preset| preset == self.path().as_os_str())
+        built_in::names().any(|preset| preset == self.path().as_os_str())
     }
 
     /// Its file's full path, unless it is a preset.
@@ -109,7 +111,7 @@ impl WorldArgs {
     pub fn open(&self) -> Result<WorldFile, Error> {
         let stamp = self.file().and_then(|file| stamp(&file));
         let bytes = if self.is_preset() {
-            load::preset_text(&self.name())?.into()
+            built_in::text(&self.name())?.into()
         } else {
             read_file(self.path())?
         };
@@ -200,7 +202,7 @@ fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
             let name = path.display().to_string();
             let mut message = format!("cannot read the world file {name}: {cause}");
             if path.extension().is_none() {
-                let help = suggest(&name, &World::presets().collect::<Vec<_>>());
+                let help = suggest(&name, &Vec::from_iter(built_in::names()));
                 message += &format!("\nIt is not a preset either; {help}");
             }
             Error::World(message)

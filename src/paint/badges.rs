@@ -55,6 +55,8 @@ pub fn badges(
     if opacity == 0.0 {
         return Vec::new();
     }
+    // Names do not fade in, and must not stand without their badges.
+    let opacity = if is_among_names { 1.0 } else { opacity };
     let scale = if is_among_names { AMONG_NAMES } else { 1.0 };
     let width_px = (0.5 * points(grid.spacing)).clamp(BADGE_POINTS[0], scale * BADGE_POINTS[1])
         * pixels_per_point;

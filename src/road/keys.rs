@@ -58,21 +58,21 @@ impl RoadRule {
         cities: Option<f64>,
         seed: u64,
     ) -> Vec<Self> {
-        // Any two of a kind with a count lie within three of its squares.
-        let side_of = |keys: &PlaceKeys| {
-            keys.count.map_or(keys.spacing(), |_| (2 * keys.ring()[1]).div_ceil(SQUARES))
+        let spacing = |kind: &String| match places.get(kind) {
+            Some(keys) => keys.count.is_none().then(|| keys.spacing()),
+            None => cities.map(|it| 1 << level_within(it)),
         };
-        let square_side = |kind: &String| {
-            places.get(kind).map(side_of).or(cities.map(|it| 1 << level_within(it)))
-        };
+        // Kinds with a count have no spacing. Among themselves, any two may be joined.
+        let ring = |kind: &String| Some((2 * places.get(kind)?.ring()[1]).div_ceil(SQUARES));
         let rule = |(name, keys @ RoadKeys { between, data, .. }): (&str, &RoadKeys)| {
-            let (degrees, sides) = (keys.steepest(), between.iter().filter_map(square_side));
+            let (degrees, kinds) = (keys.steepest(), || between.iter());
+            let side = kinds().filter_map(spacing).min().or(kinds().filter_map(ring).max());
             Self {
                 name: intern(name),
                 between: between.iter().map(|kind| intern(kind)).collect(),
                 width: keys.width(),
                 data: data.clone(),
-                side: sides.min().unwrap_or(LONGEST).clamp(32, LONGEST / SQUARES),
+                side: side.unwrap_or(LONGEST).clamp(32, LONGEST / SQUARES),
                 grade: quantize(sine(degrees) / sine(90.0 - degrees), ONE as u32) - 1,
                 key: Key::new(seed, &format!("roads.{name}")),
             }

@@ -3,8 +3,13 @@
 use super::actions::{Action, BINDINGS, Tool};
 use egui::{Context, Event, Id};
 
-const OPEN_A_FIELD: [Action; 4] =
-    [Action::GoTo, Action::EditSeed, Action::OpenWorld, Action::Tool(Tool::Search)];
+const OPEN_A_FIELD: [Action; 5] = [
+    Action::GoTo,
+    Action::EditSeed,
+    Action::OpenWorld,
+    Action::Palette,
+    Action::Tool(Tool::Search),
+];
 
 /// The text field that an action opens.
 pub fn field_id(action: Action) -> Id {
@@ -19,9 +24,9 @@ pub fn is_typing(ctx: &Context) -> bool {
 }
 
 /// Whether an open popup or a field takes Escape, so that it must close nothing else. In the Open
-/// dialog and the Search tool, Escape closes the whole card instead.
+/// dialog, the palette and the Search tool, Escape closes the whole card instead.
 pub fn takes_escape(ctx: &Context) -> bool {
-    let leaving = [Action::OpenWorld, Action::Tool(Tool::Search)].map(field_id);
+    let leaving = [Action::OpenWorld, Action::Palette, Action::Tool(Tool::Search)].map(field_id);
     let is_left = ctx.memory(|memory| memory.focused()).is_some_and(|id| leaving.contains(&id));
     egui::Popup::is_any_open(ctx) || (is_typing(ctx) && !is_left)
 }
@@ -45,8 +50,9 @@ pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
                     .filter(|action| !repeat || matches!(action, Action::ZoomIn | Action::ZoomOut)),
                 _ => None,
             };
-            // The tools' shortcuts work even while typing.
-            let action = action.filter(|it| !is_typing || matches!(it, Action::Tool(_)));
+            // The shortcuts of the tools and the palette work even while typing.
+            let action =
+                action.filter(|it| !is_typing || matches!(it, Action::Tool(_) | Action::Palette));
             actions.extend(action);
             if action.is_some_and(|it| OPEN_A_FIELD.contains(&it)) {
                 // Later keys go to the field, except for the shortcut's own letter.

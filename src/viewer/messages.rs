@@ -1,7 +1,7 @@
 //! What a panel or tool can ask the app to do. `app/apply.rs` applies the messages between panels.
 
 use super::design::prompt::{AfterSave, Prompt};
-use super::{actions::Action, file_picker::Picked};
+use super::{actions::Action, file_picker::Picked, tools::edit::brush::Mode};
 use crate::launch::{Launch, Viewport};
 use crate::{layer::Layer, perspective::tilt::Sun, schema::edit::KeyPath};
 
@@ -23,6 +23,8 @@ pub enum Message {
     SetLayer(Layer),
     SetStyle(&'static str),
     SetSun(Sun),
+    /// Opens the Edit tool with this brush.
+    SetBrush(Mode),
     SetHighlight(Option<(&'static str, u8)>),
     /// Opens the design panel at this part of the world file.
     Reveal(KeyPath),
@@ -31,6 +33,12 @@ pub enum Message {
     /// A prompt, and the index of the button that was pressed.
     Answer(Prompt, usize),
     WorldFilePicked(Picked),
+}
+
+impl Message {
+    pub fn open(launch: impl Into<Launch>) -> Self {
+        Self::Leave(AfterSave::Open(Box::new(launch.into())))
+    }
 }
 
 #[derive(Default)]
@@ -54,6 +62,6 @@ impl Messages {
     }
 
     pub fn open(&mut self, launch: impl Into<Launch>) {
-        self.push(Message::Leave(AfterSave::Open(Box::new(launch.into()))));
+        self.push(Message::open(launch));
     }
 }

@@ -1,6 +1,6 @@
 //! The desktop viewer. Start reading at `app/frame.rs`, which lists the steps of a frame.
 //!
-//! `app` owns all state and needs no GPU; `window` and `screen` drive it. Each panel gets its own
+//! `app` owns all state and needs no GPU; `window` and `renderer` drive it. Each panel gets its own
 //! state and a read-only `scene`, and asks for any other change by sending one of the `messages`.
 
 pub mod actions;
@@ -25,6 +25,7 @@ pub mod map_names;
 pub mod messages;
 pub mod navigation;
 pub mod overlays;
+pub mod palette;
 pub mod panels;
 pub mod polling;
 pub mod readout;
@@ -32,6 +33,7 @@ pub mod renderer;
 pub mod scene;
 pub mod screenshots;
 pub mod session;
+pub mod starters;
 pub mod text;
 pub mod tools;
 pub mod undo_stack;

@@ -73,7 +73,7 @@ impl Scene {
         match action {
             Action::Toggle(Switch::Effect(effect)) => self.source.effects(self.chosen).has(effect),
             Action::Toggle(Switch::CellGrid) => self.source.world.generator().cell_size().is_some(),
-            Action::Stance(_) => self.source.can_be_tilted(),
+            Action::Stance(_) | Action::FaceNorth => self.source.can_be_tilted(),
             Action::NextStyle => self.source.styles().count() > 1,
             _ => true,
         }

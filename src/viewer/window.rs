@@ -23,7 +23,7 @@ const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
 /// How long a window may take to end after a signal. It outlasts two waits for a locked store.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// With no arguments at all, it opens where the last window was left.
+/// With no arguments at all, it opens where the last window was left, or offers worlds to start from.
 pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Result<()> {
     let session = Session::load();
     let remembered = session.view.as_deref().filter(|_| *launch == Launch::default());
@@ -46,6 +46,8 @@ pub fn run(launch: &Launch, effects: Effects, hardware: Hardware) -> anyhow::Res
     let (home, proxy) = (crate::store::home(), event_loop.create_proxy());
     let (autosave, recovery) = home.clone().ok().map(|it| Autosave::start(it, &session)).unzip();
     let Recovery { design, writes } = recovery.unwrap_or_default();
+    app.is_choosing_world =
+        session.view.is_none() && design.is_none() && *launch == Launch::default();
     app.design.files.prompt = design.map(Prompt::Recover);
     app.library.queue.inherit(writes);
     app.library.use_store(home);

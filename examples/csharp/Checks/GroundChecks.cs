@@ -6,7 +6,7 @@ using static Expect;
 
 static class GroundChecks
 {
-    private static readonly Block Village = new(5371, 4907);
+    private static readonly Block Village = new(3772, 1476);
 
     public static void APatchHoldsTheChunksGroundAndWhatStandsOnIt()
     {

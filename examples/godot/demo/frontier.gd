@@ -103,7 +103,7 @@ func load_game() -> void:
 
 ## It can take seconds, so it runs on a thread.
 func _find_home(world: VastmapWorld) -> void:
-	var village: Dictionary = world.find("village", 5000, 5000, 50_000)
+	var village: Dictionary = world.find("village", 0, 0, 50_000)
 	var x: int = village.get("x", 0)
 	var z: int = village.get("z", 0)
 	_begin_at.call_deferred(world.find_safe_place(x - 33, z + 17))

@@ -6,7 +6,7 @@ use crate::launch::{Launch, Viewport, WorldArgs, parse_place};
 use crate::viewer::actions::{Action, Command, Switch, Tool};
 use crate::viewer::design::image_drop;
 use crate::viewer::{clipboard, design::prompt::AfterSave, keyboard::is_typing, library::history};
-use crate::viewer::{messages::Message, overlays::Grid};
+use crate::viewer::{messages::Message, overlays::Grid, palette::Palette};
 use crate::{layer::Encoding, perspective::tilt::Tilt};
 use egui::Context;
 use std::path::{Path, PathBuf};
@@ -46,8 +46,18 @@ impl App {
             Message::SetSun(sun) => {
                 scene.camera.tilt_to(Tilt { sun: Some(sun), ..scene.camera.aim() })
             }
+            Message::SetBrush(mode) => {
+                self.tools.editor.brush.mode = mode;
+                if let Some(layer) = mode.layer(&scene.source.world) {
+                    scene.source.layer = layer.clone();
+                }
+                self.open_tool(Tool::Edit);
+            }
             Message::SetHighlight(highlight) => scene.highlight = highlight,
-            Message::Reveal(path) => self.design.reveal(&path),
+            Message::Reveal(path) => {
+                scene.switches.insert(Switch::Panels);
+                self.design.reveal(&path);
+            }
             Message::Leave(then) => files::leave(self, then),
             Message::Answer(prompt, button) => files::answer(self, prompt, button),
             Message::WorldFilePicked(picked) => files::use_picked(self, picked),
@@ -73,12 +83,16 @@ impl App {
             Action::Design(Command::SaveAs) => files::ask_for_name(self, AfterSave::Stay),
             Action::Design(command) => self.design.perform(command, out),
             Action::Tool(tool) if self.tools.is_showing(scene, tool) => self.tools.is_open = false,
-            Action::Tool(tool) => {
-                (self.tools.chosen, self.tools.is_open, self.design.is_open) = (tool, true, false);
-                scene.switches.insert(Switch::Panels);
+            Action::Tool(tool) => self.open_tool(tool),
+            Action::NewWorld => self.is_choosing_world = true,
+            Action::Palette => {
+                self.close_dialog();
+                self.palette = Some(Palette::default());
+                self.fields.focus(ctx, action);
             }
             Action::GoTo | Action::EditSeed | Action::OpenWorld => {
                 scene.switches.insert(Switch::Panels);
+                self.is_choosing_world = false;
                 self.fields.focus(ctx, action);
             }
             Action::RandomSeed => self.reseed(&fastrand::u32(..).to_string()),
@@ -138,6 +152,11 @@ impl App {
                 }
             }
         }
+    }
+
+    fn open_tool(&mut self, tool: Tool) {
+        (self.tools.chosen, self.tools.is_open, self.design.is_open) = (tool, true, false);
+        self.scene.switches.insert(Switch::Panels);
     }
 
     /// Queues a picture of the view, to be saved in a folder.

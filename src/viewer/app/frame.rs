@@ -3,8 +3,10 @@
 use super::{App, files};
 use crate::viewer::design::{self, dialogs};
 use crate::viewer::library::{close_dialog, visits};
+use crate::viewer::palette::entries;
 use crate::viewer::panels::{
-    RenderReport, compass, help, hovered, legend, minimap, performance, status, theme, toolbar,
+    RenderReport, chooser, compass, help, hovered, legend, minimap, performance, status, theme,
+    toolbar,
 };
 use crate::viewer::{actions::Stance, actions::Switch, keyboard, overlays, polling, scene::Scene};
 use egui::Context;
@@ -110,6 +112,11 @@ impl App {
             help::show(ctx, scene, messages);
         }
         notices.show(ctx, messages);
+        self.is_choosing_world = self.is_choosing_world && chooser::show(ctx, messages);
+        self.palette.take_if(|palette| {
+            let entries = entries::all(scene, &design.document.draft, &self.recent_files);
+            !palette.show(ctx, entries, messages)
+        });
         self.apply_messages(ctx);
     }
 

@@ -8,10 +8,10 @@ mod worlds;
 
 pub use worlds::RECENT_FILES;
 
-use super::map_names::MapNames;
 use super::{actions::Action, design::designer::Designer, design::document::Opened};
 use super::{biome_shares::Shares, readout::Readout, scene::Scene, tools::Tools};
 use super::{library::Library, messages::Messages, navigation::HomeFlight};
+use super::{map_names::MapNames, palette::Palette};
 use super::{panels::fields::Fields, panels::notices::Notices, screenshots::Pictures};
 use crate::{error::Error, kind::style::Effects};
 use crate::{launch::Launch, sampler::hardware::Hardware};
@@ -34,6 +34,9 @@ pub struct App {
     pub messages: Messages,
     /// Actions that need the real window, which performs them before the next frame.
     pub window_actions: Vec<Action>,
+    /// Whether the presets and recipes are on offer.
+    pub is_choosing_world: bool,
+    palette: Option<Palette>,
     fields: Fields,
     /// The legend's figures for a layer other than the biomes.
     label_shares: Shares,
@@ -59,6 +62,8 @@ impl App {
             hardware: Hardware::default(),
             messages: Messages::default(),
             window_actions: Vec::new(),
+            is_choosing_world: false,
+            palette: None,
             fields: Fields::default(),
             label_shares: Shares::default(),
             home_flight: HomeFlight::default(),

@@ -28,6 +28,7 @@ impl App {
             self.scene.chosen.effects = effects;
         }
         self.design.begin(opened.document);
+        self.is_choosing_world = false;
         self.home_flight = HomeFlight::default();
         self.adopt(launch.world_args.clone(), opened.source);
         (self.scene.highlight, self.library.was_opened) = (None, true);
@@ -54,9 +55,12 @@ impl App {
         }
     }
 
-    /// Closes the list of problems or the Open dialog. Returns whether either was up.
+    /// Closes the card that lies over all others. Returns whether one was up.
     pub(super) fn close_dialog(&mut self) -> bool {
-        self.notices.problems.take().is_some() || self.fields.path.take().is_some()
+        self.palette.take().is_some()
+            || std::mem::take(&mut self.is_choosing_world)
+            || self.notices.problems.take().is_some()
+            || self.fields.path.take().is_some()
     }
 
     pub fn reseed(&mut self, text: &str) {

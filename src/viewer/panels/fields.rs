@@ -22,6 +22,7 @@ impl Fields {
         match action {
             Action::OpenWorld => self.path = Some(String::new()),
             Action::EditSeed => self.seed.clear(),
+            Action::Palette => {}
             _ => self.place.clear(),
         }
         self.opened = Some(action);

@@ -29,7 +29,8 @@ impl List {
         match action {
             Action::ZoomIn | Action::ZoomOut | Action::GoTo | Action::GoHome => Self::Look,
             Action::NextLayer | Action::NextStyle | Action::NextHighlight => Self::Look,
-            Action::ToggleExplorer | Action::Stance(_) | Action::Cancel => Self::Look,
+            Action::ToggleExplorer | Action::Cancel => Self::Look,
+            Action::Stance(_) | Action::FaceNorth => Self::Look,
             Action::Toggle(_) => Self::Show,
             _ => Self::Do,
         }

@@ -1,5 +1,6 @@
 //! The panels around the map, one to a file, and their shared theme.
 
+pub mod chooser;
 pub mod compass;
 pub mod fields;
 mod fonts;

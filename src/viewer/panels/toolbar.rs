@@ -13,7 +13,7 @@ use egui::{Align2, Button, ComboBox, Context, Key, Rect, RichText, TextEdit, Ui}
 use std::path::{Path, PathBuf};
 
 /// Under this width the toolbar takes two rows.
-const ONE_ROW: f32 = 1060.0;
+const ONE_ROW: f32 = 1135.0;
 /// Under this width a long seed does not widen its field.
 const LONG_SEED_ROW: f32 = 720.0;
 const STYLES_WIDTH: f32 = 110.0;
@@ -63,8 +63,12 @@ impl Toolbar<'_> {
                         self.out.open(WorldArgs::of(world));
                     }
                 }
-                if ui.selectable_label(false, "Open a file…").clicked() {
-                    self.out.perform(Action::OpenWorld);
+                for (label, action) in
+                    [("New world…", Action::NewWorld), ("Open a file…", Action::OpenWorld)]
+                {
+                    if ui.selectable_label(false, label).clicked() {
+                        self.out.perform(action);
+                    }
                 }
             });
 
@@ -127,6 +131,7 @@ impl Toolbar<'_> {
         }
         let room = ui.ctx().content_rect().bottom() - ui.min_rect().bottom() - 2.0 * GAP;
         ui.menu_button("View", |ui| scrolling(room).show(ui, |ui| self.view_menu(ui)));
+        self.button(ui, Button::new("Actions"), Action::Palette);
         let help = Button::new("?").selected(self.scene.is_on(Switch::Help));
         self.button(ui, help, Action::Toggle(Switch::Help));
     }

@@ -165,3 +165,22 @@ fn frontier_has_danger_and_ores() {
         }
     }
 }
+
+#[test]
+fn frontier_starts_on_a_meadow_near_a_village_and_keeps_its_altars_in_the_wilds() {
+    for seed in [42, 8101, 8102, 8103] {
+        let world = World::preset("frontier").unwrap().with_seed(seed);
+        let start = world.start().unwrap();
+        let value = |layer: &str, block: Block| at(&world, layer, block.x, block.z);
+        let nearest = |kind: &str, reach| {
+            let found = world.find(kind, start, reach).unwrap();
+            found.unwrap_or_else(|| panic!("seed {seed} has no {kind} within {reach} m")).at
+        };
+        assert_eq!(value("biome", start), id_of(&world, "green_plains"), "seed {seed}");
+        assert!(value("danger", start) == 0.0 && value("water", start) == 0.0, "seed {seed}");
+        let village = nearest("village", 1200);
+        assert!(!world.roads(village, village).unwrap().is_empty(), "seed {seed}");
+        assert!(value("danger", nearest("ruin", 30_000)) > 0.15, "seed {seed}");
+        assert!(value("danger", nearest("altar", 30_000)) > 0.45, "seed {seed}");
+    }
+}

@@ -3,7 +3,7 @@
 //! A name that a file only passes on with `pub use` counts for the file that defines it, and
 //! `mod name;` is no import.
 
-use super::layout::{files_under, tokens};
+use super::layout::{sources_under, tokens};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -111,7 +111,7 @@ fn the_source_has_no_import_circle() {
         let path = file.strip_prefix(&root).unwrap().to_string_lossy().into_owned();
         (path, std::fs::read_to_string(file).unwrap())
     };
-    let files: Vec<_> = files_under(&root).iter().map(|it| read(it)).collect();
+    let files: Vec<_> = sources_under(&root).iter().map(|it| read(it)).collect();
     let mut sources: Vec<(&str, &str)> = files.iter().map(|it| (&*it.0, &*it.1)).collect();
     assert_eq!(on_circles(&sources), [""; 0]);
 

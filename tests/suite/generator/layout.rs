@@ -115,14 +115,18 @@ fn faults(path: &str, code: &str, lib: &str) -> Vec<String> {
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] });
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+pub fn sources_under(folder: &Path) -> Vec<PathBuf> {
+    let files = files_under(folder).into_iter();
     files.filter(|path| path.extension().is_some_and(|it| it == "rs")).collect()
 }
 
 #[test]
 fn rows_use_only_earlier_rows_the_generator_is_pure_and_only_the_facade_names_a_kind() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let (files, lib) = (files_under(&source), fs::read_to_string(source.join("lib.rs")).unwrap());
+    let (files, lib) = (sources_under(&source), fs::read_to_string(source.join("lib.rs")).unwrap());
     assert!(files.contains(&source.join("math").join("hash.rs")));
     let check = |file: &PathBuf| {
         let path = file.strip_prefix(&source).unwrap().to_string_lossy().replace('\\', "/");

@@ -13,6 +13,7 @@ pub mod instruction_sets;
 mod key_reference;
 mod layout;
 pub mod limits;
+mod links;
 mod loader;
 mod messages;
 pub mod page;

@@ -34,7 +34,7 @@ class TimedMap:
 func _initialize() -> void:
 	await process_frame
 	var rig: Rig = Rig.new()
-	var terrain: VastmapTerrain = rig.terrain_at(rig.preset("frontier"), 5000, 5200)
+	var terrain: VastmapTerrain = rig.terrain_at(rig.preset("frontier"), 3400, 1700)
 	var camera: Camera3D = rig.scene.get_child(1)
 	var map := TimedMap.new()
 	var times: Dictionary[String, Array] = {

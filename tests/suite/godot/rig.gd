@@ -2,7 +2,7 @@ extends RefCounted
 ## What the checks share.
 
 const FAR: int = 1 << 60
-const VILLAGE: Vector2i = Vector2i(5371, 4907)
+const VILLAGE: Vector2i = Vector2i(3772, 1476)
 
 var tree: SceneTree = Engine.get_main_loop()
 var failures: PackedStringArray = []

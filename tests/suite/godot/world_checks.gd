@@ -42,7 +42,7 @@ func check_seeds_parameters_searches_and_saved_edits() -> void:
 	same(world.sample("danger", 9000, 0) > 0.0, true)
 	world.set("parameters/safe_km", 12.0)
 	same([world.sample("danger", 9000, 0), world.get_parameters()[0].value], [0.0, 12.0])
-	var village: Dictionary = world.find_name("Utomar", 5000, 5000, 3000)
+	var village: Dictionary = world.find_name("Rourme", 3000, 1000, 3000)
 	same([village.kind, village.x, village.z], ["village", VILLAGE.x, VILLAGE.y])
 	same(world.find("village", VILLAGE.x + 9, VILLAGE.y, 100), {"x": VILLAGE.x, "z": VILLAGE.y})
 	expect(world.get_roads(VILLAGE.x, VILLAGE.y, VILLAGE.x, VILLAGE.y).size() > 0, "it has a road")
@@ -102,6 +102,6 @@ func check_bad_files_and_arguments_give_errors() -> void:
 func check_a_glb_is_the_right_way_up_and_the_right_size() -> void:
 	scene = (load("res://others/land.glb") as PackedScene).instantiate()
 	var box: AABB = (scene.find_child("ground") as MeshInstance3D).get_aabb()
-	var heights: Array = preset("frontier").get_values("height", 0, 5250, 4790, Vector2i(257, 201))
+	var heights: Array = preset("frontier").get_values("height", 0, 3650, 1380, Vector2i(257, 201))
 	expect(box.position.is_equal_approx(Vector3(0.0, heights.min(), 0.0)), "it begins at %s" % box)
 	expect(box.end.is_equal_approx(Vector3(256.0, heights.max(), 200.0)), "it ends at %s" % box.end)

@@ -284,7 +284,7 @@ fn a_forest_stays_a_forest_as_models_give_way_to_impostors_and_then_to_a_tint() 
 #[test]
 fn a_walker_finds_the_deck_all_along_a_bridge_and_not_beside_it() {
     let source = Source::new(World::preset("frontier").unwrap(), "biome").unwrap();
-    let village = [5340, 5372].map(|x| [4870, 4902].map(|z| Block::new(x, z)));
+    let village = [3730, 3762].map(|x| [1470, 1502].map(|z| Block::new(x, z)));
     let mut points = Vec::new();
     for block in village.as_flattened() {
         let chunk = source.world.chunk(block.chunk(source.world.chunk_size())).unwrap();

@@ -4,6 +4,8 @@ use super::{FRONTIER, SITES, VILLAGE, height_on, triangles};
 use std::collections::BTreeSet;
 use vastmap::{Block, Chunk, ChunkCoord, Edit, Edits, Patch, PatchCoord, Position, World};
 
+const WOODS: Block = Block::new(4050, 1620);
+
 /// A plant's block, id and species.
 type Identity = (i64, i64, u32, u16);
 
@@ -74,7 +76,7 @@ fn the_finest_patches_have_the_chunks_own_plants_whatever_the_chunk_size() {
     .unwrap();
     let others = [
         (odd, SITES[3].1),
-        (FRONTIER.clone(), Block::new(5620, 4330)),
+        (FRONTIER.clone(), WOODS),
         (World::preset("flat").unwrap(), Block::new(1 << 60, 99)),
     ];
     let mut count = 0;
@@ -95,9 +97,7 @@ fn the_finest_patches_have_the_chunks_own_plants_whatever_the_chunk_size() {
 
 #[test]
 fn most_plants_of_coarser_patches_are_the_chunks_own() {
-    for (world, at) in
-        [(&*FRONTIER, Block::new(5620, 4330)), (&*FRONTIER, VILLAGE), (&SITES[3].0, SITES[3].1)]
-    {
+    for (world, at) in [(&*FRONTIER, WOODS), (&*FRONTIER, VILLAGE), (&SITES[3].0, SITES[3].1)] {
         for level in [2, 4] {
             let patch = world.patch_with_plants(PatchCoord::holding(level, at), 2.0).unwrap();
             let (far, near) = (far(&patch), near(world, &patch, 2.0));

@@ -13,7 +13,7 @@ use vastmap::{Block, Patch, Position, WORLD_LIMIT, World};
 
 /// `frontier`, with a village that has a river, a bridge and woods around it.
 static FRONTIER: LazyLock<World> = LazyLock::new(|| World::preset("frontier").unwrap());
-const VILLAGE: Block = Block::new(5371, 4907);
+const VILLAGE: Block = Block::new(3772, 1476);
 
 /// Worlds with a place each: the village, a shore and a steep slope near the origin, and wooded land and a shore far out.
 static SITES: LazyLock<Vec<(World, Block)>> = LazyLock::new(|| {

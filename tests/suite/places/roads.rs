@@ -27,6 +27,17 @@ fn joined_share(places: &[Block], roads: &[Road]) -> f64 {
 }
 
 #[test]
+fn a_place_with_a_count_in_a_small_ring_does_not_shorten_the_roads_of_others() {
+    let keys = "[places.home]\ncount = 1\nring_km = [0.05, 0.2]\n[places.village]\nspacing = 600\n\
+                [roads.lane]\nbetween = ['home', 'village']";
+    let world = with("flat", keys);
+    let (all, start) = (roads(&world, Block::default(), 3000), world.start().unwrap());
+    let places = ["home", "village"].map(|kind| around(&world, kind, start, 1200)).concat();
+    assert!(places.len() > 6);
+    assert_eq!(joined_share(&places, &all), 1.0);
+}
+
+#[test]
 fn roads_are_the_same_from_any_query_order_and_thread_and_join_relative_neighbours() {
     for (case, landmark) in (0..).zip(LANDMARKS) {
         let rng = &mut fastrand::Rng::with_seed(case);

@@ -4,7 +4,7 @@ pub mod brush;
 mod editor;
 mod file;
 mod panel;
+mod sculptor;
 
 pub use editor::Editor;
 pub use panel::show;
-mod sculptor;

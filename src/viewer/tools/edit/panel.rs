@@ -73,9 +73,8 @@ fn slider(ui: &mut Ui, label: &str, slider: Slider) {
     ui.add(slider);
 }
 
-fn modes(ui: &mut Ui, editor: &mut Editor, scene: &Scene, out: &mut Messages) {
-    let world = scene.source.world.clone();
-    for row in Mode::offered(&world).chunk_by(|a, b| a.sculpts() == b.sculpts()) {
+fn modes(ui: &mut Ui, editor: &Editor, scene: &Scene, out: &mut Messages) {
+    for row in Mode::offered(&scene.source.world).chunk_by(|a, b| a.sculpts() == b.sculpts()) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for &mode in row {
@@ -83,8 +82,7 @@ fn modes(ui: &mut Ui, editor: &mut Editor, scene: &Scene, out: &mut Messages) {
                     .add(Button::new(format!("{mode:?}")).selected(editor.brush.mode == mode))
                     .clicked()
                 {
-                    editor.brush.mode = mode;
-                    out.0.extend(mode.layer(&world).cloned().map(Message::SetLayer));
+                    out.push(Message::SetBrush(mode));
                 }
             }
         });

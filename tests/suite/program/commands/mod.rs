@@ -20,6 +20,7 @@ mod search;
 #[cfg(all(feature = "serve", target_os = "linux"))]
 mod server;
 mod stats;
+mod tutorial;
 
 use assert_cmd::Command;
 use serde_json::Value;

@@ -29,6 +29,11 @@ fn every_card_lies_inside_the_window_and_side_panels_keep_clear_of_the_toolbar()
         card(&user, "help");
         user.chord(Modifiers::COMMAND, Key::O);
         card(&user, "open");
+        user.chord(Modifiers::COMMAND, Key::K);
+        card(&user, "palette");
+        user.tap(Key::Escape);
+        user.chord(Modifiers::COMMAND, Key::N);
+        card(&user, "chooser");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod background;
 mod camera;
+mod chooser;
 mod closing;
 mod design;
 mod export;
@@ -9,6 +10,7 @@ mod keyboards;
 mod keys;
 mod layout;
 mod library;
+mod palette;
 mod pointer;
 mod popups;
 mod search;

@@ -108,6 +108,18 @@ fn size_world_and_view_come_back_at_the_next_start() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_first_launch_offers_worlds_as_pictures() {
+    let mut desktop = Desktop::new("vulkan");
+
+    desktop.start("");
+    desktop.wait_for_rest(|it| it.world_args.name() == "flat");
+    // In a window of this size, the first picture lies here.
+    desktop.act("mousemove --window WINDOW 200 150 sleep 0.3 click 1");
+    desktop.wait_for_rest(|it| it.world_args.name() == "frontier");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_window_of_one_pixel_or_wider_than_8192_does_no_harm() {
     let mut desktop = Desktop::new("vulkan");
     desktop.start_bare("flat --level 1");

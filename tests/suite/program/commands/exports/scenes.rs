@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use vastmap::{Block, Position, Region, World};
 
 /// A village of `frontier` with a bridge, off the grid of patches.
-const VILLAGE: Region = Region::new(0, 5250, 4790, 256, 256);
+const VILLAGE: Region = Region::new(0, 3650, 1380, 256, 256);
 
 struct Glb {
     json: Value,
@@ -83,7 +83,7 @@ fn table(shell: &Shell, file: &str) -> Vec<Value> {
 #[test]
 fn a_glb_has_the_finest_ground_its_water_and_all_that_stands_on_it() {
     let (shell, world) = (Shell::new(), World::preset("frontier").unwrap());
-    shell.export("frontier -o land.glb --from 5250,4790 --size 256x200");
+    shell.export("frontier -o land.glb --from 3650,1380 --size 256x200");
     let (glb, corner) =
         (Glb::read(&shell.read("land.glb")), Position::corner(Block::new(VILLAGE.x, VILLAGE.z)));
     let ground_at = |x: f64, z: f64| world.ground_at(corner.moved(x, z)).unwrap();
@@ -176,7 +176,7 @@ fn a_scene_has_every_part_in_its_engines_axes_and_replaces_the_one_before() {
         ("godot", 256, "land.glb", "jsonl", [x, y, z, -yaw, house.size[1]]),
     ] {
         shell.export(&format!(
-            "frontier --for {engine} -o out/ --from 5250,4790 --size {size}x{size}"
+            "frontier --for {engine} -o out/ --from 3650,1380 --size {size}x{size}"
         ));
         let sidecar = shell.sidecar("out/scene");
         let listed: BTreeSet<String> = sidecar["files"]
