@@ -5,7 +5,7 @@ use vastmap::internals::gpu::device::{Gpu, describe, headless_instance};
 use vastmap::internals::paint::source::Source;
 use vastmap::internals::sampler::hardware::Backend;
 use vastmap::internals::viewer::bench::flight::{fly, places};
-use vastmap::{Block, Edit, Edits, Error, Position, Sculpt, World};
+use vastmap::{Block, Edit, Edits, Error, Position, SculptTool, World};
 
 const EDITS: usize = 100_000;
 const PARTS: usize = 8;
@@ -26,7 +26,8 @@ fn tracks(world: &World) -> Result<Edits, Error> {
             })?;
             edits.add(world, Edit::RemovePlants(at))?;
             if world.layer("height").is_ok() {
-                edits.add(world, Edit::Sculpt(Position::centre(at), 2.0, Sculpt::Raise(0.5)))?;
+                edits
+                    .add(world, Edit::Sculpt(Position::centre(at), 2.0, SculptTool::Raise(0.5)))?;
             }
         }
     }

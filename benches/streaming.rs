@@ -53,7 +53,7 @@ impl Game {
             Ok(())
         })?;
         self.time("Loader::update_around", |it| it.loader.update_around(foci))?;
-        self.time("TerrainStreamer::update", |it| it.terrain.update(foci))?;
+        self.time("TerrainStreamer::update", |it| it.terrain.update_around(foci))?;
         self.time("Population::update_around", |it| {
             it.animals.update_around(FRAME, foci, it.loader.chunks())
         })?;

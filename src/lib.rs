@@ -24,7 +24,7 @@
 //! | Draw a map | [`World::fill_rgba`], [`World::features`], [`World::roads`] |
 //! | Find a place | [`World::start`], [`World::find`], [`World::find_where`] |
 //! | Draw the ground in 3D | [`TerrainStreamer`], [`Patch`], [`World::patch`] |
-//! | Stand, aim and teleport | [`Ground`], [`Ray`], [`World::safe_place`], [`Loader::prefetch`] |
+//! | Stand, aim and teleport | [`Ground`], [`Ray`], [`World::find_safe_place`], [`Loader::prefetch`] |
 //! | Build a scene | [`Chunk`], with its [`Surface`] or [`Section`]; [`Loader`]; [`Population`] |
 //! | Change the world, and save that | [`Edit`], [`Edits`], [`World::with_edits`], [`EditStorage`] |
 //!
@@ -102,7 +102,7 @@ pub mod internals;
 
 pub use chunk::features::{Place, RoadPiece};
 pub use chunk::ground::Ground;
-pub use chunk::ray::{Hit, Ray};
+pub use chunk::ray::{Ray, RayHit};
 pub use chunk::section::{Section, Structure};
 pub use chunk::surface::{Blend, Building, BuildingKind, Surface};
 pub use chunk::{Chunk, LoadedChunks, Plant, SpawnPlot};
@@ -119,9 +119,9 @@ pub use math::{position::Position, seed::Seed};
 pub use stream::editing::{EditStorage, StorageError};
 pub use stream::terrain::{TerrainChanges, TerrainSettings, TerrainStreamer};
 pub use stream::{Changes, Loader};
-pub use world::edits::{Edit, Sculpt};
+pub use world::edits::{Edit, SculptTool};
 pub use world::features::Feature;
-pub use world::patch::{FarPlant, PATCH_QUADS, Patch, PatchCoord, Water};
+pub use world::patch::{FarPlant, PATCH_QUADS, Patch, PatchCoord, WaterMesh};
 pub use world::{World, find::Found, map_pixels::PlantStyle, roads::Road};
 
 #[cfg(feature = "app")]

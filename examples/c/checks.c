@@ -56,7 +56,7 @@ static void bad_questions_about_the_ground_are_refused(const VastmapWorld *world
     VastmapPatch *patch;
     VastmapTerrainChanges changes;
     VastmapGround ground;
-    VastmapHit hit;
+    VastmapRayHit hit;
     VastmapBlock block;
     VastmapPosition here = {{0, 0}, 0, 0}, nowhere = {{0, 0}, NAN, 0}, beyond = {{0, 0}, 0, 1e300};
     VastmapTerrainSettings settings = vastmap_terrain_default_settings();
@@ -69,21 +69,21 @@ static void bad_questions_about_the_ground_are_refused(const VastmapWorld *world
     REFUSED(vastmap_world_cast_ray(world, (VastmapRay){here, 1, {0, NAN, 0}, 9, true}, &hit), OUT_OF_RANGE, "direction");
     REFUSED(vastmap_loader_cast_ray(loader, (VastmapRay){here, 1, {0, 1, 0}, 1e18, true}, &hit), OUT_OF_RANGE, "16384");
     REFUSED(vastmap_world_cast_ray(world, (VastmapRay){here, 1, {0, 1, 0}, 9, true}, &hit), NOT_FOUND, "nothing");
-    REFUSED(vastmap_world_safe_place(world, here.block, UINT32_MAX, &block), OUT_OF_RANGE, "512");
+    REFUSED(vastmap_world_find_safe_place(world, here.block, UINT32_MAX, &block), OUT_OF_RANGE, "512");
     REFUSED(vastmap_world_patch(world, (VastmapPatchCoord){0, 0, 256}, &patch), OUT_OF_RANGE, "0 to 32");
     REFUSED(vastmap_world_patch(world, (VastmapPatchCoord){INT64_MAX, 0, 0}, &patch), OUT_OF_RANGE, "2^62");
     REFUSED(vastmap_world_patch_with_plants(world, (VastmapPatchCoord){0, 0, 0}, NAN, &patch), OUT_OF_RANGE, "plants");
     REFUSED(vastmap_patch_ground(NULL, here, &ground), BAD_POINTER, "`patch`");
     REFUSED(vastmap_world_set_memory_budget(world, SIZE_MAX), OUT_OF_RANGE, "budget");
-    REFUSED(vastmap_terrain_update(terrain, NULL, 1, &changes), BAD_POINTER, "`foci`");
-    REFUSED(vastmap_terrain_update(terrain, &here, SIZE_MAX, &changes), OUT_OF_RANGE, "1024");
+    REFUSED(vastmap_terrain_update_around(terrain, NULL, 1, &changes), BAD_POINTER, "`foci`");
+    REFUSED(vastmap_terrain_update_around(terrain, &here, SIZE_MAX, &changes), OUT_OF_RANGE, "1024");
     REFUSED(vastmap_terrain_prefetch(terrain, &nowhere, 1), OUT_OF_RANGE, "finite");
     REFUSED(vastmap_loader_prefetch(loader, &beyond, 1), OUT_OF_RANGE, "out of the world");
     REFUSED(vastmap_terrain_follow_edits(terrain, NULL), BAD_POINTER, "`loader`");
     REFUSED(vastmap_terrain_set_edits(terrain, NULL), BAD_POINTER, "`edits`");
     REFUSED(vastmap_terrain_patch_at(terrain, here.block, &patch), NOT_FOUND, "no patch");
     // Its workers are busy when it is freed.
-    must(vastmap_terrain_update(terrain, &here, 1, &changes));
+    must(vastmap_terrain_update_around(terrain, &here, 1, &changes));
     vastmap_terrain_free(terrain);
     settings.view_distance = INFINITY;
     REFUSED(vastmap_terrain_new(world, settings, &terrain), OUT_OF_RANGE, "view_distance");

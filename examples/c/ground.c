@@ -18,7 +18,7 @@ static void frame(Game *game) {
     VastmapTerrainChanges patches;
     must(vastmap_terrain_follow_edits(game->terrain, game->loader));
     must(vastmap_loader_update_around(game->loader, &game->player, 1, &chunks));
-    must(vastmap_terrain_update(game->terrain, &game->player, 1, &patches));
+    must(vastmap_terrain_update_around(game->terrain, &game->player, 1, &patches));
     must(vastmap_population_update_around(game->animals, 1.0 / 60, &game->player, 1, game->loader));
 
     game->meshes -= patches.removed_count; // An engine destroys the mesh of each of `removed` here.
@@ -58,7 +58,7 @@ int main(int count, char **arguments) {
     printf("%zu meshes, and the player stands at %.2f m\n", game.meshes, height_under(&game, game.player));
 
     // Dig where the player looks.
-    VastmapHit hit;
+    VastmapRayHit hit;
     VastmapEdited edited;
     VastmapRay gaze = {game.player, height_under(&game, game.player) + 1.7, {1, -1, 0}, 20, false};
     must(vastmap_loader_cast_ray(game.loader, gaze, &hit));
@@ -74,7 +74,7 @@ int main(int count, char **arguments) {
     // Teleport once all is ready there. The search can take seconds, so a game runs it on another thread.
     VastmapPosition target = game.player;
     target.block.x += 600;
-    must(vastmap_world_safe_place(world, target.block, 128, &target.block));
+    must(vastmap_world_find_safe_place(world, target.block, 128, &target.block));
     target.dx = target.dz = 0.5;
     must(vastmap_loader_prefetch(game.loader, &target, 1));
     must(vastmap_terrain_prefetch(game.terrain, &target, 1));

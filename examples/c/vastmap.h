@@ -276,7 +276,7 @@ typedef struct VastmapBuilding {
 } VastmapBuilding;
 
 // What is built in a chunk. Every pointer in it is valid as long as that chunk.
-typedef struct VastmapPlaces {
+typedef struct VastmapChunkFeatures {
     // Those whose centres lie in it.
     const struct VastmapPlace *places;
     size_t place_count;
@@ -285,7 +285,7 @@ typedef struct VastmapPlaces {
     // In order of id, in a world with or without relief.
     const struct VastmapBuilding *buildings;
     size_t building_count;
-} VastmapPlaces;
+} VastmapChunkFeatures;
 
 // Something built of blocks, such as a temple.
 typedef struct VastmapStructure {
@@ -436,7 +436,7 @@ typedef struct VastmapRay {
 } VastmapRay;
 
 // Where a ray ended.
-typedef struct VastmapHit {
+typedef struct VastmapRayHit {
     struct VastmapPosition position;
     // Metres above sea level.
     double height;
@@ -448,7 +448,7 @@ typedef struct VastmapHit {
     uint8_t biome;
     // Whether it met water, and not the ground.
     bool is_water;
-} VastmapHit;
+} VastmapRayHit;
 
 // Where a loader keeps the edits of chunks that are not loaded: some text for each edited chunk.
 //
@@ -819,7 +819,7 @@ VastmapStatus vastmap_world_chunk(const struct VastmapWorld *world,
 VastmapStatus vastmap_chunk_info(const struct VastmapChunk *chunk, struct VastmapChunkInfo *out);
 
 // Gives a chunk's places, pieces of roads and buildings.
-VastmapStatus vastmap_chunk_places(const struct VastmapChunk *chunk, struct VastmapPlaces *out);
+VastmapStatus vastmap_chunk_features(const struct VastmapChunk *chunk, struct VastmapChunkFeatures *out);
 
 // Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
 VastmapStatus vastmap_chunk_section(const struct VastmapChunk *chunk, struct VastmapSection *out);
@@ -925,16 +925,16 @@ VastmapStatus vastmap_loader_ground(const struct VastmapLoader *loader,
 // that the ray passes over.
 VastmapStatus vastmap_world_cast_ray(const struct VastmapWorld *world,
                                      struct VastmapRay ray,
-                                     struct VastmapHit *out);
+                                     struct VastmapRayHit *out);
 
 // The same in the loaded chunks. It never waits, and passes over those that are missing.
 VastmapStatus vastmap_loader_cast_ray(const struct VastmapLoader *loader,
                                       struct VastmapRay ray,
-                                      struct VastmapHit *out);
+                                      struct VastmapRayHit *out);
 
 // The nearest block within up to 512 that is dry, no steeper than 20 degrees and clear of trees and buildings,
 // or `VASTMAP_STATUS_NOT_FOUND`. In a side world it is the block for a player's feet.
-VastmapStatus vastmap_world_safe_place(const struct VastmapWorld *world,
+VastmapStatus vastmap_world_find_safe_place(const struct VastmapWorld *world,
                                        struct VastmapBlock around,
                                        uint32_t within,
                                        struct VastmapBlock *out);
@@ -1132,7 +1132,7 @@ VastmapStatus vastmap_terrain_new(const struct VastmapWorld *world,
                                   struct VastmapTerrain **out);
 
 // Call once a frame, with up to 1,024 foci in a steady order. It never waits for a patch.
-VastmapStatus vastmap_terrain_update(struct VastmapTerrain *terrain,
+VastmapStatus vastmap_terrain_update_around(struct VastmapTerrain *terrain,
                                      const struct VastmapPosition *foci,
                                      size_t count,
                                      struct VastmapTerrainChanges *out);

@@ -31,7 +31,7 @@ pub struct RoadPiece {
     pub width: f64,
     /// Whether it runs over water. A bridge is a piece of its own.
     pub is_bridge: bool,
-    /// Its middle line: metres from the chunk's left and top edges, and the height of its surface. The
+    /// Its middle line as x, z and height: metres from the chunk's left and top edges, and the height of its surface. The
     /// ends may lie a little outside, where the next pieces begin.
     pub points: Vec<[f64; 3]>,
 }

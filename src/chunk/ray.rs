@@ -42,7 +42,7 @@ pub struct Ray {
 /// Where a [`Ray`] ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct RayHit {
     /// The point on the map.
     pub position: Position,
     /// Metres above sea level.
@@ -90,7 +90,7 @@ impl Ray {
     pub(crate) fn cast(
         self,
         mut quad_at: impl FnMut(Block) -> Option<Quad>,
-    ) -> Result<Option<Hit>, Error> {
+    ) -> Result<Option<RayHit>, Error> {
         let ray = self.checked()?;
         let across = [ray.direction[0], ray.direction[2]];
         let (mut cell, mut entry) = ([0_i64; 2], 0.0);
@@ -121,7 +121,7 @@ impl Ray {
         block: Block,
         start: [f64; 2],
         [entry, exit]: [f64; 2],
-    ) -> Option<Hit> {
+    ) -> Option<RayHit> {
         let [east, up, south] = self.direction;
         let point = |distance: f64| [start[0] + east * distance, start[1] + south * distance];
         let diagonal = ((start[1] - start[0]) / (east - south)).max(entry).min(exit);
@@ -143,7 +143,7 @@ impl Ray {
             let on_water = on_water.filter(|it| on_ground.is_none_or(|ground| *it < ground));
             let (distance, is_water) = (on_water.or(on_ground)?, on_water.is_some());
             let [x, z] = point(distance);
-            Some(Hit {
+            Some(RayHit {
                 position: Position::corner(block).moved(x, z),
                 height: self.height + up * distance,
                 distance,
@@ -157,7 +157,7 @@ impl Ray {
 
 impl LoadedChunks {
     /// The first hit in the loaded chunks. It never waits, and passes over those that are missing.
-    pub fn cast_ray(&self, ray: Ray) -> Result<Option<Hit>, Error> {
+    pub fn cast_ray(&self, ray: Ray) -> Result<Option<RayHit>, Error> {
         let size = self.iter().next().map_or(1, |chunk| chunk.size);
         let mut last: Option<(ChunkCoord, Option<&Chunk>)> = None;
         ray.cast(|block| {

@@ -2,7 +2,7 @@
 
 use super::arguments::{answer, create, free, required};
 use super::coordinates::{VastmapBlock, VastmapChunkCoord};
-use super::places::{PlaceList, VastmapPlaces};
+use super::places::{PlaceList, VastmapChunkFeatures};
 use super::section::{VastmapSection, VastmapStructure};
 use super::status::{Failure, VastmapStatus};
 use super::surface::{SurfaceLists, VastmapSurface};
@@ -129,9 +129,9 @@ pub extern "C" fn vastmap_chunk_info(
 
 /// Gives a chunk's places, pieces of roads and buildings.
 #[unsafe(no_mangle)]
-pub extern "C" fn vastmap_chunk_places(
+pub extern "C" fn vastmap_chunk_features(
     chunk: Option<&VastmapChunk>,
-    out: Option<&mut MaybeUninit<VastmapPlaces>>,
+    out: Option<&mut MaybeUninit<VastmapChunkFeatures>>,
 ) -> VastmapStatus {
     answer(out, || Ok(required(chunk, "chunk")?.places.lend()))
 }

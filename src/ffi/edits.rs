@@ -8,7 +8,7 @@ use super::texts::{Texts, c_text};
 use super::world::VastmapWorld;
 use crate::edit::{Edits, file::MAX_FILE_BYTES};
 use crate::world::World;
-use crate::world::edits::{Edit, Sculpt};
+use crate::world::edits::{Edit, SculptTool};
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::{Arc, OnceLock};
@@ -83,10 +83,10 @@ pub struct VastmapSculpt {
 impl VastmapSculpt {
     pub(super) fn checked(self) -> Result<Edit<'static>, Failure> {
         let tool = match self.tool {
-            VASTMAP_SCULPT_RAISE => Sculpt::Raise,
-            VASTMAP_SCULPT_LOWER => Sculpt::Lower,
-            VASTMAP_SCULPT_FLATTEN => Sculpt::Flatten,
-            VASTMAP_SCULPT_SMOOTH => Sculpt::Smooth,
+            VASTMAP_SCULPT_RAISE => SculptTool::Raise,
+            VASTMAP_SCULPT_LOWER => SculptTool::Lower,
+            VASTMAP_SCULPT_FLATTEN => SculptTool::Flatten,
+            VASTMAP_SCULPT_SMOOTH => SculptTool::Smooth,
             other => {
                 let message = format!("`tool` is one of VASTMAP_SCULPT_*, 0 to 3, not {other}");
                 return Err(Failure::new(VastmapStatus::OutOfRange, message));

@@ -27,7 +27,7 @@ pub struct VastmapFeature {
     pub richness: u32,
 }
 
-/// It is valid as long as the `VastmapFeatures` that it came from.
+/// A list of features. It is valid as long as the `VastmapFeatures` that it came from.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct VastmapFeatureList {
@@ -35,7 +35,7 @@ pub struct VastmapFeatureList {
     pub feature_count: usize,
 }
 
-/// The features of an area, or the one that a search has found.
+/// The features of an area, or the one that a search has found. Any number of threads may read them.
 pub struct VastmapFeatures {
     list: Vec<VastmapFeature>,
     _texts: Texts,

@@ -5,7 +5,7 @@ use super::coordinates::{VastmapBlock, VastmapPosition};
 use super::status::{Failure, VastmapStatus, found};
 use super::{loader::VastmapLoader, world::VastmapWorld};
 use crate::chunk::ground::Ground;
-use crate::chunk::ray::{Hit, Ray};
+use crate::chunk::ray::{Ray, RayHit};
 use std::mem::MaybeUninit;
 
 /// The ground at one point, on the triangles of a mesh.
@@ -40,7 +40,7 @@ pub struct VastmapRay {
 /// Where a ray ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub struct VastmapHit {
+pub struct VastmapRayHit {
     pub position: VastmapPosition,
     /// Metres above sea level.
     pub height: f64,
@@ -67,10 +67,10 @@ impl VastmapRay {
     }
 }
 
-fn lent(hit: Option<Hit>) -> Result<VastmapHit, Failure> {
-    let Hit { position, height, distance, normal, biome, is_water } =
+fn lent(hit: Option<RayHit>) -> Result<VastmapRayHit, Failure> {
+    let RayHit { position, height, distance, normal, biome, is_water } =
         found(hit, "the ray hits nothing")?;
-    Ok(VastmapHit { position: position.into(), height, distance, normal, biome, is_water })
+    Ok(VastmapRayHit { position: position.into(), height, distance, normal, biome, is_water })
 }
 
 /// The ground at a point, on the finest mesh. In a new area it can take seconds. A side world gives
@@ -103,7 +103,7 @@ pub extern "C" fn vastmap_loader_ground(
 pub extern "C" fn vastmap_world_cast_ray(
     world: Option<&VastmapWorld>,
     ray: VastmapRay,
-    out: Option<&mut MaybeUninit<VastmapHit>>,
+    out: Option<&mut MaybeUninit<VastmapRayHit>>,
 ) -> VastmapStatus {
     answer(out, || lent(required(world, "world")?.world.cast_ray(ray.checked()?)?))
 }
@@ -113,7 +113,7 @@ pub extern "C" fn vastmap_world_cast_ray(
 pub extern "C" fn vastmap_loader_cast_ray(
     loader: Option<&VastmapLoader>,
     ray: VastmapRay,
-    out: Option<&mut MaybeUninit<VastmapHit>>,
+    out: Option<&mut MaybeUninit<VastmapRayHit>>,
 ) -> VastmapStatus {
     answer(out, || lent(required(loader, "loader")?.loader.chunks().cast_ray(ray.checked()?)?))
 }
@@ -121,14 +121,14 @@ pub extern "C" fn vastmap_loader_cast_ray(
 /// The nearest block within up to 512 that is dry, no steeper than 20 degrees and clear of trees and buildings,
 /// or `VASTMAP_STATUS_NOT_FOUND`. In a side world it is the block for a player's feet.
 #[unsafe(no_mangle)]
-pub extern "C" fn vastmap_world_safe_place(
+pub extern "C" fn vastmap_world_find_safe_place(
     world: Option<&VastmapWorld>,
     around: VastmapBlock,
     within: u32,
     out: Option<&mut MaybeUninit<VastmapBlock>>,
 ) -> VastmapStatus {
     answer(out, || {
-        let place = required(world, "world")?.world.safe_place(around.into(), within)?;
+        let place = required(world, "world")?.world.find_safe_place(around.into(), within)?;
         Ok(found(place, "no safe place is that near")?.into())
     })
 }

@@ -7,7 +7,7 @@ use super::status::{Failure, VastmapStatus, found};
 use super::surface::{VastmapBlend, VastmapBuilding};
 use super::{ground::VastmapGround, world::VastmapWorld};
 use crate::chunk::surface::Blend;
-use crate::world::patch::{FarPlant, PATCH_QUADS, Patch, PatchCoord, Water, check_patch_level};
+use crate::world::patch::{FarPlant, PATCH_QUADS, Patch, PatchCoord, WaterMesh, check_patch_level};
 use std::{mem::MaybeUninit, ptr, sync::Arc};
 
 /// Quads on a side of a patch.
@@ -151,8 +151,10 @@ pub extern "C" fn vastmap_patch_info(
     answer(out, || {
         let VastmapPatch { patch, plants, built } = required(patch, "patch")?;
         let (water, built) = (patch.water(), built.lend());
-        let (water_positions, water_triangles) =
-            (water.map_or(&[][..], Water::positions), water.map_or(&[][..], Water::triangles));
+        let (water_positions, water_triangles) = (
+            water.map_or(&[][..], WaterMesh::positions),
+            water.map_or(&[][..], WaterMesh::triangles),
+        );
         Ok(VastmapPatchInfo {
             coord: patch.coord().into(),
             origin: patch.origin().into(),

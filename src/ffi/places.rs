@@ -44,7 +44,7 @@ pub struct VastmapRoadPiece {
 /// What is built in a chunk. Every pointer in it is valid as long as that chunk.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct VastmapPlaces {
+pub struct VastmapChunkFeatures {
     /// Those whose centres lie in it.
     pub places: *const VastmapPlace,
     pub place_count: usize,
@@ -91,8 +91,8 @@ impl PlaceList {
         }
     }
 
-    pub(super) fn lend(&self) -> VastmapPlaces {
-        VastmapPlaces {
+    pub(super) fn lend(&self) -> VastmapChunkFeatures {
+        VastmapChunkFeatures {
             places: self.places.as_ptr(),
             place_count: self.places.len(),
             roads: self.roads.as_ptr(),

@@ -32,7 +32,7 @@ pub struct VastmapRoad {
     pub bridge_count: usize,
 }
 
-/// It is valid as long as the `VastmapRoads` that it came from.
+/// A list of roads. It is valid as long as the `VastmapRoads` that it came from.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct VastmapRoadList {
@@ -40,7 +40,7 @@ pub struct VastmapRoadList {
     pub road_count: usize,
 }
 
-/// The roads of an area.
+/// The roads of an area. Any number of threads may read them.
 pub struct VastmapRoads {
     list: Vec<VastmapRoad>,
     _owners: (Vec<Road>, Texts),

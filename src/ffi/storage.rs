@@ -20,7 +20,8 @@ pub struct VastmapStorage {
     /// Passed to both callbacks as it is. It may be null.
     pub context: *mut c_void,
     /// Passes what was last saved for a chunk, if anything was, to `vastmap_reply_bytes`.
-    /// The loader's worker threads call it, for every chunk that they make. It is also called just
+    /// The loader's worker threads call it, several at once, for every chunk that they make and for its
+    /// neighbours, whose edits reach into it. It is also called just
     /// before each `save`, on the same thread, to keep what another loader has saved meanwhile.
     pub load: Option<
         unsafe extern "C" fn(

@@ -107,7 +107,7 @@ pub extern "C" fn vastmap_terrain_new(
 
 /// Call once a frame, with up to 1,024 foci in a steady order. It never waits for a patch.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vastmap_terrain_update(
+pub unsafe extern "C" fn vastmap_terrain_update_around(
     terrain: Option<&mut VastmapTerrain>,
     foci: *const VastmapPosition,
     count: usize,
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn vastmap_terrain_update(
     answer(out, || {
         let VastmapTerrain { streamer, removed, added } = required(terrain, "terrain")?;
         // SAFETY: the header's contract for buffers.
-        let changes = streamer.update(&unsafe { positions(foci, count, "foci") }?)?;
+        let changes = streamer.update_around(&unsafe { positions(foci, count, "foci") }?)?;
         (*removed, *added) =
             (changes.removed.into_iter().map(Into::into).collect(), Lent::of(changes.added));
         Ok(VastmapTerrainChanges {

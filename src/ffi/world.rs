@@ -105,7 +105,7 @@ pub extern "C" fn vastmap_world_memory_used(
     answer(out, || Ok(required(world, "world")?.world.memory_used()))
 }
 
-/// Frees a world. The chunks, edits, loaders and populations made from it go on working.
+/// Frees a world. Everything that was made from it goes on working.
 #[unsafe(no_mangle)]
 pub extern "C" fn vastmap_world_free(world: Option<Box<VastmapWorld>>) {
     free(world);

@@ -1,7 +1,7 @@
 //! Turns the library's values into Godot's, and its errors into Godot's messages.
 
 use crate::chunk::ground::Ground;
-use crate::chunk::{Chunk, Plant, features::Place, ray::Hit, surface::Building};
+use crate::chunk::{Chunk, Plant, features::Place, ray::RayHit, surface::Building};
 use crate::error::Error;
 use crate::math::{coords::Block, position::Position};
 use crate::world::{World, check_block, features::Feature, roads::Road};
@@ -49,7 +49,7 @@ pub fn ground(world: &World, Ground { height, normal, water, biome }: Ground) ->
 }
 
 /// `position` is the hit in the caller's own coordinates.
-pub fn hit(world: &World, hit: Hit, position: Vector3) -> VarDictionary {
+pub fn hit(world: &World, hit: RayHit, position: Vector3) -> VarDictionary {
     vdict! {
         "position" => position,
         "normal" => vector(hit.normal),
@@ -60,18 +60,21 @@ pub fn hit(world: &World, hit: Hit, position: Vector3) -> VarDictionary {
 }
 
 /// Yaw in the library turns the other way.
-fn thing(name: &str, id: u32, position: Vector3, size: [f64; 3], yaw: f64) -> VarDictionary {
-    vdict! { "name" => name, "id" => id, "position" => position, "size" => vector(size), "rotation" => -yaw }
+fn thing(id: u32, position: Vector3, size: [f64; 3], yaw: f64) -> VarDictionary {
+    vdict! { "id" => id, "position" => position, "size" => vector(size), "rotation" => -yaw }
 }
 
 pub fn plant(world: &World, plant: &Plant, position: Vector3) -> VarDictionary {
-    thing(
-        &world.species()[usize::from(plant.species)].name,
-        plant.id,
-        position,
-        plant.size,
-        plant.yaw,
-    )
+    let mut all = thing(plant.id, position, plant.size, plant.yaw);
+    all.set("species", &*world.species()[usize::from(plant.species)].name);
+    all
+}
+
+fn building(building: &Building) -> VarDictionary {
+    let Building { id, x, y, z, size, yaw, style, .. } = *building;
+    let mut all = thing(id, vector([x, y, z]), size, yaw);
+    all.set("style", style);
+    all
 }
 
 pub fn place(Place { kind, name, at, radius, data, .. }: &Place) -> VarDictionary {
@@ -105,8 +108,7 @@ pub fn list(items: impl IntoIterator<Item = VarDictionary>) -> Array<VarDictiona
 
 pub fn chunk(world: &World, chunk: &Chunk) -> VarDictionary {
     let plants = chunk.plants().iter().map(|it| plant(world, it, vector([it.x, it.y, it.z])));
-    let building =
-        |it: &Building| thing(it.style, it.id, vector([it.x, it.y, it.z]), it.size, it.yaw);
+
     let roads = chunk.roads().iter().map(|it| {
         vdict! { "kind" => it.kind, "width" => it.width, "is_bridge" => it.is_bridge, "points" => &line(&it.points) }
     });

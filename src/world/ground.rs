@@ -3,7 +3,7 @@
 use super::World;
 use super::patch::lattice::Lattice;
 use crate::chunk::ground::{Ground, Quad};
-use crate::chunk::ray::{Hit, Ray};
+use crate::chunk::ray::{Ray, RayHit};
 use crate::error::Error;
 use crate::graph::cache_grid::CHEAP_PIECE;
 use crate::graph::stage::Kernel;
@@ -23,7 +23,7 @@ impl World {
     }
 
     /// The first hit on the finest mesh or its water. It makes all the ground that the ray passes over.
-    pub fn cast_ray(&self, ray: Ray) -> Result<Option<Hit>, Error> {
+    pub fn cast_ray(&self, ray: Ray) -> Result<Option<RayHit>, Error> {
         self.check_has_ground()?;
         let mut last: Option<(Region, Lattice)> = None;
         let hit = ray.cast(|block| {
@@ -33,7 +33,7 @@ impl World {
             let (_, lattice) = last.get_or_insert_with(|| (square, Lattice::read(self, vertices)));
             Some(lattice.quad(block.x, block.z))
         })?;
-        Ok(hit.map(|hit| Hit { biome: self.biome_in_chunk(hit.position.block), ..hit }))
+        Ok(hit.map(|hit| RayHit { biome: self.biome_in_chunk(hit.position.block), ..hit }))
     }
 
     pub(crate) fn check_has_ground(&self) -> Result<(), Error> {

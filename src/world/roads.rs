@@ -39,7 +39,7 @@ impl Road {
         )
     }
 
-    /// Its middle line, a few metres a step: metres east and south of the top-left corner of the block
+    /// Its middle line as x, z and height, a few metres a step: metres east and south of the top-left corner of the block
     /// `from.at`, and the height of its surface.
     pub fn points(&self) -> &[[f64; 3]] {
         &self.way.course.points

@@ -21,7 +21,7 @@ impl World {
     ///
     /// It is dry, no steeper than 20°, and clear of trees and buildings. In a side world it is the block for
     /// a player's feet: in air, on solid ground, and away from what burns or pricks.
-    pub fn safe_place(&self, near: Block, within: u32) -> Result<Option<Block>, Error> {
+    pub fn find_safe_place(&self, near: Block, within: u32) -> Result<Option<Block>, Error> {
         check_block(near)?;
         if let [.., limit] = RINGS
             && within > limit

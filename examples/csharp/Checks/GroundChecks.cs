@@ -28,7 +28,7 @@ static class GroundChecks
     {
         using var world = World.Preset("terrain");
         world.SetMemoryBudget(96 << 20);
-        var start = world.SafePlace(world.FindWhere("height > 50 and slope < 9", new Block(1L << 60, 0), 1 << 20)!.Value.At, 64)!.Value;
+        var start = world.FindSafePlace(world.FindWhere("height > 50 and slope < 9", new Block(1L << 60, 0), 1 << 20)!.Value.At, 64)!.Value;
         WorldPosition[] players = [new(start, 0.5, 0.5), new(start, 5000, 0)];
         var settings = TerrainSettings.Default with { ViewDistance = 300 };
         using var terrain = new TerrainStreamer(world, settings);
@@ -79,6 +79,6 @@ static class GroundChecks
         Refused(VastmapStatus.OutOfRange, "0 to 32", () => world.MakePatch(new PatchCoord(0, 0, -1)));
         Refused(VastmapStatus.OutOfRange, "view_distance", () => new TerrainStreamer(world, default(TerrainSettings)));
         Refused(VastmapStatus.OutOfRange, "budget", () => world.SetMemoryBudget(-1));
-        Refused(VastmapStatus.OutOfRange, "512", () => world.SafePlace(default, -1));
+        Refused(VastmapStatus.OutOfRange, "512", () => world.FindSafePlace(default, -1));
     }
 }

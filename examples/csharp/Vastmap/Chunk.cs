@@ -20,7 +20,7 @@ namespace Vastmap
                 it.Id, world.Species[it.Species], it.X, it.Z, it.Size, it.Yaw, it.Spacing));
             SpawnPlots = Read(info.SpawnPlots, info.SpawnPlotCount, (Native.SpawnPlot it) => new SpawnPlot(
                 it.X, it.Z, world.BiomeById(it.Biome), it.Weight));
-            Check(vastmap_chunk_places(chunk, out var places));
+            Check(vastmap_chunk_features(chunk, out var places));
             Places = Read(places.First, places.Count, (Native.Place it) => new Place(
                 Text(it.Kind), Text(it.Name), it.At, it.Radius, it.Richness, Text(it.Data)));
             Roads = Read<Native.RoadPiece, RoadPiece>(places.Roads, places.RoadCount, RoadPiece.Of);

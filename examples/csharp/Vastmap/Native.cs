@@ -51,7 +51,7 @@ namespace Vastmap
             WorldHandle world, ChunkCoord coord, out ChunkHandle result);
         [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_info(nint chunk, out ChunkInfo result);
         [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_surface(nint chunk, out Surface result);
-        [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_places(nint chunk, out Places result);
+        [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_features(nint chunk, out Places result);
         [DllImport(Name)] public static extern VastmapStatus vastmap_chunk_section(nint chunk, out Section result);
         [DllImport(Name)] private static extern void vastmap_chunk_free(nint chunk);
 
@@ -113,7 +113,7 @@ namespace Vastmap
         [DllImport(Name)] public static extern VastmapStatus vastmap_world_ground(
             WorldHandle world, WorldPosition at, out Ground result);
         [DllImport(Name)] public static extern VastmapStatus vastmap_world_cast_ray(WorldHandle world, Ray ray, out Hit result);
-        [DllImport(Name)] public static extern VastmapStatus vastmap_world_safe_place(
+        [DllImport(Name)] public static extern VastmapStatus vastmap_world_find_safe_place(
             WorldHandle world, Block around, int within, out Block result);
         [DllImport(Name)] public static extern VastmapStatus vastmap_world_set_memory_budget(WorldHandle world, nint bytes);
         [DllImport(Name)] public static extern VastmapStatus vastmap_world_memory_used(WorldHandle world, out nint result);
@@ -129,7 +129,7 @@ namespace Vastmap
         [DllImport(Name)] public static extern TerrainSettings vastmap_terrain_default_settings();
         [DllImport(Name)] public static extern VastmapStatus vastmap_terrain_new(
             WorldHandle world, TerrainSettings settings, out TerrainHandle result);
-        [DllImport(Name)] public static extern VastmapStatus vastmap_terrain_update(
+        [DllImport(Name)] public static extern VastmapStatus vastmap_terrain_update_around(
             TerrainHandle terrain, ref WorldPosition foci, nint count, out TerrainChanges result);
         [DllImport(Name)] public static extern VastmapStatus vastmap_terrain_prefetch(
             TerrainHandle terrain, WorldPosition[] places, nint count);

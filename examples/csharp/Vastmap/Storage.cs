@@ -11,7 +11,7 @@ namespace Vastmap
     /// </summary>
     public interface IEditStorage
     {
-        /// <summary>What was last saved for a chunk, or null. It runs on worker threads, and before each Save.</summary>
+        /// <summary>What was last saved for a chunk, or null. It runs on several worker threads at once, and before each Save.</summary>
         byte[]? Load(ChunkCoord coord);
 
         /// <summary>Replaces what is saved for a chunk. It runs inside the loader's Update, Save and Dispose.</summary>

@@ -34,7 +34,7 @@ namespace Vastmap
         {
             lock (handle)
             {
-                Check(vastmap_terrain_update(handle, ref GetReference(foci), foci.Length, out var changes));
+                Check(vastmap_terrain_update_around(handle, ref GetReference(foci), foci.Length, out var changes));
                 Pending = (int)changes.PendingCount;
                 var removed = Copy<PatchCoord>(changes.Removed, changes.RemovedCount);
                 var added = Read(changes.Added, changes.AddedCount, (nint patch) => new Patch(world, patch));

@@ -191,8 +191,8 @@ namespace Vastmap
                 ? new RayHit(this, hit) : null;
 
         /// <summary>The nearest block within up to 512 that is dry, gentle and clear, or null.</summary>
-        public Block? SafePlace(Block near, int withinBlocks) =>
-            IsFound(vastmap_world_safe_place(Handle, near, withinBlocks, out var place)) ? place : null;
+        public Block? FindSafePlace(Block near, int withinBlocks) =>
+            IsFound(vastmap_world_find_safe_place(Handle, near, withinBlocks, out var place)) ? place : null;
 
         /// <summary>Makes a patch on the calling thread. With a height, it has its buildings and the plants that are so tall.</summary>
         public Patch MakePatch(PatchCoord coord, double? minPlantHeight = null)

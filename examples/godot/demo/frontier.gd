@@ -130,7 +130,7 @@ func _fell() -> bool:
 			var x: int = plant.x
 			var z: int = plant.z
 			wood += ceili(size.y / 2.0)
-			_news = "Felled one %s." % str(plant.name).replace("_", " ")
+			_news = "Felled one %s." % str(plant.species).replace("_", " ")
 			return terrain.world.remove_plants(x, z)
 	return false
 

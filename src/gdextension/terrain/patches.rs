@@ -94,7 +94,7 @@ impl Patches {
             space.place(&mut node, patch.origin());
             self.built.push((patch.coord(), node));
         } else {
-            let changes = self.streamer.update(foci)?;
+            let changes = self.streamer.update_around(foci)?;
             (self.to_remove, self.to_build) = (changes.removed, changes.added);
         }
         if !self.to_build.is_empty() {

@@ -45,7 +45,7 @@ impl VastmapTerrain {
 
     /// The milliseconds that it took of the main thread in the last frame.
     #[func]
-    fn get_frame_time(&self) -> f64 {
+    fn get_work_time_msec(&self) -> f64 {
         1000.0 * self.work[0].as_secs_f64()
     }
 
@@ -105,7 +105,7 @@ impl VastmapTerrain {
         found.unwrap_or_default()
     }
 
-    /// The loaded plants within some metres of a point on the map, the nearest first. Each has its species' `name`, its `position`,
+    /// The loaded plants within some metres of a point on the map, the nearest first. Each has its `species`, its `position`,
     /// `size` and `rotation`, and its block as `x` and `z`, which the world's `remove_plants` takes.
     #[func]
     fn get_plants(&self, point: Vector3, radius: f64) -> Array<VarDictionary> {
@@ -126,7 +126,7 @@ impl VastmapTerrain {
         }))
     }
 
-    /// The live animals, each with `id`, its species' `name`, `position`, `size`, `rotation` and `is_walking`.
+    /// The live animals, each with `id`, its `species`, `position`, `size`, `rotation` and `is_walking`.
     #[func]
     fn get_animals(&self) -> Array<VarDictionary> {
         let Some((land, animals)) =
@@ -136,7 +136,7 @@ impl VastmapTerrain {
         };
         let row = |it: &Animal| {
             vdict! {
-                "id" => it.id as i64, "name" => &*land.world.species()[usize::from(it.species)].name,
+                "id" => it.id as i64, "species" => &*land.world.species()[usize::from(it.species)].name,
                 "position" => land.space.global(it.position, it.height), "size" => vector(it.size),
                 "rotation" => -it.heading, "is_walking" => it.walking,
             }
@@ -153,7 +153,7 @@ impl VastmapTerrain {
 
     /// Keeps an animal however far the targets go, as when it is tamed, or stops doing so. It gives false if there is none with that id.
     #[func]
-    fn keep_animal(&mut self, id: i64, is_kept: bool) -> bool {
+    fn set_animal_persistent(&mut self, id: i64, is_kept: bool) -> bool {
         let Stage::Running(land) = &mut self.stage else { return false };
         land.animals.as_mut().is_some_and(|it| it.population.set_persistent(id as u64, is_kept))
     }

@@ -28,7 +28,9 @@ impl Search {
         let find = move || {
             let block = match wanted {
                 Wanted::Start => world.start()?,
-                Wanted::SafeNear(block) => world.safe_place(block, SAFE_REACH)?.unwrap_or(block),
+                Wanted::SafeNear(block) => {
+                    world.find_safe_place(block, SAFE_REACH)?.unwrap_or(block)
+                }
                 Wanted::Exactly(block) => block,
             };
             world

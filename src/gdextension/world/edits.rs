@@ -7,7 +7,7 @@ use crate::gdextension::convert::{position, reported};
 use crate::math::coords::{Block, WORLD_LIMIT};
 use crate::math::{disc::grown, position::Position};
 use crate::world::World;
-use crate::world::edits::{Edit, Sculpt};
+use crate::world::edits::{Edit, SculptTool};
 use godot::prelude::*;
 use std::sync::{Arc, PoisonError};
 
@@ -58,10 +58,10 @@ impl VastmapWorld {
         amount: f64,
     ) -> bool {
         let tool = match tool {
-            Self::SCULPT_RAISE => Ok(Sculpt::Raise(amount)),
-            Self::SCULPT_LOWER => Ok(Sculpt::Lower(amount)),
-            Self::SCULPT_FLATTEN => Ok(Sculpt::Flatten(amount)),
-            Self::SCULPT_SMOOTH => Ok(Sculpt::Smooth(amount)),
+            Self::SCULPT_RAISE => Ok(SculptTool::Raise(amount)),
+            Self::SCULPT_LOWER => Ok(SculptTool::Lower(amount)),
+            Self::SCULPT_FLATTEN => Ok(SculptTool::Flatten(amount)),
+            Self::SCULPT_SMOOTH => Ok(SculptTool::Smooth(amount)),
             other => Err(Error::OutOfRange(format!(
                 "`tool` is one of the `SCULPT_` constants, not {other}"
             ))),

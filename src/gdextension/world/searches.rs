@@ -56,7 +56,7 @@ impl VastmapWorld {
         #[opt(default = 128)] within: i64,
     ) -> VarDictionary {
         let found = Self::ask(&this, |world| {
-            world.safe_place(Block::new(x, z), narrowed(within, "within")?)
+            world.find_safe_place(Block::new(x, z), narrowed(within, "within")?)
         });
         found.flatten().map(convert::block).unwrap_or_default()
     }

@@ -21,10 +21,10 @@ impl VastmapWorld {
         Self::ask(&this, |world| Ok(world.chunk_size())).unwrap_or_default()
     }
 
-    /// Sets how much memory it may take with the terrains that stream it, from 64 MiB. Godot's own copies of the meshes are not counted.
+    /// Sets how many bytes of memory it may take with the terrains that stream it, from `64 << 20`. Godot's own copies of the meshes are not counted.
     #[func(gd_self)]
-    fn set_memory_budget(this: Gd<Self>, mebibytes: i64) -> bool {
-        let bytes = narrowed(mebibytes.saturating_mul(1 << 20), "mebibytes");
+    fn set_memory_budget(this: Gd<Self>, bytes: i64) -> bool {
+        let bytes = narrowed(bytes, "bytes");
         Self::ask(&this, |world| world.set_memory_budget(bytes?)).is_some()
     }
 

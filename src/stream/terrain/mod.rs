@@ -39,7 +39,7 @@ const QUADS_READ: u32 = 6;
 /// let mut terrain = TerrainStreamer::new(&world, TerrainSettings::default())?;
 /// let (player, mut scene) = (Position::centre(world.start()?), HashMap::new());
 /// while terrain.patch_at(player.block).is_none_or(|patch| patch.coord().level > 0) {
-///     let changes = terrain.update(&[player])?;
+///     let changes = terrain.update(player)?;
 ///     changes.removed.iter().for_each(|coord| drop(scene.remove(coord)));
 ///     scene.extend(changes.added.into_iter().map(|patch| (patch.coord(), patch)));
 /// }
@@ -109,8 +109,13 @@ impl TerrainStreamer {
         })
     }
 
-    /// Call once a frame, with up to 1,024 foci in a steady order. It never waits for a patch.
-    pub fn update(&mut self, foci: &[Position]) -> Result<TerrainChanges, Error> {
+    /// Call once a frame, with the camera's position. It never waits for a patch.
+    pub fn update(&mut self, focus: Position) -> Result<TerrainChanges, Error> {
+        self.update_around(&[focus])
+    }
+
+    /// Like [`update`](Self::update), for up to 1,024 foci in a steady order.
+    pub fn update_around(&mut self, foci: &[Position]) -> Result<TerrainChanges, Error> {
         check_foci(foci)?;
         for focus in self.foci.drain(foci.len().min(self.foci.len())..) {
             focus

@@ -8,7 +8,7 @@ mod request;
 pub mod sculpt;
 
 pub use request::Edit;
-pub use sculpt::Sculpt;
+pub use sculpt::SculptTool;
 
 use super::{Edited, Shared, World};
 use crate::chunk::Chunk;

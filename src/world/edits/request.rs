@@ -1,6 +1,6 @@
 //! What a user or a game asks to change, checked against the world.
 
-use super::sculpt::{Sculpt, Touch};
+use super::sculpt::{SculptTool, Touch};
 use crate::chunk::Chunk;
 use crate::edit::{Aspect, Change, Edits, Mark, Slot, brush::Footprint};
 use crate::error::Error;
@@ -30,7 +30,7 @@ pub enum Edit<'a> {
     Restore(Block),
     /// Moves the ground within a radius in metres, in a world with relief. A loader takes a radius of
     /// up to 64.
-    Sculpt(Position, f64, Sculpt),
+    Sculpt(Position, f64, SculptTool),
 }
 
 impl Edits {

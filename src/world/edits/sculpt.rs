@@ -20,7 +20,7 @@ const FLOOD_REACH: u32 = 96;
 /// What a brush does to the ground at its centre. Its effect fades toward its edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Sculpt {
+pub enum SculptTool {
     /// By this many metres.
     Raise(f64),
     /// By this many metres. Ground that ends below the sea, or below a lake that it opens to, floods.
@@ -36,19 +36,19 @@ pub enum Sculpt {
 pub struct Touch {
     pub centre: Position,
     pub radius: f64,
-    pub tool: Sculpt,
+    pub tool: SculptTool,
     /// Of the cells that it changes.
     pub level: u8,
 }
 
 impl Touch {
-    pub fn new(centre: Position, radius: f64, tool: Sculpt) -> Result<Self, Error> {
+    pub fn new(centre: Position, radius: f64, tool: SculptTool) -> Result<Self, Error> {
         let (name, amount, [min, max]) = match tool {
-            Sculpt::Raise(metres) | Sculpt::Lower(metres) => {
+            SculptTool::Raise(metres) | SculptTool::Lower(metres) => {
                 ("the metres", metres, [0.0, FARTHEST])
             }
-            Sculpt::Flatten(height) => ("the height", height, [-FARTHEST, FARTHEST]),
-            Sculpt::Smooth(share) => ("the share", share, [0.0, 1.0]),
+            SculptTool::Flatten(height) => ("the height", height, [-FARTHEST, FARTHEST]),
+            SculptTool::Smooth(share) => ("the share", share, [0.0, 1.0]),
         };
         for (name, number, min, max) in
             [("the radius", radius, 0.5, WIDEST / 2.0), (name, amount, min, max)]
@@ -75,7 +75,7 @@ impl Touch {
     fn weight(&self, slot: Slot) -> f64 {
         let half = f64::from(1_u32 << slot.level) / 2.0;
         let [x, z] = Position::corner(slot.at).offset_from(self.centre).map(|it| it + half);
-        let softness = if matches!(self.tool, Sculpt::Flatten(_)) { 0.5 } else { 1.0 };
+        let softness = if matches!(self.tool, SculptTool::Flatten(_)) { 0.5 } else { 1.0 };
         let inside = ((1.0 - (x * x + z * z).sqrt() / self.radius) / softness).clamp(0.0, 1.0);
         inside * inside * (3.0 - 2.0 * inside)
     }
@@ -95,9 +95,9 @@ impl Touch {
         let mut near = edits.around(blocks_of(cells.grown(FLOOD_REACH + 16)));
         let before = world.with_shared_edits(&Arc::new(near.clone()));
 
-        let strength = if let Sculpt::Smooth(share) = self.tool { share } else { 1.0 };
+        let strength = if let SculptTool::Smooth(share) = self.tool { share } else { 1.0 };
         let mut changes = Vec::new();
-        if matches!(self.tool, Sculpt::Flatten(_) | Sculpt::Smooth(_)) {
+        if matches!(self.tool, SculptTool::Flatten(_) | SculptTool::Smooth(_)) {
             // These cells cannot make up for what finer ones hold, so that is worn down itself.
             let footprint =
                 Footprint { level: self.level, cells: slots.iter().map(|it| it.at).collect() };
@@ -113,13 +113,13 @@ impl Touch {
         let heights =
             || read(&world.with_shared_edits(&Arc::new(near.clone())), "height", cells.grown(blur));
         let rise: Box<dyn Fn(Region) -> f64> = match self.tool {
-            Sculpt::Raise(metres) => Box::new(move |_| metres),
-            Sculpt::Lower(metres) => Box::new(move |_| -metres),
-            Sculpt::Flatten(height) => {
+            SculptTool::Raise(metres) => Box::new(move |_| metres),
+            SculptTool::Lower(metres) => Box::new(move |_| -metres),
+            SculptTool::Flatten(height) => {
                 let heights = heights();
                 Box::new(move |it| height - from_fixed(heights.at(it.x, it.z)))
             }
-            Sculpt::Smooth(_) => {
+            SculptTool::Smooth(_) => {
                 let heights = heights();
                 Box::new(move |cell| {
                     let (around, own) = (cell.grown(blur), i64::from(heights.at(cell.x, cell.z)));
@@ -137,7 +137,7 @@ impl Touch {
             }
         }));
         // Only simulated erosion makes lakes.
-        if world.graph().is_costly() && !matches!(self.tool, Sculpt::Raise(_)) {
+        if world.graph().is_costly() && !matches!(self.tool, SculptTool::Raise(_)) {
             near.extend(changes.clone());
             let near = Arc::new(near);
             let after = world.with_shared_edits(&near);

@@ -84,13 +84,13 @@ pub fn land(vertices: Region, [own, coarser]: &[Lattice; 2]) -> Land {
 
 /// The water of a [`Patch`](super::Patch). It has a vertex over or under each of the ground's first 33×33.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Water {
+pub struct WaterMesh {
     positions: Vec<[f32; 3]>,
     morph_heights: Vec<f32>,
     triangles: Vec<[u16; 3]>,
 }
 
-impl Water {
+impl WaterMesh {
     /// They count from the patch's corner. At a shore the surface runs on into the bank, so the ground draws the waterline.
     pub fn positions(&self) -> &[[f32; 3]] {
         &self.positions
@@ -118,7 +118,7 @@ pub fn water(
     vertices: Region,
     [own, coarser]: &[Lattice; 2],
     morphed_ground: &[f32],
-) -> Option<Water> {
+) -> Option<WaterMesh> {
     if !own.has_water() && !coarser.has_water() {
         return None;
     }
@@ -135,5 +135,5 @@ pub fn water(
     positions.shrink_to_fit();
     morph_heights.shrink_to_fit();
     triangles.shrink_to_fit();
-    (!triangles.is_empty()).then_some(Water { positions, morph_heights, triangles })
+    (!triangles.is_empty()).then_some(WaterMesh { positions, morph_heights, triangles })
 }

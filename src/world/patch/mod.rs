@@ -6,7 +6,7 @@ pub mod mesh;
 mod planting;
 mod things;
 
-pub use mesh::Water;
+pub use mesh::WaterMesh;
 pub use things::{FarPlant, MAX_PLANT_LEVEL, check_plant_height};
 
 use super::{World, limits::LIMIT};
@@ -99,7 +99,7 @@ pub struct Patch {
     blends: Vec<Blend>,
     roads: Vec<u8>,
     colors: Vec<[u8; 4]>,
-    water: Option<Water>,
+    water: Option<WaterMesh>,
     things: Things,
 }
 
@@ -212,7 +212,7 @@ impl Patch {
     }
 
     /// The surface of its sea, lakes and rivers, if it has any.
-    pub fn water(&self) -> Option<&Water> {
+    pub fn water(&self) -> Option<&WaterMesh> {
         self.water.as_ref()
     }
 
@@ -271,7 +271,7 @@ impl Patch {
         let vertex = 2 * size_of::<[f32; 3]>() + size_of::<f32>() + size_of::<Blend>() + 5;
         size_of::<Self>()
             + self.positions.len() * vertex
-            + self.water.as_ref().map_or(0, Water::bytes)
+            + self.water.as_ref().map_or(0, WaterMesh::bytes)
             + size_of_val(self.plants())
             + size_of_val(self.buildings())
     }

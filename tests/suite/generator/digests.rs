@@ -136,7 +136,7 @@ fn the_terrain_presets_are_pinned() {
             ["3ab8da62f5cee155", "854d44638be56a79"],
             ["b5f2cd0029dbfcba", "2a09ad36aecf0590"],
             ["32be3d339e441ca7", "657b1f89ce616045"],
-            ["5e493bf72f181380", "d3f43513765f48da"]
+            ["c494ec990a70c3c8", "f39b6e8183fede4f"]
         ]
     );
 }
@@ -159,7 +159,7 @@ fn the_places_roads_and_names_of_frontier_are_pinned() {
             digest(points.map(|it| it.to_bits() as i64)),
             digest(built.map(|it| it.to_bits() as i64))
         ],
-        ["2c36c6338faba787", "9ba3d6c1ed8f17df", "6bb66c4a93118d31"]
+        ["34860a5ea520ac75", "f59459e52883d22c", "f72effaf2c30ed12"]
     );
 }
 

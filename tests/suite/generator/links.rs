@@ -37,5 +37,5 @@ fn every_link_has_a_target_and_every_file_of_the_manual_has_a_link() {
     }
     assert_eq!(broken, [""; 0]);
     files.retain(|it| !linked.contains(&it.canonicalize().unwrap()));
-    assert_eq!(files, [Path::new(""); 0]);
+    assert!(files.is_empty(), "nothing links to {files:?}");
 }

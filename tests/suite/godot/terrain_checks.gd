@@ -173,7 +173,7 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 	var places: Array[Node] = nodes.filter(func(it: Node) -> bool: return it.has_meta("place"))
 	same(places.map(func(it: Node) -> String: return it.get_meta("place").name), ["Rourme"])
 	var oaks: Array = terrain.get_plants(Vector3.ZERO, 110.0).filter(
-		func(it: Dictionary) -> bool: return it.name == "oak"
+		func(it: Dictionary) -> bool: return it.species == "oak"
 	)
 	expect(oaks.size() > 20, "%d oaks" % oaks.size())
 	for oak: Dictionary in oaks:

@@ -28,7 +28,7 @@ func check_heights_biomes_and_plants_equal_the_command_lines() -> void:
 		for index: int in mini(chunk.plants.size(), theirs.plants.size()):
 			var own: Dictionary = chunk.plants[index]
 			var plant: Dictionary = theirs.plants[index]
-			same([own.name, own.id], [plant.species, int(plant.id)], file)
+			same([own.species, own.id], [plant.species, int(plant.id)], file)
 			same(own.position, Vector3(plant.x, plant.y, plant.z), file)
 			near(own.rotation, -plant.yaw, 1e-6, file)
 		plants[int(column > 1 << 40)] += chunk.plants.size()

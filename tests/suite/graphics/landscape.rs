@@ -233,7 +233,7 @@ fn sculpted_ground_rises_and_a_settled_view_stays_settled() {
     let (source, at) = (terrain(), Position::centre(MOUNTAINS));
     let mut edits = vastmap::Edits::default();
     edits
-        .add(&source.world, vastmap::Edit::Sculpt(at, 40.0, vastmap::Sculpt::Raise(25.0)))
+        .add(&source.world, vastmap::Edit::Sculpt(at, 40.0, vastmap::SculptTool::Raise(25.0)))
         .unwrap();
     let raised = Source { world: source.world.with_edits(&edits), ..source.clone() };
     let ground = source.world.sample("height", MOUNTAINS).unwrap();

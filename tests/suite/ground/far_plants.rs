@@ -130,7 +130,7 @@ fn far_plants_keep_off_roads_and_follow_edits_and_villages_have_their_buildings_
 
     let (felled, mut edits) = (patch.plants()[0], Edits::default());
     edits.add(&FRONTIER, Edit::RemovePlants(place(felled.position).block)).unwrap();
-    let free = FRONTIER.safe_place(VILLAGE, 64).unwrap().unwrap();
+    let free = FRONTIER.find_safe_place(VILLAGE, 64).unwrap().unwrap();
     edits.add(&FRONTIER, Edit::Plant(Position::centre(free), "oak")).unwrap();
     let (before, after) =
         (far(&patch), far(&FRONTIER.with_edits(&edits).patch_with_plants(coord, 2.0).unwrap()));

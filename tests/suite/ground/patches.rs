@@ -1,7 +1,7 @@
 //! The meshes: how they meet, and what they hold.
 
 use super::{FRONTIER, SITES, VILLAGE, cross, dot, height_on, minus, triangles};
-use vastmap::{Block, Edit, Edits, Patch, PatchCoord, Position, Sculpt, WORLD_LIMIT, World};
+use vastmap::{Block, Edit, Edits, Patch, PatchCoord, Position, SculptTool, WORLD_LIMIT, World};
 
 /// A column of a patch's vertices, or with `axis` 1 a row.
 fn line(axis: usize, index: usize) -> impl Iterator<Item = usize> {
@@ -162,7 +162,7 @@ fn roads_show_along_their_middle_lines_and_nowhere_far_from_them() {
 fn edits_and_fields_shape_every_level() {
     let hill = World::from_toml("format = 1\nkind = 'terrain'\nformulas.height = '300'\ngullies.octaves = 0\nrelief.roughness = 0").unwrap();
     let (at, mut edits) = (Position::corner(Block::new(-4096, 8192)), Edits::default());
-    edits.add(&hill, Edit::Sculpt(at, 400.0, Sculpt::Raise(50.0))).unwrap();
+    edits.add(&hill, Edit::Sculpt(at, 400.0, SculptTool::Raise(50.0))).unwrap();
     edits.add(&hill, Edit::Biome(at.block, "savanna")).unwrap();
     let edited = hill.with_edits(&edits);
     for level in [0, 2, 5] {

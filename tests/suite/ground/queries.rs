@@ -4,7 +4,7 @@ use super::{FRONTIER, SITES, Triangle, VILLAGE, dot, first_hit, height_on, trian
 use fastrand::Rng;
 use std::sync::Arc;
 use vastmap::{
-    Block, Edit, Edits, LoadedChunks, PatchCoord, Position, Ray, Sculpt, WORLD_LIMIT, World,
+    Block, Edit, Edits, LoadedChunks, PatchCoord, Position, Ray, SculptTool, WORLD_LIMIT, World,
 };
 
 /// The corner of 3×3 patches around a block, their ground and water, and their chunks.
@@ -22,7 +22,9 @@ fn scene(world: &World, at: Block) -> (Position, [Vec<Triangle>; 2], LoadedChunk
 /// With a pit in the village, and a river beside it.
 fn sites() -> Vec<(World, Block)> {
     let mut edits = Edits::default();
-    edits.add(&FRONTIER, Edit::Sculpt(Position::centre(VILLAGE), 9.0, Sculpt::Lower(4.0))).unwrap();
+    edits
+        .add(&FRONTIER, Edit::Sculpt(Position::centre(VILLAGE), 9.0, SculptTool::Lower(4.0)))
+        .unwrap();
     let river =
         FRONTIER.find_where("water > 0.3 and height > 3", VILLAGE, 4000).unwrap().unwrap().at;
     SITES
@@ -140,7 +142,7 @@ fn a_safe_place_is_dry_gentle_clear_and_its_own_nearest() {
     let mut moved = 0;
     for (world, at) in sites() {
         for near in [at, Block::new(at.x + 23, at.z - 17)] {
-            let Some(place) = world.safe_place(near, 300).unwrap() else { continue };
+            let Some(place) = world.find_safe_place(near, 300).unwrap() else { continue };
             let ground = world.ground_at(Position::centre(place)).unwrap();
             assert!(
                 ground.water == 0.0 && ground.normal[1] > 26_f64.to_radians().cos(),
@@ -159,10 +161,10 @@ fn a_safe_place_is_dry_gentle_clear_and_its_own_nearest() {
                         .all(|it| gap(it.x, it.z) > it.size[0].hypot(it.size[2]) / 2.0)
                 );
             }
-            assert_eq!(world.safe_place(place, 0).unwrap(), Some(place));
+            assert_eq!(world.find_safe_place(place, 0).unwrap(), Some(place));
             let distance = Position::centre(place).distance(Position::centre(near));
             if place != near {
-                assert_eq!(world.safe_place(near, distance.ceil() as u32 - 1).unwrap(), None);
+                assert_eq!(world.find_safe_place(near, distance.ceil() as u32 - 1).unwrap(), None);
                 moved += 1;
             }
         }
@@ -170,14 +172,14 @@ fn a_safe_place_is_dry_gentle_clear_and_its_own_nearest() {
     assert!(moved >= 4, "{moved}");
     let (world, shore) = &SITES[1];
     let sea = world.find_where("height < -200", *shore, 1 << 20).unwrap().unwrap().at;
-    assert_eq!(world.safe_place(sea, 100).unwrap(), None);
+    assert_eq!(world.find_safe_place(sea, 100).unwrap(), None);
 }
 
 #[test]
 fn a_safe_place_in_a_side_world_has_a_floor_and_follows_edits() {
     let world = World::preset("side").unwrap();
     for near in [Block::new(0, 0), Block::new(1 << 60, -1 << 40)] {
-        let feet = world.safe_place(near, 512).unwrap().unwrap();
+        let feet = world.find_safe_place(near, 512).unwrap().unwrap();
         let name = |up: i64| {
             let at = Block::new(feet.x, feet.z - up);
             let chunk = world.chunk(at.chunk(world.chunk_size())).unwrap();
@@ -195,6 +197,6 @@ fn a_safe_place_in_a_side_world_has_a_floor_and_follows_edits() {
         assert!(name(0) == "air" && name(1) == "air" && name(-1) != "air");
         let mut edits = Edits::default();
         edits.add(&world, Edit::Block(Block::new(feet.x + 1, feet.z), "lava")).unwrap();
-        assert_ne!(world.with_edits(&edits).safe_place(near, 512).unwrap(), Some(feet));
+        assert_ne!(world.with_edits(&edits).find_safe_place(near, 512).unwrap(), Some(feet));
     }
 }

@@ -27,7 +27,7 @@ fn positions_that_are_not_in_the_world_are_refused() {
         refused(world.cast_ray(Ray::new(at, 0.0, [1.0; 3], 1.0)), words);
         refused(loader.update_around(&[at]), words);
         refused(loader.prefetch(&[at]), words);
-        refused(terrain.update(&[at]), words);
+        refused(terrain.update_around(&[at]), words);
         refused(terrain.prefetch(&[at]), words);
         refused(population.update_around(Duration::ZERO, &[at], loader.chunks()), words);
         assert!(
@@ -37,9 +37,9 @@ fn positions_that_are_not_in_the_world_are_refused() {
         );
         assert_eq!(terrain.patch_at(at.block), None);
     }
-    refused(terrain.update(&[Position::default(); 1025]), "1024");
-    refused(world.safe_place(Block::new(0, i64::MAX), 1), "2^62");
-    refused(world.safe_place(Block::new(0, 0), u32::MAX), "512");
+    refused(terrain.update_around(&[Position::default(); 1025]), "1024");
+    refused(world.find_safe_place(Block::new(0, i64::MAX), 1), "2^62");
+    refused(world.find_safe_place(Block::new(0, 0), u32::MAX), "512");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use vastmap::{
-    Block, Edit, Edits, Loader, Patch, PatchCoord, Position, Sculpt, TerrainSettings,
+    Block, Edit, Edits, Loader, Patch, PatchCoord, Position, SculptTool, TerrainSettings,
     TerrainStreamer, WORLD_LIMIT, World,
 };
 
@@ -24,7 +24,7 @@ impl Game {
 
     /// Gives the patches that were added.
     fn frame(&mut self, foci: &[Position]) -> Vec<PatchCoord> {
-        let changes = self.terrain.update(foci).unwrap();
+        let changes = self.terrain.update_around(foci).unwrap();
         assert!(changes.removed.iter().all(|coord| self.scene.remove(coord).is_some()));
         assert!(changes.added.iter().all(|it| self.scene.insert(it.coord(), it.clone()).is_none()));
         assert_eq!(self.terrain.patches().count(), self.scene.len());
@@ -203,7 +203,7 @@ fn a_loaders_edits_reach_the_patches_and_only_those_near_them_are_replaced() {
     game.settle(&[at]);
     // It lies on the corner of four patches.
     let pit = Position::corner(game.terrain.patch_at(at.block).unwrap().origin());
-    loader.edit(Edit::Sculpt(pit, 6.0, Sculpt::Lower(3.0))).unwrap();
+    loader.edit(Edit::Sculpt(pit, 6.0, SculptTool::Lower(3.0))).unwrap();
     game.terrain.follow_edits(&loader);
     let replaced = game.settle(&[at]);
     assert!(

@@ -10,7 +10,7 @@ use vastmap::internals::edit::file::EditsFile;
 use vastmap::internals::image::keys::ImageFile;
 use vastmap::internals::image::pixels::{Layout, Pixels, Samples};
 use vastmap::internals::{load_in, world::folder::Folder};
-use vastmap::{Block, Edit, Position, Region, Sculpt, World};
+use vastmap::{Block, Edit, Position, Region, SculptTool, World};
 
 /// Files by name.
 struct Memory(Vec<(&'static str, Arc<Pixels>)>);
@@ -114,7 +114,7 @@ pub fn hand_made(centre: Block) -> Vec<World> {
         if kind == "side" {
             list.extend(square(near(2, 2), 7).map(|at| Edit::Block(at, "gold")));
         } else if kind == "terrain" {
-            let touches = [(8.0, Sculpt::Lower(90.0)), (700.0, Sculpt::Raise(30.0))];
+            let touches = [(8.0, SculptTool::Lower(90.0)), (700.0, SculptTool::Raise(30.0))];
             list.extend(touches.map(|it| Edit::Sculpt(Position::centre(near(8, 5)), it.0, it.1)));
         }
         world.with_edits(&edits_of(&world, list))

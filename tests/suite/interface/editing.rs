@@ -5,7 +5,7 @@ use super::*;
 use VastmapStatus::*;
 use std::ffi::{CString, c_void};
 use std::ptr;
-use vastmap::{Block, Edit, Edits, Position, Sculpt};
+use vastmap::{Block, Edit, Edits, Position, SculptTool};
 
 const FAR: Block = Block::new(-(1 << 61), (1 << 60) + 7);
 
@@ -70,10 +70,10 @@ fn every_brush_sculpts_as_the_rust_api_does() {
     let mut edits = result_of(|out| vastmap_edits_new(Some(&handle), out)).unwrap();
     let at = position(FAR.x, FAR.z);
     for (tool, amount, sculpt) in [
-        (VASTMAP_SCULPT_RAISE, 9.0, Sculpt::Raise(9.0)),
-        (VASTMAP_SCULPT_LOWER, 2.0, Sculpt::Lower(2.0)),
-        (VASTMAP_SCULPT_SMOOTH, 0.5, Sculpt::Smooth(0.5)),
-        (VASTMAP_SCULPT_FLATTEN, 40.0, Sculpt::Flatten(40.0)),
+        (VASTMAP_SCULPT_RAISE, 9.0, SculptTool::Raise(9.0)),
+        (VASTMAP_SCULPT_LOWER, 2.0, SculptTool::Lower(2.0)),
+        (VASTMAP_SCULPT_SMOOTH, 0.5, SculptTool::Smooth(0.5)),
+        (VASTMAP_SCULPT_FLATTEN, 40.0, SculptTool::Flatten(40.0)),
     ] {
         succeeds(vastmap_edits_sculpt(
             Some(&mut edits),

@@ -2,7 +2,7 @@
 
 use super::{around, block_of, chunks_around, distance, nearest, roads, with};
 use crate::edits::edits_of;
-use vastmap::{Block, Edit, Position, Region, Road, Sculpt, World};
+use vastmap::{Block, Edit, Position, Region, Road, SculptTool, World};
 
 pub const KEYS: &str = "[places.village]\nspacing = 900\nseparation = 400\nwhen = 'slope < 12 and height > 2'\nradius = 30\nlevel = true\n\
                         [roads.lane]\nbetween = ['village']\nwidth = 6\nsteepest = 10\n";
@@ -131,7 +131,7 @@ fn a_levelled_place_is_flat_with_a_bank_and_can_be_sculpted() {
     let at = all[0].from.at;
     let raised = world.with_edits(&edits_of(
         &world,
-        [Edit::Sculpt(Position::centre(at), 20.0, Sculpt::Raise(5.0))],
+        [Edit::Sculpt(Position::centre(at), 20.0, SculptTool::Raise(5.0))],
     ));
     assert!(
         (raised.sample("height", at).unwrap() - world.sample("height", at).unwrap() - 5.0).abs()

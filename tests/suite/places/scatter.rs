@@ -3,7 +3,7 @@
 use super::{around, distance, nearest, with};
 use crate::edits::edits_of;
 use crate::worlds::LANDMARKS;
-use vastmap::{Block, Edit, Position, Sculpt};
+use vastmap::{Block, Edit, Position, SculptTool};
 
 const ORIGIN: Block = Block::new(0, 0);
 
@@ -129,7 +129,7 @@ fn a_chunk_has_its_places_and_no_plant_near_any_and_edits_move_none() {
         list.extend((preset == "terrain").then_some(Edit::Sculpt(
             Position::centre(at),
             900.0,
-            Sculpt::Lower(2000.0),
+            SculptTool::Lower(2000.0),
         )));
         let fresh = with(preset, keys);
         assert!(around(&fresh.with_edits(&edits_of(&fresh, list)), "glade", at, 0) == [at]);

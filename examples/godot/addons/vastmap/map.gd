@@ -33,6 +33,7 @@ const FOG_COLOR: Color = Color(0.09, 0.1, 0.13)
 @export var follows_target: bool = true
 ## Whether the way that the target faces is up. If not, north is.
 @export var turns_with_target: bool = false
+## The zoom.
 @export_range(0.125, 4096.0, 0.001, "or_greater", "exp") var metres_per_pixel: float = 1.0:
 	get:
 		return _view.metres_per_pixel

@@ -5,27 +5,34 @@ extends CharacterBody3D
 ## W, A, S and D or the left stick walk, and the mouse or the right stick looks around. Shift runs,
 ## and Space jumps or swims up. M opens the full map, and Escape frees the mouse.
 
-const HEIGHT: float = 1.75
-const EYE_HEIGHT: float = 1.62
-const RADIUS: float = 0.35
+const _HEIGHT: float = 1.75
+const _EYE_HEIGHT: float = 1.62
+const _RADIUS: float = 0.35
 ## In deeper water, in metres, it swims.
-const WADING_DEPTH: float = 1.25
+const _WADING_DEPTH: float = 1.25
 ## It walks up a ledge as high as this, in metres.
-const STEP_HEIGHT: float = 0.45
-const STICK_DEAD_ZONE: float = 0.2
-const MINIMAP_SIDE: float = 200.0
+const _STEP_HEIGHT: float = 0.45
+const _STICK_DEAD_ZONE: float = 0.2
+const _MINIMAP_SIDE: float = 200.0
 
 ## In metres a second.
 @export var walk_speed: float = 5.0
+## While Shift is held.
 @export var run_speed: float = 12.0
+## How fast a jump begins.
 @export var jump_speed: float = 5.5
 ## Radians for each pixel that the mouse moves.
 @export var mouse_sensitivity: float = 0.003
+## Whether it shows the minimap and opens the full map.
 @export var has_maps: bool = true
 
+## Its eyes.
 var camera: Camera3D = Camera3D.new()
+## The map in the corner of the screen.
 var minimap: VastmapMap = VastmapMap.new()
+## The map that M opens.
 var full_map: VastmapMap = VastmapMap.new()
+## Whether the water is too deep to wade in.
 var is_swimming: bool = false
 
 var _terrain: VastmapTerrain
@@ -37,12 +44,12 @@ func _init() -> void:
 	floor_max_angle = deg_to_rad(52.0)
 	floor_snap_length = 0.6
 	var capsule := CapsuleShape3D.new()
-	capsule.radius = RADIUS
-	capsule.height = HEIGHT
+	capsule.radius = _RADIUS
+	capsule.height = _HEIGHT
 	var shape := CollisionShape3D.new()
 	shape.shape = capsule
-	shape.position.y = HEIGHT / 2.0
-	camera.position.y = EYE_HEIGHT
+	shape.position.y = _HEIGHT / 2.0
+	camera.position.y = _EYE_HEIGHT
 	camera.near = 0.15
 	var screen := CanvasLayer.new()
 	for control: Control in [_underwater, minimap, full_map]:
@@ -59,7 +66,7 @@ func _ready() -> void:
 	minimap.visible = has_maps
 	minimap.turns_with_target = true
 	minimap.mouse_filter = Control.MOUSE_FILTER_IGNORE
-	minimap.size = Vector2.ONE * MINIMAP_SIDE
+	minimap.size = Vector2.ONE * _MINIMAP_SIDE
 	minimap.set_anchors_and_offsets_preset(
 		Control.PRESET_TOP_RIGHT, Control.PRESET_MODE_KEEP_SIZE, 16
 	)
@@ -98,8 +105,8 @@ func _physics_process(seconds: float) -> void:
 	camera.far = 1.5 * _terrain.view_distance
 	look(_stick(JOY_AXIS_RIGHT_X, JOY_AXIS_RIGHT_Y) * 2.5 * seconds)
 	var depth: float = _depth_under_water()
-	is_swimming = depth > WADING_DEPTH
-	_underwater.visible = depth > EYE_HEIGHT
+	is_swimming = depth > _WADING_DEPTH
+	_underwater.visible = depth > _EYE_HEIGHT
 	var push: Vector2 = _push()
 	var is_running: bool = _is_held(KEY_SHIFT, JOY_BUTTON_LEFT_STICK)
 	var speed: float = (run_speed if is_running else walk_speed) * (0.5 if is_swimming else 1.0)
@@ -107,7 +114,7 @@ func _physics_process(seconds: float) -> void:
 	var rise: float = velocity.y + get_gravity().y * seconds
 	if is_swimming:
 		# It floats with its eyes clear, and dives by looking down.
-		rise = clampf(3.0 * (depth - WADING_DEPTH - 0.1), -1.0, 1.0)
+		rise = clampf(3.0 * (depth - _WADING_DEPTH - 0.1), -1.0, 1.0)
 		rise += (
 			speed
 			* (
@@ -151,9 +158,9 @@ func _step_up(motion: Vector3) -> void:
 	var hit := KinematicCollision3D.new()
 	if not is_on_floor() or not test_move(global_transform, motion, hit):
 		return
-	var lift: Vector3 = Vector3.UP * STEP_HEIGHT
+	var lift: Vector3 = Vector3.UP * _STEP_HEIGHT
 	var is_ledge: bool = hit.get_angle() > floor_max_angle and hit.get_collider_shape_index() > 0
-	if is_ledge and not test_move(global_transform.translated(lift), motion.normalized() * RADIUS):
+	if is_ledge and not test_move(global_transform.translated(lift), motion.normalized() * _RADIUS):
 		global_position += lift
 
 
@@ -177,4 +184,4 @@ func _is_held(key: Key, button: JoyButton = JOY_BUTTON_INVALID) -> bool:
 
 func _stick(across: JoyAxis, down: JoyAxis) -> Vector2:
 	var push := Vector2(Input.get_joy_axis(0, across), Input.get_joy_axis(0, down))
-	return push if push.length() > STICK_DEAD_ZONE else Vector2.ZERO
+	return push if push.length() > _STICK_DEAD_ZONE else Vector2.ZERO

@@ -18,6 +18,7 @@ const START: StringName = &"start"
 ## How often the editor looks at the world file, in seconds.
 const RELOAD_PERIOD: float = 0.5
 
+## A side world or a flat world.
 @export var world: VastmapWorld
 ## Chunks are loaded around it. Leave it empty for the current camera.
 @export var target: Node2D
@@ -97,7 +98,7 @@ func to_block(point: Vector2) -> Dictionary:
 	return {"x": origin_x + cell.x, "z": origin_z + cell.y}
 
 
-## The point of the scene at the middle of a block.
+## The point of the scene at the middle of a block. A terrain's method gives the corner.
 func to_scene(x: int, z: int) -> Vector2:
 	return to_global(map_to_local(Vector2i(x - origin_x, z - origin_z)))
 

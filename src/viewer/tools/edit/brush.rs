@@ -7,7 +7,7 @@ use crate::layer::Layer;
 use crate::math::{coords::Block, position::Position};
 use crate::viewer::library::edits::UndoableEdits;
 use crate::world::World;
-use crate::world::edits::{Edit, Sculpt, sculpt::Touch};
+use crate::world::edits::{Edit, SculptTool, sculpt::Touch};
 
 /// The narrowest that a brush is on screen, in pixels. A narrower one would fill the store from afar.
 const NARROWEST_PX: f64 = 4.0;
@@ -156,10 +156,10 @@ impl Brush {
         // A continent's mountains are far less steep than a hill.
         let metres = self.strength * (RISE * radius).min(radius.sqrt() / 2.0);
         let tool = match self.mode {
-            Mode::Raise => Sculpt::Raise(metres),
-            Mode::Lower => Sculpt::Lower(metres),
-            Mode::Flatten => Sculpt::Flatten(0.0),
-            Mode::Smooth => Sculpt::Smooth(self.strength),
+            Mode::Raise => SculptTool::Raise(metres),
+            Mode::Lower => SculptTool::Lower(metres),
+            Mode::Flatten => SculptTool::Flatten(0.0),
+            Mode::Smooth => SculptTool::Smooth(self.strength),
             _ => return None,
         };
         Some(Touch { centre, radius, tool, level: self.level(zoom) })

@@ -6,7 +6,7 @@ use crate::math::position::Position;
 use crate::task::Task;
 use crate::viewer::{library::edits::UndoableEdits, polling};
 use crate::world::World;
-use crate::world::edits::sculpt::{Sculpt, Touch};
+use crate::world::edits::sculpt::{SculptTool, Touch};
 use egui::Context;
 use std::sync::Arc;
 
@@ -101,7 +101,7 @@ fn run(world: &World, mut edits: Edits, steps: Vec<Step>, mut level: Option<f64>
     let mut all = Vec::new();
     for (mut touch, is_first) in steps {
         level.take_if(|_| is_first);
-        if let Sculpt::Flatten(height) = &mut touch.tool {
+        if let SculptTool::Flatten(height) = &mut touch.tool {
             *height = level.map_or_else(
                 || world.with_edits(&edits).sample("height", touch.centre.block),
                 Ok,

@@ -5,7 +5,7 @@ use crate::edits::{edits_of, square};
 use crate::images::{ids, numbers};
 use crate::program::{Picture, read_png};
 use serde_json::{Value, json};
-use vastmap::{Block, Edit, PlantStyle, Position, Region, Sculpt, World};
+use vastmap::{Block, Edit, PlantStyle, Position, Region, SculptTool, World};
 
 const WORLD: &str = "format = 1\nkind = 'terrain'\nseed = 7\n";
 /// Higher than any land nearby.
@@ -27,7 +27,7 @@ impl Mesa {
         let (shell, bare) = (Shell::new(), World::from_toml(WORLD).unwrap());
         let start = bare.start().unwrap();
         let at = Block::new(start.x & !255, start.z & !255);
-        let mut list = vec![Edit::Sculpt(Position::corner(at), 600.0, Sculpt::Flatten(TOP))];
+        let mut list = vec![Edit::Sculpt(Position::corner(at), 600.0, SculptTool::Flatten(TOP))];
         list.extend(square(Block::new(at.x - 40, at.z - 40), 80).map(|it| Edit::Biome(it, PAINT)));
         list.push(Edit::Plant(
             Position { block: Block::new(at.x + 3, at.z + 4), fraction: [0.125, 0.5] },
