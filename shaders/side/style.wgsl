@@ -1,5 +1,6 @@
 // Paints the side world. `plane0` holds blocks, and `plane1` the looks of src/side/ground.rs.
-// Table 0 holds each block's material, and table 1 each biome's foliage and frost.
+// Table 0 holds each block's material, and table 1 each biome's foliage and frost. The first
+// number is log2 of the blocks in a tier.
 
 const AIR = 0i;
 const WATER = 1i;
@@ -20,6 +21,8 @@ const STONE = 16i;
 const DIRT = 17i;
 const DIAMOND = 21i;
 const WOOD = 22i;
+const SLATE = 24i;
+const GRAVEL = 27i;
 const FAR_ROCK = 253i;
 const FAR_HILLS = 254i;
 
@@ -57,7 +60,9 @@ fn paint(spot: Spot) -> vec3<f32> {
     let own = color_of(id);
     let material = table(0, id);
     let light = mix(vec3(1.0), SHADOW, select(smoothstep(0.0, 0.9, look.shade), 0.0, look.is_open));
-    let back = backdrop(look, light, spot, texel, dot(select(vec4(0.0), nearness, is_solid), vec4(1.0, 1.0, 1.3, 0.7)));
+    let plain = color_of(select(look.wall, AIR, look.is_open));
+    let mist = clouds(spot);
+    let back = backdrop(look, plain, light, mist, texel, dot(select(vec4(0.0), nearness, is_solid), vec4(1.0, 1.0, 1.3, 0.7)));
     let ripple = place_of(texel, inside);
     let sea = water(look, back, ripple, around.z < STONE && around.z != WATER && around.z != KELP, nearness.z, block_px);
 
@@ -78,7 +83,21 @@ fn paint(spot: Spot) -> vec3<f32> {
     color = select(color, own * (1.0 + 0.3 * swirl(ripple * 2.0)), id == PORTAL);
     color = select(select(color, sea, id == WATER), back, id == AIR);
     color += glint(id, around, texel.block, inside, block_px);
+    color = from_afar(color, select(own, plain, id == AIR), id, look, mist);
     return select(color, highlighted(color, f32(id == ground.highlight)), ground.highlight >= 0);
+}
+
+// Tiers of sky and rock that are only a few dozen pixels tall would show as stripes. So both sink into
+// one dusk, in which the colourful places shine: woods, deserts, seas, ice, crystal and lava.
+fn from_afar(color: vec3<f32>, own: vec3<f32>, id: i32, look: Look, mist: f32) -> vec3<f32> {
+    let log_tier_px = ground.numbers[0].x - ground.zoom;
+    let dusk = ground.mean.rgb * vec3(0.4, 0.38, 0.5) * (1.0 + 8.0 * mist);
+    let vivid = saturate(4.0 * (max(own.r, max(own.g, own.b)) - min(own.r, min(own.g, own.b))) - 0.3);
+    // Seas lie in long level lines, so they shine less.
+    let shine = mix(0.3, select(0.9, 0.4, id == WATER), vivid);
+    let seen = select(id, look.wall, id == AIR);
+    let is_common = (id == AIR && look.is_open) || seen == STONE || (seen >= SLATE && seen <= GRAVEL);
+    return mix(mix(dusk, own, select(shine, 0.08, is_common)), color, max(smoothstep(5.0, 5.8, log_tier_px), 1.0 - ground.textures));
 }
 
 fn moves(spot: Spot) -> bool {
@@ -92,19 +111,18 @@ fn neighbours(at: vec2<i32>) -> vec4<i32> {
 }
 
 // The sky, which pales toward a horizon and darkens into caverns, or else the wall of a cave.
-fn backdrop(look: Look, light: vec3<f32>, spot: Spot, texel: Texel, occlusion: f32) -> vec3<f32> {
-    let plain = color_of(select(look.wall, AIR, look.is_open));
+fn backdrop(look: Look, plain: vec3<f32>, light: vec3<f32>, mist: f32, texel: Texel, occlusion: f32) -> vec3<f32> {
     let gloom = smoothstep(0.55, 1.0, look.density + (texel.dice.z - 0.5) / 255.0);
     let high = plain * mix(vec3(0.5, 0.66, 0.94), vec3(0.86, 0.93, 1.0), smoothstep(0.0, 0.45, look.density));
     let day = mix(high, vec3(0.93, 0.96, 0.97), 0.72 * look.shade * look.shade);
     let dusk = mix(vec3(0.1, 0.2, 0.46), vec3(0.3, 0.56, 0.76), look.shade * look.shade);
-    let sky = mix(day, dusk, gloom) + 0.15 * clouds(spot);
+    let sky = mix(day, dusk, gloom) + 0.15 * mist;
     let hills = select(0.0, select(0.24, 0.5, look.wall > FAR_HILLS), look.wall >= FAR_HILLS) * min(1.0, 1.6 * look.shade);
     let open = mix(sky, mix(vec3(0.24, 0.48, 0.74), vec3(0.42, 0.7, 0.8), look.shade * look.shade) * (1.0 - 0.6 * gloom), hills);
     let distant = mix(sky, vec3(0.22, 0.23, 0.36), 0.7);
     // Far out, caves would be specks, so they fade into their rock.
     let dimming = mix(0.27, 0.75, smoothstep(2.0, 5.0, ground.zoom));
-    let mottled = 1.0 + 2.5 * clouds(spot) + 0.12 * ground.textures * (texel.block_dice.w - 0.5);
+    let mottled = 1.0 + 2.5 * mist + 0.12 * ground.textures * (texel.block_dice.w - 0.5);
     let wall = (plain * mix(light, vec3(1.1), table(0, look.wall).z) * dimming * mottled + vec3(0.025, 0.025, 0.06)) * (1.0 - 0.25 * min(occlusion, 1.5));
     return select(wall, select(open, distant, look.wall == FAR_ROCK), look.is_open);
 }

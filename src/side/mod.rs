@@ -69,7 +69,7 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
     formulas::add_ores(world, formulas, seed, graph);
     let ids: fn(&Chunk) -> &[u8] = |chunk| chunk.section().map_or(&[], Section::blocks);
     let looks = Looks {
-        styles: vec![style::blocks(world, layers[1].plane.stage)],
+        styles: vec![style::blocks(world, layers[1].plane.stage, params.fields.tier_bits)],
         field_style: None,
         ground_colors: Vec::new(),
         opening_layer: "block",

@@ -19,8 +19,8 @@ pub enum Pattern {
     Spots = 7,
 }
 
-/// `stage` makes the blocks and their looks.
-pub fn blocks(world: &WorldFile, stage: StageId) -> Style {
+/// `stage` makes the blocks and their looks. A tier is 2^`tier_bits` blocks tall.
+pub fn blocks(world: &WorldFile, stage: StageId, tier_bits: u32) -> Style {
     let mut foliage = [[0; 4]; 256];
     let leaves = world.block_color(NAMES[usize::from(LEAVES)]);
     for (_, biome) in world.biomes.iter() {
@@ -33,6 +33,7 @@ pub fn blocks(world: &WorldFile, stage: StageId) -> Style {
     ];
     Style {
         tables: vec![std::array::from_fn(|id| material(id as u8)), foliage],
+        numbers: [[tier_bits as f32, 0.0, 0.0, 0.0], [0.0; 4], [0.0; 4], [0.0; 4]],
         effects: Effects::of(&[Effect::Textures, Effect::Animation]),
         ..Style::new("blocks", "block", sources, &[stage.plane(0), stage.plane(1)])
     }
