@@ -67,6 +67,10 @@ fn shade(in: Ground, morphs: bool, is_near: bool) -> vec4<f32> {
         color = mix(color, textureSample(parent_colors, smoothly, in.parents.xy), in.local.w);
         lights = mix(lights, textureSample(parent_light, smoothly, in.parents.zw), in.local.w);
     }
+    let stone = stone_at(in.local.xyz, color);
+    lights.r = max(lights.r + 0.55 * lights.a * dot(stone.tilt, scene.sun.xyz), 0.0) * (1.0 - 0.7 * stone.shadow);
+    lights.g *= 1.0 + 0.6 * stone.tilt.y;
+    color = vec4(color.rgb * (1.0 + 0.16 * stone.tone - 0.35 * stone.shadow), color.a);
     var ripple = vec2(0.0);
     var sun = 1.0;
     var banks = 0.0;

@@ -9,6 +9,8 @@ use wgpu::{TextureFormat, VertexStepMode, vertex_attr_array};
 
 pub const SHADER: &str = concat!(
     include_str!("../../../shaders/landscape/scene.wgsl"),
+    include_str!("../../../shaders/paint/crags.wgsl"),
+    include_str!("../../../shaders/landscape/rock.wgsl"),
     include_str!("../../../shaders/landscape/ground.wgsl"),
     include_str!("../../../shaders/landscape/sky.wgsl"),
     include_str!("../../../shaders/landscape/models.wgsl"),
