@@ -192,7 +192,8 @@ struct Quad {
     @location(2) scales: vec4<f32>,
     // The calm of each, the tile's opacity, and its blocks per sample.
     @location(3) blends: vec4<f32>,
-    @location(4) first: vec2<i32>,
+    // The world's index of the planes' sample (0, 0): the low and high words of x, and then of z.
+    @location(4) first: vec4<u32>,
     @location(5) missing: f32,
 }
 
@@ -209,7 +210,7 @@ fn place(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
     let px = select(quad.corners_px.xy, quad.corners_px.zw, vec2((index & 1u) != 0u, (index & 2u) != 0u));
     let clip = (px + ground.origin_px) / ground.target_px * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
     let places = quad.starts + (px - quad.corners_px.xy).xyxy * quad.scales.xxzz;
-    return Fragment(vec4(clip, 0.0, 1.0), places, vec3(quad.scales.xy, quad.missing), quad.blends, quad.first);
+    return Fragment(vec4(clip, 0.0, 1.0), places, vec3(quad.scales.xy, quad.missing), quad.blends, bitcast<vec2<i32>>(quad.first.xz));
 }
 
 fn spot_of(in: Fragment) -> Spot {

@@ -1,5 +1,5 @@
 // For a style that works out something for each sample once, and not for each pixel of each frame.
-// It defines `fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets`, which may read three
+// It defines `fn prepare(at: vec2<i32>, sample: Sample) -> Sheets`, which may read three
 // samples around `at`, the tables and the switches, but nothing that follows the zoom or the clock.
 
 struct Sheets {
@@ -30,15 +30,17 @@ fn squared(spot: Spot) -> vec2<f32> {
 struct Sample {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat) blocks_per_sample: f32,
+    // As in `Quad`.
+    @location(1) @interpolate(flat) first: vec4<u32>,
 }
 
 @vertex
 fn cover(@builtin(vertex_index) index: u32, quad: Quad) -> Sample {
     let corner = vec2(f32(index & 1u), f32((index >> 1u) & 1u));
-    return Sample(vec4(corner * 2.0 - 1.0, 0.0, 1.0), quad.blends.w);
+    return Sample(vec4(corner * 2.0 - 1.0, 0.0, 1.0), quad.blends.w, quad.first);
 }
 
 @fragment
 fn preparing(in: Sample) -> Sheets {
-    return prepare(clamp(vec2<i32>(in.position.xy), vec2(3), vec2(260)), in.blocks_per_sample);
+    return prepare(clamp(vec2<i32>(in.position.xy), vec2(3), vec2(260)), in);
 }

@@ -52,7 +52,7 @@ impl Program {
             groups: &[shared, &layout],
             instance_bytes: size_of::<Quad>(),
             attributes: &wgpu::vertex_attr_array![
-                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Sint32x2,
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Uint32x4,
                 5 => Float32
             ],
             formats: &[format],

@@ -5,6 +5,7 @@ use crate::kind::style::{Effect, Style};
 use crate::layer::color::{Palette, mix, rgb, smoothstep};
 use crate::layer::{Encoding, scale::Scale};
 use crate::math::coords::{Block, WORLD_LIMIT};
+use crate::math::hash::words;
 use crate::math::position::Position;
 use crate::tiles::{APRON, Tile, schedule::Piece, view::View};
 use bytemuck::{Pod, Zeroable};
@@ -71,7 +72,7 @@ pub struct Quad {
     calms: [f32; 2],
     opacity: f32,
     blocks_per_sample: f32,
-    first: [i32; 2],
+    first: [[u32; 2]; 2],
     missing: f32,
 }
 
@@ -182,7 +183,7 @@ impl GroundView<'_> {
             calms: [1.0; 2],
             opacity: piece.opacity,
             blocks_per_sample: stored.map_or(1.0, |it| f32::from(it.level).exp2()),
-            first: stored.map_or([0; 2], |it| [it.x as i32, it.z as i32]),
+            first: stored.map_or([0; 2], |it| [it.x, it.z]).map(|it| words(it as u64)),
             missing: piece.tile.map_or(0.0, |tile| self.missing_in(tile)),
         };
         for (index, tile) in [piece.tile, piece.under].into_iter().enumerate() {

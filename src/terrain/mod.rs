@@ -39,6 +39,7 @@ pub mod streams;
 pub mod streets;
 pub mod style;
 pub mod terraces;
+mod tints;
 pub mod vegetation;
 pub mod waters;
 
@@ -50,7 +51,6 @@ use crate::layer::biome::sorted_by_id;
 use crate::life::Life;
 use crate::math::coords::level_within;
 use crate::schema::{node::Node, typed::Table};
-use biome_keys::Pattern;
 use keys::WorldFile;
 use std::sync::Arc;
 use terraces::Terraces;
@@ -102,11 +102,9 @@ fn build(world: &Node, formulas: &Formulas, seed: u64, graph: &mut GraphBuilder)
         opening_level,
         landmarks: shapes::landmarks(world),
     };
-    let mut patterns = [Pattern::Plain; 256];
-    world.biomes.iter().for_each(|(_, it)| patterns[usize::from(it.common.id)] = it.pattern);
     let conditions = biomes.conditions.clone();
     Generator {
-        looks: Looks { opening_level, ..style::looks(&catalog, &patterns) },
+        looks: Looks { opening_level, ..style::looks(world, seed, &catalog) },
         overlays: Arc::new(overlays::TerrainOverlays::new(world)),
         // Normals read two blocks past a chunk, and slopes one more.
         reach: chunks.vegetation.planter.candidate_margin().max(2) + 1,

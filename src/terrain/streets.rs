@@ -1,5 +1,5 @@
 //! The streets of every city: the edges of a world-wide Voronoi diagram, whose cells are the city
-//! blocks. Lengths are in millimetres.
+//! blocks. Lengths are in millimetres. `shaders/terrain/style/streets.wgsl` draws the same ones.
 
 use crate::life::THOUSAND;
 use crate::math::direction::{WHOLE, dot};
@@ -25,6 +25,10 @@ pub struct Street {
 impl Streets {
     pub fn new(seed: u64) -> Self {
         Self(Key::new(seed, "cities.streets"))
+    }
+
+    pub fn key(&self) -> Key {
+        self.0
     }
 
     /// The streets around the cell that holds a place, the nearest first. `place` counts from `block`.

@@ -1,25 +1,39 @@
 //! The map styles of a terrain world: Atlas, Storybook, Natural, and the relief under its heights and its fields.
 
 use super::biome_keys::Pattern;
+use super::keys::WorldFile;
 use super::planes::{BLEND_BIOMES, BLEND_WEIGHTS, HEIGHT, HUMIDITY, TEMPERATURE, WET, WINNER};
+use super::streets::Streets;
+use super::tints::{self, byte, ink, soil, wash};
 use crate::kind::catalog::Catalog;
 use crate::kind::style::{
     Buildings, Effect, Effects, GroundColors, Looks, NATURAL, SHINGLE, Style,
 };
-use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
+use crate::layer::color::{mix, opaque, rgb, smoothstep};
 use crate::layer::{Meaning, biome::Biome, id::PlaneId};
+use crate::math::hash::Key;
 
 const LIGHT: &str = include_str!("../../shaders/terrain/style/relief.wgsl");
-const BLEND: &str = include_str!("../../shaders/terrain/style/blend.wgsl");
-const ATLAS: &[&str] = &[LIGHT, BLEND, include_str!("../../shaders/terrain/style/atlas.wgsl")];
+/// What the three styles of biomes share.
+const GROUND: &str = concat!(
+    include_str!("../../shaders/math/hash.wgsl"),
+    include_str!("../../shaders/math/int64.wgsl"),
+    include_str!("../../shaders/paint/crags.wgsl"),
+    include_str!("../../shaders/terrain/style/blend.wgsl"),
+    include_str!("../../shaders/terrain/style/greens.wgsl"),
+    include_str!("../../shaders/terrain/style/latitudes.wgsl"),
+    include_str!("../../shaders/terrain/style/rock.wgsl"),
+    include_str!("../../shaders/terrain/style/streets.wgsl"),
+);
+const ATLAS: &[&str] = &[LIGHT, GROUND, include_str!("../../shaders/terrain/style/atlas.wgsl")];
 const STORYBOOK: &[&str] = &[
     LIGHT,
-    BLEND,
+    GROUND,
     include_str!("../../shaders/terrain/style/patterns.wgsl"),
     include_str!("../../shaders/terrain/style/storybook.wgsl"),
 ];
 const MATERIALS: &[&str] =
-    &[LIGHT, BLEND, include_str!("../../shaders/terrain/style/natural.wgsl")];
+    &[LIGHT, GROUND, include_str!("../../shaders/terrain/style/natural.wgsl")];
 const HEIGHTS: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/heights.wgsl")];
 const FIELD: &[&str] = &[LIGHT, include_str!("../../shaders/terrain/style/field.wgsl")];
 
@@ -29,7 +43,9 @@ const PLANES: [PlaneId; 7] =
 /// The table of the colours that a style gives to biomes.
 const TINTS: usize = 1;
 
-pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
+pub fn looks(world: &WorldFile, seed: u64, catalog: &Catalog) -> Looks {
+    let mut patterns = [Pattern::Plain; 256];
+    world.biomes.iter().for_each(|(_, it)| patterns[usize::from(it.common.id)] = it.pattern);
     let table = |row: &dyn Fn(&Biome, Pattern) -> [u8; 4]| {
         let mut rows = [[0; 4]; 256];
         for biome in &catalog.biomes {
@@ -38,7 +54,7 @@ pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
         rows
     };
     let colors = table(&|biome, _| opaque(rgb(biome.color)));
-    let traits = table(&|biome, pattern| [pattern as u8, byte(iciness(biome, pattern)), 0, 0]);
+    let traits = table(&tints::traits);
     let canopies = table(&|biome, _| {
         let [on_black, on_white] =
             [0.0, 255.0].map(|it| catalog.life.tinted(biome.id, [it; 3], 1.0));
@@ -46,12 +62,8 @@ pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
         [red, green, blue, byte(1.0 - (on_white[0] - on_black[0]) / 255.0)]
     });
 
-    let heights = catalog.layers.iter().find(|layer| layer.meaning == Meaning::Height);
-    // The ground seldom comes near its bounds.
-    let [lowest, highest] = heights.map_or([0.0; 2], |layer| layer.range.map(|it| 0.8 * it));
-    let world = [highest.max(1.0), (-lowest).max(1.0), catalog.feature_blocks.log2(), 0.0];
     let relief = Style {
-        numbers: [world.map(|it| it as f32), [0.0; 4], [0.0; 4], [0.0; 4]],
+        numbers: numbers(world, seed, catalog),
         effects: Effects::of(&[Effect::Hillshade, Effect::Contours]),
         has_sheets: true,
         ..Style::new("relief", "height", HEIGHTS, &PLANES[..2])
@@ -61,7 +73,7 @@ pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
         layer: "biome",
         sources: ATLAS,
         planes: PLANES.to_vec(),
-        tables: vec![colors, table(&atlas_tint), traits, canopies],
+        tables: vec![colors, table(&ink), traits, canopies],
         tints: Some((Effect::Ecotones, TINTS)),
         effects: relief.effects.with(Effect::Ecotones, true).with(Effect::Textures, true),
         buildings: Some(Buildings::FromAbove),
@@ -101,6 +113,26 @@ pub fn looks(catalog: &Catalog, patterns: &[Pattern; 256]) -> Looks {
     }
 }
 
+/// The shaders' `ground.numbers`: the scale of the land and the cities' biome, the low and the high
+/// halves of the streets' key, and log2 of the blocks from one pole to the next.
+fn numbers(world: &WorldFile, seed: u64, catalog: &Catalog) -> [[f32; 4]; 4] {
+    let heights = catalog.layers.iter().find(|layer| layer.meaning == Meaning::Height);
+    // The ground seldom comes near its bounds.
+    let [lowest, highest] = heights.map_or([0.0; 2], |layer| layer.range.map(|it| 0.8 * it));
+    let city = world.biome_id(&world.cities.biome).map_or(-1.0, f64::from);
+    let land = [highest.max(1.0), (-lowest).max(1.0), catalog.feature_blocks.log2(), city];
+
+    let Key { column, row } = Streets::new(seed).key();
+    let halves = |shift: u32| {
+        [column[0], column[1], row[0], row[1]].map(|word| f32::from((word >> shift) as u16))
+    };
+    let climate = &world.temperature;
+    let to_pole =
+        if climate.latitude > 0.0 { climate.equator.abs_diff(climate.pole) } else { u64::MAX };
+    let poles = (2.0 * to_pole.max(1) as f32).log2();
+    [land.map(|it| it as f32), halves(0), halves(16), [poles, 0.0, 0.0, 0.0]]
+}
+
 /// `canopy` is the colour of its plants times their cover, and that cover.
 fn ground_colors(biome: &Biome, pattern: Pattern, canopy: [u8; 4]) -> GroundColors {
     let [red, green, blue, _] = soil(biome, pattern);
@@ -112,75 +144,4 @@ fn ground_colors(biome: &Biome, pattern: Pattern, canopy: [u8; 4]) -> GroundColo
         bare,
         wooded: mix(bare, leaves, smoothstep(0.08, 0.6, cover.into())),
     }
-}
-
-/// A biome's hue as a pale printing ink. The last byte is how far it overrides the climate's tint.
-fn atlas_tint(biome: &Biome, pattern: Pattern) -> [u8; 4] {
-    const SEA: &[[u8; 3]] = &[[84, 132, 182], [160, 206, 222], [226, 240, 246]];
-    let (color, light) = (rgb(biome.color), lightness(biome));
-    let tint = match pattern {
-        Pattern::Waves => along(SEA, light / 0.9),
-        Pattern::Streets => mix(restrained(color, 205.0, 30.0), [228.0, 214.0, 192.0], 0.7),
-        _ => restrained(color, 128.0 + 124.0 * light, 46.0),
-    };
-    let [red, green, blue, _] = opaque(tint);
-    [red, green, blue, byte(0.8 * smoothstep(0.88, 0.97, light.into()))]
-}
-
-/// A biome's colour as watercolour on warm paper.
-fn wash(biome: &Biome, pattern: Pattern) -> [u8; 4] {
-    const SEA: &[[u8; 3]] =
-        &[[28, 70, 122], [76, 152, 196], [96, 176, 210], [130, 208, 220], [236, 246, 248]];
-    let (color, light) = (rgb(biome.color), lightness(biome));
-    let thinned = restrained(color, 82.0 + 168.0 * light, 68.0);
-    opaque(match pattern {
-        Pattern::Waves => mix(color, along(SEA, light.sqrt()), 0.85),
-        Pattern::Streets => mix(color, [210.0, 196.0, 156.0], 0.75),
-        Pattern::Tufts => mix(thinned, [116.0, 172.0, 96.0], 0.3),
-        _ => mix(thinned, [244.0, 230.0, 180.0], 0.24 * (1.0 - light)),
-    })
-}
-
-/// A biome's colour as ground in daylight. A map's greens become those of grass, and of a forest's floor.
-fn soil(biome: &Biome, pattern: Pattern) -> [u8; 4] {
-    const GRASS: Rgb = [104.0, 134.0, 64.0];
-    let (color @ [red, green, blue], light) = (rgb(biome.color), lightness(biome));
-    let snow = smoothstep(0.88, 0.96, (blue.min(red) / 255.0).into());
-    let muted = mix(restrained(color, 52.0 + 156.0 * light, 44.0), [236.0, 240.0, 246.0], snow);
-    let verdure = smoothstep(
-        -0.1,
-        0.25,
-        ((green - red).min(green - 0.9 * blue + 8.0) / green.max(1.0)).into(),
-    );
-    opaque(match pattern {
-        Pattern::Waves => color,
-        Pattern::Tufts => mix(muted, [92.0, 114.0, 56.0], 0.8 * verdure),
-        Pattern::Streets => mix(muted, GRASS, 0.35),
-        _ => mix(muted, GRASS, 0.75 * verdure),
-    })
-}
-
-/// The same hue at another lightness, with no channel much further than `spread` from that.
-fn restrained(color: Rgb, lightness: f32, spread: f32) -> Rgb {
-    let offsets = color.map(|channel| channel - luma(color));
-    let widest = offsets.iter().fold(0.0_f32, |widest, it| widest.max(it.abs()));
-    offsets.map(|offset| lightness + offset * spread / (spread * spread + widest * widest).sqrt())
-}
-
-/// A sea biome that is nearly white is ice.
-fn iciness(biome: &Biome, pattern: Pattern) -> f32 {
-    let may_be_sea = matches!(pattern, Pattern::Waves | Pattern::Plain);
-    f32::from(may_be_sea) * smoothstep(0.74, 0.84, lightness(biome).into())
-}
-
-fn lightness(biome: &Biome) -> f32 {
-    luma(rgb(biome.color)) / 255.0
-}
-
-fn luma([red, green, blue]: Rgb) -> f32 {
-    0.3 * red + 0.59 * green + 0.11 * blue
-}
-
-fn byte(share: f32) -> u8 {
-    (share * 255.0).round() as u8
 }

@@ -4,6 +4,8 @@
 const RIVER = vec3(0.3, 0.55, 0.76);
 const SHORE_LINE = vec3(0.25, 0.42, 0.56);
 const ICE = vec3(0.89, 0.945, 0.965);
+const KERB = vec3(0.62, 0.55, 0.46);
+const PAVING = vec3(0.99, 0.97, 0.92);
 const CONTOUR = vec3(0.62, 0.47, 0.33);
 
 fn rgb(red: f32, green: f32, blue: f32) -> vec3<f32> {
@@ -47,35 +49,40 @@ fn banding(height: vec2<f32>) -> vec3<f32> {
 
 // The sheets are land, water, the canopy with its cover, and the relief. Land's fourth number runs
 // from all rugged to all city, and water's is its share of open sea.
-fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
+fn prepare(at: vec2<i32>, sample: Sample) -> Sheets {
+    let blocks_per_sample = sample.blocks_per_sample;
     let relief = relief_at(at, blocks_per_sample, 0.3);
     let blend = blend_at(at);
     let climate = vec2<f32>(vec2(word(plane5, at), word(plane6, at))) / 65536.0;
     let city = share_of(blend, blend.dry, STREETS);
-    let tint = rows(TINTS, blend.ids) * blend.dry;
+    // A designer's colours meet in a narrow band, since their mixtures are mud.
+    let sharpened = blend.dry * blend.dry / dot(blend.dry, blend.dry);
+    let tint = rows(TINTS, blend.ids) * mix(blend.dry, sharpened, dot(blend.dry, blend.chosen));
+    let afar = without_latitude(blend, blocks_per_sample);
     // A beach is as wide as a line from afar, so only close views show biomes strongly.
     let strength = mix(0.62, 0.4, between(1.0, 7.0, log2(blocks_per_sample)));
     let is_dry = 1.0 - share_of(blend, blend.dry, WAVES);
     var land = mix(land_tint(relief.height, climate.x, climate.y), tint.rgb, mix(strength, 1.0, max(tint.a, city)) * is_dry);
+    land = mix(land, land_tint(1.5 * relief.height, 0.6, climate.y + 0.08), afar);
 
     let is_inland = relief.height > relief.above_water + 0.01;
     let depth = -relief.above_water;
     let fresh = mix(rgb(150.0, 198.0, 220.0), rgb(104.0, 164.0, 206.0), saturate(sqrt(max(depth, 0.0) / 12.0)));
-    let ice = ice_on(blend, relief);
+    let ice = ice_on(blend, relief) * (1.0 - afar);
     let open_sea = select(1.0 - ice, 0.0, is_inland || ground.highlight >= 0) * ground.ecotones;
     // A river takes on the sea's colour as it comes down to its level.
     let freshness = select(0.0, saturate((relief.height + depth) / 1.5), is_inland);
-    var water = mix(mix(water_tint(depth), fresh, freshness), ICE, 0.85 * ice);
+    var water = mix(with_chosen_water(mix(water_tint(depth), fresh, freshness), blend), ICE, 0.85 * ice);
     if ground.ecotones == 0.0 {
         land = table(COLORS, blend.ids.x).rgb;
         water = select(land, RIVER, is_inland && blend.patterns.x != WAVES);
     }
     let dimming = occlusion(relief, blocks_per_sample);
-    let canopy = rows(CANOPIES, blend.ids) * (blend.dry * blend.dry / dot(blend.dry, blend.dry));
+    let canopy = rows(CANOPIES, blend.ids) * sharpened;
     // Few plants hold on to cliffs.
-    let cover = canopy.a * (1.0 - smoothstep(0.6, 1.1, length(relief.numbers.xy)));
-    let leaves = with_highlight(canopy.rgb / max(canopy.a, 0.004), blend);
-    return Sheets(vec4(with_highlight(land * dimming, blend), 0.5 + 0.5 * mix(-relief.ruggedness, 1.0, city)), vec4(with_highlight(water, blend), open_sea), vec4(leaves, cover), relief.numbers);
+    let cover = canopy.a * (1.0 - smoothstep(0.6, 1.1, length(relief.numbers.xy))) * (1.0 - afar);
+    let leaves = with_highlight(with_chosen_leaves(canopy.rgb / max(canopy.a, 0.004), tint.rgb, blend, blocks_per_sample), blend);
+    return Sheets(vec4(with_highlight(land * dimming, blend), 0.5 + 0.5 * mix(-relief.ruggedness, 1.0, city)), vec4(with_highlight(water, blend), open_sea), vec4(leaves, cover), with_streets(relief.numbers, blend, sample));
 }
 
 // A finer grain than the clouds', for crowns from afar and for soil close up.
@@ -92,14 +99,20 @@ fn paint(spot: Spot) -> vec3<f32> {
     let canopy = sheet_at(sheet2, at);
     let relief = sheet_at(sheet3, spot.at);
     let height = height_at(spot);
-    let light = light_on(relief.xy);
+    let grain = tooth(spot);
+    let rock = rock_at(spot, relief.xy, height.x, 5.0 * grain, 1.0 - canopy.a * spot.plant_tint);
+    let light = light_on(rock.slope);
     let line = contour(height);
     let mottled = clouds(spot);
 
     // Woods are as dark as their trees where they turn into them, and paler from afar.
     let woods = canopy.a * max(spot.plant_tint, 0.25 * ground.plants) * mix(1.0, 0.4, smoothstep(0.8, 4.5, ground.zoom));
-    var land = toned(mix(bare.rgb, canopy.rgb, woods), mottled * (0.45 + woods) + tooth(spot) * (2.2 * woods + 0.9 - 0.9 * smoothstep(-2.0, 1.0, ground.zoom)));
-    land = shaded(with_roofs(land, spot, city), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * city));
+    let litter = canopy.a * (1.0 - spot.plant_tint) * ground.plants * greenness(bare.rgb) * smoothstep(0.0, 0.025, 0.4 * mottled - grain);
+    let soil = sward(bare.rgb, 4.0 * mottled + 2.0 * grain, 0.36 * (1.0 - smoothstep(2.0, 5.0, ground.zoom))) * (1.0 + litter * vec3(0.16, -0.08, -0.1));
+    var land = toned(mix(soil, canopy.rgb, woods), mottled * (0.45 + woods) + grain * (2.2 * woods + 0.9 - 0.9 * smoothstep(-2.0, 1.0, ground.zoom)));
+    land *= 1.0 + 0.1 * rock.tone - 0.4 * rock.shadow;
+    let street = street_at(relief, spot);
+    land = shaded(paved(with_roofs(land, spot, city), street, KERB, PAVING), light, mix(0.85, 1.1, saturate(2.0 * height.x / highest())) * (1.0 - 0.6 * city));
     land *= mix(vec3(1.0), CONTOUR, 0.5 * line * (1.0 - abs(2.0 * bare.a - 1.0)));
 
     let shore_px = relief.z / spot.samples_per_px;
@@ -108,7 +121,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     var water = shaded(toned(banded, 0.12 * mottled), light, 0.1);
     water *= 1.0 - 0.07 * line * select(0.0, 1.0, height.x < 0.0);
     let dimmed = select(1.0, 0.3, ground.highlight >= 0);
-    let color = mix(mix(land, RIVER * dimmed, relief.w), water, saturate(0.5 - shore_px));
+    let color = mix(mix(land, RIVER * dimmed, river_cover(relief)), water, saturate(0.5 - shore_px));
     let ink = 0.72 * stroke(shore_px + 0.3, 1.0) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
     return mix(color, SHORE_LINE * dimmed, ink);
 }

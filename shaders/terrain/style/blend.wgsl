@@ -1,6 +1,7 @@
 // The biomes of a sample. `plane2` is the biome, and `plane3` and `plane4` are its blend.
 
-// The tables. A biome's traits are its pattern, and whether it is pale enough to be ice.
+// The tables. A biome's traits are its pattern, whether it is pale enough to be ice, whether a designer
+// chose its colour, and whether that is a colour for water.
 const COLORS = 0;
 const TINTS = 1;
 const TRAITS = 2;
@@ -19,6 +20,8 @@ struct Blend {
     weights: vec4<f32>,
     patterns: vec4<f32>,
     paleness: vec4<f32>,
+    chosen: vec4<f32>,
+    chosen_waters: vec4<f32>,
     // The weights among the biomes of dry land, so that the sea's blue stays off the beach.
     dry: vec4<f32>,
 }
@@ -31,7 +34,7 @@ fn blend_at(at: vec2<i32>) -> Blend {
     let traits = transpose(rows(TRAITS, ids));
     let patterns = round(traits[0] * 255.0);
     let dry = (weights + 1e-4) * select(vec4(1.0), vec4(1e-6), patterns == vec4(WAVES));
-    return Blend(ids, weights, patterns, traits[1], dry / dot(dry, vec4(1.0)));
+    return Blend(ids, weights, patterns, traits[1], traits[2], traits[3], dry / dot(dry, vec4(1.0)));
 }
 
 fn rows(index: i32, ids: vec4<i32>) -> mat4x4<f32> {
@@ -40,6 +43,17 @@ fn rows(index: i32, ids: vec4<i32>) -> mat4x4<f32> {
 
 fn share_of(blend: Blend, weights: vec4<f32>, pattern: f32) -> f32 {
     return dot(weights, select(vec4(0.0), vec4(1.0), blend.patterns == vec4(pattern)));
+}
+
+// A style's own colour for the sea, tinted with those that a designer chose for it. Shallows stay paler.
+fn with_chosen_water(water: vec3<f32>, blend: Blend) -> vec3<f32> {
+    let weights = 0.6 * blend.weights * blend.chosen_waters;
+    return water * (1.0 - dot(weights, vec4(1.0))) + (rows(TINTS, blend.ids) * weights).rgb * (0.7 + 0.7 * water.g);
+}
+
+// From too far to see single trees, woods lean toward the colour that a designer chose for their biome.
+fn with_chosen_leaves(leaves: vec3<f32>, tint: vec3<f32>, blend: Blend, blocks_per_sample: f32) -> vec3<f32> {
+    return mix(leaves, 0.9 * tint, dot(blend.dry, blend.chosen) * min(0.25 * log2(blocks_per_sample), 0.7));
 }
 
 // How much of a sea is frozen over.

@@ -3,8 +3,8 @@
 const WATER_INK = vec3(0.16, 0.3, 0.45);
 
 // Runs once for each sample. Sheet 3 keeps the slopes and the shore.
-fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
-    return Sheets(vec4(0.0), vec4(0.0), vec4(0.0), relief_at(at, blocks_per_sample, 0.3).numbers);
+fn prepare(at: vec2<i32>, sample: Sample) -> Sheets {
+    return Sheets(vec4(0.0), vec4(0.0), vec4(0.0), relief_at(at, sample.blocks_per_sample, 0.3).numbers);
 }
 
 fn paint(spot: Spot) -> vec3<f32> {

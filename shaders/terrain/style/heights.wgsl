@@ -1,7 +1,8 @@
 // The `height` layer in its own colours, with light and contour lines.
 
 // Runs once for each sample. Sheet 0 keeps occlusion and ruggedness, and sheet 3 the slopes.
-fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
+fn prepare(at: vec2<i32>, sample: Sample) -> Sheets {
+    let blocks_per_sample = sample.blocks_per_sample;
     let relief = relief_at(at, blocks_per_sample, 0.3);
     return Sheets(vec4(occlusion(relief, blocks_per_sample) / 2.0, relief.ruggedness, 0.0, 0.0), vec4(0.0), vec4(0.0), relief.numbers);
 }

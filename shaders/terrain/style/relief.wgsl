@@ -77,7 +77,9 @@ fn light_on(slope: vec2<f32>) -> f32 {
 fn shaded(color: vec3<f32>, light: f32, contrast: f32) -> vec3<f32> {
     let strength = smoothstep(2.5, 6.5, continent_log_px()) * mix(0.55, 1.0, smoothstep(-3.0, 2.0, ground.zoom));
     let change = (light - 1.0) * contrast * ground.hillshade * strength;
-    return mix(color * mix(vec3(1.0), SHADOW, saturate(-change)), SUNLIGHT, saturate(1.25 * change));
+    // Dark colours brighten and keep their hue, where white would turn them to pastels.
+    let sunlit = min(SUNLIGHT, 1.9 * color + 0.14);
+    return mix(color * mix(vec3(1.0), SHADOW, saturate(-change)), sunlit, saturate(1.25 * change));
 }
 
 // Valley floors are a little darker than the crests beside them.

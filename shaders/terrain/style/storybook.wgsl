@@ -4,11 +4,14 @@ const INK = vec3(0.17, 0.16, 0.22);
 const FOAM = vec3(0.93, 0.98, 0.98);
 const STREAM = vec3(0.24, 0.6, 0.9);
 const LEAF = vec3(0.33, 0.62, 0.36);
+const KERB = vec3(0.5, 0.42, 0.34);
+const PAVING = vec3(0.95, 0.9, 0.78);
 const BEACH = vec3(0.93, 0.85, 0.66);
 
 // The sheets are land, water, the shares of patterns, and the relief. Land's fourth number runs from
 // all grain to all streets, and water's tells how much of it is open.
-fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
+fn prepare(at: vec2<i32>, sample: Sample) -> Sheets {
+    let blocks_per_sample = sample.blocks_per_sample;
     let relief = relief_at(at, blocks_per_sample, 1.0);
     let blend = blend_at(at);
     let colors = rows(select(COLORS, TINTS, ground.textures > 0.0), blend.ids);
@@ -17,14 +20,17 @@ fn prepare(at: vec2<i32>, blocks_per_sample: f32) -> Sheets {
     var land = mix((colors * blend.dry).rgb, BEACH, share_of(blend, blend.dry, WAVES));
     let waters = select(vec4(0.0), blend.weights, (blend.patterns == vec4(WAVES)) | (blend.paleness > vec4(0.5)));
     var water = ((colors * waters).rgb + 0.02 * STREAM) / (dot(waters, vec4(1.0)) + 0.02);
-    let ice = ice_on(blend, relief);
+    let afar = without_latitude(blend, blocks_per_sample);
+    land = mix(land, by_height(relief.height, vec3(0.52, 0.74, 0.44), vec3(0.84, 0.78, 0.56), FOAM), afar);
+    water = mix(water, mix(vec3(0.36, 0.66, 0.82), vec3(0.18, 0.42, 0.66), sqrt(saturate(-relief.height / deepest()))), afar);
+    let ice = ice_on(blend, relief) * (1.0 - afar);
     if ground.ecotones == 0.0 {
         land = colors[0].rgb;
         water = select(water, land, relief.height < relief.above_water + 0.01);
     }
     let paving = 0.5 + 0.5 * (share_of(blend, sharpened, STREETS) - share_of(blend, sharpened, GRAIN));
     let patterns = vec4(woods_around(at, share_of(blend, blend.dry, TUFTS)), share_of(blend, sharpened, BLOTCHES), share_of(blend, sharpened, RIPPLES), share_of(blend, sharpened, STRATA));
-    return Sheets(vec4(with_highlight(land, blend), paving), vec4(with_highlight(water, blend), 1.0 - ice), patterns, relief.numbers);
+    return Sheets(vec4(with_highlight(land, blend), paving), vec4(with_highlight(water, blend), 1.0 - ice), patterns, with_streets(relief.numbers, blend, sample));
 }
 
 // Whether a sample is woods, and whether it counts toward that.
@@ -75,11 +81,14 @@ fn land_at(spot: Spot, relief: vec4<f32>, height: vec2<f32>, mottled: f32) -> ve
     tone -= 0.24 * (grain + 0.4 * shares.z) * max(stipple(grid_of(spot, 3, false)), stipple(grid_of(spot, 3, true)));
     tone -= 0.36 * shares.z * dunes;
     tone += 0.3 * shares.w * (strata(height, lattice(spot, 4, false)) + strata(height, lattice(spot, 4, true)));
-    tone += 0.2 * streets * cobbles(spot);
 
-    var land = with_roofs(toned(wash.rgb * coat, tone), spot, saturate(2.0 * wash.a - 1.0)) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
+    let rock = rock_at(spot, relief.xy, height.x, 2.0 * mottled, 1.0 - woods);
+    tone += 0.1 * rock.tone - 0.4 * rock.shadow;
+
+    var land = with_roofs(toned(sward(wash.rgb, 6.0 * mottled, 0.75 - 0.45 * smoothstep(0.0, 3.0, ground.zoom)) * coat, tone), spot, saturate(2.0 * wash.a - 1.0)) * (1.0 - 0.16 * contour(height) * (1.0 - shares.w) * (1.0 - streets));
+    land = paved(land, street_at(relief, spot), KERB, toned(PAVING, 0.3 * cobbles(spot)));
     // Drawings stand on the shaded ground and take only some of its light.
-    let light = brushed(light_on(relief.xy));
+    let light = brushed(light_on(rock.slope));
     land = shaded(land, light, 0.5 * (1.0 - streets));
     land = tuft(tuft(land, leaves, trees[0], woods), leaves, trees[1], woods);
     land = tuft(tuft(land, leaves, trees[2], woods), leaves, trees[3], woods);
@@ -107,7 +116,7 @@ fn paint(spot: Spot) -> vec3<f32> {
     let height = height_at(spot);
     let mottled = clouds(spot);
     let shore_px = relief.z / spot.samples_per_px;
-    let land = mix(land_at(spot, relief, height, mottled), STREAM * select(0.9, 0.3, ground.highlight >= 0), relief.w);
+    let land = mix(land_at(spot, relief, height, mottled), STREAM * select(0.9, 0.3, ground.highlight >= 0), river_cover(relief));
     let color = mix(land, water_at(spot, shore_px, height, mottled), saturate(0.5 - shore_px));
     let ink = 0.72 * stroke(shore_px - 0.1, mix(1.4, 0.9, smoothstep(1.0, 6.0, ground.zoom))) * ground.textures * smoothstep(4.0, 8.0, continent_log_px());
     return mix(color, INK, ink);
