@@ -13,6 +13,7 @@ mod inputs;
 mod landscape;
 mod layouts;
 mod limits;
+mod looks;
 mod loop_bounds;
 mod loops;
 mod machines;

@@ -24,7 +24,7 @@ fn terrain() -> World {
 }
 
 /// All that a style's own shader draws.
-fn ground_only(style: &'static str) -> Look {
+pub fn ground_only(style: &'static str) -> Look {
     let sprites = [Effect::Plants, Effect::Buildings, Effect::Markers, Effect::Labels];
     sprites.into_iter().fold(Look { style, ..Look::default() }, |look, it| look.with(it, false))
 }
