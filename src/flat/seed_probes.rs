@@ -3,6 +3,7 @@
 use super::field::{CLIMATE_SALT, CellField};
 use super::presence::Cells;
 use crate::graph::stage::Program;
+use crate::graph::stage::shaders;
 use crate::kind::seed_filter::{Demand, MAX_QUOTAS, Quota};
 use crate::math::coords::{Region, sample_block};
 use crate::math::disc::Disc;
@@ -13,16 +14,16 @@ use bytemuck::{Pod, Zeroable};
 
 pub static PROGRAM: Program = Program {
     name: "flat_probes",
-    sources: &[
-        include_str!("../../shaders/math/hash.wgsl"),
-        include_str!("../../shaders/math/int64.wgsl"),
-        include_str!("../../shaders/math/fixed.wgsl"),
-        include_str!("../../shaders/math/coords.wgsl"),
-        include_str!("../../shaders/math/hash_key.wgsl"),
-        include_str!("../../shaders/noise/value.wgsl"),
-        include_str!("../../shaders/noise/voronoi.wgsl"),
-        include_str!("../../shaders/flat/rules.wgsl"),
-        include_str!("../../shaders/flat/seed_probes.wgsl"),
+    sources: shaders![
+        "math/hash",
+        "math/int64",
+        "math/fixed",
+        "math/coords",
+        "math/hash_key",
+        "noise/value",
+        "noise/voronoi",
+        "flat/rules",
+        "flat/seed_probes"
     ],
     entries: &["filter_seeds"],
 };

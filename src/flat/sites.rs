@@ -1,7 +1,7 @@
 //! The stage that gives each sample the site of its cell, for formulas that are read there.
 
 use crate::formula::run::stage::pack_site;
-use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, sample_block};
 use crate::math::hash::{Key, words};
@@ -12,14 +12,14 @@ use fearless_simd::dispatch;
 
 pub static PROGRAM: Program = Program {
     name: "sites",
-    sources: &[
-        include_str!("../../shaders/math/hash.wgsl"),
-        include_str!("../../shaders/math/int64.wgsl"),
-        include_str!("../../shaders/math/fixed.wgsl"),
-        include_str!("../../shaders/math/coords.wgsl"),
-        include_str!("../../shaders/noise/value.wgsl"),
-        include_str!("../../shaders/noise/voronoi.wgsl"),
-        include_str!("../../shaders/flat/sites.wgsl"),
+    sources: shaders![
+        "math/hash",
+        "math/int64",
+        "math/fixed",
+        "math/coords",
+        "noise/value",
+        "noise/voronoi",
+        "flat/sites"
     ],
     entries: &["sites"],
 };

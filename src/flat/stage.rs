@@ -1,7 +1,7 @@
 //! The stage that makes one layer of the flat world, and the data that its shaders read.
 
 use super::{field::CellField, tuned_kernel};
-use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::{Region, sample_block};
 use crate::math::fixed::split;
@@ -12,17 +12,17 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice_mut};
 
 pub static PROGRAM: Program = Program {
     name: "flat",
-    sources: &[
-        include_str!("../../shaders/math/hash.wgsl"),
-        include_str!("../../shaders/math/int64.wgsl"),
-        include_str!("../../shaders/math/fixed.wgsl"),
-        include_str!("../../shaders/math/coords.wgsl"),
-        include_str!("../../shaders/noise/value.wgsl"),
-        include_str!("../../shaders/noise/voronoi.wgsl"),
-        include_str!("../../shaders/flat/rules.wgsl"),
-        include_str!("../../shaders/flat/field.wgsl"),
-        include_str!("../../shaders/flat/tuned_kernel.wgsl"),
-        include_str!("../../shaders/flat/voronoi_culling.wgsl"),
+    sources: shaders![
+        "math/hash",
+        "math/int64",
+        "math/fixed",
+        "math/coords",
+        "noise/value",
+        "noise/voronoi",
+        "flat/rules",
+        "flat/field",
+        "flat/tuned_kernel",
+        "flat/voronoi_culling"
     ],
     entries: &["direct", "patches", "cull", "refine"],
 };

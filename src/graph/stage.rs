@@ -135,3 +135,11 @@ pub struct Pass {
     /// Reaches the kernel as `this_pass.argument`, so that one kernel can serve many passes.
     pub argument: u32,
 }
+
+/// The texts of these files of `shaders/`, for [`Program::sources`].
+macro_rules! shaders {
+    ($($file:expr),* $(,)?) => {
+        &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),*]
+    };
+}
+pub(crate) use shaders;

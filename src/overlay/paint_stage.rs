@@ -2,7 +2,7 @@
 
 use super::{Dab, Paint, bulk_data_from_raster};
 use crate::graph::builder::GraphBuilder;
-use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
@@ -11,10 +11,7 @@ use std::sync::Arc;
 
 pub static PROGRAM: Program = Program {
     name: "paint",
-    sources: &[
-        include_str!("../../shaders/overlay/records.wgsl"),
-        include_str!("../../shaders/overlay/paint_stage.wgsl"),
-    ],
+    sources: shaders!["overlay/records", "overlay/paint_stage"],
     entries: &["paint", "keep"],
 };
 

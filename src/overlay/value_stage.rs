@@ -1,7 +1,7 @@
 //! The stage that gives local values to formulas, or mixes them into a plane.
 
 use super::{Covered, Raster, bulk_data_from_raster};
-use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, curves::scale};
@@ -10,11 +10,7 @@ use std::sync::Arc;
 
 pub static PROGRAM: Program = Program {
     name: "values",
-    sources: &[
-        include_str!("../../shaders/math/curves.wgsl"),
-        include_str!("../../shaders/overlay/records.wgsl"),
-        include_str!("../../shaders/overlay/value_stage.wgsl"),
-    ],
+    sources: shaders!["math/curves", "overlay/records", "overlay/value_stage"],
     entries: &["offer", "mix_in"],
 };
 

@@ -2,7 +2,7 @@
 
 use super::params::{Fields, Params};
 use super::{stage::Job, tuned_kernel::lines};
-use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::{coords::Region, hash::words};
 use bytemuck::{Zeroable, bytes_of, cast_slice_mut};
@@ -10,17 +10,17 @@ use std::sync::Arc;
 
 pub static PROGRAM: Program = Program {
     name: "cell climate",
-    sources: &[
-        include_str!("../../shaders/math/hash.wgsl"),
-        include_str!("../../shaders/math/int64.wgsl"),
-        include_str!("../../shaders/math/fixed.wgsl"),
-        include_str!("../../shaders/math/coords.wgsl"),
-        include_str!("../../shaders/noise/value.wgsl"),
-        include_str!("../../shaders/noise/lattice.wgsl"),
-        include_str!("../../shaders/noise/voronoi.wgsl"),
-        include_str!("../../shaders/side/params.wgsl"),
-        include_str!("../../shaders/side/fields.wgsl"),
-        include_str!("../../shaders/side/cell_climate.wgsl"),
+    sources: shaders![
+        "math/hash",
+        "math/int64",
+        "math/fixed",
+        "math/coords",
+        "noise/value",
+        "noise/lattice",
+        "noise/voronoi",
+        "side/params",
+        "side/fields",
+        "side/cell_climate"
     ],
     entries: &["cell_climate"],
 };

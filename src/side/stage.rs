@@ -4,7 +4,7 @@ use super::fields::Output;
 use super::land::Land;
 use super::params::{Fields, Params};
 use super::{ground, tuned_kernel};
-use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{JOB_BYTES, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::id::{Input, PlaneId, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
@@ -17,23 +17,10 @@ macro_rules! side_program {
     ($name:expr, $cells:expr) => {
         Program {
             name: $name,
-            sources: &[
-                include_str!("../../shaders/math/hash.wgsl"),
-                include_str!("../../shaders/math/int64.wgsl"),
-                include_str!("../../shaders/math/fixed.wgsl"),
-                include_str!("../../shaders/math/coords.wgsl"),
-                include_str!("../../shaders/noise/value.wgsl"),
-                include_str!("../../shaders/noise/lattice.wgsl"),
-                include_str!("../../shaders/noise/voronoi.wgsl"),
-                include_str!("../../shaders/side/params.wgsl"),
-                include_str!("../../shaders/side/fields.wgsl"),
-                include_str!($cells),
-                include_str!("../../shaders/side/profile.wgsl"),
-                include_str!("../../shaders/side/body.wgsl"),
-                include_str!("../../shaders/side/strata.wgsl"),
-                include_str!("../../shaders/side/ground.wgsl"),
-                include_str!("../../shaders/side/reference_kernel.wgsl"),
-                include_str!("../../shaders/side/tuned_kernel.wgsl"),
+            sources: shaders![
+                "math/hash", "math/int64", "math/fixed", "math/coords", "noise/value",
+                "noise/lattice", "noise/voronoi", "side/params", "side/fields", $cells, "side/profile",
+                "side/body", "side/strata", "side/ground", "side/reference_kernel", "side/tuned_kernel"
             ],
             // The reference; a field by rectangles; the density; a first pass at the blocks, which
             // lists the words of four blocks that it cannot decide; and a second pass over that list.
@@ -42,9 +29,8 @@ macro_rules! side_program {
     };
 }
 
-pub static PROGRAM: Program = side_program!("side", "../../shaders/side/cells/own.wgsl");
-pub static STEERED_PROGRAM: Program =
-    side_program!("steered side", "../../shaders/side/cells/steered.wgsl");
+pub static PROGRAM: Program = side_program!("side", "side/cells/own");
+pub static STEERED_PROGRAM: Program = side_program!("steered side", "side/cells/steered");
 
 /// The owner of a block, or of its neighbour, lies at most this many cells from the one that holds it.
 pub const CELL_MARGIN: u32 = 3;

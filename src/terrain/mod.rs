@@ -39,7 +39,7 @@ pub mod streams;
 pub mod streets;
 pub mod style;
 pub mod terraces;
-mod tints;
+pub mod tints;
 pub mod vegetation;
 pub mod waters;
 

@@ -11,17 +11,9 @@ macro_rules! program {
     ($name:expr, [$($file:expr),*], $entries:expr) => {
         crate::graph::stage::Program {
             name: $name,
-            sources: &[
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/hash.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/int64.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/fixed.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/coords.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/math/curves.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/basis.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/octave.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/noise/row.wgsl")),
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/terrain/resample.wgsl")),
-                $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),*
+            sources: crate::graph::stage::shaders![
+                "math/hash", "math/int64", "math/fixed", "math/coords", "math/curves", "noise/basis",
+                "noise/octave", "noise/row", "terrain/resample", $($file),*
             ],
             entries: $entries,
         }

@@ -1,7 +1,7 @@
 //! The overlay that paints biomes, and blends them with those around.
 
 use crate::graph::builder::GraphBuilder;
-use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage};
+use crate::graph::stage::{BulkData, Kernel, Pass, Plan, Program, Stage, shaders};
 use crate::layer::id::{Input, StageId};
 use crate::layer::{Encoding, plane::Plane};
 use crate::math::coords::Region;
@@ -11,10 +11,7 @@ use std::sync::Arc;
 
 pub static PROGRAM: Program = Program {
     name: "repaint",
-    sources: &[
-        include_str!("../../shaders/overlay/records.wgsl"),
-        include_str!("../../shaders/terrain/repaint.wgsl"),
-    ],
+    sources: shaders!["overlay/records", "terrain/repaint"],
     entries: &["repaint"],
 };
 

@@ -7,7 +7,7 @@ use super::biome_keys::Pattern;
 use crate::layer::biome::Biome;
 use crate::layer::color::{Rgb, along, mix, opaque, rgb, smoothstep};
 
-const PRESET_COLORS: [(&str, u32); 26] = [
+pub const PRESET_COLORS: [(&str, u32); 26] = [
     ("abyss", 0x000033),
     ("ocean", 0x000080),
     ("shallow_water", 0x1E90FF),
@@ -129,19 +129,4 @@ fn luma([red, green, blue]: Rgb) -> f32 {
 
 pub fn byte(share: f32) -> u8 {
     (share * 255.0).round() as u8
-}
-
-#[cfg(test)]
-mod tests {
-    use super::PRESET_COLORS;
-
-    #[test]
-    fn the_list_has_every_colour_of_the_preset() {
-        let preset = include_str!("../../assets/terrain.toml");
-        let tables: Vec<_> = preset.split("\n[biomes.").skip(1).collect();
-        assert_eq!(tables.len(), PRESET_COLORS.len());
-        for (table, (name, color)) in tables.into_iter().zip(PRESET_COLORS) {
-            assert!(table.starts_with(name) && table.contains(&format!("#{color:06X}")), "{name}");
-        }
-    }
 }

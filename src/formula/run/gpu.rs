@@ -8,7 +8,7 @@ use crate::formula::source::{Pattern, Seeded, Source};
 use crate::formula::tape::{
     Action, MAX_CONSTANTS, MAX_OCTAVES, MAX_SOURCES, MAX_STEPS, Step, Tape,
 };
-use crate::graph::stage::{Pass, Plan, Program};
+use crate::graph::stage::{Pass, Plan, Program, shaders};
 use crate::math::{coords::Region, hash::words};
 use crate::noise::{basis::Basis, fractal::FractalSpan, octave::Octave};
 use bytemuck::{Pod, Zeroable};
@@ -20,19 +20,19 @@ pub const NONE: u32 = u32::MAX;
 
 pub static PROGRAM: Program = Program {
     name: "formula",
-    sources: &[
-        include_str!("../../../shaders/math/hash.wgsl"),
-        include_str!("../../../shaders/math/int64.wgsl"),
-        include_str!("../../../shaders/math/coords.wgsl"),
-        include_str!("../../../shaders/math/curves.wgsl"),
-        include_str!("../../../shaders/noise/basis.wgsl"),
-        include_str!("../../../shaders/noise/octave.wgsl"),
-        include_str!("../../../shaders/noise/fractal.wgsl"),
-        include_str!("../../../shaders/noise/sites.wgsl"),
-        include_str!("../../../shaders/formula/arithmetic.wgsl"),
-        include_str!("../../../shaders/formula/position.wgsl"),
-        include_str!("../../../shaders/formula/source.wgsl"),
-        include_str!("../../../shaders/formula/tape.wgsl"),
+    sources: shaders![
+        "math/hash",
+        "math/int64",
+        "math/coords",
+        "math/curves",
+        "noise/basis",
+        "noise/octave",
+        "noise/fractal",
+        "noise/sites",
+        "formula/arithmetic",
+        "formula/position",
+        "formula/source",
+        "formula/tape"
     ],
     entries: &[
         "load_inputs",

@@ -84,6 +84,14 @@ fn a_designers_colours_survive_on_a_games_ground() {
 }
 
 #[test]
+fn the_colours_that_styles_tame_are_those_of_the_preset() {
+    let packed = |[red, green, blue]: [u8; 3]| u32::from_be_bytes([0, red, green, blue]);
+    let world = terrain();
+    let colors = Vec::from_iter(world.biomes().iter().map(|it| (&*it.name, packed(it.color))));
+    assert_eq!(colors, vastmap::internals::terrain::tints::PRESET_COLORS);
+}
+
+#[test]
 fn a_close_cliff_has_sharp_edges() {
     let (source, view) =
         (biomes(&terrain()), View::centred_on(Block::new(0, -9380), -2.0, SIZE_PX));

@@ -77,6 +77,7 @@ fn the_finest_patches_have_the_chunks_own_plants_whatever_the_chunk_size() {
     let others = [
         (odd, SITES[3].1),
         (FRONTIER.clone(), WOODS),
+        (FRONTIER.clone(), Block::new(3480, 1700)),
         (World::preset("flat").unwrap(), Block::new(1 << 60, 99)),
     ];
     let mut count = 0;
