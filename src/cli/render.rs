@@ -67,6 +67,7 @@ impl Render {
         let (mut watcher, monitor) = progress::watch(self.size[1]);
         let poster = Poster {
             title: self.title,
+            seed: self.launch.world_args.seed_text(source.world.tree(), source.world.seed()),
             has_legend: self.legend,
             has_scale_bar: self.scale_bar,
             pixels_per_point: self.text_scale,

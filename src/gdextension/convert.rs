@@ -3,6 +3,7 @@
 use crate::chunk::ground::Ground;
 use crate::chunk::{Chunk, Plant, features::Place, ray::RayHit, surface::Building};
 use crate::error::Error;
+use crate::kind::marker::Marker;
 use crate::math::{coords::Block, position::Position};
 use crate::world::{World, check_block, features::Feature, roads::Road};
 use godot::prelude::*;
@@ -79,7 +80,8 @@ fn building(building: &Building) -> VarDictionary {
 
 pub fn place(Place { kind, name, at, radius, data, .. }: &Place) -> VarDictionary {
     let name = name.as_deref().unwrap_or_default();
-    vdict! { "kind" => *kind, "name" => name, "x" => at.x, "z" => at.z, "radius" => *radius, "data" => &**data }
+    let id = Marker { name: kind, at: *at, radius: *radius }.id();
+    vdict! { "id" => id.as_str(), "kind" => *kind, "name" => name, "x" => at.x, "z" => at.z, "radius" => *radius, "data" => &**data }
 }
 
 pub fn feature(world: &World, Feature { kind, name, at, radius, .. }: Feature) -> VarDictionary {

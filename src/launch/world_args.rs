@@ -10,6 +10,7 @@ use crate::export::file::{Inputs, resolve_links};
 use crate::export::sidecar::Provenance;
 use crate::math::seed::Seed;
 use crate::schema::edit::{Edit, key_path};
+use crate::schema::node::{Node, Value};
 use crate::schema::{parse::MAX_FILE_BYTES, parse::decode, problems::suggest};
 use crate::store::worlds::{Identity, StoredWorld};
 use crate::store::{self, Store};
@@ -51,6 +52,19 @@ impl WorldArgs {
 
     pub fn name(&self) -> String {
         self.path().display().to_string()
+    }
+
+    /// A seed as it was typed, or as the world file in `tree` has it.
+    pub fn seed_text(&self, tree: &Node, seed: Seed) -> String {
+        let written = match &tree.get("seed").value {
+            Value::Text(text) => Some(text.trim().to_owned()),
+            Value::Integer(number) => Some(number.to_string()),
+            _ => None,
+        };
+        // A file that is being edited may have another seed, and a field or a command holds only one line.
+        let is_usable =
+            |text: &String| text.parse().ok() == Some(seed) && !text.contains(char::is_control);
+        self.seed.clone().or(written.filter(is_usable)).unwrap_or_else(|| seed.to_string())
     }
 
     /// What an export records of its world. It omits the folder, which differs between machines.

@@ -2,12 +2,12 @@
 
 /// Only those that the languages could spell.
 const FRAGMENTS: &[&str] = &[
-    "anal", "anus", "arse", "ass", "bastar", "bollo", "boner", "bugg", "butt", "chink", "clit",
-    "cock", "cum", "cunt", "dago", "dick", "dik", "dildo", "dyke", "fag", "fanny", "fart", "fuck",
-    "fuk", "homo", "horny", "jiz", "kike", "kum", "kunt", "nazi", "negr", "nig", "paki", "pedo",
-    "penis", "piss", "porn", "prick", "pube", "pussy", "rape", "retar", "semen", "shag", "shit",
-    "slut", "sodom", "suck", "tit", "tranny", "turd", "twat", "urine", "vagin", "vulva", "wank",
-    "whor", "wog",
+    "anal", "anus", "arse", "ass", "bastar", "bollo", "boner", "boob", "bugg", "butt", "chink",
+    "clit", "cock", "cum", "cunt", "dago", "dick", "dik", "dildo", "dyke", "fag", "fanny", "fart",
+    "fuck", "fuk", "homo", "horny", "hymen", "jiz", "kike", "kum", "kunt", "nazi", "negr", "nig",
+    "paki", "pedo", "penis", "piss", "porn", "prick", "pube", "pubi", "pussy", "rape", "retar",
+    "scrot", "semen", "sex", "shag", "shit", "slut", "sodom", "suck", "tit", "tranny", "turd",
+    "twat", "urine", "vagin", "vulva", "wank", "whor", "wog",
 ];
 
 /// `word` is in lower case.

@@ -109,7 +109,7 @@ impl Markers {
                 view,
                 it.centre_px - corner_px,
                 it.width_px,
-                badge_picture(it.marker.name),
+                badge_picture(self.districts.world.icon_of(it.marker.name)),
                 it.opacity,
             )
         })

@@ -21,6 +21,10 @@ const DISTANCES: Field = replacing(&integer(1, 1_000_000, "m"), MAX_KINDS).namin
 
 choices! {
     Ground { Land = "land", Water = "water", Any = "any" }
+    Icon {
+        Auto = "auto", Dot = "dot", City = "city", Village = "village", Ruin = "ruin", Altar = "altar",
+        Mine = "mine", Temple = "temple", Fort = "fort", Eye = "eye", Diamond = "diamond",
+    }
 }
 
 tables! {
@@ -44,6 +48,7 @@ tables! {
         styles: Named<f64> = WEIGHTS => "Names under `[styles]`, each with a weight; plain houses if left out";
         scatter: Option<String> = TEXT.naming("species") => "A species that lies in a cluster around its centre, such as an ore";
         richness: Option<String> = FORMULA => "How many of those there are, up to 1024; 12 if left out";
+        icon: Icon = Icon::FIELD => "Its badge on the map; if left out, the one with its name, or a dot";
         data: String = TEXT => "Any text, handed to your game";
     }
 }

@@ -1,7 +1,7 @@
 //! One kind of place in a world with a seed.
 
 use super::deposit::Deposit;
-use super::keys::{CITY, Ground, PlaceKeys};
+use super::keys::{CITY, Ground, Icon, PlaceKeys};
 use crate::formula::vocabulary::plane_of;
 use crate::layer::id::PlaneId;
 use crate::life::species::Species;
@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 pub struct Rule {
     pub name: &'static str,
+    /// The name of its badge.
+    pub icon: &'static str,
     pub data: Arc<str>,
     pub radius: u32,
     /// The side of its squares. For a kind with a count, that is only the unit in which it is searched.
@@ -63,6 +65,11 @@ impl Rule {
             let plane = |key: &str| plane_of(&stage_name(name, key)).unedited();
             Self {
                 name: intern(name),
+                icon: if keys.icon == Icon::Auto {
+                    intern(name)
+                } else {
+                    Icon::WORDS[keys.icon as usize]
+                },
                 data: keys.data.as_str().into(),
                 radius: keys.radius(),
                 spacing: keys.count.map_or(keys.spacing(), |_| 1 << 18),

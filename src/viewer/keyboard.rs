@@ -44,7 +44,8 @@ pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
                     .find(|it| {
                         it.keys.contains(key)
                             && it.shortcut.starts_with("Ctrl+") == modifiers.command
-                            && (modifiers.shift || !it.shortcut.contains("Shift+"))
+                            && (!modifiers.command
+                                || modifiers.shift == it.shortcut.contains("Shift+"))
                     })
                     .map(|binding| binding.action)
                     .filter(|action| !repeat || matches!(action, Action::ZoomIn | Action::ZoomOut)),

@@ -8,7 +8,7 @@ use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::layer::{Label, Layer};
 use crate::paint::{Look, source::Source};
 use crate::tiles::view::View;
-use crate::{kind::style::NATURAL, perspective::projection::Projection, schema::node::Value};
+use crate::{kind::style::NATURAL, perspective::projection::Projection};
 use egui::{Context, LayerId, Painter};
 use glam::UVec2;
 use std::collections::HashSet;
@@ -142,21 +142,7 @@ impl Scene {
 
     /// The seed as it was typed, or as the world file has it.
     pub fn seed_text(&self, document: &Document) -> String {
-        let seed = self.source.world.seed();
-        let written = match &document.draft.tree.get("seed").value {
-            Value::Text(text) => Some(text.trim().to_owned()),
-            Value::Integer(number) => Some(number.to_string()),
-            _ => None,
-        };
-        // The document's seed may not be the map's yet, and a field or a command holds only one
-        // line.
-        let is_usable =
-            |text: &String| text.parse().ok() == Some(seed) && !text.contains(char::is_control);
-        self.world_args
-            .seed
-            .clone()
-            .or(written.filter(is_usable))
-            .unwrap_or_else(|| seed.to_string())
+        self.world_args.seed_text(&document.draft.tree, self.source.world.seed())
     }
 
     /// Painters for drawing over the map. Together they cover the window except for the minimap.

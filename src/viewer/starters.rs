@@ -26,11 +26,11 @@ macro_rules! starters {
 }
 
 pub const STARTERS: &[Starter] = starters![
-    ("frontier", "--level 3", "A land to play in. Begin here."),
-    ("continents", "--level 8", "Rivers and ranges of a planet"),
+    ("frontier", "--level 4", "A land to play in. Begin here."),
+    ("continents", "--level 11", "Rivers and ranges of a planet"),
     ("terrain", "--level 5", "Faster land, without rivers"),
-    ("side", "--zoom 2", "Blocks, seen from the side"),
-    ("flat", "--level 1", "Biomes and plants on a plane"),
+    ("side", "--seed 7 --zoom 2", "Blocks, seen from the side"),
+    ("flat", "--level 2", "Biomes and plants on a plane"),
     ("finite-world", "--at 0,0 --level 6", "One land, ringed by sea"),
     ("archipelago", "--level 5", "Islands without end"),
     ("safe-start", "--level 4", "A meadow on every seed"),

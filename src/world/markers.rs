@@ -58,6 +58,11 @@ impl World {
         places.chain(roads).chain(styles).find(|it| it.0 == kind).map_or("", |it| it.1)
     }
 
+    /// The name of the badge that the map shows for a kind of marker.
+    pub(crate) fn icon_of(&self, kind: &'static str) -> &'static str {
+        self.place_rules().iter().find(|rule| rule.name == kind).map_or(kind, |rule| rule.icon)
+    }
+
     /// Says which kind of place with a `count` has too few with this seed, and why. Loading a file checks
     /// its own seed; call this after [`World::with_seed`], and take another seed if it fails.
     pub fn check_places(&self) -> Result<(), Error> {

@@ -52,6 +52,7 @@ pub fn warnings(world: &World) -> Vec<Warning> {
         warnings.extend(found.into_iter().map(|(path, message)| Warning { path, message }));
     }
     warnings.extend(unfit_start(world));
+    warnings.extend(idle_erosion_strength(world));
     warnings.extend(
         world
             .check_places()
@@ -59,6 +60,16 @@ pub fn warnings(world: &World) -> Vec<Warning> {
             .map(|it| Warning { path: key_path("places"), message: it.to_string() }),
     );
     warnings
+}
+
+/// It looks like the key that tames the default erosion, but belongs to the simulation.
+fn idle_erosion_strength(world: &World) -> Option<Warning> {
+    let erosion = world.tree().get("erosion");
+    let is_idle = erosion.get("mode").text()? == "fast" && erosion.get("strength").number()? != 1.0;
+    is_idle.then(|| Warning {
+        path: key_path("erosion.strength"),
+        message: "`erosion.strength` has no effect while `erosion.mode` is \"fast\"; use `gullies.strength`".into(),
+    })
 }
 
 /// A start that the file fixes, but where no player can stand.

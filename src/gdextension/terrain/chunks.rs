@@ -172,6 +172,11 @@ impl Chunks {
         let places = match self.nodes.remove(&chunk.coord()) {
             Some(old) => {
                 remove(old.body.upcast());
+                if let Some((places, before)) =
+                    old.places.as_ref().zip(self.built.get(chunk.coord()))
+                {
+                    follow_ground(places, before, &chunk);
+                }
                 old.places
             }
             None => {
@@ -196,6 +201,19 @@ impl Chunks {
                 node.force_update_transform();
             }
             nodes.stand_ins.iter_mut().for_each(|it| it.force_update_transform());
+        }
+    }
+}
+
+/// Raises or lowers the scenes of a chunk's places by as much as an edit has moved the ground under them.
+fn follow_ground(places: &Gd<Node3D>, before: &Chunk, now: &Chunk) {
+    for mut scene in
+        places.get_children().iter_shared().filter_map(|it| it.try_cast::<Node3D>().ok())
+    {
+        let place = scene.get_position();
+        let at = Position::corner(now.origin()).moved(place.x.into(), place.z.into());
+        if let Some((before, now)) = before.ground_at(at).zip(now.ground_at(at)) {
+            scene.set_position(place + Vector3::UP * (now.height - before.height) as f32);
         }
     }
 }

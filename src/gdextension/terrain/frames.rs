@@ -1,9 +1,9 @@
 //! What the terrain node does in each frame, and in each step of the physics.
 
 use super::chunks::ChunkEvent;
-use super::land::{Foci, Land, put_on_ground, stop_falling};
+use super::land::{Foci, Land, clearance, put_on_ground, stop_falling};
 use super::node::{Stage, VastmapTerrain};
-use super::search::{Search, Wanted};
+use super::search::{Footing, Search, Wanted};
 use super::setup::Setup;
 use super::space::Space;
 use crate::error::Error;
@@ -175,7 +175,7 @@ impl VastmapTerrain {
         // A journey that was asked for earlier is made in this world.
         if let Some(journey) = &mut self.journey {
             journey.search = Search::start(world.with_shared_edits(&edits), journey.wanted)?;
-            journey.goal = None;
+            (journey.goal, journey.is_put_down) = (None, false);
         }
         Ok(())
     }
@@ -238,26 +238,35 @@ impl VastmapTerrain {
         }
         let Stage::Running(land) = &self.stage else { return };
         let is_complete = land.pending() == 0;
-        let ended = self.journey.take_if(|it| it.goal.is_some() && land.is_goal_ready());
-        if let Some((mut traveller, (block, height))) =
-            ended.and_then(|it| Some((it.traveller, it.goal?)))
-        {
-            if traveller.is_instance_valid() && traveller.is_inside_tree() {
-                let offset = self.shift(block);
-                self.land().inspect(|land| {
-                    put_on_ground(
-                        &mut traveller,
-                        land.space.global(Position::centre(block), height),
-                    )
-                });
-                self.held.remove(&traveller.instance_id());
-                self.is_loaded = false;
-                self.signals().origin_shifted().emit(offset);
+        let Some(journey) = &self.journey else {
+            if is_complete && !std::mem::replace(&mut self.is_loaded, true) {
+                self.signals().loaded().emit();
+            }
+            return;
+        };
+        let traveller = journey.traveller.clone();
+        if !traveller.is_instance_valid() || !traveller.is_inside_tree() {
+            self.journey = None;
+        } else if journey.is_put_down {
+            // A traveller that is no target gets no chunk to wait for.
+            if is_complete || land.ground_under(traveller.get_global_position()).is_some() {
+                self.journey = None;
                 self.signals().arrived().emit(&traveller);
             }
-        } else if is_complete && !std::mem::replace(&mut self.is_loaded, true) {
-            self.signals().loaded().emit();
+        } else if let Some(goal) = journey.goal.filter(|_| land.is_goal_ready()) {
+            self.put_down(traveller, goal);
         }
+    }
+
+    fn put_down(&mut self, mut traveller: Gd<Node3D>, (block, height): Footing) {
+        let offset = self.shift(block);
+        if let Some(land) = self.land() {
+            put_on_ground(&mut traveller, land.space.global(Position::centre(block), height));
+        }
+        self.held.remove(&traveller.instance_id());
+        self.journey.iter_mut().for_each(|it| it.is_put_down = true);
+        self.is_loaded = false;
+        self.signals().origin_shifted().emit(offset);
     }
 
     /// Makes another block the origin, moves the scene to match, and gives how far.
@@ -281,13 +290,12 @@ impl VastmapTerrain {
                 body.set_global_position(place);
                 stop_falling(&body);
             }
-            Some(ground)
-                if place.y
-                    < ground.y - if self.held.remove(&id).is_some() { 0.0 } else { SLACK } =>
-            {
-                put_on_ground(&mut body, ground + Vector3::UP * SLACK);
+            Some(ground) => {
+                let was_held = self.held.remove(&id).is_some();
+                if place.y < ground.y + if was_held { clearance(&body) } else { -SLACK } {
+                    put_on_ground(&mut body, ground + Vector3::UP * SLACK);
+                }
             }
-            Some(_) => {}
         }
     }
 }

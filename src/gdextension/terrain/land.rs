@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::math::{coords::Block, position::Position};
 
 use crate::world::World;
-use godot::classes::{CharacterBody3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, CollisionShape3D, RigidBody3D};
 use godot::prelude::*;
 
 use std::sync::Arc;
@@ -70,7 +70,7 @@ impl Land {
             std::mem::replace(&mut self.patches, patches).remove();
         }
         if before.has_animals != now.has_animals {
-            self.animals.take().map(Animals::remove);
+            self.animals.take().into_iter().for_each(Animals::remove);
             self.animals = now.has_animals.then(|| Animals::new(&self.world));
         }
         self.chunks.set_layer(now.collision_layer);
@@ -162,8 +162,19 @@ impl Land {
     }
 }
 
+/// How far a node's collision shapes reach below its origin.
+pub fn clearance(node: &Gd<Node3D>) -> f32 {
+    let depth = |child: Gd<Node>| {
+        let child = child.try_cast::<CollisionShape3D>().ok().filter(|it| !it.is_disabled())?;
+        let bounds = child.get_global_transform() * child.get_shape()?.get_debug_mesh()?.get_aabb();
+        Some(node.get_global_position().y - bounds.position.y)
+    };
+    node.get_children().iter_shared().filter_map(depth).fold(0.0, f32::max)
+}
+
 pub fn put_on_ground(node: &mut Gd<Node3D>, ground: Vector3) {
-    node.set_global_position(ground + Vector3::UP * 0.05);
+    let place = ground + Vector3::UP * (clearance(node) + 0.05);
+    node.set_global_position(place);
     node.reset_physics_interpolation();
     stop_falling(node);
 }

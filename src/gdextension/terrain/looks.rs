@@ -86,7 +86,7 @@ impl Custom {
         let root = scene.as_ref().and_then(|scene| scene.instantiate());
         let is_spatial = root.as_ref().is_some_and(|it| it.is_class("Node3D"));
         let mesh = root.as_ref().and_then(|it| first_mesh(it, Transform3D::IDENTITY));
-        root.map(Gd::free);
+        root.into_iter().for_each(Gd::free);
         if !is_spatial {
             godot_error!("vastmap: {path} is neither a mesh nor a scene whose root is a Node3D");
             return Self::default();

@@ -106,6 +106,8 @@ pub struct Journey {
     pub wanted: Wanted,
     pub search: Search,
     pub goal: Option<Footing>,
+    /// Whether the traveller is at the goal, and only waits for its chunk.
+    pub is_put_down: bool,
 }
 
 impl VastmapTerrain {
@@ -134,7 +136,7 @@ impl VastmapTerrain {
     #[signal]
     pub fn origin_shifted(offset: Vector3);
 
-    /// A node that `travel` was given has been put down.
+    /// A node that `travel` was given has been put down. If it is a target, the ground under it can now be queried.
     #[signal]
     pub fn arrived(traveller: Gd<Node3D>);
 

@@ -171,7 +171,8 @@ impl VastmapTerrain {
     }
 
     /// Prepares the ground around a block however far away, puts a node down there, and emits `arrived`. With `seeks_safety`, it takes
-    /// the nearest place within 256 m that is dry, gentle and clear. A new journey replaces one that is under way.
+    /// the nearest place within 256 m that is dry, gentle and clear. If there is none it takes the block itself, even at sea, so ask
+    /// the world's `find_safe_place` first if that matters. A new journey replaces one that is under way.
     #[func]
     fn travel(
         &mut self,
@@ -186,7 +187,10 @@ impl VastmapTerrain {
             .and(world.bind().world())
             .and_then(|world| Search::start(world, wanted));
         reported(search)
-            .map(|search| self.journey = Some(Journey { traveller, wanted, search, goal: None }))
+            .map(|search| {
+                self.journey =
+                    Some(Journey { traveller, wanted, search, goal: None, is_put_down: false })
+            })
             .is_some()
     }
 

@@ -133,7 +133,7 @@ impl VastmapWorld {
     #[func(gd_self)]
     fn load_edits(this: Gd<Self>, text: GString) -> bool {
         Self::change_edits(&this, |world, edits| {
-            Edits::from_bytes(world, "the saved edits", text.to_string().as_bytes())
+            Edits::from_bytes(world, "the text", text.to_string().as_bytes())
                 .map(|read| *edits = read)
         })
     }

@@ -141,7 +141,7 @@ impl VastmapWorld {
         Image::create_from_data(size.x, size.y, false, Format::RGBA8, &pixels.as_flattened().into())
     }
 
-    /// The cities, places, summits, rivers and the like in a rectangle of blocks, both corners included. Each has `kind`, `name`,
+    /// The cities, places, summits, rivers and the like in a rectangle of blocks, both corners included. Each has `id`, `kind`, `name`,
     /// `x`, `z`, `radius` and `data`.
     #[func(gd_self)]
     fn get_features(

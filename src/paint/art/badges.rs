@@ -21,8 +21,15 @@ pub const BADGES: [(&str, [u8; 3]); 11] = [
     ("marker", [84, 92, 108]),
 ];
 
-/// Which of the [`BADGES`] a marker has.
-pub fn badge_index(marker: &str) -> usize {
+/// Which of the [`BADGES`] has a name. A world file knows those of the side world's structures by shorter ones.
+pub fn badge_index(icon: &str) -> usize {
+    let marker = match icon {
+        "temple" => "portal_temple",
+        "eye" => "portal_eye",
+        "fort" => "four_fort",
+        "diamond" => "diamond_boulder",
+        _ => icon,
+    };
     BADGES.iter().position(|badge| badge.0 == marker).unwrap_or(BADGES.len() - 1)
 }
 

@@ -6,8 +6,8 @@ use crate::math::position::Position;
 use crate::paint::fonts::Face;
 use crate::paint::labels::room::Area;
 use crate::paint::labels::styles::{INK, Type};
+use crate::schema::problems::shorten;
 use crate::tiles::view::View;
-use crate::world::World;
 use glam::DVec2;
 use tiny_skia::PathBuilder;
 
@@ -67,12 +67,12 @@ pub fn add_frame(page: &mut Page, view: &View) {
     page.border(page.inside.grown(0.7), 0.7, INK);
 }
 
-pub fn add_title(page: &mut Page, title: &str, world: &World, view: &View) {
+pub fn add_title(page: &mut Page, title: &str, seed: &str, view: &View) {
     let (title, Block { x, z }) = (
         Vec::from_iter(title.split_whitespace()).join(" ").to_uppercase(),
         view.centre.clamped_to_world().block,
     );
-    let note = format!("Seed {}, around {x}, {z}", world.seed());
+    let note = format!("Seed {}, around {x}, {z}", shorten(seed));
     // A long title is set smaller, to take at most half of the map's width.
     let room = (page.inside.max.x - page.inside.min.x) / 2.0;
     let shrink = (room / page.lettering.measure(&title, TITLE).x).clamp(0.05, 1.0);

@@ -51,7 +51,7 @@ pub fn add(
         .marker_names()
         .into_iter()
         .filter(is_shown)
-        .map(|kind| (Sign::Badge(kind), kind.into()))
+        .map(|kind| (Sign::Badge(world.icon_of(kind)), kind.into()))
         .collect();
     let roads = world
         .road_rules()

@@ -19,6 +19,8 @@ use crate::sampler::Sampler;
 pub struct Poster {
     /// It brings a frame too.
     pub title: Option<String>,
+    /// As it was typed. It stands under the title.
+    pub seed: String,
     pub has_legend: bool,
     pub has_scale_bar: bool,
     /// The size of text, badges and thin roads.
@@ -28,7 +30,13 @@ pub struct Poster {
 impl Poster {
     /// The map alone, with its names.
     pub fn plain(pixels_per_point: f64) -> Self {
-        Self { title: None, has_legend: false, has_scale_bar: false, pixels_per_point }
+        Self {
+            title: None,
+            seed: String::new(),
+            has_legend: false,
+            has_scale_bar: false,
+            pixels_per_point,
+        }
     }
 
     /// Lays out the whole picture. It waits for all the features in it.
@@ -52,7 +60,7 @@ impl Poster {
             if projection.lens().is_none() {
                 frame::add_frame(&mut page, view);
             }
-            frame::add_title(&mut page, title, &source.world, view);
+            frame::add_title(&mut page, title, &self.seed, view);
         }
         if self.has_legend {
             let mut markers = Markers::new(&source.world);

@@ -79,12 +79,14 @@ fn settings(draft: &Draft) -> Vec<Entry> {
     let mut entries = Vec::new();
     for field in draft.keys {
         let (title, path) = (format!("Design: {}", capitalised(field.key)), key_path(field.key));
-        let members = match field.ty {
-            Type::Table(members) => members,
-            Type::Named { .. } | Type::List { .. } => &[],
+        let words = match field.ty {
+            Type::Table(_) => keys_of(field.ty),
+            Type::Named { entry, .. } | Type::List { entry, .. } => {
+                format!("add new remove {}", keys_of(*entry))
+            }
             _ => continue,
         };
-        let words = Vec::from_iter(members.iter().map(|it| it.key).chain([field.help])).join(" ");
+        let words = format!("{words} {}", field.help);
         entries.push(Entry::new(&title, Message::Reveal(path.clone())).found_by(words));
         if matches!(field.ty, Type::Named { .. }) {
             entries.extend(draft.tree.get(field.key).entries().iter().map(|(name, _)| {
@@ -96,10 +98,15 @@ fn settings(draft: &Draft) -> Vec<Entry> {
     entries
 }
 
+fn keys_of(table: Type) -> String {
+    let Type::Table(members) = table else { return String::new() };
+    Vec::from_iter(members.iter().map(|it| it.key)).join(" ")
+}
+
 /// Keeps the entries that have every word of the query. Those with the words in their label come
 /// first, and of those the ones in which a word begins so.
 pub fn matching(entries: Vec<Entry>, query: &str) -> Vec<Entry> {
-    let plain = |text: &str| display_name(text).to_lowercase();
+    let plain = |text: &str| display_name(text).to_lowercase().replace("colour", "color");
     let query = plain(query);
     let rank = |entry: &Entry| -> Option<u32> {
         let (label, keywords) = (plain(&entry.label), plain(&entry.keywords));

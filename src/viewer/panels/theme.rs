@@ -33,6 +33,8 @@ pub fn apply(ctx: &Context) {
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.button_padding = vec2(9.0, 4.0);
         style.spacing.interact_size.y = 24.0;
+        // A list that drops down may be as tall as the window.
+        style.spacing.default_area_size.y = 2000.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         visuals.window_fill = CARD;

@@ -97,7 +97,12 @@ impl Toolbar<'_> {
         let (scene, source) = (self.scene, &self.scene.source);
         let layers = ComboBox::from_id_salt("layer").width(120.0).height(f32::INFINITY);
         layers.selected_text(display_name(source.layer.name)).show_ui(ui, |ui| {
-            for layer in source.world.layers() {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            // The list can be longer than the window, so the file's own layers come early.
+            let fields = &source.world.formulas().fields;
+            let mut layers = Vec::from_iter(source.world.layers());
+            layers[1..].sort_by_key(|layer| fields.iter().all(|it| it.name != layer.name));
+            for layer in layers {
                 if ui.selectable_label(*layer == source.layer, display_name(layer.name)).clicked() {
                     self.out.push(Message::SetLayer(layer.clone()));
                 }

@@ -186,6 +186,10 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 		"ferns are prisms"
 	)
 	same(places[0].block, {"x": VILLAGE.x, "z": VILLAGE.y}, "what it asked as it became ready")
+	var foot: Vector3 = places[0].global_position
+	terrain.sculpt(foot, VastmapWorld.SCULPT_RAISE, 3.0, 2.0)
+	await settle(terrain)
+	near(places[0].global_position.y, foot.y + 2.0, 0.2, "a place on raised ground")
 	# Far from the camera no scene is instanced, but a target still meets the trunks.
 	var trunk := PhysicsPointQueryParameters3D.new()
 	var space: PhysicsDirectSpaceState3D = terrain.get_world_3d().direct_space_state
@@ -199,6 +203,26 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 	same(space.intersect_point(trunk).size(), 1, "shapes that stand in for it")
 	walker.position.x = 900.0
 	await settle(terrain)
+
+
+func check_a_centred_capsule_stands_on_ground_that_is_there_when_it_arrives() -> void:
+	var terrain: VastmapTerrain = terrain_at(preset("terrain"), 0, 0)
+	var body := CharacterBody3D.new()
+	var shape := CollisionShape3D.new()
+	var signals: Array[String] = []
+	shape.shape = CapsuleShape3D.new()
+	body.add_child(shape)
+	scene.add_child(body)
+	terrain.targets = [body]
+	terrain.loaded.connect(func() -> void: signals.append("loaded"))
+	terrain.arrived.connect(
+		func(_body: Node3D) -> void:
+			signals.append("arrived")
+			var ground: Dictionary = terrain.get_ground(body.global_position)
+			near(body.global_position.y - ground.position.y, 1.2, 0.3, "its middle")
+	)
+	await travel(terrain, body, 6400, 6400)
+	same(signals, ["arrived", "loaded"] as Array[String])
 
 
 func check_a_journey_asked_for_at_once_is_made_and_chunks_outlast_settings() -> void:

@@ -96,7 +96,7 @@ fn each_style_looks_as_its_stored_picture() {
 #[test]
 fn tilted_views_look_as_their_stored_pictures() {
     let scenes = [
-        ("tilted-village", "frontier", [3725, 1510], standing(14.0, 78.0, 55.0)),
+        ("tilted-village", "frontier", [3745, 1495], standing(8.0, 84.0, 55.0)),
         ("tilted-flat", "flat", [40, -30], standing(1.7, 90.0, 120.0)),
     ];
     for (name, preset, [x, z], tilt) in scenes {

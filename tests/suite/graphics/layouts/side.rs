@@ -58,7 +58,7 @@ fn the_side_style_shares_its_constants() {
     let sources = vastmap::internals::generator(&world).looks.styles[0].sources.concat();
     let constants: Vec<&str> = sources.lines().filter(|line| line.starts_with("const ")).collect();
     let shader = Shader::new(&constants.join("\n"));
-    assert_eq!(assert_block_ids(&shader), 19);
+    assert_eq!(assert_block_ids(&shader), 21);
     let constants = [
         ("FAR_HILLS", ground::FAR_HILLS.into()),
         ("FAR_ROCK", ground::FAR_ROCK.into()),

@@ -62,3 +62,22 @@ fn every_recipe_is_in_the_program_and_new_writes_it() {
     assert_eq!(shell.json("sample crater --at 9,9"), shell.json("sample crater.toml --at 9,9"));
     shell.fails(2, "new crator a.toml", "did you mean `crater`?");
 }
+
+#[test]
+fn a_place_takes_its_icon_and_an_idle_erosion_strength_is_pointed_out() {
+    let shell = Shell::new();
+    let picture = |kind: &str, keys: &str| {
+        shell.write(
+            "w.toml",
+            &format!("format = 1\nkind = 'flat'\n[places.{kind}]\nspacing = 300\n{keys}"),
+        );
+        shell.run("render w.toml --level 2 --size 300x200 -o a.png");
+        shell.read("a.png")
+    };
+    assert!(picture("camp", "") != picture("camp", "icon = 'fort'"));
+    assert!(picture("ruin", "") == picture("ruin", "icon = 'ruin'"));
+
+    let warnings = |flags: &str| shell.run(&format!("check terrain {flags}")).err;
+    assert!(warnings("--set erosion.strength=0").contains("use `gullies.strength`"));
+    assert_eq!(warnings(""), "");
+}

@@ -50,6 +50,10 @@ fn it_runs_layers_styles_brushes_settings_and_worlds() {
     assert!(user.app.tools.is_showing(&user.app.scene, Tool::Export));
     run(&mut user, "lapse rate");
     assert!(user.app.design.is_open && user.sees("lapse rate"));
+    search(&mut user, "add biome colour");
+    assert!(user.sees("Design: Biomes"));
+    search(&mut user, "save");
+    assert!(user.find("Save the world").y < user.find("Save a picture").y);
     run(&mut user, "danger-rings");
     assert_eq!(user.app.scene.world_args.name(), "danger-rings");
 }
