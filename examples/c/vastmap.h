@@ -145,7 +145,7 @@ typedef struct VastmapChunk VastmapChunk;
 // but `vastmap_edits_add` and `vastmap_edits_sculpt` need it alone.
 typedef struct VastmapEdits VastmapEdits;
 
-// The features of an area, or the one that a search has found.
+// The features of an area, or the one that a search has found. Any number of threads may read them.
 typedef struct VastmapFeatures VastmapFeatures;
 
 // Makes the chunks around a focus on worker threads. Use it from one thread at a time.
@@ -160,7 +160,7 @@ typedef struct VastmapPopulation VastmapPopulation;
 // What a storage's callback answers through. It is valid during that callback.
 typedef struct VastmapReply VastmapReply;
 
-// The roads of an area.
+// The roads of an area. Any number of threads may read them.
 typedef struct VastmapRoads VastmapRoads;
 
 // A streamer: it says which patches to draw, and makes them on worker threads. Use it from one thread at a time.
@@ -393,7 +393,7 @@ typedef struct VastmapFeature {
     uint32_t richness;
 } VastmapFeature;
 
-// It is valid as long as the `VastmapFeatures` that it came from.
+// A list of features. It is valid as long as the `VastmapFeatures` that it came from.
 typedef struct VastmapFeatureList {
     const struct VastmapFeature *features;
     size_t feature_count;
@@ -458,7 +458,8 @@ typedef struct VastmapStorage {
     // Passed to both callbacks as it is. It may be null.
     void *context;
     // Passes what was last saved for a chunk, if anything was, to `vastmap_reply_bytes`.
-    // The loader's worker threads call it, for every chunk that they make. It is also called just
+    // The loader's worker threads call it, several at once, for every chunk that they make and for its
+    // neighbours, whose edits reach into it. It is also called just
     // before each `save`, on the same thread, to keep what another loader has saved meanwhile.
     bool (*load)(void *context, struct VastmapChunkCoord coord, struct VastmapReply *reply);
     // Replaces what is saved for a chunk with `length` bytes, which are valid during the call.
@@ -662,7 +663,7 @@ typedef struct VastmapRoad {
     size_t bridge_count;
 } VastmapRoad;
 
-// It is valid as long as the `VastmapRoads` that it came from.
+// A list of roads. It is valid as long as the `VastmapRoads` that it came from.
 typedef struct VastmapRoadList {
     const struct VastmapRoad *roads;
     size_t road_count;
@@ -819,7 +820,8 @@ VastmapStatus vastmap_world_chunk(const struct VastmapWorld *world,
 VastmapStatus vastmap_chunk_info(const struct VastmapChunk *chunk, struct VastmapChunkInfo *out);
 
 // Gives a chunk's places, pieces of roads and buildings.
-VastmapStatus vastmap_chunk_features(const struct VastmapChunk *chunk, struct VastmapChunkFeatures *out);
+VastmapStatus vastmap_chunk_features(const struct VastmapChunk *chunk,
+                                     struct VastmapChunkFeatures *out);
 
 // Gives a chunk's blocks and structures, or `VASTMAP_STATUS_NOT_FOUND` in a world without them.
 VastmapStatus vastmap_chunk_section(const struct VastmapChunk *chunk, struct VastmapSection *out);
@@ -935,9 +937,9 @@ VastmapStatus vastmap_loader_cast_ray(const struct VastmapLoader *loader,
 // The nearest block within up to 512 that is dry, no steeper than 20 degrees and clear of trees and buildings,
 // or `VASTMAP_STATUS_NOT_FOUND`. In a side world it is the block for a player's feet.
 VastmapStatus vastmap_world_find_safe_place(const struct VastmapWorld *world,
-                                       struct VastmapBlock around,
-                                       uint32_t within,
-                                       struct VastmapBlock *out);
+                                            struct VastmapBlock around,
+                                            uint32_t within,
+                                            struct VastmapBlock *out);
 
 // Starts a loader with 1 to 64 worker threads. It keeps its edits in memory.
 VastmapStatus vastmap_loader_new(const struct VastmapWorld *world,
@@ -1133,9 +1135,9 @@ VastmapStatus vastmap_terrain_new(const struct VastmapWorld *world,
 
 // Call once a frame, with up to 1,024 foci in a steady order. It never waits for a patch.
 VastmapStatus vastmap_terrain_update_around(struct VastmapTerrain *terrain,
-                                     const struct VastmapPosition *foci,
-                                     size_t count,
-                                     struct VastmapTerrainChanges *out);
+                                            const struct VastmapPosition *foci,
+                                            size_t count,
+                                            struct VastmapTerrainChanges *out);
 
 // Makes the patches around some places without showing them, as before a teleport. They are kept until the
 // next call. A `count` of 0 cancels that work at once.
@@ -1198,7 +1200,7 @@ VastmapStatus vastmap_world_set_memory_budget(const struct VastmapWorld *world,
 VastmapStatus vastmap_world_memory_used(const struct VastmapWorld *world,
                                         size_t *out);
 
-// Frees a world. The chunks, edits, loaders and populations made from it go on working.
+// Frees a world. Everything that was made from it goes on working.
 void vastmap_world_free(struct VastmapWorld *world);
 
 // Describes a world: its seed, and its tables of layers, biomes, species and marker names.

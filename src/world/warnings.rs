@@ -64,8 +64,9 @@ pub fn warnings(world: &World) -> Vec<Warning> {
 
 /// It looks like the key that tames the default erosion, but belongs to the simulation.
 fn idle_erosion_strength(world: &World) -> Option<Warning> {
-    let erosion = world.tree().get("erosion");
-    let is_idle = erosion.get("mode").text()? == "fast" && erosion.get("strength").number()? != 1.0;
+    let erosion = world.tree().named("erosion");
+    let is_idle =
+        erosion.named("mode").text()? == "fast" && erosion.named("strength").number()? != 1.0;
     is_idle.then(|| Warning {
         path: key_path("erosion.strength"),
         message: "`erosion.strength` has no effect while `erosion.mode` is \"fast\"; use `gullies.strength`".into(),
