@@ -58,7 +58,9 @@ func _initialize() -> void:
 		await process_frame
 		var busy: int = Time.get_ticks_usec() - began
 		times["terrain"].append(terrain.get_work_time_msec())
-		times["terrain and minimap"].append(terrain.get_work_time_msec() + map.microseconds / 1000.0)
+		times["terrain and minimap"].append(
+			terrain.get_work_time_msec() + map.microseconds / 1000.0
+		)
 		times["whole frame"].append(busy / 1000.0)
 		OS.delay_usec(maxi(FRAME_MICROSECONDS - busy, 0))
 	for name: String in times:

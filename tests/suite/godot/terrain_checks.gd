@@ -189,7 +189,9 @@ func check_data_gives_a_species_and_a_place_their_own_scenes_and_meshes() -> voi
 	var foot: Vector3 = places[0].global_position
 	terrain.sculpt(foot, VastmapWorld.SCULPT_RAISE, 3.0, 2.0)
 	await settle(terrain)
-	near(places[0].global_position.y, foot.y + 2.0, 0.2, "a place on raised ground")
+	var raised: float = terrain.get_ground(foot).position.y
+	expect(raised > foot.y + 1.0, "the ground has risen")
+	near(places[0].global_position.y, raised, 0.001, "a place on raised ground")
 	# Far from the camera no scene is instanced, but a target still meets the trunks.
 	var trunk := PhysicsPointQueryParameters3D.new()
 	var space: PhysicsDirectSpaceState3D = terrain.get_world_3d().direct_space_state
