@@ -1,4 +1,5 @@
 //! Reads a world's samples and chunks for the file writers, a few at a time, and reports progress.
+//! A band of rows grows with the number of threads, up to 16 million samples.
 
 use super::decimals::tidy;
 use super::error::ExportError;

@@ -1,4 +1,5 @@
 //! The GPU's part of a seed search: cheap biome counts that rule most seeds out.
+//! Each invocation tests one seed.
 
 use super::field::{CLIMATE_SALT, CellField};
 use super::presence::Cells;

@@ -1,4 +1,5 @@
 //! Tests one built world against a condition, by sampling it. This serves every kind.
+//! It reads a disc from the middle outward.
 
 use super::condition::Test;
 use crate::kind::seed_filter::{Demand, Quota};

@@ -1,4 +1,5 @@
 //! The stage that makes rainfall: more where ground rises into the wind, less behind a crest.
+//! It reads the relief, without gullies, at 16 to 32 steps upwind.
 
 use super::keys::WorldFile;
 use super::planes::{BARE_HEIGHT, RELIEF};

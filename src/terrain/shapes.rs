@@ -1,4 +1,5 @@
 //! Applies a world file's `shapes` to the relief: islands, peaks, ridges and valleys.
+//! A shape enters simulated erosion where its radius is two to four cells, and is refined over two more levels.
 
 use super::keys::{Form, Shape, WorldFile};
 use super::planes::HIGHEST;

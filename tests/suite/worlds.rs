@@ -77,3 +77,16 @@ pub fn inland() -> (World, Block) {
     let at = world.find_where(wanted, Block::new(0, 0), 1 << 20).unwrap().unwrap().at;
     (world, at)
 }
+
+/// A preset's file. `eroded` is that of `frontier` without the formulas that make the land around its start gentle.
+pub fn text_of(preset: &str) -> String {
+    let text = |name| vastmap::internals::world::load::preset_text(name).unwrap();
+    if preset != "eroded" {
+        return text(preset).into();
+    }
+    let (before, rest) = text("frontier").split_once("\n[formulas]").unwrap();
+    let after = rest.split_once("\n[functions.").unwrap().1;
+    format!(
+        "{before}\n[start]\nnear = [0, 0]\nwhen = 'height > 3 and slope < 10'\n[functions.{after}"
+    )
+}

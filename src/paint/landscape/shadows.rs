@@ -1,4 +1,5 @@
 //! Where the map of the shadows of things lies, and when it must be drawn again.
+//! The map is finest in its middle.
 
 use super::needs::Outlook;
 use super::stands::Standing;

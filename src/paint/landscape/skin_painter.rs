@@ -1,4 +1,5 @@
 //! Paints a skin's colours with the map's own painters, so that every layer and style can be draped.
+//! A quad has four texels. The `natural` style leaves out its own light, and marks open water.
 
 use super::edition::Edition;
 use super::light::MIP_LEVELS;

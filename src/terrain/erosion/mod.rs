@@ -2,6 +2,7 @@
 //!
 //! A pass carries information one cell, so a margin of as many cells as there are passes makes any
 //! window exact. What lies further away comes from the ancestors, where it is near.
+//! Ancestors' windows settle at a few hundred cells a side, so a first query costs about one tile for each level.
 
 pub mod cell;
 pub mod coarsest_level;

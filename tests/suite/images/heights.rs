@@ -13,7 +13,7 @@ fn a_sketch_becomes_an_island_with_valleys_and_rivers_on_any_seed_and_far_out() 
     // The last lies on what was a mainland.
     let far = Block::new(WORLD_LIMIT - (1 << 20), -(1 << 61));
     for (seed, at) in [(1, Block::new(0, 0)), (2, far), (7, Block::new(4000, 4000))] {
-        let world = with_island("frontier", at).with_seed(seed);
+        let world = with_island("eroded", at).with_seed(seed);
         let region = Region::new(4, (at.x >> 4) - 144, (at.z >> 4) - 144, 288, 288);
         let heights = numbers(&world, "height", region);
         let drawn = |n: usize| island(8 + n as u32 % 288 / 6, 8 + n as u32 / 288 / 6);

@@ -56,7 +56,7 @@ pub fn island(x: u32, z: u32) -> u8 {
 
 /// A preset with one image, which formulas call `it`.
 fn placed(preset: &str, pixels: Arc<Pixels>, keys: &str) -> World {
-    let text = vastmap::internals::world::load::preset_text(preset).unwrap();
+    let text = crate::worlds::text_of(preset);
     load_in(&Memory(vec![("a", pixels)]), &format!("{text}\n[images.it]\nfile = 'a'\n{keys}"))
         .unwrap_or_else(|error| panic!("{error}"))
 }

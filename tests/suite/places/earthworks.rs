@@ -68,7 +68,7 @@ fn the_ground_meets_a_road_and_is_level_across_it() {
 
 #[test]
 fn chunks_and_layers_have_one_height_and_no_water_moves() {
-    let ((world, all), natural) = (settled("frontier", 34, 0), with("frontier", "").with_seed(34));
+    let ((world, all), natural) = (settled("eroded", 34, 0), with("eroded", "").with_seed(34));
     let road = all.iter().max_by_key(|it| it.bridges().len()).unwrap();
     let (centre, mut moved) = (block_of(road, road.points()[road.bridges()[0][0]]), 0);
     for chunk in chunks_around(&world, centre, 48) {

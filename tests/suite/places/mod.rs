@@ -13,7 +13,7 @@ use vastmap::{Block, Chunk, ChunkCoord, Feature, Marker, Road, World};
 
 /// A preset with more lines, in place of any places, roads and names of its own.
 pub fn with(preset: &str, keys: &str) -> World {
-    let text = vastmap::internals::world::load::preset_text(preset).unwrap();
+    let text = crate::worlds::text_of(preset);
     let text = text.split("[places.").next().unwrap();
     vastmap::internals::load("w.toml", format!("{text}\n{keys}").as_bytes(), &[])
         .unwrap_or_else(|error| panic!("{error}"))

@@ -96,9 +96,9 @@ fn on_gentle_land_nearly_every_village_is_reached() {
 fn in_eroded_land_roads_keep_their_grade_stay_near_the_ground_and_bridge_only_rivers() {
     let (mut bridged, mut climbed, mut straight) = (0, 0.0, 0.0);
     for seed in [21, 22] {
-        let world = with("frontier", KEYS).with_seed(seed);
+        let world = with("eroded", KEYS).with_seed(seed);
         let (all, natural) =
-            (roads(&world, world.start().unwrap(), 2000), with("frontier", "").with_seed(seed));
+            (roads(&world, world.start().unwrap(), 2000), with("eroded", "").with_seed(seed));
         let (sample, mut gaps) =
             (|layer: &str, at: Block| world.sample(layer, at).unwrap(), Vec::new());
         assert!(all.len() > 3, "seed {seed}");
