@@ -20,7 +20,8 @@ static class GroundChecks
         var wide = world.MakePatch(PatchCoord.Holding(Village, 5), minPlantHeight: 2);
         That(wide.Buildings.Count > 8 && wide.Bridges.All(it => it.IsBridge) && wide.Bridges.Count > 0);
         That(wide.Plants.Count > 500 && wide.Plants.All(it => it.Size.Y >= 2 && Math.Abs(it.MorphHeight - it.Position.Y) < 40));
-        That(wide.WaterTriangles.Length > 0 && wide.WaterPositions[^1].Z == 1024 && wide.WaterMorphHeights.Length == 33 * 33);
+        var coast = world.MakePatch(PatchCoord.Holding(world.FindWhere("water > 6", Village, 40_000)!.Value.At, 5));
+        That(coast.WaterTriangles.Length > 0 && coast.WaterPositions[^1].Z == 1024 && coast.WaterMorphHeights.Length == 33 * 33);
         Equal(world.MakePatch(wide.Coord).Plants.Count, 0);
     }
 

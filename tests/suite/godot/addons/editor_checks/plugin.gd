@@ -45,7 +45,7 @@ func _check() -> void:
 	)
 	rig.expect(saved.length() < 1500, "and nothing that was streamed")
 
-	_write(text + "\n[formulas]\nheight = '77'\n")
+	_write(text.replace('height = "mix(homeland', 'height = "77" #'))
 	await rig.until("the new world", terrain.has_origin)
 	await rig.settle(terrain)
 	rig.near(terrain.get_ground(Vector3.ZERO).height, 77.0, 25.0, "the new ground")
