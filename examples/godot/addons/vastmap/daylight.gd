@@ -8,6 +8,8 @@ func _ready() -> void:
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
 		sun.light_energy = 0.32
 		environment.ambient_light_energy = 0.47
+		# So weak a sun would be a dark spot in the sky.
+		sun.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
 	# A scene that has a sun of its own keeps that one.
 	for light: Node in get_tree().root.find_children("", "DirectionalLight3D", true, false):
 		sun.visible = sun.visible and light == sun
