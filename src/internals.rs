@@ -29,6 +29,8 @@ open!(
     tiles,
     viewer
 );
+#[cfg(feature = "serve")]
+open!(serve);
 
 #[cfg(feature = "app")]
 pub use crate::cli::doctor::report::Report as DoctorReport;

@@ -152,6 +152,16 @@ static void eight_threads_get_what_one_gets(const VastmapWorld *shared, const Va
     }
 }
 
+// Valgrind would report a pool of threads, which outlives the library.
+static void a_shaded_map_starts_no_threads(void) {
+    VastmapWorld *world = open_world("terrain", "7");
+    VastmapRegion region = {.width = 2, .height = 300, .level = 4};
+    static uint8_t pixels[2 * 300 * 4];
+    must(vastmap_world_fill_rgba(world, "biome", region, 0, pixels, sizeof pixels));
+    CHECK(pixels[sizeof pixels - 1] == 255);
+    vastmap_world_free(world);
+}
+
 int main(void) {
     CHECK(vastmap_abi_version() == VASTMAP_ABI_VERSION);
     VastmapWorld *world = open_world("flat", "7"), *twin = open_world("flat", "7");
@@ -161,6 +171,7 @@ int main(void) {
     bad_questions_about_the_ground_are_refused(world);
     a_side_world_has_a_start_structures_and_trees(world);
     eight_threads_get_what_one_gets(world, twin);
+    a_shaded_map_starts_no_threads();
 
     vastmap_world_free(world);
     vastmap_world_free(twin);

@@ -20,7 +20,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Rises only if a program built against an older header could break.
+// Rises only if a struct or a signature of an older header changes.
 #define VASTMAP_ABI_VERSION 1
 
 // Blocks lie within plus and minus this, 2^62, on both axes.

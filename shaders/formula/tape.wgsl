@@ -141,6 +141,8 @@ fn sample_sites(id: vec3<u32>, measures_edges: bool) {
     finish(id, now, values);
 }
 
+// Each group of operations repeats the loop in its own kernel. WGSL cannot pass a function, and one kernel
+// with every operation would be slow to compile and to run.
 @compute @workgroup_size(WORKGROUP)
 fn load_inputs(@builtin(global_invocation_id) id: vec3<u32>) {
     if !is_inside(id) {

@@ -65,10 +65,13 @@ impl Check {
                 writeln!(out, "{label} {}", names.join(", "))?;
             }
         }
-        writeln!(out, "\n id  colour   about  biome")?;
         let shares = world.biome_shares();
+        if shares.is_of_island {
+            writeln!(out, "shares:  of the area around the land, since the rest is sea")?;
+        }
+        writeln!(out, "\n id  colour   about  biome")?;
         for Biome { id, name, color, .. } in world.biomes() {
-            let percent = 100.0 * shares[usize::from(*id)];
+            let percent = 100.0 * shares.by_id[usize::from(*id)];
             writeln!(out, "{id:3}  {} {percent:5.1}%  {name}", hex(*color))?;
         }
         Ok(())

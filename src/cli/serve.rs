@@ -27,7 +27,7 @@ pub struct Serve {
     /// The layer that tiles show [default: biome, or block in a side world]
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
-    /// How to paint it: atlas or storybook in a terrain world
+    /// How to paint it: atlas, storybook or natural in a terrain world
     #[arg(long, value_name = "NAME")]
     style: Option<String>,
     #[command(flatten)]

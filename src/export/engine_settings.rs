@@ -3,7 +3,7 @@
 use super::content::Content;
 use super::decimals::tidy;
 use super::grid::{UNITY_MAX_METRES, terrain3d_region};
-use super::plan::{Part, Plan};
+use super::plan::{Plan, parts::Part};
 use super::request::{Format, Target};
 use super::unreal::{self, Component};
 use super::value_range::Span;

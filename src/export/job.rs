@@ -5,7 +5,7 @@ use super::content::Content;
 use super::error::{ExportError, refusal, writing};
 use super::file::{Inputs, Output, folder_of};
 use super::image::{without_alpha, write_png};
-use super::plan::{Part, Plan};
+use super::plan::{Plan, parts::Part};
 use super::progress::Watcher;
 use super::reader::WorldReader;
 use super::replacement::Replacement;

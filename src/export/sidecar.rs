@@ -6,7 +6,7 @@
 use super::content::Content;
 use super::engine_settings;
 use super::file::file_name;
-use super::plan::{Part, Plan};
+use super::plan::{Plan, parts::Part};
 use super::value_range::Span;
 use crate::layer::{Encoding, Layer};
 use crate::math::coords::{Block, Region, TILE_SIZE};

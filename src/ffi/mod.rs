@@ -42,7 +42,7 @@ pub use {
 
 use std::ffi::c_char;
 
-/// Rises only if a program built against an older header could break.
+/// Rises only if a struct or a signature of an older header changes.
 pub const VASTMAP_ABI_VERSION: u32 = 1;
 
 /// The `VASTMAP_ABI_VERSION` that the library was built with.

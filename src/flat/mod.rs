@@ -37,6 +37,7 @@ pub const KIND: Kind = Kind {
     keys: WorldFile::FIELDS,
     presets: &[("flat", include_str!("../../assets/flat.toml"))],
     check,
+    idle_keys: |_| None,
     vocabulary: formulas::vocabulary,
     build,
     replaceable: &["biome", "temperature", "humidity"],

@@ -37,13 +37,13 @@ impl Evaluator {
         self.memo = other.memo.clone();
     }
 
-    /// Writes one plane into `out`. A region taller than a tile is shared between threads.
+    /// Writes one plane into `out`. A region taller than a tile and its margins is shared between threads.
     pub fn fill(&self, wanted: Input, kernel: Kernel, out: &mut [u8]) {
         let region = wanted.region;
         if region.samples() == 0 {
             return;
         }
-        if region.height <= TILE_SIZE {
+        if region.height <= TILE_SIZE + 2 {
             return self.fill_here(wanted, kernel, out);
         }
         let band_bytes = out.len() / region.height as usize * TILE_SIZE as usize;

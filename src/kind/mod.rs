@@ -15,7 +15,7 @@ use crate::formula::{compiled::Formulas, vocabulary::Vocabulary};
 use crate::graph::builder::GraphBuilder;
 use crate::noise::voronoi::Voronoi;
 use crate::road::ground::ReadSpots;
-use crate::schema::{Field, node::Node, problems::Problems};
+use crate::schema::{Field, edit::KeyPath, node::Node, problems::Problems};
 use biome_reasons::MakeReasons;
 use catalog::Catalog;
 use generator_traits::{Blend, Blocks, Chunks, Overlays};
@@ -34,6 +34,7 @@ pub struct Kind {
     pub presets: &'static [(&'static str, &'static str)],
     /// Checks between keys. Values that are wrong on their own are missing by now.
     pub check: fn(&Node, &mut Problems),
+    pub idle_keys: fn(&Node) -> Option<IdleKeys>,
     /// What its formulas can read. It takes any file, as `check` does.
     pub vocabulary: fn(&Node) -> Vocabulary,
     /// Adds the stages of a checked world with a seed to a graph, and returns all its other parts.
@@ -43,6 +44,9 @@ pub struct Kind {
     /// What a designer can place on its map.
     pub shapes: Option<&'static Shapes>,
 }
+
+/// The keys that a checked world does not use, and why.
+pub type IdleKeys = (Vec<KeyPath>, &'static str);
 
 /// The parts of one world with one seed, other than its graph of stages.
 pub struct Generator {

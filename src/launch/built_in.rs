@@ -1,8 +1,7 @@
 //! The world files inside the program: the library's presets, and the manual's recipes.
 
 use crate::error::Error;
-use crate::schema::problems::{shorten, suggest};
-use crate::world::load::presets;
+use crate::world::load::{presets, text_among};
 
 macro_rules! recipes {
     ($($name:literal),*) => {
@@ -25,8 +24,5 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn text(name: &str) -> Result<&'static str, Error> {
-    presets().chain(RECIPES).find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
-        let help = suggest(name, &Vec::from_iter(names()));
-        Error::World(format!("there is no preset or recipe `{}`; {help}", shorten(name)))
-    })
+    text_among(&Vec::from_iter(presets().chain(RECIPES).copied()), "preset or recipe", name)
 }

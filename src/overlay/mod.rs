@@ -116,8 +116,8 @@ impl Limits {
 
 /// Makes a stage's field `raster` its bulk data. The records cover `margin` more samples on each side.
 macro_rules! bulk_data_from_raster {
-    ($stage:ty, $record:ty, $margin:expr) => {
-        impl crate::graph::stage::BulkData for $stage {
+    ($stage:ty, $record:ty, $margin:expr $(, $generic:ident: $bound:path)?) => {
+        impl$(<$generic: $bound>)? crate::graph::stage::BulkData for $stage {
             fn reaches(&self, region: Region) -> bool {
                 self.raster.reaches(region.grown($margin))
             }

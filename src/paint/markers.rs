@@ -76,15 +76,10 @@ impl Markers {
                 1.0 - smoothstep(STREET_ZOOMS[0], STREET_ZOOMS[1], view.zoom),
             );
         }
-        let slowness = SLOW_ROADS * if world.graph().is_costly() { SLOW_PLACES } else { 1.0 };
         // Earlier kinds lie on top.
-        for (kind, rule) in world.road_rules().iter().enumerate().rev() {
-            let points = f64::from(rule.side) / view.blocks_per_px() / pixels_per_point;
-            self.add_roads(
-                Sought::Roads(kind),
-                view,
-                smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], points / slowness),
-            );
+        for kind in (0..world.road_rules().len()).rev() {
+            let blocks_per_point = view.blocks_per_px() * pixels_per_point;
+            self.add_roads(Sought::Roads(kind), view, road_opacity(&world, kind, blocks_per_point));
         }
     }
 
@@ -129,4 +124,20 @@ impl Markers {
         let covers = |it: &&Badge| it.centre_px.distance(px) <= it.width_px / 2.0;
         self.shown.iter().find(covers).map(|badge| badge.marker)
     }
+}
+
+/// A kind of road fades no later than those before it, so that no trail is left without its highway.
+fn road_opacity(world: &World, kind: usize, blocks_per_point: f64) -> f32 {
+    let slowness = SLOW_ROADS * if world.graph().is_costly() { SLOW_PLACES } else { 1.0 };
+    let side = world.road_rules()[..=kind].iter().map(|it| it.side).min().unwrap_or(0);
+    smoothstep(SQUARE_POINTS[0], SQUARE_POINTS[1], f64::from(side) / blocks_per_point / slowness)
+}
+
+/// The level at which the viewer opens a world: its kind's, or a little closer if that shows its roads.
+pub fn opening_level(world: &World) -> u8 {
+    let usual = world.looks().opening_level;
+    let shows_roads = |level: &u8| {
+        !world.road_rules().is_empty() && road_opacity(world, 0, f64::from(*level).exp2()) == 1.0
+    };
+    (usual.saturating_sub(2)..=usual).rfind(shows_roads).unwrap_or(usual)
 }

@@ -37,5 +37,5 @@ pub async fn features(State(site): State<Arc<Site>>, uri: Uri) -> Result<Respons
     let from = Block::new(given("x", x)?, given("z", z)?);
     let size = [given("width", width)?, given("height", height)?].map(|it: i64| it.max(0) as u64);
     let world = site.served.source.world.clone();
-    site.places.run(move || Ok(json_response(collection(&world, from, size)?))).await
+    site.features.run_while_wanted(move || Ok(json_response(collection(&world, from, size)?))).await
 }

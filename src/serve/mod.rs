@@ -8,7 +8,7 @@ pub mod cors;
 mod generate;
 mod json_routes;
 mod maps;
-mod queue;
+pub mod queue;
 mod refusal;
 mod request;
 pub mod site;

@@ -23,6 +23,8 @@ pub struct Site {
     pub maps: Arc<Maps>,
     /// A queue of their own for samples and chunks, so that they do not wait behind tiles.
     pub places: Queue,
+    /// One large area can take a minute.
+    pub features: Queue,
     pub tiles: Queue,
     digest: u64,
     /// That of the adapter's name, since a device that fails may give way to another.
@@ -44,6 +46,7 @@ impl Site {
         Self {
             maps,
             places: Queue::for_each_core(),
+            features: Queue::for_each_core(),
             // On an adapter, one tile is encoded while the next is painted.
             tiles: if has_adapter { Queue::new(2) } else { Queue::for_each_core() },
             digest: hash_bytes(all.as_bytes()),

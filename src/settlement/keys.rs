@@ -147,17 +147,21 @@ pub fn check(world: &Node, problems: &mut Problems) {
             let message = format!("`{path}.styles` cannot name `{}`", shorten(style));
             problems.add_unknown(&weight.key_origin, message, style, &known);
         }
-        // Even packed with no street between them, they take this much.
-        let least = metres(Builder::new(&keys, &styles).mean_radius(0))
-            * (2.0 * f64::from(keys.buildings)).sqrt();
-        if keys.buildings > 0 && least + 6.0 > f64::from(keys.radius()) {
+        // Packed with no street, or in one ring around the green, they take this much.
+        let builder = Builder::new(&keys, &styles);
+        let [small, large] = [0, 1].map(|end| metres(builder.mean_radius(end)));
+        let packed = small * (2.0 * f64::from(keys.buildings)).sqrt() + 6.0;
+        let has_green =
+            keys.buildings > 1
+                || world.get("roads").entries().iter().any(|it| {
+                    it.1.named("between").items().iter().any(|it| it.text() == Some(name))
+                });
+        let least = if has_green { packed.max(2.0 * large + 7.0) } else { packed };
+        if keys.buildings > 0 && least > f64::from(keys.radius()) {
             let message =
                 format!("`{path}.buildings` do not fit in a `radius` of {}", keys.radius());
-            let help = format!(
-                "about {} m has room for {}",
-                Builder::new(&keys, &styles).reach(u32::MAX),
-                keys.buildings
-            );
+            let help =
+                format!("about {} m has room for {}", builder.reach(u32::MAX), keys.buildings);
             problems.add(&node.get("buildings").origin, message, help);
         }
     }

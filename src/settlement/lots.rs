@@ -3,10 +3,10 @@
 use super::keys::{Builder, radius_of};
 use super::{Frontage, Site};
 use crate::chunk::surface::BuildingKind;
-use crate::math::direction::{angle, between, direction, gap, length, moved};
+use crate::math::direction::{angle, between, direction, gap, heading, length, moved};
 use crate::math::fixed::ONE;
 use crate::road::ground::Water;
-use crate::road::point::{PARTS, Point};
+use crate::road::point::{MIDDLE, PARTS, Point};
 
 /// What stays free beside a street, between two buildings, and around the centre.
 const VERGE: i64 = PARTS + PARTS / 8;
@@ -35,6 +35,13 @@ impl Lot {
 }
 
 impl Site<'_> {
+    /// Steps for buildings to face, in a place that is too small for a street.
+    pub(super) fn rim_of_green() -> Vec<Frontage> {
+        const STEPS: i32 = 32;
+        let point = |step: i32| moved([0; 2], heading(step * 0x10000 / STEPS), GREEN - VERGE);
+        (0..STEPS).map(|it| Frontage { ends: [point(it), point(it + 1)], half_width: 0 }).collect()
+    }
+
     pub(super) fn lots(&mut self, builder: &Builder, frontages: &[Frontage]) -> Vec<Lot> {
         // Both sides of every step.
         let mut slots: Vec<usize> = (0..2 * frontages.len()).collect();
@@ -70,6 +77,15 @@ impl Site<'_> {
             }
         }
         lots
+    }
+
+    /// A lone building at the very centre.
+    pub(super) fn middle_lot(&mut self, builder: &Builder) -> Option<Lot> {
+        let style = builder.pick(self.luck("style", 0));
+        let (size, yaw) =
+            (style.grown(self.luck("size", 0)), angle(heading(self.luck("heading", 0) as i32)));
+        let lot = Lot { style: style.name, kind: style.kind, centre: MIDDLE, size, yaw };
+        (lot.radius() <= self.reach_in_parts() && self.bears(MIDDLE, lot.radius())).then_some(lot)
     }
 
     /// Whether the ground around a point is dry and gentle.

@@ -44,11 +44,24 @@ struct Frontage {
 impl Site<'_> {
     pub fn settle(mut self, builder: &Builder) -> Settlement {
         let mut settlement = Settlement::default();
+        if builder.count == 1 && self.frontages(&[]).is_empty() {
+            settlement.lots.extend(self.middle_lot(builder));
+            if !settlement.lots.is_empty() {
+                return settlement;
+            }
+        }
         for round in 0..ROUNDS {
             self.add_streets(&mut settlement.streets, builder.frontage() * (3 + 2 * round) / 3);
             settlement.lots = self.lots(builder, &self.frontages(&settlement.streets));
             if settlement.lots.len() == builder.count {
-                break;
+                return settlement;
+            }
+        }
+        if settlement.streets.is_empty() {
+            let frontages = [self.frontages(&[]), Self::rim_of_green()].concat();
+            let around = self.lots(builder, &frontages);
+            if around.len() > settlement.lots.len() {
+                settlement.lots = around;
             }
         }
         settlement

@@ -55,6 +55,7 @@ pub const KIND: Kind = Kind {
     keys: WorldFile::FIELDS,
     presets: &[("side", include_str!("../../assets/side.toml"))],
     check: check::check,
+    idle_keys: |_| None,
     vocabulary: formulas::vocabulary,
     build,
     replaceable: &["temperature", "humidity"],

@@ -17,6 +17,7 @@ pub mod drainage;
 pub mod erosion;
 mod formulas;
 pub mod ground;
+mod ground_overlay;
 mod height_bounds;
 pub mod keys;
 pub mod layers;
@@ -64,6 +65,7 @@ pub const KIND: Kind = Kind {
         ("frontier", include_str!("../../assets/frontier.toml")),
     ],
     check: check::check,
+    idle_keys: check::idle_keys,
     vocabulary: formulas::vocabulary,
     build,
     replaceable: &["height", "biome", "temperature", "humidity"],

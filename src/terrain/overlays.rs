@@ -3,7 +3,7 @@
 use super::biome_keys::{Method, Pattern};
 use super::erosion::settings::sea_floor;
 use super::planes::{HIGHEST, RELIEF};
-use super::{cut_and_fill::CutAndFill, keys::WorldFile, repaint::Repaint, reshape::Reshape};
+use super::{ground_overlay::change_ground, keys::WorldFile, repaint::Repaint};
 use crate::graph::builder::GraphBuilder;
 use crate::kind::generator_traits::Overlays;
 use crate::math::curves::{UNIT, scale};
@@ -49,16 +49,16 @@ impl TerrainOverlays {
 
 impl Overlays for TerrainOverlays {
     fn paint(&self, graph: &mut GraphBuilder, paint: Arc<dyn Paint>) {
-        Reshape::lay_over(graph, Arc::new(Sunk { paint: paint.clone(), is_water: self.is_water }));
+        change_ground(graph, Arc::new(Sunk { paint: paint.clone(), is_water: self.is_water }));
         Repaint::lay_over(graph, paint);
     }
 
     fn sculpt(&self, graph: &mut GraphBuilder, shifts: Arc<dyn Raster<Shift>>) {
-        Reshape::lay_over(graph, shifts);
+        change_ground(graph, shifts);
     }
 
     fn cut_and_fill(&self, graph: &mut GraphBuilder, limits: Arc<dyn Raster<Limits>>) {
-        CutAndFill::lay_over(graph, limits);
+        change_ground(graph, limits);
     }
 
     fn replace_heights(
@@ -76,7 +76,7 @@ impl Overlays for TerrainOverlays {
             Arc::new(ValueStage { raster: raster.clone(), under: Some(under) })
         });
         if raster.pull > 0 {
-            Reshape::lay_over(graph, raster);
+            change_ground::<Shift>(graph, raster);
         }
     }
 }

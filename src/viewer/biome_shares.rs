@@ -2,7 +2,7 @@
 
 use super::latest_task::LatestTask;
 use crate::layer::Layer;
-use crate::world::World;
+use crate::world::{World, biome_shares::BiomeShares};
 use egui::Context;
 
 #[derive(Default)]
@@ -14,6 +14,7 @@ struct Count {
     world: World,
     layer: &'static str,
     by_name: Vec<(String, f32)>,
+    is_of_island: bool,
 }
 
 impl Shares {
@@ -21,7 +22,7 @@ impl Shares {
     pub fn update(&mut self, ctx: &Context, world: &World, layer: &Layer) {
         // No edit is large enough to change a share of the world.
         let world = world.unedited();
-        let is_slow = layer.holds_biomes() && world.has_finer_shares();
+        let is_slow = layer.holds_biomes() && world.heights().is_some();
         // While a slider is dragged, the map needs the processor.
         if is_slow && ctx.input(|input| input.pointer.any_down()) {
             return;
@@ -39,6 +40,7 @@ impl Shares {
         {
             None => "counting…",
             Some(count) if count.by_name.is_empty() => "",
+            Some(count) if count.is_of_island => "share of the island and its sea",
             // It is counted at a level that has no steep slopes, rain shadows or cities.
             Some(_) if world.graph().is_costly() => "share of the world, from afar",
             Some(_) => "share of the world",
@@ -56,10 +58,14 @@ impl Shares {
 }
 
 fn count(world: &World, layer: &Layer) -> Count {
-    let shares = if layer.holds_biomes() { world.biome_shares() } else { *world.shares(layer) };
+    let BiomeShares { by_id: shares, is_of_island } = if layer.holds_biomes() {
+        world.biome_shares()
+    } else {
+        BiomeShares { by_id: *world.shares(layer), is_of_island: false }
+    };
     // Labels are counted at the coarsest level, where a layer such as `flow` has nothing to tell.
     let has_shares = layer.holds_biomes() || !shares.contains(&1.0);
     let labels = world.legend(layer).into_iter().filter(|_| has_shares);
     let by_name = labels.map(|label| (label.name, shares[usize::from(label.id)])).collect();
-    Count { world: world.clone(), layer: layer.name, by_name }
+    Count { world: world.clone(), layer: layer.name, by_name, is_of_island }
 }

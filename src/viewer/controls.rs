@@ -1,6 +1,6 @@
 //! Turns the pointer and held keys into camera motion.
 
-use super::{camera::Camera, keyboard::is_typing};
+use super::{camera::Camera, keyboard::is_typing, keyboard::shortcut_keys};
 use egui::{Context, Event, Key, MouseWheelUnit, Order, PointerButton, Pos2};
 use glam::DVec2;
 
@@ -138,6 +138,7 @@ fn haste(ctx: &Context) -> f64 {
 
 /// 1 if any of the keys is down.
 fn held(ctx: &Context, keys: &[Key]) -> f64 {
+    let spent = shortcut_keys(ctx);
     if is_typing(ctx) {
         return 0.0;
     }
@@ -151,6 +152,6 @@ fn held(ctx: &Context, keys: &[Key]) -> f64 {
         };
         let is_held =
             |key: &Key| (input.key_down(*key) && !input.modifiers.command) || was_tapped(key);
-        f64::from(u8::from(keys.iter().any(is_held)))
+        f64::from(u8::from(keys.iter().filter(|it| !spent.contains(it)).any(is_held)))
     })
 }

@@ -1,7 +1,8 @@
 //! Turns key presses into actions, unless a text field has the focus.
 
-use super::actions::{Action, BINDINGS, Tool};
-use egui::{Context, Event, Id};
+use super::actions::{Action, BINDINGS, Command, Tool};
+use egui::{Context, Event, Id, Key};
+use std::collections::HashSet;
 
 const OPEN_A_FIELD: [Action; 5] = [
     Action::GoTo,
@@ -31,6 +32,31 @@ pub fn takes_escape(ctx: &Context) -> bool {
     egui::Popup::is_any_open(ctx) || (is_typing(ctx) && !is_left)
 }
 
+pub fn saves(action: Action) -> bool {
+    matches!(action, Action::Design(Command::Save | Command::SaveAs))
+}
+
+/// The keys that went down as part of a shortcut. They move nothing, even if Ctrl comes up first.
+pub fn shortcut_keys(ctx: &Context) -> HashSet<Key> {
+    let id = Id::unique("shortcut keys");
+    let mut keys: HashSet<Key> = ctx.data(|data| data.get_temp(id)).unwrap_or_default();
+    ctx.input(|input| {
+        for event in &input.events {
+            match event {
+                Event::Key { key, pressed: true, repeat: false, modifiers, .. }
+                    if modifiers.command =>
+                {
+                    keys.insert(*key)
+                }
+                Event::Key { key, pressed: true, repeat: false, .. } => keys.remove(key),
+                _ => false,
+            };
+        }
+    });
+    ctx.data_mut(|data| data.insert_temp(id, keys.clone()));
+    keys
+}
+
 /// The actions of this frame's keys. Keys that follow one that opens a field move to `typed_ahead`,
 /// because a field takes no input in the frame in which it appears.
 pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
@@ -51,9 +77,9 @@ pub fn pressed(ctx: &Context, typed_ahead: &mut Vec<Event>) -> Vec<Action> {
                     .filter(|action| !repeat || matches!(action, Action::ZoomIn | Action::ZoomOut)),
                 _ => None,
             };
-            // The shortcuts of the tools and the palette work even while typing.
-            let action =
-                action.filter(|it| !is_typing || matches!(it, Action::Tool(_) | Action::Palette));
+            let works_while_typing =
+                |it: &Action| matches!(it, Action::Tool(_) | Action::Palette) || saves(*it);
+            let action = action.filter(|it| !is_typing || works_while_typing(it));
             actions.extend(action);
             if action.is_some_and(|it| OPEN_A_FIELD.contains(&it)) {
                 // Later keys go to the field, except for the shortcut's own letter.

@@ -4,6 +4,7 @@ use super::{
     actions::Stance, controls::held_direction, explorer::Explorer, latest_task::LatestTask,
 };
 use super::{library::edits::UndoableEdits, messages::Messages, scene::Scene};
+use crate::paint::markers::opening_level;
 use crate::{launch::Viewport, math::coords::Block, world::World};
 use crate::{math::position::Position, perspective::tilt::Tilt};
 use egui::Context;
@@ -110,8 +111,7 @@ pub struct HomeFlight {
 impl HomeFlight {
     /// Flies at once if the start is known, or else once [`HomeFlight::update`] has found it.
     pub fn begin(&mut self, scene: &mut Scene) {
-        let (at, level) =
-            (scene.source.world.known_start(), scene.source.world.looks().opening_level);
+        let (at, level) = (scene.source.world.known_start(), opening_level(&scene.source.world));
         self.is_wanted = at.is_none();
         if at.is_some() {
             scene.fly(&Viewport { at, level: Some(level), ..Viewport::default() });

@@ -6,7 +6,7 @@ use super::controls::{Controls, to_point};
 use super::{design::document::Document, explorer::Explorer};
 use crate::launch::{Launch, Viewport, WorldArgs};
 use crate::layer::{Label, Layer};
-use crate::paint::{Look, source::Source};
+use crate::paint::{Look, markers::opening_level, source::Source};
 use crate::tiles::view::View;
 use crate::{kind::style::NATURAL, perspective::projection::Projection};
 use egui::{Context, LayerId, Painter};
@@ -39,7 +39,7 @@ impl Scene {
     pub fn new(launch: &Launch, source: Source, style: &'static str) -> Self {
         let world = &source.world;
         let at = launch.viewport.at.unwrap_or_else(|| world.natural().start().unwrap_or_default());
-        let zoom = launch.viewport.view_zoom().unwrap_or(world.looks().opening_level.into());
+        let zoom = launch.viewport.view_zoom().unwrap_or(opening_level(world).into());
         Self {
             world_args: launch.world_args.clone(),
             camera: Camera::new(

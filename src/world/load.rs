@@ -19,11 +19,20 @@ pub fn presets() -> impl Iterator<Item = &'static (&'static str, &'static str)> 
 }
 
 pub fn preset_text(name: &str) -> Result<&'static str, Error> {
-    let preset = presets().find(|preset| preset.0 == name);
-    preset.map(|preset| preset.1).ok_or_else(|| {
-        let help = suggest(name, &presets().map(|it| it.0).collect::<Vec<_>>());
-        Error::World(format!("there is no preset `{}`; {help}", shorten(name)))
+    text_among(&Vec::from_iter(presets().copied()), "preset", name)
+}
+
+/// The text of the named file among some, which a refusal calls `what`.
+pub fn text_among<'a>(files: &[(&str, &'a str)], what: &str, name: &str) -> Result<&'a str, Error> {
+    files.iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
+        let help = suggest(name, &Vec::from_iter(files.iter().map(|it| it.0)));
+        Error::World(format!("there is no {what} `{}`; {help}", shorten(name)))
     })
+}
+
+/// The values that a kind's files take where they leave keys out.
+pub fn defaults(kind: &Kind, problems: &mut Problems) -> Option<Node> {
+    parse(&mut kind.presets[0].1.to_owned(), true, problems)
 }
 
 /// `overrides` are `KEY=VALUE`, applied in order over the file and its defaults. A pack is its own folder.
@@ -94,7 +103,7 @@ fn checked_tree(
         return None;
     }
     let schema = Type::Table(entry.keys);
-    let preset = parse(&mut entry.presets[0].1.to_owned(), true, problems)?;
+    let preset = defaults(entry, problems)?;
     tree.expand_short_forms(schema);
     tree.inherit(&preset, &schema);
     for setting in overrides {

@@ -1,5 +1,6 @@
 //! The facade over every kind of world.
 
+pub mod biome_shares;
 mod built;
 mod chunk_features;
 pub mod definition;

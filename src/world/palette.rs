@@ -5,8 +5,6 @@ use crate::graph::stage::Kernel;
 use crate::layer::color::{self, Palette, Rgb, rgb};
 use crate::layer::scale::{self, Scale};
 use crate::layer::{Encoding, Label, Layer};
-use crate::math::coords::{MAX_LEVEL, Region};
-use crate::math::hash::{Key, hash};
 
 impl World {
     /// A layer's colours, with `tint` of the plants' cover on biomes.
@@ -31,37 +29,6 @@ impl World {
         color::calm(zoom, own.max(layer.feature_blocks))
     }
 
-    /// Whether [`World::biome_shares`] is more exact than [`World::shares`], whose coarse level has
-    /// no slopes, rain shadows or cities. With simulated erosion it is not used, since each block
-    /// would take a second.
-    pub(crate) fn has_finer_shares(&self) -> bool {
-        self.heights().is_some() && !self.graph().is_costly()
-    }
-
-    /// How much of the world each biome covers. It can take a good part of a second.
-    pub(crate) fn biome_shares(&self) -> [f32; 256] {
-        let (layer, mut shares) = (&self.layers()[0], [0.0; 256]);
-        if !self.has_finer_shares() {
-            return *self.shares(layer);
-        }
-        let blocks = self.share_samples();
-        for block in &blocks {
-            let id = self.natural().evaluator().plane(layer.over(*block), Kernel::Tuned).get(0);
-            shares[id as usize] += 1.0 / blocks.len() as f32;
-        }
-        shares
-    }
-
-    /// The samples that [`World::biome_shares`] counts.
-    pub(crate) fn share_samples(&self) -> Vec<Region> {
-        if !self.has_finer_shares() {
-            return vec![OVERVIEW];
-        }
-        let key = Key::new(0, "shares");
-        let place = |index| [0, 1].map(|axis| i64::from(hash(key, index, axis)) * 251);
-        (0..2048).map(place).map(|[x, z]| Region::new(0, x, z, 1, 1)).collect()
-    }
-
     /// What the ids of a layer stand for, in order, whether they are biomes or have labels.
     pub(crate) fn legend(&self, layer: &Layer) -> Vec<Label> {
         if !layer.holds_biomes() {
@@ -81,10 +48,9 @@ impl World {
     pub(crate) fn shares(&self, layer: &Layer) -> &[f32; 256] {
         let index = self.layers().iter().position(|other| other.name == layer.name).unwrap_or(0);
         self.0.shares[index].get_or_init(|| {
-            let region = Region { level: MAX_LEVEL, ..OVERVIEW };
             let (scale, mut shares) = (Scale::of(layer), Box::new([0.0; 256]));
-            for stored in self.evaluator().plane(layer.over(region), Kernel::Tuned).values() {
-                shares[scale.entry(stored)] += 1.0 / region.samples() as f32;
+            for stored in self.evaluator().plane(layer.over(OVERVIEW), Kernel::Tuned).values() {
+                shares[scale.entry(stored)] += 1.0 / OVERVIEW.samples() as f32;
             }
             shares
         })

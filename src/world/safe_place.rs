@@ -48,6 +48,12 @@ impl World {
         }))
     }
 
+    /// About the nearest block within a distance where the ground itself lets a player stand.
+    pub(crate) fn find_standing(&self, near: Block, within: u64) -> Result<Option<Block>, Error> {
+        let standing = (self.entry().vocabulary)(self.tree()).standing;
+        Ok(self.find_where(&standing, near, within)?.map(|it| it.at))
+    }
+
     fn first_on_ground(&self, blocks: impl Iterator<Item = Block>, area: Region) -> Option<Block> {
         let planes =
             self.heights().map(|_| self.evaluator().all_planes(GROUND, area, Kernel::Tuned));

@@ -1,13 +1,14 @@
 //! What is allowed in a world file, and yet cannot be what its author meant.
 
-use super::{World, fields::input_range};
+use super::{World, fields::input_range, load::defaults};
 use crate::formula::compiled::Start;
 use crate::image::keys::Replaced;
 use crate::layer::biome::Biome;
 use crate::life::{Life, plants::Planter, steering::Steering};
 use crate::math::coords::ChunkCoord;
 use crate::schema::edit::{KeyPath, key_path, under};
-use crate::schema::{node::Origin, problems::shorten};
+use crate::schema::node::Origin;
+use crate::schema::problems::{Problems, shorten};
 
 /// The area, in blocks, over which a biome's plants are counted.
 const TRIAL_AREA: u32 = 128 * 128;
@@ -52,7 +53,7 @@ pub fn warnings(world: &World) -> Vec<Warning> {
         warnings.extend(found.into_iter().map(|(path, message)| Warning { path, message }));
     }
     warnings.extend(unfit_start(world));
-    warnings.extend(idle_erosion_strength(world));
+    warnings.extend(idle_keys(world));
     warnings.extend(
         world
             .check_places()
@@ -62,15 +63,18 @@ pub fn warnings(world: &World) -> Vec<Warning> {
     warnings
 }
 
-/// It looks like the key that tames the default erosion, but belongs to the simulation.
-fn idle_erosion_strength(world: &World) -> Option<Warning> {
-    let erosion = world.tree().named("erosion");
-    let is_idle =
-        erosion.named("mode").text()? == "fast" && erosion.named("strength").number()? != 1.0;
-    is_idle.then(|| Warning {
-        path: key_path("erosion.strength"),
-        message: "`erosion.strength` has no effect while `erosion.mode` is \"fast\"; use `gullies.strength`".into(),
-    })
+/// Keys that differ from their defaults, although the world does not use them.
+fn idle_keys(world: &World) -> Option<Warning> {
+    let (mut paths, why) = (world.entry().idle_keys)(world.tree())?;
+    let defaults = defaults(world.entry(), &mut Problems::default())?;
+    paths.retain(|path| {
+        let [own, usual] = [world.tree(), &defaults].map(|it| it.at(path));
+        (own.number(), own.text()) != (usual.number(), usual.text())
+    });
+    let keys = Vec::from_iter(paths.iter().map(|path| format!("`{}`", path.join("."))));
+    let verb = if keys.len() == 1 { "has" } else { "have" };
+    let message = format!("{} {verb} no effect while {why}", keys.join(", "));
+    paths.into_iter().next().map(|path| Warning { path, message })
 }
 
 /// A start that the file fixes, but where no player can stand.
@@ -81,11 +85,7 @@ fn unfit_start(world: &World) -> Option<Warning> {
         "`start` is no place to stand, since `{standing}` does not hold at {},{}; `start = {{ near = [x, z] }}` finds one",
         at.x, at.z
     );
-    world
-        .find_where(standing, at, 0)
-        .ok()?
-        .is_none()
-        .then(|| Warning { path: key_path("start"), message })
+    world.find_standing(at, 0).ok()?.is_none().then(|| Warning { path: key_path("start"), message })
 }
 
 /// The biomes in which the mean chunk has more plants than it may keep, even after spacing.

@@ -67,7 +67,10 @@ impl Lowering<'_> {
             return Ok(self.dag.number(number));
         }
         let help = "distances are in km; only settings, such as `period` or `x`, can be larger";
-        term.fail(format!("a value must lie between -32768 and 32768, but this is {number}"), help)
+        term.fail(
+            format!("a value must be above -32768 and below 32768, but this is {number}"),
+            help,
+        )
     }
 
     fn name(&mut self, term: Term, name: &str) -> Outcome<NodeId> {

@@ -171,8 +171,8 @@ impl VastmapTerrain {
     }
 
     /// Prepares the ground around a block however far away, puts a node down there, and emits `arrived`. With `seeks_safety`, it takes
-    /// the nearest place within 256 m that is dry, gentle and clear. If there is none it takes the block itself, even at sea, so ask
-    /// the world's `find_safe_place` first if that matters. A new journey replaces one that is under way.
+    /// the nearest place that is dry, gentle and clear. From the open sea that is a shore, which can take seconds to find; with none
+    /// within 100 km, it takes the block itself. A new journey replaces one that is under way.
     #[func]
     fn travel(
         &mut self,

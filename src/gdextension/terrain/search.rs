@@ -6,13 +6,15 @@ use crate::math::{coords::Block, position::Position};
 use crate::stream::workers::Workers;
 use crate::world::World;
 
-/// How far from where a journey leads it may end, in blocks.
+/// How far a safe place is sought block by block.
 const SAFE_REACH: u32 = 256;
+/// How far from the sea or a cliff a journey looks for gentle land, in blocks.
+const LAND_REACH: u64 = 100_000;
 
 #[derive(Clone, Copy)]
 pub enum Wanted {
     Start,
-    /// The nearest safe place, or if there is none, the block itself.
+    /// The nearest safe place, or in a world of endless sea, the block itself.
     SafeNear(Block),
     Exactly(Block),
 }
@@ -28,9 +30,7 @@ impl Search {
         let find = move || {
             let block = match wanted {
                 Wanted::Start => world.start()?,
-                Wanted::SafeNear(block) => {
-                    world.find_safe_place(block, SAFE_REACH)?.unwrap_or(block)
-                }
+                Wanted::SafeNear(block) => safe_near(&world, block)?.unwrap_or(block),
                 Wanted::Exactly(block) => block,
             };
             world
@@ -46,4 +46,13 @@ impl Search {
     pub fn poll(&self) -> Option<Result<Footing, Error>> {
         self.0.take_finished().pop().map(|it| it.1)
     }
+}
+
+fn safe_near(world: &World, block: Block) -> Result<Option<Block>, Error> {
+    let near = world.find_safe_place(block, SAFE_REACH)?;
+    if near.is_some() {
+        return Ok(near);
+    }
+    let Some(land) = world.find_standing(block, LAND_REACH)? else { return Ok(None) };
+    Ok(world.find_safe_place(land, SAFE_REACH)?.or(Some(land)))
 }

@@ -4,6 +4,7 @@ mod classifier;
 
 use super::keys::{MAX_SEGMENTS, Shape};
 use super::shapes::LONGEST_SEGMENT;
+use crate::kind::IdleKeys;
 use crate::life::species::is_animal_shape;
 use crate::math::coords::level_within;
 use crate::rules::check::{check_biome_names, check_bounds};
@@ -28,6 +29,20 @@ pub fn check(world: &Node, problems: &mut Problems) {
     for (name, species) in world.get("species").entries() {
         check_needs(species, &format!("species.{}", shorten(name)), problems);
     }
+}
+
+/// The simulation's keys look as if they would tame the default erosion too.
+pub fn idle_keys(world: &Node) -> Option<IdleKeys> {
+    let why = match world.get("erosion.mode").text()? {
+        "fast" => "`erosion.mode` is \"fast\"; use `gullies.strength`, or the mode \"simulated\"",
+        "none" => "`erosion.mode` is \"none\"",
+        _ => return None,
+    };
+    let keys = ["erosion", "rivers"].into_iter().flat_map(|table| {
+        let names = world.get(table).names().into_iter().filter(|it| *it != "mode");
+        names.map(move |key| vec![table.to_owned(), key.to_owned()])
+    });
+    Some((keys.collect(), why))
 }
 
 fn check_needs(species: &Node, path: &str, problems: &mut Problems) {

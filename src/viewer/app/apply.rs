@@ -73,7 +73,7 @@ impl App {
             Action::ZoomOut => scene.camera.ease_zoom(scene.camera.middle_px(), 1.0),
             Action::GoHome => self.home_flight.begin(scene),
             Action::Design(command @ (Command::Undo | Command::Redo))
-                if self.tools.is_showing(scene, Tool::Edit) =>
+                if self.tools.is_showing(scene, Tool::Edit) || !self.design.takes(command) =>
             {
                 self.tools.editor.undo(&mut self.library, command == Command::Redo, out);
             }

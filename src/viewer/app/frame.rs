@@ -1,6 +1,7 @@
 //! The steps of one frame, in order: input, camera, panels, design, tools, store.
 
 use super::{App, files};
+use crate::viewer::actions::{Action, Stance, Switch};
 use crate::viewer::design::{self, dialogs};
 use crate::viewer::library::{close_dialog, visits};
 use crate::viewer::palette::entries;
@@ -8,7 +9,7 @@ use crate::viewer::panels::{
     RenderReport, chooser, compass, help, hovered, legend, minimap, performance, status, theme,
     toolbar,
 };
-use crate::viewer::{actions::Stance, actions::Switch, keyboard, overlays, polling, scene::Scene};
+use crate::viewer::{keyboard, overlays, polling, scene::Scene};
 use egui::Context;
 use glam::UVec2;
 
@@ -26,10 +27,11 @@ impl App {
                 .flatten();
             self.scene.awaits_landscape = landscape.opacity == 0.0;
         }
-        self.take_input(ctx);
+        let saves = self.take_input(ctx);
         self.scene.navigate(ctx, seconds, &self.library.edits, &mut self.messages);
         self.show_panels(ctx, rendered);
         self.show_design(ctx, rendered.performance.progress.is_behind);
+        saves.into_iter().for_each(|action| self.messages.perform(action));
         let Self { scene, tools, library, design, hardware, messages, .. } = self;
         tools.show(ctx, scene, library, &design.document, hardware, messages);
         self.apply_messages(ctx);
@@ -44,9 +46,16 @@ impl App {
     }
 
     /// Handles keys, news from background tasks, and tools that take the pointer before the map.
-    fn take_input(&mut self, ctx: &Context) {
+    /// Returns the saves that must wait until a field has given up its text.
+    fn take_input(&mut self, ctx: &Context) -> Vec<Action> {
         self.fields.catch_up(ctx);
-        let pressed = keyboard::pressed(ctx, &mut self.fields.typed_ahead);
+        let mut pressed = keyboard::pressed(ctx, &mut self.fields.typed_ahead);
+        let is_typing = keyboard::is_typing(ctx) && self.design.files.prompt.is_none();
+        let saves: Vec<_> =
+            pressed.extract_if(.., |it| is_typing && keyboard::saves(*it)).collect();
+        if !saves.is_empty() {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
         pressed.into_iter().for_each(|action| self.messages.perform(action));
         self.apply_messages(ctx);
         self.receive(ctx);
@@ -61,6 +70,7 @@ impl App {
         scene.controls.is_captured = design::drag_handle(ctx, design, scene, messages)
             | tools.begin_frame(ctx, scene, library, messages);
         self.apply_messages(ctx);
+        saves
     }
 
     fn show_panels(&mut self, ctx: &Context, rendered: &RenderReport) {

@@ -140,6 +140,12 @@ impl Designer {
         self.reports_problems = true;
     }
 
+    /// Whether an undo or a redo is meant for the world file, and not for brush strokes.
+    pub fn takes(&self, command: Command) -> bool {
+        let Self { document, is_open, .. } = self;
+        *is_open || if command == Command::Redo { document.can_redo() } else { document.can_undo() }
+    }
+
     /// Performs any command but the two that save, which also change the scene and the library.
     pub fn perform(&mut self, command: Command, out: &mut Messages) {
         match command {

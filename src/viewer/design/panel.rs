@@ -14,7 +14,7 @@ use crate::viewer::{
 };
 use crate::world::warnings::warnings;
 use egui::{
-    Align, Button, Context, Label, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2,
+    Align, Button, Context, FontId, Label, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2,
 };
 
 pub const WIDTH: f32 = 392.0;
@@ -127,16 +127,23 @@ fn header(ui: &mut Ui, document: &Document, scene: &Scene) -> Option<Command> {
     pressed
 }
 
+/// The tabs fill one row.
 fn tab_row(ui: &mut Ui, tabs: &[Tab], mut shown: Tab) -> Tab {
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = if tabs.len() > 7 { 2.0 } else { 5.0 };
-        for tab in tabs {
-            ui.selectable_value(
-                &mut shown,
-                *tab,
-                RichText::new(tab.title()).size(if tabs.len() > 8 { 12.5 } else { 14.0 }),
-            );
+    const GAP: f32 = 2.0;
+    let font = FontId::proportional(if tabs.len() > 8 { 12.0 } else { 13.0 });
+    let width_of =
+        |tab: &Tab| ui.painter().layout_no_wrap(tab.title(), font.clone(), CARD).size().x;
+    let widths = Vec::from_iter(tabs.iter().map(width_of));
+    let padding = (WIDTH - widths.iter().sum::<f32>()) / tabs.len() as f32 - GAP;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = GAP;
+        ui.spacing_mut().button_padding.x = 0.0;
+        for (tab, width) in tabs.iter().zip(widths) {
+            let title = RichText::new(tab.title()).font(font.clone());
+            let button = Button::new(title).selected(shown == *tab).corner_radius(4);
+            if ui.add_sized([width + padding, 24.0], button).clicked() {
+                shown = *tab;
+            }
         }
     });
     shown
@@ -188,10 +195,11 @@ fn edit(
 
     (design.must_scroll, design.is_typing) = (false, outcome.is_typing);
     design.wanted_layer = outcome.show_layer.or(design.wanted_layer.take());
+    let is_renamed = !outcome.renames.is_empty();
     design.document.edit(&[outcome.edits, outcome.renames].concat());
     design.document.add_renames(&outcome.renamed_edits);
     if let Some(path) = outcome.unfold {
-        (design.unfolded, design.must_scroll) = (path, true);
+        (design.unfolded, design.must_scroll) = (path, !is_renamed);
         ui.ctx().request_repaint();
     }
     if let Some(path) = outcome.reveal {

@@ -36,7 +36,7 @@ fn each_fault_is_named_and_marked() {
         ("spots(50, 51)", "51", "from 0 to 50"),
         ("east_km(4611686018427387905)", "4611686018427387905", "must be a block within"),
         ("east_km(1e18)", "1e18", "as a whole number"),
-        ("height / 100000", "100000", "between -32768 and 32768"),
+        ("height / 100000", "100000", "above -32768 and below 32768"),
         ("biome == 'desrt'", "'desrt'", "no biome `desrt`"),
         ("biome == ocean", "ocean", "in quotes"),
         ("height == 'ocean'", "height", "only `biome`"),

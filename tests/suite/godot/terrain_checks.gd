@@ -227,6 +227,16 @@ func check_a_centred_capsule_stands_on_ground_that_is_there_when_it_arrives() ->
 	same(signals, ["arrived", "loaded"] as Array[String])
 
 
+func check_a_safe_journey_to_the_open_sea_ends_on_a_shore() -> void:
+	var world: VastmapWorld = preset("terrain")
+	var terrain: VastmapTerrain = terrain_at(world, 0, 0)
+	var camera: Camera3D = scene.get_child(1)
+	var sea: Dictionary = world.find_where("water > 400", 0, 0, 400_000)
+	expect(world.find_safe_place(sea.x, sea.z, 512).is_empty(), "no land is near")
+	await travel(terrain, camera, sea.x, sea.z)
+	same(terrain.get_ground(camera.global_position).water, 0.0, "the water under it")
+
+
 func check_a_journey_asked_for_at_once_is_made_and_chunks_outlast_settings() -> void:
 	var terrain: VastmapTerrain = terrain_at(preset("terrain"), 0, 0)
 	var camera: Camera3D = scene.get_child(1)

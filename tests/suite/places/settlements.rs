@@ -86,6 +86,39 @@ fn a_settlement_is_the_same_in_chunks_of_any_size_and_fills_up_without_roads() {
 }
 
 #[test]
+fn the_smallest_place_that_is_allowed_has_buildings_and_a_lone_one_stands_in_the_middle() {
+    for (count, shape, roads) in [
+        (1, "tower", ""),
+        (1, "house", ""),
+        (2, "house", ""),
+        (3, "hut", ""),
+        (6, "hut", ""),
+        (1, "house", "[roads.lane]\nbetween = ['a']"),
+        (2, "hut", "[roads.lane]\nbetween = ['a']"),
+    ] {
+        let text = |radius: i64| {
+            format!(
+                "format = 1\nkind = 'flat'\nstyles.own.shape = '{shape}'\n[places.a]\nspacing = 400\nseparation = 200\n\
+                 radius = {radius}\nbuildings = {count}\nstyles.own = 1\n{roads}"
+            )
+        };
+        let (radius, world) =
+            (1..40).find_map(|it| Some((it, World::from_toml(&text(it)).ok()?))).unwrap();
+        let places = around(&world, "a", Block::new(0, 0), 900);
+        assert!(places.len() > 5);
+        for centre in places {
+            let all = buildings(&chunks_around(&world, centre, radius), centre);
+            assert!(
+                2 * all.len() >= count,
+                "{} of {count} in {radius} m at {centre:?} {roads}",
+                all.len()
+            );
+            assert!(count > 1 || !roads.is_empty() || (all[0].x, all[0].z) == (0.5, 0.5));
+        }
+    }
+}
+
+#[test]
 fn a_deposit_scatters_as_many_as_its_richness_says() {
     let keys = "[fields]\nluck = 'noise(period = 900)'\n[places.lode]\nspacing = 600\nseparation = 300\nradius = 40\nscatter = 'boulder'\n\
                 richness = '40 + 30 * luck'\nwhen = 'height > 20'";

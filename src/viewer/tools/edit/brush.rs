@@ -114,7 +114,7 @@ impl Mode {
     pub fn help(self) -> &'static str {
         match self {
             Self::Block => "Drag to set blocks. Air digs.",
-            Self::Biome => "Drag to paint. Its plants follow, and water sinks the ground.",
+            Self::Biome => "Drag to paint. The plants and the land follow the biome.",
             Self::Clear => "Drag to remove plants and buildings.",
             Self::Plant => "Click to plant one, or drag for a row.",
             Self::Sapling => "Click just above dirt to grow a tree.",

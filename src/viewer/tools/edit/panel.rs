@@ -25,11 +25,8 @@ pub fn show(
     modes(ui, editor, scene, out);
     if editor.is_near_enough(scene) {
         let help = editor.brush.mode.help();
-        ui.label(
-            RichText::new(format!("{help}\nThe right button pans, and with Ctrl it tilts."))
-                .weak()
-                .small(),
-        );
+        let tilts = if scene.source.can_be_tilted() { ", and with Ctrl it tilts" } else { "" };
+        ui.label(RichText::new(format!("{help}\nThe right button pans{tilts}.")).weak().small());
     }
     let shows_plants = matches!(editor.brush.mode, Mode::Clear | Mode::Plant | Mode::Sapling);
     if scene.camera.view.zoom > 0.0 && (shows_plants || !editor.is_near_enough(scene)) {

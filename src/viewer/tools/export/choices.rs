@@ -1,7 +1,7 @@
 //! The Export tool's settings, and how they become an export plan or a command line.
 
 use crate::export::content::Content;
-use crate::export::plan::{Plan, check_is_there};
+use crate::export::plan::{Plan, checking::check_is_there};
 use crate::export::request::{Format, Request, Share, Target, parse_any_size};
 use crate::export::value_range::Range;
 use crate::launch::{Launch, Viewport, flag, parse_pair, without_flag};

@@ -140,3 +140,23 @@ fn the_gallery_s_worlds_have_no_warning() {
         assert_eq!(Shell::new().run(&format!("check --json '{}'", file.display())).err, "");
     }
 }
+
+#[test]
+fn keys_of_the_simulation_are_pointed_out_where_there_is_none() {
+    let shell = Shell::new();
+    let warnings = |arguments: &str| shell.run(&format!("check {arguments}")).err;
+    let one = warnings("terrain --set erosion.strength=0");
+    assert!(
+        one.contains("`erosion.strength` has no effect") && one.contains("`gullies.strength`"),
+        "{one}"
+    );
+    let two = warnings(
+        "terrain --set erosion.mode=none --set erosion.order=thermal_first --set rivers.lakes=2",
+    );
+    assert!(two.contains("`erosion.order`, `rivers.lakes` have no effect"), "{two}");
+    for arguments in
+        ["terrain", "terrain --set erosion.strength=1.0", "continents --set rivers.lakes=2"]
+    {
+        assert_eq!(warnings(arguments), "");
+    }
+}

@@ -167,3 +167,18 @@ fn render_draws_names_and_a_poster_s_parts_only_when_asked() {
             .run("render w.toml --size 3x2 --title x --legend --scale-bar --text-scale 8 -o b.png");
     }
 }
+
+#[test]
+fn a_place_takes_its_icon() {
+    let shell = Shell::new();
+    let picture = |kind: &str, keys: &str| {
+        shell.write(
+            "w.toml",
+            &format!("format = 1\nkind = 'flat'\n[places.{kind}]\nspacing = 300\n{keys}"),
+        );
+        shell.run("render w.toml --level 2 --size 300x200 -o a.png");
+        shell.read("a.png")
+    };
+    assert!(picture("camp", "") != picture("camp", "icon = 'fort'"));
+    assert!(picture("ruin", "") == picture("ruin", "icon = 'ruin'"));
+}

@@ -35,6 +35,15 @@ fn the_tutorial_makes_an_island_with_villages_and_roads() {
         }
     }
     assert_eq!(shell.files(), ["island.toml", "map.png"]);
+    for mode in ["simulated", "fast"] {
+        let table = shell.run(&format!("check island.toml --set erosion.mode={mode}")).out;
+        let share_of = |biome: &str| -> f64 {
+            let row = table.lines().find(|it| it.ends_with(&format!("%  {biome}"))).unwrap();
+            row.split_whitespace().nth(2).unwrap().trim_end_matches('%').parse().unwrap()
+        };
+        assert!(share_of("green_plains") + share_of("mixed_forest") > 15.0, "{table}");
+        assert!(table.contains("the area around the land"), "{table}");
+    }
 
     for seed in [7, 1001, 1002] {
         let world = World::from_toml(&file).unwrap().with_seed(seed);
@@ -61,23 +70,4 @@ fn every_recipe_is_in_the_program_and_new_writes_it() {
     }
     assert_eq!(shell.json("sample crater --at 9,9"), shell.json("sample crater.toml --at 9,9"));
     shell.fails(2, "new crator a.toml", "did you mean `crater`?");
-}
-
-#[test]
-fn a_place_takes_its_icon_and_an_idle_erosion_strength_is_pointed_out() {
-    let shell = Shell::new();
-    let picture = |kind: &str, keys: &str| {
-        shell.write(
-            "w.toml",
-            &format!("format = 1\nkind = 'flat'\n[places.{kind}]\nspacing = 300\n{keys}"),
-        );
-        shell.run("render w.toml --level 2 --size 300x200 -o a.png");
-        shell.read("a.png")
-    };
-    assert!(picture("camp", "") != picture("camp", "icon = 'fort'"));
-    assert!(picture("ruin", "") == picture("ruin", "icon = 'ruin'"));
-
-    let warnings = |flags: &str| shell.run(&format!("check terrain {flags}")).err;
-    assert!(warnings("--set erosion.strength=0").contains("use `gullies.strength`"));
-    assert_eq!(warnings(""), "");
 }

@@ -32,6 +32,25 @@ fn plus_and_minus_zoom_by_whole_levels_and_home_returns() {
 }
 
 #[test]
+fn a_world_with_roads_opens_near_enough_to_show_them() {
+    let levels = ["frontier", "frontier --set places.village.spacing=4000"];
+    assert_eq!(levels.map(|it| User::new(&format!("{it} --at 0,0")).view().zoom), [4.0, 5.0]);
+}
+
+#[test]
+fn the_letter_of_a_shortcut_moves_nothing_if_ctrl_comes_up_first() {
+    let mut user = User::new("");
+    let start = user.view().centre;
+    user.frame([key(Key::D, true, Modifiers::COMMAND)]);
+    user.frame([key(Key::D, true, Modifiers::NONE)]);
+    user.idle(10);
+    user.frame([key(Key::D, false, Modifiers::NONE)]);
+    assert_eq!(user.view().centre, start);
+    user.hold(Key::D, Modifiers::NONE, 10);
+    assert_ne!(user.view().centre, start);
+}
+
+#[test]
 fn keys_typed_into_a_field_stay_there() {
     let mut user = User::new("");
     let (view, look) = (user.view(), user.app.scene.look());

@@ -156,3 +156,25 @@ fn a_tile_is_served_after_the_device_is_lost() {
         assert!(*after.body() == before);
     }
 }
+
+#[test]
+fn work_whose_client_has_left_stops_and_gives_up_its_turn() {
+    use vastmap::internals::serve::queue::Queue;
+    let (queue, world) = (Queue::new(1), World::preset("terrain").unwrap());
+    let (begin, begun) = tokio::sync::oneshot::channel();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    let next = runtime.block_on(async {
+        let queue = std::sync::Arc::new(queue);
+        let own = queue.clone();
+        let endless = move || {
+            begin.send(()).unwrap();
+            Ok((0..).find(|x| world.chunk(vastmap::ChunkCoord::new(*x, 0)).is_err()))
+        };
+        let client = tokio::spawn(async move { own.run_while_wanted(endless).await.is_ok() });
+        begun.await.unwrap();
+        client.abort();
+        tokio::time::timeout(PATIENCE, queue.run(|| Ok(7))).await
+    });
+    runtime.shutdown_background();
+    assert!(matches!(next, Ok(Ok(7))));
+}

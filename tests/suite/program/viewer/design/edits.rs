@@ -299,3 +299,14 @@ fn a_tuning_outlasts_opening_its_plain_world_in_the_same_window() {
     user.await_store();
     assert_eq!(user.app.scene.source.world.chunk_size(), 48);
 }
+
+#[test]
+fn a_stroke_is_undone_after_its_tool_has_been_put_away() {
+    let home = Home::new();
+    let mut user = home.open("w.toml");
+    user.mark(Mode::Biome, "glade", AT);
+    user.press(Modifiers::NONE, Key::Z);
+    assert_eq!(user.edits().len(), 0);
+    user.press(Modifiers::SHIFT, Key::Z);
+    assert_eq!(user.edits().len(), 1);
+}

@@ -171,3 +171,17 @@ fn loading_a_file_that_has_become_another_kind_asks_about_the_edits_that_undo_ca
     user.click_on("Load the file");
     assert!(user.sees("Save your changes") && cell_size(&user) == 30);
 }
+
+#[test]
+fn a_save_while_typing_holds_what_was_typed() {
+    let (_folder, path, mut user) =
+        opened("[species.aa]\nshape = 'shrub'\ncolor = '#123'\nsmallest = [1, 1, 1]\n", "");
+    user.app.design.reveal(&["species".into(), "aa".into()]);
+    user.idle(8);
+    user.click(glam::DVec2::new(230.0, user.find("name").y));
+    user.idle(2);
+    user.write("bb");
+    user.chord(Modifiers::COMMAND, Key::S);
+    let saved = fs::read_to_string(path).unwrap();
+    assert!(saved.contains("[species.bb]"), "{saved}");
+}
