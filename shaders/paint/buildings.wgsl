@@ -1,13 +1,17 @@
-// Draws houses, towers and huts, from above or from the front. It is joined to the sprites' shader.
+// Draws buildings, from above or from the front. It is joined to the sprites' shader.
 
 const TOWER = 1u;
 const HUT = 2u;
+const RUIN = 3u;
+const SHRINE = 4u;
 const OUTLINE = vec3(0.2, 0.16, 0.17);
 const WALL = vec3(0.98, 0.95, 0.88);
 const ROOF = vec3(0.8, 0.27, 0.2);
 const TERRACOTTA = vec3(0.72, 0.38, 0.29);
 const THATCH = vec3(0.76, 0.62, 0.34);
 const CONCRETE = vec3(0.58, 0.6, 0.65);
+const STONE = vec3(0.62, 0.6, 0.56);
+const MARBLE = vec3(0.88, 0.86, 0.82);
 const LAMP = vec3(1.0, 0.86, 0.36);
 const GLASS = vec3(0.25, 0.33, 0.45);
 
@@ -109,6 +113,20 @@ fn hut_from_above(in: Facade) -> vec4<f32> {
     return part(shadow, length(in.px) - half, roof_color(THATCH, in.traits.z) * (light + straw), 0.6 * half);
 }
 
+// Broken walls around an open floor, or a dome on a slab.
+fn stonework_from_above(in: Facade) -> vec4<f32> {
+    let turn = mat2x2(in.traits.x, -in.traits.y, in.traits.y, in.traits.x);
+    let half = min(in.size.x, in.size.z);
+    let edge = outside(turn * in.px, in.size.xz);
+    let shadow = vec4(0.02, 0.05, 0.1, 1.0) * 0.3 * covered(outside(turn * (in.px - 0.5 * shadow_px(in.size.xyz)), in.size.xz));
+    if in.kind == SHRINE {
+        let dome = STONE * (1.0 - 0.3 * dot(in.px, SUNLIGHT) / half);
+        return part(part(shadow, edge, MARBLE, 0.6 * half), length(in.px) - 0.7 * half, dome, 0.6 * half);
+    }
+    let gap = 0.3 * half - length(turn * in.px - vec2(0.2 * in.size.x, 0.9 * in.size.z));
+    return part(shadow, max(abs(edge + 0.17 * half) - 0.17 * half, gap), STONE, 0.6 * half);
+}
+
 // `px` counts from the middle of the foot of its wall, here and for towers.
 fn house_front(under: vec4<f32>, px: vec2<f32>, half: f32, luck: f32, roof: vec3<f32>) -> vec4<f32> {
     let at = px / half * vec2(select(1.0, -1.0, luck > 0.5), -1.0);
@@ -146,10 +164,27 @@ fn tower_front(under: vec4<f32>, px: vec2<f32>, half: f32, height: f32, luck: f3
     return part(behind, half * outside(at - vec2(0.0, top / 2.0), vec2(0.95, top / 2.0)), face, half);
 }
 
+fn stonework_front(under: vec4<f32>, px: vec2<f32>, half: f32, kind: u32) -> vec4<f32> {
+    let at = vec2(px.x, -px.y) / half;
+    if kind == SHRINE {
+        let pillars = outside(vec2(abs(at.x) - 0.6, at.y - 0.6), vec2(0.13, 0.6));
+        let slabs = outside(vec2(at.x, abs(at.y - 0.65) - 0.55), vec2(0.9, 0.1));
+        let dome = max(length(at - vec2(0.0, 1.05)) - 0.68, 1.25 - at.y);
+        return part(part(under, half * dome, STONE, half), half * min(pillars, slabs), MARBLE, half);
+    }
+    let column = floor(2.5 * at.x + 2.5);
+    let top = 1.8 - 0.33 * column + 0.3 * fract(column * 0.618);
+    let window = outside(at - vec2(-0.4, 0.85), vec2(0.12, 0.2));
+    return part(under, half * max(outside(at - vec2(0.0, top / 2.0), vec2(0.95, top / 2.0)), -window), STONE, half);
+}
+
 fn from_the_front(in: Facade) -> vec4<f32> {
     let px = in.px - vec2(0.0, 0.75 * in.size.z);
     let half = in.size.x;
     let shadow = vec4(0.02, 0.05, 0.1, 1.0) * 0.22 * covered(0.25 * half * (length((px / half - vec2(0.3, -0.06)) / vec2(1.25, 0.27)) - 1.0));
+    if in.kind >= RUIN {
+        return stonework_front(shadow, px, half, in.kind);
+    }
     let tower = tower_front(shadow, px, half, drawn_height(in.size.xyz, true), in.traits.z);
     return mix(house_front(shadow, px, half, in.traits.z, select(ROOF, THATCH, in.kind == HUT)), tower, in.traits.w);
 }
@@ -158,6 +193,9 @@ fn from_the_front(in: Facade) -> vec4<f32> {
 fn building(in: Facade) -> @location(0) vec4<f32> {
     if scene.is_upright != 0u {
         return from_the_front(in) * in.size.w;
+    }
+    if in.kind >= RUIN {
+        return stonework_from_above(in) * in.size.w;
     }
     if in.kind == HUT {
         return hut_from_above(in) * in.size.w;

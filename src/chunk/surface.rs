@@ -116,6 +116,10 @@ pub enum BuildingKind {
     Tower,
     /// A small, round one.
     Hut,
+    /// Broken walls with no roof.
+    Ruin,
+    /// A roof on pillars, over an altar.
+    Shrine,
 }
 
 impl BuildingKind {
@@ -125,6 +129,8 @@ impl BuildingKind {
             Self::House => "house",
             Self::Tower => "tower",
             Self::Hut => "hut",
+            Self::Ruin => "ruin",
+            Self::Shrine => "shrine",
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Houses, huts, towers and bridges. A shader draws their windows, doors and tiles.
+//! Buildings and bridges. A shader draws their windows, doors and tiles.
 
 use super::mesh::{Mesh, Paint, around};
 use glam::{Vec3, vec3};
@@ -21,6 +21,8 @@ pub fn add(mesh: &mut Mesh, kind: &str) {
         "hut" => hut(mesh),
         "tower" => tower(mesh),
         "bridge" => bridge(mesh),
+        "ruin" => ruin(mesh),
+        "shrine" => shrine(mesh),
         _ => {}
     }
 }
@@ -91,6 +93,49 @@ fn tower(mesh: &mut Mesh) {
         4,
         Paint::tinted(0.85),
     );
+}
+
+/// A keep that has fallen from one corner outward.
+fn ruin(mesh: &mut Mesh) {
+    /// Of the columns of its walls, in order around it.
+    const HEIGHTS: [f32; 20] = [
+        1.0, 0.93, 0.74, 0.68, 0.47, 0.52, 0.33, 0.16, 0.21, 0.08, 0.27, 0.19, 0.02, 0.12, 0.36,
+        0.44, 0.41, 0.63, 0.82, 0.88,
+    ];
+    const WINDOWS: [usize; 2] = [1, 18];
+    let corners = rectangle(0.41);
+    // The rows of tiles serve as courses of stone.
+    mesh.part = ROOF;
+    for (index, height) in HEIGHTS.into_iter().enumerate() {
+        let side = index / 5;
+        let at = corners[side].lerp(corners[(side + 1) % 4], (index % 5) as f32 / 5.0);
+        let mut stack = |from: f32, to: f32| {
+            let half = vec3(0.082, 0.0, 0.082);
+            mesh.block((at - half).with_y(from), (at + half).with_y(to), STONE);
+        };
+        if WINDOWS.contains(&index) {
+            stack(-FOOTING as f32, 0.42);
+            stack(0.62, height);
+        } else {
+            stack(-FOOTING as f32, height);
+        }
+    }
+}
+
+fn shrine(mesh: &mut Mesh) {
+    const MARBLE: Paint = Paint::own([214, 208, 200]);
+    let slab = |mesh: &mut Mesh, half: f32, [from, to]: [f32; 2], paint: Paint| {
+        mesh.block(vec3(-half, from, -half), vec3(half, to, half), paint);
+    };
+    slab(mesh, 0.5, [-FOOTING as f32, 0.1], STONE);
+    slab(mesh, 0.43, [0.1, 0.15], MARBLE);
+    slab(mesh, 0.12, [0.15, 0.33], Paint::own([112, 92, 150]));
+    for foot in rectangle(0.33) {
+        mesh.tube(&[(foot.with_y(0.15), 0.06), (foot.with_y(0.74), 0.048)], 6, MARBLE);
+    }
+    slab(mesh, 0.42, [0.74, 0.81], MARBLE);
+    mesh.face(&rectangle(0.42).map(|it| it.with_y(0.74)), Vec3::Y, STONE);
+    mesh.tube(&[(Vec3::Y * 0.81, 0.4), (Vec3::Y * 0.94, 0.28), (Vec3::Y, 0.0)], 8, STONE);
 }
 
 /// One span. It is stretched only along x and z, so its heights are in metres from the road.

@@ -14,7 +14,7 @@ use crate::life::species::SHAPES;
 use mesh::Mesh;
 
 /// The models that follow those of the species' shapes.
-const OTHERS: [&str; 5] = ["explorer", "house", "hut", "tower", "bridge"];
+const OTHERS: [&str; 7] = ["explorer", "house", "hut", "tower", "bridge", "ruin", "shrine"];
 
 fn names() -> impl Iterator<Item = &'static str> {
     SHAPES.into_iter().chain(OTHERS)

@@ -15,7 +15,7 @@ pub const STYLES: Field =
 const SIZE: Field = Field::new(Type::Size(1.0, 48.0), "m");
 
 choices! {
-    Shape { House = "house", Hut = "hut", Tower = "tower" }
+    Shape { House = "house", Hut = "hut", Tower = "tower", Ruin = "ruin", Shrine = "shrine" }
 }
 
 tables! {
@@ -42,6 +42,8 @@ impl Style {
             Shape::House => (BuildingKind::House, [[6.0, 4.5, 5.0], [9.5, 7.0, 6.5]]),
             Shape::Hut => (BuildingKind::Hut, [[4.0, 3.0, 4.0], [5.5, 4.0, 5.5]]),
             Shape::Tower => (BuildingKind::Tower, [[5.0, 12.0, 5.0], [7.0, 18.0, 7.0]]),
+            Shape::Ruin => (BuildingKind::Ruin, [[6.0, 7.0, 6.0], [9.0, 12.0, 8.0]]),
+            Shape::Shrine => (BuildingKind::Shrine, [[4.0, 4.0, 4.0], [5.0, 5.0, 5.0]]),
         };
         let largest = keys.largest.or(keys.smallest).unwrap_or(usual[1]);
         let smallest =

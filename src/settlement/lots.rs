@@ -32,6 +32,11 @@ impl Lot {
     pub fn radius(&self) -> i64 {
         radius_of(self.size)
     }
+
+    fn is_clear_of(&self, frontages: &[Frontage]) -> bool {
+        let radius = self.radius();
+        frontages.iter().all(|it| gap(self.centre, it.ends) >= it.half_width + VERGE + radius)
+    }
 }
 
 impl Site<'_> {
@@ -70,7 +75,7 @@ impl Site<'_> {
                 && lots
                     .iter()
                     .all(|it| length(between(it.centre, centre)) >= it.radius() + radius + ALLEY)
-                && frontages.iter().all(|it| gap(centre, it.ends) >= it.half_width + VERGE + radius)
+                && lot.is_clear_of(frontages)
                 && self.bears(centre, radius)
             {
                 lots.push(lot);
@@ -79,13 +84,14 @@ impl Site<'_> {
         lots
     }
 
-    /// A lone building at the very centre.
+    /// A lone building at the very centre, if no road leads there.
     pub(super) fn middle_lot(&mut self, builder: &Builder) -> Option<Lot> {
         let style = builder.pick(self.luck("style", 0));
         let (size, yaw) =
             (style.grown(self.luck("size", 0)), angle(heading(self.luck("heading", 0) as i32)));
         let lot = Lot { style: style.name, kind: style.kind, centre: MIDDLE, size, yaw };
-        (lot.radius() <= self.reach_in_parts() && self.bears(MIDDLE, lot.radius())).then_some(lot)
+        let fits = lot.radius() <= self.reach_in_parts() && lot.is_clear_of(&self.frontages(&[]));
+        (fits && self.bears(MIDDLE, lot.radius())).then_some(lot)
     }
 
     /// Whether the ground around a point is dry and gentle.

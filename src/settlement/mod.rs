@@ -44,7 +44,7 @@ struct Frontage {
 impl Site<'_> {
     pub fn settle(mut self, builder: &Builder) -> Settlement {
         let mut settlement = Settlement::default();
-        if builder.count == 1 && self.frontages(&[]).is_empty() {
+        if builder.count == 1 {
             settlement.lots.extend(self.middle_lot(builder));
             if !settlement.lots.is_empty() {
                 return settlement;

@@ -33,7 +33,7 @@ impl Form<'_> {
             }
             let before = share_slider.and_then(|it| it.base_share).map(|it| percent(it.into()));
             let before = before.map(|it| format!(", from {it}")).unwrap_or_default();
-            let now = format!("{} of the world{before}", self.share_text(biome));
+            let now = format!("it covers {}{before}", self.share_text(biome));
             row(ui, "", |_| {}, None, |ui| ui.label(RichText::new(now).weak().small()));
         }
         causes.retain(|path| !self.node(path).is_missing());

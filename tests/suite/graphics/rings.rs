@@ -72,7 +72,7 @@ fn where_two_levels_meet_the_finer_has_morphed_fully_and_the_coarser_not_at_all(
 #[test]
 fn every_shape_has_a_model_of_few_triangles_that_fills_its_box() {
     let meshes = models::all();
-    for name in SHAPES.into_iter().chain(["explorer", "house", "hut", "tower"]) {
+    for name in SHAPES.into_iter().chain(["explorer", "house", "hut", "tower", "ruin", "shrine"]) {
         let vertices = &meshes[usize::from(models::index_of(name))].vertices;
         assert!((12..=1000).contains(&vertices.len()), "{name} has {}", vertices.len());
         let reach =
