@@ -8,7 +8,7 @@ use crate::paint::frame::{FADE, Frame};
 use crate::paint::picture::Offscreen;
 use crate::sampler::{Sampler, hardware::Backend};
 use crate::schema::edit::{Edit, KeyPath, key_path};
-use crate::schema::{Field, Type, draft::Draft, node::Value};
+use crate::schema::{Field, Type, node::Value};
 use crate::tiles::pace::Pace;
 use crate::viewer::app::App;
 use crate::viewer::panels::{RenderReport, apply_theme};
@@ -80,7 +80,7 @@ pub fn drag(
     key: Option<&str>,
 ) -> anyhow::Result<Report> {
     let mut app = App::new(&world_args.clone().into())?;
-    let path = key.map_or_else(|| first_slider(&app.design.document.draft), key_path);
+    let path = key.map_or_else(|| first_slider(app.design.document.draft.keys), key_path);
     let (draft, key) = (&app.design.document.draft, path.join("."));
     let ty = Type::Table(draft.keys).at(&path);
     let (Some(start), Some(Type::Decimal(min, _))) = (draft.tree.at(&path).number(), ty) else {
@@ -123,14 +123,14 @@ pub fn drag(
     Ok(Report { key, frames: FRAMES, frame_ms, cached_frame_ms, panels_ms, worlds, tiles_made })
 }
 
-/// The first decimal number in the file's settings, which is early in every kind's stages.
-fn first_slider(draft: &Draft) -> KeyPath {
+/// The first decimal number in a kind's settings, which is early in its stages. Names change no tile.
+pub fn first_slider(keys: &[Field]) -> KeyPath {
     let inside = |table: &Field| {
         let Type::Table(fields) = table.ty else { return None };
         let field = fields.iter().find(|field| matches!(field.ty, Type::Decimal(..)))?;
         Some(vec![table.key.to_owned(), field.key.to_owned()])
     };
-    draft.keys.iter().find_map(inside).unwrap_or_default()
+    keys.iter().filter(|it| it.key != "names").find_map(inside).unwrap_or_default()
 }
 
 impl fmt::Display for Report {

@@ -1,7 +1,6 @@
 //! Commands that choose between GPU and CPU.
 
 use super::{PROGRAM, Shell};
-use serde_json::Value;
 
 const EXPORT: &str = "export -o a.npy --from 0,0 --size 8x8";
 
@@ -68,23 +67,4 @@ fn verify_finds_every_layer_identical() {
 fn the_help_of_verify_gives_its_own_default_world() {
     let help = Shell::new().run("verify --help").out;
     assert!(help.contains("every preset") && !help.contains("default: flat"), "{help}");
-}
-
-#[test]
-fn bench_gives_a_figure_for_each_backend_and_kernel() {
-    let figures = Shell::new().json("bench flat --json --levels 0");
-    let figures = figures.as_array().unwrap();
-    for figure in figures {
-        let keys: Vec<_> = figure.as_object().unwrap().keys().collect();
-        assert_eq!(keys, ["world", "backend", "kernel", "level", "threads", "tiles_per_second"]);
-        assert!(figure["world"] == "flat" && figure["level"] == 0);
-        assert!(figure["threads"].as_u64() >= Some(1));
-        assert!(figure["tiles_per_second"].as_f64() > Some(0.0));
-    }
-    for backend in ["gpu", "cpu"] {
-        for kernel in ["reference", "tuned"] {
-            let is_it = |it: &Value| it["backend"] == backend && it["kernel"] == kernel;
-            assert!(figures.iter().any(is_it), "{backend} {kernel}");
-        }
-    }
 }

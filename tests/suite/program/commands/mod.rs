@@ -2,6 +2,7 @@
 
 mod adapters;
 mod answers;
+mod bench;
 mod doctor;
 mod edits;
 #[cfg(all(feature = "serve", target_os = "linux"))]
