@@ -287,10 +287,9 @@ impl<S: Simd, const N: usize> Halves<S, N> {
 /// The portable form widens and narrows around the one instruction that does this.
 #[inline(always)]
 fn high_product<S: Simd>(left: S::i16s, right: S::i16s) -> S::i16s {
-    let simd = left.token();
     #[cfg(target_arch = "x86_64")]
     {
-        let (left, right) = (left.as_slice(), right.as_slice());
+        let (simd, left, right) = (left.token(), left.as_slice(), right.as_slice());
         if let Some(avx512) = simd.level().as_avx512() {
             return S::i16s::from_slice(simd, &x86::high_product_512(avx512, left, right));
         } else if let Some(avx2) = simd.level().as_avx2() {
