@@ -135,11 +135,12 @@ fn save_to(app: &mut App, path: PathBuf, then: AfterSave) {
         let seed = written_seed(&app.seed_text());
         app.design.document.edit(&[Edit::Set(key_path("seed"), seed)]);
     }
-    let renames = app.design.document.renames().clone();
+    // The map may not show the latest renames yet, but the saved edits must have them.
+    app.library.edits.follow(app.design.document.renames());
     match saving::write(app, &path, &world.with_seed(app.scene.source.world.seed())) {
         Ok(()) => {
             app.adopt(WorldArgs::of(path), app.scene.source.clone());
-            visits::note_save(&mut app.library, &app.scene, &app.design, &renames);
+            visits::note_save(&mut app.library, &app.scene, &app.design);
             proceed(app, then);
         }
         Err(error) => {

@@ -118,7 +118,7 @@ impl UndoableEdits {
     }
 
     /// Applies the document's renames to the edits and to their undo stack.
-    pub(super) fn follow(&mut self, renames: &Renames) {
+    pub fn follow(&mut self, renames: &Renames) {
         if self.renames != *renames {
             let difference = self.renames.reversed().then(renames);
             difference.apply(Arc::make_mut(&mut self.current));

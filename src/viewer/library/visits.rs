@@ -4,7 +4,7 @@ use super::write_queue::{RETRY, Write};
 use super::{Library, store_worker::StoreWorker, sync::Shown};
 use crate::edit::Change;
 use crate::schema::parse::decode;
-use crate::store::{renames::Renames, worlds::StoredWorld};
+use crate::store::worlds::StoredWorld;
 use crate::viewer::{design::designer::Designer, scene::Scene, tools::thumbnail::Thumbnail};
 use egui::{Context, Event};
 use std::time::Duration;
@@ -89,9 +89,8 @@ fn valid_definition(library: &Library, scene: &Scene, design: &Designer) -> Opti
     (is_new && is_valid(design)).then(|| design.document.definition())
 }
 
-/// Records that the world on screen was saved with its edits and these renames, perhaps under another name.
-pub fn note_save(library: &mut Library, scene: &Scene, design: &Designer, renames: &Renames) {
-    library.edits.follow(renames);
+/// Records that the world on screen was saved with its edits and renames, perhaps under another name.
+pub fn note_save(library: &mut Library, scene: &Scene, design: &Designer) {
     library.end_step();
     let in_the_file = library.edits.unsaved().into_iter().map(|it| Change { mark: None, ..it });
     let in_the_file: Vec<Change> = in_the_file.chain(library.edits.repeats.drain(..)).collect();

@@ -106,10 +106,15 @@ impl User {
         self.idle(8);
     }
 
-    fn rename(&mut self, table: &str, old: &str, new: &str) {
+    fn type_name(&mut self, table: &str, old: &str, new: &str) {
         self.unfold(table, old);
         self.click(glam::DVec2::new(230.0, self.find("name").y));
-        self.enter(new);
+        self.write(new);
+    }
+
+    fn rename(&mut self, table: &str, old: &str, new: &str) {
+        self.type_name(table, old, new);
+        self.tap(Key::Enter);
         self.await_world();
         assert!(self.text().contains(&format!("[{table}.{new}]")), "{}", self.text());
     }
@@ -258,6 +263,20 @@ fn a_rename_carries_edits_through_undo_redo_and_saving() {
     user.await_store();
     assert_eq!([user.marked(), home.open("new.toml").marked()], ["lea aa aa"; 2]);
     assert_eq!(home.open("w.toml").marked(), "glade aa aa");
+}
+
+#[test]
+fn a_rename_that_is_saved_before_the_map_shows_it_keeps_its_edits() {
+    for (table, old, marked) in [("species", "aa", "glade new"), ("biomes", "glade", "new aa")] {
+        let home = Home::with_paint();
+        let mut user = home.open("w.toml");
+        user.mark(Mode::Plant, "aa", AT);
+        user.type_name(table, old, "new");
+        user.press(Modifiers::NONE, Key::S);
+        assert_eq!([user.marked(), home.open("w.toml").marked()], [marked; 2]);
+        let saved = fs::read_to_string(home.path("w.edits.json")).unwrap();
+        assert!(saved.contains("\"new\"") && !saved.contains(&format!("\"{old}\"")), "{saved}");
+    }
 }
 
 #[test]
